@@ -1,0 +1,20 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+find_package(MuJoCo 3.12 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(SQLite3 REQUIRED)
+find_package(SQLiteCpp REQUIRED)
+find_package(tomlplusplus REQUIRED)
+pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)
+
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+find_package(OpenGL REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets PrintSupport Test)
+find_package(QCustomPlotQt6 REQUIRED)
+pkg_check_modules(ImGui REQUIRED IMPORTED_TARGET imgui)

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# usage: data.sh LIST PROJECTS [FOLDER]
+# Brings each file of LIST to PROJECTS/EXAMPLE/data/, from its public repository or from FOLDER, where it
+# lies under the name in LIST's first column. A file that fails its SHA-256 is never put in place.
+set -euo pipefail
+
+list=$1
+projects=$2
+folder=${3:-}
+server=${TWINBENCH_DATA_URL:-https://raw.githubusercontent.com}
+
+fail() {
+  echo "data: $1" >&2
+  exit 1
+}
+
+matches() {
+  [[ -f $1 && $(sha256sum <"$1") == "$2"* ]]
+}
+
+if [[ -n $folder ]]; then
+  [[ -d $folder ]] || fail "$folder is not a folder."
+else
+  "$(dirname "${BASH_SOURCE[0]}")/packages.sh" download
+fi
+
+partial=
+trap 'rm -f "$partial"' EXIT
+count=0
+while IFS=$'\t' read -r file sha256 repository commit path; do
+  count=$((count + 1))
+  target=$projects/${file%%/*}/data/${file#*/}
+  matches "$target" "$sha256" && continue
+
+  mkdir -p "$(dirname "$target")"
+  partial=$target.partial
+  if [[ -n $folder ]]; then
+    origin=$folder/$file
+    [[ -f $origin ]] || fail "$origin is missing."
+    cat "$origin" >"$partial"
+  else
+    origin=$server/$repository/$commit/${path// /%20}
+    curl --fail --silent --show-error --location --output "$partial" "$origin" ||
+      fail "cannot download $origin. If you have the files, name their folder: ./dev data FOLDER"
+  fi
+  matches "$partial" "$sha256" || fail "$origin does not have the expected SHA-256, $sha256."
+  mv "$partial" "$target"
+done < <(tail -n +2 "$list")
+
+echo "$count files of real recordings are in place, and match their SHA-256."
