@@ -1,0 +1,6 @@
+add_subdirectory(base)
+add_subdirectory(actuator)
+add_subdirectory(trajectory)
+add_subdirectory(mechanism)
+add_subdirectory(analysis)
+add_subdirectory(simulation)

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "core/actuator/control_mode.h"
+#include "core/actuator/number.h"
+#include "core/actuator/signals.h"
+#include "core/actuator/transmission.h"
+
+namespace twinbench {
+
+struct PdControl {
+  ControlMode mode = ControlMode::Position;
+  double stiffness = 0.0;
+  double damping = 0.0;
+  double torqueLimit = unlimited;
+
+  static constexpr auto fields() {
+    return std::tuple{
+        field(&PdControl::mode, controlModeField),
+        field(&PdControl::stiffness, {"stiffness",
+                                      "Stiffness",
+                                      unit::stiffness,
+                                      atLeast(0),
+                                      "Torque per unit of position error.",
+                                      30,
+                                      {},
+                                      "position impedance"}),
+        field(&PdControl::damping, {"damping",
+                                    "Damping",
+                                    unit::damping,
+                                    atLeast(0),
+                                    "Torque per unit of speed error.",
+                                    3,
+                                    {},
+                                    "position velocity impedance"}),
+        field(&PdControl::torqueLimit, {"torque_limit", "Torque limit", unit::torque, above(0).orUnlimited(),
+                                        "The most torque in either direction.", 30}),
+    };
+  }
+};
+
+struct PdSampling {
+  double rate = 1e4;
+
+  static constexpr auto fields() { return std::tuple{field(&PdSampling::rate, driveRateField)}; }
+};
+
+template <class T>
+class IdealPd;
+
+struct IdealPdParameters {
+  static constexpr std::string_view kind = "ideal-pd";
+  static constexpr bool hasMotor = false;
+  template <class T>
+  using Kernel = IdealPd<T>;
+
+  PdControl control;
+  PdSampling drive;
+
+  static constexpr auto groups() {
+    return std::tuple{group(&IdealPdParameters::control, "control"),
+                      group(&IdealPdParameters::drive, "drive")};
+  }
+
+  [[nodiscard]] static ShaftLoad shaftLoad() { return {}; }
+};
+
+/// What simulators usually put on a joint: a torque source with no inertia, friction or sensors.
+///
+///     τ = clip(stiffness·(θref − θ) + damping·(ωref − ω) + τref, ±torque_limit)
+///
+/// It is sampled from the true state and held. Velocity mode drops the first term, and torque mode the first
+/// two. It is called as `Pmsm` is.
+template <class T>
+class IdealPd {
+ public:
+  struct State {
+    JointState<T> sensed;
+    T demand;
+  };
+
+  IdealPd(const IdealPdParameters& parameters, double /*step*/)
+      : stiffness_(commandedQuantity(parameters.control.mode) == Quantity::Position
+                       ? parameters.control.stiffness
+                       : 0.0),
+        damping_(parameters.control.mode == ControlMode::Torque ? 0.0 : parameters.control.damping),
+        torqueLimit_(parameters.control.torqueLimit) {}
+
+  [[nodiscard]] State start(JointState<T> joint) const { return {joint, T(0.0)}; }
+
+  void control(State& state, const Command<T>& command, JointState<T> joint) const {
+    const T demand = stiffness_ * (command.position - joint.position) +
+                     damping_ * (command.velocity - joint.velocity) + command.torque;
+    state = {joint, select(command.enable > T(0.0), demand, T(0.0))};
+  }
+
+  [[nodiscard]] T torque(const State& state) const { return clip(state.demand, torqueLimit_); }
+
+  void advance(State& /*state*/, T /*velocity*/) const {}
+
+  void report(const State& state, Telemetry<T>& sample) const {
+    sample.torque = torque(state);
+    sample.measuredPosition = state.sensed.position;
+    sample.measuredVelocity = state.sensed.velocity;
+    sample.torqueDemand = state.demand;
+    sample.limit = select(exceeds(state.demand, torqueLimit_), T(static_cast<double>(Limit::Torque)), T(0.0));
+  }
+
+ private:
+  T stiffness_;
+  T damping_;
+  T torqueLimit_;
+};
+
+}  // namespace twinbench

@@ -1,0 +1,44 @@
+#include "core/actuator/parameter_set.h"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::array<std::string_view, 5> originNames{"unstated", "datasheet", "measured", "identified",
+                                                      "assumed"};
+
+}  // namespace
+
+std::string_view nameOf(Origin origin) {
+  return originNames.at(static_cast<std::size_t>(origin));
+}
+
+Source Source::parse(std::string_view text) {
+  const std::size_t colon = std::min(text.find(':'), text.size());
+  const auto* const found =
+      std::find(originNames.begin(), originNames.end(), lowerCase(trim(text.substr(0, colon))));
+  if (found == originNames.end()) {
+    throw InputError(
+        "must be datasheet, measured, identified or assumed, then optionally a colon and a note");
+  }
+  return {static_cast<Origin>(found - originNames.begin()),
+          std::string(trim(text.substr(std::min(colon + 1, text.size()))))};
+}
+
+std::string Source::text() const {
+  return std::string(nameOf(origin)) + (detail.empty() ? "" : ": " + detail);
+}
+
+Source ParameterSet::sourceOf(std::string_view path) const {
+  if (const auto found = sources.find(path); found != sources.end()) {
+    return found->second;
+  }
+  return values.contains(path) ? Source{} : Source{Origin::Assumed, "the default"};
+}
+
+}  // namespace twinbench

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/base/parameter.h"
+
+namespace twinbench {
+
+/// How far a value can be trusted.
+enum class Origin { Unstated, Datasheet, Measured, Identified, Assumed };
+
+std::string_view nameOf(Origin origin);
+
+/// Where a value came from. As text it is the origin, then optionally a colon and the detail.
+struct Source {
+  Origin origin = Origin::Unstated;
+  std::string detail;
+
+  /// Throws InputError.
+  static Source parse(std::string_view text);
+  [[nodiscard]] std::string text() const;
+
+  bool operator==(const Source&) const = default;
+};
+
+/// The values that describe one actuator. Those left out take their defaults.
+struct ParameterSet {
+  std::string name;
+  std::string kind;
+  std::string notes;
+  ParameterValues values;
+  std::map<std::string, Source, std::less<>> sources;
+
+  /// A default that was left out counts as assumed.
+  [[nodiscard]] Source sourceOf(std::string_view path) const;
+
+  bool operator==(const ParameterSet&) const = default;
+};
+
+/// The first is the default.
+std::vector<std::string> actuatorKinds();
+
+/// Throws InputError for an unknown kind.
+const std::vector<ParameterInfo>& parametersOf(std::string_view kind);
+
+}  // namespace twinbench

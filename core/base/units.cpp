@@ -1,0 +1,219 @@
+#include "core/base/units.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <optional>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double turn = 2 * std::numbers::pi;
+constexpr std::size_t longestUnit = 64;
+
+/// Powers of m, kg, s, A, rad and cycle.
+using Dimension = std::array<int, 6>;
+
+struct Scaled {
+  double scale = 1.0;
+  Dimension dimension{};
+
+  void multiply(const Scaled& other, int power) {
+    scale *= std::pow(other.scale, power);
+    for (std::size_t i = 0; i < dimension.size(); ++i) {
+      dimension[i] += power * other.dimension[i];
+    }
+  }
+};
+
+struct Symbol {
+  std::string_view spellings;  // Each has a space on both sides.
+  Scaled value;
+  bool takesPrefix = false;
+};
+
+constexpr Dimension angle{0, 0, 0, 0, 1};
+constexpr Dimension duration{0, 0, 1};
+constexpr Dimension angularSpeed{0, 0, -1, 0, 1};
+
+constexpr std::array symbols{
+    Symbol{" m ", {1, {1}}, true},
+    Symbol{" g ", {1e-3, {0, 1}}, true},
+    Symbol{" s sec second seconds ", {1, duration}, true},
+    Symbol{" min ", {60, duration}},
+    Symbol{" h ", {3600, duration}},
+    Symbol{" A ", {1, {0, 0, 0, 1}}, true},
+    Symbol{" rad radian radians ", {1, angle}, true},
+    Symbol{" deg degree degrees ° ", {turn / 360, angle}},
+    Symbol{" rev revs turn turns ", {turn, angle}},
+    Symbol{" rpm RPM ", {turn / 60, angularSpeed}},
+    Symbol{" rps ", {turn, angularSpeed}},
+    Symbol{" Hz ", {1, {0, 0, -1, 0, 0, 1}}, true},
+    Symbol{" N ", {1, {1, 1, -2}}, true},
+    Symbol{" Nm ", {1, {2, 1, -2}}, true},
+    Symbol{" Ncm ", {1e-2, {2, 1, -2}}},
+    Symbol{" Ns ", {1, {1, 1, -1}}, true},
+    Symbol{" Nms ", {1, {2, 1, -1}}, true},
+    Symbol{" V ", {1, {2, 1, -3, -1}}, true},
+    Symbol{" ohm Ohm ohms \u03A9 \u2126 ", {1, {2, 1, -3, -2}}, true},
+    Symbol{" H ", {1, {2, 1, -2, -2}}, true},
+    Symbol{" Wb Vs ", {1, {2, 1, -2, -1}}, true},
+    Symbol{" % ", {1e-2, {}}},
+};
+
+constexpr std::array<std::pair<std::string_view, double>, 11> prefixes{{{"k", 1e3},
+                                                                        {"M", 1e6},
+                                                                        {"c", 1e-2},
+                                                                        {"m", 1e-3},
+                                                                        {"milli", 1e-3},
+                                                                        {"u", 1e-6},
+                                                                        {"\u00B5", 1e-6},
+                                                                        {"\u03BC", 1e-6},
+                                                                        {"micro", 1e-6},
+                                                                        {"n", 1e-9},
+                                                                        {"nano", 1e-9}}};
+
+const Symbol* findSymbol(std::string_view word) {
+  const std::string padded = fmt::format(" {} ", word);
+  const auto* const found = std::find_if(symbols.begin(), symbols.end(), [&](const Symbol& symbol) {
+    return symbol.spellings.find(padded) != std::string_view::npos;
+  });
+  return found == symbols.end() ? nullptr : &*found;
+}
+
+std::optional<Scaled> lookUp(std::string_view word) {
+  if (const Symbol* symbol = findSymbol(word)) {
+    return symbol->value;
+  }
+  for (const auto& [prefix, scale] : prefixes) {
+    const Symbol* symbol = word.starts_with(prefix) ? findSymbol(word.substr(prefix.size())) : nullptr;
+    if (symbol != nullptr && symbol->takesPrefix) {
+      return Scaled{scale * symbol->value.scale, symbol->value.dimension};
+    }
+  }
+  return std::nullopt;
+}
+
+std::string replaceAll(std::string text, std::string_view from, std::string_view to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+bool take(std::string_view& text, char wanted) {
+  const bool found = text.starts_with(wanted);
+  text.remove_prefix(found ? 1 : 0);
+  return found;
+}
+
+/// A one-digit power such as "^2", "2" or "^-1"; 1 if there is none.
+int takePower(std::string_view& text) {
+  std::string_view rest = text;
+  const int sign = take(rest, '^') && take(rest, '-') ? -1 : 1;
+  if (rest.empty() || rest.front() < '1' || rest.front() > '9') {
+    return 1;
+  }
+  text = rest.substr(1);
+  return sign * (rest.front() - '0');
+}
+
+std::optional<Scaled> takeSymbol(std::string_view& text) {
+  if (take(text, '1')) {
+    return Scaled{};
+  }
+  const std::string_view word = text.substr(0, text.find_first_of(" */^()0123456789"));
+  text.remove_prefix(word.size());
+  return lookUp(word);
+}
+
+/// Factors joined by "*", "/" or a space. A "/" applies to the next factor or bracketed group alone.
+std::optional<Scaled> parseUnit(std::string_view original) {
+  if (original.size() > longestUnit) {
+    return std::nullopt;
+  }
+  std::string plain(trim(original));
+  for (const auto& [from, to] : {std::pair{"·", "*"}, {"⋅", "*"}, {".", "*"}, {"N-m", "N*m"}, {"²", "^2"}}) {
+    plain = replaceAll(plain, from, to);
+  }
+  Scaled product;
+  std::vector<int> groupSigns{1};
+  for (std::string_view text = plain; !(text = trim(text)).empty();) {
+    if (take(text, ')')) {
+      groupSigns.pop_back();
+      if (groupSigns.empty()) {
+        return std::nullopt;
+      }
+      continue;
+    }
+    take(text, '*');
+    const int sign = groupSigns.back() * (take(text, '/') ? -1 : 1);
+    text = trim(text);
+    if (take(text, '(')) {
+      groupSigns.push_back(sign);
+    } else if (const auto factor = takeSymbol(text)) {
+      product.multiply(*factor, sign * takePower(text));
+    } else {
+      return std::nullopt;
+    }
+  }
+  return groupSigns.size() == 1 ? std::optional(product) : std::nullopt;
+}
+
+}  // namespace
+
+bool isUnit(std::string_view text) {
+  return !trim(text).empty() && parseUnit(text).has_value();
+}
+
+bool isUnitOfKind(std::string_view text, std::string_view siUnit) {
+  const auto given = parseUnit(text);
+  const auto wanted = parseUnit(siUnit);
+  return given && wanted && given->dimension == wanted->dimension;
+}
+
+double conversionFactor(std::string_view from, std::string_view to) {
+  const auto source = parseUnit(from);
+  const auto target = parseUnit(to);
+  const std::string wanted =
+      to.empty() ? "give a plain number" : fmt::format("use {} or a unit of the same kind", displayUnit(to));
+  if (!source) {
+    throw InputError(fmt::format("{} is not a known unit; {}", inQuotes(from), wanted));
+  }
+  if (!target || !isUnitOfKind(from, to)) {
+    throw InputError(fmt::format("{} is the wrong kind of unit; {}", inQuotes(from), wanted));
+  }
+  return source->scale / target->scale;
+}
+
+double parseQuantity(std::string_view text, std::string_view siUnit) {
+  std::string_view rest = trim(text);
+  const std::optional<double> number = takeNumber(rest);
+  if (number && rest.starts_with(',')) {
+    throw InputError("a comma is ambiguous; write the number with a decimal point and no grouping");
+  }
+  rest = trim(rest);
+  if (!number || std::isnan(*number) || (parseNumber(rest) && !rest.empty())) {
+    throw InputError(siUnit.empty() ? "must be a number"
+                                    : fmt::format("must be a number in {}, or a number and its unit",
+                                                  displayUnit(siUnit)));
+  }
+  return rest.empty() ? *number : *number * conversionFactor(rest, siUnit);
+}
+
+std::string displayUnit(std::string_view siUnit) {
+  return replaceAll(replaceAll(replaceAll(std::string(siUnit), "*", "·"), "^2", "²"), "ohm", "Ω");
+}
+
+std::string formatQuantity(double value, std::string_view siUnit, int digits) {
+  const std::string shown = displayUnit(siUnit.starts_with("1/") ? siUnit.substr(1) : siUnit);
+  return fmt::format("{:.{}g}{}{}", value, digits, shown.empty() ? "" : " ", shown);
+}
+
+}  // namespace twinbench

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace twinbench {
+
+/// How a joint moves. On a linear one, angles are lengths and torques are forces.
+enum class Motion { Rotary, Linear };
+
+/// The SI unit of one kind of quantity, on each kind of joint.
+class Unit {
+ public:
+  constexpr explicit Unit(std::string_view both = "") : rotary_(both), linear_(both) {}
+  constexpr Unit(std::string_view rotary, std::string_view linear) : rotary_(rotary), linear_(linear) {}
+
+  [[nodiscard]] constexpr std::string_view on(Motion motion) const {
+    return motion == Motion::Rotary ? rotary_ : linear_;
+  }
+
+ private:
+  std::string_view rotary_;
+  std::string_view linear_;
+};
+
+namespace unit {
+inline constexpr Unit none{};
+inline constexpr Unit time{"s"};
+inline constexpr Unit frequency{"Hz"};
+inline constexpr Unit perSecond{"1/s"};
+inline constexpr Unit mass{"kg"};
+inline constexpr Unit length{"m"};
+inline constexpr Unit inertia{"kg*m^2"};
+inline constexpr Unit current{"A"};
+inline constexpr Unit voltage{"V"};
+inline constexpr Unit resistance{"ohm"};
+inline constexpr Unit inductance{"H"};
+inline constexpr Unit flux{"Wb"};
+inline constexpr Unit position{"rad", "m"};
+inline constexpr Unit velocity{"rad/s", "m/s"};
+inline constexpr Unit torque{"N*m", "N"};
+inline constexpr Unit stiffness{"N*m/rad", "N/m"};
+inline constexpr Unit damping{"N*m*s/rad", "N*s/m"};
+inline constexpr Unit gearRatio{"", "rad/m"};
+}  // namespace unit
+
+/// Whether `text` is a unit such as "mH", "N·m/(rad/s)" or "kg m^2".
+bool isUnit(std::string_view text);
+
+/// Whether `text` is a unit that converts to `siUnit`.
+bool isUnitOfKind(std::string_view text, std::string_view siUnit);
+
+/// The factor that turns values in `from` into values in `to`. Radians and cycles count as dimensions, so
+/// that "rad/s" is never taken for "Hz". Throws InputError if `from` is unknown or of another kind.
+double conversionFactor(std::string_view from, std::string_view to);
+
+/// The value in `siUnit` of text such as "90 deg". A bare number is in `siUnit` already. Throws InputError.
+double parseQuantity(std::string_view text, std::string_view siUnit);
+
+/// A unit as it is printed for people: "N*m" becomes "N·m".
+std::string displayUnit(std::string_view siUnit);
+
+/// A value to `digits` significant digits, with its display unit.
+std::string formatQuantity(double value, std::string_view siUnit, int digits = 6);
+
+}  // namespace twinbench

@@ -1,0 +1,4 @@
+twinbench_library(mechanism
+  SOURCES body_parameters.cpp dry_friction.cpp mechanism.cpp model_compiler.cpp mujoco_handles.cpp plant.cpp
+  PUBLIC twinbench::base MuJoCo::MuJoCo
+  PRIVATE Eigen3::Eigen)

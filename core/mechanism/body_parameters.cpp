@@ -1,0 +1,105 @@
+#include "core/mechanism/body_parameters.h"
+
+#include <fmt/core.h>
+#include <mujoco/mujoco.h>
+
+#include <Eigen/Eigenvalues>
+#include <array>
+
+namespace twinbench {
+namespace {
+
+constexpr std::string_view centreHelp = "Centre of mass, in the body's frame.";
+constexpr std::string_view inertiaHelp = "Moment of inertia about the centre of mass, on the body's axis.";
+
+constexpr std::array<FieldInfo, 7> bodyFields{{
+    {"mass", "Mass", unit::mass, above(0), "The body's mass. Its inertia does not follow.", 1, FixedInRun},
+    {"com_x", "Centre x", unit::length, anyNumber(), centreHelp, 0.1, FixedInRun},
+    {"com_y", "Centre y", unit::length, anyNumber(), centreHelp, 0.1, FixedInRun},
+    {"com_z", "Centre z", unit::length, anyNumber(), centreHelp, 0.1, FixedInRun},
+    {"inertia_x", "Inertia x", unit::inertia, above(0), inertiaHelp, 0.01, FixedInRun},
+    {"inertia_y", "Inertia y", unit::inertia, above(0), inertiaHelp, 0.01, FixedInRun},
+    {"inertia_z", "Inertia z", unit::inertia, above(0), inertiaHelp, 0.01, FixedInRun},
+}};
+
+/// In the order of `bodyFields`.
+using BodyValues = std::array<double, bodyFields.size()>;
+
+/// MuJoCo keeps principal moments and their axes; this is the tensor in the body's frame.
+Eigen::Matrix3d inertiaTensor(const mjModel& model, std::ptrdiff_t body) {
+  Eigen::Matrix<double, 3, 3, Eigen::RowMajor> axes;
+  mju_quat2Mat(axes.data(), model.body_iquat + 4 * body);
+  return axes * Eigen::Vector3d(model.body_inertia + 3 * body).asDiagonal() * axes.transpose();
+}
+
+BodyValues valuesOf(const mjModel& model, std::ptrdiff_t body) {
+  const double* centre = model.body_ipos + 3 * body;
+  const Eigen::Matrix3d tensor = inertiaTensor(model, body);
+  return {model.body_mass[body], centre[0], centre[1], centre[2], tensor(0, 0), tensor(1, 1), tensor(2, 2)};
+}
+
+void setInertia(mjModel& model, std::ptrdiff_t body, const Eigen::Vector3d& diagonal) {
+  Eigen::Matrix3d tensor = inertiaTensor(model, body);
+  tensor.diagonal() = diagonal;
+  Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
+  solver.computeDirect(tensor);
+  const Eigen::Vector3d moments = solver.eigenvalues();  // Ascending.
+  if (moments[0] <= 0 || moments[0] + moments[1] < moments[2] * (1 - 1e-6)) {
+    throw InputError(fmt::format(
+        "no solid has the principal moments {:g}, {:g} and {:g} kg·m²; each must be positive, and no larger "
+        "than the sum of the others",
+        moments[0], moments[1], moments[2]));
+  }
+  Eigen::Matrix<double, 3, 3, Eigen::RowMajor> axes = solver.eigenvectors();
+  if (axes.determinant() < 0) {
+    axes.col(2) *= -1;
+  }
+  mju_mat2Quat(model.body_iquat + 4 * body, axes.data());
+  mju_copy3(model.body_inertia + 3 * body, moments.data());
+}
+
+/// "body.NAME.", or empty for a body that has no name or never moves.
+std::string prefixOf(const mjModel& model, int body) {
+  const char* name = mj_id2name(&model, mjOBJ_BODY, body);
+  return name == nullptr || model.body_weldid[body] == 0 ? "" : fmt::format("body.{}.", name);
+}
+
+}  // namespace
+
+std::vector<ParameterInfo> describeBodies(const mjModel& model) {
+  std::vector<ParameterInfo> parameters;
+  for (int body = 0; body < model.nbody; ++body) {
+    const std::string prefix = prefixOf(model, body);
+    const BodyValues values = valuesOf(model, body);
+    for (std::size_t i = 0; !prefix.empty() && i < bodyFields.size(); ++i) {
+      parameters.push_back({bodyFields[i], prefix + std::string(bodyFields[i].name), values[i]});
+    }
+  }
+  return parameters;
+}
+
+void applyBodyValues(mjModel& model, const ParameterValues& values) {
+  for (int body = 0; body < model.nbody; ++body) {
+    const std::string prefix = prefixOf(model, body);
+    const BodyValues before = valuesOf(model, body);
+    BodyValues after = before;
+    for (std::size_t i = 0; !prefix.empty() && i < bodyFields.size(); ++i) {
+      if (const auto found = values.find(prefix + std::string(bodyFields[i].name)); found != values.end()) {
+        after[i] = found->second;
+      }
+    }
+    model.body_mass[body] = after[0];
+    mju_copy3(model.body_ipos + std::ptrdiff_t{3} * body, &after[1]);
+    if (!std::equal(after.begin() + 4, after.end(), before.begin() + 4)) {
+      locateErrors(prefix + "inertia", [&] { setInertia(model, body, Eigen::Vector3d(&after[4])); });
+    }
+  }
+}
+
+void checkBodyValues(const mjModel& model, const ParameterValues& values) {
+  if (!values.empty()) {
+    applyBodyValues(*ModelHandle(mj_copyModel(nullptr, &model)), values);
+  }
+}
+
+}  // namespace twinbench

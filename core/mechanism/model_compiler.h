@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "core/mechanism/mujoco_handles.h"
+
+namespace twinbench {
+
+/// Gives the bytes of a file that a model names, or null if there is none. The name is relative to the main
+/// file's folder, unless the model spells it as an absolute path.
+using ModelFileReader = std::function<std::shared_ptr<const std::string>(const std::string& name)>;
+
+/// Compiles the MJCF file `name`. Every file, the includes and assets too, comes through `read` and none from
+/// the disk, so the caller learns exactly what the model is made of. Throws InputError.
+ModelHandle compileModel(const std::string& name, const ModelFileReader& read, Warnings& warnings);
+
+}  // namespace twinbench

@@ -1,0 +1,34 @@
+#include "core/mechanism/mujoco_handles.h"
+
+#include <mujoco/mujoco.h>
+
+#include <mutex>
+
+namespace twinbench {
+
+void MujocoDeleter::operator()(mjModel* model) const {
+  mj_deleteModel(model);
+}
+
+void MujocoDeleter::operator()(mjData* data) const {
+  mj_deleteData(data);
+}
+
+void prepareMujoco() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    mju_setLogHandler([](const mjLogMessage* message) {
+      if (message->level == mjLOG_ERROR) {
+        throw MujocoError(std::string("MuJoCo: ") + message->subject);
+      }
+    });
+    // The cache knows assets by name, and two stored models may use one name for different meshes.
+    mj_setCacheCapacity(mj_getCache(), 0);
+  });
+}
+
+std::string mujocoVersion() {
+  return mj_versionString();
+}
+
+}  // namespace twinbench

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/actuator/signals.h"
+
+namespace twinbench {
+
+/// Notices a controller that slams from one of its torque or current limits to the other, over and over.
+/// That is an unstable loop which the limits keep bounded: a finding, and not a numerical fault.
+class ChatterDetector {
+ public:
+  void observe(double time, const Telemetry<double>& sample) {
+    if (!isActive(Limit::Current, sample.limit) && !isActive(Limit::Torque, sample.limit)) {
+      return;
+    }
+    const int side = sample.torqueDemand > 0 ? 1 : -1;
+    if (side == -lastSide_ && time - arrived_ < longestSwing) {
+      began_ = reversals_++ == 0 ? time : began_;
+    }
+    arrived_ = side == lastSide_ ? arrived_ : time;
+    lastSide_ = side;
+  }
+
+  [[nodiscard]] bool chatters() const { return reversals_ >= fewestReversals; }
+  [[nodiscard]] long reversals() const { return reversals_; }
+  [[nodiscard]] double began() const { return began_; }
+
+ private:
+  static constexpr double longestSwing = 0.02;  // s from reaching one limit to reaching the other.
+  static constexpr long fewestReversals = 50;
+
+  int lastSide_ = 0;
+  double arrived_ = 0.0;
+  double began_ = 0.0;
+  long reversals_ = 0;
+};
+
+}  // namespace twinbench

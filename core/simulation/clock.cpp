@@ -1,0 +1,56 @@
+#include "core/simulation/clock.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/actuator/actuator.h"
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double highestRate = 2e6;  // Hz
+constexpr double rounding = 1e-6;    // Of a tick.
+
+bool divides(double firmwareRate, double tickRate) {
+  const double ticks = tickRate / firmwareRate;
+  return std::abs(ticks - std::round(ticks)) < 1e-9 * ticks;
+}
+
+double tickRateFor(const std::vector<double>& firmwareRates, double longestStep) {
+  const double fastest =
+      firmwareRates.empty() ? 1 / longestStep : *std::max_element(firmwareRates.begin(), firmwareRates.end());
+  auto multiple = std::max(1L, std::lround(std::ceil(1 / (fastest * longestStep) - rounding)));
+  for (; fastest * static_cast<double>(multiple) <= highestRate; ++multiple) {
+    const double rate = fastest * static_cast<double>(multiple);
+    if (std::all_of(firmwareRates.begin(), firmwareRates.end(),
+                    [&](double each) { return divides(each, rate); })) {
+      return rate;
+    }
+  }
+  std::vector<std::string> listed;
+  listed.reserve(firmwareRates.size());
+  for (const double rate : firmwareRates) {
+    listed.push_back(formatQuantity(rate, "Hz"));
+  }
+  throw InputError(
+      fmt::format("drive.rate: the joints' rates ({}) must have a common multiple of at most {:g} MHz",
+                  join(listed), highestRate / 1e6));
+}
+
+}  // namespace
+
+Clock Clock::of(const Experiment& experiment) {
+  std::vector<double> firmwareRates;
+  firmwareRates.reserve(experiment.joints.size());
+  for (const JointSetup& joint : experiment.joints) {
+    firmwareRates.push_back(firmwareRateOf(makeActuator(joint.actuatorKind, joint.parameters)));
+  }
+  const double rate = tickRateFor(firmwareRates, experiment.longestStep);
+  return {rate, std::llround(std::floor(experiment.start * rate + rounding)),
+          std::llround(std::ceil(experiment.end * rate - rounding))};
+}
+
+}  // namespace twinbench

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/analysis/prediction_error.h"
+#include "core/base/error.h"
+#include "core/mechanism/mechanism.h"
+#include "core/trajectory/reference.h"
+
+namespace twinbench {
+
+/// What was recorded at one joint, in SI and on the run's clock. A quantity that was not recorded is empty.
+struct Measurement {
+  std::string recording;   ///< Its name, for people.
+  bool synthetic = false;  ///< It was made by a simulation, and not by hardware.
+  double shift = 0.0;      ///< What was added to its timestamps, in s.
+  PerQuantity<Series> signals;
+};
+
+struct JointSetup {
+  std::string name;
+  std::string actuatorKind;
+  ParameterValues parameters;
+  double initialPosition = 0.0;
+  double initialVelocity = 0.0;
+  Reference reference;
+  Measurement measured;  ///< Has no sample before the run's start.
+};
+
+/// Everything that decides a run, with no file left to read.
+struct Experiment {
+  std::string name;
+  std::shared_ptr<const Mechanism> mechanism;
+  ParameterValues bodyValues;
+  std::vector<JointSetup> joints;
+  double start = 0.0;             ///< s
+  double end = 0.0;               ///< s
+  double longestStep = 1e-4;      ///< s
+  double recordRate = unlimited;  ///< Hz; never more than once a tick.
+  std::uint32_t seed = 0;
+  std::vector<TimeWindow> windows;  ///< Scored beside the whole run.
+  Warnings warnings;                ///< From reading its files.
+};
+
+}  // namespace twinbench

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/analysis/prediction_error.h"
+#include "core/base/error.h"
+
+namespace twinbench {
+
+enum class RunStatus { Completed, Diverged, Cancelled };
+
+constexpr std::string_view nameOf(RunStatus status) {
+  if (status == RunStatus::Completed) {
+    return "completed";
+  }
+  return status == RunStatus::Diverged ? "diverged" : "cancelled";
+}
+
+/// Channels of every run: MuJoCo's counts in the step that led to each sample.
+inline constexpr std::array<std::string_view, 3> solverChannels{"mujoco.contacts", "mujoco.constraints",
+                                                                "mujoco.solver_iterations"};
+
+/// A parameter that changes during a run, before the control of `tick`.
+struct LiveEdit {
+  std::int64_t tick = 0;
+  double time = 0.0;  ///< The same instant, in s.
+  std::string joint;
+  std::string path;
+  double value = 0.0;
+
+  bool operator==(const LiveEdit&) const = default;
+};
+
+/// How well one channel predicts a recording.
+struct Score {
+  std::string channel;
+  std::string unit;
+  std::string window;  ///< Empty for the whole run.
+  std::string recording;
+  bool synthetic = false;
+  double shift = 0.0;  ///< What was added to the recording's timestamps, in s.
+  ErrorStatistics error;
+  double referenceRmse = 0.0;  ///< The score of doing nothing: the reference taken as the prediction.
+
+  bool operator==(const Score&) const = default;
+};
+
+/// All that a run gives, apart from its samples.
+struct RunOutcome {
+  RunStatus status = RunStatus::Completed;
+  std::string failure;  ///< If it diverged: the joint and the time.
+  std::string engine;
+  double step = 0.0;  ///< s
+  double simulatedSeconds = 0.0;
+  double wallSeconds = 0.0;   ///< Simulating and recording in memory, without any pacing.
+  std::vector<Score> scores;  ///< Empty unless it completed.
+  std::vector<LiveEdit> edits;
+  Warnings warnings;
+};
+
+}  // namespace twinbench

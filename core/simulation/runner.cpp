@@ -1,0 +1,112 @@
+#include "core/simulation/runner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "core/simulation/run_control.h"
+#include "core/simulation/simulation.h"
+
+namespace twinbench {
+namespace {
+
+using WallClock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+constexpr double mostTraceBytes = 4e9;
+constexpr double sliceSeconds = 0.02;  // Of wall time between two looks at the controls.
+constexpr double firstSliceTicks = 100;
+
+/// Decides how many ticks to take at a time, and when the next of them are due.
+class Pacer {
+ public:
+  explicit Pacer(double tickRate) : tickRate_(tickRate) {}
+
+  [[nodiscard]] WallClock::time_point due() const { return due_; }
+
+  [[nodiscard]] std::int64_t nextSlice(double speed) const {
+    return std::max<std::int64_t>(1,
+                                  std::llround(std::min(affordableTicks_, speed * sliceSeconds * tickRate_)));
+  }
+
+  void account(std::int64_t ticks, Seconds spent, double speed) {
+    const auto count = static_cast<double>(ticks);
+    affordableTicks_ = std::min(count * sliceSeconds / std::max(spent.count(), 1e-6), 8 * affordableTicks_);
+    affordableTicks_ = std::clamp(affordableTicks_, 1.0, 1e6);
+    due_ += std::chrono::duration_cast<WallClock::duration>(Seconds(count / tickRate_ / speed));
+    // Time lost to a pause or a slow model is not made up in a rush.
+    due_ = std::max(due_, WallClock::now() - std::chrono::milliseconds(100));
+  }
+
+ private:
+  double tickRate_;
+  double affordableTicks_ = firstSliceTicks;
+  WallClock::time_point due_ = WallClock::now();
+};
+
+void prepareTrace(Simulation& simulation, Trace& trace) {
+  const double bytes = simulation.traceBytes();
+  if (bytes > mostTraceBytes) {
+    throw InputError(fmt::format(
+        "the run's samples would take {:.1f} GB, and the most is {:g} GB; lower simulation.record_rate",
+        bytes / 1e9, mostTraceBytes / 1e9));
+  }
+  trace = simulation.takeChunk();
+  const auto samples = static_cast<std::size_t>(bytes) / (trace.channels.size() * sizeof(double)) + 2;
+  for (Channel& channel : trace.channels) {
+    channel.values.reserve(samples);
+  }
+}
+
+}  // namespace
+
+RunOutcome runExperiment(const Experiment& experiment, const RunOptions& options) {
+  Simulation simulation(experiment);
+  const Clock& clock = simulation.clock();
+  if (options.trace != nullptr) {
+    prepareTrace(simulation, *options.trace);
+  }
+
+  Pacer pacer(clock.rate);
+  Seconds working{};
+  auto replay = options.replay.begin();
+  while (!simulation.finished()) {
+    const auto orders =
+        options.control != nullptr ? options.control->waitUntil(pacer.due()) : RunControl::Orders{};
+    if (orders.cancelled) {
+      break;
+    }
+    for (const LiveEdit& edit : orders.edits) {
+      simulation.edit(edit.joint, edit.path, edit.value);
+    }
+    for (; replay != options.replay.end() && replay->tick <= simulation.tick(); ++replay) {
+      simulation.edit(replay->joint, replay->path, replay->value);
+    }
+    std::int64_t ticks = pacer.nextSlice(orders.speed);
+    if (replay != options.replay.end()) {
+      ticks = std::min(ticks, replay->tick - simulation.tick());
+    }
+
+    const auto began = WallClock::now();
+    simulation.advance(ticks);
+    const Trace chunk = simulation.takeChunk();
+    if (options.trace != nullptr) {
+      options.trace->append(chunk);
+    }
+    const Seconds spent = WallClock::now() - began;
+    working += spent;
+    pacer.account(ticks, spent, orders.speed);
+
+    if (options.onChunk) {
+      const std::int64_t done = simulation.tick() - clock.first;
+      options.onChunk(chunk, {static_cast<double>(done) / static_cast<double>(clock.last + 1 - clock.first),
+                              clock.timeOf(done), working.count(), clock.step()});
+    }
+  }
+  RunOutcome outcome = simulation.outcome();
+  outcome.wallSeconds = working.count();
+  return outcome;
+}
+
+}  // namespace twinbench

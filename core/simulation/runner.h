@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/base/trace.h"
+#include "core/simulation/experiment.h"
+#include "core/simulation/outcome.h"
+
+namespace twinbench {
+
+class RunControl;
+
+struct RunProgress {
+  double fraction = 0.0;  ///< 0 to 1.
+  double simulatedSeconds = 0.0;
+  double wallSeconds = 0.0;  ///< Spent simulating, without any pacing.
+  double step = 0.0;         ///< s
+};
+
+struct RunOptions {
+  std::vector<LiveEdit> replay;   ///< Edits to make at their ticks, in order.
+  RunControl* control = nullptr;  ///< For pacing, pausing, cancelling and live edits.
+  Trace* trace = nullptr;         ///< Receives the whole run's samples.
+  /// Called on the running thread with each new chunk of samples, which may be empty.
+  std::function<void(const Trace& chunk, const RunProgress& progress)> onChunk;
+};
+
+/// Runs an experiment on the calling thread. Pacing and cancelling never change a sample.
+/// Throws InputError, also if `options.trace` would need more than 4 GB.
+RunOutcome runExperiment(const Experiment& experiment, const RunOptions& options = {});
+
+}  // namespace twinbench

@@ -1,0 +1,3 @@
+twinbench_library(trajectory
+  SOURCES profiles.cpp
+  PUBLIC twinbench::base)
