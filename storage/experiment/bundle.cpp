@@ -1,0 +1,74 @@
+#include "storage/experiment/bundle.h"
+
+#include <fmt/core.h>
+
+#include "core/base/text.h"
+#include "storage/experiment/parameter_file.h"
+#include "storage/recording/csv_reader.h"
+
+namespace twinbench {
+
+std::shared_ptr<const LoadedRecording> LoadedRecording::read(const Blob& file, const std::string& name) {
+  return std::make_shared<const LoadedRecording>(
+      LoadedRecording{file, locateErrors(name, [&] { return readCsv(file.bytes()); })});
+}
+
+std::size_t ExperimentBundle::jointIndex(std::string_view name) const {
+  for (std::size_t index = 0; index < spec.joints.size(); ++index) {
+    if (spec.joints[index].name == name) {
+      return index;
+    }
+  }
+  throw InputError(fmt::format("the experiment drives no joint {}. {}", inQuotes(name),
+                               suggestion(name, namesOf(spec.joints))));
+}
+
+Motion ExperimentBundle::motionOf(const JointSpec& joint) const {
+  return model->mechanism->joint(joint.name).motion;
+}
+
+ParameterValues ExperimentBundle::valuesOf(const JointSpec& joint) const {
+  ParameterValues values = joint.overrides;
+  values.insert(setOf(joint).values.begin(), setOf(joint).values.end());
+  return values;
+}
+
+bool ExperimentBundle::isSynthetic(const RecordingUse& use) const {
+  return use.synthetic || recordings.at(use.file)->recording.synthetic;
+}
+
+Snapshot ExperimentBundle::snapshot() const {
+  Snapshot snapshot{
+      {{FileRole::Experiment, "experiment.toml", spec.name, false, Blob(writeExperiment(*this))}}};
+  const auto add = [&](const InputFile& file) {
+    if (snapshot.find(file.role, file.name) == nullptr) {
+      snapshot.files.push_back(file);
+    }
+  };
+  const auto addRecording = [&](const RecordingUse* use) {
+    if (use != nullptr) {
+      add({FileRole::Recording, use->file, use->file, isSynthetic(*use), recordings.at(use->file)->file});
+    }
+  };
+  for (const auto& [name, blob] : model->files) {
+    snapshot.files.push_back({FileRole::Model, name, name, false, blob});
+  }
+  for (const JointSpec& joint : spec.joints) {
+    add({FileRole::Parameters, joint.actuator, setOf(joint).name, false,
+         Blob(writeParameterSet(setOf(joint)))});
+    addRecording(joint.measured ? &*joint.measured : nullptr);
+    addRecording(std::get_if<RecordingUse>(&joint.reference));
+  }
+  return snapshot;
+}
+
+ExperimentBundle readExperiment(const Snapshot& snapshot) {
+  const InputFile& experiment = snapshot.files.at(0);
+  return readExperiment(experiment.blob.bytes(), experiment.title,
+                        [&](FileRole role, const std::string& name) {
+                          const InputFile* file = snapshot.find(role, name);
+                          return file != nullptr ? std::optional(file->blob) : std::nullopt;
+                        });
+}
+
+}  // namespace twinbench

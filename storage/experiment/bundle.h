@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+
+#include "core/actuator/parameter_set.h"
+#include "core/mechanism/mechanism.h"
+#include "storage/experiment/experiment_spec.h"
+#include "storage/file/snapshot.h"
+
+namespace twinbench {
+
+struct LoadedModel {
+  std::shared_ptr<const Mechanism> mechanism;
+  std::map<std::string, Blob> files;  ///< By their names as seen from the experiment.
+  Warnings warnings;
+};
+
+struct LoadedRecording {
+  Blob file;
+  Recording recording;
+
+  /// `name` is for messages. Throws InputError.
+  static std::shared_ptr<const LoadedRecording> read(const Blob& file, const std::string& name);
+};
+
+/// An experiment with the content of every file that it names, so that it no longer depends on the disk.
+/// Copies share whatever is large.
+struct ExperimentBundle {
+  ExperimentSpec spec;
+  std::shared_ptr<const LoadedModel> model;
+  std::map<std::string, ParameterSet> parameterSets;                         ///< By `JointSpec::actuator`.
+  std::map<std::string, std::shared_ptr<const LoadedRecording>> recordings;  ///< By `RecordingUse::file`.
+
+  /// Throws InputError if the experiment does not drive such a joint.
+  [[nodiscard]] std::size_t jointIndex(std::string_view name) const;
+  [[nodiscard]] Motion motionOf(const JointSpec& joint) const;
+  [[nodiscard]] const ParameterSet& setOf(const JointSpec& joint) const {
+    return parameterSets.at(joint.actuator);
+  }
+  /// The joint's parameter set, with its overrides.
+  [[nodiscard]] ParameterValues valuesOf(const JointSpec& joint) const;
+  [[nodiscard]] bool isSynthetic(const RecordingUse& use) const;
+
+  /// The files that it uses. `readExperiment` gives the same experiment back from them.
+  [[nodiscard]] Snapshot snapshot() const;
+};
+
+/// Gives a file by the name that the experiment has for it, or nothing if there is no such file.
+using FileLookup = std::function<std::optional<Blob>(FileRole role, const std::string& name)>;
+
+/// Reads an experiment file and all that it names; `file` is its name in messages. Throws InputError.
+ExperimentBundle readExperiment(std::string_view bytes, const std::string& file, const FileLookup& lookUp);
+ExperimentBundle readExperiment(const Snapshot& snapshot);
+
+/// The experiment's own file.
+std::string writeExperiment(const ExperimentBundle& bundle);
+
+}  // namespace twinbench

@@ -1,0 +1,196 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "core/base/text.h"
+#include "core/mechanism/body_parameters.h"
+#include "core/mechanism/model_compiler.h"
+#include "storage/experiment/bundle.h"
+#include "storage/experiment/catalogue.h"
+#include "storage/experiment/parameter_file.h"
+#include "storage/experiment/signal_reader.h"
+#include "storage/file/files.h"
+#include "storage/file/text_encoding.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::string_view noSuchFile =
+    "there is no such file; a path starts from the experiment file's folder.";
+
+std::shared_ptr<const LoadedModel> loadModel(const std::string& path, const FileLookup& lookUp) {
+  auto model = std::make_shared<LoadedModel>();
+  const std::string main = fileNameOf(path);
+  const ModelFileReader read = [&](const std::string& name) -> std::shared_ptr<const std::string> {
+    const std::string stored = besideFile(path, name);
+    if (!model->files.contains(stored)) {
+      const std::optional<Blob> file = lookUp(FileRole::Model, stored);
+      if (!file && name == main) {
+        throw InputError(std::string(noSuchFile));
+      }
+      if (!file) {
+        return nullptr;  // MuJoCo tries more than one folder.
+      }
+      model->files.emplace(stored, *file);
+    }
+    const Blob& file = model->files.at(stored);
+    if (name != main && !lowerCase(name).ends_with(".xml")) {
+      return file.shared();
+    }
+    return std::make_shared<const std::string>(locateErrors(name, [&] { return decodeText(file.bytes()); }));
+  };
+  model->mechanism = std::make_shared<const Mechanism>(compileModel(main, read, model->warnings));
+  return model;
+}
+
+SimulationSpec readSimulation(const TomlNode& table) {
+  table.allowOnly({"duration", "reference_rate", "record_rate", "step", "seed", "start_at_window"});
+  SimulationSpec simulation;
+  if (const TomlNode* duration = table.find("duration")) {
+    simulation.duration = duration->quantity("s", above(0).upTo(longestRun));
+  }
+  if (const TomlNode* rate = table.find("reference_rate")) {
+    simulation.referenceRate = rate->quantity("Hz", above(0).upTo(1e6));
+  }
+  if (const TomlNode* rate = table.find("record_rate")) {
+    simulation.recordRate = rate->quantity("Hz", above(0).orUnlimited());
+  }
+  if (const TomlNode* step = table.find("step")) {
+    simulation.step = step->quantity("s", atLeast(1e-6).upTo(1e-4 * (1 + 1e-12)));
+  }
+  if (const TomlNode* seed = table.find("seed")) {
+    constexpr Range seeds = atLeast(0).upTo(std::numeric_limits<std::uint32_t>::max()).whole();
+    simulation.seed = static_cast<std::uint32_t>(seed->quantity("", seeds));
+  }
+  if (const TomlNode* start = table.find("start_at_window")) {
+    simulation.startAtWindow = start->flag();
+  }
+  return simulation;
+}
+
+std::vector<TimeWindow> readWindows(const TomlNode& list) {
+  std::vector<TimeWindow> windows;
+  for (const TomlNode& table : list.items()) {
+    table.allowOnly({"name", "from", "to"});
+    const std::string& name = table.at("name").text();
+    if (name.empty() || unusedName(name, namesOf(windows)) != name) {
+      table.at("name").fail("each window needs a name of its own");
+    }
+    windows.push_back(readWindow(name, table.at("from"), table.at("to")));
+  }
+  return windows;
+}
+
+/// Fills a bundle from an experiment file, fetching each file when the experiment names it.
+class ExperimentReader {
+ public:
+  explicit ExperimentReader(const FileLookup& lookUp) : lookUp_(lookUp) {}
+
+  ExperimentBundle read(const TomlNode& top, const std::string& defaultName) {
+    top.allowOnly({"name", "description", "if_missing", "mechanism", "simulation", "window", "joint"});
+    ExperimentSpec& spec = bundle_.spec;
+    spec.name = top.textOr("name", "");
+    spec.name = trim(spec.name).empty() ? defaultName : spec.name;
+    spec.description = top.textOr("description", "");
+    spec.ifMissing = top.textOr("if_missing", "");
+    if (const TomlNode* simulation = top.find("simulation")) {
+      spec.simulation = readSimulation(*simulation);
+    }
+    if (const TomlNode* windows = top.find("window")) {
+      spec.windows = readWindows(*windows);
+    }
+    readMechanism(top.at("mechanism"));
+    for (const TomlNode& joint : top.at("joint").items()) {
+      readJoint(joint);
+    }
+    if (spec.joints.empty()) {
+      top.at("joint").fail("an experiment needs at least one [[joint]]");
+    }
+    return std::move(bundle_);
+  }
+
+ private:
+  void readMechanism(const TomlNode& table) {
+    table.allowOnly({"model", "parameters"});
+    const TomlNode& model = table.at("model");
+    bundle_.spec.model = model.text();
+    bundle_.model = locateErrors(model.place(), [&] { return loadModel(bundle_.spec.model, lookUp_); });
+    if (const TomlNode* parameters = table.find("parameters")) {
+      for (const TomlNode* leaf : parameters->leaves()) {
+        if (!isBodyPath(leaf->keyWithin(*parameters))) {
+          leaf->fail("only body.NAME.* belongs here; an actuator's values go under [joint.parameters]");
+        }
+      }
+      bundle_.spec.bodyValues = readValues(*parameters, "", {.mechanism = bundle_.model->mechanism.get()});
+    }
+  }
+
+  void readJoint(const TomlNode& table) {
+    table.allowOnly(
+        {"name", "actuator", "initial_position", "initial_velocity", "reference", "measured", "parameters"});
+    const TomlNode& name = table.at("name");
+    JointSpec joint{.name = name.text(), .actuator = table.at("actuator").text()};
+    if (unusedName(joint.name, namesOf(bundle_.spec.joints)) != joint.name) {
+      name.fail("this joint has an actuator already");
+    }
+    const ParameterContext context{locateErrors(name.place(), [&] { return bundle_.motionOf(joint); }),
+                                   bundle_.model->mechanism.get()};
+    loadParameterSet(table.at("actuator"), context);
+    if (const TomlNode* parameters = table.find("parameters")) {
+      for (const auto& [path, value] : readValues(*parameters, bundle_.setOf(joint).kind, context)) {
+        (isBodyPath(path) ? bundle_.spec.bodyValues : joint.overrides)[path] = value;
+      }
+    }
+    if (const TomlNode* position = table.find("initial_position")) {
+      joint.initialPosition = position->quantity(unit::position.on(context.motion), atLeast(-1e9).upTo(1e9));
+    }
+    if (const TomlNode* velocity = table.find("initial_velocity")) {
+      joint.initialVelocity = velocity->quantity(unit::velocity.on(context.motion), atLeast(-1e5).upTo(1e5));
+    }
+    joint.reference = readReference(table.at("reference"), context.motion);
+    if (std::holds_alternative<RecordingUse>(joint.reference)) {
+      loadRecording(table.at("reference").at("file"));
+    }
+    if (const TomlNode* measured = table.find("measured")) {
+      joint.measured = readMeasured(*measured, context.motion);
+      loadRecording(measured->at("file"));
+    }
+    bundle_.spec.joints.push_back(std::move(joint));
+  }
+
+  /// A set that two joints share is read for each, since its units must suit both.
+  void loadParameterSet(const TomlNode& actuator, const ParameterContext& context) {
+    const std::string& name = actuator.text();
+    const auto file = locateErrors(actuator.place(), [&] { return lookUp_(FileRole::Parameters, name); });
+    if (!file) {
+      actuator.fail("is neither a parameter set file nor in the catalogue. " +
+                    suggestion(name, catalogueNames()));
+    }
+    bundle_.parameterSets[name] = readParameterSet(file->bytes(), name, context);
+  }
+
+  void loadRecording(const TomlNode& path) {
+    const std::string& name = path.text();
+    if (bundle_.recordings.contains(name)) {
+      return;
+    }
+    const auto file = locateErrors(path.place(), [&] { return lookUp_(FileRole::Recording, name); });
+    if (!file) {
+      path.fail(bundle_.spec.ifMissing.empty() ? std::string(noSuchFile)
+                                               : "there is no such file. " + bundle_.spec.ifMissing);
+    }
+    bundle_.recordings[name] = LoadedRecording::read(*file, name);
+  }
+
+  const FileLookup& lookUp_;
+  ExperimentBundle bundle_;
+};
+
+}  // namespace
+
+ExperimentBundle readExperiment(std::string_view bytes, const std::string& file, const FileLookup& lookUp) {
+  return ExperimentReader(lookUp).read(TomlNode::parse(bytes, file), stemOf(file));
+}
+
+}  // namespace twinbench

@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include "core/base/text.h"
+#include "storage/experiment/bundle.h"
+#include "storage/experiment/toml_text.h"
+
+namespace twinbench {
+namespace {
+
+/// The "key = value" pairs of one table.
+class Pairs {
+ public:
+  void raw(std::string_view key, const std::string& value) {
+    pairs_.push_back(fmt::format("{} = {}", key, value));
+  }
+
+  void text(std::string_view key, const std::string& value) {
+    if (!value.empty()) {
+      raw(key, tomlString(value));
+    }
+  }
+
+  void number(std::string_view key, std::optional<double> value, std::optional<double> omitted = {}) {
+    if (value && value != omitted) {
+      raw(key, tomlNumber(*value));
+    }
+  }
+
+  void flag(std::string_view key, bool value) {
+    if (value) {
+      raw(key, "true");
+    }
+  }
+
+  [[nodiscard]] std::string inLine() const { return "{ " + join(pairs_) + " }"; }
+  [[nodiscard]] std::string under(std::string_view header) const {
+    return fmt::format("{}{}\n", header, join(pairs_, "\n"));
+  }
+
+ private:
+  std::vector<std::string> pairs_;
+};
+
+std::string valueText(double value, std::string_view unit) {
+  return unit.empty() ? tomlNumber(value) : fmt::format("\"{} {}\"", value, unit);
+}
+
+std::string listText(const std::vector<double>& values, std::string_view unit = {}) {
+  std::vector<std::string> items;
+  items.reserve(values.size());
+  for (const double value : values) {
+    items.push_back(valueText(value, unit));
+  }
+  return "[" + join(items) + "]";
+}
+
+void addChoice(Pairs& table, std::string_view key, const std::optional<ChannelChoice>& choice) {
+  if (!choice) {
+    return;
+  }
+  if (*choice == ChannelChoice{.channel = choice->channel}) {
+    table.raw(key, tomlString(choice->channel));
+    return;
+  }
+  Pairs details;
+  details.raw("channel", tomlString(choice->channel));
+  details.text("unit", choice->unit);
+  details.number("scale", choice->scale, 1.0);
+  details.number("offset", choice->offset, 0.0);
+  table.raw(key, details.inLine());
+}
+
+std::string recordingText(const RecordingUse& use, const std::string& kind) {
+  Pairs table;
+  table.text("kind", kind);
+  table.text("file", use.file);
+  addChoice(table, "time", use.clock.time);
+  table.number("rate", use.clock.rate);
+  table.number("shift", use.clock.shift, 0.0);
+  for (const Quantity quantity : quantities) {
+    addChoice(table, nameOf(quantity), use.channels[quantity]);
+  }
+  addChoice(table, "enable", use.enable);
+  if (use.window) {
+    table.raw("window", listText({use.window->from, use.window->to}));
+  }
+  table.flag("synthetic", use.synthetic);
+  return table.inLine();
+}
+
+std::string generatedText(const GeneratedReference& reference, Motion motion) {
+  const std::string_view unit = reference.quantity ? unitOf(*reference.quantity).on(motion) : "";
+  Pairs table;
+  if (const auto* steps = std::get_if<Steps>(&reference.profile)) {
+    table.text("kind", "steps");
+    table.raw("values", listText(steps->values, unit));
+    table.number("hold", steps->hold);
+  } else {
+    const auto& ramps = std::get<Ramps>(reference.profile);
+    table.text("kind", "ramps");
+    table.raw("from", valueText(ramps.from, unit));
+    table.raw("to", valueText(ramps.to, unit));
+    table.raw("durations", listText(ramps.durations));
+    table.number("hold", ramps.hold);
+    table.flag("supply_velocity", ramps.suppliesVelocity);
+  }
+  return table.inLine();
+}
+
+std::string jointText(const ExperimentBundle& bundle, const JointSpec& joint) {
+  Pairs table;
+  table.text("name", joint.name);
+  table.text("actuator", joint.actuator);
+  table.number("initial_position", joint.initialPosition);
+  table.number("initial_velocity", joint.initialVelocity);
+  const auto* recorded = std::get_if<RecordingUse>(&joint.reference);
+  table.raw("reference", recorded != nullptr ? recordingText(*recorded, "recorded")
+                                             : generatedText(std::get<GeneratedReference>(joint.reference),
+                                                             bundle.motionOf(joint)));
+  if (joint.measured) {
+    table.raw("measured", recordingText(*joint.measured, ""));
+  }
+  const std::string overrides = tomlValues(joint.overrides, parametersOf(bundle.setOf(joint).kind));
+  return table.under("\n[[joint]]\n") + (overrides.empty() ? "" : "\n[joint.parameters]\n" + overrides);
+}
+
+std::string simulationText(const SimulationSpec& simulation) {
+  Pairs table;
+  table.number("duration", simulation.duration);
+  table.number("reference_rate", simulation.referenceRate);
+  table.number("record_rate", simulation.recordRate, unlimited);
+  table.number("step", simulation.step);
+  table.number("seed", simulation.seed);
+  table.flag("start_at_window", simulation.startAtWindow);
+  return table.under("\n[simulation]\n");
+}
+
+}  // namespace
+
+std::string writeExperiment(const ExperimentBundle& bundle) {
+  const ExperimentSpec& spec = bundle.spec;
+  Pairs top;
+  top.text("name", spec.name);
+  top.text("description", spec.description);
+  top.text("if_missing", spec.ifMissing);
+  std::string text = top.under("") + fmt::format("\n[mechanism]\nmodel = {}\n", tomlString(spec.model));
+  if (!spec.bodyValues.empty()) {
+    text += "\n[mechanism.parameters]\n" + tomlValues(spec.bodyValues, {});
+  }
+  text += simulationText(spec.simulation);
+  for (const TimeWindow& window : spec.windows) {
+    Pairs table;
+    table.text("name", window.name);
+    table.number("from", window.from);
+    table.number("to", window.to);
+    text += table.under("\n[[window]]\n");
+  }
+  for (const JointSpec& joint : spec.joints) {
+    text += jointText(bundle, joint);
+  }
+  return text;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,92 @@
+#include "storage/experiment/parameter_file.h"
+
+#include <fmt/core.h>
+
+#include "core/base/text.h"
+#include "core/mechanism/body_parameters.h"
+#include "core/mechanism/mechanism.h"
+#include "storage/experiment/toml_text.h"
+#include "storage/file/files.h"
+
+namespace twinbench {
+namespace {
+
+void addValue(ParameterValues& values, const TomlNode& leaf, const std::string& path, std::string_view kind,
+              const ParameterContext& context) {
+  const ParameterInfo* info = locateErrors(leaf.place(), [&] { return &parameterAt(path, kind, context); });
+  if (!values.emplace(path, leaf.parameter(*info, context.motion)).second) {
+    leaf.fail("is given twice");
+  }
+}
+
+}  // namespace
+
+const ParameterInfo& parameterAt(std::string_view path, std::string_view kind,
+                                 const ParameterContext& context) {
+  const bool ofBody = isBodyPath(path) && context.mechanism != nullptr;
+  const std::vector<ParameterInfo>& known = ofBody ? context.mechanism->parameters() : parametersOf(kind);
+  if (const ParameterInfo* info = findParameter(known, path)) {
+    return *info;
+  }
+  if (ofBody) {
+    throw InputError("the model has no such parameter. " + suggestion(path, pathsOf(known)));
+  }
+  for (const std::string& other : actuatorKinds()) {
+    if (findParameter(parametersOf(other), path) != nullptr) {
+      throw InputError(
+          fmt::format("an actuator of kind {} has no such parameter, though one of kind {} has. {}", kind,
+                      other, suggestion("", pathsOf(known))));
+    }
+  }
+  throw InputError("unknown parameter. " + suggestion(path, pathsOf(known)));
+}
+
+ParameterValues readValues(const TomlNode& table, std::string_view kind, const ParameterContext& context) {
+  ParameterValues values;
+  for (const TomlNode* leaf : table.leaves()) {
+    addValue(values, *leaf, leaf->keyWithin(table), kind, context);
+  }
+  return values;
+}
+
+ParameterSet readParameterSet(std::string_view bytes, const std::string& file,
+                              const ParameterContext& context) {
+  const TomlNode top = TomlNode::parse(bytes, file);
+  ParameterSet set{.name = top.textOr("name", stemOf(file)),
+                   .kind = top.textOr("kind", actuatorKinds().front()),
+                   .notes = top.textOr("notes", "")};
+  if (const TomlNode* kind = top.find("kind")) {
+    locateErrors(kind->place(), [&] { static_cast<void>(parametersOf(set.kind)); });
+  }
+  const std::vector<std::string> ownKeys{"name", "kind", "notes"};
+  for (const TomlNode* leaf : top.leaves()) {
+    const std::string& key = leaf->key();
+    const std::optional<std::string> ownKey = nearestWord(key, ownKeys);
+    if (key.starts_with("sources.")) {
+      const std::string path = leaf->keyWithin(top.at("sources"));
+      const std::string& text = leaf->text();
+      locateErrors(leaf->place(),
+                   [&] { set.sources[parameterAt(path, set.kind, context).path] = Source::parse(text); });
+    } else if (!ownKey) {
+      addValue(set.values, *leaf, key, set.kind, context);
+    } else if (*ownKey != key) {
+      leaf->fail("unknown key. " + suggestion(key, ownKeys));
+    }
+  }
+  return set;
+}
+
+std::string writeParameterSet(const ParameterSet& set) {
+  std::string text = fmt::format("name = {}\nkind = {}\n", tomlString(set.name), tomlString(set.kind));
+  if (!set.notes.empty()) {
+    text += fmt::format("notes = {}\n", tomlString(set.notes));
+  }
+  text += "\n" + tomlValues(set.values, parametersOf(set.kind));
+  text += set.sources.empty() ? "" : "\n[sources]\n";
+  for (const auto& [path, source] : set.sources) {
+    text += fmt::format("{} = {}\n", tomlPath(path), tomlString(source.text()));
+  }
+  return text;
+}
+
+}  // namespace twinbench

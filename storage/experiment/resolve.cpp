@@ -1,0 +1,233 @@
+#include "storage/experiment/resolve.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/actuator/actuator.h"
+#include "core/base/text.h"
+#include "core/mechanism/body_parameters.h"
+#include "core/simulation/clock.h"
+
+namespace twinbench {
+namespace {
+
+/// A recording's chosen channels in SI, with their missing values.
+struct Signals {
+  PerQuantity<Series> channels;
+  Series enable;
+  double end = 0.0;
+};
+
+Signals readSignals(const ExperimentBundle& bundle, const RecordingUse& use, Motion motion,
+                    Warnings& warnings) {
+  const Recording& recording = bundle.recordings.at(use.file)->recording;
+  Warnings found = recording.warnings;
+  Signals signals;
+  locateErrors(use.file, [&] {
+    const Timeline timeline = Timeline::of(recording, use.clock, found);
+    const auto read = [&](const std::optional<ChannelChoice>& choice, std::string_view siUnit) {
+      return choice ? timeline.arrange(valuesOf(recording, *choice, siUnit, found)) : Series();
+    };
+    for (const Quantity quantity : quantities) {
+      signals.channels[quantity] = read(use.channels[quantity], unitOf(quantity).on(motion));
+    }
+    signals.enable = read(use.enable, "");
+    signals.end = timeline.time.back();
+  });
+  for (const std::string& warning : found) {
+    addUnique(warnings, {fmt::format("{}: {}.", use.file, warning)});
+  }
+  return signals;
+}
+
+Series within(const Series& series, const TimeWindow& window) {
+  Series kept;
+  for (std::size_t i = 0; i < series.size(); ++i) {
+    if (window.contains(series.time[i])) {
+      kept.append(series.time[i], series.value[i]);
+    }
+  }
+  return kept;
+}
+
+double startOf(const ExperimentSpec& spec) {
+  if (!spec.simulation.startAtWindow) {
+    return 0.0;
+  }
+  double start = unlimited;
+  for (const JointSpec& joint : spec.joints) {
+    if (joint.measured && joint.measured->window) {
+      start = std::min(start, joint.measured->window->from);
+    }
+  }
+  if (std::isinf(start)) {
+    throw InputError("simulation.start_at_window = true: needs a joint whose `measured` has a `window`");
+  }
+  return start;
+}
+
+/// At time zero a joint is at rest at its first measured position. At a window it takes the measured state.
+void setInitialState(const JointSpec& joint, const Signals& measured, double start, bool atWindow,
+                     JointSetup& setup) {
+  const Series position = measured.channels[Quantity::Position].withoutMissing();
+  const Series velocity = measured.channels[Quantity::Velocity].withoutMissing();
+  const auto at = [](const Series& series, double time) {
+    return series.empty() ? 0.0 : interpolate(series.time, series.value, time);
+  };
+  setup.initialPosition = joint.initialPosition.value_or(at(position, start));
+  setup.initialVelocity = joint.initialVelocity.value_or(0.0);
+  if (!atWindow || (position.empty() && joint.initialPosition)) {
+    return;
+  }
+  if (position.size() < 2) {
+    throw InputError("simulation.start_at_window = true: needs a measured position, or an initial_position");
+  }
+  setup.initialPosition = at(position, start);
+  // With no measured velocity, a central difference over one sampling period each way.
+  const double period =
+      (position.time.back() - position.time.front()) / static_cast<double>(position.size() - 1);
+  const double from = std::max(start - period, position.time.front());
+  const double to = std::min(start + period, position.time.back());
+  const double slope = to > from ? (at(position, to) - at(position, from)) / (to - from) : 0.0;
+  setup.initialVelocity = velocity.empty() ? slope : at(velocity, start);
+}
+
+/// Builds an Experiment in two passes, because generated references need the duration that recordings decide.
+class Resolver {
+ public:
+  explicit Resolver(const ExperimentBundle& bundle) : bundle_(bundle), simulation_(bundle.spec.simulation) {}
+
+  Experiment resolve() {
+    const ExperimentSpec& spec = bundle_.spec;
+    experiment_ = {.name = spec.name,
+                   .mechanism = bundle_.model->mechanism,
+                   .bodyValues = spec.bodyValues,
+                   .start = startOf(spec),
+                   .longestStep = simulation_.step,
+                   .recordRate = simulation_.recordRate,
+                   .seed = simulation_.seed,
+                   .windows = spec.windows,
+                   .warnings = bundle_.model->warnings};
+    for (const JointSpec& joint : spec.joints) {
+      locateErrors("joint " + joint.name, [&] { addJoint(joint); });
+    }
+    experiment_.end = simulation_.duration.value_or(measuredEnd_.value_or(referenceEnd_));
+    checkDuration();
+    for (std::size_t i = 0; i < spec.joints.size(); ++i) {
+      if (const auto* generated = std::get_if<GeneratedReference>(&spec.joints[i].reference)) {
+        locateErrors("joint " + spec.joints[i].name,
+                     [&] { sampleReference(*generated, experiment_.joints[i]); });
+      }
+    }
+    static_cast<void>(Clock::of(experiment_));
+    checkBodyValues(experiment_.mechanism->model(), experiment_.bodyValues);
+    return std::move(experiment_);
+  }
+
+ private:
+  static Quantity commanded(const JointSetup& setup) {
+    return commandedQuantity(modeOf(makeActuator(setup.actuatorKind, setup.parameters)));
+  }
+
+  void addJoint(const JointSpec& joint) {
+    JointSetup& setup = experiment_.joints.emplace_back(JointSetup{.name = joint.name,
+                                                                   .actuatorKind = bundle_.setOf(joint).kind,
+                                                                   .parameters = bundle_.valuesOf(joint)});
+    locateErrors(joint.actuator, [&] { return makeActuator(setup.actuatorKind, setup.parameters); });
+    for (const auto& entry : setup.parameters) {
+      if (isBodyPath(entry.first)) {
+        experiment_.bodyValues.insert(entry);
+      }
+    }
+    if (const auto* recorded = std::get_if<RecordingUse>(&joint.reference)) {
+      locateErrors("reference", [&] { addRecordedReference(*recorded, bundle_.motionOf(joint), setup); });
+    } else {
+      const auto& profile = std::get<GeneratedReference>(joint.reference).profile;
+      referenceEnd_ =
+          std::max(referenceEnd_, std::visit([](const auto& each) { return each.duration(); }, profile));
+    }
+    Signals measured;
+    if (joint.measured) {
+      measured = locateErrors(
+          "measured", [&] { return addMeasurement(*joint.measured, bundle_.motionOf(joint), setup); });
+    }
+    setInitialState(joint, measured, experiment_.start, simulation_.startAtWindow, setup);
+  }
+
+  void addRecordedReference(const RecordingUse& use, Motion motion, JointSetup& setup) {
+    const Signals signals = readSignals(bundle_, use, motion, experiment_.warnings);
+    for (const Quantity quantity : quantities) {
+      setup.reference.signals[quantity] = signals.channels[quantity].withoutMissing();
+    }
+    setup.reference.enable = signals.enable.withoutMissing();
+    referenceEnd_ = std::max(referenceEnd_, signals.end);
+    if (const Quantity needed = commanded(setup); !use.channels[needed]) {
+      experiment_.warnings.push_back(fmt::format(
+          "{0}: the control mode follows a {1}, but the reference has no {1} channel, so zero is used.",
+          setup.name, nameOf(needed)));
+    }
+  }
+
+  Signals addMeasurement(const RecordingUse& use, Motion motion, JointSetup& setup) {
+    Signals signals = readSignals(bundle_, use, motion, experiment_.warnings);
+    TimeWindow scored = use.window.value_or(TimeWindow{});
+    scored.from = std::max(scored.from, experiment_.start);
+    setup.measured = {.recording = use.file, .synthetic = bundle_.isSynthetic(use), .shift = use.clock.shift};
+    for (const Quantity quantity : quantities) {
+      setup.measured.signals[quantity] = within(signals.channels[quantity], scored);
+      if (use.channels[quantity] && setup.measured.signals[quantity].empty()) {
+        throw InputError(
+            fmt::format("{} covers {:g} to {:g} s, and has no sample from {:g} to {:g} s; check `window` "
+                        "and `shift`",
+                        use.file, use.clock.shift, signals.end, scored.from, scored.to));
+      }
+    }
+    measuredEnd_ = std::max(measuredEnd_.value_or(0.0), signals.end);
+    return signals;
+  }
+
+  void checkDuration() const {
+    if (experiment_.end > longestRun) {
+      throw InputError(
+          fmt::format("the run would last {:g} s, and the most is {:g} s. If a recording's time is not in "
+                      "seconds, say so: "
+                      "time = {{ channel = \"time\", unit = \"ms\" }}",
+                      experiment_.end, longestRun));
+    }
+    if (experiment_.end <= experiment_.start) {
+      throw InputError(
+          fmt::format("the run would start at {:g} s and end at {:g} s; give a later simulation.duration",
+                      experiment_.start, experiment_.end));
+    }
+  }
+
+  void sampleReference(const GeneratedReference& generated, JointSetup& setup) const {
+    const Quantity quantity = commanded(setup);
+    if (generated.quantity && generated.quantity != quantity) {
+      throw InputError(
+          fmt::format("control.mode follows a {}, but the reference's values have the unit of a {}",
+                      nameOf(quantity), nameOf(*generated.quantity)));
+    }
+    setup.reference = std::visit(
+        [&](const auto& profile) {
+          return sampleProfile(profile, quantity, simulation_.referenceRate, experiment_.end);
+        },
+        generated.profile);
+  }
+
+  const ExperimentBundle& bundle_;
+  const SimulationSpec& simulation_;
+  Experiment experiment_;
+  std::optional<double> measuredEnd_;
+  double referenceEnd_ = 0.0;
+};
+
+}  // namespace
+
+Experiment resolve(const ExperimentBundle& bundle) {
+  return Resolver(bundle).resolve();
+}
+
+}  // namespace twinbench

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/simulation/experiment.h"
+#include "storage/experiment/bundle.h"
+
+namespace twinbench {
+
+/// Works out all that the experiment leaves open: parameter values, sampled references, measurements in SI,
+/// the initial state and the duration. Throws InputError if its parts do not fit together.
+Experiment resolve(const ExperimentBundle& bundle);
+
+}  // namespace twinbench

@@ -1,0 +1,156 @@
+#include "storage/experiment/signal_reader.h"
+
+#include <fmt/core.h>
+
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr Range lengthOfTime = above(0).upTo(longestRun);
+constexpr std::size_t mostRamps = 1000;
+
+/// Reads the values of a generated reference, and learns from their units what they are.
+class ValueReader {
+ public:
+  explicit ValueReader(Motion motion) : motion_(motion) {}
+
+  double read(const TomlNode& node) {
+    std::string_view unit = node.isText() ? trim(node.text()) : "";
+    if (!quantity_ && takeNumber(unit) && !trim(unit).empty()) {
+      for (const Quantity quantity : quantities) {
+        quantity_ = isUnitOfKind(unit, unitOf(quantity).on(motion_)) ? quantity : quantity_;
+      }
+    }
+    return node.quantity(unitOf(quantity_.value_or(Quantity::Position)).on(motion_));
+  }
+
+  [[nodiscard]] std::optional<Quantity> quantity() const { return quantity_; }
+
+ private:
+  Motion motion_;
+  std::optional<Quantity> quantity_;
+};
+
+const std::vector<TomlNode>& someItems(const TomlNode& list) {
+  if (list.items().empty()) {
+    list.fail("must have at least one value");
+  }
+  return list.items();
+}
+
+GeneratedReference readSteps(const TomlNode& table, Motion motion) {
+  table.allowOnly({"kind", "values", "hold"});
+  ValueReader values(motion);
+  Steps steps{.hold = table.at("hold").quantity("s", lengthOfTime)};
+  for (const TomlNode& value : someItems(table.at("values"))) {
+    steps.values.push_back(values.read(value));
+  }
+  return {steps, values.quantity()};
+}
+
+GeneratedReference readRamps(const TomlNode& table, Motion motion) {
+  table.allowOnly({"kind", "from", "to", "durations", "hold", "supply_velocity"});
+  ValueReader values(motion);
+  Ramps ramps{.from = values.read(table.at("from")),
+              .to = values.read(table.at("to")),
+              .hold = table.at("hold").quantity("s", atLeast(0).upTo(longestRun))};
+  for (const TomlNode& duration : someItems(table.at("durations"))) {
+    ramps.durations.push_back(duration.quantity("s", lengthOfTime));
+  }
+  if (ramps.durations.size() > mostRamps) {
+    table.at("durations").fail(fmt::format("must have at most {} values", mostRamps));
+  }
+  if (const TomlNode* supply = table.find("supply_velocity")) {
+    ramps.suppliesVelocity = supply->flag();
+  }
+  return {ramps, values.quantity()};
+}
+
+std::optional<ChannelChoice> readChoice(const TomlNode* node, std::string_view siUnit) {
+  if (node == nullptr) {
+    return std::nullopt;
+  }
+  if (node->isText()) {
+    return ChannelChoice{.channel = node->text()};
+  }
+  if (!node->isTable()) {
+    node->fail("must be a channel's name in quotes, or a table with channel, unit, scale and offset");
+  }
+  node->allowOnly({"channel", "unit", "scale", "offset"});
+  ChannelChoice choice{.channel = node->at("channel").text(), .unit = node->textOr("unit", "")};
+  if (!choice.unit.empty()) {
+    locateErrors(node->at("unit").place(), [&] { return conversionFactor(choice.unit, siUnit); });
+  }
+  if (const TomlNode* scale = node->find("scale")) {
+    choice.scale = scale->quantity("");
+  }
+  if (const TomlNode* offset = node->find("offset")) {
+    choice.offset = offset->quantity(siUnit);
+  }
+  return choice;
+}
+
+RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<std::string> ownKeys) {
+  ownKeys.insert(ownKeys.end(),
+                 {"file", "position", "velocity", "torque", "time", "rate", "shift", "synthetic"});
+  table.allowOnly(ownKeys);
+  RecordingUse use{.file = table.at("file").text(),
+                   .clock = {.time = readChoice(table.find("time"), "s")},
+                   .enable = readChoice(table.find("enable"), "")};
+  bool anyChannel = use.enable.has_value();
+  for (const Quantity quantity : quantities) {
+    use.channels[quantity] = readChoice(table.find(nameOf(quantity)), unitOf(quantity).on(motion));
+    anyChannel = anyChannel || use.channels[quantity];
+  }
+  if (!anyChannel) {
+    table.fail("names no channel; give at least one of position, velocity and torque");
+  }
+  if (const TomlNode* rate = table.find("rate")) {
+    use.clock.rate = rate->quantity("Hz", above(0));
+    if (use.clock.time) {
+      rate->fail("replaces the file's clock, so it cannot go with `time`");
+    }
+  }
+  if (const TomlNode* shift = table.find("shift")) {
+    use.clock.shift = shift->quantity("s", atLeast(-longestRun).upTo(longestRun));
+  }
+  if (const TomlNode* synthetic = table.find("synthetic")) {
+    use.synthetic = synthetic->flag();
+  }
+  return use;
+}
+
+}  // namespace
+
+std::variant<GeneratedReference, RecordingUse> readReference(const TomlNode& table, Motion motion) {
+  const TomlNode& kind = table.at("kind");
+  if (kind.text() == "steps") {
+    return readSteps(table, motion);
+  }
+  if (kind.text() == "ramps") {
+    return readRamps(table, motion);
+  }
+  if (kind.text() == "recorded") {
+    return readRecordingUse(table, motion, {"kind", "enable"});
+  }
+  kind.fail("must be one of steps, ramps, recorded");
+}
+
+RecordingUse readMeasured(const TomlNode& table, Motion motion) {
+  RecordingUse use = readRecordingUse(table, motion, {"window"});
+  if (const TomlNode* window = table.find("window")) {
+    if (window->items().size() != 2) {
+      window->fail("must be [from, to], in seconds");
+    }
+    use.window = readWindow("", window->items()[0], window->items()[1]);
+  }
+  return use;
+}
+
+TimeWindow readWindow(const std::string& name, const TomlNode& from, const TomlNode& to) {
+  const double start = from.quantity("s", atLeast(0).upTo(longestRun));
+  return {name, start, to.quantity("s", above(start).orUnlimited())};
+}
+
+}  // namespace twinbench

@@ -1,0 +1,23 @@
+#pragma once
+
+// Pieces of TOML to write. They are the same in every locale, since the text is hashed.
+
+#include <string>
+#include <string_view>
+
+#include "core/base/parameter.h"
+
+namespace twinbench {
+
+std::string tomlString(std::string_view text);
+
+/// The shortest form that reads back to the same value.
+std::string tomlNumber(double value);
+
+/// A dotted path as a key.
+std::string tomlPath(std::string_view path);
+
+/// A line for each value. Those that `parameters` declares as choices are written by name.
+std::string tomlValues(const ParameterValues& values, const std::vector<ParameterInfo>& parameters);
+
+}  // namespace twinbench

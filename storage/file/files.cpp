@@ -1,0 +1,109 @@
+#include "storage/file/files.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+
+#include "core/base/error.h"
+#include "storage/file/text_encoding.h"
+
+namespace twinbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Closer {
+  void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+};
+using FileHandle = std::unique_ptr<std::FILE, Closer>;
+
+std::string lastError() {
+  return std::generic_category().message(errno);
+}
+
+void writeTo(const std::string& target, const std::string& shownAs, bool toDisk,
+             const std::function<void(const WriteText&)>& produce) {
+  const FileHandle file(std::fopen(target.c_str(), "wb"));
+  if (!file) {
+    throw InputError(fmt::format("cannot write {}: {}", shownAs, lastError()));
+  }
+  const auto check = [&](bool done) {
+    if (!done) {
+      throw WorkError(fmt::format("cannot finish writing {}: {}", shownAs, lastError()));
+    }
+  };
+  produce([&](std::string_view text) {
+    check(std::fwrite(text.data(), 1, text.size(), file.get()) == text.size());
+  });
+  check(std::fflush(file.get()) == 0 && (!toDisk || fsync(fileno(file.get())) == 0));
+}
+
+}  // namespace
+
+bool fileExists(const std::string& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
+bool isSameFile(const std::string& first, const std::string& second) {
+  std::error_code ignored;
+  return fs::equivalent(first, second, ignored);
+}
+
+std::string fileNameOf(const std::string& path) {
+  return fs::path(path).filename();
+}
+
+std::string stemOf(const std::string& path) {
+  return decodeText(fs::path(path).stem().string());
+}
+
+std::string besideFile(const std::string& file, const std::string& name) {
+  return fs::path(file).parent_path() / name;
+}
+
+std::string readFile(const std::string& path, std::size_t mostBytes) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (error || !fs::is_regular_file(status)) {
+    const std::string kind = fs::is_directory(status) ? "it is a folder" : "it is not an ordinary file";
+    throw InputError(fmt::format("cannot read {}: {}", path, error ? error.message() : kind));
+  }
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (!error && size > mostBytes) {
+    throw InputError(fmt::format("{} is {:.0f} MB, and the most for this kind of file is {:.0f} MB", path,
+                                 static_cast<double>(size) / 1e6, static_cast<double>(mostBytes) / 1e6));
+  }
+  const FileHandle file(std::fopen(path.c_str(), "rb"));
+  std::string bytes(error ? 0 : size, '\0');
+  if (!file || std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) {
+    throw InputError(fmt::format("cannot read {}: {}", path, lastError()));
+  }
+  return bytes;
+}
+
+void writeFile(const std::string& path, const std::function<void(const WriteText&)>& produce) {
+  std::error_code error;
+  if (const fs::file_status status = fs::status(path, error);
+      fs::exists(status) && !fs::is_regular_file(status)) {
+    writeTo(path, path, false, produce);  // A pipe or a device cannot be replaced.
+    return;
+  }
+  const std::string target = fs::is_symlink(path, error) ? fs::weakly_canonical(path, error).string() : path;
+  const std::string partial = fmt::format("{}.{}.partial", target, getpid());
+  try {
+    writeTo(partial, path, true, produce);
+    if (std::rename(partial.c_str(), target.c_str()) != 0) {
+      throw WorkError(fmt::format("cannot write {}: {}", path, lastError()));
+    }
+  } catch (...) {
+    fs::remove(partial, error);
+    throw;
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace twinbench {
+
+// Paths are UTF-8 strings throughout.
+
+bool fileExists(const std::string& path);
+
+/// Whether both exist and are one file.
+bool isSameFile(const std::string& first, const std::string& second);
+
+/// "b.toml" and "b" for "a/b.toml". The stem is valid UTF-8, even if the path is not.
+std::string fileNameOf(const std::string& path);
+std::string stemOf(const std::string& path);
+
+/// `name` as seen from the folder of `file`. An absolute `name` is left as it is.
+std::string besideFile(const std::string& file, const std::string& name);
+
+/// Throws InputError if it cannot be read or is larger than `mostBytes`.
+std::string readFile(const std::string& path, std::size_t mostBytes);
+
+using WriteText = std::function<void(std::string_view)>;
+
+/// Writes what `produce` gives. A file that is already there stays whole until the new one is.
+/// Throws InputError if the file cannot be created, and WorkError if it cannot be finished.
+void writeFile(const std::string& path, const std::function<void(const WriteText&)>& produce);
+
+}  // namespace twinbench

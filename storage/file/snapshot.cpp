@@ -1,0 +1,64 @@
+#include "storage/file/snapshot.h"
+
+#include <fmt/core.h>
+#include <openssl/sha.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::array<std::string_view, 4> roleNames{"experiment", "parameters", "model", "recording"};
+
+}  // namespace
+
+std::string sha256(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  std::string hex;
+  for (const unsigned char byte : digest) {
+    hex += fmt::format("{:02x}", byte);
+  }
+  return hex;
+}
+
+Blob::Blob(std::string bytes)
+    : bytes_(std::make_shared<const std::string>(std::move(bytes))), hash_(sha256(*bytes_)) {}
+
+std::string_view nameOf(FileRole role) {
+  return roleNames.at(static_cast<std::size_t>(role));
+}
+
+FileRole fileRoleNamed(std::string_view name) {
+  const auto* const found = std::find(roleNames.begin(), roleNames.end(), name);
+  if (found == roleNames.end()) {
+    throw InputError(inQuotes(name) + " is not a kind of file");
+  }
+  return static_cast<FileRole>(found - roleNames.begin());
+}
+
+std::size_t mostBytesOf(FileRole role) {
+  // SQLite holds no value above 1 GB.
+  return role == FileRole::Experiment || role == FileRole::Parameters ? 10'000'000 : 900'000'000;
+}
+
+std::string Snapshot::hash() const {
+  std::string listing;
+  for (const InputFile& file : files) {
+    listing += fmt::format("{} {} {}:{}\n", file.blob.hash(), nameOf(file.role), file.name.size(), file.name);
+  }
+  return sha256(listing);
+}
+
+const InputFile* Snapshot::find(FileRole role, std::string_view name) const {
+  const auto found = std::find_if(files.begin(), files.end(), [&](const InputFile& file) {
+    return file.role == role && file.name == name;
+  });
+  return found == files.end() ? nullptr : &*found;
+}
+
+}  // namespace twinbench

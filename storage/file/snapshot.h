@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace twinbench {
+
+/// In lower-case hexadecimal.
+std::string sha256(std::string_view bytes);
+
+/// Bytes that never change, with their SHA-256. Copies share them.
+class Blob {
+ public:
+  explicit Blob(std::string bytes = {});
+
+  [[nodiscard]] const std::string& bytes() const { return *bytes_; }
+  [[nodiscard]] const std::shared_ptr<const std::string>& shared() const { return bytes_; }
+  [[nodiscard]] const std::string& hash() const { return hash_; }
+
+ private:
+  std::shared_ptr<const std::string> bytes_;
+  std::string hash_;
+};
+
+enum class FileRole { Experiment, Parameters, Model, Recording };
+
+std::string_view nameOf(FileRole role);
+/// Throws InputError.
+FileRole fileRoleNamed(std::string_view name);
+
+/// The largest file that is read for this role.
+std::size_t mostBytesOf(FileRole role);
+
+struct InputFile {
+  FileRole role = FileRole::Experiment;
+  std::string name;   ///< As the experiment names it.
+  std::string title;  ///< As the project lists it.
+  bool synthetic = false;
+  Blob blob;
+};
+
+/// Every file of one experiment: all that a run needs. The experiment's own file comes first.
+struct Snapshot {
+  std::vector<InputFile> files;
+
+  /// Over the files' roles, names and hashes.
+  [[nodiscard]] std::string hash() const;
+  /// Null if there is none.
+  [[nodiscard]] const InputFile* find(FileRole role, std::string_view name) const;
+};
+
+}  // namespace twinbench

@@ -1,0 +1,66 @@
+#include "storage/project/compression.h"
+
+#include <zstd.h>
+
+#include <bit>
+#include <cstdint>
+#include <memory>
+
+#include "core/base/error.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t planes = sizeof(double);
+constexpr unsigned long long largestFrame = 1'000'000'000;
+
+}  // namespace
+
+std::string compress(std::string_view bytes) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  std::string frame(ZSTD_compressBound(bytes.size()), '\0');
+  const std::size_t size =
+      ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
+  if (ZSTD_isError(size) != 0) {
+    throw WorkError(std::string("cannot compress: ") + ZSTD_getErrorName(size));
+  }
+  frame.resize(size);
+  frame.shrink_to_fit();
+  return frame;
+}
+
+std::string decompress(std::string_view frame) {
+  const unsigned long long size = ZSTD_getFrameContentSize(frame.data(), frame.size());
+  std::string bytes(size <= largestFrame ? size : 0, '\0');
+  if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != size ||
+      size > largestFrame) {
+    throw InputError("is damaged: stored data fails its checksum. Restore the file from a backup");
+  }
+  return bytes;
+}
+
+std::string packSamples(std::span<const double> samples) {
+  std::string bytes(planes * samples.size(), '\0');
+  for (std::size_t plane = 0; plane < planes; ++plane) {
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+      bytes[plane * samples.size() + i] =
+          static_cast<char>(std::bit_cast<std::uint64_t>(samples[i]) >> (8 * plane));
+    }
+  }
+  return compress(bytes);
+}
+
+void unpackSamples(std::string_view frame, std::vector<double>& samples) {
+  const std::string bytes = decompress(frame);
+  const std::size_t count = bytes.size() / planes;
+  for (std::size_t i = 0; i < count; ++i) {
+    std::uint64_t bits = 0;
+    for (std::size_t plane = 0; plane < planes; ++plane) {
+      bits |= std::uint64_t{static_cast<unsigned char>(bytes[plane * count + i])} << (8 * plane);
+    }
+    samples.push_back(std::bit_cast<double>(bits));
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,22 @@
+#pragma once
+
+// zstd frames with a checksum. Each function that reads one throws InputError if it is damaged.
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace twinbench {
+
+std::string compress(std::string_view bytes);
+std::string decompress(std::string_view frame);
+
+/// Loses nothing. The little-endian doubles are split into eight planes, first bytes first, so that the
+/// signs and exponents, which change slowly, lie together.
+std::string packSamples(std::span<const double> samples);
+
+/// Adds them to the end of `samples`.
+void unpackSamples(std::string_view frame, std::vector<double>& samples);
+
+}  // namespace twinbench

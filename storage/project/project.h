@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/base/trace.h"
+#include "core/simulation/outcome.h"
+#include "storage/file/snapshot.h"
+
+namespace twinbench {
+
+class Database;
+
+/// One version of an experiment, parameter set, model file or recording.
+struct ProjectItem {
+  FileRole role = FileRole::Experiment;
+  std::string name;
+  int version = 0;  ///< From 1.
+  std::string sha256;
+  std::int64_t size = 0;  ///< In bytes.
+  bool synthetic = false;
+  std::string created;  ///< ISO 8601, in UTC.
+};
+
+/// What a run's numbers depend on, besides its files and its engine.
+struct Provenance {
+  std::string programVersion;
+  std::string mujocoVersion;
+  std::string processor;
+  std::uint32_t seed = 0;
+
+  bool operator==(const Provenance&) const = default;
+};
+
+/// A run without its samples. The project fills in `id`, `snapshot` and `created`.
+struct RunRecord {
+  std::int64_t id = 0;
+  std::string experiment;
+  std::string label;     ///< What sets it apart: its actuators and overrides.
+  std::string snapshot;  ///< The hash of its files.
+  std::string created;
+  Provenance provenance;
+  RunOutcome outcome;
+};
+
+/// One SQLite file with experiments, all their files, and runs. Nothing in it is ever overwritten, and each
+/// `save` is one transaction. Threads and programs may each have their own Project on one file.
+/// Every function throws InputError or WorkError, naming the file.
+class Project {
+ public:
+  enum class Open { Existing, OrCreate };
+
+  Project(const std::string& path, Open mode);
+  Project(Project&& other) noexcept;
+  Project& operator=(Project&& other) noexcept;
+  ~Project();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  /// Makes this the latest version of its experiment, and lists its files.
+  void saveExperiment(const Snapshot& snapshot);
+  /// Lists a parameter set or a recording that no experiment needs to use. Content seen before adds nothing.
+  void saveFile(const InputFile& file);
+  /// Returns the new run's id. A cancelled run is not for storing.
+  std::int64_t saveRun(const RunRecord& record, const Snapshot& inputs, const Trace& trace);
+
+  enum class Versions { Latest, All };
+  /// In order of name, then of version.
+  [[nodiscard]] std::vector<ProjectItem> items(FileRole role, Versions versions = Versions::Latest) const;
+  /// The latest version.
+  [[nodiscard]] Snapshot experiment(const std::string& name) const;
+  [[nodiscard]] Snapshot snapshot(const std::string& hash) const;
+  /// By its SHA-256, or by a beginning of that which no other file shares.
+  [[nodiscard]] Blob file(const std::string& hash) const;
+
+  /// Oldest first.
+  [[nodiscard]] std::vector<RunRecord> runs() const;
+  [[nodiscard]] RunRecord run(std::int64_t id) const;
+  [[nodiscard]] Trace trace(std::int64_t id) const;
+
+ private:
+  /// These take part in the caller's transaction.
+  void insertSnapshot(const Snapshot& snapshot);
+  void insertFile(const InputFile& file);
+
+  std::string path_;
+  std::unique_ptr<Database> database_;
+};
+
+}  // namespace twinbench

@@ -1,0 +1,149 @@
+// The part of Project that keeps files, snapshots and their versions.
+
+#include <fmt/core.h>
+
+#include "core/base/text.h"
+#include "storage/project/compression.h"
+#include "storage/project/database.h"
+#include "storage/project/project.h"
+#include "storage/project/schema.h"
+
+namespace twinbench {
+namespace {
+
+Blob verifiedBlob(const std::string& hash, std::string_view frame) {
+  Blob blob(decompress(frame));
+  if (blob.hash() != hash) {
+    throw InputError(
+        fmt::format("is damaged: the file {} does not match its hash. Restore it from a backup", hash));
+  }
+  return blob;
+}
+
+void addVersion(Database& database, const InputFile& file, const std::string& snapshot) {
+  database.execute(
+      "INSERT INTO item (role, name, version, sha256, snapshot, synthetic) "
+      "SELECT ?1, ?2, coalesce(max(version), 0) + 1, ?3, nullif(?4, ''), ?5 FROM item WHERE role = ?1 AND "
+      "name = ?2",
+      nameOf(file.role), file.title, file.blob.hash(), snapshot, file.synthetic);
+}
+
+std::string latestSnapshot(Database& database, const std::string& experiment) {
+  auto latest = database.query(
+      "SELECT snapshot FROM item WHERE role = 'experiment' AND name = ? ORDER BY version DESC LIMIT 1",
+      experiment);
+  return latest.executeStep() ? latest.getColumn(0).getString() : "";
+}
+
+}  // namespace
+
+Project::Project(const std::string& path, Open mode)
+    : path_(path), database_(std::make_unique<Database>(path, mode == Open::OrCreate, migrations())) {}
+
+Project::Project(Project&& other) noexcept = default;
+Project& Project::operator=(Project&& other) noexcept = default;
+Project::~Project() = default;
+
+void Project::insertFile(const InputFile& file) {
+  const Blob& blob = file.blob;
+  if (!database_->query("SELECT 1 FROM blob WHERE sha256 = ?", blob.hash()).executeStep()) {
+    database_->execute("INSERT INTO blob VALUES (?, ?, ?)", blob.hash(), blob.bytes().size(),
+                       Bytes{compress(blob.bytes())});
+  }
+  const bool listed =
+      database_
+          ->query("SELECT 1 FROM item WHERE role = ? AND name = ? AND sha256 = ? AND synthetic >= ?",
+                  nameOf(file.role), file.title, blob.hash(), file.synthetic)
+          .executeStep();
+  if (!listed && file.role != FileRole::Experiment) {
+    addVersion(*database_, file, "");
+  }
+}
+
+void Project::insertSnapshot(const Snapshot& snapshot) {
+  const std::string hash = snapshot.hash();
+  for (std::size_t position = 0; position < snapshot.files.size(); ++position) {
+    const InputFile& file = snapshot.files[position];
+    insertFile(file);
+    database_->execute("INSERT OR IGNORE INTO snapshot_file VALUES (?, ?, ?, ?, ?, ?, ?)", hash, position,
+                       nameOf(file.role), file.name, file.title, file.synthetic, file.blob.hash());
+  }
+}
+
+void Project::saveExperiment(const Snapshot& snapshot) {
+  database_->write([&] {
+    const InputFile& experiment = snapshot.files.at(0);
+    if (latestSnapshot(*database_, experiment.title) != snapshot.hash()) {
+      insertSnapshot(snapshot);
+      addVersion(*database_, experiment, snapshot.hash());
+    }
+  });
+}
+
+void Project::saveFile(const InputFile& file) {
+  database_->write([&] { insertFile(file); });
+}
+
+std::vector<ProjectItem> Project::items(FileRole role, Versions versions) const {
+  return database_->read([&] {
+    auto row = database_->query(
+        "SELECT name, version, sha256, size, synthetic, created FROM item JOIN blob USING (sha256) "
+        "WHERE role = ?1 AND (?2 OR version = (SELECT max(version) FROM item AS other "
+        "WHERE other.role = ?1 AND other.name = item.name)) ORDER BY name, version",
+        nameOf(role), versions == Versions::All);
+    std::vector<ProjectItem> found;
+    while (row.executeStep()) {
+      found.push_back({role, row.getColumn(0).getString(), row.getColumn(1).getInt(),
+                       row.getColumn(2).getString(), row.getColumn(3).getInt64(),
+                       row.getColumn(4).getInt() != 0, row.getColumn(5).getString()});
+    }
+    return found;
+  });
+}
+
+Snapshot Project::experiment(const std::string& name) const {
+  const std::string hash = database_->read([&] { return latestSnapshot(*database_, name); });
+  if (hash.empty()) {
+    throw InputError(fmt::format("{}: holds no experiment {}. {}", path_, inQuotes(name),
+                                 suggestion(name, namesOf(items(FileRole::Experiment)))));
+  }
+  return snapshot(hash);
+}
+
+Snapshot Project::snapshot(const std::string& hash) const {
+  return database_->read([&] {
+    auto row = database_->query(
+        "SELECT role, name, title, synthetic, sha256, data FROM snapshot_file JOIN blob USING (sha256) "
+        "WHERE snapshot = ? ORDER BY position",
+        hash);
+    Snapshot found;
+    while (row.executeStep()) {
+      found.files.push_back({fileRoleNamed(row.getColumn(0).getString()), row.getColumn(1).getString(),
+                             row.getColumn(2).getString(), row.getColumn(3).getInt() != 0,
+                             verifiedBlob(row.getColumn(4).getString(), bytesOf(row.getColumn(5)))});
+    }
+    if (found.hash() != hash) {
+      throw InputError(
+          fmt::format("is damaged: files of the snapshot {} are missing. Restore it from a backup", hash));
+    }
+    return found;
+  });
+}
+
+Blob Project::file(const std::string& hash) const {
+  return database_->read([&] {
+    auto row = database_->query("SELECT sha256, data FROM blob WHERE sha256 >= ?1 AND sha256 < ?1 || 'g'",
+                                lowerCase(hash));
+    if (!row.executeStep()) {
+      throw InputError(fmt::format("holds no file whose SHA-256 starts with {}", inQuotes(hash)));
+    }
+    Blob blob = verifiedBlob(row.getColumn(0).getString(), bytesOf(row.getColumn(1)));
+    if (row.executeStep()) {
+      throw InputError(
+          fmt::format("holds several files whose SHA-256 starts with {}; give more digits", inQuotes(hash)));
+    }
+    return blob;
+  });
+}
+
+}  // namespace twinbench

@@ -1,0 +1,124 @@
+#include "storage/project/schema.h"
+
+#include <array>
+
+namespace twinbench {
+namespace {
+
+constexpr const char* version1 = R"sql(
+-- Each file's bytes, once, as a zstd frame.
+CREATE TABLE blob (
+  sha256 TEXT PRIMARY KEY,
+  size   INTEGER NOT NULL,
+  data   BLOB NOT NULL
+);
+
+-- A snapshot is every file of one experiment. The experiment's own is at position 0.
+CREATE TABLE snapshot_file (
+  snapshot  TEXT NOT NULL,
+  position  INTEGER NOT NULL,
+  role      TEXT NOT NULL,
+  name      TEXT NOT NULL,
+  title     TEXT NOT NULL,
+  synthetic INTEGER NOT NULL,
+  sha256    TEXT NOT NULL REFERENCES blob,
+  PRIMARY KEY (snapshot, position)
+) WITHOUT ROWID;
+
+-- What the project lists: each version of each experiment, parameter set, model file and recording.
+CREATE TABLE item (
+  role      TEXT NOT NULL,
+  name      TEXT NOT NULL,
+  version   INTEGER NOT NULL,
+  sha256    TEXT NOT NULL REFERENCES blob,
+  snapshot  TEXT,  -- of an experiment
+  synthetic INTEGER NOT NULL,
+  created   TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now')),
+  PRIMARY KEY (role, name, version)
+) WITHOUT ROWID;
+
+CREATE TABLE run (
+  id                INTEGER PRIMARY KEY AUTOINCREMENT,
+  experiment        TEXT NOT NULL,
+  label             TEXT NOT NULL,
+  snapshot          TEXT NOT NULL,
+  created           TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now')),
+  program_version   TEXT NOT NULL,
+  mujoco_version    TEXT NOT NULL,
+  processor         TEXT NOT NULL,
+  seed              INTEGER NOT NULL,
+  engine            TEXT NOT NULL,
+  status            TEXT NOT NULL,
+  failure           TEXT NOT NULL,
+  step              REAL NOT NULL,
+  simulated_seconds REAL NOT NULL,
+  wall_seconds      REAL NOT NULL
+);
+
+CREATE TRIGGER runs_are_immutable BEFORE UPDATE ON run
+BEGIN SELECT RAISE(ABORT, 'a run never changes'); END;
+
+CREATE TABLE run_edit (
+  run      INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+  position INTEGER NOT NULL,
+  tick     INTEGER NOT NULL,
+  time     REAL NOT NULL,
+  joint    TEXT NOT NULL,
+  path     TEXT NOT NULL,
+  value    REAL NOT NULL,
+  PRIMARY KEY (run, position)
+) WITHOUT ROWID;
+
+CREATE TABLE run_warning (
+  run      INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+  position INTEGER NOT NULL,
+  message  TEXT NOT NULL,
+  PRIMARY KEY (run, position)
+) WITHOUT ROWID;
+
+CREATE TABLE score (
+  run            INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+  position       INTEGER NOT NULL,
+  channel        TEXT NOT NULL,
+  unit           TEXT NOT NULL,
+  time_window    TEXT NOT NULL,  -- empty for the whole run
+  recording      TEXT NOT NULL,
+  synthetic      INTEGER NOT NULL,
+  shift          REAL NOT NULL,
+  rmse           REAL,
+  mae            REAL,
+  max            REAL,
+  bias           REAL,
+  samples        INTEGER NOT NULL,
+  missing        INTEGER NOT NULL,
+  reference_rmse REAL,
+  PRIMARY KEY (run, position)
+) WITHOUT ROWID;
+
+-- Channel 0 is the time.
+CREATE TABLE run_channel (
+  run      INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+  position INTEGER NOT NULL,
+  name     TEXT NOT NULL,
+  unit     TEXT NOT NULL,
+  PRIMARY KEY (run, position)
+) WITHOUT ROWID;
+
+-- Consecutive samples of one channel, as a zstd frame of byte planes.
+CREATE TABLE run_chunk (
+  run          INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+  channel      INTEGER NOT NULL,
+  first_sample INTEGER NOT NULL,
+  data         BLOB NOT NULL,
+  PRIMARY KEY (run, channel, first_sample)
+);
+)sql";
+
+}  // namespace
+
+std::span<const char* const> migrations() {
+  static constexpr std::array scripts{version1};
+  return scripts;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,4 @@
+twinbench_library(recording
+  SOURCES channel_choice.cpp csv_cells.cpp csv_layout.cpp csv_reader.cpp csv_rows.cpp csv_writer.cpp
+          summary.cpp timeline.cpp
+  PUBLIC twinbench::file)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/base/quantity.h"
+#include "storage/recording/recording.h"
+
+namespace twinbench {
+
+/// A channel of a recording, and how it becomes a value in SI: convert from its unit, scale, then offset.
+struct ChannelChoice {
+  std::string channel;
+  std::string unit;  ///< Replaces the file's own. With neither, the values are in SI.
+  double scale = 1.0;
+  double offset = 0.0;
+
+  bool operator==(const ChannelChoice&) const = default;
+};
+
+/// By its name or its whole heading, in any letter case if that is unambiguous. Throws InputError.
+const RecordedChannel& findChannel(const Recording& recording, const std::string& name);
+
+/// A sentence on the channel's unreadable cells; empty if it has none.
+std::string describeUnreadable(const RecordedChannel& channel);
+
+/// The chosen channel in `siUnit`, a value for each row. Throws InputError.
+std::vector<double> valuesOf(const Recording& recording, const ChannelChoice& choice, std::string_view siUnit,
+                             Warnings& warnings);
+
+/// The channel that is most likely to hold this quantity, going by names and units.
+std::optional<std::string> guessChannel(const Recording& recording, Quantity quantity, Motion motion);
+
+}  // namespace twinbench

@@ -1,0 +1,148 @@
+#include "storage/recording/csv_layout.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "storage/recording/csv_rows.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t sampledRows = 500;
+constexpr std::size_t mostColumns = 10'000;
+
+/// A row near the top of the file, with what its cells look like.
+struct Sampled : CsvRow {
+  std::size_t filled = 0;
+  std::size_t numbers = 0;
+
+  [[nodiscard]] bool isData() const { return !isComment && numbers > 0; }
+};
+
+std::vector<Sampled> sample(std::string_view text, char delimiter) {
+  std::vector<Sampled> rows;
+  CsvRows reader(text, delimiter);
+  std::size_t cells = 0;
+  for (CsvRow row; rows.size() < sampledRows && cells < 200'000 && reader.next(row);) {
+    const auto count = [&](auto test) {
+      return static_cast<std::size_t>(std::count_if(row.cells.begin(), row.cells.end(), test));
+    };
+    rows.push_back({row, count([](std::string_view cell) { return !cell.empty(); }), count(isNumberCell)});
+    cells += row.cells.size();
+  }
+  return rows;
+}
+
+/// The comma comes late because it may be the decimal mark, and the space last because it may be padding.
+char detectDelimiter(std::string_view text) {
+  constexpr std::array candidates{'\t', ';', '|', ',', ' '};
+  std::array<std::ptrdiff_t, candidates.size()> dataRows{};
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    const std::vector<Sampled> rows = sample(text, candidates[i]);
+    dataRows[i] = std::count_if(rows.begin(), rows.end(),
+                                [](const Sampled& row) { return row.isData() && row.cells.size() > 1; });
+  }
+  const std::ptrdiff_t most = *std::max_element(dataRows.begin(), dataRows.end());
+  const auto* const best =
+      std::find_if(dataRows.begin(), dataRows.end(), [&](std::ptrdiff_t count) { return 2 * count > most; });
+  return best == dataRows.end() ? ',' : candidates[best - dataRows.begin()];
+}
+
+bool isUnitsRow(const Sampled& row, const Sampled& above) {
+  const auto units = std::count_if(row.cells.begin(), row.cells.end(), [](std::string_view cell) {
+    return isUnit(bareUnit(cell)) || cell.starts_with('[');
+  });
+  return above.numbers == 0 && above.filled >= row.filled &&
+         2 * static_cast<std::size_t>(units) >= row.filled;
+}
+
+/// The header is the row of words that the most numbers follow. Titles above it may hold numbers too.
+void findHeader(const std::vector<Sampled>& rows, CsvLayout& layout) {
+  std::size_t mostNumbers = 0;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i].numbers > 0) {
+      continue;
+    }
+    std::size_t next = i + 1;
+    const bool hasUnits = next < rows.size() && rows[next].numbers == 0 && isUnitsRow(rows[next], rows[i]);
+    next += hasUnits ? 1 : 0;
+    std::size_t numbers = 0;
+    std::size_t widest = 0;
+    for (std::size_t j = next; j < rows.size(); ++j) {
+      if (rows[j].isData()) {
+        numbers += rows[j].numbers;
+        widest = std::max(widest, rows[j].numbers);
+      } else if (numbers == 0 && !rows[j].isComment && rows[j].filled > 1) {
+        break;  // More words come first, so these are a title.
+      }
+    }
+    const bool fits = rows[i].isComment ? rows[i].filled >= widest : 2 * rows[i].filled > widest;
+    const bool replacesComment = numbers == mostNumbers && rows[i].filled > layout.headings.size();
+    if (fits && numbers > 0 && (numbers > mostNumbers || replacesComment)) {
+      mostNumbers = numbers;
+      layout.headings = rows[i].cells;
+      layout.units = hasUnits ? rows[i + 1].cells : std::vector<std::string_view>();
+      layout.firstDataLine = rows[next].line;
+    }
+  }
+}
+
+/// A column's own cells decide its mark; where they cannot, another column's do.
+void findDecimalMarks(std::string_view text, CsvLayout& layout) {
+  layout.marks.assign(layout.columns, DecimalMark::Point);
+  if (text.find(layout.delimiter == ',' ? '"' : ',') == std::string_view::npos) {
+    return;  // No cell holds a comma.
+  }
+  std::vector<std::optional<DecimalMark>> known(layout.columns);
+  std::optional<DecimalMark> anywhere;
+  std::string doubt;
+  CsvRows reader(text, layout.delimiter);
+  for (CsvRow row; std::count(known.begin(), known.end(), std::nullopt) > 0 && reader.next(row);) {
+    const bool isData = row.line >= layout.firstDataLine && !row.isComment;
+    for (std::size_t i = 0; isData && i < std::min(row.cells.size(), known.size()); ++i) {
+      known[i] = known[i] ? known[i] : decimalMarkOf(row.cells[i]);
+      anywhere = anywhere ? anywhere : known[i];
+      if (doubt.empty() && row.cells[i].find(',') != std::string_view::npos && isNumberCell(row.cells[i])) {
+        doubt = fmt::format("line {}: {}", row.line, inQuotes(row.cells[i]));
+      }
+    }
+  }
+  if (!anywhere && !doubt.empty()) {
+    throw InputError(doubt +
+                     " may have a decimal comma or a thousands separator; save it with decimal points");
+  }
+  for (std::size_t i = 0; i < known.size(); ++i) {
+    layout.marks[i] = known[i].value_or(anywhere.value_or(DecimalMark::Point));
+  }
+}
+
+}  // namespace
+
+CsvLayout detectLayout(std::string_view text) {
+  CsvLayout layout{.delimiter = detectDelimiter(text)};
+  const std::vector<Sampled> rows = sample(text, layout.delimiter);
+  const auto firstData =
+      std::find_if(rows.begin(), rows.end(), [](const Sampled& row) { return row.isData(); });
+  if (firstData == rows.end()) {
+    throw InputError("has no rows of numbers; a recording is a CSV file with one column for each channel");
+  }
+  layout.firstDataLine = firstData->line;
+  findHeader(rows, layout);
+  layout.columns = layout.headings.empty() ? firstData->cells.size() : layout.headings.size();
+  if (layout.columns > mostColumns) {
+    throw InputError(fmt::format("has {} columns, and the most is {}", layout.columns, mostColumns));
+  }
+  layout.synthetic = std::any_of(rows.begin(), rows.end(), [&](const Sampled& row) {
+    return row.line < layout.firstDataLine && row.cells != layout.headings &&
+           lowerCase(row.cells.front()).starts_with("synthetic");
+  });
+  findDecimalMarks(text, layout);
+  return layout;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "storage/recording/recording.h"
+
+namespace twinbench {
+
+/// Reads delimited text, as docs/recordings.md describes it. Throws InputError.
+Recording readCsv(std::string_view bytes);
+
+}  // namespace twinbench

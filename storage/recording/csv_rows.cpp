@@ -1,0 +1,86 @@
+#include "storage/recording/csv_rows.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t longestRow = 1'000'000;
+
+/// Where the quoted cell at the start of `text` closes; npos if it does not, soon enough.
+std::size_t closingQuote(std::string_view text) {
+  text = text.substr(0, 4096);
+  std::size_t at = text.find('"', 1);
+  while (at != std::string_view::npos && text.substr(at + 1).starts_with('"')) {
+    at = text.find('"', at + 2);
+  }
+  return at;
+}
+
+}  // namespace
+
+bool CsvRows::next(CsvRow& row) {
+  while (!rest_.empty()) {
+    readRow(row);
+    if (std::any_of(row.cells.begin(), row.cells.end(),
+                    [](std::string_view cell) { return !cell.empty(); })) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void CsvRows::readRow(CsvRow& row) {
+  if (rest_.size() > longestRow && rest_.substr(0, longestRow).find('\n') == std::string_view::npos) {
+    throw InputError(fmt::format("line {} is longer than 1 MB, which is the most", line_));
+  }
+  row.cells.clear();
+  row.line = line_;
+  skipSpaces();
+  // A spreadsheet's "#N/A" is a cell, and so is a column that is headed "#" alone.
+  row.isComment = (rest_.starts_with('#') || rest_.starts_with('%') || rest_.starts_with("//")) &&
+                  !rest_.starts_with("#N/A") &&
+                  (delimiter_ == ' ' || !rest_.substr(1).starts_with(delimiter_));
+  if (row.isComment) {
+    rest_.remove_prefix(std::min(rest_.find_first_not_of("#%/"), rest_.size()));
+  }
+  for (bool more = true; more;) {
+    row.cells.push_back(takeCell(!row.isComment));
+    more = rest_.starts_with(delimiter_);
+    row.isTerminated = !rest_.empty();
+    rest_.remove_prefix(rest_.empty() ? 0 : 1);
+  }
+  ++line_;
+}
+
+std::string_view CsvRows::takeCell(bool mayBeQuoted) {
+  skipSpaces();
+  const auto endFrom = [this](std::size_t at) {
+    while (at < rest_.size() && rest_[at] != delimiter_ && rest_[at] != '\n') {
+      ++at;
+    }
+    return at;
+  };
+  std::size_t end = endFrom(0);
+  std::string_view cell = rest_.substr(0, end);
+  const std::size_t close =
+      mayBeQuoted && rest_.starts_with('"') ? closingQuote(rest_) : std::string_view::npos;
+  if (close != std::string_view::npos && trim(rest_.substr(close + 1, endFrom(close) - close - 1)).empty()) {
+    end = endFrom(close);
+    cell = rest_.substr(1, close - 1);
+    line_ += static_cast<std::uint32_t>(std::count(cell.begin(), cell.end(), '\n'));
+  }
+  rest_.remove_prefix(end);
+  return trim(cell);
+}
+
+void CsvRows::skipSpaces() {
+  rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size()));
+}
+
+}  // namespace twinbench

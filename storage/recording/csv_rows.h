@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace twinbench {
+
+struct CsvRow {
+  std::uint32_t line = 0;
+  bool isComment = false;               ///< It starts with "#", "%" or "//", which its first cell leaves out.
+  bool isTerminated = true;             ///< A line end follows it.
+  std::vector<std::string_view> cells;  ///< Trimmed, without their quotes; a quote inside is still doubled.
+};
+
+/// Splits text into rows and cells after RFC 4180, and passes over rows that hold nothing.
+class CsvRows {
+ public:
+  /// `text` has "\n" line ends, and outlives the rows. A space as `delimiter` stands for any run of spaces.
+  CsvRows(std::string_view text, char delimiter) : rest_(text), delimiter_(delimiter) {}
+
+  /// False at the end. Throws InputError for a row of more than 1 MB.
+  bool next(CsvRow& row);
+
+ private:
+  void readRow(CsvRow& row);
+  std::string_view takeCell(bool mayBeQuoted);
+  void skipSpaces();
+
+  std::string_view rest_;
+  char delimiter_;
+  std::uint32_t line_ = 1;
+};
+
+}  // namespace twinbench

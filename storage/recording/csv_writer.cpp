@@ -1,0 +1,60 @@
+#include "storage/recording/csv_writer.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "storage/file/files.h"
+
+namespace twinbench {
+namespace {
+
+std::string headingOf(const Channel& channel) {
+  std::string text = channel.unit.empty() ? channel.name : channel.name + " [" + channel.unit + "]";
+  if (text.find_first_of("=+-@\t\r") == 0) {
+    text.insert(0, "'");
+  }
+  if (text.find_first_of(",;\"\r\n\t") == std::string::npos) {
+    return text;
+  }
+  for (auto at = text.find('"'); at != std::string::npos; at = text.find('"', at + 2)) {
+    text.insert(at, "\"");
+  }
+  return '"' + text + '"';
+}
+
+/// One cell on one line, however a spreadsheet splits it.
+std::string commentLine(std::string comment) {
+  std::replace_if(
+      comment.begin(), comment.end(),
+      [](char letter) { return std::string_view(",;\t\r\n").find(letter) != std::string_view::npos; }, ' ');
+  return comment.empty() ? "" : "# " + comment + '\n';
+}
+
+}  // namespace
+
+void writeCsv(const std::string& path, const Trace& trace, const std::string& comment) {
+  writeFile(path, [&](const WriteText& write) {
+    std::string line = commentLine(comment);
+    for (const Channel& channel : trace.channels) {
+      line += headingOf(channel) + ',';
+    }
+    line.back() = '\n';
+    write(line);
+
+    std::array<char, 32> digits{};
+    for (std::size_t row = 0; row < trace.size(); ++row) {
+      line.clear();
+      for (const Channel& channel : trace.channels) {
+        // Adding zero turns -0 into 0.
+        line.append(digits.data(),
+                    std::to_chars(digits.begin(), digits.end(), channel.values[row] + 0.0).ptr);
+        line += ',';
+      }
+      line.back() = '\n';
+      write(line);
+    }
+  });
+}
+
+}  // namespace twinbench

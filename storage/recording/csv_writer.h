@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "core/base/trace.h"
+
+namespace twinbench {
+
+/// Writes a header of "name [unit]" and a row for each sample. Numbers read back exactly, and no name
+/// is taken for a formula by a spreadsheet. A `comment` goes above the header, after "# ".
+void writeCsv(const std::string& path, const Trace& trace, const std::string& comment = {});
+
+}  // namespace twinbench

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/base/error.h"
+
+namespace twinbench {
+
+/// One column of a recording, in the file's own unit. A missing or unreadable cell is NaN.
+struct RecordedChannel {
+  std::string name;
+  std::string heading;  ///< As the file has it, with any unit.
+  std::string unit;     ///< Empty if the file states none.
+  std::vector<double> values;
+
+  std::size_t unreadable = 0;  ///< Cells that hold something other than a number.
+  std::uint32_t firstUnreadableLine = 0;
+  std::string firstUnreadableText;
+};
+
+/// A log as it was read, before any channel has been given a meaning.
+struct Recording {
+  std::vector<RecordedChannel> channels;
+  std::vector<std::uint32_t> lines;  ///< Each row's line in the file.
+  bool synthetic = false;            ///< The file says that a simulation made it.
+  Warnings warnings;
+
+  [[nodiscard]] std::size_t rows() const { return lines.size(); }
+};
+
+}  // namespace twinbench

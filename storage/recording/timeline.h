@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/base/series.h"
+#include "storage/recording/channel_choice.h"
+
+namespace twinbench {
+
+/// Where a recording's timestamps come from. With neither `time` nor `rate`, the time channel is detected.
+struct RecordingClock {
+  std::optional<ChannelChoice> time;
+  std::optional<double> rate;  ///< Hz; replaces the file's own clock.
+  double shift = 0.0;          ///< s; added after the first sample has been put at zero.
+
+  bool operator==(const RecordingClock&) const = default;
+};
+
+/// A recording's rows in order of time, without those that have no time.
+struct Timeline {
+  std::vector<double> time;
+  std::vector<std::size_t> rows;
+
+  /// Throws InputError if there is no time channel, or if its clock restarts.
+  static Timeline of(const Recording& recording, const RecordingClock& clock, Warnings& warnings);
+
+  /// `values` has one for each row of the recording.
+  [[nodiscard]] Series arrange(const std::vector<double>& values) const;
+};
+
+/// The channel that holds the time, going by names and units. Null if there is none, or no clear winner.
+const RecordedChannel* detectTimeChannel(const Recording& recording);
+
+}  // namespace twinbench
