@@ -1,0 +1,7 @@
+add_subdirectory(workflow)
+add_subdirectory(cli)
+add_subdirectory(desktop)
+
+# The programs find the examples at ../share/twinbench/projects, in a build as in an installation.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/twinbench")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/projects" "${PROJECT_BINARY_DIR}/share/twinbench/projects" SYMBOLIC)

@@ -1,0 +1,48 @@
+#pragma once
+
+// What each command of twinbench-cli does, once its arguments are parsed. docs/command-line.md describes
+// them. Each throws InputError or WorkError.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace twinbench::cli {
+
+struct Arguments {
+  bool json = false;
+  std::string subject;  ///< The positional argument: a file, a name or a run.
+  std::string project;
+  std::string csv;
+  std::string engine = "auto";
+  std::vector<std::string> assignments;
+  std::vector<std::string> actuators;
+  bool ideal = false;
+  bool allVersions = false;
+  std::string time;
+  std::string rate;
+  std::vector<std::string> noise;
+  std::uint32_t seed = 0;
+};
+
+enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2 };
+
+ExitStatus runCommand(const Arguments& arguments);
+ExitStatus rerunCommand(const Arguments& arguments);
+ExitStatus synthesizeCommand(const Arguments& arguments);
+
+ExitStatus listCommand(const Arguments& arguments);
+ExitStatus showCommand(const Arguments& arguments);
+ExitStatus catCommand(const Arguments& arguments);
+ExitStatus exampleCommand(const Arguments& arguments);
+
+ExitStatus inspectCommand(const Arguments& arguments);
+ExitStatus tableCommand(const Arguments& arguments);
+
+ExitStatus catalogueCommand(const Arguments& arguments);
+ExitStatus referenceCommand(const Arguments& arguments);
+
+/// Reports a command that could not be carried out.
+ExitStatus reportFailure(const Arguments& arguments, const std::string& message, ExitStatus status);
+
+}  // namespace twinbench::cli

@@ -1,0 +1,169 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <new>
+
+#include "app/cli/commands.h"
+#include "app/workflow/provenance.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace twinbench::cli {
+namespace {
+
+using Command = ExitStatus (*)(const Arguments&);
+
+class Parser {
+ public:
+  explicit Parser(Arguments& arguments) : arguments_(arguments) {
+    program_.set_version_flag("--version", "Twinbench " + programVersion());
+    program_.add_flag("--json", arguments_.json, "Print one JSON object, in SI units");
+    program_.require_subcommand(1);
+    program_.footer("Exit status: 0 done, 1 the work failed, 2 bad input or usage.");
+    addRunCommands();
+    addProjectCommands();
+    addLookUpCommands();
+  }
+
+  ExitStatus execute(const std::vector<std::string>& words) {
+    const bool named = !words.empty() && !words.front().starts_with('-');
+    if (named && std::find(names_.begin(), names_.end(), words.front()) == names_.end()) {
+      throw InputError("there is no command " + inQuotes(words.front()) + ". " +
+                       suggestion(words.front(), names_));
+    }
+    try {
+      program_.parse(std::vector(words.rbegin(), words.rend()));
+    } catch (const CLI::Success& request) {
+      program_.exit(request);
+      return ExitStatus::Done;
+    } catch (const CLI::ParseError& error) {
+      throw InputError(std::string(error.what()) + ". See twinbench-cli " +
+                       (named ? words.front() + " " : "") + "--help");
+    }
+    return chosen_(arguments_);
+  }
+
+ private:
+  CLI::App& add(const std::string& name, const std::string& help, Command command) {
+    names_.push_back(name);
+    CLI::App& added = *program_.add_subcommand(name, help);
+    added.add_flag("--json", arguments_.json, "Print one JSON object, in SI units");
+    added.callback([this, command] { chosen_ = command; });
+    return added;
+  }
+
+  CLI::Option* addProject(CLI::App& command, const std::string& help = "The project file") {
+    return command.add_option("--project", arguments_.project, help)->type_name("FILE");
+  }
+
+  CLI::Option* addCsv(CLI::App& command, const std::string& help = "Write the samples here") {
+    return command.add_option("--csv", arguments_.csv, help)->type_name("FILE");
+  }
+
+  static void addList(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+                      const std::string& form, const std::string& help) {
+    command.add_option(name, values, help + "; may be repeated")->type_name(form)->allow_extra_args(false);
+  }
+
+  void addExperiment(CLI::App& command, const std::string& help) {
+    command.add_option("EXPERIMENT", arguments_.subject, help)->required();
+    addList(command, "--set", arguments_.assignments, "[JOINT:]PATH=VALUE", "Override a parameter");
+    addList(command, "--actuator", arguments_.actuators, "[JOINT:]NAME",
+            "Use another catalogue entry or parameter set file");
+  }
+
+  void addRunCommands() {
+    CLI::App& run = add("run", "Simulate an experiment and score it", runCommand);
+    addExperiment(run, "An experiment file, or the name of an experiment in the project");
+    run.add_flag("--ideal", arguments_.ideal, "Replace each twin by an ideal PD with the same gains");
+    addCsv(run);
+    addProject(run, "Store the run in this project file, which is created if need be");
+    run.add_option("--engine", arguments_.engine, "auto (the default) or exact")
+        ->check(CLI::IsMember({"auto", "exact"}));
+
+    CLI::App& rerun = add("rerun", "Repeat a stored run from the project file alone", rerunCommand);
+    rerun.add_option("RUN", arguments_.subject, "The run's number")->required();
+    addProject(rerun)->required();
+    addCsv(rerun);
+
+    add("table", "Compare baselines with the twin over several experiments", tableCommand)
+        .add_option("TABLE", arguments_.subject, "A table file")
+        ->required();
+
+    CLI::App& synthesize =
+        add("synthesize", "Make a synthetic recording from a simulation", synthesizeCommand);
+    addExperiment(synthesize, "An experiment file");
+    addCsv(synthesize, "Write the recording here")->required();
+    synthesize.add_option("--rate", arguments_.rate, "Samples per second; the default is 200")
+        ->type_name("HZ");
+    addList(synthesize, "--noise", arguments_.noise, "QUANTITY=VALUE",
+            "Standard deviation of the noise on position, velocity or torque");
+    synthesize.add_option("--seed", arguments_.seed, "Of the noise; the default is 0");
+  }
+
+  void addProjectCommands() {
+    CLI::App& list = add("list", "List what a project holds", listCommand);
+    list.add_option("WHAT", arguments_.subject,
+                    "experiments, parameters, models, recordings or runs; default: all");
+    addProject(list)->required();
+    list.add_flag("--all-versions", arguments_.allVersions, "List earlier versions too");
+
+    CLI::App& show = add("show", "Show a stored run's scores and provenance", showCommand);
+    show.add_option("RUN", arguments_.subject, "The run's number")->required();
+    addProject(show)->required();
+    addCsv(show, "Write the stored samples here");
+
+    CLI::App& cat = add("cat", "Print a file that a project holds", catCommand);
+    cat.add_option("SHA256", arguments_.subject, "The file's hash, or its first digits")->required();
+    addProject(cat)->required();
+
+    CLI::App& example = add("example", "List the examples, or put one into a project", exampleCommand);
+    example.add_option("NAME", arguments_.subject, "The example");
+    addProject(example, "The project file, which is created if need be");
+  }
+
+  void addLookUpCommands() {
+    CLI::App& inspect = add("inspect", "Summarise a recording's channels", inspectCommand);
+    inspect.add_option("RECORDING", arguments_.subject, "A CSV file")->required();
+    inspect.add_option("--time", arguments_.time, "The time channel")->type_name("NAME");
+    inspect.add_option("--rate", arguments_.rate, "Samples per second, in place of a time channel")
+        ->type_name("HZ")
+        ->excludes("--time");
+
+    add("catalogue", "List the built-in actuators, or show one with its sources", catalogueCommand)
+        .add_option("NAME", arguments_.subject, "A catalogue entry or a parameter set file");
+    add("reference", "Print every parameter and channel, as Markdown", referenceCommand);
+  }
+
+  Arguments& arguments_;
+  CLI::App program_{"Digital twins of robot actuators.", "twinbench-cli"};
+  std::vector<std::string> names_;
+  Command chosen_ = nullptr;
+};
+
+ExitStatus execute(const std::vector<std::string>& words) {
+  Arguments arguments;
+  const auto fail = [&](const std::string& message, ExitStatus status) {
+    arguments.json = std::find(words.begin(), words.end(), "--json") != words.end();
+    return reportFailure(arguments, message, status);
+  };
+  try {
+    return Parser(arguments).execute(words);
+  } catch (const InputError& error) {
+    return fail(error.what(), ExitStatus::BadInput);
+  } catch (const WorkError& error) {
+    return fail(error.what(), ExitStatus::Failed);
+  } catch (const std::bad_alloc&) {
+    return fail("there is not enough memory", ExitStatus::Failed);
+  } catch (const std::exception& error) {
+    return fail(std::string("a fault in Twinbench: ") + error.what(), ExitStatus::Failed);
+  }
+}
+
+}  // namespace
+}  // namespace twinbench::cli
+
+int main(int argc, char** argv) {
+  return static_cast<int>(twinbench::cli::execute({argv + 1, argv + argc}));
+}

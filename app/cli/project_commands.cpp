@@ -1,0 +1,164 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/cli/run_report.h"
+#include "app/cli/text_table.h"
+#include "app/workflow/examples.h"
+#include "app/workflow/provenance.h"
+#include "core/base/text.h"
+#include "storage/recording/csv_writer.h"
+
+namespace twinbench::cli {
+namespace {
+
+struct Section {
+  std::string_view name;
+  std::string_view heading;
+  FileRole role;
+};
+
+constexpr std::array sections{Section{"experiments", "Experiment", FileRole::Experiment},
+                              Section{"parameters", "Parameter set", FileRole::Parameters},
+                              Section{"models", "Model file", FileRole::Model},
+                              Section{"recordings", "Recording", FileRole::Recording}};
+
+void listItems(const Project& project, const Section& section, bool allVersions, Report& report) {
+  Json list = Json::array();
+  TextTable table("lrlrl", {std::string(section.heading), "Version", "SHA-256", "Bytes", "Created"});
+  for (const ProjectItem& item :
+       project.items(section.role, allVersions ? Project::Versions::All : Project::Versions::Latest)) {
+    list.push_back({{"name", item.name},
+                    {"version", item.version},
+                    {"sha256", item.sha256},
+                    {"size", item.size},
+                    {"created", item.created}});
+    if (section.role == FileRole::Recording) {
+      list.back()["synthetic"] = item.synthetic;
+    }
+    table.add({item.name + (item.synthetic ? " (synthetic)" : ""), std::to_string(item.version),
+               item.sha256.substr(0, 12), std::to_string(item.size), item.created});
+  }
+  report.text += (list.empty() ? fmt::format("No {}.\n", section.name) : table.text()) + '\n';
+  report.json[std::string(section.name)] = list;
+}
+
+void listRuns(const Project& project, Report& report) {
+  Json list = Json::array();
+  TextTable table("rl", {"Run", "Experiment", "Actuators", "Status", "RMSE", "Created"});
+  for (const RunRecord& run : project.runs()) {
+    list.push_back(reportOn(run).json);
+    list.back()["created"] = run.created;
+    std::string rmse;
+    if (!run.outcome.scores.empty()) {
+      const Score& score = run.outcome.scores.front();
+      rmse = formatQuantity(score.error.rmse, score.unit, 3) + (score.synthetic ? " (synthetic)" : "");
+    }
+    table.add({std::to_string(run.id), run.experiment, run.label, std::string(nameOf(run.outcome.status)),
+               rmse, run.created});
+  }
+  report.text += (list.empty() ? "No runs.\n" : table.text()) + '\n';
+  report.json["runs"] = list;
+}
+
+Json provenanceOf(const RunRecord& run, const Snapshot& inputs) {
+  Json provenance{{"created", run.created},
+                  {"program_version", run.provenance.programVersion},
+                  {"mujoco_version", run.provenance.mujocoVersion},
+                  {"processor", run.provenance.processor},
+                  {"seed", run.provenance.seed},
+                  {"files", Json::array()},
+                  {"edits", Json::array()}};
+  for (const InputFile& file : inputs.files) {
+    provenance["files"].push_back({{"role", nameOf(file.role)},
+                                   {"name", file.name},
+                                   {"sha256", file.blob.hash()},
+                                   {"synthetic", file.synthetic}});
+  }
+  for (const LiveEdit& edit : run.outcome.edits) {
+    provenance["edits"].push_back({{"tick", edit.tick},
+                                   {"time", edit.time},
+                                   {"joint", edit.joint},
+                                   {"path", edit.path},
+                                   {"value", edit.value}});
+  }
+  return provenance;
+}
+
+}  // namespace
+
+ExitStatus listCommand(const Arguments& arguments) {
+  const auto wanted = [&](std::string_view name) {
+    return arguments.subject.empty() || arguments.subject == name;
+  };
+  std::vector<std::string> names = namesOf(sections);
+  names.emplace_back("runs");
+  if (std::none_of(names.begin(), names.end(), wanted)) {
+    throw InputError(
+        fmt::format("cannot list {}. {}", inQuotes(arguments.subject), suggestion(arguments.subject, names)));
+  }
+  const Project project(arguments.project, Project::Open::Existing);
+  Report report;
+  for (const Section& section : sections) {
+    if (wanted(section.name)) {
+      listItems(project, section, arguments.allVersions, report);
+    }
+  }
+  if (wanted("runs")) {
+    listRuns(project, report);
+  }
+  report.text.pop_back();
+  report.print(arguments);
+  return ExitStatus::Done;
+}
+
+ExitStatus showCommand(const Arguments& arguments) {
+  refuseToOverwrite(arguments);
+  const Project project(arguments.project, Project::Open::Existing);
+  const RunRecord run = project.run(runNumber(arguments.subject));
+  const Snapshot inputs = project.snapshot(run.snapshot);
+  if (!arguments.csv.empty()) {
+    writeCsv(arguments.csv, project.trace(run.id));
+  }
+  Report report = reportOn(run);
+  report.json["provenance"] = provenanceOf(run, inputs);
+  report.text += '\n' + describeProvenance(run, inputs);
+  report.print(arguments);
+  return ExitStatus::Done;
+}
+
+ExitStatus catCommand(const Arguments& arguments) {
+  const Blob file = Project(arguments.project, Project::Open::Existing).file(arguments.subject);
+  if (arguments.json) {
+    Report{.json = {{"sha256", file.hash()}, {"size", file.bytes().size()}, {"text", file.bytes()}}}.print(
+        arguments);
+  } else {
+    printBytes(file.bytes());
+  }
+  return ExitStatus::Done;
+}
+
+ExitStatus exampleCommand(const Arguments& arguments) {
+  Report report;
+  if (arguments.subject.empty()) {
+    TextTable table("l", {"Example", "What it shows"});
+    report.json["examples"] = Json::array();
+    for (const Example& example : listExamples()) {
+      report.json["examples"].push_back({{"name", example.name}, {"title", example.title}});
+      table.add({example.name, example.title});
+    }
+    report.text = table.text();
+  } else {
+    const Example example = findExample(arguments.subject);
+    if (arguments.project.empty()) {
+      throw InputError("give --project FILE, to say where the example should go");
+    }
+    installExample(example, arguments.project);
+    listRuns(Project(arguments.project, Project::Open::Existing), report);
+    report.text.pop_back();
+  }
+  report.print(arguments);
+  return ExitStatus::Done;
+}
+
+}  // namespace twinbench::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "app/cli/commands.h"
+#include "core/base/error.h"
+
+namespace twinbench::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// What a command has to say, both for programs and for people.
+struct Report {
+  Json json = Json::object();
+  std::string text;
+  Warnings warnings;
+
+  /// One of the two goes to standard output, and the warnings to standard error.
+  void print(const Arguments& arguments) const;
+};
+
+/// A line on standard error.
+void printMessage(const std::string& message);
+
+/// Throws WorkError if standard output does not take it all.
+void printBytes(std::string_view bytes);
+
+}  // namespace twinbench::cli

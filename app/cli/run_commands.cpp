@@ -1,0 +1,118 @@
+#include <fmt/core.h>
+
+#include "app/cli/run_report.h"
+#include "app/workflow/edits.h"
+#include "app/workflow/loading.h"
+#include "app/workflow/runs.h"
+#include "app/workflow/synthetic.h"
+#include "core/base/text.h"
+#include "storage/experiment/resolve.h"
+#include "storage/file/files.h"
+#include "storage/recording/csv_writer.h"
+
+namespace twinbench::cli {
+namespace {
+
+ExperimentBundle withChanges(ExperimentBundle bundle, const Arguments& arguments) {
+  for (const std::string& choice : arguments.actuators) {
+    locateErrors("--actuator " + choice, [&] { applyActuatorChoice(bundle, choice); });
+  }
+  for (const std::string& assignment : arguments.assignments) {
+    locateErrors("--set " + assignment, [&] { applyAssignment(bundle, assignment); });
+  }
+  locateErrors(arguments.subject, [&] { return resolve(bundle); });
+  if (arguments.ideal) {
+    useIdealCounterparts(bundle);
+  }
+  return bundle;
+}
+
+ExitStatus finish(const RunRecord& run, const Report& report, const Trace& trace,
+                  const Arguments& arguments) {
+  if (!arguments.csv.empty()) {
+    writeCsv(arguments.csv, trace);
+  }
+  report.print(arguments);
+  if (run.outcome.status != RunStatus::Completed) {
+    printMessage("error: " + run.outcome.failure);
+    return ExitStatus::Failed;
+  }
+  return ExitStatus::Done;
+}
+
+void readNoise(const std::string& assignment, Motion motion, PerQuantity<double>& noise) {
+  for (const Quantity quantity : quantities) {
+    if (const std::string prefix = fmt::format("{}=", nameOf(quantity)); assignment.starts_with(prefix)) {
+      const std::string_view unit = unitOf(quantity).on(motion);
+      noise[quantity] = atLeast(0).check(parseQuantity(assignment.substr(prefix.size()), unit), unit);
+      return;
+    }
+  }
+  throw InputError("must be position=VALUE, velocity=VALUE or torque=VALUE");
+}
+
+}  // namespace
+
+ExitStatus runCommand(const Arguments& arguments) {
+  const bool fromProject = !fileExists(arguments.subject) && fileExists(arguments.project) &&
+                           !lowerCase(arguments.subject).ends_with(".toml");
+  std::vector<std::string> inputs;
+  const ExperimentBundle original =
+      fromProject
+          ? readExperiment(Project(arguments.project, Project::Open::Existing).experiment(arguments.subject))
+          : loadExperiment(arguments.subject, &inputs);
+  const ExperimentBundle bundle = withChanges(original, arguments);
+  refuseToOverwrite(arguments, inputs);
+
+  Trace trace;
+  RunRecord run;
+  if (arguments.project.empty()) {
+    run = performRun(bundle, {.trace = arguments.csv.empty() ? nullptr : &trace});
+  } else {
+    Project project(arguments.project, Project::Open::OrCreate);
+    refuseToOverwrite(arguments);  // Now that it exists, under any spelling of its path.
+    project.saveExperiment(original.snapshot());
+    run = performAndStoreRun(project, bundle, trace);
+  }
+  return finish(run, reportOn(run), trace, arguments);
+}
+
+ExitStatus rerunCommand(const Arguments& arguments) {
+  refuseToOverwrite(arguments);
+  const Rerun result =
+      rerun(Project(arguments.project, Project::Open::Existing), runNumber(arguments.subject));
+  Report report = reportOn(result.repeat);
+  report.json["identical"] = result.identical();
+  report.json["largest_difference"] = result.difference.largest;
+  if (result.identical()) {
+    report.text += result.verdict() + '\n';
+  } else {
+    report.json["differing_channel"] = result.difference.channel;
+    report.warnings.push_back(result.verdict());
+  }
+  const ExitStatus status = finish(result.repeat, report, result.trace, arguments);
+  const bool shouldBeIdentical = result.original.provenance == result.repeat.provenance;
+  return shouldBeIdentical && !result.identical() ? ExitStatus::Failed : status;
+}
+
+ExitStatus synthesizeCommand(const Arguments& arguments) {
+  std::vector<std::string> inputs;
+  const ExperimentBundle bundle = withChanges(loadExperiment(arguments.subject, &inputs), arguments);
+  refuseToOverwrite(arguments, inputs);
+  SyntheticOptions options{.seed = arguments.seed};
+  if (!arguments.rate.empty()) {
+    options.rate = locateErrors("--rate " + arguments.rate,
+                                [&] { return above(0).check(parseQuantity(arguments.rate, "Hz"), "Hz"); });
+  }
+  for (const std::string& noise : arguments.noise) {
+    locateErrors("--noise " + noise,
+                 [&] { readNoise(noise, bundle.motionOf(bundle.spec.joints.front()), options.noise); });
+  }
+  const std::size_t rows = writeSyntheticRecording(bundle, options, arguments.csv);
+  Report{.json = {{"file", arguments.csv}, {"samples", rows}, {"synthetic", true}},
+         .text = fmt::format("Wrote {} synthetic samples to {}.\n", rows, arguments.csv)}
+      .print(arguments);
+  return ExitStatus::Done;
+}
+
+}  // namespace twinbench::cli

@@ -1,0 +1,102 @@
+#include "app/cli/run_report.h"
+
+#include <fmt/core.h>
+
+#include "app/cli/text_table.h"
+#include "core/base/text.h"
+#include "storage/file/files.h"
+
+namespace twinbench::cli {
+namespace {
+
+Json jsonOf(const Score& score) {
+  const ErrorStatistics& error = score.error;
+  return {{"rmse", error.rmse},
+          {"mae", error.mae},
+          {"max", error.max},
+          {"bias", error.bias},
+          {"samples", error.samples},
+          {"missing", error.missing},
+          {"reference_rmse", score.referenceRmse},
+          {"unit", score.unit},
+          {"recording", score.recording},
+          {"synthetic", score.synthetic},
+          {"shift", score.shift}};
+}
+
+std::string textOf(const std::vector<Score>& scores) {
+  TextTable table("llr",
+                  {"Simulated − recorded", "Unit", "RMSE", "Doing nothing", "MAE", "Max", "Bias", "Samples"});
+  std::vector<std::string> recordings;
+  const auto figure = [](double value) { return fmt::format("{:.3g}", value); };
+  for (const Score& score : scores) {
+    const ErrorStatistics& error = score.error;
+    table.add({score.channel + (score.window.empty() ? "" : ", " + score.window), displayUnit(score.unit),
+               figure(error.rmse), figure(score.referenceRmse), figure(error.mae), figure(error.max),
+               figure(error.bias),
+               std::to_string(error.samples) +
+                   (error.missing > 0 ? fmt::format(" ({} missing)", error.missing) : "")});
+    addUnique(recordings, {score.recording + (score.synthetic ? " (synthetic)" : "") +
+                           (score.shift != 0 ? fmt::format(", shifted by {:+g} s", score.shift) : "")});
+  }
+  return fmt::format(
+      "\n{}\nScored against {}.\n\"Doing nothing\" is the RMSE of the reference taken as the prediction.\n",
+      table.text(), join(recordings, "; "));
+}
+
+}  // namespace
+
+Report reportOn(const RunRecord& run) {
+  const RunOutcome& outcome = run.outcome;
+  Report report{.json = {{"status", nameOf(outcome.status)},
+                         {"experiment", run.experiment},
+                         {"label", run.label},
+                         {"engine", outcome.engine},
+                         {"step", outcome.step},
+                         {"simulated_seconds", outcome.simulatedSeconds},
+                         {"wall_seconds", outcome.wallSeconds},
+                         {"errors", Json::object()},
+                         {"windows", Json::object()}},
+                .warnings = outcome.warnings};
+  for (const Score& score : outcome.scores) {
+    (score.window.empty() ? report.json["errors"] : report.json["windows"][score.window])[score.channel] =
+        jsonOf(score);
+  }
+  if (!outcome.failure.empty()) {
+    report.json["failure"] = outcome.failure;
+  }
+  if (run.id != 0) {
+    report.json["run"] = run.id;
+  }
+  report.text =
+      fmt::format("{}{}: {}\n{} after {:g} s, in {:.3g} s on the {} engine ({:.0f}× real time).\n",
+                  run.id != 0 ? fmt::format("Run {}. ", run.id) : "", run.experiment, run.label,
+                  outcome.status == RunStatus::Completed ? "Completed" : "Diverged", outcome.simulatedSeconds,
+                  outcome.wallSeconds, outcome.engine, outcome.simulatedSeconds / outcome.wallSeconds);
+  if (!outcome.scores.empty()) {
+    report.text += textOf(outcome.scores);
+  } else if (outcome.status == RunStatus::Completed) {
+    report.text += "There is no score. For one, give a joint a `measured` recording.\n";
+  }
+  return report;
+}
+
+std::int64_t runNumber(const std::string& text) {
+  const std::optional<double> number = parseNumber(text);
+  if (!number || !atLeast(1).upTo(1e15).whole().contains(*number)) {
+    throw InputError(inQuotes(text) + " is not a run's number; `twinbench-cli list runs` shows them");
+  }
+  return static_cast<std::int64_t>(*number);
+}
+
+void refuseToOverwrite(const Arguments& arguments, std::vector<std::string> inputs) {
+  inputs.push_back(arguments.project);
+  for (const std::string& input : inputs) {
+    if (!arguments.csv.empty() && (input == arguments.csv || isSameFile(input, arguments.csv))) {
+      throw InputError(
+          fmt::format("--csv {}: this command reads that file; choose another name", arguments.csv));
+    }
+  }
+}
+
+}  // namespace twinbench::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/cli/report.h"
+#include "storage/project/project.h"
+
+namespace twinbench::cli {
+
+/// A run's status, timing, scores and warnings.
+Report reportOn(const RunRecord& run);
+
+/// Throws InputError unless `text` is a run's number.
+std::int64_t runNumber(const std::string& text);
+
+/// Throws InputError if writing to `csv` would replace the project or one of `inputs`.
+void refuseToOverwrite(const Arguments& arguments, std::vector<std::string> inputs = {});
+
+}  // namespace twinbench::cli

@@ -1,0 +1,13 @@
+set(version_file "${CMAKE_CURRENT_BINARY_DIR}/program_version.inc")
+add_custom_target(twinbench_version
+  COMMAND "${CMAKE_COMMAND}" -D "VERSION=${PROJECT_VERSION}" -D "SOURCE=${PROJECT_SOURCE_DIR}"
+          -D "OUTPUT=${version_file}" -P "${PROJECT_SOURCE_DIR}/packaging/cmake/Version.cmake"
+  BYPRODUCTS "${version_file}"
+  COMMENT "Reading the version"
+  VERBATIM)
+
+twinbench_library(workflow
+  SOURCES baseline_table.cpp edits.cpp examples.cpp loading.cpp provenance.cpp runs.cpp synthetic.cpp
+  PUBLIC twinbench::experiment twinbench::project)
+add_dependencies(twinbench_workflow twinbench_version)
+target_include_directories(twinbench_workflow PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

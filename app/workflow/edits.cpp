@@ -1,0 +1,178 @@
+#include "app/workflow/edits.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "app/workflow/loading.h"
+#include "core/actuator/actuator.h"
+#include "core/base/text.h"
+#include "core/mechanism/body_parameters.h"
+#include "storage/experiment/parameter_file.h"
+#include "storage/file/files.h"
+
+namespace twinbench {
+namespace {
+
+constexpr const char* modePath = "control.mode";
+
+ParameterContext contextOf(const ExperimentBundle& bundle, const JointSpec& joint) {
+  return {bundle.motionOf(joint), bundle.model->mechanism.get()};
+}
+
+/// A body's value may come from any joint's parameter set; the first to give one wins.
+ParameterState stateOf(const ExperimentBundle& bundle, const JointSpec& joint, const ParameterInfo& info) {
+  const bool ofBody = isBodyPath(info.path);
+  const ParameterSet* set = ofBody ? nullptr : &bundle.setOf(joint);
+  for (const JointSpec& each : bundle.spec.joints) {
+    set = set == nullptr && bundle.setOf(each).values.contains(info.path) ? &bundle.setOf(each) : set;
+  }
+  ParameterState state{
+      .info = &info, .baseValue = info.defaultValue, .source = {Origin::Unstated, "from the model"}};
+  if (set != nullptr) {
+    state.baseValue = set->values.contains(info.path) ? set->values.at(info.path) : info.defaultValue;
+    state.source = set->sourceOf(info.path);
+  }
+  const ParameterValues& overrides = ofBody ? bundle.spec.bodyValues : joint.overrides;
+  state.overridden = overrides.contains(info.path);
+  state.value = state.overridden ? overrides.at(info.path) : state.baseValue;
+  return state;
+}
+
+ControlMode modeIn(const ParameterValues& values) {
+  return values.contains(modePath) ? static_cast<ControlMode>(values.at(modePath)) : ControlMode::Position;
+}
+
+std::vector<std::size_t> everyJoint(const ExperimentBundle& bundle) {
+  std::vector<std::size_t> joints(bundle.spec.joints.size());
+  std::iota(joints.begin(), joints.end(), 0);
+  return joints;
+}
+
+/// The joints that "[JOINT:]REST" is meant for. The joint is removed from `text`.
+std::vector<std::size_t> takeJoints(const ExperimentBundle& bundle, std::string_view& text) {
+  // A joint's name may hold colons too, and so may a body's.
+  for (const JointSpec& joint : bundle.spec.joints) {
+    if (text.starts_with(joint.name + ':')) {
+      text.remove_prefix(joint.name.size() + 1);
+      return {bundle.jointIndex(joint.name)};
+    }
+  }
+  if (const auto colon = text.rfind(':'); colon != std::string_view::npos && !isBodyPath(text)) {
+    return {bundle.jointIndex(text.substr(0, colon))};
+  }
+  return everyJoint(bundle);
+}
+
+void assignSet(ExperimentBundle& bundle, std::size_t index, const std::string& name,
+               const ParameterSet& set) {
+  JointSpec& joint = bundle.spec.joints.at(index);
+  const ControlMode mode = modeIn(bundle.valuesOf(joint));
+  joint.actuator.clear();
+  std::erase_if(bundle.parameterSets, [&](const auto& entry) {
+    return std::none_of(bundle.spec.joints.begin(), bundle.spec.joints.end(),
+                        [&](const JointSpec& each) { return each.actuator == entry.first; });
+  });
+  const bool shared = bundle.parameterSets.contains(name) && bundle.parameterSets.at(name) == set;
+  joint.actuator = shared ? name : unusedName(name, keysOf(bundle.parameterSets));
+  bundle.parameterSets[joint.actuator] = set;
+  joint.overrides.clear();
+  if (commandedQuantity(modeIn(set.values)) != commandedQuantity(mode)) {
+    joint.overrides[modePath] = static_cast<double>(mode);
+  }
+}
+
+}  // namespace
+
+std::vector<ParameterState> parameterStates(const ExperimentBundle& bundle, std::size_t joint) {
+  const JointSpec& spec = bundle.spec.joints.at(joint);
+  std::vector<ParameterState> states;
+  for (const auto* list : {&parametersOf(bundle.setOf(spec).kind), &bundle.model->mechanism->parameters()}) {
+    for (const ParameterInfo& info : *list) {
+      states.push_back(stateOf(bundle, spec, info));
+    }
+  }
+  return states;
+}
+
+void setParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value) {
+  JointSpec& spec = bundle.spec.joints.at(joint);
+  const ParameterContext context = contextOf(bundle, spec);
+  const ParameterInfo& info = parameterAt(path, bundle.setOf(spec).kind, context);
+  ParameterValues& overrides = isBodyPath(path) ? bundle.spec.bodyValues : spec.overrides;
+  const bool hasBase = !info.is(Required) || bundle.setOf(spec).values.contains(path);
+  if (hasBase && value == stateOf(bundle, spec, info).baseValue) {
+    overrides.erase(path);
+  } else {
+    overrides[path] = info.range.check(value, info.unit.on(context.motion));
+  }
+}
+
+void applyAssignment(ExperimentBundle& bundle, const std::string& assignment) {
+  const std::size_t equals = assignment.rfind('=');
+  if (equals == std::string::npos) {
+    throw InputError("must be [JOINT:]PATH=VALUE, such as control.position_kp=12");
+  }
+  std::string_view path = trim(std::string_view(assignment).substr(0, equals));
+  std::string_view value = trim(std::string_view(assignment).substr(equals + 1));
+  if (value.size() >= 2 && value.front() == '"' && value.back() == '"') {
+    value = value.substr(1, value.size() - 2);
+  }
+  std::vector<std::size_t> joints = takeJoints(bundle, path);
+  const auto lacks = [&](std::size_t joint) {
+    return findParameter(parametersOf(bundle.setOf(bundle.spec.joints[joint]).kind), path) == nullptr;
+  };
+  if (!std::all_of(joints.begin(), joints.end(), lacks)) {
+    std::erase_if(joints, lacks);
+  }
+  for (const std::size_t joint : joints) {
+    const JointSpec& spec = bundle.spec.joints[joint];
+    const ParameterContext context = contextOf(bundle, spec);
+    const ParameterInfo& info = parameterAt(path, bundle.setOf(spec).kind, context);
+    setParameter(bundle, joint, info.path, info.parse(value, context.motion));
+  }
+}
+
+void setActuator(ExperimentBundle& bundle, std::size_t joint, const std::string& name,
+                 const Blob& parameterFile) {
+  assignSet(bundle, joint, name,
+            readParameterSet(parameterFile.bytes(), name, contextOf(bundle, bundle.spec.joints.at(joint))));
+}
+
+void applyActuatorChoice(ExperimentBundle& bundle, const std::string& choice) {
+  std::string_view actuator = choice;
+  const std::vector<std::size_t> joints =
+      fileExists(choice) ? everyJoint(bundle) : takeJoints(bundle, actuator);
+  const std::string path(actuator);
+  const Blob file = loadParameterFile(path);
+  for (const std::size_t joint : joints) {
+    setActuator(bundle, joint, fileNameOf(path), file);
+  }
+}
+
+void useIdealCounterparts(ExperimentBundle& bundle) {
+  // The mechanism stays as it is, even where a parameter set had a say in it.
+  for (const ParameterState& state : parameterStates(bundle, 0)) {
+    if (isBodyPath(state.info->path) && state.value != state.info->defaultValue) {
+      bundle.spec.bodyValues[state.info->path] = state.value;
+    }
+  }
+  for (const std::size_t index : everyJoint(bundle)) {
+    const JointSpec& joint = bundle.spec.joints[index];
+    const ActuatorParameters twin = makeActuator(bundle.setOf(joint).kind, bundle.valuesOf(joint));
+    assignSet(bundle, index, "ideal-counterpart.toml", idealCounterpart(twin));
+  }
+}
+
+void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use,
+                 const std::shared_ptr<const LoadedRecording>& recording) {
+  const auto known = bundle.recordings.find(use.file);
+  if (known != bundle.recordings.end() && known->second->file.hash() != recording->file.hash()) {
+    use.file = unusedName(use.file, keysOf(bundle.recordings));
+  }
+  bundle.recordings[use.file] = recording;
+  bundle.spec.joints.at(joint).measured = std::move(use);
+}
+
+}  // namespace twinbench

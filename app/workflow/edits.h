@@ -1,0 +1,43 @@
+#pragma once
+
+// Changes to an experiment, the same for the window and the command line. `joint` is an index into
+// `spec.joints`. Each function throws InputError; `resolve` then tells whether the parts still fit together.
+
+#include "storage/experiment/bundle.h"
+
+namespace twinbench {
+
+/// A parameter as a joint has it now.
+struct ParameterState {
+  const ParameterInfo* info = nullptr;
+  double value = 0.0;
+  double baseValue = 0.0;  ///< What it would be without the experiment's override.
+  bool overridden = false;
+  Source source;  ///< Of `baseValue`.
+};
+
+/// The actuator's parameters, then the mechanism's.
+std::vector<ParameterState> parameterStates(const ExperimentBundle& bundle, std::size_t joint);
+
+/// Overrides a parameter of the joint's actuator or of a body. The base value removes the override.
+void setParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value);
+
+/// Applies "[JOINT:]PATH=VALUE". Without a joint it applies to each one whose actuator has the parameter.
+void applyAssignment(ExperimentBundle& bundle, const std::string& assignment);
+
+/// Gives the joint another actuator, which `name` refers to from now on. The old one's overrides are dropped,
+/// but its control mode stays if the reference would otherwise change its meaning.
+void setActuator(ExperimentBundle& bundle, std::size_t joint, const std::string& name,
+                 const Blob& parameterFile);
+
+/// Applies "[JOINT:]ACTUATOR", a catalogue name or a file. Without a joint it applies to all.
+void applyActuatorChoice(ExperimentBundle& bundle, const std::string& choice);
+
+/// Replaces every actuator by an ideal PD with the same proportional gains and peak torque.
+void useIdealCounterparts(ExperimentBundle& bundle);
+
+/// Scores the joint against `recording`, as `use` says. `use.file` is made unique if it has to be.
+void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use,
+                 const std::shared_ptr<const LoadedRecording>& recording);
+
+}  // namespace twinbench

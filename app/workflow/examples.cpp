@@ -1,0 +1,96 @@
+#include "app/workflow/examples.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "app/workflow/edits.h"
+#include "app/workflow/loading.h"
+#include "app/workflow/runs.h"
+#include "core/base/text.h"
+#include "storage/experiment/parameter_file.h"
+#include "storage/file/files.h"
+
+namespace twinbench {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path examplesFolder() {
+  std::error_code ignored;
+  const fs::path prefix = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
+  return fs::weakly_canonical(prefix / "share/twinbench/projects", ignored);
+}
+
+Example readExample(const fs::path& manifest) {
+  const TomlNode top = TomlNode::parse(readFile(manifest, mostBytesOf(FileRole::Experiment)), manifest);
+  top.allowOnly({"title", "experiments", "parameter_sets"});
+  const auto paths = [&](std::string_view key) {
+    std::vector<std::string> found;
+    for (const TomlNode& item : top.at(key).items()) {
+      found.push_back(besideFile(manifest, item.text()));
+    }
+    return found;
+  };
+  return {manifest.parent_path().filename(), top.at("title").text(), paths("experiments"),
+          paths("parameter_sets")};
+}
+
+}  // namespace
+
+std::vector<Example> listExamples() {
+  std::vector<Example> examples;
+  std::error_code ignored;
+  for (const fs::directory_entry& folder : fs::directory_iterator(examplesFolder(), ignored)) {
+    if (const fs::path manifest = folder.path() / "example.toml"; fileExists(manifest)) {
+      examples.push_back(readExample(manifest));
+    }
+  }
+  std::sort(examples.begin(), examples.end(),
+            [](const Example& left, const Example& right) { return left.name < right.name; });
+  return examples;
+}
+
+Example findExample(const std::string& name) {
+  const std::vector<Example> examples = listExamples();
+  for (const Example& example : examples) {
+    if (example.name == name) {
+      return example;
+    }
+  }
+  throw InputError(
+      fmt::format("there is no example {}. {}", inQuotes(name), suggestion(name, namesOf(examples))));
+}
+
+void installExample(const Example& example, const std::string& projectPath, RunControl* control) {
+  std::vector<ExperimentBundle> bundles;
+  bundles.reserve(example.experiments.size());
+  for (const std::string& path : example.experiments) {
+    bundles.push_back(loadExperiment(path));
+  }
+  Project project(projectPath, Project::Open::OrCreate);
+  const std::vector<std::string> present = namesOf(project.items(FileRole::Experiment));
+  for (const ExperimentBundle& bundle : bundles) {
+    if (std::find(present.begin(), present.end(), bundle.spec.name) == present.end()) {
+      project.saveExperiment(bundle.snapshot());
+    }
+  }
+  for (const std::string& path : example.parameterSets) {
+    const ParameterSet set = readParameterSet(loadParameterFile(path).bytes(), path);
+    project.saveFile({FileRole::Parameters, fileNameOf(path), set.name, false, Blob(writeParameterSet(set))});
+  }
+
+  ExperimentBundle baseline = bundles.at(0);
+  applyActuatorChoice(baseline, example.parameterSets.at(0));
+  const std::vector<RunRecord> runs = project.runs();
+  for (const ExperimentBundle* bundle : {&bundles.front(), &baseline}) {
+    const std::string hash = bundle->snapshot().hash();
+    if (std::none_of(runs.begin(), runs.end(), [&](const RunRecord& run) { return run.snapshot == hash; })) {
+      Trace trace;
+      performAndStoreRun(project, *bundle, trace, {.control = control});
+    }
+  }
+}
+
+}  // namespace twinbench
