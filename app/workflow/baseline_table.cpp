@@ -27,7 +27,7 @@ Measurement standIn(const ExperimentBundle& bundle) {
     for (const Quantity quantity : BaselineTable::compared) {
       const Channel& channel = *chunk.find(channelName(experiment.joints.front().name, nameOf(quantity)));
       for (std::size_t i = 0; i < chunk.size(); ++i) {
-        measured.signals[quantity].append(chunk.time()[i], channel.values[i]);
+        measured.series[quantity].append(chunk.time()[i], channel.values[i]);
       }
     }
   };

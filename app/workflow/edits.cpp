@@ -68,6 +68,9 @@ std::vector<std::size_t> takeJoints(const ExperimentBundle& bundle, std::string_
 void assignSet(ExperimentBundle& bundle, std::size_t index, const std::string& name,
                const ParameterSet& set) {
   JointSpec& joint = bundle.spec.joints.at(index);
+  if (bundle.setOf(joint) == set) {
+    return;
+  }
   const ControlMode mode = modeIn(bundle.valuesOf(joint));
   joint.actuator.clear();
   std::erase_if(bundle.parameterSets, [&](const auto& entry) {
@@ -163,6 +166,26 @@ void useIdealCounterparts(ExperimentBundle& bundle) {
     const ActuatorParameters twin = makeActuator(bundle.setOf(joint).kind, bundle.valuesOf(joint));
     assignSet(bundle, index, "ideal-counterpart.toml", idealCounterpart(twin));
   }
+}
+
+std::vector<LiveEdit> takeLiveEdits(ExperimentBundle& running, const ExperimentBundle& wanted) {
+  std::vector<LiveEdit> edits;
+  for (std::size_t joint = 0; joint < std::min(running.spec.joints.size(), wanted.spec.joints.size());
+       ++joint) {
+    const JointSpec& now = running.spec.joints[joint];
+    const JointSpec& then = wanted.spec.joints[joint];
+    if (now.name != then.name || running.setOf(now) != wanted.setOf(then)) {
+      continue;
+    }
+    for (const ParameterInfo& info : parametersOf(running.setOf(now).kind)) {
+      const double value = stateOf(wanted, then, info).value;
+      if (!info.is(FixedInRun) && value != stateOf(running, now, info).value) {
+        setParameter(running, joint, info.path, value);
+        edits.push_back({.joint = now.name, .path = info.path, .value = value});
+      }
+    }
+  }
+  return edits;
 }
 
 void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use,

@@ -3,6 +3,7 @@
 // Changes to an experiment, the same for the window and the command line. `joint` is an index into
 // `spec.joints`. Each function throws InputError; `resolve` then tells whether the parts still fit together.
 
+#include "core/simulation/outcome.h"
 #include "storage/experiment/bundle.h"
 
 namespace twinbench {
@@ -35,6 +36,10 @@ void applyActuatorChoice(ExperimentBundle& bundle, const std::string& choice);
 
 /// Replaces every actuator by an ideal PD with the same proportional gains and peak torque.
 void useIdealCounterparts(ExperimentBundle& bundle);
+
+/// The edits that bring a run of `running` as near to `wanted` as it can get while it is going. They are made
+/// in `running` too, and have no tick yet.
+std::vector<LiveEdit> takeLiveEdits(ExperimentBundle& running, const ExperimentBundle& wanted);
 
 /// Scores the joint against `recording`, as `use` says. `use.file` is made unique if it has to be.
 void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use,

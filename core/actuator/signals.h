@@ -31,13 +31,17 @@ constexpr bool isActive(Limit limit, double channelValue) {
   return (static_cast<unsigned>(channelValue) & static_cast<unsigned>(limit)) != 0;
 }
 
-struct LimitInfo {
-  Limit limit;
-  std::string_view name;
-};
-
-inline constexpr std::array limits{LimitInfo{Limit::Current, "current"}, LimitInfo{Limit::Voltage, "voltage"},
-                                   LimitInfo{Limit::Torque, "torque"}};
+/// The names of the limits in a value of the `limit` channel.
+inline std::string describeLimits(double channelValue, std::string_view separator) {
+  std::string names;
+  for (const auto& [limit, name] :
+       {std::pair{Limit::Current, "current"}, {Limit::Voltage, "voltage"}, {Limit::Torque, "torque"}}) {
+    if (isActive(limit, channelValue)) {
+      names.append(names.empty() ? "" : separator).append(name);
+    }
+  }
+  return names;
+}
 
 /// One sample of a joint. `jointChannels` says what each member is.
 template <class T>
@@ -68,7 +72,7 @@ struct ChannelInfo {
   bool needsMotor = false;  ///< An ideal torque source has no such channel.
 };
 
-/// Recorded for each driven joint, as JOINT.NAME.
+/// Recorded for each driven joint, as JOINT.NAME. The first three are in the order of `Quantity`.
 inline constexpr auto jointChannels = [] {
   using S = Telemetry<double>;
   return std::to_array<ChannelInfo>({

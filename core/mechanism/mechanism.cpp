@@ -15,7 +15,7 @@ Mechanism::Mechanism(ModelHandle model) : model_(std::move(model)), parameters_(
     const int type = model_->jnt_type[id];
     if (type == mjJNT_HINGE || type == mjJNT_SLIDE) {
       const Motion motion = type == mjJNT_HINGE ? Motion::Rotary : Motion::Linear;
-      joints_.push_back({name, motion, id});
+      joints_.push_back({name, motion, id, coordinates_.size()});
       coordinates_.push_back({name + ".position", std::string(unit::position.on(motion))});
       continue;
     }
@@ -27,6 +27,9 @@ Mechanism::Mechanism(ModelHandle model) : model_(std::move(model)), parameters_(
     for (const char* part : {".qw", ".qx", ".qy", ".qz"}) {
       coordinates_.push_back({name + part, ""});
     }
+  }
+  for (std::size_t i = 0; i < coordinates_.size(); ++i) {
+    coordinates_[i].rest = model_->qpos0[i];
   }
 }
 

@@ -12,13 +12,15 @@ namespace twinbench {
 struct JointInfo {
   std::string name;
   Motion motion = Motion::Rotary;
-  int id = 0;  ///< MuJoCo's index of the joint.
+  int id = 0;                  ///< MuJoCo's index of the joint.
+  std::size_t coordinate = 0;  ///< Its place in qpos.
 };
 
 /// One entry of MuJoCo's qpos, and the channel of a run that holds it.
 struct Coordinate {
   std::string name;
   std::string unit;
+  double rest = 0.0;  ///< Its value in the model's own pose.
 };
 
 /// A compiled model as the user wrote it. It never changes, so threads and runs can share it.

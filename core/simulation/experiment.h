@@ -17,7 +17,7 @@ struct Measurement {
   std::string recording;   ///< Its name, for people.
   bool synthetic = false;  ///< It was made by a simulation, and not by hardware.
   double shift = 0.0;      ///< What was added to its timestamps, in s.
-  PerQuantity<Series> signals;
+  PerQuantity<Series> series;
 };
 
 struct JointSetup {

@@ -11,9 +11,9 @@ JointDrive::JointDrive(const JointSetup& setup, const Clock& clock)
       step_(clock.step()),
       ticksPerPeriod_(std::llround(clock.rate / firmwareRateOf(actuator_))),
       running_(start(actuator_, setup, step_)),
-      positionReference_(setup.reference.signals[Quantity::Position], 0.0),
-      velocityReference_(setup.reference.signals[Quantity::Velocity], 0.0),
-      torqueReference_(setup.reference.signals[Quantity::Torque], 0.0),
+      positionReference_(setup.reference.series[Quantity::Position], 0.0),
+      velocityReference_(setup.reference.series[Quantity::Velocity], 0.0),
+      torqueReference_(setup.reference.series[Quantity::Torque], 0.0),
       enable_(setup.reference.enable, 1.0) {}
 
 JointDrive::AnyRunning JointDrive::start(const ActuatorParameters& actuator, const JointSetup& setup,

@@ -17,7 +17,7 @@ Scorer::Scorer(const Experiment& experiment, const std::vector<const Telemetry<d
         {&sample.referencePosition, &sample.referenceVelocity, &sample.referenceTorque}};
     const Motion motion = experiment.mechanism->joint(joint.name).motion;
     for (const Quantity quantity : quantities) {
-      const Series& recorded = joint.measured.signals[quantity];
+      const Series& recorded = joint.measured.series[quantity];
       if (recorded.empty()) {
         continue;
       }

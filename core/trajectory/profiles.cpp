@@ -85,7 +85,7 @@ double Ramps::slopeAt(double time) const {
 
 Reference sampleProfile(const Steps& steps, Quantity quantity, double rate, double until) {
   Reference reference;
-  reference.signals[quantity] =
+  reference.series[quantity] =
       sample([&](double time) { return steps.valueAt(time); }, rate, std::min(until, steps.duration()));
   return reference;
 }
@@ -93,9 +93,9 @@ Reference sampleProfile(const Steps& steps, Quantity quantity, double rate, doub
 Reference sampleProfile(const Ramps& ramps, Quantity quantity, double rate, double until) {
   const double end = std::min(until, ramps.duration());
   Reference reference;
-  reference.signals[quantity] = sample([&](double time) { return ramps.valueAt(time); }, rate, end);
+  reference.series[quantity] = sample([&](double time) { return ramps.valueAt(time); }, rate, end);
   if (ramps.suppliesVelocity && quantity == Quantity::Position) {
-    reference.signals[Quantity::Velocity] =
+    reference.series[Quantity::Velocity] =
         sample([&](double time) { return ramps.slopeAt(time); }, rate, end);
   }
   return reference;

@@ -9,7 +9,7 @@ namespace twinbench {
 
 /// What is streamed to one joint. No value is missing. An empty signal is zero, and an empty `enable` is on.
 struct Reference {
-  PerQuantity<Series> signals;
+  PerQuantity<Series> series;
   Series enable;
 };
 

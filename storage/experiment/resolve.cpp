@@ -159,7 +159,7 @@ class Resolver {
   void addRecordedReference(const RecordingUse& use, Motion motion, JointSetup& setup) {
     const Signals signals = readSignals(bundle_, use, motion, experiment_.warnings);
     for (const Quantity quantity : quantities) {
-      setup.reference.signals[quantity] = signals.channels[quantity].withoutMissing();
+      setup.reference.series[quantity] = signals.channels[quantity].withoutMissing();
     }
     setup.reference.enable = signals.enable.withoutMissing();
     referenceEnd_ = std::max(referenceEnd_, signals.end);
@@ -176,8 +176,8 @@ class Resolver {
     scored.from = std::max(scored.from, experiment_.start);
     setup.measured = {.recording = use.file, .synthetic = bundle_.isSynthetic(use), .shift = use.clock.shift};
     for (const Quantity quantity : quantities) {
-      setup.measured.signals[quantity] = within(signals.channels[quantity], scored);
-      if (use.channels[quantity] && setup.measured.signals[quantity].empty()) {
+      setup.measured.series[quantity] = within(signals.channels[quantity], scored);
+      if (use.channels[quantity] && setup.measured.series[quantity].empty()) {
         throw InputError(
             fmt::format("{} covers {:g} to {:g} s, and has no sample from {:g} to {:g} s; check `window` "
                         "and `shift`",
