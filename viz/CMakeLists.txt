@@ -1,0 +1,2 @@
+add_subdirectory(plot)
+add_subdirectory(scene)

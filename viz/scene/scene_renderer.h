@@ -1,0 +1,40 @@
+#pragma once
+
+#include <mujoco/mujoco.h>
+
+#include <QSize>
+
+#include "core/mechanism/mechanism.h"
+#include "viz/scene/scene_content.h"
+
+namespace twinbench {
+
+/// MuJoCo's renderer for one model. It is made, used and destroyed with one OpenGL context current, which
+/// must have a compatibility profile. Throws MujocoError.
+class SceneRenderer {
+ public:
+  /// `plain` leaves out shadows, reflections and multisampling, which are too slow on a software renderer.
+  SceneRenderer(const Mechanism& mechanism, bool plain);
+  ~SceneRenderer();
+  SceneRenderer(const SceneRenderer&) = delete;
+  SceneRenderer& operator=(const SceneRenderer&) = delete;
+
+  /// Draws into MuJoCo's offscreen buffer, and returns that framebuffer. `size` is in device pixels.
+  unsigned render(const SceneContent& content, mjvCamera& camera, QSize size);
+
+  /// MuJoCo's display flags.
+  mjvOption& options() { return options_; }
+  mjvScene& scene() { return scene_; }
+
+ private:
+  void place(const Pose& pose);
+  void addGhost(const Pose& pose);
+
+  ModelHandle model_;
+  DataHandle data_;
+  mjvOption options_{};
+  mjvScene scene_{};
+  mjrContext context_{};
+};
+
+}  // namespace twinbench

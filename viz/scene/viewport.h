@@ -1,0 +1,66 @@
+#pragma once
+
+#include <QOpenGLWidget>
+#include <memory>
+
+#include "viz/scene/scene_content.h"
+
+class QSinglePointEvent;
+struct mjvCamera_;  // NOLINT(readability-identifier-naming): MuJoCo's name.
+
+namespace twinbench {
+
+class DebugOverlay;
+class Mechanism;
+class SceneRenderer;
+
+/// A MuJoCo scene. The left button orbits, the right or middle one pans, the wheel zooms and a double click
+/// resets the camera. It draws only when something has changed.
+class Viewport : public QOpenGLWidget {
+  Q_OBJECT
+
+ public:
+  explicit Viewport(QWidget* parent = nullptr);
+  ~Viewport() override;
+
+  /// Whether this display can give the OpenGL context that a Viewport needs.
+  static bool isSupported();
+
+  void setMechanism(std::shared_ptr<const Mechanism> mechanism);
+  void setContent(SceneContent content);
+  [[nodiscard]] const SceneContent& content() const { return content_; }
+
+  void setOverlayVisible(bool visible);
+  void resetCamera();
+
+ signals:
+  void failed(const QString& reason);
+
+ protected:
+  void initializeGL() override;
+  void paintGL() override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void mouseDoubleClickEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+
+ private:
+  void drawScene();
+  void drawOverlay();
+  void releaseGraphics();
+  bool overlayTakes(const QSinglePointEvent& event, float wheelSteps = 0);
+
+  std::shared_ptr<const Mechanism> mechanism_;
+  SceneContent content_;
+  std::unique_ptr<mjvCamera_> camera_;
+  std::unique_ptr<SceneRenderer> renderer_;
+  std::unique_ptr<DebugOverlay> overlay_;
+  QMetaObject::Connection contextWatch_;
+  bool software_ = false;
+  bool overlayVisible_ = false;
+  bool steering_ = false;  ///< A drag that began outside the overlay is moving the camera.
+  QPointF lastPointer_;
+};
+
+}  // namespace twinbench
