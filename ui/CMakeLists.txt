@@ -1,0 +1,3 @@
+add_subdirectory(document)
+add_subdirectory(panels)
+add_subdirectory(window)

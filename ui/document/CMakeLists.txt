@@ -1,0 +1,3 @@
+twinbench_library(document QT
+  SOURCES document.cpp jobs.cpp notices.h playhead.cpp run_list.cpp runner.cpp workspace.cpp
+  PUBLIC twinbench::workflow Qt6::Gui)

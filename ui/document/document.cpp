@@ -1,0 +1,184 @@
+#include "ui/document/document.h"
+
+#include <QFileInfo>
+
+#include "app/workflow/examples.h"
+#include "app/workflow/loading.h"
+#include "storage/file/files.h"
+#include "ui/document/jobs.h"
+#include "ui/document/notices.h"
+#include "ui/document/qt_text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr const char* jobKey = "open";
+
+/// The experiment of the latest run, or else the first; empty if the project has none.
+std::string lastUsedExperiment(const Project& project) {
+  if (const std::vector<RunRecord> runs = project.runs(); !runs.empty()) {
+    return runs.back().experiment;
+  }
+  const std::vector<ProjectItem> experiments = project.items(FileRole::Experiment);
+  return experiments.empty() ? "" : experiments.front().name;
+}
+
+}  // namespace
+
+/// The one undo command: it swaps whole experiments, which share all that is large.
+class Document::Replacement : public QUndoCommand {
+ public:
+  Replacement(Document& document, const QString& description, ExperimentPtr after)
+      : QUndoCommand(description),
+        document_(document),
+        before_(document.experiment_),
+        after_(std::move(after)),
+        drag_(document.dragging_ ? document.drags_ : -1) {}
+
+  void undo() override { apply(before_); }
+  void redo() override { apply(after_); }
+
+  [[nodiscard]] int id() const override { return drag_; }
+  bool mergeWith(const QUndoCommand* next) override {
+    after_ = static_cast<const Replacement*>(next)->after_;
+    return true;
+  }
+
+ private:
+  void apply(const ExperimentPtr& experiment) {
+    const ExperimentPtr& shown = document_.experiment_;
+    document_.show(experiment, !shown || shown->bundle.spec.name != experiment->bundle.spec.name);
+    if (!document_.dragging_) {
+      document_.store();
+    }
+  }
+
+  Document& document_;
+  ExperimentPtr before_;
+  ExperimentPtr after_;
+  int drag_;
+};
+
+Document::Document(Jobs& jobs, Notices& notices) : jobs_(jobs), notices_(notices) {}
+
+QString Document::projectPath() const {
+  return project_ ? toQt(project_->path()) : QString();
+}
+
+std::vector<ProjectItem> Document::items(FileRole role, Project::Versions versions) const {
+  try {
+    return project_ ? project_->items(role, versions) : std::vector<ProjectItem>();
+  } catch (const Error& error) {
+    notices_.fail(error.what());
+    return {};
+  }
+}
+
+void Document::openProject(const QString& path, Project::Open mode) {
+  open(path, mode, [](RunControl& /*control*/) { return std::string(); });
+}
+
+void Document::openExample(const Example& example, const QString& path) {
+  open(path, Project::Open::Existing, [example, file = path.toStdString()](RunControl& control) {
+    installExample(example, file, &control);
+    return std::string();
+  });
+}
+
+void Document::importExperiment(const QString& file, const QString& projectPath) {
+  undoStack_.clear();  // Its steps may lead back to before this version.
+  open(projectPath, Project::Open::Existing,
+       [source = file.toStdString(), target = projectPath.toStdString()](RunControl& /*control*/) {
+         const ExperimentBundle bundle = loadExperiment(source);
+         locateErrors(source, [&] { return resolve(bundle); });
+         Project(target, Project::Open::OrCreate).saveExperiment(bundle.snapshot());
+         return bundle.spec.name;
+       });
+}
+
+void Document::selectExperiment(const std::string& name) {
+  open(projectPath(), Project::Open::Existing, [name](RunControl& /*control*/) { return name; });
+}
+
+bool Document::isOpening() const {
+  return jobs_.isRunning(jobKey);
+}
+
+void Document::open(const QString& path, Project::Open mode, const Preparation& prepare) {
+  notices_.withdraw();
+  const std::string file = QFileInfo(path).absoluteFilePath().toStdString();
+  jobs_.start(jobKey, tr("Opening"), [this, file, mode, prepare](RunControl& control) -> Jobs::Completion {
+    std::string name = prepare(control);
+    const Project project(file, mode);
+    name = name.empty() ? lastUsedExperiment(project) : name;
+    try {
+      const ExperimentPtr experiment =
+          name.empty() ? nullptr : OpenExperiment::of(readExperiment(project.experiment(name)));
+      return [this, file, experiment] { adopt(file, experiment); };
+    } catch (const InputError& error) {
+      // One bad experiment must not lock the user out of the rest of the project.
+      return [this, file, message = QString(error.what())] {
+        adopt(file, nullptr);
+        notices_.fail(message);
+      };
+    }
+  });
+}
+
+void Document::adopt(const std::string& path, ExperimentPtr experiment) {
+  if (!project_ || !isSameFile(project_->path(), path)) {
+    project_ = Project(path, Project::Open::Existing);
+    undoStack_.clear();
+    emit projectOpened();
+  }
+  show(std::move(experiment), true);
+  emit contentsChanged();
+}
+
+void Document::show(ExperimentPtr experiment, bool isAnother) {
+  experiment_ = std::move(experiment);
+  if (isAnother) {
+    joint_ = 0;
+    emit experimentOpened();
+  }
+  emit experimentChanged();
+}
+
+void Document::setJoint(std::size_t joint) {
+  if (experiment_ && joint != joint_ && joint < experiment_->bundle.spec.joints.size()) {
+    joint_ = joint;
+    emit jointChanged();
+  }
+}
+
+void Document::edit(const QString& description, const std::function<void(ExperimentBundle&)>& change) {
+  ExperimentBundle bundle = experiment_->bundle;
+  change(bundle);
+  if (bundle.snapshot().hash() != experiment_->bundle.snapshot().hash()) {
+    undoStack_.push(new Replacement(*this, description, OpenExperiment::of(std::move(bundle))));
+  }
+}
+
+void Document::beginDrag() {
+  ++drags_;
+  dragging_ = true;
+}
+
+void Document::endDrag() {
+  dragging_ = false;
+  store();
+}
+
+void Document::store() {
+  if (!project_ || !experiment_) {
+    return;
+  }
+  try {
+    project_->saveExperiment(experiment_->bundle.snapshot());
+    emit contentsChanged();
+  } catch (const Error& error) {
+    notices_.fail(tr("The edit is not saved. %1").arg(error.what()));
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <QObject>
+#include <QUndoStack>
+#include <functional>
+#include <optional>
+
+#include "storage/project/project.h"
+#include "ui/document/open_experiment.h"
+
+namespace twinbench {
+
+class Jobs;
+class Notices;
+class RunControl;
+struct Example;
+
+/// The open project, the experiment that is being worked on, and the history of edits. Each edit is in the
+/// project file as soon as it is finished, so there is no Save. Opening happens in the background; if it
+/// fails, that is reported as a notice and what was open stays open.
+class Document : public QObject {
+  Q_OBJECT
+
+ public:
+  Document(Jobs& jobs, Notices& notices);
+
+  void openProject(const QString& path, Project::Open mode);
+  /// Opens the project at `path`, after putting the example there if it is not yet.
+  void openExample(const Example& example, const QString& path);
+  /// Copies an experiment file, with all that it names, into the project at `projectPath`, and opens it
+  /// there.
+  void importExperiment(const QString& file, const QString& projectPath);
+  void selectExperiment(const std::string& name);
+  [[nodiscard]] bool isOpening() const;
+
+  /// Null if none is open.
+  [[nodiscard]] const Project* project() const { return project_ ? &*project_ : nullptr; }
+  [[nodiscard]] QString projectPath() const;
+  /// What the project lists. A failure to read it is reported as a notice.
+  [[nodiscard]] std::vector<ProjectItem> items(FileRole role, Project::Versions versions) const;
+  [[nodiscard]] const ExperimentPtr& experiment() const { return experiment_; }
+
+  /// The joint that the panels show, as an index into the experiment's joints.
+  [[nodiscard]] std::size_t joint() const { return joint_; }
+  void setJoint(std::size_t joint);
+
+  /// Changes the open experiment, as one undo step. Throws InputError, and changes nothing, if `change` does
+  /// or if the result is not a valid experiment.
+  void edit(const QString& description, const std::function<void(ExperimentBundle&)>& change);
+  /// The edits between these two make one undo step, and are stored once.
+  void beginDrag();
+  void endDrag();
+
+  QUndoStack& undoStack() { return undoStack_; }
+
+ signals:
+  void projectOpened();
+  /// The project holds new items or versions.
+  void contentsChanged();
+  /// Another experiment, or none, is open.
+  void experimentOpened();
+  /// The open experiment has changed in any way. This follows `experimentOpened` too.
+  void experimentChanged();
+  void jointChanged();
+
+ private:
+  class Replacement;
+  /// Gets the project ready on another thread, and returns the experiment to show; empty for the last one
+  /// used.
+  using Preparation = std::function<std::string(RunControl&)>;
+
+  void open(const QString& path, Project::Open mode, const Preparation& prepare);
+  void adopt(const std::string& path, ExperimentPtr experiment);
+  void show(ExperimentPtr experiment, bool isAnother);
+  void store();
+
+  Jobs& jobs_;
+  Notices& notices_;
+  std::optional<Project> project_;
+  ExperimentPtr experiment_;
+  std::size_t joint_ = 0;
+  QUndoStack undoStack_;
+  int drags_ = 0;
+  bool dragging_ = false;
+};
+
+}  // namespace twinbench

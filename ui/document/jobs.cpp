@@ -1,0 +1,71 @@
+#include "ui/document/jobs.h"
+
+#include "core/simulation/run_control.h"
+#include "ui/document/notices.h"
+
+namespace twinbench {
+
+Jobs::Jobs(Notices& notices) : notices_(notices) {
+  // A paced or paused run holds a thread and uses little of it.
+  pool_.setMaxThreadCount(QThread::idealThreadCount() + 2);
+}
+
+void Jobs::shutDown() {
+  blockSignals(true);
+  cancelAll();
+  pool_.waitForDone();
+}
+
+Jobs::Completion Jobs::attempt(const Work& work, RunControl& control) {
+  try {
+    return work(control);
+  } catch (const std::exception& error) {
+    return [this, message = QString(error.what())] { notices_.fail(message); };
+  }
+}
+
+void Jobs::start(const QString& key, const QString& description, Work work,
+                 std::shared_ptr<RunControl> control) {
+  if (!control) {
+    control = std::make_shared<RunControl>();
+  }
+  if (const auto old = active_.find(key); old != active_.end()) {
+    old->second.control->cancel();
+  }
+  active_[key] = {description, control};
+  pool_.start([this, key, control, work = std::move(work)] {
+    QMetaObject::invokeMethod(this, [this, key, control, completion = attempt(work, *control)] {
+      const auto job = active_.find(key);
+      if (job == active_.end() || job->second.control != control) {
+        return;
+      }
+      active_.erase(job);
+      try {
+        completion();
+      } catch (const Error& error) {
+        notices_.fail(error.what());
+      }
+      emit changed();
+    });
+  });
+  emit changed();
+}
+
+void Jobs::cancel(const QString& key) {
+  if (const auto job = active_.extract(key)) {
+    job.mapped().control->cancel();
+    emit changed();
+  }
+}
+
+void Jobs::cancelAll() {
+  while (!active_.empty()) {
+    cancel(QString(active_.begin()->first));
+  }
+}
+
+QString Jobs::description() const {
+  return active_.empty() ? QString() : active_.begin()->second.description;
+}
+
+}  // namespace twinbench

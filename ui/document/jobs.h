@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QObject>
+#include <QThreadPool>
+#include <functional>
+#include <map>
+#include <memory>
+
+namespace twinbench {
+
+class Notices;
+class RunControl;
+
+/// Does slow work off the window's thread. Each job has a key; a new job with the same key cancels the old
+/// one, and a cancelled job's result is dropped. A job that throws is reported as a notice.
+class Jobs : public QObject {
+  Q_OBJECT
+
+ public:
+  /// What to do with the result, on the window's thread.
+  using Completion = std::function<void()>;
+  /// Runs on another thread, so it must own all that it reads.
+  using Work = std::function<Completion(RunControl&)>;
+
+  explicit Jobs(Notices& notices);
+
+  /// A caller that wants to steer the job gives it a `control` of its own.
+  void start(const QString& key, const QString& description, Work work,
+             std::shared_ptr<RunControl> control = {});
+  void cancel(const QString& key);
+  void cancelAll();
+  /// Cancels the jobs without a signal, and waits for their threads.
+  void shutDown();
+
+  [[nodiscard]] bool isRunning(const QString& key) const { return active_.contains(key); }
+  [[nodiscard]] bool isIdle() const { return active_.empty(); }
+  /// What is being done, for people; empty when idle.
+  [[nodiscard]] QString description() const;
+
+ signals:
+  void changed();
+
+ private:
+  struct Job {
+    QString description;
+    std::shared_ptr<RunControl> control;
+  };
+
+  Completion attempt(const Work& work, RunControl& control);
+
+  Notices& notices_;
+  std::map<QString, Job> active_;
+  QThreadPool pool_;
+};
+
+}  // namespace twinbench

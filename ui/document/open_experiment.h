@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+
+#include "core/simulation/experiment.h"
+#include "storage/experiment/bundle.h"
+#include "storage/experiment/resolve.h"
+
+namespace twinbench {
+
+/// An experiment that is known to be valid. It never changes: an edit makes another.
+struct OpenExperiment {
+  ExperimentBundle bundle;
+  Experiment resolved;
+
+  /// Throws InputError.
+  static std::shared_ptr<const OpenExperiment> of(ExperimentBundle bundle) {
+    Experiment resolved = resolve(bundle);
+    return std::make_shared<const OpenExperiment>(OpenExperiment{std::move(bundle), std::move(resolved)});
+  }
+};
+
+using ExperimentPtr = std::shared_ptr<const OpenExperiment>;
+
+}  // namespace twinbench

@@ -1,0 +1,146 @@
+#include "ui/document/run_list.h"
+
+#include <algorithm>
+#include <set>
+
+#include "ui/document/document.h"
+#include "ui/document/jobs.h"
+#include "ui/document/notices.h"
+#include "ui/document/qt_text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t mostTickedOnOpening = 3;
+constexpr std::size_t mostTickedByRunning = 5;  // More curves than this cannot be told apart.
+
+QString loadingKey(std::int64_t id) {
+  return QString("load %1").arg(id);
+}
+
+}  // namespace
+
+QString nameOf(const RunRecord& run) {
+  return QString("#%1 %2").arg(run.id).arg(toQt(run.label));
+}
+
+QString ShownRun::name() const {
+  return isLive ? RunList::tr("%1, running").arg(toQt(record.label)) : nameOf(record);
+}
+
+RunList::RunList(const Document& document, Jobs& jobs, Notices& notices)
+    : document_(document), jobs_(jobs), notices_(notices) {
+  connect(&document, &Document::experimentOpened, this, &RunList::showOpenExperiment);
+  // A load that was cancelled, or that failed, leaves its run unticked.
+  connect(&jobs, &Jobs::changed, this, [this] {
+    const auto abandoned = [this](const auto& entry) {
+      return !entry.second && !jobs_.isRunning(loadingKey(entry.first));
+    };
+    if (std::erase_if(ticked_, abandoned) > 0) {
+      emit shownChanged();
+    }
+  });
+}
+
+const RunRecord* RunList::find(std::int64_t id) const {
+  const auto found =
+      std::find_if(records_.begin(), records_.end(), [&](const RunRecord& run) { return run.id == id; });
+  return found == records_.end() ? nullptr : &*found;
+}
+
+bool RunList::isOfOpenExperiment(const RunRecord& run) const {
+  return document_.experiment() && run.experiment == document_.experiment()->bundle.spec.name;
+}
+
+void RunList::reload() {
+  try {
+    records_ = document_.project()->runs();
+  } catch (const Error& error) {
+    records_.clear();
+    notices_.fail(error.what());
+  }
+  emit recordsChanged();
+}
+
+/// Ticks the latest run of each of the last few labels, and selects one of the experiment as it is now.
+void RunList::showOpenExperiment() {
+  selected_ = 0;
+  for (const auto& entry : std::exchange(ticked_, {})) {
+    jobs_.cancel(loadingKey(entry.first));
+  }
+  reload();
+  const std::string current = document_.experiment() ? document_.experiment()->bundle.snapshot().hash() : "";
+  std::set<std::string> labels;
+  std::int64_t latest = 0;
+  std::int64_t matching = 0;
+  for (auto run = records_.rbegin(); run != records_.rend(); ++run) {
+    if (isOfOpenExperiment(*run) && labels.size() < mostTickedOnOpening && labels.insert(run->label).second) {
+      setTicked(run->id, true);
+      latest = latest == 0 ? run->id : latest;
+      matching = matching == 0 && run->snapshot == current ? run->id : matching;
+    }
+  }
+  select(matching != 0 ? matching : latest);
+}
+
+void RunList::setTicked(std::int64_t id, bool ticked) {
+  if (ticked == isTicked(id)) {
+    return;
+  }
+  if (ticked) {
+    jobs_.start(loadingKey(id), tr("Loading run %1").arg(id),
+                [this, id, path = document_.project()->path()](RunControl& /*control*/) -> Jobs::Completion {
+                  const auto trace =
+                      std::make_shared<const Trace>(Project(path, Project::Open::Existing).trace(id));
+                  return [this, id, trace] {
+                    ticked_[id] = trace;
+                    emit shownChanged();
+                  };
+                });
+    ticked_[id] = nullptr;
+  } else {
+    ticked_.erase(id);
+    jobs_.cancel(loadingKey(id));
+  }
+  emit shownChanged();
+}
+
+void RunList::select(std::int64_t id) {
+  selected_ = id;
+  emit shownChanged();
+}
+
+std::vector<ShownRun> RunList::shown() const {
+  std::vector<ShownRun> runs;
+  for (const auto& [id, trace] : ticked_) {
+    if (const RunRecord* record = find(id); record != nullptr && trace) {
+      runs.push_back({*record, trace});
+    }
+  }
+  std::stable_partition(runs.begin(), runs.end(),
+                        [this](const ShownRun& run) { return run.record.id != selected_; });
+  if (live_ && isOfOpenExperiment(live_->record)) {
+    runs.push_back(*live_);
+  }
+  return runs;
+}
+
+void RunList::setLive(std::optional<ShownRun> live) {
+  live_ = std::move(live);
+  emit shownChanged();
+}
+
+void RunList::add(const ShownRun& run, bool select) {
+  live_.reset();
+  if (isOfOpenExperiment(run.record)) {
+    ticked_[run.record.id] = run.trace;
+    selected_ = select || selected() == nullptr ? run.record.id : selected_;
+    if (ticked_.size() > mostTickedByRunning) {
+      setTicked(ticked_.begin()->first, false);
+    }
+  }
+  reload();
+  emit shownChanged();
+}
+
+}  // namespace twinbench

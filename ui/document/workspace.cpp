@@ -1,0 +1,71 @@
+#include "ui/document/workspace.h"
+
+#include <algorithm>
+
+#include "app/workflow/runs.h"
+#include "storage/file/files.h"
+#include "storage/recording/csv_writer.h"
+#include "ui/document/qt_text.h"
+
+namespace twinbench {
+
+Workspace::Workspace() {
+  connect(&document, &Document::experimentChanged, this, &Workspace::fitPlayhead);
+  connect(&runs, &RunList::shownChanged, this, &Workspace::fitPlayhead);
+  connect(&runner, &Runner::progressed, this, [this](double time) {
+    playhead.setPlaying(false);
+    playhead.setTime(time);
+  });
+}
+
+Workspace::~Workspace() {
+  jobs.shutDown();  // Their threads post to the other parts, which are destroyed first.
+}
+
+void Workspace::fitPlayhead() {
+  if (!document.experiment()) {
+    playhead.setSpan(0, 1);
+    return;
+  }
+  double from = document.experiment()->resolved.start;
+  double to = document.experiment()->resolved.end;
+  for (const ShownRun& run : runs.shown()) {
+    // A run ends on a tick, a little after the end that it was given.
+    constexpr double longestTick = 1e-4;
+    from = std::min(from, run.trace->time().front() + longestTick);
+    to = std::max(to, run.trace->time().back() - longestTick);
+  }
+  playhead.setSpan(from, to);
+}
+
+void Workspace::repeatSelectedRun() {
+  if (runs.selected() == nullptr) {
+    return;
+  }
+  const std::int64_t id = runs.selected()->id;
+  jobs.start("repeat", tr("Repeating run %1").arg(id),
+             [this, id, path = document.project()->path()](RunControl& control) -> Jobs::Completion {
+               const Rerun result = rerun(Project(path, Project::Open::Existing), id, &control);
+               return [this, identical = result.identical(), verdict = toQt(result.verdict())] {
+                 identical ? notices.inform(verdict) : notices.warn(verdict);
+               };
+             });
+}
+
+void Workspace::exportSelectedRun(const QString& csvPath) {
+  if (runs.selected() == nullptr) {
+    return;
+  }
+  const std::int64_t id = runs.selected()->id;
+  jobs.start(
+      "export " + csvPath, tr("Exporting run %1").arg(id),
+      [this, id, csvPath, path = document.project()->path()](RunControl& /*control*/) -> Jobs::Completion {
+        if (isSameFile(path, csvPath.toStdString())) {
+          throw InputError(path + ": is the project itself; choose another name");
+        }
+        writeCsv(csvPath.toStdString(), Project(path, Project::Open::Existing).trace(id));
+        return [this, id, csvPath] { notices.inform(tr("Wrote run %1 to %2.").arg(id).arg(csvPath)); };
+      });
+}
+
+}  // namespace twinbench

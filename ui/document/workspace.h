@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/document/document.h"
+#include "ui/document/jobs.h"
+#include "ui/document/notices.h"
+#include "ui/document/playhead.h"
+#include "ui/document/run_list.h"
+#include "ui/document/runner.h"
+
+namespace twinbench {
+
+/// All the state behind one window. Panels view these parts and send them commands, and know no other panel.
+class Workspace : public QObject {
+  Q_OBJECT
+
+ public:
+  Workspace();
+  ~Workspace() override;
+
+  /// Repeats the selected run from the project file, and says whether it came out the same.
+  void repeatSelectedRun();
+  void exportSelectedRun(const QString& csvPath);
+
+  Notices notices;
+  Jobs jobs{notices};
+  Document document{jobs, notices};
+  RunList runs{document, jobs, notices};
+  Runner runner{document, runs, jobs, notices};
+  Playhead playhead;
+
+ private:
+  void fitPlayhead();
+};
+
+}  // namespace twinbench

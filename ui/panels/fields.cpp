@@ -1,0 +1,60 @@
+#include "ui/panels/fields.h"
+
+#include <QLabel>
+#include <QLocale>
+
+#include "storage/file/files.h"
+#include "ui/document/qt_text.h"
+
+namespace twinbench {
+
+std::string typedNumber(const QString& text) {
+  return (QLocale().decimalPoint() == "," ? QString(text).replace(',', '.') : text).toStdString();
+}
+
+QLabel* plainLabel(const QString& text, QWidget* parent) {
+  auto* label = new QLabel(parent);
+  label->setTextFormat(Qt::PlainText);
+  label->setWordWrap(true);
+  label->setText(text);
+  return label;
+}
+
+QLabel* quietLabel(const QString& text, QWidget* parent) {
+  QLabel* label = plainLabel(text, parent);
+  label->setForegroundRole(QPalette::PlaceholderText);
+  return label;
+}
+
+QLabel* errorLabel(QWidget* parent) {
+  QLabel* label = plainLabel({}, parent);
+  label->setObjectName("error");
+  label->setForegroundRole(errorRole);
+  label->hide();
+  return label;
+}
+
+void showError(QLabel* label, const QString& message) {
+  label->setText(message);
+  label->setVisible(!message.isEmpty());
+}
+
+void scaleFont(QWidget* widget, double factor) {
+  QFont font = widget->font();
+  font.setPointSizeF(factor * font.pointSizeF());
+  widget->setFont(font);
+}
+
+QString legendEntry(const QString& mark, const QColor& colour, const QString& name) {
+  return QString("<span style='color:%1'>%2</span>&nbsp;%3")
+      .arg(colour.name(), mark, name.toHtmlEscaped().replace(' ', "&nbsp;"));
+}
+
+QString recordingName(const std::string& file, bool synthetic) {
+  const QString name = toQt(fileNameOf(file));
+  return synthetic && !name.startsWith("synthetic", Qt::CaseInsensitive)
+             ? QLabel::tr("synthetic: %1").arg(name)
+             : name;
+}
+
+}  // namespace twinbench

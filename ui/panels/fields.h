@@ -1,0 +1,40 @@
+#pragma once
+
+// Small pieces that the panels share.
+
+#include <QColor>
+#include <QPalette>
+#include <QString>
+#include <string>
+
+class QLabel;
+class QWidget;
+
+namespace twinbench {
+
+/// Roles of the palette that no stock widget needs, and that the theme gives these meanings.
+inline constexpr QPalette::ColorRole errorRole = QPalette::BrightText;
+inline constexpr QPalette::ColorRole cautionRole = QPalette::LinkVisited;
+
+/// What was typed into a number field, with the locale's decimal comma, if it has one, made a point.
+std::string typedNumber(const QString& text);
+
+/// A label that wraps, and never takes its text for HTML.
+QLabel* plainLabel(const QString& text, QWidget* parent);
+
+/// A plain label in the theme's quieter colour.
+QLabel* quietLabel(const QString& text, QWidget* parent);
+
+/// A plain label for an error beside its cause. It is hidden until `showError` gives it a message.
+QLabel* errorLabel(QWidget* parent);
+void showError(QLabel* label, const QString& message);
+
+void scaleFont(QWidget* widget, double factor);
+
+/// HTML for one entry of a legend: a mark in `colour`, then the name as text.
+QString legendEntry(const QString& mark, const QColor& colour, const QString& name);
+
+/// A recording's file name, with the word "synthetic" if it is.
+QString recordingName(const std::string& file, bool synthetic);
+
+}  // namespace twinbench

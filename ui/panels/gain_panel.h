@@ -1,0 +1,53 @@
+#pragma once
+
+#include <QWidget>
+#include <set>
+#include <vector>
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QScrollArea;
+class QToolButton;
+
+namespace twinbench {
+
+class Document;
+class ParameterRow;
+class Workspace;
+struct ParameterState;
+
+/// The parameters of one joint, built from their descriptors. It shows those that the control mode uses.
+class GainPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit GainPanel(Workspace& workspace, QWidget* parent = nullptr);
+
+ private:
+  struct Group {
+    QString name;
+    QToolButton* header;
+    std::vector<ParameterRow*> rows;
+  };
+
+  void listJoints();
+  void refresh();
+  void rebuild(const std::vector<ParameterState>& states);
+  QToolButton* makeHeader(const QString& name, const QString& title, QWidget* parent);
+  void applyFilter();
+
+  Document& document_;
+  QComboBox* joint_;
+  QLineEdit* filter_;
+  QScrollArea* scroll_;
+  QLabel* explanation_;
+  QToolButton* notesHeader_ = nullptr;
+  QLabel* notes_ = nullptr;
+  std::vector<Group> groups_;
+  std::vector<ParameterRow*> rows_;
+  std::set<QString> expanded_{"control"};
+  std::string mode_;
+};
+
+}  // namespace twinbench

@@ -1,0 +1,115 @@
+#include "ui/panels/plot_lanes.h"
+
+#include <QCoreApplication>
+#include <algorithm>
+
+#include "core/actuator/signals.h"
+#include "ui/document/qt_text.h"
+#include "viz/plot/colours.h"
+
+namespace twinbench {
+namespace {
+
+QString tr(const char* text) {
+  return QCoreApplication::translate("PlotPanel", text);
+}
+
+std::optional<Quantity> quantityOf(const ChannelInfo& channel) {
+  const auto* const found = std::find_if(quantities.begin(), quantities.end(),
+                                         [&](Quantity quantity) { return nameOf(quantity) == channel.name; });
+  return found == quantities.end() ? std::nullopt : std::optional(*found);
+}
+
+std::string_view unitOn(const ExperimentPtr& experiment, std::size_t joint, const ChannelInfo& channel) {
+  return channel.unit.on(experiment->bundle.motionOf(experiment->bundle.spec.joints.at(joint)));
+}
+
+Curve runCurve(const ShownRun& run, const Channel& channel) {
+  return {run.name(),
+          Curve::Style::Simulated,
+          runColour(run.record.id),
+          {run.trace, &run.trace->time()},
+          {run.trace, &channel.values}};
+}
+
+/// The staircase that holding each sample makes, up to `end`.
+std::shared_ptr<const Series> held(const Series& samples, double end) {
+  auto steps = std::make_shared<Series>();
+  steps->append(std::min(0.0, samples.time.front()), samples.value.front());
+  for (std::size_t i = 1; i < samples.size(); ++i) {
+    steps->append(samples.time[i], samples.value[i - 1]);
+    steps->append(samples.time[i], samples.value[i]);
+  }
+  steps->append(std::max(end, samples.time.back()), samples.value.back());
+  return steps;
+}
+
+}  // namespace
+
+Curve curveOf(const std::shared_ptr<const Series>& series, const QString& name, Curve::Style style,
+              const QColor& colour) {
+  return {name, style, colour, {series, &series->time}, {series, &series->value}};
+}
+
+QString axisLabel(std::string_view channel, std::string_view siUnit) {
+  const QString words = toQt(channel == "torque" && siUnit == "N" ? "force" : channel).replace('_', ' ');
+  const QString name = words.left(1).toUpper() + words.mid(1);
+  return siUnit.empty() ? name : QString("%1 [%2]").arg(name, toQt(displayUnit(siUnit)));
+}
+
+Lane signalLane(const ExperimentPtr& experiment, std::size_t joint, const ChannelInfo& channel,
+                const std::vector<ShownRun>& runs) {
+  const JointSetup& setup = experiment->resolved.joints.at(joint);
+  Lane lane{.label = axisLabel(channel.name, unitOn(experiment, joint, channel)), .height = 3};
+  if (const auto quantity = quantityOf(channel)) {
+    const Measurement& measured = setup.measured;
+    if (const Series& recorded = measured.series[*quantity]; !recorded.empty()) {
+      const QString name = measured.synthetic ? tr("Synthetic recording") : tr("Recorded");
+      const QString shift = measured.shift != 0 ? tr(", shifted by %1 s").arg(measured.shift) : QString();
+      lane.curves.push_back(curveOf({experiment, &recorded}, name + shift, Curve::Style::Recorded));
+    }
+    if (const Series& reference = setup.reference.series[*quantity]; !reference.empty()) {
+      lane.curves.push_back(
+          curveOf(held(reference, experiment->resolved.end), tr("Reference"), Curve::Style::Reference));
+    }
+  }
+  for (const ShownRun& run : runs) {
+    if (const Channel* simulated = run.trace->find(channelName(setup.name, channel.name))) {
+      lane.curves.push_back(runCurve(run, *simulated));
+    }
+  }
+  return lane;
+}
+
+Lane residualLane(const ExperimentPtr& experiment, std::size_t joint, const ChannelInfo& channel,
+                  const std::vector<ShownRun>& runs) {
+  const JointSetup& setup = experiment->resolved.joints.at(joint);
+  Lane lane{.label = axisLabel("residual", unitOn(experiment, joint, channel)), .height = 3};
+  const auto quantity = quantityOf(channel);
+  for (const ShownRun& run : runs) {
+    const Channel* simulated = run.trace->find(channelName(setup.name, channel.name));
+    if (quantity && simulated != nullptr && !setup.measured.series[*quantity].empty()) {
+      const auto difference = std::make_shared<const Series>(
+          residual(run.trace->time(), simulated->values, setup.measured.series[*quantity]));
+      lane.curves.push_back(
+          curveOf(difference, run.name(), Curve::Style::Simulated, runColour(run.record.id)));
+    }
+  }
+  return lane;
+}
+
+std::vector<Curve> limitBands(const std::string& joint, const ShownRun& run) {
+  const Channel* limit = run.trace->find(channelName(joint, "limit"));
+  if (limit == nullptr) {
+    return {};
+  }
+  unsigned everActive = 0;
+  for (const double value : limit->values) {
+    everActive |= static_cast<unsigned>(value);
+  }
+  Curve band = runCurve(run, *limit);
+  band.name = tr("At the %1 limit").arg(toQt(describeLimits(everActive, " or ")));
+  return everActive == 0 ? std::vector<Curve>() : std::vector{band};
+}
+
+}  // namespace twinbench

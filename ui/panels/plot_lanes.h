@@ -1,0 +1,31 @@
+#pragma once
+
+// What the plots show of one joint of an experiment and its runs.
+
+#include "ui/document/open_experiment.h"
+#include "ui/document/run_list.h"
+#include "viz/plot/signal_plot.h"
+
+namespace twinbench {
+
+struct ChannelInfo;
+
+/// A curve that keeps `series` alive.
+Curve curveOf(const std::shared_ptr<const Series>& series, const QString& name, Curve::Style style,
+              const QColor& colour = {});
+
+/// "Position [rad]".
+QString axisLabel(std::string_view channel, std::string_view siUnit);
+
+/// A channel of each run, over the recording and the reference where there are any.
+Lane signalLane(const ExperimentPtr& experiment, std::size_t joint, const ChannelInfo& channel,
+                const std::vector<ShownRun>& runs);
+
+/// Each run minus the recording. It has no curves if the channel was not recorded.
+Lane residualLane(const ExperimentPtr& experiment, std::size_t joint, const ChannelInfo& channel,
+                  const std::vector<ShownRun>& runs);
+
+/// When a limit was active in the run; nothing if none ever was.
+std::vector<Curve> limitBands(const std::string& joint, const ShownRun& run);
+
+}  // namespace twinbench

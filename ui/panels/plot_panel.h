@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QTimer>
+#include <QWidget>
+
+class QComboBox;
+class QLabel;
+
+namespace twinbench {
+
+class SignalPlot;
+class Workspace;
+struct Lane;
+
+/// Two channels of the joint that is shown, and the first one's residual, for every ticked run.
+class PlotPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit PlotPanel(Workspace& workspace, QWidget* parent = nullptr);
+
+  void showWholeRun();
+
+ protected:
+  void changeEvent(QEvent* event) override;
+
+ private:
+  QComboBox* makeChannelChooser(const QString& name, const QString& initial);
+  void scheduleRefresh();
+  void refresh();
+  void showLegend(const std::vector<Lane>& lanes);
+
+  Workspace& workspace_;
+  QComboBox* upper_;
+  QComboBox* lower_;
+  QLabel* legend_;
+  SignalPlot* plot_;
+  QTimer refreshTimer_;  ///< Gathers a live run's chunks into a few redraws a second.
+};
+
+}  // namespace twinbench

@@ -1,0 +1,157 @@
+#include "ui/panels/project_tree.h"
+
+#include <QContextMenuEvent>
+#include <QMenu>
+
+#include "ui/document/qt_text.h"
+#include "ui/document/workspace.h"
+#include "ui/panels/fields.h"
+#include "ui/panels/icons.h"
+#include "viz/plot/colours.h"
+
+namespace twinbench {
+namespace {
+
+constexpr int nameRole = Qt::UserRole;
+constexpr int hashRole = Qt::UserRole + 1;
+constexpr int runRole = Qt::UserRole + 2;
+
+void setBold(QTreeWidgetItem* item, bool bold) {
+  if (QFont font = item->font(0); font.bold() != bold) {
+    font.setBold(bold);
+    item->setFont(0, font);
+  }
+}
+
+QSize rowSize(const QWidget* tree) {
+  return {0, tree->fontMetrics().height() + 5};
+}
+
+QString textOf(const ProjectItem& item) {
+  if (item.role == FileRole::Recording) {
+    return recordingName(item.name, item.synthetic);
+  }
+  const bool versioned = item.role == FileRole::Parameters && item.version > 1;
+  return versioned ? QString("%1, v%2").arg(toQt(item.name), QString::number(item.version)) : toQt(item.name);
+}
+
+}  // namespace
+
+ProjectTree::ProjectTree(Workspace& workspace, QWidget* parent) : QTreeWidget(parent), workspace_(workspace) {
+  setObjectName("project");
+  setHeaderHidden(true);
+  setFrameShape(QFrame::NoFrame);
+  setIndentation(12);
+  setIconSize({12, 12});
+  setTextElideMode(Qt::ElideMiddle);
+  sections_[FileRole::Experiment] = addSection(tr("Experiments"), true);
+  sections_[FileRole::Parameters] = addSection(tr("Parameters"), true);
+  sections_[FileRole::Model] = addSection(tr("Model files"), false);
+  sections_[FileRole::Recording] = addSection(tr("Recordings"), true);
+  runs_ = addSection(tr("Runs"), true);
+
+  connect(&workspace.document, &Document::contentsChanged, this, &ProjectTree::fillItems);
+  connect(&workspace.runs, &RunList::recordsChanged, this, &ProjectTree::fillRuns);
+  connect(&workspace.runs, &RunList::shownChanged, this, &ProjectTree::showTicks);
+  connect(this, &QTreeWidget::currentItemChanged, this, &ProjectTree::choose);
+  connect(this, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
+    if (const QVariant run = item->data(0, runRole); run.isValid()) {
+      workspace_.runs.setTicked(run.toLongLong(), item->checkState(0) == Qt::Checked);
+    }
+  });
+  connect(this, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) {
+    if (item->parent() == sections_[FileRole::Recording]) {
+      emit recordingActivated(item->data(0, nameRole).toString(), item->data(0, hashRole).toString());
+    }
+  });
+}
+
+QTreeWidgetItem* ProjectTree::addSection(const QString& title, bool expanded) {
+  auto* section = new QTreeWidgetItem(this, {title});
+  section->setFlags(Qt::ItemIsEnabled);
+  section->setExpanded(expanded);
+  section->setSizeHint(0, {0, 2 * fontMetrics().height() - 2});
+  setBold(section, true);
+  return section;
+}
+
+void ProjectTree::fillItems() {
+  const QSignalBlocker blocker(this);
+  const ExperimentPtr& open = workspace_.document.experiment();
+  for (const auto& [role, section] : sections_) {
+    qDeleteAll(section->takeChildren());
+    for (const ProjectItem& item : workspace_.document.items(role, Project::Versions::Latest)) {
+      auto* row = new QTreeWidgetItem(section, {textOf(item)});
+      row->setSizeHint(0, rowSize(this));
+      row->setData(0, nameRole, toQt(item.name));
+      row->setData(0, hashRole, toQt(item.sha256));
+      const bool isOpen = open && role == FileRole::Experiment && item.name == open->bundle.spec.name;
+      row->setToolTip(
+          0, plainToolTip(tr("%1\nVersion %2, %3\n%4")
+                              .arg(toQt(item.name), QString::number(item.version), toQt(item.created),
+                                   isOpen ? toQt(open->bundle.spec.description) : QString())
+                              .trimmed()));
+      if (isOpen) {
+        setCurrentItem(row);
+      }
+    }
+  }
+}
+
+/// The open experiment's runs come first, newest on top; the others are folded under their experiments.
+void ProjectTree::fillRuns() {
+  const QSignalBlocker blocker(this);
+  runItems_.clear();
+  qDeleteAll(runs_->takeChildren());
+  const ExperimentPtr& open = workspace_.document.experiment();
+  std::map<std::string, QTreeWidgetItem*> folders;
+  for (const RunRecord& run : workspace_.runs.records()) {
+    QTreeWidgetItem*& folder = folders[run.experiment];
+    if (folder == nullptr) {
+      const bool isOpen = open && run.experiment == open->bundle.spec.name;
+      folder = isOpen ? runs_ : new QTreeWidgetItem(runs_, {toQt(run.experiment)});
+    }
+    const bool diverged = run.outcome.status == RunStatus::Diverged;
+    auto* row = new QTreeWidgetItem({diverged ? tr("%1, diverged").arg(nameOf(run)) : nameOf(run)});
+    row->setSizeHint(0, rowSize(this));
+    row->setData(0, runRole, static_cast<qlonglong>(run.id));
+    row->setIcon(0, symbolIcon(Symbol::Dot, runColour(run.id)));
+    row->setToolTip(0, plainToolTip(row->text(0) + '\n' + toQt(run.created)));
+    folder->insertChild(0, row);
+    runItems_[run.id] = row;
+  }
+  showTicks();
+}
+
+void ProjectTree::showTicks() {
+  const QSignalBlocker blocker(this);
+  const RunRecord* selected = workspace_.runs.selected();
+  for (const auto& [id, row] : runItems_) {
+    row->setCheckState(0, workspace_.runs.isTicked(id) ? Qt::Checked : Qt::Unchecked);
+    setBold(row, selected != nullptr && selected->id == id);
+  }
+}
+
+void ProjectTree::choose(QTreeWidgetItem* item) {
+  if (item == nullptr) {
+    return;
+  }
+  const std::string name = item->data(0, nameRole).toString().toStdString();
+  const ExperimentPtr& open = workspace_.document.experiment();
+  if (const QVariant run = item->data(0, runRole); run.isValid()) {
+    workspace_.runs.select(run.toLongLong());
+  } else if (item->parent() == sections_[FileRole::Experiment] &&
+             (!open || open->bundle.spec.name != name || workspace_.document.isOpening())) {
+    workspace_.document.selectExperiment(name);
+  }
+}
+
+void ProjectTree::contextMenuEvent(QContextMenuEvent* event) {
+  QTreeWidgetItem* item = itemAt(event->pos());
+  if (item != nullptr && item->data(0, runRole).isValid()) {
+    choose(item);
+    QMenu::exec(actions(), event->globalPos(), nullptr, this);
+  }
+}
+
+}  // namespace twinbench

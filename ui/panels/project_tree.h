@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QTreeWidget>
+#include <map>
+
+#include "storage/file/snapshot.h"
+
+namespace twinbench {
+
+class Workspace;
+
+/// What the project holds. Choosing an experiment opens it; ticking a run overlays it, and choosing a run
+/// brings it to the front. Its actions are offered on a run.
+class ProjectTree : public QTreeWidget {
+  Q_OBJECT
+
+ public:
+  explicit ProjectTree(Workspace& workspace, QWidget* parent = nullptr);
+
+ signals:
+  /// The user wants to choose this stored recording's channels.
+  void recordingActivated(const QString& name, const QString& sha256);
+
+ protected:
+  void contextMenuEvent(QContextMenuEvent* event) override;
+
+ private:
+  QTreeWidgetItem* addSection(const QString& title, bool expanded);
+  void fillItems();
+  void fillRuns();
+  void showTicks();
+  void choose(QTreeWidgetItem* item);
+
+  Workspace& workspace_;
+  std::map<FileRole, QTreeWidgetItem*> sections_;
+  QTreeWidgetItem* runs_ = nullptr;
+  std::map<std::int64_t, QTreeWidgetItem*> runItems_;
+};
+
+}  // namespace twinbench

@@ -1,0 +1,213 @@
+#include "ui/panels/results_panel.h"
+
+#include <QHeaderView>
+#include <QLabel>
+#include <QTreeWidget>
+#include <QVBoxLayout>
+#include <algorithm>
+#include <cmath>
+
+#include "ui/document/qt_text.h"
+#include "ui/document/workspace.h"
+#include "ui/panels/fields.h"
+#include "ui/panels/icons.h"
+#include "viz/plot/colours.h"
+
+namespace twinbench {
+namespace {
+
+constexpr int columns = 5;
+constexpr qsizetype mostWarnings = 3;
+
+/// The scores that can be compared: of one channel, window and recording.
+struct ScoreGroup {
+  std::vector<std::pair<const ShownRun*, const Score*>> scores;
+
+  [[nodiscard]] const Score& first() const { return *scores.front().second; }
+
+  [[nodiscard]] bool takes(const Score& score) const {
+    const auto key = [](const Score& each) {
+      return std::tie(each.channel, each.window, each.recording, each.shift, each.error.samples);
+    };
+    return key(score) == key(first());
+  }
+};
+
+std::vector<ScoreGroup> groupScores(const std::vector<ShownRun>& runs) {
+  std::vector<ScoreGroup> groups;
+  for (const ShownRun& run : runs) {
+    for (const Score& score : run.record.outcome.scores) {
+      const auto group = std::find_if(groups.begin(), groups.end(),
+                                      [&](const ScoreGroup& each) { return each.takes(score); });
+      (group == groups.end() ? groups.emplace_back() : *group).scores.emplace_back(&run, &score);
+    }
+  }
+  return groups;
+}
+
+/// Three significant digits, in plain notation where that is short.
+QString figure(double value) {
+  const double size = std::abs(value);
+  if (size != 0 && (size < 1e-3 || size >= 1e5)) {
+    return QString::number(value, 'e', 1);
+  }
+  return QString::number(
+      value, 'f', size == 0 ? 0 : std::clamp(2 - static_cast<int>(std::floor(std::log10(size))), 0, 3));
+}
+
+QTreeWidgetItem* addRow(QTreeWidgetItem* group, const QString& name, const std::vector<double>& figures,
+                        double scale) {
+  auto* row = new QTreeWidgetItem(group, {name});
+  row->setToolTip(0, plainToolTip(name));
+  for (int column = 1; column <= static_cast<int>(figures.size()); ++column) {
+    row->setText(column, figure(scale * figures[column - 1]));
+    row->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+  }
+  return row;
+}
+
+void addGroup(QTreeWidget* table, const ScoreGroup& group) {
+  const Score& first = group.first();
+  const bool milli = (first.unit == "rad" || first.unit == "m") &&
+                     std::all_of(group.scores.begin(), group.scores.end(),
+                                 [](const auto& entry) { return entry.second->error.rmse < 1; });
+  const double scale = milli ? 1e3 : 1.0;
+  const QString title = QString("%1 [%2%3]%4")
+                            .arg(toQt(first.channel), milli ? "m" : "", toQt(displayUnit(first.unit)),
+                                 first.window.empty() ? "" : ", " + toQt(first.window));
+  auto* heading =
+      new QTreeWidgetItem(table, {first.synthetic ? ResultsPanel::tr("%1, synthetic").arg(title) : title});
+  heading->setFirstColumnSpanned(true);
+  heading->setExpanded(true);
+  heading->setToolTip(
+      0, plainToolTip(ResultsPanel::tr("Simulated minus %1, over %2 samples; %3 are missing.")
+                          .arg(recordingName(first.recording, first.synthetic),
+                               QString::number(first.error.samples), QString::number(first.error.missing))));
+  QFont bold = table->font();
+  bold.setBold(true);
+  heading->setFont(0, bold);
+
+  for (const auto& [run, score] : group.scores) {
+    const ErrorStatistics& error = score->error;
+    addRow(heading, run->name(), {error.rmse, error.mae, error.max, error.bias}, scale)
+        ->setIcon(0, symbolIcon(Symbol::Dot, runColour(run->record.id)));
+  }
+  QTreeWidgetItem* nothing = addRow(heading, ResultsPanel::tr("Doing nothing"), {first.referenceRmse}, scale);
+  nothing->setIcon(0, symbolIcon(Symbol::Dot, Qt::transparent));
+  nothing->setToolTip(0, ResultsPanel::tr("The reference, taken as the prediction"));
+}
+
+/// "Simulated minus log.csv (3000 samples)."
+QString describeRecordings(const std::vector<ShownRun>& runs) {
+  QStringList names;
+  for (const ScoreGroup& group : groupScores(runs)) {
+    if (const Score& score = group.first(); score.window.empty()) {
+      const QString shift =
+          score.shift != 0 ? ResultsPanel::tr(", shifted by %1 s").arg(score.shift) : QString();
+      names << ResultsPanel::tr("%1 (%2 samples%3)")
+                   .arg(recordingName(score.recording, score.synthetic), QString::number(score.error.samples),
+                        shift);
+    }
+  }
+  names.removeDuplicates();
+  return names.isEmpty() ? QString() : ResultsPanel::tr("Simulated minus %1.").arg(names.join(", "));
+}
+
+}  // namespace
+
+ResultsPanel::ResultsPanel(Workspace& workspace, QWidget* parent)
+    : QWidget(parent),
+      workspace_(workspace),
+      table_(new QTreeWidget(this)),
+      advice_(quietLabel({}, this)),
+      warnings_(plainLabel({}, this)) {
+  table_->setObjectName("results");
+  table_->setHeaderLabels({tr("Run"), tr("RMSE"), tr("MAE"), tr("Max"), tr("Bias")});
+  table_->setRootIsDecorated(false);
+  table_->setIndentation(0);
+  table_->setFrameShape(QFrame::NoFrame);
+  table_->setSelectionMode(QAbstractItemView::NoSelection);
+  table_->setFocusPolicy(Qt::NoFocus);
+  table_->setIconSize({12, 12});
+  table_->header()->setStretchLastSection(false);
+  table_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+  table_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+  table_->header()->setMinimumSectionSize(fontMetrics().horizontalAdvance("-0.0000") + 4);
+  for (int column = 1; column < columns; ++column) {
+    table_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
+  }
+  warnings_->setObjectName("warnings");
+  warnings_->setForegroundRole(cautionRole);
+  advice_->setObjectName("advice");
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(0, 0, 0, 2);
+  layout->setSpacing(2);
+  layout->addWidget(table_, 1);
+  for (QLabel* label : {advice_, warnings_}) {
+    scaleFont(label, 0.9);
+    label->setContentsMargins(6, 0, 6, 0);
+    label->setMinimumWidth(1);
+    layout->addWidget(label);
+  }
+  connect(&workspace.runs, &RunList::shownChanged, this, &ResultsPanel::refresh);
+  connect(&workspace.document, &Document::experimentChanged, this, &ResultsPanel::refresh);
+  refresh();
+}
+
+void ResultsPanel::refresh() {
+  std::vector<ShownRun> runs = workspace_.runs.shown();
+  std::erase_if(runs, [](const ShownRun& run) { return run.isLive; });
+  std::sort(runs.begin(), runs.end(),
+            [](const ShownRun& left, const ShownRun& right) { return left.record.id < right.record.id; });
+  fillTable(runs);
+
+  QStringList warnings;
+  for (const ShownRun& run : runs) {
+    const RunOutcome& outcome = run.record.outcome;
+    if (!outcome.failure.empty()) {
+      warnings.prepend(tr("#%1 has no score. %2").arg(QString::number(run.record.id), toQt(outcome.failure)));
+    }
+    for (const std::string& warning : outcome.warnings) {
+      warnings << QString("#%1: %2").arg(QString::number(run.record.id), toQt(warning));
+    }
+  }
+  const qsizetype hidden = warnings.size() - mostWarnings;
+  showError(warnings_, warnings.mid(0, mostWarnings).join('\n') +
+                           (hidden > 0 ? tr("\nPoint here for %1 more.").arg(hidden) : QString()));
+  warnings_->setToolTip(plainToolTip(warnings.join('\n')));
+  advice_->setText(advice(runs));
+}
+
+void ResultsPanel::fillTable(const std::vector<ShownRun>& runs) {
+  // Filling it again would lose the scroll position, many times a second during a live run.
+  std::vector<std::weak_ptr<const Trace>> wanted;
+  std::transform(runs.begin(), runs.end(), std::back_inserter(wanted),
+                 [](const ShownRun& run) { return run.trace; });
+  if (std::equal(wanted.begin(), wanted.end(), listed_.begin(), listed_.end(),
+                 [](const auto& left, const auto& right) { return left.lock() == right.lock(); })) {
+    return;
+  }
+  listed_ = wanted;
+  table_->clear();
+  for (const ScoreGroup& group : groupScores(runs)) {
+    addGroup(table_, group);
+  }
+}
+
+QString ResultsPanel::advice(const std::vector<ShownRun>& runs) const {
+  const ExperimentPtr& experiment = workspace_.document.experiment();
+  if (!experiment) {
+    return tr("Open an experiment, then run it.");
+  }
+  if (QString recordings = describeRecordings(runs); !recordings.isEmpty()) {
+    return recordings;
+  }
+  const std::vector<JointSpec>& joints = experiment->bundle.spec.joints;
+  const bool measured = std::any_of(joints.begin(), joints.end(),
+                                    [](const JointSpec& joint) { return joint.measured.has_value(); });
+  return measured ? tr("Press Run to score the experiment against its recording.")
+                  : tr("To get a score, use File ▸ Open Recording, then press Run.");
+}
+
+}  // namespace twinbench

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QWidget>
+#include <memory>
+#include <vector>
+
+class QLabel;
+class QTreeWidget;
+
+namespace twinbench {
+
+class Workspace;
+struct ShownRun;
+struct Trace;
+
+/// The stored scores of the ticked runs, side by side, with their failures and warnings.
+class ResultsPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ResultsPanel(Workspace& workspace, QWidget* parent = nullptr);
+
+ private:
+  void refresh();
+  void fillTable(const std::vector<ShownRun>& runs);
+  [[nodiscard]] QString advice(const std::vector<ShownRun>& runs) const;
+
+  Workspace& workspace_;
+  QTreeWidget* table_;
+  QLabel* advice_;
+  QLabel* warnings_;
+  std::vector<std::weak_ptr<const Trace>> listed_;  ///< Stands for the runs in the table.
+};
+
+}  // namespace twinbench

@@ -1,0 +1,97 @@
+#include "ui/panels/viewport_panel.h"
+
+#include <QGridLayout>
+#include <QLabel>
+
+#include "ui/document/workspace.h"
+#include "ui/panels/fields.h"
+#include "ui/panels/scene_builder.h"
+#include "viz/plot/colours.h"
+#include "viz/scene/viewport.h"
+
+namespace twinbench {
+
+ViewportPanel::ViewportPanel(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), workspace_(workspace), caption_(new QLabel(this)) {
+  setMinimumHeight(120);
+  auto* layout = new QGridLayout(this);
+  layout->setContentsMargins(0, 0, 0, 0);
+  caption_->setObjectName("caption");
+  if (!Viewport::isSupported()) {
+    caption_->setText(
+        tr("The viewport needs OpenGL 3, which this display does not offer.\nEverything else works."));
+    caption_->setAlignment(Qt::AlignCenter);
+    layout->addWidget(caption_);
+    return;
+  }
+  viewport_ = new Viewport(this);
+  layout->addWidget(viewport_, 0, 0);
+  layout->addWidget(caption_, 0, 0, Qt::AlignRight | Qt::AlignTop);
+  caption_->setTextFormat(Qt::RichText);
+  caption_->setAttribute(Qt::WA_TransparentForMouseEvents);
+  caption_->setMinimumWidth(1);
+  caption_->setStyleSheet(
+      "color: #20242a; background: rgba(255, 255, 255, 190); border-radius: 4px; margin: 8px; padding: 4px");
+  scaleFont(caption_, 0.9);
+  caption_->raise();
+
+  connect(
+      viewport_, &Viewport::failed, this,
+      [this](const QString& reason) {
+        workspace_.notices.fail(tr("The viewport cannot draw this model. %1").arg(reason));
+      },
+      Qt::QueuedConnection);
+  connect(&workspace.document, &Document::experimentOpened, this, [this] {
+    const ExperimentPtr& experiment = workspace_.document.experiment();
+    viewport_->setMechanism(experiment ? experiment->resolved.mechanism : nullptr);
+  });
+  connect(&workspace.document, &Document::experimentChanged, this, &ViewportPanel::refresh);
+  connect(&workspace.document, &Document::jointChanged, this, &ViewportPanel::refresh);
+  connect(&workspace.runs, &RunList::shownChanged, this, &ViewportPanel::refresh);
+  connect(&workspace.playhead, &Playhead::timeChanged, this, &ViewportPanel::refresh);
+  refresh();
+}
+
+void ViewportPanel::setOverlayVisible(bool visible) {
+  if (viewport_ != nullptr) {
+    viewport_->setOverlayVisible(visible);
+  }
+}
+
+void ViewportPanel::resetCamera() {
+  if (viewport_ != nullptr) {
+    viewport_->resetCamera();
+  }
+}
+
+void ViewportPanel::refresh() {
+  const ExperimentPtr& open = workspace_.document.experiment();
+  caption_->setVisible(open != nullptr);
+  if (!open) {
+    return;
+  }
+  const Experiment& experiment = open->resolved;
+  const std::vector<ShownRun> runs = workspace_.runs.shown();
+  const double time = workspace_.playhead.time();
+  SceneContent content = buildScene(experiment, runs, time);
+
+  QStringList lines{tr("Initial pose")};
+  if (!runs.empty()) {
+    const ShownRun& run = runs.back();
+    const RunOutcome& outcome = run.record.outcome;
+    const RunProgress cost =
+        run.isLive ? workspace_.runner.progress()
+                   : RunProgress{1.0, outcome.simulatedSeconds, outcome.wallSeconds, outcome.step};
+    content.debug = debugSections(run, experiment.joints.at(workspace_.document.joint()).name, cost, time);
+    lines = {legendEntry("●", runColour(run.record.id), tr("Solid: %1").arg(run.name()))};
+  }
+  if (const JointSetup* recorded = firstRecordedJoint(experiment)) {
+    lines << legendEntry(
+        "●", blend(Qt::white, recordedGhostColour, 0.6F),
+        recorded->measured.synthetic ? tr("Ghost: synthetic recording") : tr("Ghost: recorded"));
+  }
+  caption_->setText(lines.join("<br>"));
+  viewport_->setContent(std::move(content));
+}
+
+}  // namespace twinbench

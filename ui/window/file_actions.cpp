@@ -1,0 +1,188 @@
+#include "ui/window/file_actions.h"
+
+#include <QDir>
+#include <QFileDialog>
+#include <QMenu>
+#include <QSettings>
+#include <QStandardPaths>
+
+#include "app/workflow/examples.h"
+#include "storage/file/files.h"
+#include "ui/document/qt_text.h"
+#include "ui/document/workspace.h"
+#include "ui/panels/recording_dialog.h"
+
+namespace twinbench {
+namespace {
+
+constexpr const char* recentKey = "recentProjects";
+constexpr const char* folderKey = "lastFolder";
+constexpr const char* firstExample = "pendulum";  // It needs no download.
+constexpr qsizetype mostRecent = 8;
+
+/// A project in the user's own data folder.
+QString ownProjectPath(const QString& name) {
+  const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation));
+  folder.mkpath(".");
+  return folder.filePath(name + ".twinbench");
+}
+
+QString menuText(QString text) {
+  return text.replace('&', "&&");
+}
+
+}  // namespace
+
+FileActions::FileActions(Workspace& workspace, QWidget* window)
+    : QObject(window), workspace_(workspace), window_(window) {
+  connect(&workspace.document, &Document::projectOpened, this, &FileActions::rememberProject);
+}
+
+void FileActions::fill(QMenu* menu) {
+  menu->addAction(tr("&New Project…"), QKeySequence::New, this, &FileActions::newProject);
+  menu->addAction(tr("&Open Project…"), QKeySequence::Open, this, [this] {
+    chooseAndOpen(tr("Open a project"), tr("Projects (*.twinbench);;All files (*)"),
+                  &FileActions::openProject);
+  });
+  QMenu* recent = menu->addMenu(tr("Recent &Projects"));
+  connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
+  fillExamples(menu->addMenu(tr("E&xamples")));
+  menu->addSeparator();
+  menu->addAction(tr("Open &Experiment…"), Qt::CTRL | Qt::Key_E, this, [this] {
+    chooseAndOpen(tr("Open an experiment"), tr("Experiments (*.toml);;All files (*)"),
+                  &FileActions::openExperiment);
+  });
+  menu->addAction(tr("Open &Recording…"), Qt::CTRL | Qt::Key_I, this, [this] {
+    chooseAndOpen(tr("Open a recording"), tr("Recordings (*.csv *.tsv *.txt);;All files (*)"),
+                  &FileActions::openRecording);
+  });
+}
+
+void FileActions::fillRecent(QMenu* menu) {
+  menu->clear();
+  for (const QString& path : QSettings().value(recentKey).toStringList()) {
+    menu->addAction(menuText(path), this, [this, path] { openProject(path); })
+        ->setEnabled(QFile::exists(path));
+  }
+  if (menu->isEmpty()) {
+    menu->addAction(tr("None yet"))->setEnabled(false);
+  }
+}
+
+void FileActions::fillExamples(QMenu* menu) {
+  try {
+    for (const Example& example : listExamples()) {
+      menu->addAction(menuText(toQt(example.title)), this, [this, example] { openExample(example); })
+          ->setObjectName("example." + toQt(example.name));
+    }
+  } catch (const Error& error) {
+    workspace_.notices.fail(error.what());
+  }
+}
+
+void FileActions::rememberProject() {
+  QSettings settings;
+  QStringList paths = settings.value(recentKey).toStringList();
+  paths.prepend(workspace_.document.projectPath());
+  paths.removeDuplicates();
+  settings.setValue(recentKey, paths.mid(0, mostRecent));
+}
+
+void FileActions::open(const QString& path) {
+  const QString suffix = QFileInfo(path).suffix().toLower();
+  if (QStringList{"twinbench", "db", "sqlite", "sqlite3"}.contains(suffix)) {
+    openProject(path);
+  } else if (suffix == "toml") {
+    openExperiment(path);
+  } else {
+    openRecording(path);
+  }
+}
+
+void FileActions::openLastOrExample() {
+  const QString last = QSettings().value(recentKey).toStringList().value(0);
+  if (QFile::exists(last)) {
+    openProject(last);
+    return;
+  }
+  try {
+    openExample(findExample(firstExample));
+  } catch (const Error& error) {
+    workspace_.notices.fail(error.what());
+  }
+}
+
+void FileActions::newProject() {
+  QFileDialog dialog(window_, tr("New project"), QSettings().value(folderKey).toString(),
+                     tr("Projects (*.twinbench)"));
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix("twinbench");
+  dialog.setOption(QFileDialog::DontConfirmOverwrite);
+  if (dialog.exec() != QDialog::Accepted) {
+    return;
+  }
+  const QString path = dialog.selectedFiles().value(0);
+  if (QFile::exists(path)) {
+    workspace_.notices.fail(
+        tr("%1 is there already, and was left as it is. Open it, or choose another name.").arg(path));
+  } else {
+    workspace_.document.openProject(path, Project::Open::OrCreate);
+  }
+}
+
+void FileActions::chooseAndOpen(const QString& title, const QString& filter,
+                                void (FileActions::*opener)(const QString&)) {
+  const QString path =
+      QFileDialog::getOpenFileName(window_, title, QSettings().value(folderKey).toString(), filter);
+  if (!path.isEmpty()) {
+    QSettings().setValue(folderKey, QFileInfo(path).absolutePath());
+    (this->*opener)(path);
+  }
+}
+
+void FileActions::openProject(const QString& path) {
+  workspace_.document.openProject(path, Project::Open::Existing);
+}
+
+void FileActions::openExperiment(const QString& path) {
+  Document& document = workspace_.document;
+  document.importExperiment(
+      path, document.project() != nullptr ? document.projectPath() : ownProjectPath("untitled"));
+}
+
+void FileActions::openExample(const Example& example) {
+  workspace_.document.openExample(example, ownProjectPath(toQt(example.name)));
+}
+
+void FileActions::openRecording(const QString& path) {
+  chooseChannels(QFileInfo(path).fileName(), [file = path.toStdString()] {
+    return Blob(readFile(file, mostBytesOf(FileRole::Recording)));
+  });
+}
+
+void FileActions::openStoredRecording(const QString& name, const QString& sha256) {
+  chooseChannels(name, [path = workspace_.document.projectPath().toStdString(), hash = sha256.toStdString()] {
+    return Project(path, Project::Open::Existing).file(hash);
+  });
+}
+
+void FileActions::chooseChannels(const QString& name, const std::function<Blob()>& read) {
+  if (!workspace_.document.experiment()) {
+    workspace_.notices.fail(tr("Open an experiment first, so that %1 has a joint to belong to.").arg(name));
+    return;
+  }
+  workspace_.notices.withdraw();
+  workspace_.jobs.start("recording", tr("Reading the recording"),
+                        [this, read, file = name.toStdString()](RunControl& /*control*/) -> Jobs::Completion {
+                          return [this, file, recording = LoadedRecording::read(read(), file)] {
+                            if (workspace_.document.experiment()) {
+                              auto* dialog =
+                                  new RecordingDialog(workspace_.document, file, recording, window_);
+                              dialog->setAttribute(Qt::WA_DeleteOnClose);
+                              dialog->open();
+                            }
+                          };
+                        });
+}
+
+}  // namespace twinbench

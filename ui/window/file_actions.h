@@ -1,0 +1,46 @@
+#pragma once
+
+#include <QObject>
+#include <functional>
+
+class QMenu;
+
+namespace twinbench {
+
+class Blob;
+class Workspace;
+struct Example;
+
+/// The File menu: projects, examples, experiments and recordings.
+class FileActions : public QObject {
+  Q_OBJECT
+
+ public:
+  FileActions(Workspace& workspace, QWidget* window);
+
+  void fill(QMenu* menu);
+
+  /// Opens a project, an experiment (.toml) or a recording, as the name suggests.
+  void open(const QString& path);
+  /// Opens the last project, or else an example.
+  void openLastOrExample();
+  void openStoredRecording(const QString& name, const QString& sha256);
+
+ private:
+  void newProject();
+  void chooseAndOpen(const QString& title, const QString& filter,
+                     void (FileActions::*opener)(const QString&));
+  void openProject(const QString& path);
+  void openExperiment(const QString& path);
+  void openRecording(const QString& path);
+  void openExample(const Example& example);
+  void chooseChannels(const QString& name, const std::function<Blob()>& read);
+  void fillRecent(QMenu* menu);
+  void fillExamples(QMenu* menu);
+  void rememberProject();
+
+  Workspace& workspace_;
+  QWidget* window_;
+};
+
+}  // namespace twinbench

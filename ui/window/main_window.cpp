@@ -1,0 +1,183 @@
+#include "ui/window/main_window.h"
+
+#include <QDockWidget>
+#include <QDragEnterEvent>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QSplitter>
+#include <QToolBar>
+#include <QVBoxLayout>
+
+#include "app/workflow/provenance.h"
+#include "ui/document/qt_text.h"
+#include "ui/document/workspace.h"
+#include "ui/panels/gain_panel.h"
+#include "ui/panels/notice_bar.h"
+#include "ui/panels/plot_panel.h"
+#include "ui/panels/project_tree.h"
+#include "ui/panels/results_panel.h"
+#include "ui/panels/timeline_bar.h"
+#include "ui/panels/viewport_panel.h"
+#include "ui/window/file_actions.h"
+#include "ui/window/run_actions.h"
+#include "ui/window/theme.h"
+
+namespace twinbench {
+
+MainWindow::MainWindow(Workspace& workspace)
+    : workspace_(workspace),
+      files_(new FileActions(workspace, this)),
+      splitter_(new QSplitter(Qt::Vertical, this)),
+      viewport_(new ViewportPanel(workspace, splitter_)),
+      plots_(new PlotPanel(workspace, splitter_)),
+      projectDock_(addDock("projectDock", tr("Project"), new ProjectTree(workspace), Qt::LeftDockWidgetArea)),
+      gainDock_(
+          addDock("gainDock", tr("Gains and parameters"), new GainPanel(workspace), Qt::RightDockWidgetArea)),
+      resultsDock_(
+          addDock("resultsDock", tr("Results"), new ResultsPanel(workspace), Qt::RightDockWidgetArea)) {
+  setAcceptDrops(true);
+  addCentre();
+  const auto* runs = new RunActions(workspace, this);
+  runs->fill(addBar("runBar", Qt::TopToolBarArea));
+  addBar("timelineBar", Qt::BottomToolBarArea)->addWidget(new TimelineBar(workspace));
+
+  auto* tree = static_cast<ProjectTree*>(projectDock_->widget());
+  tree->addActions(runs->onSelectedRun());
+  connect(tree, &ProjectTree::recordingActivated, files_, &FileActions::openStoredRecording);
+
+  QMenu* fileMenu = menuBar()->addMenu(tr("&File"));
+  files_->fill(fileMenu);
+  fileMenu->addSeparator();
+  fileMenu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+  addEditMenu();
+  runs->fill(menuBar()->addMenu(tr("E&xperiment")));
+  addViewMenu();
+  addHelpMenu();
+
+  connect(&workspace.document, &Document::experimentOpened, this, &MainWindow::showTitle);
+  showTitle();
+  resize(QSize(1500, 920).boundedTo(screen()->availableSize()));
+  resetLayout();
+  const QSettings settings;
+  restoreGeometry(settings.value("geometry").toByteArray());
+  restoreState(settings.value("docks").toByteArray());
+  splitter_->restoreState(settings.value("splitter").toByteArray());
+}
+
+void MainWindow::open(const QString& path) {
+  path.isEmpty() ? files_->openLastOrExample() : files_->open(path);
+}
+
+void MainWindow::addCentre() {
+  auto* centre = new QWidget(this);
+  auto* layout = new QVBoxLayout(centre);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->setSpacing(0);
+  layout->addWidget(new NoticeBar(workspace_.notices, centre));
+  layout->addWidget(splitter_, 1);
+  setCentralWidget(centre);
+}
+
+QDockWidget* MainWindow::addDock(const char* name, const QString& title, QWidget* panel,
+                                 Qt::DockWidgetArea area) {
+  auto* dock = new QDockWidget(title, this);
+  dock->setObjectName(name);
+  dock->setWidget(panel);
+  addDockWidget(area, dock);
+  return dock;
+}
+
+QToolBar* MainWindow::addBar(const char* name, Qt::ToolBarArea area) {
+  auto* bar = new QToolBar(this);
+  bar->setObjectName(name);
+  bar->setMovable(false);
+  bar->setIconSize({16, 16});
+  bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  bar->toggleViewAction()->setVisible(false);
+  addToolBar(area, bar);
+  return bar;
+}
+
+void MainWindow::addEditMenu() {
+  QAction* undo = workspace_.document.undoStack().createUndoAction(this);
+  QAction* redo = workspace_.document.undoStack().createRedoAction(this);
+  undo->setObjectName("undo");
+  redo->setObjectName("redo");
+  undo->setShortcuts(QKeySequence::Undo);
+  redo->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
+  menuBar()->addMenu(tr("&Edit"))->addActions({undo, redo});
+}
+
+void MainWindow::addViewMenu() {
+  QMenu* menu = menuBar()->addMenu(tr("&View"));
+  menu->addActions(
+      {projectDock_->toggleViewAction(), gainDock_->toggleViewAction(), resultsDock_->toggleViewAction()});
+  menu->addAction(tr("Reset &Layout"), this, &MainWindow::resetLayout);
+  menu->addSeparator();
+  menu->addAction(tr("Reset &Camera"), viewport_, &ViewportPanel::resetCamera);
+  menu->addAction(tr("Show the &Whole Run"), Qt::CTRL | Qt::Key_0, plots_, &PlotPanel::showWholeRun);
+  menu->addAction(tr("Debug &Overlay"), Qt::Key_F12, viewport_, &ViewportPanel::setOverlayVisible)
+      ->setCheckable(true);
+  menu->addSeparator();
+  QAction* dark =
+      menu->addAction(tr("&Dark Theme"), this, [](bool on) { applyTheme(on ? Theme::Dark : Theme::Light); });
+  dark->setObjectName("darkTheme");
+  dark->setCheckable(true);
+  dark->setChecked(savedTheme() == Theme::Dark);
+}
+
+void MainWindow::addHelpMenu() {
+  menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Twinbench"), this, [this] {
+    QMessageBox::about(
+        this, tr("About Twinbench"),
+        tr("Twinbench %1\nDigital twins of robot actuators.\n\nBuilt on MuJoCo %2, Qt %3, QCustomPlot and "
+           "Dear ImGui.\nFree software under the GNU General Public License, version 3 or later.")
+            .arg(toQt(programVersion()), toQt(mujocoVersion()), qVersion()));
+  });
+}
+
+void MainWindow::resetLayout() {
+  for (QDockWidget* dock : {projectDock_, gainDock_, resultsDock_}) {
+    dock->setFloating(false);
+    addDockWidget(dock == projectDock_ ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, dock);
+    dock->show();
+  }
+  const int letter = fontMetrics().horizontalAdvance('0');
+  resizeDocks({projectDock_, gainDock_}, {28 * letter, 52 * letter}, Qt::Horizontal);
+  resizeDocks({gainDock_, resultsDock_}, {11 * height() / 20, 9 * height() / 20}, Qt::Vertical);
+  splitter_->setSizes({36 * height(), 64 * height()});
+}
+
+void MainWindow::showTitle() {
+  const Document& document = workspace_.document;
+  QStringList parts{document.experiment() ? toQt(document.experiment()->bundle.spec.name) : QString(),
+                    QFileInfo(document.projectPath()).fileName(), "Twinbench"};
+  parts.removeAll({});
+  setWindowTitle(parts.join(" – "));
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  QSettings settings;
+  settings.setValue("geometry", saveGeometry());
+  settings.setValue("docks", saveState());
+  settings.setValue("splitter", splitter_->saveState());
+  QMainWindow::closeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  const QList<QUrl> urls = event->mimeData()->urls();
+  if (urls.size() == 1 && urls.front().isLocalFile()) {
+    event->acceptProposedAction();
+  }
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  files_->open(event->mimeData()->urls().value(0).toLocalFile());
+  event->acceptProposedAction();
+}
+
+}  // namespace twinbench

@@ -1,0 +1,145 @@
+#include "ui/window/run_actions.h"
+
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFontDatabase>
+#include <QLabel>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QToolBar>
+#include <QVBoxLayout>
+#include <cmath>
+
+#include "app/workflow/provenance.h"
+#include "ui/document/qt_text.h"
+#include "ui/document/workspace.h"
+#include "ui/panels/icons.h"
+
+namespace twinbench {
+namespace {
+
+void showText(QWidget* parent, const QString& title, const QString& text) {
+  auto* dialog = new QDialog(parent);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(title);
+  dialog->resize(920, 560);
+  auto* view = new QPlainTextEdit(text, dialog);
+  view->setReadOnly(true);
+  view->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close, dialog);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+  auto* layout = new QVBoxLayout(dialog);
+  layout->addWidget(view);
+  layout->addWidget(buttons);
+  dialog->show();
+}
+
+}  // namespace
+
+RunActions::RunActions(Workspace& workspace, QWidget* window)
+    : QObject(window),
+      workspace_(workspace),
+      window_(window),
+      run_(makeAction("run", tr("&Run"), Qt::Key_F5)),
+      pause_(makeAction("pause", tr("&Pause"), Qt::Key_F6)),
+      stop_(makeAction("stop", tr("&Stop"), Qt::SHIFT | Qt::Key_F5)),
+      runIdeal_(makeAction("runIdeal", tr("Run &Ideal PD"), Qt::CTRL | Qt::Key_F5)),
+      onSelectedRun_{makeAction("provenance", tr("Show Pro&venance")),
+                     makeAction("repeat", tr("Repeat and Chec&k")),
+                     makeAction("export", tr("&Export Samples as CSV…"))} {
+  run_->setIcon(symbolIcon(Symbol::Play, QColor(0x1F, 0x9D, 0x55)));
+  run_->setToolTip(tr("Run the experiment and keep the result (F5). Gains can be changed while it goes."));
+  pause_->setIcon(symbolIcon(Symbol::Pause));
+  pause_->setCheckable(true);
+  stop_->setIcon(symbolIcon(Symbol::Stop));
+  stop_->setToolTip(tr("Stop the run without keeping it (Shift+F5)"));
+  runIdeal_->setToolTip(
+      tr("Run an ideal PD with the twin's gains and peak torque, to compare with (Ctrl+F5)"));
+
+  Runner* runner = &workspace.runner;
+  connect(run_, &QAction::triggered, this,
+          [runner] { runner->isPaused() ? runner->setPaused(false) : runner->run(); });
+  connect(pause_, &QAction::triggered, runner, &Runner::setPaused);
+  connect(stop_, &QAction::triggered, runner, &Runner::stop);
+  connect(runIdeal_, &QAction::triggered, runner, &Runner::runIdealCounterpart);
+  connect(onSelectedRun_[0], &QAction::triggered, this, &RunActions::showProvenance);
+  connect(onSelectedRun_[1], &QAction::triggered, &workspace, &Workspace::repeatSelectedRun);
+  connect(onSelectedRun_[2], &QAction::triggered, this, &RunActions::exportSamples);
+
+  connect(runner, &Runner::stateChanged, this, &RunActions::enableActions);
+  connect(&workspace.runs, &RunList::shownChanged, this, &RunActions::enableActions);
+  enableActions();
+}
+
+QAction* RunActions::makeAction(const char* name, const QString& text, const QKeySequence& shortcut) {
+  auto* action = new QAction(text, this);
+  action->setObjectName(name);
+  action->setShortcut(shortcut);
+  return action;
+}
+
+void RunActions::fill(QMenu* menu) const {
+  menu->addActions({run_, pause_, stop_, runIdeal_});
+  menu->addSection(tr("Selected run"));
+  menu->addActions(onSelectedRun_);
+}
+
+void RunActions::fill(QToolBar* toolBar) const {
+  auto* speed = new QComboBox(toolBar);
+  speed->setObjectName("speed");
+  for (const double factor : {0.1, 0.25, 0.5, 1.0, 2.0, 5.0}) {
+    speed->addItem(QString("%1×").arg(factor), factor);
+  }
+  speed->addItem(tr("Fastest"), unlimited);
+  speed->setCurrentIndex(speed->findData(1.0));
+  connect(speed, &QComboBox::currentIndexChanged, this, [this, speed] {
+    const double factor = speed->currentData().toDouble();
+    workspace_.runner.setSpeed(factor);
+    workspace_.playhead.setSpeed(std::isinf(factor) ? 1.0 : factor);
+  });
+  auto* label = new QLabel(tr("Speed"), toolBar);
+  label->setContentsMargins(8, 0, 6, 0);
+
+  toolBar->addActions({run_, pause_, stop_});
+  toolBar->addWidget(label);
+  toolBar->addWidget(speed);
+  toolBar->addSeparator();
+  toolBar->addAction(runIdeal_);
+}
+
+void RunActions::enableActions() {
+  const Runner& runner = workspace_.runner;
+  const bool canStart = workspace_.document.experiment() && !runner.isRunning();
+  run_->setEnabled(canStart || runner.isPaused());
+  runIdeal_->setEnabled(canStart);
+  pause_->setEnabled(runner.isRunning());
+  pause_->setChecked(runner.isPaused());
+  stop_->setEnabled(runner.isRunning());
+  for (QAction* action : onSelectedRun_) {
+    action->setEnabled(workspace_.runs.selected() != nullptr);
+  }
+}
+
+void RunActions::showProvenance() {
+  const auto work = [this, run = *workspace_.runs.selected(), path = workspace_.document.project()->path()](
+                        RunControl& /*control*/) -> Jobs::Completion {
+    const Snapshot inputs = Project(path, Project::Open::Existing).snapshot(run.snapshot);
+    const QString text = toQt(describeProvenance(run, inputs) + "\nThe experiment, as it ran\n\n" +
+                              inputs.files.front().blob.bytes());
+    return [this, id = run.id, text] { showText(window_, tr("Provenance of run %1").arg(id), text); };
+  };
+  workspace_.jobs.start("provenance", tr("Reading the provenance"), work);
+}
+
+void RunActions::exportSamples() {
+  const QString path = QFileDialog::getSaveFileName(window_, tr("Export the samples"),
+                                                    QString("run-%1.csv").arg(workspace_.runs.selected()->id),
+                                                    tr("CSV files (*.csv)"));
+  if (!path.isEmpty()) {
+    workspace_.exportSelectedRun(path);
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,13 @@
+#pragma once
+
+namespace twinbench {
+
+enum class Theme { Light, Dark };
+
+/// The one that the user last chose.
+Theme savedTheme();
+
+/// Gives the whole application this look, and remembers it.
+void applyTheme(Theme theme);
+
+}  // namespace twinbench
