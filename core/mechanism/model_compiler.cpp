@@ -107,6 +107,22 @@ std::string tidy(std::string message) {
   return message;
 }
 
+/// Without a sky, MuJoCo draws a model on black.
+void addSkyIfNone(mjSpec& spec) {
+  for (mjsElement* texture = mjs_firstElement(&spec, mjOBJ_TEXTURE); texture != nullptr;
+       texture = mjs_nextElement(&spec, texture)) {
+    if (mjs_asTexture(texture)->type == mjTEXTURE_SKYBOX) {
+      return;
+    }
+  }
+  mjsTexture& sky = *mjs_addTexture(&spec);
+  sky.type = mjTEXTURE_SKYBOX;
+  sky.builtin = mjBUILTIN_GRADIENT;
+  sky.width = sky.height = 32;
+  mju_copy3(sky.rgb1, std::array{0.62, 0.70, 0.79}.data());
+  mju_copy3(sky.rgb2, std::array{0.90, 0.92, 0.94}.data());
+}
+
 }  // namespace
 
 ModelHandle compileModel(const std::string& name, const ModelFileReader& read, Warnings& warnings) {
@@ -125,6 +141,7 @@ ModelHandle compileModel(const std::string& name, const ModelFileReader& read, W
        body = mjs_nextElement(spec.get(), body)) {
     mjs_asBody(body)->simple = 0;
   }
+  addSkyIfNone(*spec);
   ModelHandle model(mj_compile(spec.get(), files.vfs()));
   files.rethrow();
   if (!model) {

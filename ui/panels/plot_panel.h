@@ -35,7 +35,7 @@ class PlotPanel : public QWidget {
   QComboBox* lower_;
   QLabel* legend_;
   SignalPlot* plot_;
-  QTimer refreshTimer_;  ///< Gathers a live run's chunks into a few redraws a second.
+  QTimer refreshTimer_{this};  ///< Gathers a live run's chunks into a few redraws a second.
 };
 
 }  // namespace twinbench

@@ -3,6 +3,7 @@
 #include <QContextMenuEvent>
 #include <QMenu>
 
+#include "storage/file/files.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/panels/fields.h"
@@ -27,9 +28,14 @@ QSize rowSize(const QWidget* tree) {
   return {0, tree->fontMetrics().height() + 5};
 }
 
-QString textOf(const ProjectItem& item) {
+QString textOf(const ProjectItem& item, const std::vector<ProjectItem>& all) {
   if (item.role == FileRole::Recording) {
-    return recordingName(item.name, item.synthetic);
+    const auto namesakes = std::count_if(all.begin(), all.end(), [&](const ProjectItem& other) {
+      return fileNameOf(other.name) == fileNameOf(item.name);
+    });
+    const QString folder = toQt(item.name).section('/', -2, -2);
+    return (namesakes > 1 && !folder.isEmpty() ? folder + '/' : QString()) +
+           recordingName(item.name, item.synthetic);
   }
   const bool versioned = item.role == FileRole::Parameters && item.version > 1;
   return versioned ? QString("%1, v%2").arg(toQt(item.name), QString::number(item.version)) : toQt(item.name);
@@ -80,8 +86,9 @@ void ProjectTree::fillItems() {
   const ExperimentPtr& open = workspace_.document.experiment();
   for (const auto& [role, section] : sections_) {
     qDeleteAll(section->takeChildren());
-    for (const ProjectItem& item : workspace_.document.items(role, Project::Versions::Latest)) {
-      auto* row = new QTreeWidgetItem(section, {textOf(item)});
+    const std::vector<ProjectItem> items = workspace_.document.items(role, Project::Versions::Latest);
+    for (const ProjectItem& item : items) {
+      auto* row = new QTreeWidgetItem(section, {textOf(item, items)});
       row->setSizeHint(0, rowSize(this));
       row->setData(0, nameRole, toQt(item.name));
       row->setData(0, hashRole, toQt(item.sha256));

@@ -16,7 +16,7 @@ bool isDark(const QPalette& palette) {
 }
 
 QColor recordedColour(const QPalette& palette) {
-  return blend(palette.color(QPalette::Base), palette.color(QPalette::Text), 0.36F);
+  return blend(palette.color(QPalette::Base), palette.color(QPalette::Text), isDark(palette) ? 0.48F : 0.36F);
 }
 
 QColor referenceColour(const QPalette& palette) {

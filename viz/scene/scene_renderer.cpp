@@ -30,6 +30,10 @@ SceneRenderer::SceneRenderer(const Mechanism& mechanism, bool plain)
     model_->vis.quality.offsamples = 0;
     model_->vis.quality.shadowsize = std::min(model_->vis.quality.shadowsize, 2048);
   }
+  if (model_->nlight == 0) {
+    std::fill_n(model_->vis.headlight.ambient, 3, 0.45F);
+    std::fill_n(model_->vis.headlight.diffuse, 3, 0.6F);
+  }
   mjv_defaultOption(&options_);
   mjv_defaultScene(&scene_);
   mjr_defaultContext(&context_);

@@ -57,6 +57,8 @@ void Viewport::setOverlayVisible(bool visible) {
 void Viewport::resetCamera() {
   if (mechanism_) {
     mjv_defaultFreeCamera(&mechanism_->model(), camera_.get());
+    // A model with no light was not staged for viewing, and its extent leaves its links no room to swing.
+    camera_->distance *= mechanism_->model().nlight == 0 ? 2.4 : 1.0;
   }
   update();
 }
@@ -121,6 +123,8 @@ void Viewport::drawOverlay() {
     overlay_.reset();
     return;
   }
+  // ImGui uses whichever texture unit is active, and MuJoCo may leave its shadow map's.
+  context()->functions()->glActiveTexture(GL_TEXTURE0);
   if (!overlay_) {
     overlay_ = std::make_unique<DebugOverlay>(devicePixelRatioF());
   }
