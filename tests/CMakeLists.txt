@@ -1,0 +1,67 @@
+twinbench_library(test_support
+  SOURCES support/rig.cpp support/scratch.cpp
+  PUBLIC twinbench::workflow Qt6::Test)
+target_compile_definitions(twinbench_test_support
+  PRIVATE TWINBENCH_SOURCE="${PROJECT_SOURCE_DIR}"
+  PUBLIC TWINBENCH_CLI="$<TARGET_FILE:twinbench-cli>" TWINBENCH_MUJOCO_ROOT="${MuJoCo_INCLUDE_DIR}/..")
+twinbench_library(test_workbench
+  SOURCES gui/workbench.cpp
+  PUBLIC twinbench::test_support twinbench::window)
+
+# twinbench_test(PATH [WINDOW] [SKIPPABLE] [SOURCES file...] [LIBRARIES target...])
+# PATH_test.cpp as one Qt Test program. A WINDOW test gets a display of its own. A SKIPPABLE one either runs
+# whole or is reported as skipped.
+function(twinbench_test path)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "WINDOW;SKIPPABLE" "" "SOURCES;LIBRARIES")
+  string(REPLACE "/" "_" target "test_${path}")
+  if(arg_WINDOW)
+    set(arg_LIBRARIES twinbench::test_workbench)
+  elseif(NOT arg_LIBRARIES)
+    set(arg_LIBRARIES twinbench::test_support)
+  endif()
+  add_executable(${target} ${path}_test.cpp ${arg_SOURCES})
+  target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} Qt6::Test)
+  # Beside bin, so that the tests find the examples as the programs do. Unoptimised, to compile fast.
+  set_target_properties(${target} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  target_compile_options(${target} PRIVATE -O0)
+  if(arg_WINDOW)
+    add_test(NAME ${path}
+      COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1366x768x24" $<TARGET_FILE:${target}>)
+    set_tests_properties(${path} PROPERTIES RESOURCE_LOCK display)
+  else()
+    add_test(NAME ${path} COMMAND ${target})
+  endif()
+  set_tests_properties(${path} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=xcb;LC_ALL=C.UTF-8")
+  if(arg_SKIPPABLE)
+    set_tests_properties(${path} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z:]+::initTestCase")
+  endif()
+endfunction()
+
+twinbench_test(core/base/text LIBRARIES twinbench::base)
+twinbench_test(core/base/units LIBRARIES twinbench::base)
+twinbench_test(core/actuator/control LIBRARIES twinbench::actuator)
+twinbench_test(core/actuator/kernel_form LIBRARIES twinbench::actuator)
+twinbench_test(core/actuator/windings LIBRARIES twinbench::actuator)
+twinbench_test(core/analysis/prediction_error LIBRARIES twinbench::analysis)
+twinbench_test(core/trajectory/profiles LIBRARIES twinbench::trajectory)
+twinbench_test(core/mechanism/plant)
+twinbench_test(core/simulation/physics)
+twinbench_test(core/simulation/runner SOURCES support/allocations.cpp)
+twinbench_test(core/simulation/timing)
+twinbench_test(storage/experiment/experiment_file)
+twinbench_test(storage/file/files)
+twinbench_test(storage/project/database LIBRARIES twinbench::test_support SQLiteCpp)
+twinbench_test(storage/project/project)
+twinbench_test(storage/recording/csv)
+twinbench_test(app/cli/cli)
+twinbench_test(app/workflow/edits)
+twinbench_test(app/workflow/examples)
+twinbench_test(app/workflow/hardware SKIPPABLE)
+twinbench_test(app/workflow/loading)
+twinbench_test(viz/envelope LIBRARIES twinbench::plot)
+twinbench_test(ui/slider_scale LIBRARIES twinbench::panels)
+twinbench_test(gui/hardware WINDOW SKIPPABLE)
+twinbench_test(gui/journeys WINDOW)
+twinbench_test(gui/viewport WINDOW)
+twinbench_test(packaging/setup)
+twinbench_test(layering)

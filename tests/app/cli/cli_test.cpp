@@ -1,0 +1,152 @@
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <filesystem>
+
+#include "tests/support/checks.h"
+#include "tests/support/rig.h"
+#include "tests/support/scratch.h"
+
+namespace twinbench::test {
+namespace {
+
+/// A folder with an experiment in it, where the program is run.
+struct Desk : Scratch {
+  Desk() {
+    write("in/model.xml", linkModel());
+    write("in/log.csv", "time [ms],q [deg]\n0,0\n100,30\n200,50\n");
+    write("in/test.toml", Rig{.duration = 0,
+                              .reference = steps("1"),
+                              .joint = "measured = { file = 'log.csv', position = 'q' }"}
+                              .text());
+  }
+
+  [[nodiscard]] Finished cli(std::vector<std::string> words) const {
+    words.insert(words.begin(), TWINBENCH_CLI);
+    return runProgram(words, path());
+  }
+
+  [[nodiscard]] QJsonValue json(std::vector<std::string> words) const {
+    words.emplace_back("--json");
+    return QJsonDocument::fromJson(QByteArray::fromStdString(cli(words).output)).object();
+  }
+};
+
+}  // namespace
+
+class CliTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void runPrintsTheAgreedJson() {
+    const Desk desk;
+    const QJsonValue run = desk.json({"run", "in/test.toml", "--engine", "exact"});
+    QCOMPARE(run["status"], "completed");
+    QCOMPARE(run["engine"], "exact");
+    QCOMPARE(run["simulated_seconds"], 0.2);
+    QVERIFY(run["wall_seconds"].toDouble() > 0 && run["warnings"].isArray() && run["run"].isUndefined());
+    for (const char* key : {"rmse", "mae", "max", "bias"}) {
+      QVERIFY2(run["errors"]["hinge.position"][key].toDouble() != 0, key);
+    }
+    QCOMPARE(run["errors"]["hinge.position"]["samples"], 3);
+    QCOMPARE(desk.names().size(), 1);  // No log file either.
+    CHECK_CONTAINS(desk.cli({"run", "in/test.toml"}).output, "Doing nothing");
+  }
+
+  void theCsvHasEveryChannelWithItsUnit() {
+    const Desk desk;
+    QCOMPARE(desk.cli({"run", "in/test.toml", "--csv", "out.csv"}).status, 0);
+    QVERIFY(
+        desk.read("out.csv").starts_with("time [s],hinge.position [rad],hinge.velocity [rad/s],hinge.torque "
+                                         "[N*m],hinge.motor_position [rad],"));
+    const QJsonValue summary = desk.json({"inspect", "out.csv"});
+    QCOMPARE(summary["duration"], 0.2);
+    QCOMPARE(summary["channels"]["hinge.current_q"]["samples"], 2001);
+    QCOMPARE(summary["channels"]["hinge.reference_position"]["mean"], 1);
+  }
+
+  void rerunNeedsOnlyTheProject() {
+    const Desk desk;
+    const QJsonValue run = desk.json(
+        {"run", "in/test.toml", "--set", "hinge:control.position_kp=12", "--project", "p", "--csv", "a.csv"});
+    QCOMPARE(run["run"], 1);
+    std::filesystem::remove_all(desk.path("in"));
+    const QJsonValue again = desk.json({"rerun", "1", "--project", "p", "--csv", "b.csv"});
+    QCOMPARE(again["identical"], true);
+    QCOMPARE(again["errors"], run["errors"]);
+    QVERIFY(desk.read("a.csv") == desk.read("b.csv"));
+    QVERIFY(desk.json({"run", "test", "--project", "p"})["errors"] !=
+            run["errors"]);  // --set was for that run alone.
+  }
+
+  void aProjectListsAndGivesBackItsContents() {
+    const Desk desk;
+    QCOMPARE(desk.cli({"run", "in/test.toml", "--ideal", "--project", "p"}).status, 0);
+    const QJsonValue list = desk.json({"list", "--project", "p"});
+    QCOMPARE(list["experiments"][0]["name"], "test");
+    QCOMPARE(list["models"][0]["name"], "model.xml");
+    QCOMPARE(list["parameters"].toArray().size(), 2);
+    QCOMPARE(list["runs"][0]["label"], "Ideal PD, same gains");
+    const std::string hash = list["recordings"][0]["sha256"].toString().toStdString();
+    QCOMPARE(desk.cli({"cat", hash, "--project", "p"}).output, desk.read("in/log.csv"));
+    CHECK_CONTAINS(desk.cli({"show", "1", "--project", "p"}).output, hash);
+    QVERIFY(desk.json({"show", "1", "--project", "p"})["provenance"]["mujoco_version"].toString().startsWith(
+        "3.12"));
+  }
+
+  void aDivergedRunExitsWithOne() {
+    const std::vector<std::string> words{
+        "run",   "in/test.toml",         "--actuator", "ideal-pd",
+        "--set", "control.damping=9000", "--set",      "control.torque_limit=inf"};
+    const Desk desk;
+    QCOMPARE(desk.cli(words).status, 1);
+    CHECK_CONTAINS(desk.cli(words).errors, "diverged at joint hinge");
+    QCOMPARE(desk.json(words)["errors"], QJsonObject());
+  }
+
+  void badInputExitsWithTwoAndChangesNothing() {
+    const Desk desk;
+    const std::string log = desk.read("in/log.csv");
+    const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+        {{}, "--help"},
+        {{"rnu"}, "Did you mean \"run\"?"},
+        {{"run", "none.toml"}, "cannot read none.toml"},
+        {{"run", "in/test.toml", "--engine", "warp"}, "exact"},
+        {{"run", "in/test.toml", "--project", "p", "--set", "motor.resistance=-1"},
+         "motor.resistance=-1: must be above 0"},
+        {{"run", "in/test.toml", "--csv", "in/./log.csv"}, "reads that file"},
+        {{"run", "in/test.toml", "--project", "in/log.csv"}, "not a Twinbench project"},
+        {{"rerun", "1", "--project", "p"}, "no such project"}};
+    for (const auto& [words, message] : cases) {
+      const Finished finished = desk.cli(words);
+      CHECK_CONTAINS(finished.errors, message);
+      QCOMPARE(finished.status, 2);
+      QCOMPARE(finished.output, "");
+      QCOMPARE(desk.json(words)["status"], "error");
+    }
+    QCOMPARE(desk.names().size(), 1);
+    QCOMPARE(desk.read("in/log.csv"), log);
+  }
+
+  void theCatalogueShowsItsDoubts() {
+    const Desk desk;
+    CHECK_CONTAINS(desk.cli({"catalogue", "pulse115"}).output, "52.9 N·m");
+    QCOMPARE(desk.json({"catalogue", "pulse115"})["parameters"]["motor.inductance_d"]["origin"], "assumed");
+  }
+
+  void theReferencePageIsCurrent() {
+    QVERIFY2(Desk().cli({"reference"}).output == contentsOf(sourcePath("docs/parameters.md")),
+             "Run: twinbench-cli reference > docs/parameters.md");
+  }
+
+  void itLinksNoQt() {
+    const std::string libraries = runProgram({"ldd", TWINBENCH_CLI}, ".").output;
+    CHECK_CONTAINS(libraries, "libmujoco");
+    QVERIFY(libraries.find("libQt") == std::string::npos);
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_GUILESS_MAIN(twinbench::test::CliTest)
+#include "cli_test.moc"

@@ -1,0 +1,76 @@
+#include "app/workflow/edits.h"
+#include "app/workflow/runs.h"
+#include "tests/support/checks.h"
+#include "tests/support/rig.h"
+
+namespace twinbench::test {
+namespace {
+
+/// A twin on "hinge", and an ideal PD on "arm:lift".
+ExperimentBundle twoJoints() {
+  return Rig{.model = linkModel("",
+                                "<worldbody><body name='cart' pos='2 0 0'><joint name='arm:lift' "
+                                "type='slide'/><geom size='0.1'/></body></worldbody>"),
+             .parameters = "[[joint]]\nname = 'arm:lift'\nactuator = 'ideal-pd'\nreference = " + steps("0")}
+      .bundle();
+}
+
+}  // namespace
+
+class EditsTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void anAssignmentReachesTheJointsThatHaveTheParameter() {
+    ExperimentBundle bundle = twoJoints();
+    applyAssignment(bundle, "drive.bus_voltage=36 V");
+    applyAssignment(bundle, "control.damping = 7");
+    applyAssignment(bundle, "arm:lift:control.stiffness=2 N/mm");
+    applyAssignment(bundle, "body.cart.mass=3");
+    QCOMPARE(bundle.spec.joints[0].overrides,
+             (ParameterValues{{"drive.bus_voltage", 36}, {"control.damping", 7}}));
+    QCOMPARE(bundle.spec.joints[1].overrides,
+             (ParameterValues{{"control.stiffness", 2000}, {"control.damping", 7}}));
+    QCOMPARE(bundle.spec.bodyValues, (ParameterValues{{"body.cart.mass", 3}}));
+    CHECK_CONTAINS(messageOf([&] { applyAssignment(bundle, "hing:gear.ratio=2"); }),
+                   "Did you mean \"hinge\"?");
+    CHECK_CONTAINS(messageOf([&] { applyAssignment(bundle, "gear.ratio"); }), "PATH=VALUE");
+  }
+
+  void theBaseValueRemovesAnOverride() {
+    ExperimentBundle bundle = Rig().bundle();
+    setParameter(bundle, 0, "control.position_kp", 12);
+    QCOMPARE(labelOf(bundle), "PULSE115 (position_kp 12)");
+    setParameter(bundle, 0, "control.position_kp", 9.55);
+    QCOMPARE(bundle.snapshot().hash(), Rig().bundle().snapshot().hash());
+  }
+
+  void theIdealCounterpartHasTheTwinsGains() {
+    ExperimentBundle bundle = Rig{.parameters = "control.position_kp = 12"}.bundle();
+    useIdealCounterparts(bundle);
+    const ParameterValues values = bundle.valuesOf(bundle.spec.joints[0]);
+    QCOMPARE(values.at("control.stiffness"), 12.0 * 4);
+    QCOMPARE(values.at("control.damping"), 4.0);
+    QCOMPARE(values.at("control.torque_limit"), 14 * pulse::torqueConstant);
+  }
+
+  void anotherActuatorKeepsTheMeaningOfTheReference() {
+    ExperimentBundle bundle =
+        Rig{.reference = steps("2"), .parameters = "control.mode = 'torque'\ngear.ratio = 9"}.bundle();
+    applyActuatorChoice(bundle, "ideal-pd");
+    QCOMPARE(simulate(bundle)["hinge.torque"].back(), 2.0);
+  }
+
+  void onlyLiveParametersReachARun() {
+    ExperimentBundle running = Rig().bundle();
+    const ExperimentBundle wanted = Rig{.parameters = "control.velocity_kp = 3\ngear.ratio = 9"}.bundle();
+    QCOMPARE(takeLiveEdits(running, wanted),
+             (std::vector<LiveEdit>{{0, 0, "hinge", "control.velocity_kp", 3}}));
+    QVERIFY(takeLiveEdits(running, wanted).empty());
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_GUILESS_MAIN(twinbench::test::EditsTest)
+#include "edits_test.moc"

@@ -1,0 +1,96 @@
+#include <filesystem>
+
+#include "app/workflow/baseline_table.h"
+#include "app/workflow/examples.h"
+#include "core/base/text.h"
+#include "storage/project/project.h"
+#include "storage/recording/csv_reader.h"
+#include "tests/support/checks.h"
+#include "tests/support/scratch.h"
+
+namespace twinbench::test {
+namespace {
+
+using Figures = std::array<std::array<double, 6>, 3>;
+
+// An independent solver's RMSE for the ×1, ×10 and ×100 baselines, as rounded when it was published.
+constexpr Figures solverPosition{{{0.053, 0.049, 0.24, 0.0006, 0.013, 0.23},
+                                  {0.0057, 0.021, 0.22, 0.0007, 0.014, 0.23},
+                                  {0.0021, 0.022, 0.22, 0.125, 0.124, 0.30}}};
+constexpr Figures solverTorque{
+    {{0.12, 1.3, 2.6, 0.13, 1.8, 2.2}, {0.40, 2.2, 3.9, 0.24, 2.0, 2.4}, {1.65, 2.5, 4.0, 61, 56, 63}}};
+
+/// One unit of the second significant digit, and of the fourth decimal at the finest.
+double lastDigitOf(double figure) {
+  return std::max(1e-4, std::pow(10.0, std::floor(std::log10(figure)) - 1));
+}
+
+}  // namespace
+
+class ExamplesTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void theTableMatchesAnIndependentSolver() {
+    const BaselineTable table = computeBaselineTable(sourcePath("projects/pendulum/table.toml"));
+    for (const auto& [quantity, figures] :
+         {std::pair{Quantity::Position, solverPosition}, {Quantity::Torque, solverTorque}}) {
+      for (std::size_t row = 0; row < figures.size(); ++row) {
+        for (std::size_t column = 0; column < figures[row].size(); ++column) {
+          CHECK_NEAR(table.rows.at(row).cells[quantity].at(column).rmse.value_or(-1), figures[row][column],
+                     lastDigitOf(figures[row][column]));
+        }
+      }
+    }
+    QCOMPARE(table.warnings.size(), 2);
+    CHECK_CONTAINS(join(table.warnings), "Steps without the link, ×100: hinge chatters");
+  }
+
+  void thePendulumInstallsOnceAndSaysItIsSynthetic() {
+    const Scratch scratch;
+    installExample(findExample("pendulum"), scratch.path("p"));
+    installExample(findExample("pendulum"), scratch.path("p"));
+    const Project project(scratch.path("p"), Project::Open::Existing);
+    QCOMPARE(project.items(FileRole::Experiment, Project::Versions::All).size(), 4);
+    QCOMPARE(project.items(FileRole::Parameters).size(), 4);
+    const std::vector<RunRecord> runs = project.runs();
+    QCOMPARE(runs.size(), 2);
+    const Score& twin = runs[0].outcome.scores.at(0);
+    QVERIFY(twin.synthetic && twin.error.rmse < runs[1].outcome.scores.at(0).error.rmse / 3);
+    for (const ProjectItem& recording : project.items(FileRole::Recording)) {
+      QVERIFY(recording.synthetic && recording.name.find("synthetic") != std::string::npos);
+    }
+  }
+
+  void theScriptMakesTheSyntheticRecordings() {
+    const Scratch scratch;
+    const Finished script =
+        runProgram({sourcePath("projects/pendulum/recordings/generate.sh"), scratch.path()}, scratch.path(),
+                   {"TWINBENCH_CLI=" TWINBENCH_CLI});
+    QVERIFY2(script.status == 0, script.errors.c_str());
+    QCOMPARE(scratch.names().size(), 4);
+    for (const std::string& name : scratch.names()) {
+      const std::vector<double> made = readCsv(scratch.read(name)).channels.at(1).values;
+      const std::vector<double> kept =
+          readCsv(contentsOf(sourcePath("projects/pendulum/recordings/" + name))).channels.at(1).values;
+      QCOMPARE(made.size(), kept.size());
+      for (std::size_t i = 0; i < kept.size(); ++i) {
+        CHECK_NEAR(made[i], kept[i], 1e-4);  // Half the noise, since another processor may round otherwise.
+      }
+    }
+  }
+
+  void withoutItsDataTheRealExampleSaysHowToGetIt() {
+    Scratch scratch;
+    Example example = findExample("ak80-pendulum");
+    scratch.write("pendulum.xml", contentsOf(sourcePath("projects/ak80-pendulum/pendulum.xml")));
+    example.experiments = {scratch.write("ddp.toml", contentsOf(example.experiments.front()))};
+    CHECK_CONTAINS(messageOf([&] { installExample(example, scratch.path("p")); }), "Run ./dev data");
+    QVERIFY(!std::filesystem::exists(scratch.path("p")));
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_GUILESS_MAIN(twinbench::test::ExamplesTest)
+#include "examples_test.moc"

@@ -1,0 +1,124 @@
+#include <cstring>
+#include <set>
+
+#include "core/actuator/actuator.h"
+#include "tests/core/actuator/dynamometer.h"
+#include "tests/support/checks.h"
+
+namespace twinbench::test {
+namespace {
+
+struct Mask {
+  bool left;
+  bool right;
+  friend Mask operator&&(Mask a, Mask b) { return {a.left && b.left, a.right && b.right}; }
+  friend Mask operator||(Mask a, Mask b) { return {a.left || b.left, a.right || b.right}; }
+};
+
+/// Two lanes, with no more than number.h asks for: a kernel that branches on a value will not compile.
+struct Pair {
+  double left;
+  double right;
+  Pair() = default;
+  explicit Pair(double both) : left(both), right(both) {}
+  Pair(double first, double second) : left(first), right(second) {}
+  Pair operator-() const { return {-left, -right}; }
+  friend Pair operator+(Pair a, Pair b) { return {a.left + b.left, a.right + b.right}; }
+  friend Pair operator-(Pair a, Pair b) { return {a.left - b.left, a.right - b.right}; }
+  friend Pair operator*(Pair a, Pair b) { return {a.left * b.left, a.right * b.right}; }
+  friend Pair operator/(Pair a, Pair b) { return {a.left / b.left, a.right / b.right}; }
+  friend Mask operator>(Pair a, Pair b) { return {a.left > b.left, a.right > b.right}; }
+  friend Mask operator<(Pair a, Pair b) { return b > a; }
+  friend Pair select(Mask mask, Pair a, Pair b) {
+    return {mask.left ? a.left : b.left, mask.right ? a.right : b.right};
+  }
+  friend Pair squareRoot(Pair a) { return {std::sqrt(a.left), std::sqrt(a.right)}; }
+  friend Pair roundToEven(Pair a) { return {std::rint(a.left), std::rint(a.right)}; }
+};
+
+PmsmParameters limitedTwin() {
+  PmsmParameters twin =
+      plainTwin({.positionKp = 10, .velocityKp = 2, .velocityKi = 20, .velocityFilter = 900});
+  twin.drive = {.busVoltage = 24, .currentLimit = 5};
+  twin.sensor = {.motorBits = 16, .outputBits = 16};
+  return twin;
+}
+
+/// One lane runs into the limits and the other does not.
+template <class Parameters>
+void compareLanesWithScalars(const Parameters& parameters) {
+  const typename Parameters::template Kernel<Pair> kernel(parameters, 1e-4);
+  JointState<Pair> joint{Pair(0.0), Pair(0.0)};
+  auto state = kernel.start(joint);
+  for (int tick = 0; tick < 3000; ++tick) {
+    kernel.control(state, {{0.1, -6}, Pair(0.0), Pair(0.0), Pair(1.0)}, joint);
+    joint.velocity = joint.velocity + Pair(1e-4) * kernel.torque(state) / Pair(0.05);
+    joint.position = joint.position + Pair(1e-4) * joint.velocity;
+    kernel.advance(state, joint.velocity);
+  }
+  for (const auto& [target, reached] : {std::pair{0.1, joint.position.left}, {-6.0, joint.position.right}}) {
+    Dynamometer rig(parameters, 0.05);
+    rig.hold({target, 0, 0, 1}, 0.3);
+    CHECK_NEAR(reached, rig.joint.position, 0);
+  }
+}
+
+template <class Parameters>
+void checkEveryMemberIsDeclared() {
+  Parameters parameters;
+  std::set<const void*> members;
+  forEachField(parameters, [&](const std::string& /*path*/, const FieldInfo& /*info*/, auto& member) {
+    members.insert(&member);
+  });
+  QCOMPARE(members.size(), sizeof(Parameters) / sizeof(double));  // A choice is padded to a double's size.
+}
+
+}  // namespace
+
+/// What lets the kernel run in SIMD lanes and inside other simulators. This program does not link MuJoCo.
+class KernelFormTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void lanesGiveTheSameBitsAsScalars() {
+    compareLanesWithScalars(limitedTwin());
+    compareLanesWithScalars(IdealPdParameters{{ControlMode::Position, 40, 2, 20}});
+  }
+
+  void theStateIsAllThatChanges() {
+    using State = Pmsm<double>::State;
+    static_assert(std::is_trivially_copyable_v<State> && sizeof(Pmsm<Pair>::State) == 2 * sizeof(State));
+    Dynamometer original(limitedTwin(), 0.05);
+    original.hold({3, 0, 0, 1}, 0.1);
+    Dynamometer resumed(limitedTwin(), 0.05, original.joint);
+    std::memcpy(&resumed.state, &original.state, sizeof(State));
+    original.hold({-1, 0, 0, 1}, 0.1);
+    resumed.hold({-1, 0, 0, 1}, 0.1);
+    CHECK_NEAR(resumed.joint.position, original.joint.position, 0);
+  }
+
+  void everyParameterAndChannelIsDeclared() {
+    checkEveryMemberIsDeclared<PmsmParameters>();
+    checkEveryMemberIsDeclared<IdealPdParameters>();
+    const Telemetry<double> sample;
+    std::set<const double*> members;
+    for (const ChannelInfo& channel : jointChannels) {
+      members.insert(&(sample.*channel.member));
+    }
+    QCOMPARE(members.size(), sizeof(sample) / sizeof(double));
+  }
+
+  void everyParameterHasHelpAndAnAllowedDefault() {
+    for (const std::string& kind : actuatorKinds()) {
+      for (const ParameterInfo& info : parametersOf(kind)) {
+        QVERIFY2(!info.label.empty() && info.help.ends_with('.'), info.path.c_str());
+        QVERIFY2(info.is(Required) || info.range.contains(info.defaultValue), info.path.c_str());
+      }
+    }
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_GUILESS_MAIN(twinbench::test::KernelFormTest)
+#include "kernel_form_test.moc"

@@ -1,0 +1,63 @@
+#include <filesystem>
+
+#include "storage/file/files.h"
+#include "storage/file/snapshot.h"
+#include "storage/file/text_encoding.h"
+#include "tests/support/checks.h"
+#include "tests/support/scratch.h"
+
+namespace twinbench::test {
+namespace {
+
+using namespace std::string_literals;
+
+}  // namespace
+
+class FilesTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void textArrivesAsUtf8WithPlainLineEnds() {
+    for (const std::string& bytes : {"a°\nb"s,
+                                     "\xEF\xBB\xBF"
+                                     "a°\r\nb"s,
+                                     "a\xB0\rb"s, "a°\r\r\nb\x1A"s, "a°\nb\0\0\0"s,
+                                     "\xFF\xFE"
+                                     "a\0\xB0\0\n\0b\0"s,
+                                     "\0a\0\xB0\0\n\0b"s}) {
+      QCOMPARE(decodeText(bytes), "a°\nb");
+    }
+    QCOMPARE(messageOf([] { return decodeText("PK\3\4\0\0x"s); }), "is not a text file");
+  }
+
+  void hashesAreSha256() {  // The example in FIPS 180-2.
+    QCOMPARE(sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+  }
+
+  void aFailedWriteLeavesTheOldFile() {
+    Scratch scratch;
+    const std::string path = scratch.write("out.csv", "old");
+    const auto failing = [](const WriteText& write) {
+      write("half");
+      throw WorkError("stopped");
+    };
+    QCOMPARE(messageOf<WorkError>([&] { writeFile(path, failing); }), "stopped");
+    QCOMPARE(scratch.read("out.csv"), "old");
+    QCOMPARE(scratch.names(), std::vector{"out.csv"s});
+  }
+
+  void saysWhyAFileCannotBeRead() {
+    Scratch scratch;
+    CHECK_CONTAINS(messageOf([&] { return readFile(scratch.path("none"), 9); }), "No such file");
+    CHECK_CONTAINS(messageOf([&] { return readFile(scratch.path(), 9); }), "it is a folder");
+    std::filesystem::resize_file(scratch.write("huge", ""), 2'000'000'000);
+    CHECK_CONTAINS(
+        messageOf([&] { return readFile(scratch.path("huge"), mostBytesOf(FileRole::Recording)); }),
+        "is 2000 MB, and the most");
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_GUILESS_MAIN(twinbench::test::FilesTest)
+#include "files_test.moc"

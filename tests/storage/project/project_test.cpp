@@ -1,0 +1,141 @@
+#include <random>
+
+#include "app/workflow/edits.h"
+#include "app/workflow/runs.h"
+#include "storage/project/compression.h"
+#include "tests/support/checks.h"
+#include "tests/support/rig.h"
+#include "tests/support/scratch.h"
+
+namespace twinbench::test {
+namespace {
+
+Rig scored() {
+  return {.duration = 0.2,
+          .reference = steps("1"),
+          .joint = R"(measured = { file = "log.csv", position = "q" })",
+          .files = {{"log.csv", "# synthetic\ntime,q\n0,0\n0.1,\n0.2,1\n0.3,1\n"}}};
+}
+
+}  // namespace
+
+class ProjectTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void aRunComesBackWhole() {
+    const Scratch scratch;
+    ExperimentBundle bundle = scored().bundle();
+    bundle.spec.name = "Robert'); DROP TABLE run; -- Ω";
+    bundle.spec.simulation.duration = 7;  // More than one chunk.
+    const std::string path = scratch.path("a b?#%.twinbench");
+    Trace trace;
+    const RunRecord made =
+        performRun(bundle, {.replay = {{5, 5e-4, "hinge", "control.velocity_kp", 3}}, .trace = &trace});
+    QCOMPARE(Project(path, Project::Open::OrCreate).saveRun(made, bundle.snapshot(), trace), 1);
+
+    const Project project(path, Project::Open::Existing);
+    const RunRecord stored = project.run(1);
+    QCOMPARE(stored.experiment, bundle.spec.name);
+    QCOMPARE(stored.provenance, made.provenance);
+    QCOMPARE(stored.outcome.scores, made.outcome.scores);
+    QCOMPARE(stored.outcome.edits, made.outcome.edits);
+    QVERIFY(compareTraces(trace, project.trace(1)).identical);
+    QCOMPARE(project.snapshot(stored.snapshot).find(FileRole::Recording, "log.csv")->blob.bytes(),
+             scored().files.at("log.csv"));
+    QVERIFY(project.items(FileRole::Recording).at(0).synthetic);
+    QVERIFY(rerun(project, 1).identical());
+    QCOMPARE(scratch.names().size(), 1);
+  }
+
+  void aRerunNoticesADifference() {
+    const Scratch scratch;
+    Project project(scratch.path("p"), Project::Open::OrCreate);
+    Trace trace;
+    RunRecord record = performRun(scored().bundle(), {.trace = &trace});
+    trace.channels[1].values[9] += 0.25;
+    record.provenance.processor = "another";
+    const Rerun result = rerun(project, project.saveRun(record, scored().bundle().snapshot(), trace));
+    QVERIFY(!result.identical());
+    CHECK_CONTAINS(result.verdict(), "at most 0.25 rad, in hinge.position");
+    CHECK_CONTAINS(result.verdict(), "another");
+  }
+
+  void aChangeMakesAVersionAndKeepsTheOldOne() {
+    const Scratch scratch;
+    Project project(scratch.path("p"), Project::Open::OrCreate);
+    ExperimentBundle bundle = scored().bundle();
+    project.saveExperiment(bundle.snapshot());
+    project.saveExperiment(bundle.snapshot());
+    QCOMPARE(project.items(FileRole::Experiment, Project::Versions::All).size(), 1);
+
+    bundle.parameterSets.at("pulse115").values["gear.ratio"] = 6;
+    project.saveExperiment(bundle.snapshot());
+    const std::vector<ProjectItem> sets = project.items(FileRole::Parameters, Project::Versions::All);
+    QCOMPARE(sets.size(), 2);
+    CHECK_CONTAINS(project.file(sets[0].sha256.substr(0, 10)).bytes(), "gear.ratio = 5");
+    QCOMPARE(project.items(FileRole::Parameters).at(0).version, 2);
+    QCOMPARE(project.experiment("test").hash(), bundle.snapshot().hash());
+    QCOMPARE(project.items(FileRole::Model, Project::Versions::All).size(), 1);
+  }
+
+  void aDivergedRunIsKeptAsSuch() {
+    const Scratch scratch;
+    Project project(scratch.path("p"), Project::Open::OrCreate);
+    Trace trace;
+    const Rig unstable{.actuator = "ideal-pd",
+                       .reference = steps("1"),
+                       .parameters = "control = { damping = 300, torque_limit = inf }"};
+    QCOMPARE(performAndStoreRun(project, unstable.bundle(), trace).outcome.status, RunStatus::Diverged);
+    QVERIFY(rerun(project, 1).identical());
+  }
+
+  void saysWhatItDoesNotHold() {
+    const Scratch scratch;
+    const Project project(scratch.path("p"), Project::Open::OrCreate);
+    CHECK_CONTAINS(messageOf([&] { return project.run(3); }), "holds no run 3");
+    CHECK_CONTAINS(messageOf([&] { return project.experiment("x"); }), "holds no experiment \"x\"");
+    CHECK_CONTAINS(messageOf([&] { return Project(scratch.path("q"), Project::Open::Existing); }),
+                   "no such project");
+    QCOMPARE(scratch.names().size(), 1);
+  }
+
+  void packingKeepsEveryBitAndNoticesDamage() {
+    std::mt19937_64 generator(5);
+    Trace random{{{"x", "", {-0.0}}}};
+    for (int i = 0; i < 1000; ++i) {
+      random.channels[0].values.push_back(std::bit_cast<double>(generator()));
+    }
+    std::string frame = packSamples(random.time());
+    Trace unpacked{{{"x"}}};
+    unpackSamples(frame, unpacked.channels[0].values);
+    QVERIFY(compareTraces(random, unpacked).identical);
+    frame[frame.size() / 2] ^= 1;
+    CHECK_CONTAINS(messageOf([&] { return decompress(frame); }), "is damaged");
+  }
+
+  /// The fixture stands for what users have stored. It is never written again.
+  void formatVersion1OpensWhole() {
+    Scratch scratch;
+    const Project project(scratch.write("p", contentsOf(sourcePath("tests/fixtures/version-1.twinbench"))),
+                          Project::Open::Existing);
+    QCOMPARE(project.items(FileRole::Experiment, Project::Versions::All).size(), 2);
+    QCOMPARE(project.items(FileRole::Model).size(), 2);
+    QCOMPARE(project.runs().size(), 3);
+    QCOMPARE(project.run(3).outcome.status, RunStatus::Diverged);
+    QCOMPARE(project.run(1).outcome.scores.size(), 4);
+    QCOMPARE(project.trace(1).size(), 101);
+    for (const std::int64_t id : {1, 2}) {
+      const Rerun result = rerun(project, id);  // On another build, so rounding may differ.
+      CHECK_NEAR(result.difference.largest, 0, 1e-6);
+      QCOMPARE(result.trace.size(), project.trace(id).size());
+      CHECK_NEAR(result.repeat.outcome.scores.at(0).error.rmse,
+                 result.original.outcome.scores.at(0).error.rmse, 1e-9);
+    }
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_GUILESS_MAIN(twinbench::test::ProjectTest)
+#include "project_test.moc"

@@ -1,0 +1,40 @@
+#include <random>
+
+#include "tests/support/checks.h"
+#include "viz/plot/envelope.h"
+
+namespace twinbench::test {
+
+class EnvelopeTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void everyColumnKeepsItsExtremes() {
+    std::mt19937 generator(2);
+    Series noise;
+    for (int i = 0; i < 100'000; ++i) {
+      noise.append(i, std::normal_distribution()(generator));
+    }
+    const Series drawn = envelope(noise.time, noise.value, 20'000, 70'000, 50);
+    QVERIFY(drawn.size() <= 4 * 50 + 2 && std::is_sorted(drawn.time.begin(), drawn.time.end()));
+    QVERIFY(drawn.time.front() < 20'000 && drawn.time.back() >= 70'000);
+    for (auto column = noise.value.begin() + 20'000; column != noise.value.begin() + 70'000; column += 1000) {
+      const auto [lowest, highest] = std::minmax_element(column, column + 1000);
+      QCOMPARE(std::count(drawn.value.begin(), drawn.value.end(), *lowest), 1);
+      QCOMPARE(std::count(drawn.value.begin(), drawn.value.end(), *highest), 1);
+    }
+  }
+
+  void aGapStaysAGap() {
+    const Series gapped{{0, 1, 2}, {5, std::nan(""), 6}};
+    const Series drawn = envelope(gapped.time, gapped.value, 0, 2, 100);
+    QCOMPARE(drawn.time, gapped.time);
+    QVERIFY(std::isnan(drawn.value[1]));
+    QVERIFY(envelope({}, {}, 0, 1, 100).empty());
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_GUILESS_MAIN(twinbench::test::EnvelopeTest)
+#include "envelope_test.moc"
