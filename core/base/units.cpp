@@ -65,6 +65,16 @@ constexpr std::array symbols{
     Symbol{" H ", {1, {2, 1, -2, -2}}, true},
     Symbol{" Wb Vs ", {1, {2, 1, -2, -1}}, true},
     Symbol{" % ", {1e-2, {}}},
+    // Headings in capitals, where that leaves no doubt.
+    Symbol{" M ", {1, {1}}},
+    Symbol{" MM ", {1e-3, {1}}},
+    Symbol{" S SEC Sec ", {1, duration}},
+    Symbol{" MS ", {1e-3, duration}},
+    Symbol{" US ", {1e-6, duration}},
+    Symbol{" RAD Rad ", {1, angle}},
+    Symbol{" DEG Deg ", {turn / 360, angle}},
+    Symbol{" REV Rev ", {turn, angle}},
+    Symbol{" NM ", {1, {2, 1, -2}}},
 };
 
 constexpr std::array<std::pair<std::string_view, double>, 11> prefixes{{{"k", 1e3},

@@ -56,6 +56,25 @@ std::optional<double> parseWith(std::string_view cell, DecimalMark mark) {
   return parseNumber(plain);
 }
 
+/// Reads "1 234,5" and "1'234.5", whose grouping leaves no doubt about the decimal mark.
+std::optional<double> parseSpaced(std::string_view cell) {
+  if (cell.size() > longestNumber) {
+    return std::nullopt;
+  }
+  std::string text(cell);
+  for (const std::string_view space : {"\u00A0", "\u202F", "'", "’"}) {
+    for (auto at = text.find(space); at != std::string::npos; at = text.find(space)) {
+      text.replace(at, space.size(), " ");
+    }
+  }
+  std::replace(text.begin(), text.end(), ',', '.');
+  if (!isGrouped(std::string_view(text).substr(0, text.find('.')), ' ') || text.rfind(' ') > text.find('.')) {
+    return std::nullopt;
+  }
+  std::erase(text, ' ');
+  return parseNumber(text);
+}
+
 DecimalMark otherThan(DecimalMark mark) {
   return mark == DecimalMark::Point ? DecimalMark::Comma : DecimalMark::Point;
 }
@@ -78,6 +97,7 @@ std::optional<DecimalMark> decimalMarkOf(std::string_view cell) {
 std::optional<double> cellValue(std::string_view cell, DecimalMark mark) {
   std::optional<double> number = parseWith(cell, mark);
   number = number ? number : parseWith(cell, otherThan(mark));
+  number = number ? number : parseSpaced(cell);
   if (number) {
     return std::isinf(*number) ? std::nullopt : number;
   }

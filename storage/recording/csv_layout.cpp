@@ -55,7 +55,7 @@ char detectDelimiter(std::string_view text) {
 
 bool isUnitsRow(const Sampled& row, const Sampled& above) {
   const auto units = std::count_if(row.cells.begin(), row.cells.end(), [](std::string_view cell) {
-    return isUnit(bareUnit(cell)) || cell.starts_with('[');
+    return isUnit(bareUnit(cell)) || cell.starts_with('[') || cell == "-";
   });
   return above.numbers == 0 && above.filled >= row.filled &&
          2 * static_cast<std::size_t>(units) >= row.filled;

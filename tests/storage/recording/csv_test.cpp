@@ -45,6 +45,9 @@ class CsvTest : public QObject {
     QTest::newRow("units in headings") << "time [ms],angle (mrad)\n0,1500\n500,-2250\n";
     QTest::newRow("row of units") << "time,angle\nms,mrad\n0,1500\n500,-2250\n";
     QTest::newRow("grouped digits") << "time;angle [mrad]\n0;1.500,0\n0,5;-2.250,0\n";
+    QTest::newRow("spaced digits") << "time;angle [mrad]\n0;1\u00A0500\n0,5;-2 250,0\n";
+    QTest::newRow("capitals") << "TIME [MS],ANGLE [RAD]\n0,1.5\n500,-2.25\n";
+    QTest::newRow("dashes for no unit") << "time,angle\n-,-\n0,1.5\n0.5,-2.25\n";
     QTest::newRow("epoch seconds") << "angle,state,timestamp\n1.5,ok,1700000000\n-2.25,ok,1700000000.5\n";
     QTest::newRow("repeated header") << "time,angle\n0,1.5\ntime,angle\n0.5,-2.25\n";
   }
