@@ -1,5 +1,7 @@
 #include "core/actuator/actuator.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "core/base/text.h"
@@ -75,6 +77,19 @@ ShaftLoad shaftLoadOf(const ActuatorParameters& actuator) {
 
 bool hasMotor(const ActuatorParameters& actuator) {
   return std::visit([](const auto& parameters) { return parameters.hasMotor; }, actuator);
+}
+
+bool holdsPosition(const ActuatorParameters& actuator) {
+  const PdControl control =
+      std::visit([](const auto& parameters) { return counterpartOf(parameters).control; }, actuator);
+  return commandedQuantity(control.mode) == Quantity::Position && control.stiffness > 0;
+}
+
+double encoderStepOf(const ActuatorParameters& actuator) {
+  const auto* twin = std::get_if<PmsmParameters>(&actuator);
+  return twin == nullptr ? 0.0
+                         : std::max(Encoder<double>(twin->sensor.outputBits).resolution,
+                                    Encoder<double>(twin->sensor.motorBits).resolution / twin->gear.ratio);
 }
 
 Warnings doubtsAbout(const ActuatorParameters& actuator) {

@@ -19,6 +19,12 @@ double firmwareRateOf(const ActuatorParameters& actuator);
 ShaftLoad shaftLoadOf(const ActuatorParameters& actuator);
 bool hasMotor(const ActuatorParameters& actuator);
 
+/// Whether it pushes back against an error of position.
+bool holdsPosition(const ActuatorParameters& actuator);
+
+/// The larger of its encoders' steps, at the output; 0 if they are exact.
+double encoderStepOf(const ActuatorParameters& actuator);
+
 /// Values that are allowed, but that cannot be what the user means.
 Warnings doubtsAbout(const ActuatorParameters& actuator);
 

@@ -95,6 +95,10 @@ class IdealPd {
 
   [[nodiscard]] T torque(const State& state) const { return clip(state.demand, torqueLimit_); }
 
+  [[nodiscard]] T saturatedDemand(const State& state) const {
+    return select(exceeds(state.demand, torqueLimit_), state.demand, T(0.0));
+  }
+
   void advance(State& /*state*/, T /*velocity*/) const {}
 
   void report(const State& state, Telemetry<T>& sample) const {

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <cmath>
+
 // The kernel is written once, without branches, for a number type T: a double, or a pack of SIMD lanes.
 // T is constructible from a double and has + - * /, and comparisons that give a mask with && || and !.
-// A pack supplies its own select, squareRoot and roundToEven, which argument-dependent lookup finds.
-
-#include <cmath>
+// A pack supplies its own select, sqrt and nearbyint, which argument-dependent lookup finds.
 
 namespace twinbench {
 
@@ -12,8 +12,15 @@ inline double select(bool condition, double ifTrue, double ifFalse) {
   return condition ? ifTrue : ifFalse;
 }
 
-inline double squareRoot(double value) {
-  return std::sqrt(value);
+template <class T>
+T squareRoot(T value) {
+  using std::sqrt;
+  return sqrt(value);
+}
+
+template <class T>
+T roundToEven(T value) {
+  return nearbyint(value);
 }
 
 inline double roundToEven(double value) {

@@ -111,6 +111,11 @@ class Pmsm {
   /// The torque on the joint over the coming step, without the rotor's inertia and the friction.
   [[nodiscard]] T torque(const State& state) const { return ifEnabled(state, outputTorque(state)); }
 
+  /// The demand while it is beyond the current limit, and otherwise zero.
+  [[nodiscard]] T saturatedDemand(const State& state) const {
+    return select(exceeds(state.torqueDemand * currentPerTorque_, currentLimit_), state.torqueDemand, T(0.0));
+  }
+
   /// One physics step of the windings, at the joint's mean velocity over it. Open windings carry no current.
   void advance(State& state, T velocity) const {
     state.current =

@@ -64,6 +64,16 @@ struct Telemetry {
   T voltageQ{};
 };
 
+/// Fills in the channels that do not come from the actuator.
+inline void reportJoint(const Command<double>& command, JointState<double> joint, Telemetry<double>& sample) {
+  sample.position = joint.position;
+  sample.velocity = joint.velocity;
+  sample.motorPosition = joint.position;  // The gear is rigid.
+  sample.referencePosition = command.position;
+  sample.referenceVelocity = command.velocity;
+  sample.referenceTorque = command.torque;
+}
+
 struct ChannelInfo {
   double Telemetry<double>::*member;
   std::string_view name;

@@ -7,6 +7,14 @@
 
 namespace twinbench {
 
+void TraceDifference::add(const TraceDifference& later) {
+  identical = identical && later.identical;
+  if (later.largest > largest) {
+    largest = later.largest;
+    channel = later.channel;
+  }
+}
+
 TraceDifference compareTraces(const Trace& original, const Trace& repeat) {
   TraceDifference result{.identical = original.size() == repeat.size()};
   const std::size_t count = std::min(original.size(), repeat.size());

@@ -57,6 +57,12 @@ class Resampler {
     lastValue_ = value;
   }
 
+  /// The first timestamp that the signal has not reached. The signal may skip all but its two samples around
+  /// it.
+  [[nodiscard]] double nextTime() const {
+    return values_.size() < times_.size() ? times_[values_.size()] : unlimited;
+  }
+
   /// One for each timestamp that the signal has reached.
   [[nodiscard]] const std::vector<double>& values() const { return values_; }
 

@@ -15,15 +15,24 @@ std::size_t Trace::indexAt(double at) const {
   return next == time().begin() ? 0 : static_cast<std::size_t>(next - time().begin()) - 1;
 }
 
-void Trace::append(const Trace& chunk) {
-  if (channels.empty()) {
-    channels = chunk.channels;
-    return;
+void Trace::append(const Trace& chunk, std::size_t first, std::size_t end, std::size_t stride) {
+  for (std::size_t i = 0; i < chunk.channels.size(); ++i) {
+    const Channel& from = chunk.channels[i];
+    std::vector<double>& values =
+        (i < channels.size() ? channels[i] : channels.emplace_back(Channel{from.name, from.unit})).values;
+    if (stride == 1) {
+      values.insert(values.end(), from.values.data() + first, from.values.data() + end);
+      continue;
+    }
+    for (std::size_t sample = first; sample < end; sample += stride) {
+      values.push_back(from.values[sample]);
+    }
   }
-  for (std::size_t i = 0; i < channels.size(); ++i) {
-    const std::vector<double>& more = chunk.channels[i].values;
-    channels[i].values.insert(channels[i].values.end(), more.begin(), more.end());
-  }
+}
+
+void Thinner::take(const Trace& chunk, Trace& kept) {
+  kept.append(chunk, (stride_ - seen_ % stride_) % stride_, chunk.size(), stride_);
+  seen_ += chunk.size();
 }
 
 }  // namespace twinbench

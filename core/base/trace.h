@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,7 +27,27 @@ struct Trace {
   [[nodiscard]] std::size_t indexAt(double at) const;
 
   /// Adds later samples of the same channels. An empty trace takes on the chunk's channels.
-  void append(const Trace& chunk);
+  void append(const Trace& chunk) { append(chunk, 0, chunk.size()); }
+  /// Only the samples from `first` to before `end`, in steps of `stride`.
+  void append(const Trace& chunk, std::size_t first, std::size_t end, std::size_t stride = 1);
+};
+
+/// Takes a run's samples, a chunk at a time.
+using TraceSink = std::function<void(const Trace& chunk)>;
+
+/// Keeps every so many samples of a run, so that what is kept fits the memory that it is given.
+class Thinner {
+ public:
+  Thinner(std::size_t samples, std::size_t channels, std::size_t mostBytes)
+      : stride_(samples * channels * sizeof(double) / mostBytes + 1) {}
+
+  [[nodiscard]] std::size_t stride() const { return stride_; }
+  /// Adds its share of the run's next chunk to `kept`.
+  void take(const Trace& chunk, Trace& kept);
+
+ private:
+  std::size_t stride_;
+  std::size_t seen_ = 0;
 };
 
 }  // namespace twinbench

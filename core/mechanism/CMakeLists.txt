@@ -1,4 +1,5 @@
 twinbench_library(mechanism
-  SOURCES body_parameters.cpp dry_friction.cpp mechanism.cpp model_compiler.cpp mujoco_handles.cpp plant.cpp
+  SOURCES body_parameters.cpp dry_friction.cpp mechanism.cpp model_compiler.cpp mujoco_handles.cpp
+          plain_tree.cpp plant.cpp
   PUBLIC twinbench::base MuJoCo::MuJoCo
   PRIVATE Eigen3::Eigen)

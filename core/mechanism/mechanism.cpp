@@ -1,17 +1,21 @@
 #include "core/mechanism/mechanism.h"
 
-#include <fmt/core.h>
+#include <algorithm>
+
 #include <mujoco/mujoco.h>
 
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
+#include "core/mechanism/plain_tree.h"
 
 namespace twinbench {
 
-Mechanism::Mechanism(ModelHandle model) : model_(std::move(model)), parameters_(describeBodies(*model_)) {
+Mechanism::Mechanism(ModelHandle model)
+    : model_(std::move(model)),
+      obstacle_(twinbench::obstacleToPlainTree(*model_)),
+      parameters_(describeBodies(*model_)) {
   for (int id = 0; id < model_->njnt; ++id) {
-    const char* given = mj_id2name(model_.get(), mjOBJ_JOINT, id);
-    const std::string name = given != nullptr ? given : fmt::format("joint#{}", id);
+    const std::string name = nameOrNumber(*model_, mjOBJ_JOINT, id);
     const int type = model_->jnt_type[id];
     if (type == mjJNT_HINGE || type == mjJNT_SLIDE) {
       const Motion motion = type == mjJNT_HINGE ? Motion::Rotary : Motion::Linear;
@@ -31,6 +35,21 @@ Mechanism::Mechanism(ModelHandle model) : model_(std::move(model)), parameters_(
   for (std::size_t i = 0; i < coordinates_.size(); ++i) {
     coordinates_[i].rest = model_->qpos0[i];
   }
+}
+
+std::vector<int> Mechanism::actuatorsBeside(const std::vector<JointInfo>& joints) const {
+  std::vector<int> others;
+  for (std::ptrdiff_t id = 0; id < model_->nactuator; ++id) {
+    const int type = model_->actuator_trntype[id];
+    const auto isItsJoint = [&](const JointInfo& joint) {
+      return joint.id == model_->actuator_trnid[2 * id];
+    };
+    if ((type != mjTRN_JOINT && type != mjTRN_JOINTINPARENT) ||
+        std::none_of(joints.begin(), joints.end(), isItsJoint)) {
+      others.push_back(static_cast<int>(id));
+    }
+  }
+  return others;
 }
 
 const JointInfo& Mechanism::joint(std::string_view name) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,9 @@ class Mechanism {
 
   [[nodiscard]] const mjModel_& model() const { return *model_; }
 
+  /// The hinges and slides.
+  [[nodiscard]] const std::vector<JointInfo>& joints() const { return joints_; }
+
   /// Throws InputError if there is no such joint, or if it is not a hinge or a slide.
   [[nodiscard]] const JointInfo& joint(std::string_view name) const;
 
@@ -39,8 +43,15 @@ class Mechanism {
   /// body.NAME.mass and the like, with the model's values as their defaults.
   [[nodiscard]] const std::vector<ParameterInfo>& parameters() const { return parameters_; }
 
+  /// The model's own actuators, by MuJoCo's index, but for those that act on one of `joints`.
+  [[nodiscard]] std::vector<int> actuatorsBeside(const std::vector<JointInfo>& joints) const;
+
+  /// See plain_tree.h.
+  [[nodiscard]] const std::optional<std::string>& obstacleToPlainTree() const { return obstacle_; }
+
  private:
   ModelHandle model_;
+  std::optional<std::string> obstacle_;
   std::vector<JointInfo> joints_;
   std::vector<Coordinate> coordinates_;
   std::vector<ParameterInfo> parameters_;

@@ -27,6 +27,11 @@ void prepareMujoco() {
   });
 }
 
+std::string nameOrNumber(const mjModel& model, int type, int id) {
+  const char* name = mj_id2name(&model, type, id);
+  return name != nullptr ? name : std::string(mju_type2Str(type)) + '#' + std::to_string(id);
+}
+
 std::string mujocoVersion() {
   return mj_versionString();
 }

@@ -33,4 +33,7 @@ void prepareMujoco();
 
 std::string mujocoVersion();
 
+/// An object's name, or else its type and number, such as "geom#3". `type` is an mjtObj.
+std::string nameOrNumber(const mjModel_& model, int type, int id);
+
 }  // namespace twinbench

@@ -4,7 +4,6 @@
 #include <mujoco/mujoco.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/base/text.h"
@@ -13,7 +12,6 @@
 namespace twinbench {
 namespace {
 
-constexpr double runawaySpeed = 1e6;  // rad/s or m/s
 constexpr int switchedOffGroup = 30;  // The last actuator group that MuJoCo can disable.
 
 std::vector<int> dofsOf(const mjModel& model, const std::vector<DrivenJoint>& joints) {
@@ -25,30 +23,26 @@ std::vector<int> dofsOf(const mjModel& model, const std::vector<DrivenJoint>& jo
   return dofs;
 }
 
-std::string nameOrNumber(const mjModel& model, mjtObj type, int id) {
-  const char* name = mj_id2name(&model, type, id);
-  return name != nullptr ? name : fmt::format("{}#{}", mju_type2Str(type), id);
-}
-
 }  // namespace
 
 Plant::Plant(const Mechanism& mechanism, const ParameterValues& bodyValues,
              const std::vector<DrivenJoint>& joints, double step)
     : model_(mj_copyModel(nullptr, &mechanism.model())),
       data_(mj_makeData(model_.get())),
-      friction_(*model_, dofsOf(*model_, joints)) {
+      friction_(*model_, dofsOf(*model_, joints)),
+      scratch_((model_->nv + 1) * model_->nv) {
   configureOptions(step);
   applyBodyValues(*model_, bodyValues);
-  switchOffActuators(joints);
+
   for (const DrivenJoint& driven : joints) {
     attach(driven);
   }
+  switchOffActuators(mechanism);
   mj_setConst(model_.get(), data_.get());
   mj_resetData(model_.get(), data_.get());
   for (std::size_t i = 0; i < joints.size(); ++i) {
-    data_->qpos[model_->jnt_qposadr[joints[i].joint.id]] = joints[i].position;
-    data_->qvel[joints_[i].dof] = joints[i].velocity;
-    setFriction(i, 0.0, 0.0);
+    setState(i, joints[i].position, joints[i].velocity);
+    setFriction(i, joints[i].coulomb, joints[i].viscous);
   }
 }
 
@@ -70,7 +64,8 @@ void Plant::configureOptions(double step) {
 void Plant::attach(const DrivenJoint& driven) {
   const std::ptrdiff_t dof = model_->jnt_dofadr[driven.joint.id];
   const Joint& joint =
-      joints_.emplace_back(Joint{.dof = static_cast<int>(dof),
+      joints_.emplace_back(Joint{.info = driven.joint,
+                                 .dof = static_cast<int>(dof),
                                  .ownCoulomb = model_->dof_frictionloss[dof],
                                  .ownViscous = model_->dof_damping[dof],
                                  .position = data_->qpos + model_->jnt_qposadr[driven.joint.id],
@@ -83,23 +78,19 @@ void Plant::attach(const DrivenJoint& driven) {
                     driven.joint.name, model_->dof_armature[dof], joint.ownCoulomb, joint.ownViscous));
   }
   model_->dof_armature[dof] += driven.inertia;
-
-  // As hard as MuJoCo allows, for the steps in which friction is one of its constraints.
-  const std::array<double, mjNREF> reference{2 * model_->opt.timestep, 1.0};
-  const std::array<double, mjNIMP> impedance{mjMAXIMP, mjMAXIMP, 0.001, 0.5, 2.0};
-  std::copy(reference.begin(), reference.end(), model_->dof_solref + mjNREF * dof);
-  std::copy(impedance.begin(), impedance.end(), model_->dof_solimp + mjNIMP * dof);
+  model_->dof_frictionloss[dof] = 0.0;  // `friction_` has it now.
 }
 
-void Plant::switchOffActuators(const std::vector<DrivenJoint>& joints) {
+void Plant::switchOffActuators(const Mechanism& mechanism) {
+  std::vector<JointInfo> driven;
+  driven.reserve(joints_.size());
+  for (const Joint& joint : joints_) {
+    driven.push_back(joint.info);
+  }
+  const std::vector<int> kept = mechanism.actuatorsBeside(driven);
   std::vector<std::string> remaining;
   for (std::ptrdiff_t id = 0; id < model_->nactuator; ++id) {
-    const int type = model_->actuator_trntype[id];
-    const bool replaced = (type == mjTRN_JOINT || type == mjTRN_JOINTINPARENT) &&
-                          std::any_of(joints.begin(), joints.end(), [&](const DrivenJoint& driven) {
-                            return driven.joint.id == model_->actuator_trnid[2 * id];
-                          });
-    if (!replaced) {
+    if (std::count(kept.begin(), kept.end(), id) > 0) {
       remaining.push_back(nameOrNumber(*model_, mjOBJ_ACTUATOR, static_cast<int>(id)));
       continue;
     }
@@ -110,7 +101,8 @@ void Plant::switchOffActuators(const std::vector<DrivenJoint>& joints) {
     model_->actuator_damping[id] = 0.0;
     std::fill_n(model_->actuator_dampingpoly + mjNPOLY * id, mjNPOLY, 0.0);
   }
-  if (!remaining.empty()) {
+  hasActuators_ = !remaining.empty();
+  if (hasActuators_) {
     warnings_.push_back(fmt::format(
         "The model's other actuators stay in place, with their controls at zero: {}.", join(remaining)));
   }
@@ -119,35 +111,49 @@ void Plant::switchOffActuators(const std::vector<DrivenJoint>& joints) {
 void Plant::setFriction(std::size_t joint, double coulomb, double viscous) {
   friction_.setLimit(joint, joints_[joint].ownCoulomb + coulomb);
   model_->dof_damping[joints_[joint].dof] = joints_[joint].ownViscous + viscous;
-  useFrictionConstraints(constrained_);
 }
 
-void Plant::useFrictionConstraints(bool use) {
-  constrained_ = use && (model_->opt.disableflags & mjDSBL_FRICTIONLOSS) == 0;
-  frictionRows_ = 0;
-  for (std::size_t i = 0; i < joints_.size(); ++i) {
-    const double limit = constrained_ ? friction_.limit(i) : 0.0;
-    model_->dof_frictionloss[joints_[i].dof] = limit;
-    frictionRows_ += limit > 0 ? 1 : 0;
+double Plant::timeStep() const {
+  return model_->opt.timestep;
+}
+
+JointTerms Plant::termsOf(std::size_t joint) const {
+  const std::ptrdiff_t id = joints_[joint].info.id;
+  JointTerms terms{joints_[joint].info.motion, friction_.limit(joint),
+                   model_->dof_damping[joints_[joint].dof], model_->jnt_stiffness[id],
+                   model_->qpos_spring[model_->jnt_qposadr[id]]};
+  if (model_->jnt_limited[id] && (model_->opt.disableflags & (mjDSBL_LIMIT | mjDSBL_CONSTRAINT)) == 0) {
+    terms.low = model_->jnt_range[2 * id] + model_->jnt_margin[id];
+    terms.high = model_->jnt_range[2 * id + 1] - model_->jnt_margin[id];
+  }
+  return terms;
+}
+
+void Plant::rigidBodyTerms(std::span<double> inertia, std::span<double> forces) {
+  double* bias = &scratch_[model_->nv * model_->nv];
+  mj_kinematics(model_.get(), data_.get());
+  mj_comPos(model_.get(), data_.get());
+  mj_makeM(model_.get(), data_.get());
+  mj_fullM(model_.get(), data_.get(), scratch_.data());
+  mj_comVel(model_.get(), data_.get());
+  mj_rne(model_.get(), data_.get(), 0, bias);
+  for (std::size_t row = 0; row < joints_.size(); ++row) {
+    forces[row] = -bias[joints_[row].dof];
+    for (std::size_t column = 0; column < joints_.size(); ++column) {
+      inertia[row * joints_.size() + column] = scratch_[joints_[row].dof * model_->nv + joints_[column].dof];
+    }
   }
 }
 
 void Plant::step() {
   mj_step1(model_.get(), data_.get());
-  // Friction and other constraints push on each other, so while there are any, MuJoCo solves them together.
-  if (const bool others = data_->nefc > frictionRows_; others != constrained_) {
-    const int rowsBefore = frictionRows_;
-    useFrictionConstraints(others);
-    if (frictionRows_ != rowsBefore) {
-      mj_step1(model_.get(), data_.get());
-    }
-  }
   for (const Joint& joint : joints_) {
     data_->qfrc_applied[joint.dof] = joint.torque;
   }
-  if (!constrained_) {
-    friction_.apply(*model_, *data_);
+  if (hasActuators_ || model_->flg_gravcomp) {
+    mj_fwdActuation(model_.get(), data_.get());
   }
+  friction_.apply(*model_, *data_);
   mj_step2(model_.get(), data_.get());
 }
 
@@ -159,12 +165,12 @@ SolverLoad Plant::solverLoad() const {
   return {data_->ncon, data_->nefc, data_->nefc > 0 ? data_->solver_niter[0] : 0};
 }
 
-std::optional<std::string> Plant::runawayJoint() const {
+bool Plant::hasRunAway() const {
+  return std::any_of(data_->qvel, data_->qvel + model_->nv, isRunaway);
+}
+
+std::string Plant::runawayJoint() const {
   const std::span<const double> speeds(data_->qvel, model_->nv);
-  if (std::all_of(speeds.begin(), speeds.end(),
-                  [](double speed) { return std::abs(speed) < runawaySpeed; })) {
-    return std::nullopt;
-  }
   // One bad torque spoils every speed in its tree, so blame that first, and else the fastest joint.
   const auto badTorque = std::find_if(joints_.begin(), joints_.end(),
                                       [](const Joint& joint) { return !std::isfinite(joint.torque); });

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "core/mechanism/dry_friction.h"
+#include "core/mechanism/joint_terms.h"
 #include "core/mechanism/mechanism.h"
 
 namespace twinbench {
@@ -14,6 +14,8 @@ namespace twinbench {
 struct DrivenJoint {
   JointInfo joint;
   double inertia = 0.0;
+  double coulomb = 0.0;
+  double viscous = 0.0;
   double position = 0.0;
   double velocity = 0.0;
 };
@@ -38,6 +40,18 @@ class Plant {
   [[nodiscard]] std::span<const double> coordinates() const;
   [[nodiscard]] SolverLoad solverLoad() const;
 
+  [[nodiscard]] double timeStep() const;
+  [[nodiscard]] JointTerms termsOf(std::size_t joint) const;
+
+  /// At the present state: the joints' rows and columns of the mass matrix, and the torques on them from
+  /// gravity and from the Coriolis and centrifugal effects. It allocates nothing.
+  void rigidBodyTerms(std::span<double> inertia, std::span<double> forces);
+
+  void setState(std::size_t joint, double position, double velocity) {
+    *joints_[joint].position = position;
+    *joints_[joint].velocity = velocity;
+  }
+
   /// Sets the actuator's friction, which adds to any that the model has on the joint.
   void setFriction(std::size_t joint, double coulomb, double viscous);
   void setTorque(std::size_t joint, double torque) { joints_[joint].torque = torque; }
@@ -45,33 +59,34 @@ class Plant {
   /// One full MuJoCo step. It allocates nothing. Throws MujocoError.
   void step();
 
-  /// The joint whose motion has grown beyond all reason or is no longer a number, if there is one.
-  [[nodiscard]] std::optional<std::string> runawayJoint() const;
+  /// Whether any speed `isRunaway`, and the joint to blame if so.
+  [[nodiscard]] bool hasRunAway() const;
+  [[nodiscard]] std::string runawayJoint() const;
 
   /// What was changed or doubtful in the model, and what MuJoCo has warned of since.
   [[nodiscard]] Warnings warnings() const;
 
  private:
   struct Joint {
+    JointInfo info;
     int dof = 0;
     double ownCoulomb = 0.0;
     double ownViscous = 0.0;
-    const double* position = nullptr;
-    const double* velocity = nullptr;
+    double* position = nullptr;
+    double* velocity = nullptr;
     double torque = 0.0;
   };
 
   void configureOptions(double step);
   void attach(const DrivenJoint& driven);
-  void switchOffActuators(const std::vector<DrivenJoint>& joints);
-  void useFrictionConstraints(bool use);
+  void switchOffActuators(const Mechanism& mechanism);
 
   ModelHandle model_;
   DataHandle data_;
   std::vector<Joint> joints_;
   DryFriction friction_;
-  bool constrained_ = false;  ///< Friction is among MuJoCo's constraints, and not in `friction_`.
-  int frictionRows_ = 0;
+  bool hasActuators_ = false;    ///< Some of the model's own are left.
+  std::vector<double> scratch_;  ///< The whole mass matrix, then the whole bias.
   Warnings warnings_;
 };
 

@@ -1,3 +1,4 @@
 twinbench_library(simulation
-  SOURCES clock.cpp joint_drive.cpp recorder.cpp run_control.cpp runner.cpp scorer.cpp simulation.cpp
-  PUBLIC twinbench::actuator twinbench::analysis twinbench::mechanism twinbench::trajectory Threads::Threads)
+  SOURCES batch.cpp channels.cpp clock.cpp command_stream.cpp engine_choice.cpp experiment.cpp recorder.cpp
+          run_control.cpp runner.cpp scorer.cpp simulation.cpp
+  PUBLIC twinbench::analysis twinbench::engine twinbench::trajectory Threads::Threads)

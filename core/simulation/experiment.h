@@ -36,13 +36,17 @@ struct Experiment {
   std::shared_ptr<const Mechanism> mechanism;
   ParameterValues bodyValues;
   std::vector<JointSetup> joints;
-  double start = 0.0;             ///< s
-  double end = 0.0;               ///< s
-  double longestStep = 1e-4;      ///< s
-  double recordRate = unlimited;  ///< Hz; never more than once a tick.
+  double start = 0.0;                 ///< s
+  double end = 0.0;                   ///< s
+  double longestStep = 1e-4;          ///< s
+  double recordRate = unlimited;      ///< Hz; never more than once a tick.
+  std::vector<std::string> channels;  ///< To record, by their whole or short names; empty for all.
   std::uint32_t seed = 0;
   std::vector<TimeWindow> windows;  ///< Scored beside the whole run.
   Warnings warnings;                ///< From reading its files.
+
+  /// Throws InputError if no such joint is driven.
+  [[nodiscard]] std::size_t jointIndex(std::string_view joint) const;
 };
 
 }  // namespace twinbench

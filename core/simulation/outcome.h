@@ -23,7 +23,7 @@ constexpr std::string_view nameOf(RunStatus status) {
 inline constexpr std::array<std::string_view, 3> solverChannels{"mujoco.contacts", "mujoco.constraints",
                                                                 "mujoco.solver_iterations"};
 
-/// A parameter that changes during a run, before the control of `tick`.
+/// A parameter that changes during a run, from the step that leads to `tick`.
 struct LiveEdit {
   std::int64_t tick = 0;
   double time = 0.0;  ///< The same instant, in s.
@@ -53,7 +53,8 @@ struct RunOutcome {
   RunStatus status = RunStatus::Completed;
   std::string failure;  ///< If it diverged: the joint and the time.
   std::string engine;
-  double step = 0.0;  ///< s
+  std::string engineReason;  ///< A clause that says why it was that engine.
+  double step = 0.0;         ///< s
   double simulatedSeconds = 0.0;
   double wallSeconds = 0.0;   ///< Simulating and recording in memory, without any pacing.
   std::vector<Score> scores;  ///< Empty unless it completed.

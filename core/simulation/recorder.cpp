@@ -1,7 +1,6 @@
 #include "core/simulation/recorder.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace twinbench {
 
@@ -20,33 +19,43 @@ void Recorder::addChannel(std::string name, std::string unit, const double* sour
 
 void Recorder::reserve(std::int64_t ticks) {
   const auto more = static_cast<std::size_t>(static_cast<double>(ticks) / ticksPerSample_) + 3;
-  for (Channel& channel : chunk_.channels) {
-    channel.values.reserve(channel.values.size() + more);
-  }
+  rows_.resize(std::max(rows_.size(), filled_ + more * chunk_.channels.size()));
 }
 
-void Recorder::record(std::int64_t tick) {
-  chunk_.channels.front().values.push_back(clock_.timeOf(tick));
-  for (std::size_t i = 0; i < sources_.size(); ++i) {
-    chunk_.channels[i + 1].values.push_back(*sources_[i]);
+void Recorder::record() {
+  double* row = &rows_[filled_];
+  *row++ = clock_.timeOf(nextTick_);
+  for (const double* source : sources_) {
+    *row++ = *source;
   }
-  const std::int64_t offset = std::llround(static_cast<double>(++samples_) * ticksPerSample_);
-  nextTick_ = std::min(clock_.first + offset, clock_.last);
+  filled_ += sources_.size() + 1;
+  const auto halfTicks = static_cast<std::int64_t>(2 * static_cast<double>(++samples_) * ticksPerSample_);
+  nextTick_ =
+      nextTick_ == clock_.last ? clock_.last + 1 : std::min(clock_.first + (halfTicks + 1) / 2, clock_.last);
 }
 
-Trace Recorder::takeChunk() {
-  Trace taken;
-  taken.channels.reserve(chunk_.channels.size());
-  for (Channel& channel : chunk_.channels) {
-    taken.channels.push_back({channel.name, channel.unit, std::move(channel.values)});
-    channel.values.clear();
+const Trace& Recorder::takeChunk() {
+  const std::size_t width = chunk_.channels.size();
+  for (std::size_t column = 0; column < width; ++column) {
+    std::vector<double>& values = chunk_.channels[column].values;
+    values.resize(filled_ / width);
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      values[row] = rows_[row * width + column];
+    }
   }
-  return taken;
+  filled_ = 0;
+  return chunk_;
 }
 
-double Recorder::totalBytes() const {
-  const double samples = static_cast<double>(clock_.last - clock_.first) / ticksPerSample_ + 1;
-  return samples * static_cast<double>(chunk_.channels.size() * sizeof(double));
+std::int64_t Recorder::totalSamples() const {
+  return static_cast<std::int64_t>(static_cast<double>(clock_.last - clock_.first) / ticksPerSample_) + 1;
+}
+
+std::int64_t Recorder::ticksPerChunk() const {
+  constexpr double valuesPerChunk = 16'384;
+  return static_cast<std::int64_t>(ticksPerSample_ * valuesPerChunk /
+                                   static_cast<double>(chunk_.channels.size())) +
+         1;
 }
 
 }  // namespace twinbench

@@ -18,15 +18,17 @@ class Recorder {
 
   /// Makes room for the samples of the next `ticks` ticks, so that `record` does not allocate.
   void reserve(std::int64_t ticks);
+  [[nodiscard]] std::int64_t nextTick() const { return nextTick_; }
+  /// Call it at `nextTick`.
+  void record();
 
-  [[nodiscard]] bool isDue(std::int64_t tick) const { return tick >= nextTick_; }
-  void record(std::int64_t tick);
+  /// The samples since the last call. They stay valid until the next, which uses their memory again.
+  const Trace& takeChunk();
 
-  /// The samples since the last call.
-  Trace takeChunk();
-
-  /// About how many bytes the whole run's samples take.
-  [[nodiscard]] double totalBytes() const;
+  /// In the whole run, give or take one.
+  [[nodiscard]] std::int64_t totalSamples() const;
+  /// How many ticks make a chunk that still fits the processor's cache.
+  [[nodiscard]] std::int64_t ticksPerChunk() const;
 
  private:
   Clock clock_;
@@ -34,6 +36,8 @@ class Recorder {
   std::int64_t samples_ = 0;
   std::int64_t nextTick_;
   std::vector<const double*> sources_;
+  std::vector<double> rows_;  ///< One sample after another, which is faster to write than a column each.
+  std::size_t filled_ = 0;
   Trace chunk_;
 };
 

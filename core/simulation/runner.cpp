@@ -14,7 +14,8 @@ namespace {
 using WallClock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-constexpr double mostTraceBytes = 4e9;
+constexpr double mostBytesInMemory = 4e9;
+constexpr double mostBytesStreamed = 100e9;
 constexpr double sliceSeconds = 0.02;  // Of wall time between two looks at the controls.
 constexpr double firstSliceTicks = 100;
 
@@ -45,28 +46,33 @@ class Pacer {
   WallClock::time_point due_ = WallClock::now();
 };
 
-void prepareTrace(Simulation& simulation, Trace& trace) {
-  const double bytes = simulation.traceBytes();
-  if (bytes > mostTraceBytes) {
+void prepareForSamples(Recorder& recorder, const RunOptions& options) {
+  const Trace& empty = recorder.takeChunk();
+  const auto samples = static_cast<std::size_t>(recorder.totalSamples()) + 1;
+  const double bytes =
+      static_cast<double>(samples) * static_cast<double>(empty.channels.size() * sizeof(double));
+  const double most = options.trace != nullptr ? mostBytesInMemory : mostBytesStreamed;
+  if ((options.trace != nullptr || options.onChunk) && bytes > most) {
     throw InputError(fmt::format(
-        "the run's samples would take {:.1f} GB, and the most is {:g} GB; lower simulation.record_rate",
-        bytes / 1e9, mostTraceBytes / 1e9));
+        "the run's samples would take {:.1f} GB, and the most is {:g} GB; lower simulation.record_rate, or "
+        "choose fewer simulation.channels",
+        bytes / 1e9, most / 1e9));
   }
-  trace = simulation.takeChunk();
-  const auto samples = static_cast<std::size_t>(bytes) / (trace.channels.size() * sizeof(double)) + 2;
-  for (Channel& channel : trace.channels) {
-    channel.values.reserve(samples);
+  if (options.trace != nullptr) {
+    *options.trace = empty;
+    for (Channel& channel : options.trace->channels) {
+      channel.values.reserve(samples);
+    }
   }
 }
 
 }  // namespace
 
 RunOutcome runExperiment(const Experiment& experiment, const RunOptions& options) {
-  Simulation simulation(experiment);
+  Simulation simulation(experiment, options.engine, options.vectorPath);
+  Recorder& recorder = simulation.recorder();
   const Clock& clock = simulation.clock();
-  if (options.trace != nullptr) {
-    prepareTrace(simulation, *options.trace);
-  }
+  prepareForSamples(recorder, options);
 
   Pacer pacer(clock.rate);
   Seconds working{};
@@ -83,14 +89,14 @@ RunOutcome runExperiment(const Experiment& experiment, const RunOptions& options
     for (; replay != options.replay.end() && replay->tick <= simulation.tick(); ++replay) {
       simulation.edit(replay->joint, replay->path, replay->value);
     }
-    std::int64_t ticks = pacer.nextSlice(orders.speed);
+    std::int64_t ticks = std::min(pacer.nextSlice(orders.speed), recorder.ticksPerChunk());
     if (replay != options.replay.end()) {
       ticks = std::min(ticks, replay->tick - simulation.tick());
     }
 
     const auto began = WallClock::now();
     simulation.advance(ticks);
-    const Trace chunk = simulation.takeChunk();
+    const Trace& chunk = recorder.takeChunk();
     if (options.trace != nullptr) {
       options.trace->append(chunk);
     }
@@ -101,7 +107,7 @@ RunOutcome runExperiment(const Experiment& experiment, const RunOptions& options
     if (options.onChunk) {
       const std::int64_t done = simulation.tick() - clock.first;
       options.onChunk(chunk, {static_cast<double>(done) / static_cast<double>(clock.last + 1 - clock.first),
-                              clock.timeOf(done), working.count(), clock.step()});
+                              clock.timeOf(done), working.count(), clock.step(), recorder.totalSamples()});
     }
   }
   RunOutcome outcome = simulation.outcome();

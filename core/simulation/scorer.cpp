@@ -1,17 +1,19 @@
 #include "core/simulation/scorer.h"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "core/base/text.h"
 
 namespace twinbench {
 
-Scorer::Scorer(const Experiment& experiment, const std::vector<const Telemetry<double>*>& samples)
-    : windows_(experiment.windows) {
+Scorer::Scorer(const Experiment& experiment, const Clock& clock, std::span<const Telemetry<double>> samples)
+    : clock_(clock), nextTick_(clock.first), windows_(experiment.windows) {
   windows_.insert(windows_.begin(), TimeWindow{});
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const JointSetup& joint = experiment.joints[i];
-    const Telemetry<double>& sample = *samples[i];
+    const Telemetry<double>& sample = samples[i];
     const PerQuantity<const double*> simulated{{&sample.position, &sample.velocity, &sample.torque}};
     const PerQuantity<const double*> commanded{
         {&sample.referencePosition, &sample.referenceVelocity, &sample.referenceTorque}};
@@ -30,6 +32,17 @@ Scorer::Scorer(const Experiment& experiment, const std::vector<const Telemetry<d
                               Resampler(recorded.time), Resampler(recorded.time)});
     }
   }
+}
+
+void Scorer::observe() {
+  const double time = clock_.timeOf(nextTick_);
+  double nextTime = clock_.timeOf(clock_.last + 1);
+  for (Comparison& comparison : comparisons_) {
+    comparison.predicted.observe(time, *comparison.simulated);
+    comparison.doingNothing.observe(time, *comparison.commanded);
+    nextTime = std::min(nextTime, comparison.predicted.nextTime());
+  }
+  nextTick_ = std::max(nextTick_ + 1, static_cast<std::int64_t>((nextTime + timeTolerance) * clock_.rate));
 }
 
 std::vector<Score> Scorer::scores(Warnings& warnings) const {

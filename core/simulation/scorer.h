@@ -3,23 +3,21 @@
 #include <vector>
 
 #include "core/actuator/signals.h"
+#include "core/simulation/clock.h"
 #include "core/simulation/experiment.h"
 #include "core/simulation/outcome.h"
 
 namespace twinbench {
 
-/// Follows a run at every tick, whatever is being recorded, and scores it against the measurements.
+/// Scores a run against the measurements, from the ticks on either side of each, whatever is being recorded.
 class Scorer {
  public:
-  /// `experiment` must outlive this. `samples` holds, for each joint, where its latest sample is.
-  Scorer(const Experiment& experiment, const std::vector<const Telemetry<double>*>& samples);
+  /// `experiment` and `samples`, which has each joint's latest, must outlive this.
+  Scorer(const Experiment& experiment, const Clock& clock, std::span<const Telemetry<double>> samples);
 
-  void observe(double time) {
-    for (Comparison& comparison : comparisons_) {
-      comparison.predicted.observe(time, *comparison.simulated);
-      comparison.doingNothing.observe(time, *comparison.commanded);
-    }
-  }
+  [[nodiscard]] std::int64_t nextTick() const { return nextTick_; }
+  /// Call it at `nextTick`.
+  void observe();
 
   /// The whole run first, then each window. What could not be scored goes into `warnings`.
   [[nodiscard]] std::vector<Score> scores(Warnings& warnings) const;
@@ -34,6 +32,8 @@ class Scorer {
     Resampler doingNothing;
   };
 
+  Clock clock_;
+  std::int64_t nextTick_;
   std::vector<TimeWindow> windows_;
   std::vector<Comparison> comparisons_;
 };

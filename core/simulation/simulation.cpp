@@ -5,152 +5,169 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/simulation/channels.h"
 
 namespace twinbench {
-namespace {
 
-std::vector<JointDrive> makeDrives(const Experiment& experiment, const Clock& clock) {
-  std::vector<JointDrive> drives;
-  drives.reserve(experiment.joints.size());
-  for (const JointSetup& joint : experiment.joints) {
-    drives.emplace_back(joint, clock);
-  }
-  return drives;
-}
-
-std::vector<DrivenJoint> drivenJoints(const Mechanism& mechanism, const std::vector<JointDrive>& drives) {
+Plant makePlant(const Experiment& experiment, double step) {
   std::vector<DrivenJoint> joints;
-  joints.reserve(drives.size());
-  for (const JointDrive& drive : drives) {
-    joints.push_back({mechanism.joint(drive.setup().name), shaftLoadOf(drive.actuator()).inertia,
-                      drive.setup().initialPosition, drive.setup().initialVelocity});
+  joints.reserve(experiment.joints.size());
+  for (const JointSetup& joint : experiment.joints) {
+    const ShaftLoad load = shaftLoadOf(makeActuator(joint.actuatorKind, joint.parameters));
+    joints.push_back({experiment.mechanism->joint(joint.name), load.inertia, load.friction.coulomb,
+                      load.friction.viscous, joint.initialPosition, joint.initialVelocity});
   }
-  return joints;
+  return {*experiment.mechanism, experiment.bodyValues, joints, step};
 }
 
-std::vector<const Telemetry<double>*> samplesOf(const std::vector<JointDrive>& drives) {
-  std::vector<const Telemetry<double>*> samples;
-  samples.reserve(drives.size());
-  for (const JointDrive& drive : drives) {
-    samples.push_back(&drive.sample());
-  }
-  return samples;
-}
-
-}  // namespace
-
-Simulation::Simulation(const Experiment& experiment)
+Simulation::Simulation(const Experiment& experiment, EngineKind engine, VectorPath path)
     : experiment_(experiment),
       clock_(Clock::of(experiment)),
       tick_(clock_.first),
-      drives_(makeDrives(experiment, clock_)),
-      plant_(*experiment.mechanism, experiment.bodyValues, drivenJoints(*experiment.mechanism, drives_),
-             clock_.step()),
-      scorer_(experiment, samplesOf(drives_)),
+      choice_(chooseEngine(experiment, engine)),
+      path_(path),
+      plant_(makePlant(experiment, clock_.step())),
+      samples_(experiment.joints.size()),
+      scorer_(experiment, clock_, samples_),
       recorder_(clock_, experiment.recordRate) {
-  for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-    applyFriction(joint);
+  for (const JointSetup& joint : experiment.joints) {
+    drives_.emplace_back(makeActuator(joint.actuatorKind, joint.parameters),
+                         JointState<double>{joint.initialPosition, joint.initialVelocity}, clock_.step());
+    commands_.emplace_back(joint.reference, clock_, drives_.back().ticksPerPeriod());
+    values_.push_back(joint.parameters);
   }
   declareChannels();
 }
 
 void Simulation::declareChannels() {
-  std::vector<std::string> drivenPositions;
-  for (const JointDrive& drive : drives_) {
-    const std::string& joint = drive.setup().name;
-    const Motion motion = experiment_.mechanism->joint(joint).motion;
-    for (const ChannelInfo& channel : jointChannels) {
-      if (!channel.needsMotor || hasMotor(drive.actuator())) {
-        recorder_.addChannel(channelName(joint, channel.name), std::string(channel.unit.on(motion)),
-                             &(drive.sample().*channel.member));
-      }
+  for (const RunChannel& channel : recordedChannels(experiment_)) {
+    const double* source = nullptr;
+    if (channel.source == RunChannel::Source::Joint) {
+      source = &(samples_[channel.index].*channel.member);
+    } else {
+      source = channel.source == RunChannel::Source::Coordinate ? &plant_.coordinates()[channel.index]
+                                                                : &solverLoad_[channel.index];
     }
-    drivenPositions.push_back(channelName(joint, nameOf(Quantity::Position)));
+    recorder_.addChannel(channel.name, channel.unit, source);
   }
-  const std::vector<Coordinate>& coordinates = experiment_.mechanism->coordinates();
-  for (std::size_t i = 0; i < coordinates.size(); ++i) {
-    if (std::find(drivenPositions.begin(), drivenPositions.end(), coordinates[i].name) ==
-        drivenPositions.end()) {
-      recorder_.addChannel(coordinates[i].name, coordinates[i].unit, &plant_.coordinates()[i]);
-    }
-  }
-  for (std::size_t i = 0; i < solverChannels.size(); ++i) {
-    recorder_.addChannel(std::string(solverChannels[i]), "", &solverLoad_[i]);
-  }
-}
-
-void Simulation::applyFriction(std::size_t joint) {
-  const Friction friction = shaftLoadOf(drives_[joint].actuator()).friction;
-  plant_.setFriction(joint, friction.coulomb, friction.viscous);
 }
 
 void Simulation::advance(std::int64_t ticks) {
-  const std::int64_t count = std::min(ticks, clock_.last + 1 - tick_);
-  recorder_.reserve(count);
+  const std::int64_t last = std::min(tick_ + ticks - 1, clock_.last);
+  recorder_.reserve(last + 1 - tick_);
+  const FlushToZero flush;
   try {
-    for (const std::int64_t end = tick_ + count; tick_ < end && !failure_; ++tick_) {
-      sample();
-      if (tick_ < clock_.last) {
-        step();
+    while (tick_ <= last && !failure_) {
+      const std::int64_t observed = std::min(recorder_.nextTick(), scorer_.nextTick());
+      std::int64_t stop = std::min(last, observed);
+      for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
+        drives_[joint].command = commands_[joint].at(tick_);
+        stop = std::min(stop, commands_[joint].nextChange() - 1);
+      }
+      advanceTo(stop);
+      if (tick_ > observed) {
+        observe(observed);
       }
     }
   } catch (const MujocoError& error) {
-    failure_ = fmt::format("The run failed at {:.4f} s. {}", clock_.timeOf(tick_), error.what());
+    failure_ = fmt::format("The run failed soon after {:.4f} s. {}", clock_.timeOf(tick_), error.what());
   }
 }
 
-void Simulation::sample() {
-  const double time = clock_.timeOf(tick_);
-  for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-    drives_[joint].control(time, {plant_.position(joint), plant_.velocity(joint)});
+/// The first tick is always recorded, so it comes here alone.
+void Simulation::advanceTo(std::int64_t stop) {
+  if (tick_ == clock_.first) {
+    for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
+      drives_[joint].control(0, {plant_.position(joint), plant_.velocity(joint)});
+    }
+    ++tick_;
+    return;
   }
-  scorer_.observe(time);
-  if (recorder_.isDue(tick_)) {
-    const SolverLoad load = plant_.solverLoad();
-    solverLoad_ = {static_cast<double>(load.contacts), static_cast<double>(load.constraints),
-                   static_cast<double>(load.iterations)};
-    recorder_.record(tick_);
+  if (!engine_) {
+    engine_ = makeEngine(handedOver_ ? EngineKind::Exact : choice_.kind, path_, plant_, drives_);
+  }
+  tick_ += engine_->advance(tick_ - clock_.first, stop + 1 - tick_);
+  if (tick_ <= stop) {
+    explainStop();
   }
 }
 
-void Simulation::step() {
-  for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-    plant_.setTorque(joint, drives_[joint].torque());
-  }
-  plant_.step();
-  for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-    drives_[joint].advance(plant_.velocity(joint));
-  }
-  if (const auto joint = plant_.runawayJoint()) {
+void Simulation::explainStop() {
+  if (plant_.hasRunAway()) {
     failure_ = fmt::format(
         "The run diverged at joint {}, at {:.4f} s: its speed grew without bound. Lower the gains, or set a "
         "torque or current limit.",
-        *joint, clock_.timeOf(tick_ + 1));
+        plant_.runawayJoint(), clock_.timeOf(tick_));
+    return;
+  }
+  std::size_t joint = 0;
+  while (joint + 1 < drives_.size() && plant_.termsOf(joint).allows(plant_.position(joint))) {
+    ++joint;
+  }
+  choice_.reason += fmt::format("; exact took over at {:.4f} s, when {} reached a joint limit",
+                                clock_.timeOf(tick_ - 1), experiment_.joints[joint].name);
+  handedOver_ = true;
+  engine_.reset();
+}
+
+void Simulation::observe(std::int64_t tick) {
+  for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
+    drives_[joint].report({plant_.position(joint), plant_.velocity(joint)}, samples_[joint]);
+  }
+  if (tick == scorer_.nextTick()) {
+    scorer_.observe();
+  }
+  if (tick == recorder_.nextTick()) {
+    const SolverLoad load = plant_.solverLoad();
+    solverLoad_ = {static_cast<double>(load.contacts), static_cast<double>(load.constraints),
+                   static_cast<double>(load.iterations)};
+    recorder_.record();
   }
 }
 
 void Simulation::edit(const std::string& joint, const std::string& path, double value) {
-  const auto drive = std::find_if(drives_.begin(), drives_.end(),
-                                  [&](const JointDrive& each) { return each.setup().name == joint; });
-  if (drive == drives_.end()) {
-    throw InputError(fmt::format("{} is not a driven joint of this run", joint));
+  const std::size_t index = experiment_.jointIndex(joint);
+  const std::string& kind = experiment_.joints[index].actuatorKind;
+  const ParameterInfo* info = findParameter(parametersOf(kind), path);
+  if (info == nullptr || info->is(FixedInRun) || !info->range.contains(value)) {
+    throw InputError(fmt::format("{}: {} cannot become {:g} during a run", joint, path, value));
   }
-  drive->set(path, value);
-  applyFriction(static_cast<std::size_t>(drive - drives_.begin()));
+  values_[index][path] = value;
+  drives_[index].retune(makeActuator(kind, values_[index]));
+  const Friction friction = shaftLoadOf(drives_[index].actuator()).friction;
+  plant_.setFriction(index, friction.coulomb, friction.viscous);
+  engine_.reset();
   edits_.push_back({tick_, clock_.timeOf(tick_), joint, path, value});
+}
+
+Warnings Simulation::driveWarnings(std::size_t joint) const {
+  const std::string& name = experiment_.joints[joint].name;
+  Warnings warnings;
+  for (const std::string& doubt : doubtsAbout(drives_[joint].actuator())) {
+    warnings.push_back(fmt::format("{}: {}", name, doubt));
+  }
+  if (const ChatterDetector& chatter = drives_[joint].chatter(); chatter.chatters()) {
+    warnings.push_back(
+        fmt::format("{} chatters between its torque limits from {:.4g} s on ({} reversals). The loop is "
+                    "unstable with these gains and this inertia.",
+                    name, clock_.timeOf(clock_.first) + chatter.began(), chatter.reversals()));
+  }
+  return warnings;
 }
 
 RunOutcome Simulation::outcome() const {
   RunOutcome outcome{.status = RunStatus::Cancelled,
-                     .engine = "exact",
+                     .engine = std::string(nameOf(choice_.kind)),
+                     .engineReason = choice_.reason,
                      .step = clock_.step(),
                      .simulatedSeconds = clock_.timeOf(std::min(tick_, clock_.last) - clock_.first),
                      .edits = edits_,
                      .warnings = experiment_.warnings};
   addUnique(outcome.warnings, plant_.warnings());
-  for (const JointDrive& drive : drives_) {
-    addUnique(outcome.warnings, drive.warnings());
+  for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
+    addUnique(outcome.warnings, driveWarnings(joint));
   }
+
   if (failure_) {
     outcome.status = RunStatus::Diverged;
     outcome.failure = *failure_;

@@ -1,24 +1,35 @@
 #pragma once
 
+#include <array>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "core/engine/engine.h"
+#include "core/engine/joint_drive.h"
 #include "core/mechanism/plant.h"
-#include "core/simulation/joint_drive.h"
+#include "core/simulation/command_stream.h"
+#include "core/simulation/engine_choice.h"
 #include "core/simulation/recorder.h"
 #include "core/simulation/scorer.h"
 
 namespace twinbench {
 
-/// The `exact` engine: the actuators, and a full MuJoCo step at every tick.
+/// The experiment's mechanism, in its initial state and with its actuators' inertia and friction.
+Plant makePlant(const Experiment& experiment, double step);
+
+/// One run. It lets an engine go from one tick that matters to the next: where a command changes, or a sample
+/// is recorded or scored. If a fast engine meets a joint limit, `exact` goes on from there.
 ///
-/// It is a pure function of the experiment and the edits. It knows no thread or wall clock, and how its ticks
-/// are divided among calls to `advance` changes nothing. A sample at time t holds the state at t and what the
-/// firmware decided at t, which has not acted yet.
+/// It is a pure function of the experiment, the engine and the edits. It knows no thread or wall clock, and
+/// how its ticks are divided among calls to `advance` changes nothing. A sample at time t holds the state at
+/// t and what the firmware decided at t, which has not acted yet.
 class Simulation {
  public:
   /// `experiment` must outlive this. Throws InputError.
-  explicit Simulation(const Experiment& experiment);
+  explicit Simulation(const Experiment& experiment, EngineKind engine = EngineKind::Auto,
+                      VectorPath path = VectorPath::Widest);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
   ~Simulation() = default;
@@ -27,15 +38,13 @@ class Simulation {
   /// The next tick to be sampled.
   [[nodiscard]] std::int64_t tick() const { return tick_; }
   [[nodiscard]] bool finished() const { return tick_ > clock_.last || failure_; }
-  [[nodiscard]] double traceBytes() const { return recorder_.totalBytes(); }
+  /// Holds the samples since it was last cleared.
+  Recorder& recorder() { return recorder_; }
 
-  /// Takes up to `ticks` ticks. It allocates room for their samples first, and nothing after that.
+  /// Takes up to `ticks` ticks. It allocates room for their samples first, and nothing for each tick.
   void advance(std::int64_t ticks);
 
-  /// The samples since the last call.
-  Trace takeChunk() { return recorder_.takeChunk(); }
-
-  /// Changes a parameter from the next tick on, and logs that. Throws InputError.
+  /// Changes a parameter from the step that leads to the next tick, and logs that. Throws InputError.
   void edit(const std::string& joint, const std::string& path, double value);
 
   /// A run that has not finished counts as cancelled.
@@ -43,15 +52,23 @@ class Simulation {
 
  private:
   void declareChannels();
-  void applyFriction(std::size_t joint);
-  void sample();
-  void step();
+  void advanceTo(std::int64_t stop);
+  void explainStop();
+  void observe(std::int64_t tick);
+  [[nodiscard]] Warnings driveWarnings(std::size_t joint) const;
 
   const Experiment& experiment_;
   Clock clock_;
   std::int64_t tick_;
-  std::vector<JointDrive> drives_;
+  EngineChoice choice_;
+  VectorPath path_;
   Plant plant_;
+  std::vector<JointDrive> drives_;
+  std::vector<CommandStream> commands_;
+  std::vector<ParameterValues> values_;  ///< Of each drive, with the edits.
+  std::vector<Telemetry<double>> samples_;
+  std::unique_ptr<Engine> engine_;  ///< Made when it is needed.
+  bool handedOver_ = false;
   Scorer scorer_;
   Recorder recorder_;
   std::array<double, solverChannels.size()> solverLoad_{};

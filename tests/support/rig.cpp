@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <QString>
 #include <stdexcept>
 
 #include "core/base/text.h"
 #include "core/simulation/runner.h"
 #include "storage/experiment/catalogue.h"
 #include "storage/experiment/resolve.h"
+#include "storage/project/sample_spool.h"
 
 namespace twinbench::test {
 namespace {
@@ -49,10 +51,28 @@ std::string Result::warnings() const {
   return join(outcome.warnings, "\n");
 }
 
-Result simulate(const ExperimentBundle& bundle) {
+Result simulate(const Experiment& experiment, RunOptions options) {
   Result result;
-  result.outcome = runExperiment(resolve(bundle), {.trace = &result.trace});
+  options.trace = &result.trace;
+  result.outcome = runExperiment(experiment, options);
   return result;
+}
+
+Result simulate(const ExperimentBundle& bundle, EngineKind engine) {
+  return simulate(resolve(bundle), {.engine = engine});
+}
+
+std::int64_t saveRun(Project& project, const RunRecord& record, const ExperimentBundle& bundle,
+                     const Trace& trace) {
+  SampleSpool samples(project.path());
+  samples.append(trace);
+  return project.saveRun(record, bundle.snapshot(), samples);
+}
+
+Trace storedTrace(const Project& project, std::int64_t id) {
+  Trace trace;
+  project.readSamples(id, [&](const Trace& chunk) { trace.append(chunk); });
+  return trace;
 }
 
 ExperimentBundle bundleOf(const std::string& text, const std::map<std::string, std::string>& files) {
@@ -61,6 +81,10 @@ ExperimentBundle bundleOf(const std::string& text, const std::map<std::string, s
     return files.contains(name) ? Blob(files.at(name))
                                 : (entry ? Blob(std::string(*entry)) : std::optional<Blob>());
   });
+}
+
+EngineKind engineUnderTest() {
+  return engineNamed(qEnvironmentVariable("TWINBENCH_ENGINE", "auto").toStdString());
 }
 
 std::string Rig::text() const {

@@ -6,7 +6,9 @@
 
 #include "core/base/trace.h"
 #include "core/simulation/outcome.h"
+#include "core/simulation/runner.h"
 #include "storage/experiment/bundle.h"
+#include "storage/project/project.h"
 
 namespace twinbench::test {
 
@@ -43,10 +45,19 @@ struct Result {
   [[nodiscard]] std::string warnings() const;
 };
 
-Result simulate(const ExperimentBundle& bundle);
+Result simulate(const Experiment& experiment, RunOptions options);
+Result simulate(const ExperimentBundle& bundle, EngineKind engine = EngineKind::Auto);
+
+/// Stores a run whose samples are in memory, and gets them back.
+std::int64_t saveRun(Project& project, const RunRecord& record, const ExperimentBundle& bundle,
+                     const Trace& trace);
+Trace storedTrace(const Project& project, std::int64_t id);
 
 /// Reads an experiment file, "test.toml", whose other files are in memory.
 ExperimentBundle bundleOf(const std::string& text, const std::map<std::string, std::string>& files);
+
+/// `Auto`, unless TWINBENCH_ENGINE names another.
+EngineKind engineUnderTest();
 
 /// An experiment on the joint "hinge", as pieces of its file.
 struct Rig {
@@ -58,10 +69,11 @@ struct Rig {
   std::string joint;       ///< More lines of [[joint]].
   std::string simulation;  ///< More lines of [simulation], and any tables to follow it.
   std::map<std::string, std::string> files;
+  EngineKind engine = engineUnderTest();
 
   [[nodiscard]] std::string text() const;
   [[nodiscard]] ExperimentBundle bundle() const;
-  [[nodiscard]] Result run() const { return simulate(bundle()); }
+  [[nodiscard]] Result run() const { return simulate(bundle(), engine); }
 };
 
 }  // namespace twinbench::test

@@ -32,8 +32,8 @@ struct Pair {
   friend Pair select(Mask mask, Pair a, Pair b) {
     return {mask.left ? a.left : b.left, mask.right ? a.right : b.right};
   }
-  friend Pair squareRoot(Pair a) { return {std::sqrt(a.left), std::sqrt(a.right)}; }
-  friend Pair roundToEven(Pair a) { return {std::rint(a.left), std::rint(a.right)}; }
+  friend Pair sqrt(Pair a) { return {std::sqrt(a.left), std::sqrt(a.right)}; }
+  friend Pair nearbyint(Pair a) { return {std::rint(a.left), std::rint(a.right)}; }
 };
 
 PmsmParameters limitedTwin() {

@@ -101,7 +101,7 @@ class PhysicsTest : public QObject {
     for (const auto& [name, position, torque] : cases) {
       ExperimentBundle bundle = loadExperiment(sourcePath("tests/fixtures/solver/" + name + ".toml"));
       bundle.spec.simulation.recordRate = 1;
-      const std::vector<Score> scores = simulate(bundle).outcome.scores;
+      const std::vector<Score> scores = simulate(bundle, engineUnderTest()).outcome.scores;
       QCOMPARE(scores.size(), 2 * bundle.spec.joints.size());
       for (const Score& score : scores) {
         CHECK_NEAR(score.error.rmse, 0, score.unit == "rad" ? position : torque);

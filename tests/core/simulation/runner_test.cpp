@@ -1,6 +1,7 @@
 #include <random>
 
 #include "core/analysis/difference.h"
+#include "core/base/text.h"
 #include "core/simulation/run_control.h"
 #include "core/simulation/runner.h"
 #include "core/simulation/simulation.h"
@@ -29,23 +30,38 @@ class RunnerTest : public QObject {
     Trace trace;
     while (!simulation.finished()) {
       simulation.advance(std::uniform_int_distribution(1, 300)(generator));
-      trace.append(simulation.takeChunk());
+      trace.append(simulation.recorder().takeChunk());
     }
     QVERIFY(compareTraces(stepping().run().trace, trace).identical);
   }
 
   void aTickAllocatesNothing() {
     Rig rig = stepping();
-    rig.model = linkModel(R"(range="-20 20")");
     rig.joint = R"(measured = { file = "log.csv", position = "q" })";
     rig.files = {{"log.csv", "time,q\n0,0\n0.1,0\n0.2,0\n0.3,0\n"}};
-    const Experiment experiment = resolve(rig.bundle());
-    const auto allocationsIn = [&](std::int64_t ticks) {
-      Simulation simulation(experiment);
-      return countAllocations([&] { simulation.advance(ticks); });
-    };
-    QVERIFY(allocationsIn(1) > 0);  // Room for the samples, which shows that the count works.
-    QCOMPARE(allocationsIn(5000), allocationsIn(1));
+    for (const EngineKind engine : {EngineKind::Exact, EngineKind::SingleJoint, EngineKind::MultiRate}) {
+      rig.model = linkModel(engine == EngineKind::Exact ? "range='-20 20'" : "");
+      const Experiment experiment = resolve(rig.bundle());
+      const auto allocationsIn = [&](std::int64_t ticks) {
+        Simulation simulation(experiment, engine);
+        return countAllocations([&] { simulation.advance(ticks); });
+      };
+      QVERIFY(allocationsIn(2) >
+              0);  // The engine, and room for the samples, which shows that the count works.
+      QCOMPARE(allocationsIn(5000), allocationsIn(2));
+    }
+  }
+
+  void onlyTheChosenChannelsAreRecorded() {
+    Rig rig = stepping();
+    rig.simulation = "channels = ['torque', 'hinge.current_q']";
+    const Result run = rig.run();
+    QCOMPARE(namesOf(run.trace.channels),
+             (std::vector<std::string>{"time", "hinge.torque", "hinge.current_q"}));
+    QCOMPARE(run["hinge.torque"], stepping().run()["hinge.torque"]);
+    QCOMPARE(readExperiment(rig.bundle().snapshot()).spec.simulation.channels.size(), 2);
+    rig.simulation = "channels = ['torgue']";
+    CHECK_CONTAINS(messageOf([&] { return rig.run(); }), "Did you mean \"torque\"?");
   }
 
   void aLiveEditIsLoggedAndReplays() {

@@ -1,18 +1,14 @@
 #pragma once
 
-#include "core/actuator/signals.h"
-
 namespace twinbench {
 
 /// Notices a controller that slams from one of its torque or current limits to the other, over and over.
 /// That is an unstable loop which the limits keep bounded: a finding, and not a numerical fault.
 class ChatterDetector {
  public:
-  void observe(double time, const Telemetry<double>& sample) {
-    if (!isActive(Limit::Current, sample.limit) && !isActive(Limit::Torque, sample.limit)) {
-      return;
-    }
-    const int side = sample.torqueDemand > 0 ? 1 : -1;
+  /// Call it when the demand is beyond the limit. `time` is in s.
+  void observe(double time, double demand) {
+    const int side = demand > 0 ? 1 : -1;
     if (side == -lastSide_ && time - arrived_ < longestSwing) {
       began_ = reversals_++ == 0 ? time : began_;
     }

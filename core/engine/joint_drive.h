@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include "core/actuator/actuator.h"
+#include "core/engine/chatter.h"
+
+namespace twinbench {
+
+/// A kernel with its state, on one joint or on a pack of lanes.
+template <class Parameters, class T = double>
+struct Running {
+  using Kernel = typename Parameters::template Kernel<T>;
+
+  Kernel kernel;
+  typename Kernel::State state;
+};
+
+/// Counts down to the ticks at which a firmware runs. Ticks are counted from the run's first.
+class FirmwareTimer {
+ public:
+  FirmwareTimer(std::int64_t ticksPerPeriod, std::int64_t nextTick)
+      : period_(ticksPerPeriod), left_(period_ == 1 ? 1 : (period_ - nextTick % period_) % period_ + 1) {}
+
+  /// Call it once for each tick.
+  bool isDue() {
+    const bool due = --left_ == 0;
+    left_ = due ? period_ : left_;
+    return due;
+  }
+
+ private:
+  std::int64_t period_;
+  std::int64_t left_;
+};
+
+/// One joint's actuator in a run. It holds the state between an engine's turns, so that any engine can go on
+/// from where another stopped.
+class JointDrive {
+ public:
+  /// `step` is the physics step, in s, and divides the firmware's period.
+  JointDrive(const ActuatorParameters& actuator, JointState<double> start, double step);
+
+  [[nodiscard]] const ActuatorParameters& actuator() const { return actuator_; }
+  [[nodiscard]] std::int64_t ticksPerPeriod() const { return ticksPerPeriod_; }
+  /// Takes other values for the same kind and rate, and keeps the state.
+  void retune(const ActuatorParameters& actuator);
+
+  /// `Parameters` must be its kind.
+  template <class Parameters>
+  Running<Parameters>& running() {
+    return *std::get_if<Running<Parameters>>(&running_);
+  }
+
+  /// Runs the firmware if it is due at `tick`, counted from the run's first.
+  void control(std::int64_t tick, JointState<double> joint);
+  /// The torque on the joint over the coming step.
+  [[nodiscard]] double torque() const;
+  /// Ends the step, given the joint's mean velocity over it.
+  void advance(double velocity);
+  void report(JointState<double> joint, Telemetry<double>& sample) const;
+
+  /// Takes note of a kernel's `saturatedDemand`.
+  void watchForChatter(std::int64_t tick, double saturatedDemand) {
+    if (saturatedDemand != 0) {
+      chatter_.observe(static_cast<double>(tick) * step_, saturatedDemand);
+    }
+  }
+  /// Its times are from the run's start.
+  [[nodiscard]] const ChatterDetector& chatter() const { return chatter_; }
+
+  Command<double> command{};
+
+ private:
+  template <class... Parameters>
+  static std::variant<Running<Parameters>...> anyRunning(const std::variant<Parameters...>&);
+  using AnyRunning = decltype(anyRunning(ActuatorParameters()));
+
+  ActuatorParameters actuator_;
+  double step_;
+  std::int64_t ticksPerPeriod_;
+  AnyRunning running_;
+  ChatterDetector chatter_;
+};
+
+}  // namespace twinbench

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <vector>
+
+#include "core/engine/pack.h"
+#include "core/engine/vector_engines.h"
+
+namespace twinbench {
+
+/// A tick is one long chain of dependent operations, so several packs take it in turn, and the processor
+/// overlaps their chains.
+template <class Parameters, class Pack>
+class PackedLanes : public LaneGroup {
+ public:
+  explicit PackedLanes(std::span<JointLane> lanes) : lanes_(lanes) {
+    const Running<Parameters, Pack> blank{
+        {std::get<Parameters>(lanes[0].drive.actuator()), lanes[0].terms.step}};
+    packs_.resize((lanes.size() + Pack::size - 1) / Pack::size, {blank});
+    for (std::size_t index = 0; index < packs_.size() * Pack::size; ++index) {
+      JointLane& lane = laneAt(index);
+      Packed& pack = packs_[index / Pack::size];
+      putLane(pack.running, index % Pack::size, lane.drive.running<Parameters>());
+      putLane(pack.joint, index % Pack::size, lane.start);
+      putLane(pack.shaft, index % Pack::size, lane.terms.shaft());
+      expandLoad(index);
+    }
+  }
+
+  [[gnu::flatten]] void advance(const Command<double>& command, std::int64_t tick,
+                                std::int64_t count) override {
+    const Command<Pack> commands{Pack(command.position), Pack(command.velocity), Pack(command.torque),
+                                 Pack(command.enable)};
+    FirmwareTimer firmware(lanes_[0].drive.ticksPerPeriod(), tick);
+    for (; count > 0; --count) {
+      for (Packed& pack : packs_) {
+        auto& [kernel, state] = pack.running;
+        pack.shaft.step(pack.joint, kernel.torque(state), pack.load.at(pack.joint.position));
+        if (any(pack.joint.position < pack.load.low || pack.joint.position > pack.load.high)) [[unlikely]] {
+          followLoads(pack);
+        }
+        kernel.advance(state, pack.joint.velocity);
+      }
+      if (firmware.isDue()) {
+        for (Packed& pack : packs_) {
+          pack.running.kernel.control(pack.running.state, commands, pack.joint);
+        }
+      }
+    }
+  }
+
+  void report(const Command<double>& command, std::span<Telemetry<double>> samples) const override {
+    Telemetry<Pack> wide;
+    for (std::size_t index = 0; index < lanes_.size(); ++index) {
+      const Packed& pack = packs_[index / Pack::size];
+      const std::size_t lane = index % Pack::size;
+      if (lane == 0) {
+        pack.running.kernel.report(pack.running.state, wide);
+      }
+      reportJoint(command, {laneOf(pack.joint.position, lane), laneOf(pack.joint.velocity, lane)},
+                  samples[index]);
+      samples[index].torque = laneOf(wide.torque, lane);
+    }
+  }
+
+  [[nodiscard]] bool hasDroppedOut(std::size_t lane) const override {
+    const Packed& pack = packs_[lane / Pack::size];
+    return laneOf(pack.load.high, lane % Pack::size) == unlimited ||
+           isRunaway(laneOf(pack.joint.velocity, lane % Pack::size));
+  }
+
+ private:
+  struct Packed {
+    Running<Parameters, Pack> running;
+    JointState<Pack> joint{};
+    Shaft<Pack> shaft{};
+    LoadExpansion<Pack> load{};
+  };
+
+  /// Spare lanes repeat the last one.
+  JointLane& laneAt(std::size_t index) { return lanes_[index < lanes_.size() ? index : lanes_.size() - 1]; }
+
+  [[gnu::noinline]] void followLoads(Packed& pack) {
+    for (std::size_t lane = 0; lane < Pack::size; ++lane) {
+      if (const double position = laneOf(pack.joint.position, lane);
+          position < laneOf(pack.load.low, lane) || position > laneOf(pack.load.high, lane)) {
+        expandLoad(static_cast<std::size_t>(&pack - packs_.data()) * Pack::size + lane);
+      }
+    }
+  }
+
+  /// A lane that drops out gets an endless range, so that it asks for nothing more.
+  void expandLoad(std::size_t index) {
+    Packed& pack = packs_[index / Pack::size];
+    const LoneJointTerms& terms = laneAt(index).terms;
+    JointState<double> joint{};
+    getLane(pack.joint, index % Pack::size, joint);
+    const bool valid = terms.joint.allows(joint.position) && !isRunaway(joint.velocity);
+    putLane(pack.load, index % Pack::size,
+            valid ? terms.expandAbout(joint.position) : LoadExpansion<double>{0, -unlimited, unlimited});
+  }
+
+  std::span<JointLane> lanes_;
+  std::vector<Packed> packs_;
+};
+
+}  // namespace twinbench

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+
+#include "core/engine/joint_drive.h"
+#include "core/mechanism/joint_terms.h"
+
+// The mechanics of a plain tree that has one joint, for a double or for a pack of lanes. Each struct of T is
+// flat, as a kernel's state is.
+
+namespace twinbench {
+
+class Plant;
+
+/// The torque of gravity and the spring, as a Taylor series about a nearby position. That is as exact as a
+/// sine, several times faster, and rounds alike in every lane and on every processor.
+template <class T>
+struct LoadExpansion {
+  T centre;
+  T low;  ///< It holds between these two, which are within the joint's limits.
+  T high;
+  std::array<T, 7> terms;
+
+  [[nodiscard]] T at(T position) const {
+    const T x = position - centre;
+    const T square = x * x;
+    return (terms[0] + terms[1] * x) + square * (terms[2] + terms[3] * x) +
+           square * square * ((terms[4] + terms[5] * x) + square * terms[6]);
+  }
+};
+
+/// MuJoCo's semi-implicit Euler step, with implicit damping b and the friction f of `DryFriction`:
+///
+///     (J/h + b)·ω' = J·ω/h + τ + f
+template <class T>
+struct Shaft {
+  T period;  ///< h
+  T inertiaPerStep;
+  T viscous;
+  T coulomb;
+  T mobility;  ///< 1/(J/h + b)
+
+  void step(JointState<T>& joint, T torque, T load) const {
+    const T push = inertiaPerStep * joint.velocity + torque + load;
+    joint.velocity = (push - clip(push - viscous * joint.velocity, coulomb)) * mobility;
+    joint.position = joint.position + period * joint.velocity;
+  }
+};
+
+/// All that the compiled model says about its one joint. Gravity gives constant + sine·sin θ + cosine·cos θ.
+struct LoneJointTerms {
+  JointTerms joint;
+  double step = 0.0;
+  double inertia = 0.0;
+  double constant = 0.0;
+  double sine = 0.0;
+  double cosine = 0.0;
+
+  /// The plant's state is left as it was.
+  static LoneJointTerms of(Plant& plant);
+
+  [[nodiscard]] Shaft<double> shaft() const;
+  [[nodiscard]] LoadExpansion<double> expandAbout(double position) const;
+};
+
+}  // namespace twinbench

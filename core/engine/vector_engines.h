@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "core/engine/engine.h"
+#include "core/engine/lone_joint.h"
+
+namespace twinbench {
+
+/// One variant of a rig that has a lone joint.
+struct JointLane {
+  JointDrive drive;  ///< As it is after tick 0.
+  LoneJointTerms terms;
+  JointState<double> start;
+};
+
+/// Variants of one kind of actuator and one firmware rate, side by side. Each gives the same bits as the
+/// single-joint engine would.
+class LaneGroup {
+ public:
+  virtual ~LaneGroup() = default;
+
+  /// As `Engine::advance`, with one command for all.
+  virtual void advance(const Command<double>& command, std::int64_t tick, std::int64_t count) = 0;
+  /// Fills in each lane's position, velocity and torque, and the command.
+  virtual void report(const Command<double>& command, std::span<Telemetry<double>> samples) const = 0;
+  /// Whether the lane has run away or reached a joint limit, so that its samples mean nothing.
+  [[nodiscard]] virtual bool hasDroppedOut(std::size_t lane) const = 0;
+};
+
+/// The engines that use SIMD lanes, as built for one instruction set.
+struct VectorEngines {
+  std::string_view name;
+  std::size_t lanesPerGroup;  ///< What keeps the processor busiest.
+  std::unique_ptr<Engine> (*makeMultiRate)(Plant& plant, std::span<JointDrive> drives);
+  /// `lanes` outlive the group.
+  std::unique_ptr<LaneGroup> (*makeLanes)(std::span<JointLane> lanes);
+};
+
+const VectorEngines& vectorEngines(VectorPath path);
+
+}  // namespace twinbench

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cmath>
+
+#include "core/base/parameter.h"
+
+namespace twinbench {
+
+/// What acts on a joint by itself: the model's values, with the actuator's friction added.
+struct JointTerms {
+  Motion motion = Motion::Rotary;
+  double coulomb = 0.0;
+  double viscous = 0.0;
+  double stiffness = 0.0;
+  double springPosition = 0.0;  ///< Where the spring is slack.
+  double low = -unlimited;      ///< Beyond these two, a joint limit acts.
+  double high = unlimited;
+
+  [[nodiscard]] bool allows(double position) const { return position >= low && position <= high; }
+};
+
+/// Whether a speed, in rad/s or m/s, has grown beyond all reason or is no longer a number.
+inline bool isRunaway(double speed) {
+  return !(std::abs(speed) < 1e6);
+}
+
+}  // namespace twinbench

@@ -1,0 +1,72 @@
+#include "core/simulation/channels.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/actuator/actuator.h"
+#include "core/base/text.h"
+#include "core/simulation/experiment.h"
+#include "core/simulation/outcome.h"
+
+namespace twinbench {
+namespace {
+
+std::vector<RunChannel> listChannels(const Experiment& experiment, bool ofAnyKind) {
+  std::vector<RunChannel> channels;
+  std::vector<bool> driven(experiment.mechanism->coordinates().size());
+  for (std::size_t index = 0; index < experiment.joints.size(); ++index) {
+    const JointSetup& setup = experiment.joints[index];
+    const JointInfo& joint = experiment.mechanism->joint(setup.name);
+    const bool motor = ofAnyKind || hasMotor(makeActuator(setup.actuatorKind, setup.parameters));
+    for (const ChannelInfo& info : jointChannels) {
+      if (motor || !info.needsMotor) {
+        channels.push_back({channelName(setup.name, info.name), std::string(info.unit.on(joint.motion)),
+                            RunChannel::Source::Joint, index, info.member});
+      }
+    }
+    driven[joint.coordinate] = true;
+  }
+  for (std::size_t index = 0; index < driven.size(); ++index) {
+    if (const Coordinate& coordinate = experiment.mechanism->coordinates()[index]; !driven[index]) {
+      channels.push_back({coordinate.name, coordinate.unit, RunChannel::Source::Coordinate, index});
+    }
+  }
+  for (std::size_t index = 0; index < solverChannels.size(); ++index) {
+    channels.push_back({std::string(solverChannels[index]), "", RunChannel::Source::Solver, index});
+  }
+  return channels;
+}
+
+}  // namespace
+
+bool RunChannel::isAmong(const std::vector<std::string>& choice) const {
+  return std::count(choice.begin(), choice.end(), name) +
+             std::count(choice.begin(), choice.end(), shortName()) >
+         0;
+}
+
+std::vector<RunChannel> availableChannels(const Experiment& experiment) {
+  return listChannels(experiment, false);
+}
+
+std::vector<RunChannel> recordedChannels(const Experiment& experiment) {
+  std::vector<RunChannel> channels = availableChannels(experiment);
+  if (!experiment.channels.empty()) {
+    std::erase_if(channels, [&](const RunChannel& channel) { return !channel.isAmong(experiment.channels); });
+  }
+  return channels;
+}
+
+void checkChannelName(const Experiment& experiment, const std::string& name) {
+  std::vector<std::string> known{"time"};
+  for (const RunChannel& channel : listChannels(experiment, true)) {
+    if (name == "time" || channel.isAmong({name})) {
+      return;
+    }
+    addUnique(known, {name.find('.') == std::string::npos ? channel.shortName() : channel.name});
+  }
+  throw InputError(fmt::format("there is no channel {}. {}", inQuotes(name), suggestion(name, known)));
+}
+
+}  // namespace twinbench

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/actuator/signals.h"
+#include "core/simulation/clock.h"
+#include "core/trajectory/reference.h"
+
+namespace twinbench {
+
+/// Plays a reference to a firmware. Each sample takes effect at the firmware's nearest tick, or the later of
+/// two, and is held until the next. The first is also held until it is due.
+class CommandStream {
+ public:
+  /// `reference` must outlive this.
+  CommandStream(const Reference& reference, const Clock& clock, std::int64_t ticksPerPeriod);
+
+  /// `tick` never decreases from call to call.
+  const Command<double>& at(std::int64_t tick) {
+    if (tick >= nextChange_) {
+      takeSamplesUpTo(tick);
+    }
+    return command_;
+  }
+
+  /// The command stays as it is before this tick.
+  [[nodiscard]] std::int64_t nextChange() const { return nextChange_; }
+
+ private:
+  struct Signal {
+    const Series* series;
+    double Command<double>::*member;
+    std::size_t next = 0;
+    std::int64_t due = 0;  ///< The tick of the next sample.
+  };
+
+  void takeSamplesUpTo(std::int64_t tick);
+  void schedule(Signal& signal) const;
+
+  Clock clock_;
+  std::int64_t ticksPerPeriod_;
+  std::array<Signal, 4> signals_;
+  Command<double> command_{0, 0, 0, 1};
+  std::int64_t nextChange_ = 0;
+};
+
+}  // namespace twinbench

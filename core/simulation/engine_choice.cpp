@@ -1,0 +1,82 @@
+#include "core/simulation/engine_choice.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/actuator/actuator.h"
+#include "core/simulation/experiment.h"
+
+namespace twinbench {
+namespace {
+
+using Obstacle = std::optional<std::string>;
+
+constexpr double coarsestEncoderStep = 1e-4;  // rad: 16 bits pass.
+
+Obstacle obstacleToFastEngines(const Experiment& experiment) {
+  const Mechanism& mechanism = *experiment.mechanism;
+  if (mechanism.obstacleToPlainTree()) {
+    return mechanism.obstacleToPlainTree();
+  }
+  if (mechanism.joints().size() > experiment.joints.size()) {
+    return "not every joint is driven";
+  }
+  std::vector<JointInfo> driven;
+  driven.reserve(experiment.joints.size());
+  for (const JointSetup& joint : experiment.joints) {
+    driven.push_back(mechanism.joint(joint.name));
+  }
+  return mechanism.actuatorsBeside(driven).empty() ? Obstacle()
+                                                   : "the model has actuators that are not on its joints";
+}
+
+/// A forecast is never quite right. A servo forgets such errors, but a chain that swings freely multiplies
+/// them, and so does a coarse encoder whenever one tips it into another count.
+Obstacle obstacleToMultiRate(const Experiment& experiment) {
+  const JointSetup& first = experiment.joints.front();
+  const double rate = firmwareRateOf(makeActuator(first.actuatorKind, first.parameters));
+  for (const JointSetup& joint : experiment.joints) {
+    const ActuatorParameters actuator = makeActuator(joint.actuatorKind, joint.parameters);
+    const std::vector<double>& enable = joint.reference.enable.value;
+    if (joint.actuatorKind != first.actuatorKind || firmwareRateOf(actuator) != rate) {
+      return "the actuators differ in kind or firmware rate";
+    }
+    if (!holdsPosition(actuator) || std::count(enable.begin(), enable.end(), 0.0) > 0) {
+      return fmt::format("{} is not held by position feedback throughout", joint.name);
+    }
+    if (encoderStepOf(actuator) > coarsestEncoderStep) {
+      return fmt::format("{} has a coarse encoder", joint.name);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+EngineChoice chooseEngine(const Experiment& experiment, EngineKind wanted) {
+  const bool lone = experiment.joints.size() == 1;
+  const EngineKind fast = lone ? EngineKind::SingleJoint : EngineKind::MultiRate;
+  const EngineKind kind = wanted == EngineKind::Auto ? fast : wanted;
+
+  Obstacle obstacle = kind == EngineKind::Exact ? std::nullopt : obstacleToFastEngines(experiment);
+  if (!obstacle && kind == EngineKind::MultiRate) {
+    obstacle = obstacleToMultiRate(experiment);
+  } else if (!obstacle && kind == EngineKind::SingleJoint && !lone) {
+    obstacle = "it has several joints";
+  }
+
+  if (wanted != EngineKind::Auto) {
+    if (obstacle) {
+      throw InputError(fmt::format("the {} engine cannot run this experiment: {}", nameOf(kind), *obstacle));
+    }
+    return {kind, "it was asked for"};
+  }
+  if (obstacle) {
+    return {EngineKind::Exact, *obstacle};
+  }
+  return {kind, lone ? "the rig is one joint with no contacts"
+                     : "the rig is a tree of servos on a fixed base, with no contacts"};
+}
+
+}  // namespace twinbench

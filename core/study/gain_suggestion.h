@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/simulation/experiment.h"
+
+namespace twinbench {
+
+struct JointGains {
+  std::string joint;
+  double inertia = 0.0;    ///< With the rotor's, in kg·m² or kg.
+  ParameterValues values;  ///< Those that its control mode uses; none in torque mode.
+};
+
+struct GainSuggestion {
+  std::vector<JointGains> joints;  ///< In the experiment's order.
+  Warnings warnings;
+};
+
+inline constexpr Range bandwidthRange = atLeast(0.01).upTo(1000);
+
+/// Gains with which each joint follows a small sine at `bandwidth` Hz with 71% of its amplitude. A joint's
+/// inertia is the one that it has in the initial pose, with the other joints held. docs/models.md gives the
+/// rules. Throws InputError.
+GainSuggestion suggestGains(const Experiment& experiment, double bandwidth);
+
+}  // namespace twinbench

@@ -1,0 +1,41 @@
+#include <QSet>
+#include <QSysInfo>
+
+#include "tests/support/checks.h"
+#include "tests/support/scratch.h"
+
+namespace twinbench::test {
+
+/// One binary must run on any x86-64.
+class InstructionsTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void initTestCase() {
+    if (QSysInfo::buildCpuArchitecture() != "x86_64") {
+      QSKIP("Only x86-64 has more than one vector path.");
+    }
+  }
+
+  void onlyTheAvx2EnginesHoldAvxInstructions() {
+    const Finished listing =
+        runProgram({"objdump", "--disassemble", "--no-show-raw-insn", TWINBENCH_CLI}, ".");
+    QByteArray function;
+    QSet<QByteArray> users;
+    for (const QByteArray& line : QByteArray::fromStdString(listing.output).split('\n')) {
+      function = line.endsWith(">:") ? line : function;
+      if (line.contains(":\tv")) {
+        users.insert(function);
+      }
+    }
+    QVERIFY(!users.isEmpty());
+    for (const QByteArray& user : users) {
+      QVERIFY2(user.contains("avx2"), user.constData());
+    }
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_GUILESS_MAIN(twinbench::test::InstructionsTest)
+#include "instructions_test.moc"

@@ -1,0 +1,116 @@
+#include "tests/core/engine/random_rig.h"
+
+#include <fmt/core.h>
+
+#include <random>
+
+#include "core/study/gain_suggestion.h"
+#include "storage/experiment/resolve.h"
+#include "tests/support/rig.h"
+
+namespace twinbench::test {
+namespace {
+
+/// The standard's distributions differ between libraries, and so does the order in which arguments are worked
+/// out.
+class Dice {
+ public:
+  explicit Dice(unsigned seed) : generator_(seed) {}
+
+  double between(double low, double high) {
+    return low + (high - low) * static_cast<double>(generator_()) / 4294967296.0;
+  }
+  bool chance(double share) { return between(0, 1) < share; }
+  std::string oneOf(const std::vector<std::string>& choices) {
+    return choices[generator_() % choices.size()];
+  }
+
+  /// Replaces each "{low high}" by a number between the two.
+  std::string fill(std::string text) {
+    for (auto open = text.find('{'); open != std::string::npos; open = text.find('{')) {
+      std::size_t used = 0;
+      const double low = std::stod(text.substr(open + 1), &used);
+      const double high = std::stod(text.substr(open + 1 + used));
+      text.replace(open, text.find('}', open) + 1 - open, fmt::format("{:.6f}", between(low, high)));
+    }
+    return text;
+  }
+
+  std::string sometimes(double share, const std::string& text) { return chance(share) ? fill(text) : ""; }
+
+ private:
+  std::mt19937 generator_;
+};
+
+std::string randomBody(Dice& dice, int index, bool slides) {
+  std::string body = dice.fill(
+      "<body pos='{-.2 .2} {-.2 .2} {-.2 .2}' euler='{-3 3} {-3 3} {-3 3}'>"
+      "<inertial pos='{-.15 .15} {-.15 .15} {-.15 .15}' mass='{.2 2.5}' diaginertia='{.006 .01} {.006 .01} "
+      "{.006 .01}'/>"
+      "<joint axis='{-1 1} {-1 1} {.1 1}' pos='{-.1 .1} 0 0' ref='{-.1 .1}'");
+  body += dice.sometimes(0.3, " stiffness='{0 30}' springref='{-1 1}'");
+  body += dice.sometimes(0.3, " damping='{0 2}' armature='{0 .05}' frictionloss='{0 .5}'");
+  body += dice.sometimes(0.15, " range='{-2 -.4} {.4 2}' margin='{0 .05}'");
+  return body + fmt::format(" name='j{}' type='{}'/>", index, slides ? "slide" : "hinge");
+}
+
+std::string randomJoint(Dice& dice, const std::string& actuator, bool slides, bool lone) {
+  std::string text = fmt::format("actuator = '{}'\n", actuator);
+  text += dice.fill("initial_position = {-.3 .3}\n");
+  text += dice.sometimes(0.3, "initial_velocity = {-1 1}\n");
+  const double size = slides ? 0.3 : 2.5;
+  const std::string value = fmt::format("{{{} {}}}", -size, size);
+  text += dice.fill(dice.chance(0.5)
+                        ? fmt::format("reference.kind = 'steps'\nreference.values = [{0}, {0}, {0}]\n", value)
+                        : fmt::format("reference.kind = 'ramps'\nreference.from = 0\nreference.to = "
+                                      "{}\nreference.durations = [{{.2 .6}}]\n",
+                                      value));
+  text += dice.fill("reference.hold = {.1 .5}\n[joint.parameters]\n");
+  text +=
+      fmt::format("control.mode = '{}'\n", lone ? dice.oneOf({"position", "impedance", "velocity", "torque"})
+                                                : dice.oneOf({"position", "impedance"}));
+  if (actuator != "ideal-pd") {
+    text += dice.fill(slides ? "gear.ratio = {30 100}\n" : "gear.ratio = {5 20}\n");
+    text += dice.sometimes(0.7, "friction.coulomb = {0 1.5}\nfriction.viscous = {0 .2}\n");
+    text += dice.sometimes(0.5, "drive.bus_voltage = {24 60}\ndrive.current_limit = {10 30}\n");
+    const std::string bits = lone ? dice.oneOf({"0", "12", "14", "17", "20"}) : dice.oneOf({"0", "17", "20"});
+    text += dice.sometimes(0.8, fmt::format("sensor.output_bits = {0}\nsensor.motor_bits = {0}\n", bits));
+  }
+  return text;
+}
+
+}  // namespace
+
+Experiment randomExperiment(unsigned seed, int joints) {
+  Dice dice(seed);
+  const std::string actuator = dice.oneOf({"pulse115", "pulse115", "ak80-6", "ideal-pd"});
+  const std::string rate = dice.oneOf({"10000", "10000", "5000", "20000"});
+  std::string model = dice.fill("<mujoco><compiler angle='radian'/><option gravity='{-3 3} {-3 3} {-10 0}' ");
+  model += fmt::format("integrator='{}'/><worldbody>", dice.oneOf({"Euler", "implicitfast"}));
+  std::string text = "mechanism.model = 'model.xml'\nsimulation = { duration = 1.5, record_rate = 1000 }\n";
+  int depth = 0;
+  for (int index = 0; index < joints; ++index, ++depth) {
+    for (; depth > 0 && dice.chance(0.2); --depth) {
+      model += "</body>";
+    }
+    const bool slides = dice.chance(0.15);
+    model += randomBody(dice, index, slides);
+    text += fmt::format("[[joint]]\nname = 'j{}'\n{}drive.rate = {}\n", index,
+                        randomJoint(dice, actuator, slides, joints == 1), rate);
+  }
+  for (; depth > 0; --depth) {
+    model += "</body>";
+  }
+
+  Experiment experiment = resolve(bundleOf(text, {{"model.xml", model + "</worldbody></mujoco>"}}));
+  const GainSuggestion gains = suggestGains(experiment, dice.between(1, 5));
+  for (std::size_t joint = 0; joint < experiment.joints.size(); ++joint) {
+    for (const auto& [path, value] : gains.joints[joint].values) {
+      experiment.joints[joint].parameters[path] = value * dice.between(0.6, 1.5);
+    }
+  }
+  std::reverse(experiment.joints.begin(), experiment.joints.end());  // Not in the model's order.
+  return experiment;
+}
+
+}  // namespace twinbench::test
