@@ -18,6 +18,11 @@ struct Arguments {
   std::vector<std::string> assignments;
   std::vector<std::string> actuators;
   bool ideal = false;
+  std::string bandwidth;
+  std::string recordRate;
+  std::vector<std::string> channels;
+  std::string variants;
+  unsigned threads = 0;
   bool allVersions = false;
   std::string time;
   std::string rate;
@@ -30,6 +35,9 @@ enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2 };
 ExitStatus runCommand(const Arguments& arguments);
 ExitStatus rerunCommand(const Arguments& arguments);
 ExitStatus synthesizeCommand(const Arguments& arguments);
+
+ExitStatus batchCommand(const Arguments& arguments);
+ExitStatus gainsCommand(const Arguments& arguments);
 
 ExitStatus listCommand(const Arguments& arguments);
 ExitStatus showCommand(const Arguments& arguments);

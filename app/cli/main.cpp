@@ -8,6 +8,7 @@
 #include "app/workflow/provenance.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/engine/engine_kind.h"
 
 namespace twinbench::cli {
 namespace {
@@ -22,6 +23,7 @@ class Parser {
     program_.require_subcommand(1);
     program_.footer("Exit status: 0 done, 1 the work failed, 2 bad input or usage.");
     addRunCommands();
+    addStudyCommands();
     addProjectCommands();
     addLookUpCommands();
   }
@@ -79,8 +81,15 @@ class Parser {
     run.add_flag("--ideal", arguments_.ideal, "Replace each twin by an ideal PD with the same gains");
     addCsv(run);
     addProject(run, "Store the run in this project file, which is created if need be");
-    run.add_option("--engine", arguments_.engine, "auto (the default) or exact")
-        ->check(CLI::IsMember({"auto", "exact"}));
+    run.add_option("--engine", arguments_.engine, "The default, auto, is the fastest that is valid")
+        ->check(CLI::IsMember(std::vector<std::string>(engineNames.begin(), engineNames.end())));
+    run.add_option("--suggest-gains", arguments_.bandwidth, "Use the gains suggested for this bandwidth")
+        ->type_name("HZ");
+    run.add_option("--record-rate", arguments_.recordRate, "Samples per second to record")->type_name("HZ");
+    run.add_option("--channels", arguments_.channels, "Record only these, such as position,elbow.torque")
+        ->type_name("NAMES")
+        ->delimiter(',')
+        ->allow_extra_args(false);
 
     CLI::App& rerun = add("rerun", "Repeat a stored run from the project file alone", rerunCommand);
     rerun.add_option("RUN", arguments_.subject, "The run's number")->required();
@@ -100,6 +109,21 @@ class Parser {
     addList(synthesize, "--noise", arguments_.noise, "QUANTITY=VALUE",
             "Standard deviation of the noise on position, velocity or torque");
     synthesize.add_option("--seed", arguments_.seed, "Of the noise; the default is 0");
+  }
+
+  void addStudyCommands() {
+    CLI::App& batch = add("batch", "Score many variants of an experiment at once", batchCommand);
+    addExperiment(batch, "An experiment file");
+    batch.add_option("VARIANTS", arguments_.variants, "A CSV file with a column for each [JOINT:]PATH")
+        ->required();
+    batch.add_option("--threads", arguments_.threads, "The default is one for each core")
+        ->check(CLI::Range(1, 1024));
+
+    CLI::App& gains = add("gains", "Suggest gains for each joint from its inertia", gainsCommand);
+    addExperiment(gains, "An experiment file");
+    gains.add_option("--bandwidth", arguments_.bandwidth, "Of each joint's response")
+        ->type_name("HZ")
+        ->required();
   }
 
   void addProjectCommands() {

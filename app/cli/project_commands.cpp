@@ -118,7 +118,7 @@ ExitStatus showCommand(const Arguments& arguments) {
   const RunRecord run = project.run(runNumber(arguments.subject));
   const Snapshot inputs = project.snapshot(run.snapshot);
   if (!arguments.csv.empty()) {
-    writeCsv(arguments.csv, project.trace(run.id));
+    streamCsv(arguments.csv, [&](const TraceSink& take) { project.readSamples(run.id, take); });
   }
   Report report = reportOn(run);
   report.json["provenance"] = provenanceOf(run, inputs);

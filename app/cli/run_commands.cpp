@@ -13,25 +13,27 @@
 namespace twinbench::cli {
 namespace {
 
-ExperimentBundle withChanges(ExperimentBundle bundle, const Arguments& arguments) {
-  for (const std::string& choice : arguments.actuators) {
-    locateErrors("--actuator " + choice, [&] { applyActuatorChoice(bundle, choice); });
-  }
+/// Calls `work` with a sink that writes to --csv, or with an empty one.
+void writingCsv(const Arguments& arguments, const std::function<void(const TraceSink&)>& work) {
+  arguments.csv.empty() ? work({}) : streamCsv(arguments.csv, work);
+}
+
+void applyAssignments(ExperimentBundle& bundle, const Arguments& arguments) {
   for (const std::string& assignment : arguments.assignments) {
     locateErrors("--set " + assignment, [&] { applyAssignment(bundle, assignment); });
   }
-  locateErrors(arguments.subject, [&] { return resolve(bundle); });
-  if (arguments.ideal) {
-    useIdealCounterparts(bundle);
-  }
-  return bundle;
 }
 
-ExitStatus finish(const RunRecord& run, const Report& report, const Trace& trace,
-                  const Arguments& arguments) {
-  if (!arguments.csv.empty()) {
-    writeCsv(arguments.csv, trace);
-  }
+/// The gains follow from what --set has done to the masses and modes, and --set has the last word on them
+/// too.
+Warnings useSuggestedGains(ExperimentBundle& bundle, const Arguments& arguments) {
+  const GainSuggestion suggestion = suggestGains(resolve(bundle), bandwidthOf(arguments));
+  applyGains(bundle, suggestion);
+  applyAssignments(bundle, arguments);
+  return suggestion.warnings;
+}
+
+ExitStatus finish(const RunRecord& run, const Report& report, const Arguments& arguments) {
   report.print(arguments);
   if (run.outcome.status != RunStatus::Completed) {
     printMessage("error: " + run.outcome.failure);
@@ -53,6 +55,27 @@ void readNoise(const std::string& assignment, Motion motion, PerQuantity<double>
 
 }  // namespace
 
+double bandwidthOf(const Arguments& arguments) {
+  return locateErrors("bandwidth " + arguments.bandwidth,
+                      [&] { return bandwidthRange.check(parseQuantity(arguments.bandwidth, "Hz"), "Hz"); });
+}
+
+ExperimentBundle withChanges(ExperimentBundle bundle, const Arguments& arguments) {
+  for (const std::string& choice : arguments.actuators) {
+    locateErrors("--actuator " + choice, [&] { applyActuatorChoice(bundle, choice); });
+  }
+  applyAssignments(bundle, arguments);
+  SimulationSpec& simulation = bundle.spec.simulation;
+  if (!arguments.recordRate.empty()) {
+    simulation.recordRate = locateErrors("--record-rate " + arguments.recordRate, [&] {
+      return recordRateRange.check(parseQuantity(arguments.recordRate, "Hz"), "Hz");
+    });
+  }
+  simulation.channels = arguments.channels.empty() ? simulation.channels : arguments.channels;
+  locateErrors(arguments.subject, [&] { return resolve(bundle); });
+  return bundle;
+}
+
 ExitStatus runCommand(const Arguments& arguments) {
   const bool fromProject = !fileExists(arguments.subject) && fileExists(arguments.project) &&
                            !lowerCase(arguments.subject).ends_with(".toml");
@@ -61,26 +84,36 @@ ExitStatus runCommand(const Arguments& arguments) {
       fromProject
           ? readExperiment(Project(arguments.project, Project::Open::Existing).experiment(arguments.subject))
           : loadExperiment(arguments.subject, &inputs);
-  const ExperimentBundle bundle = withChanges(original, arguments);
+  ExperimentBundle bundle = withChanges(original, arguments);
+  const Warnings advice = arguments.bandwidth.empty() ? Warnings() : useSuggestedGains(bundle, arguments);
+  if (arguments.ideal) {
+    useIdealCounterparts(bundle);
+  }
   refuseToOverwrite(arguments, inputs);
 
-  Trace trace;
-  RunRecord run;
-  if (arguments.project.empty()) {
-    run = performRun(bundle, {.trace = arguments.csv.empty() ? nullptr : &trace});
-  } else {
-    Project project(arguments.project, Project::Open::OrCreate);
+  std::optional<Project> project;
+  if (!arguments.project.empty()) {
+    project.emplace(arguments.project, Project::Open::OrCreate);
     refuseToOverwrite(arguments);  // Now that it exists, under any spelling of its path.
-    project.saveExperiment(original.snapshot());
-    run = performAndStoreRun(project, bundle, trace);
+    project->saveExperiment(original.snapshot());
   }
-  return finish(run, reportOn(run), trace, arguments);
+  RunRecord run;
+  writingCsv(arguments, [&](const TraceSink& csv) {
+    const RunOptions options = withSink({.engine = engineNamed(arguments.engine)}, csv);
+    run = project ? performAndStoreRun(*project, bundle, options) : performRun(bundle, options);
+  });
+  Report report = reportOn(run);
+  addUnique(report.warnings, advice);
+  return finish(run, report, arguments);
 }
 
 ExitStatus rerunCommand(const Arguments& arguments) {
   refuseToOverwrite(arguments);
-  const Rerun result =
-      rerun(Project(arguments.project, Project::Open::Existing), runNumber(arguments.subject));
+  const Project project(arguments.project, Project::Open::Existing);
+  Rerun result;
+  writingCsv(arguments, [&](const TraceSink& csv) {
+    result = rerun(project, runNumber(arguments.subject), withSink({}, csv));
+  });
   Report report = reportOn(result.repeat);
   report.json["identical"] = result.identical();
   report.json["largest_difference"] = result.difference.largest;
@@ -90,7 +123,7 @@ ExitStatus rerunCommand(const Arguments& arguments) {
     report.json["differing_channel"] = result.difference.channel;
     report.warnings.push_back(result.verdict());
   }
-  const ExitStatus status = finish(result.repeat, report, result.trace, arguments);
+  const ExitStatus status = finish(result.repeat, report, arguments);
   const bool shouldBeIdentical = result.original.provenance == result.repeat.provenance;
   return shouldBeIdentical && !result.identical() ? ExitStatus::Failed : status;
 }

@@ -46,22 +46,26 @@ std::string textOf(const std::vector<Score>& scores) {
 
 }  // namespace
 
+Json jsonOf(const std::vector<Score>& scores) {
+  Json json{{"errors", Json::object()}, {"windows", Json::object()}};
+  for (const Score& score : scores) {
+    (score.window.empty() ? json["errors"] : json["windows"][score.window])[score.channel] = jsonOf(score);
+  }
+  return json;
+}
+
 Report reportOn(const RunRecord& run) {
   const RunOutcome& outcome = run.outcome;
   Report report{.json = {{"status", nameOf(outcome.status)},
                          {"experiment", run.experiment},
                          {"label", run.label},
                          {"engine", outcome.engine},
+                         {"engine_reason", outcome.engineReason},
                          {"step", outcome.step},
                          {"simulated_seconds", outcome.simulatedSeconds},
-                         {"wall_seconds", outcome.wallSeconds},
-                         {"errors", Json::object()},
-                         {"windows", Json::object()}},
+                         {"wall_seconds", outcome.wallSeconds}},
                 .warnings = outcome.warnings};
-  for (const Score& score : outcome.scores) {
-    (score.window.empty() ? report.json["errors"] : report.json["windows"][score.window])[score.channel] =
-        jsonOf(score);
-  }
+  report.json.update(jsonOf(outcome.scores));
   if (!outcome.failure.empty()) {
     report.json["failure"] = outcome.failure;
   }
@@ -73,6 +77,9 @@ Report reportOn(const RunRecord& run) {
                   run.id != 0 ? fmt::format("Run {}. ", run.id) : "", run.experiment, run.label,
                   outcome.status == RunStatus::Completed ? "Completed" : "Diverged", outcome.simulatedSeconds,
                   outcome.wallSeconds, outcome.engine, outcome.simulatedSeconds / outcome.wallSeconds);
+  if (!outcome.engineReason.empty()) {
+    report.text += fmt::format("Why that engine: {}.\n", outcome.engineReason);
+  }
   if (!outcome.scores.empty()) {
     report.text += textOf(outcome.scores);
   } else if (outcome.status == RunStatus::Completed) {

@@ -1,12 +1,22 @@
 #pragma once
 
 #include "app/cli/report.h"
+#include "storage/experiment/bundle.h"
 #include "storage/project/project.h"
 
 namespace twinbench::cli {
 
 /// A run's status, timing, scores and warnings.
 Report reportOn(const RunRecord& run);
+
+/// An object with `errors` and `windows`.
+Json jsonOf(const std::vector<Score>& scores);
+
+/// The experiment as --actuator, --set and the like change it. Throws InputError.
+ExperimentBundle withChanges(ExperimentBundle bundle, const Arguments& arguments);
+
+/// Throws InputError.
+double bandwidthOf(const Arguments& arguments);
 
 /// Throws InputError unless `text` is a run's number.
 std::int64_t runNumber(const std::string& text);

@@ -22,6 +22,7 @@ namespace {
 Measurement standIn(const ExperimentBundle& bundle) {
   Experiment experiment = resolve(bundle);
   experiment.recordRate = unlimited;
+  experiment.channels = {"position", "torque"};
   Measurement measured{.recording = experiment.name, .synthetic = true};
   const auto keep = [&](const Trace& chunk, const RunProgress& /*progress*/) {
     for (const Quantity quantity : BaselineTable::compared) {

@@ -117,11 +117,18 @@ void applyAssignment(ExperimentBundle& bundle, const std::string& assignment) {
   if (equals == std::string::npos) {
     throw InputError("must be [JOINT:]PATH=VALUE, such as control.position_kp=12");
   }
-  std::string_view path = trim(std::string_view(assignment).substr(0, equals));
+
   std::string_view value = trim(std::string_view(assignment).substr(equals + 1));
   if (value.size() >= 2 && value.front() == '"' && value.back() == '"') {
     value = value.substr(1, value.size() - 2);
   }
+  for (const ParameterTarget& target :
+       findTargets(bundle, trim(std::string_view(assignment).substr(0, equals)))) {
+    setParameter(bundle, target.joint, target.info->path, target.info->parse(value, target.motion));
+  }
+}
+
+std::vector<ParameterTarget> findTargets(const ExperimentBundle& bundle, std::string_view path) {
   std::vector<std::size_t> joints = takeJoints(bundle, path);
   const auto lacks = [&](std::size_t joint) {
     return findParameter(parametersOf(bundle.setOf(bundle.spec.joints[joint]).kind), path) == nullptr;
@@ -129,12 +136,35 @@ void applyAssignment(ExperimentBundle& bundle, const std::string& assignment) {
   if (!std::all_of(joints.begin(), joints.end(), lacks)) {
     std::erase_if(joints, lacks);
   }
+  std::vector<ParameterTarget> targets;
   for (const std::size_t joint : joints) {
     const JointSpec& spec = bundle.spec.joints[joint];
     const ParameterContext context = contextOf(bundle, spec);
-    const ParameterInfo& info = parameterAt(path, bundle.setOf(spec).kind, context);
-    setParameter(bundle, joint, info.path, info.parse(value, context.motion));
+    targets.push_back({joint, &parameterAt(path, bundle.setOf(spec).kind, context), context.motion});
   }
+  return targets;
+}
+
+void applyGains(ExperimentBundle& bundle, const GainSuggestion& suggestion) {
+  for (const JointGains& joint : suggestion.joints) {
+    for (const auto& [path, value] : joint.values) {
+      setParameter(bundle, bundle.jointIndex(joint.joint), path, value);
+    }
+  }
+}
+
+GainsText describeGains(const ExperimentBundle& bundle, const JointGains& joint) {
+  const JointSpec& spec = bundle.spec.joints[bundle.jointIndex(joint.joint)];
+  const Motion motion = bundle.motionOf(spec);
+  std::vector<std::string> gains;
+  for (const ParameterInfo& info : parametersOf(bundle.setOf(spec).kind)) {
+    if (joint.values.contains(info.path)) {
+      gains.push_back(std::string(info.name) + ' ' + info.format(joint.values.at(info.path), motion));
+    }
+  }
+  return {
+      formatQuantity(joint.inertia, (motion == Motion::Rotary ? unit::inertia : unit::mass).on(motion), 3),
+      join(gains)};
 }
 
 void setActuator(ExperimentBundle& bundle, std::size_t joint, const std::string& name,

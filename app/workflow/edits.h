@@ -4,6 +4,7 @@
 // `spec.joints`. Each function throws InputError; `resolve` then tells whether the parts still fit together.
 
 #include "core/simulation/outcome.h"
+#include "core/study/gain_suggestion.h"
 #include "storage/experiment/bundle.h"
 
 namespace twinbench {
@@ -23,7 +24,16 @@ std::vector<ParameterState> parameterStates(const ExperimentBundle& bundle, std:
 /// Overrides a parameter of the joint's actuator or of a body. The base value removes the override.
 void setParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value);
 
-/// Applies "[JOINT:]PATH=VALUE". Without a joint it applies to each one whose actuator has the parameter.
+struct ParameterTarget {
+  std::size_t joint = 0;
+  const ParameterInfo* info = nullptr;
+  Motion motion = Motion::Rotary;
+};
+
+/// What "[JOINT:]PATH" stands for. Without a joint, that is each one whose actuator has the parameter.
+std::vector<ParameterTarget> findTargets(const ExperimentBundle& bundle, std::string_view path);
+
+/// Applies "[JOINT:]PATH=VALUE".
 void applyAssignment(ExperimentBundle& bundle, const std::string& assignment);
 
 /// Gives the joint another actuator, which `name` refers to from now on. The old one's overrides are dropped,
@@ -33,6 +43,15 @@ void setActuator(ExperimentBundle& bundle, std::size_t joint, const std::string&
 
 /// Applies "[JOINT:]ACTUATOR", a catalogue name or a file. Without a joint it applies to all.
 void applyActuatorChoice(ExperimentBundle& bundle, const std::string& choice);
+
+void applyGains(ExperimentBundle& bundle, const GainSuggestion& suggestion);
+
+/// With their units, for people.
+struct GainsText {
+  std::string inertia;
+  std::string gains;
+};
+GainsText describeGains(const ExperimentBundle& bundle, const JointGains& joint);
 
 /// Replaces every actuator by an ideal PD with the same proportional gains and peak torque.
 void useIdealCounterparts(ExperimentBundle& bundle);

@@ -34,7 +34,7 @@ Example readExample(const fs::path& manifest) {
     return found;
   };
   return {manifest.parent_path().filename(), top.at("title").text(), paths("experiments"),
-          paths("parameter_sets")};
+          top.find("parameter_sets") != nullptr ? paths("parameter_sets") : std::vector<std::string>()};
 }
 
 }  // namespace
@@ -82,13 +82,16 @@ void installExample(const Example& example, const std::string& projectPath, RunC
   }
 
   ExperimentBundle baseline = bundles.at(0);
-  applyActuatorChoice(baseline, example.parameterSets.at(0));
+  if (example.parameterSets.empty()) {
+    useIdealCounterparts(baseline);
+  } else {
+    applyActuatorChoice(baseline, example.parameterSets.front());
+  }
   const std::vector<RunRecord> runs = project.runs();
   for (const ExperimentBundle* bundle : {&bundles.front(), &baseline}) {
     const std::string hash = bundle->snapshot().hash();
     if (std::none_of(runs.begin(), runs.end(), [&](const RunRecord& run) { return run.snapshot == hash; })) {
-      Trace trace;
-      performAndStoreRun(project, *bundle, trace, {.control = control});
+      performAndStoreRun(project, *bundle, {.control = control});
     }
   }
 }

@@ -12,7 +12,7 @@ struct Example {
   std::string name;
   std::string title;
   std::vector<std::string> experiments;    ///< The first is the one that is shown.
-  std::vector<std::string> parameterSets;  ///< The first is run beside it.
+  std::vector<std::string> parameterSets;  ///< The first is run beside it; with none, an ideal PD.
 };
 
 /// In order of name.

@@ -51,6 +51,9 @@ std::string describeProvenance(const RunRecord& run, const Snapshot& inputs) {
   line("Processor", run.provenance.processor);
   line("Engine",
        fmt::format("{}, {:g} ms step, seed {}", outcome.engine, 1e3 * outcome.step, run.provenance.seed));
+  if (!outcome.engineReason.empty()) {
+    line("Because", outcome.engineReason);
+  }
   for (const LiveEdit& edit : outcome.edits) {
     line("Live edit", fmt::format("at {:.4f} s, {}:{} = {:g}", edit.time, edit.joint, edit.path, edit.value));
   }

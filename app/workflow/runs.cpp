@@ -1,15 +1,64 @@
 #include "app/workflow/runs.h"
 
+#include <algorithm>
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "app/workflow/provenance.h"
 #include "core/base/text.h"
+#include "core/simulation/channels.h"
 #include "storage/experiment/resolve.h"
+#include "storage/project/sample_spool.h"
 
 namespace twinbench {
 namespace {
 
 constexpr std::size_t mostChangesInLabel = 2;
+constexpr double mostValuesInPreview = 400'000;
+
+/// Compares the chunks of a run with those of a stored one, which are cut at other places.
+class StoredComparison {
+ public:
+  StoredComparison(const Project& project, std::int64_t id, Rerun& result)
+      : project_(project), id_(id), result_(result) {}
+
+  void take(const Trace& chunk) {
+    for (std::size_t at = 0; at < chunk.size() && hasMore();) {
+      const std::size_t count = std::min(chunk.size() - at, stored_.size() - used_);
+      Trace original;
+      Trace repeat;
+      original.append(stored_, used_, used_ + count);
+      repeat.append(chunk, at, at + count);
+      result_.difference.add(compareTraces(original, repeat));
+      used_ += count;
+      at += count;
+    }
+    repeated_ += chunk.size();
+    if (const Channel* channel = chunk.find(result_.difference.channel)) {
+      result_.unit = channel->unit;
+    }
+  }
+
+  void finish() { result_.difference.add({.identical = repeated_ == project_.sampleCount(id_)}); }
+
+ private:
+  bool hasMore() {
+    if (used_ == stored_.size()) {
+      first_ += std::exchange(used_, 0);
+      stored_ = project_.chunk(id_, first_);
+    }
+    return stored_.size() > 0;
+  }
+
+  const Project& project_;
+  std::int64_t id_;
+  Rerun& result_;
+  Trace stored_;
+  std::size_t first_ = 0;  ///< The run's sample that `stored_` starts with.
+  std::size_t used_ = 0;
+  std::size_t repeated_ = 0;
+};
 
 }  // namespace
 
@@ -44,14 +93,33 @@ RunRecord performRun(const ExperimentBundle& bundle, const RunOptions& options) 
   return record;
 }
 
-RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, Trace& trace,
-                             RunOptions options) {
-  options.trace = &trace;
-  RunRecord record = performRun(bundle, options);
+RunOptions withSink(RunOptions options, const TraceSink& take) {
+  if (take) {
+    options.onChunk = [take, next = options.onChunk](const Trace& chunk, const RunProgress& progress) {
+      take(chunk);
+      if (next) {
+        next(chunk, progress);
+      }
+    };
+  }
+  return options;
+}
+
+RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, RunOptions options) {
+  SampleSpool samples(project.path());
+  RunRecord record =
+      performRun(bundle, withSink(std::move(options), [&](const Trace& chunk) { samples.append(chunk); }));
   if (record.outcome.status == RunStatus::Cancelled) {
     return record;
   }
-  return project.run(project.saveRun(record, bundle.snapshot(), trace));
+  return project.run(project.saveRun(record, bundle.snapshot(), samples));
+}
+
+RunOutcome previewRun(Experiment experiment, const RunOptions& options) {
+  experiment.channels.clear();
+  const double samples = mostValuesInPreview / static_cast<double>(availableChannels(experiment).size());
+  experiment.recordRate = samples / (experiment.end - experiment.start);
+  return runExperiment(experiment, options);
 }
 
 bool Rerun::identical() const {
@@ -63,11 +131,10 @@ std::string Rerun::verdict() const {
   if (identical()) {
     return fmt::format("Identical to run {}, bit for bit.", original.id);
   }
-  const Channel* channel = trace.find(difference.channel);
-  const std::string size =
-      channel == nullptr ? "in its length or its scores"
-                         : fmt::format("by at most {}, in {}",
-                                       formatQuantity(difference.largest, channel->unit, 3), channel->name);
+  const std::string size = difference.channel.empty()
+                               ? "in its length or its scores"
+                               : fmt::format("by at most {}, in {}",
+                                             formatQuantity(difference.largest, unit, 3), difference.channel);
   const Provenance& then = original.provenance;
   return fmt::format("Differs from run {} {}. That ran on {}.", original.id, size,
                      then == repeat.provenance
@@ -76,13 +143,16 @@ std::string Rerun::verdict() const {
                                        then.processor));
 }
 
-Rerun rerun(const Project& project, std::int64_t id, RunControl* control) {
+Rerun rerun(const Project& project, std::int64_t id, RunOptions options) {
   Rerun result{.original = project.run(id)};
   const ExperimentBundle bundle = readExperiment(project.snapshot(result.original.snapshot));
-  result.repeat = performRun(
-      bundle, {.replay = result.original.outcome.edits, .control = control, .trace = &result.trace});
+  options.engine = engineNamed(result.original.outcome.engine);
+  options.replay = result.original.outcome.edits;
+  StoredComparison comparison(project, id, result);
+  result.repeat =
+      performRun(bundle, withSink(std::move(options), [&](const Trace& chunk) { comparison.take(chunk); }));
   result.repeat.id = id;
-  result.difference = compareTraces(project.trace(id), result.trace);
+  comparison.finish();
   return result;
 }
 

@@ -13,15 +13,20 @@ std::string labelOf(const ExperimentBundle& bundle);
 /// Runs and scores an experiment, without storing it. Throws InputError.
 RunRecord performRun(const ExperimentBundle& bundle, const RunOptions& options = {});
 
-/// Runs an experiment into `trace`, and stores it with its files unless it was cancelled.
-RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, Trace& trace,
-                             RunOptions options = {});
+/// Runs an experiment, and stores it with its files unless it was cancelled. The samples stream to the disk.
+RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, RunOptions options = {});
+
+/// A run to look at: it has the same scores, and every channel, but no more samples than a plot needs.
+RunOutcome previewRun(Experiment experiment, const RunOptions& options);
+
+/// Options that hand each chunk to `take`, if that is not empty, and to whatever took them before.
+RunOptions withSink(RunOptions options, const TraceSink& take);
 
 struct Rerun {
   RunRecord original;
   RunRecord repeat;  ///< Not stored.
-  Trace trace;
   TraceDifference difference;
+  std::string unit;  ///< Of the largest difference.
 
   /// The samples, the status and the scores are all the same, bit for bit.
   [[nodiscard]] bool identical() const;
@@ -29,7 +34,7 @@ struct Rerun {
   [[nodiscard]] std::string verdict() const;
 };
 
-/// Repeats a run, with its live edits, from the project file alone.
-Rerun rerun(const Project& project, std::int64_t id, RunControl* control = nullptr);
+/// Repeats a run, on its engine and with its live edits, from the project file alone.
+Rerun rerun(const Project& project, std::int64_t id, RunOptions options = {});
 
 }  // namespace twinbench

@@ -34,6 +34,7 @@ void addNoise(std::vector<double>& values, double deviation, std::mt19937& gener
 std::size_t writeSyntheticRecording(ExperimentBundle bundle, const SyntheticOptions& options,
                                     const std::string& path) {
   bundle.spec.simulation.recordRate = options.rate;
+  bundle.spec.simulation.channels.clear();
   Trace trace;
   const RunRecord run = performRun(bundle, {.trace = &trace});
   if (run.outcome.status != RunStatus::Completed) {

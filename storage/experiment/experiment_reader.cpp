@@ -45,7 +45,8 @@ std::shared_ptr<const LoadedModel> loadModel(const std::string& path, const File
 }
 
 SimulationSpec readSimulation(const TomlNode& table) {
-  table.allowOnly({"duration", "reference_rate", "record_rate", "step", "seed", "start_at_window"});
+  table.allowOnly(
+      {"duration", "reference_rate", "record_rate", "channels", "step", "seed", "start_at_window"});
   SimulationSpec simulation;
   if (const TomlNode* duration = table.find("duration")) {
     simulation.duration = duration->quantity("s", above(0).upTo(longestRun));
@@ -54,7 +55,15 @@ SimulationSpec readSimulation(const TomlNode& table) {
     simulation.referenceRate = rate->quantity("Hz", above(0).upTo(1e6));
   }
   if (const TomlNode* rate = table.find("record_rate")) {
-    simulation.recordRate = rate->quantity("Hz", above(0).orUnlimited());
+    simulation.recordRate = rate->quantity("Hz", recordRateRange);
+  }
+  if (const TomlNode* channels = table.find("channels")) {
+    for (const TomlNode& channel : channels->items()) {
+      simulation.channels.push_back(channel.text());
+    }
+    if (simulation.channels.empty()) {
+      channels->fail("must name at least one channel; leave it out for all");
+    }
   }
   if (const TomlNode* step = table.find("step")) {
     simulation.step = step->quantity("s", atLeast(1e-6).upTo(1e-4 * (1 + 1e-12)));

@@ -42,6 +42,7 @@ struct SimulationSpec {
   std::optional<double> duration;
   double referenceRate = 100.0;
   double recordRate = unlimited;
+  std::vector<std::string> channels;  ///< Empty for all.
   double step = 1e-4;
   std::uint32_t seed = 0;
   bool startAtWindow = false;
@@ -58,6 +59,7 @@ struct ExperimentSpec {
   std::vector<JointSpec> joints;
 };
 
+inline constexpr Range recordRateRange = above(0).orUnlimited();
 inline constexpr double longestRun = 1e6;  // s
 
 }  // namespace twinbench

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/base/text.h"
 #include "storage/experiment/bundle.h"
 #include "storage/experiment/toml_text.h"
@@ -129,6 +131,10 @@ std::string simulationText(const SimulationSpec& simulation) {
   table.number("duration", simulation.duration);
   table.number("reference_rate", simulation.referenceRate);
   table.number("record_rate", simulation.recordRate, unlimited);
+  if (std::vector<std::string> names = simulation.channels; !names.empty()) {
+    std::transform(names.begin(), names.end(), names.begin(), tomlString);
+    table.raw("channels", "[" + join(names) + "]");
+  }
   table.number("step", simulation.step);
   table.number("seed", simulation.seed);
   table.flag("start_at_window", simulation.startAtWindow);

@@ -8,6 +8,7 @@
 #include "core/actuator/actuator.h"
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
+#include "core/simulation/channels.h"
 #include "core/simulation/clock.h"
 
 namespace twinbench {
@@ -107,6 +108,7 @@ class Resolver {
                    .start = startOf(spec),
                    .longestStep = simulation_.step,
                    .recordRate = simulation_.recordRate,
+                   .channels = simulation_.channels,
                    .seed = simulation_.seed,
                    .windows = spec.windows,
                    .warnings = bundle_.model->warnings};
@@ -120,6 +122,9 @@ class Resolver {
         locateErrors("joint " + spec.joints[i].name,
                      [&] { sampleReference(*generated, experiment_.joints[i]); });
       }
+    }
+    for (const std::string& channel : simulation_.channels) {
+      locateErrors("simulation.channels", [&] { checkChannelName(experiment_, channel); });
     }
     static_cast<void>(Clock::of(experiment_));
     checkBodyValues(experiment_.mechanism->model(), experiment_.bodyValues);

@@ -12,6 +12,7 @@
 namespace twinbench {
 
 class Database;
+class SampleSpool;
 
 /// One version of an experiment, parameter set, model file or recording.
 struct ProjectItem {
@@ -64,7 +65,7 @@ class Project {
   /// Lists a parameter set or a recording that no experiment needs to use. Content seen before adds nothing.
   void saveFile(const InputFile& file);
   /// Returns the new run's id. A cancelled run is not for storing.
-  std::int64_t saveRun(const RunRecord& record, const Snapshot& inputs, const Trace& trace);
+  std::int64_t saveRun(const RunRecord& record, const Snapshot& inputs, SampleSpool& samples);
 
   enum class Versions { Latest, All };
   /// In order of name, then of version.
@@ -78,7 +79,11 @@ class Project {
   /// Oldest first.
   [[nodiscard]] std::vector<RunRecord> runs() const;
   [[nodiscard]] RunRecord run(std::int64_t id) const;
-  [[nodiscard]] Trace trace(std::int64_t id) const;
+  [[nodiscard]] std::size_t sampleCount(std::int64_t id) const;
+  /// Some of a run's samples: from 0, or from where the last call's ended. It has none at the run's end.
+  [[nodiscard]] Trace chunk(std::int64_t id, std::size_t firstSample) const;
+  /// All of them, a chunk at a time.
+  void readSamples(std::int64_t id, const TraceSink& take) const;
 
  private:
   /// These take part in the caller's transaction.

@@ -2,34 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "storage/project/compression.h"
 #include "storage/project/database.h"
 #include "storage/project/project.h"
+#include "storage/project/sample_spool.h"
 
 namespace twinbench {
 namespace {
 
-constexpr std::size_t samplesPerChunk = 65'536;
-
-struct PackedChunk {
-  std::size_t channel;
-  std::size_t firstSample;
-  std::string frame;
-};
-
-std::vector<PackedChunk> pack(const Trace& trace) {
-  std::vector<PackedChunk> chunks;
-  for (std::size_t channel = 0; channel < trace.channels.size(); ++channel) {
-    const std::span<const double> values = trace.channels[channel].values;
-    for (std::size_t first = 0; first < values.size(); first += samplesPerChunk) {
-      chunks.push_back(
-          {channel, first,
-           packSamples(values.subspan(first, std::min(samplesPerChunk, values.size() - first)))});
-    }
-  }
-  return chunks;
+[[noreturn]] void failForMissingSamples(std::int64_t run) {
+  throw InputError(fmt::format("is damaged: samples of run {} are missing. Restore it from a backup", run));
 }
 
 void insertOutcome(Database& database, std::int64_t run, const RunOutcome& outcome) {
@@ -106,6 +88,7 @@ RunRecord readRun(Database& database, const Row& row) {
                    .outcome = {.status = completed ? RunStatus::Completed : RunStatus::Diverged,
                                .failure = row.text("failure"),
                                .engine = row.text("engine"),
+                               .engineReason = row.text("engine_reason"),
                                .step = row.real("step"),
                                .simulatedSeconds = row.real("simulated_seconds"),
                                .wallSeconds = row.real("wall_seconds")}};
@@ -115,34 +98,33 @@ RunRecord readRun(Database& database, const Row& row) {
 
 }  // namespace
 
-std::int64_t Project::saveRun(const RunRecord& record, const Snapshot& inputs, const Trace& trace) {
+std::int64_t Project::saveRun(const RunRecord& record, const Snapshot& inputs, SampleSpool& samples) {
   const RunOutcome& outcome = record.outcome;
   if (outcome.status == RunStatus::Cancelled) {
     throw std::logic_error("a cancelled run cannot be repeated, so it is not stored");
   }
-  const std::vector<PackedChunk> chunks = pack(trace);  // Before the lock, which others may be waiting for.
+  samples.flush();  // Before the lock, which others may be waiting for.
   std::int64_t id = 0;
   database_->write([&] {
     insertSnapshot(inputs);
     const Provenance& provenance = record.provenance;
     database_->execute(
         "INSERT INTO run (experiment, label, snapshot, program_version, mujoco_version, processor, seed, "
-        "engine, "
-        "status, failure, step, simulated_seconds, wall_seconds) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-        "?)",
+        "engine, engine_reason, status, failure, step, simulated_seconds, wall_seconds) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         record.experiment, record.label, inputs.hash(), provenance.programVersion, provenance.mujocoVersion,
-        provenance.processor, provenance.seed, outcome.engine, nameOf(outcome.status), outcome.failure,
-        outcome.step, outcome.simulatedSeconds, outcome.wallSeconds);
+        provenance.processor, provenance.seed, outcome.engine, outcome.engineReason, nameOf(outcome.status),
+        outcome.failure, outcome.step, outcome.simulatedSeconds, outcome.wallSeconds);
     id = database_->lastRowId();
     insertOutcome(*database_, id, outcome);
-    for (std::size_t i = 0; i < trace.channels.size(); ++i) {
-      database_->execute("INSERT INTO run_channel VALUES (?, ?, ?, ?)", id, i, trace.channels[i].name,
-                         trace.channels[i].unit);
+    const std::vector<Channel>& channels = samples.channels();
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+      database_->execute("INSERT INTO run_channel VALUES (?, ?, ?, ?)", id, i, channels[i].name,
+                         channels[i].unit);
     }
-    for (const PackedChunk& chunk : chunks) {
-      database_->execute("INSERT INTO run_chunk VALUES (?, ?, ?, ?)", id, chunk.channel, chunk.firstSample,
-                         Bytes{chunk.frame});
-    }
+    samples.forEachFrame([&](std::size_t channel, std::size_t firstSample, std::string_view frame) {
+      database_->execute("INSERT INTO run_chunk VALUES (?, ?, ?, ?)", id, channel, firstSample, Bytes{frame});
+    });
   });
   return id;
 }
@@ -172,30 +154,51 @@ RunRecord Project::run(std::int64_t id) const {
   });
 }
 
-Trace Project::trace(std::int64_t id) const {
+std::size_t Project::sampleCount(std::int64_t id) const {
+  return database_->read([&] {
+    auto last = database_->query(
+        "SELECT first_sample, data FROM run_chunk WHERE run = ? AND channel = 0 ORDER BY first_sample DESC "
+        "LIMIT 1",
+        id);
+    if (!last.executeStep()) {
+      failForMissingSamples(id);
+    }
+    std::vector<double> times;
+    unpackSamples(bytesOf(last.getColumn(1)), times);
+    return static_cast<std::size_t>(last.getColumn(0).getInt64()) + times.size();
+  });
+}
+
+Trace Project::chunk(std::int64_t id, std::size_t firstSample) const {
   return database_->read([&] {
     Trace trace;
-    for (auto channels = database_->query("SELECT * FROM run_channel WHERE run = ? ORDER BY position", id);
-         channels.executeStep();) {
-      const Row row(channels);
-      Channel& channel = trace.channels.emplace_back(Channel{row.text("name"), row.text("unit")});
-      channel.values.reserve(trace.size());
-      for (auto chunks = database_->query(
-               "SELECT data FROM run_chunk WHERE run = ? AND channel = ? ORDER BY first_sample", id,
-               row.integer("position"));
-           chunks.executeStep();) {
-        unpackSamples(bytesOf(chunks.getColumn(0)), channel.values);
+    for (auto rows = database_->query(
+             "SELECT name, unit, data FROM run_channel AS listed LEFT JOIN run_chunk AS stored "
+             "ON stored.run = listed.run AND channel = position AND first_sample = ? "
+             "WHERE listed.run = ? ORDER BY position",
+             firstSample, id);
+         rows.executeStep();) {
+      Channel& channel = trace.channels.emplace_back(Channel{Row(rows).text("name"), Row(rows).text("unit")});
+      if (!rows.getColumn(2).isNull()) {
+        unpackSamples(bytesOf(rows.getColumn(2)), channel.values);
       }
-    }
-    const bool even = std::all_of(trace.channels.begin(), trace.channels.end(), [&](const Channel& channel) {
-      return channel.values.size() == trace.size();
-    });
-    if (trace.size() == 0 || !even) {
-      throw InputError(
-          fmt::format("is damaged: samples of run {} are missing. Restore it from a backup", id));
+      if (channel.values.size() != trace.size()) {
+        failForMissingSamples(id);
+      }
     }
     return trace;
   });
+}
+
+void Project::readSamples(std::int64_t id, const TraceSink& take) const {
+  for (std::size_t first = 0, count = sampleCount(id); first < count;) {
+    const Trace next = chunk(id, first);
+    if (next.size() == 0) {
+      locateErrors(path_, [&] { failForMissingSamples(id); });
+    }
+    take(next);
+    first += next.size();
+  }
 }
 
 }  // namespace twinbench

@@ -114,10 +114,12 @@ CREATE TABLE run_chunk (
 );
 )sql";
 
+constexpr const char* version2 = "ALTER TABLE run ADD COLUMN engine_reason TEXT NOT NULL DEFAULT ''";
+
 }  // namespace
 
 std::span<const char* const> migrations() {
-  static constexpr std::array scripts{version1};
+  static constexpr std::array scripts{version1, version2};
   return scripts;
 }
 

@@ -31,29 +31,43 @@ std::string commentLine(std::string comment) {
   return comment.empty() ? "" : "# " + comment + '\n';
 }
 
-}  // namespace
-
-void writeCsv(const std::string& path, const Trace& trace, const std::string& comment) {
-  writeFile(path, [&](const WriteText& write) {
-    std::string line = commentLine(comment);
+void writeRows(const Trace& trace, const WriteText& write) {
+  std::string line;
+  std::array<char, 32> digits{};
+  for (std::size_t row = 0; row < trace.size(); ++row) {
+    line.clear();
     for (const Channel& channel : trace.channels) {
-      line += headingOf(channel) + ',';
+      // Adding zero turns -0 into 0.
+      line.append(digits.data(), std::to_chars(digits.begin(), digits.end(), channel.values[row] + 0.0).ptr);
+      line += ',';
     }
     line.back() = '\n';
     write(line);
+  }
+}
 
-    std::array<char, 32> digits{};
-    for (std::size_t row = 0; row < trace.size(); ++row) {
-      line.clear();
-      for (const Channel& channel : trace.channels) {
-        // Adding zero turns -0 into 0.
-        line.append(digits.data(),
-                    std::to_chars(digits.begin(), digits.end(), channel.values[row] + 0.0).ptr);
-        line += ',';
+}  // namespace
+
+void writeCsv(const std::string& path, const Trace& trace, const std::string& comment) {
+  streamCsv(
+      path, [&](const TraceSink& take) { take(trace); }, comment);
+}
+
+void streamCsv(const std::string& path, const std::function<void(const TraceSink&)>& produce,
+               const std::string& comment) {
+  writeFile(path, [&](const WriteText& write) {
+    std::string header;
+    produce([&](const Trace& chunk) {
+      if (header.empty()) {
+        header = commentLine(comment);
+        for (const Channel& channel : chunk.channels) {
+          header += headingOf(channel) + ',';
+        }
+        header.back() = '\n';
+        write(header);
       }
-      line.back() = '\n';
-      write(line);
-    }
+      writeRows(chunk, write);
+    });
   });
 }
 

@@ -10,4 +10,8 @@ namespace twinbench {
 /// is taken for a formula by a spreadsheet. A `comment` goes above the header, after "# ".
 void writeCsv(const std::string& path, const Trace& trace, const std::string& comment = {});
 
+/// The same, for the chunks that `produce` gives to its argument.
+void streamCsv(const std::string& path, const std::function<void(const TraceSink&)>& produce,
+               const std::string& comment = {});
+
 }  // namespace twinbench

@@ -3,6 +3,8 @@
 #include <QJsonObject>
 #include <filesystem>
 
+#include <sys/resource.h>
+
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -92,6 +94,61 @@ class CliTest : public QObject {
     CHECK_CONTAINS(desk.cli({"show", "1", "--project", "p"}).output, hash);
     QVERIFY(desk.json({"show", "1", "--project", "p"})["provenance"]["mujoco_version"].toString().startsWith(
         "3.12"));
+  }
+
+  void aRunSaysWhichEngineRanAndWhy() {
+    const Desk desk;
+    const QJsonValue run = desk.json({"run", "in/test.toml", "--project", "p", "--record-rate", "50",
+                                      "--channels", "torque,limit", "--csv", "a.csv"});
+    QCOMPARE(run["engine"], "single-joint");
+    QVERIFY(run["engine_reason"].toString().contains("one joint"));
+    QCOMPARE(desk.json({"show", "1", "--project", "p"})["engine_reason"], run["engine_reason"]);
+    QVERIFY(desk.read("a.csv").starts_with("time [s],hinge.torque [N*m],hinge.limit\n0,0,2\n0.02,"));
+    QCOMPARE(desk.json({"run", "in/test.toml", "--project", "p", "--engine", "exact"})["run"], 2);
+    QCOMPARE(desk.json({"rerun", "2", "--project", "p"})["engine"], "exact");
+  }
+
+  void aBatchScoresEachRowAsARunWould() {
+    Desk desk;
+    desk.write("rows.csv", "hinge:control.position_kp;body.link.mass [g]\n5,5;\n12;2500\n");
+    const QJsonValue results = desk.json({"batch", "in/test.toml", "rows.csv"})["results"];
+    QCOMPARE(results[0]["errors"],
+             desk.json({"run", "in/test.toml", "--set", "control.position_kp=5.5"})["errors"]);
+    QCOMPARE(results[1]["errors"], desk.json({"run", "in/test.toml", "--set", "control.position_kp=12",
+                                              "--set", "body.link.mass=2.5"})["errors"]);
+    desk.write("rows.csv", "gear.ratio\n5\n-1\n");
+    CHECK_CONTAINS(desk.cli({"batch", "in/test.toml", "rows.csv"}).errors,
+                   "rows.csv: gear.ratio: line 3: -1: must be above 0");
+  }
+
+  void suggestedGainsCanBeShownOrUsed() {
+    const Desk desk;
+    const QJsonObject gains =
+        desk.json({"gains", "in/test.toml", "--bandwidth", "3 Hz"})["joints"]["hinge"]["gains"].toObject();
+    QCOMPARE(gains.size(), 3);
+    std::vector<std::string> words{"run", "in/test.toml"};
+    for (const QString& path : gains.keys()) {
+      words.push_back(QString("--set=%1=%2").arg(path).arg(gains[path].toDouble()).toStdString());
+    }
+    QCOMPARE(desk.json({"run", "in/test.toml", "--suggest-gains", "3"})["errors"],
+             desk.json(words)["errors"]);
+  }
+
+  /// Its samples come to 576 MB.
+  void anHourStreamsToTheProjectInLittleMemory() {
+#if defined(__SANITIZE_ADDRESS__)
+    QSKIP("AddressSanitizer holds on to freed memory.");
+#endif
+    Desk desk;
+    desk.write("in/hour.toml",
+               Rig{.duration = 3600, .reference = steps("0, 1, 2", 1200), .simulation = "record_rate = 1000"}
+                   .text());
+    QCOMPARE(desk.json({"run", "in/hour.toml", "--project", "p"})["simulated_seconds"], 3600);
+    QCOMPARE(desk.json({"rerun", "1", "--project", "p"})["identical"], true);
+    rusage children{};
+    getrusage(RUSAGE_CHILDREN, &children);
+    CHECK_NEAR(static_cast<double>(children.ru_maxrss) * 1024, 0, 300e6);
+    QCOMPARE(desk.names().size(), 2);
   }
 
   void aDivergedRunExitsWithOne() {

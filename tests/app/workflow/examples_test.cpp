@@ -2,10 +2,12 @@
 
 #include "app/workflow/baseline_table.h"
 #include "app/workflow/examples.h"
+#include "app/workflow/loading.h"
 #include "core/base/text.h"
 #include "storage/project/project.h"
 #include "storage/recording/csv_reader.h"
 #include "tests/support/checks.h"
+#include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 
 namespace twinbench::test {
@@ -80,10 +82,32 @@ class ExamplesTest : public QObject {
     }
   }
 
+  void theArmRunsOnTheMultiRateEngine() {
+    const Scratch scratch;
+    installExample(findExample("arm"), scratch.path("p"));
+    const Project project(scratch.path("p"), Project::Open::Existing);
+    QCOMPARE(project.runs().size(), 2);
+    QCOMPARE(project.run(1).outcome.engineReason,
+             "the rig is a tree of servos on a fixed base, with no contacts");
+    QCOMPARE(join(project.run(1).outcome.warnings), "");
+    CHECK_NEAR((Result{{}, storedTrace(project, 1)}.at("elbow.position", 7.99)), 80 * std::numbers::pi / 180,
+               0.01);
+  }
+
+  void theHumanoidSquatsAndStaysOnItsFeet() {
+    const Result run = simulate(loadExperiment(findExample("humanoid").experiments.at(0)));
+    QCOMPARE(run.outcome.engine, "exact");
+    QCOMPARE(run.warnings(), "");
+    // Thigh and shin, of 0.38 m each, lean by 30°. The soles sink in a little, and the legs sag.
+    CHECK_NEAR(run.at("base.z", 2.5), 0.9 - 2 * 0.38 * (1 - std::cos(std::numbers::pi / 6)), 0.005);
+    CHECK_NEAR(run["base.z"].back(), 0.9, 0.005);
+    QCOMPARE(run["mujoco.contacts"].back(), 8.0);
+  }
+
   void withoutItsDataTheRealExampleSaysHowToGetIt() {
     Scratch scratch;
     Example example = findExample("ak80-pendulum");
-    scratch.write("pendulum.xml", contentsOf(sourcePath("projects/ak80-pendulum/pendulum.xml")));
+    scratch.write("pendulum.xml", linkModel());
     example.experiments = {scratch.write("ddp.toml", contentsOf(example.experiments.front()))};
     CHECK_CONTAINS(messageOf([&] { installExample(example, scratch.path("p")); }), "Run ./dev data");
     QVERIFY(!std::filesystem::exists(scratch.path("p")));

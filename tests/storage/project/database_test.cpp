@@ -30,7 +30,7 @@ struct StoredRun {
   Trace trace;
   RunRecord record = performRun(bundle, {.trace = &trace});
 
-  void saveIn(Project& project) const { project.saveRun(record, bundle.snapshot(), trace); }
+  void saveIn(Project& project) const { saveRun(project, record, bundle, trace); }
 };
 
 /// Saves runs in another process, and kills it after `delay`. Returns how many it had reported as saved.
@@ -131,7 +131,7 @@ class DatabaseTest : public QObject {
       const std::vector<RunRecord> runs = project.runs();
       QVERIFY(runs.size() == reported || runs.size() == reported + 1);
       for (const RunRecord& stored : runs) {
-        QVERIFY(compareTraces(run.trace, project.trace(stored.id)).identical);
+        QVERIFY(compareTraces(run.trace, storedTrace(project, stored.id)).identical);
         QCOMPARE(project.snapshot(stored.snapshot).files.size(), 3);
       }
     }

@@ -32,15 +32,17 @@ class ProjectTest : public QObject {
     Trace trace;
     const RunRecord made =
         performRun(bundle, {.replay = {{5, 5e-4, "hinge", "control.velocity_kp", 3}}, .trace = &trace});
-    QCOMPARE(Project(path, Project::Open::OrCreate).saveRun(made, bundle.snapshot(), trace), 1);
+    Project writer(path, Project::Open::OrCreate);
+    QCOMPARE(saveRun(writer, made, bundle, trace), 1);
 
     const Project project(path, Project::Open::Existing);
     const RunRecord stored = project.run(1);
     QCOMPARE(stored.experiment, bundle.spec.name);
     QCOMPARE(stored.provenance, made.provenance);
+    QCOMPARE(stored.outcome.engineReason, made.outcome.engineReason);
     QCOMPARE(stored.outcome.scores, made.outcome.scores);
     QCOMPARE(stored.outcome.edits, made.outcome.edits);
-    QVERIFY(compareTraces(trace, project.trace(1)).identical);
+    QVERIFY(compareTraces(trace, storedTrace(project, 1)).identical);
     QCOMPARE(project.snapshot(stored.snapshot).find(FileRole::Recording, "log.csv")->blob.bytes(),
              scored().files.at("log.csv"));
     QVERIFY(project.items(FileRole::Recording).at(0).synthetic);
@@ -55,7 +57,7 @@ class ProjectTest : public QObject {
     RunRecord record = performRun(scored().bundle(), {.trace = &trace});
     trace.channels[1].values[9] += 0.25;
     record.provenance.processor = "another";
-    const Rerun result = rerun(project, project.saveRun(record, scored().bundle().snapshot(), trace));
+    const Rerun result = rerun(project, saveRun(project, record, scored().bundle(), trace));
     QVERIFY(!result.identical());
     CHECK_CONTAINS(result.verdict(), "at most 0.25 rad, in hinge.position");
     CHECK_CONTAINS(result.verdict(), "another");
@@ -82,11 +84,10 @@ class ProjectTest : public QObject {
   void aDivergedRunIsKeptAsSuch() {
     const Scratch scratch;
     Project project(scratch.path("p"), Project::Open::OrCreate);
-    Trace trace;
     const Rig unstable{.actuator = "ideal-pd",
                        .reference = steps("1"),
                        .parameters = "control = { damping = 300, torque_limit = inf }"};
-    QCOMPARE(performAndStoreRun(project, unstable.bundle(), trace).outcome.status, RunStatus::Diverged);
+    QCOMPARE(performAndStoreRun(project, unstable.bundle()).outcome.status, RunStatus::Diverged);
     QVERIFY(rerun(project, 1).identical());
   }
 
@@ -114,7 +115,19 @@ class ProjectTest : public QObject {
     CHECK_CONTAINS(messageOf([&] { return decompress(frame); }), "is damaged");
   }
 
-  /// The fixture stands for what users have stored. It is never written again.
+  /// The fixtures stand for what users have stored. They are never written again.
+  void formatVersion2OpensWhole() {
+    Scratch scratch;
+    const Project project(scratch.write("p", contentsOf(sourcePath("tests/fixtures/version-2.twinbench"))),
+                          Project::Open::Existing);
+    QCOMPARE(project.run(1).outcome.engine, "single-joint");
+    CHECK_CONTAINS(project.run(1).outcome.engineReason, "one joint");
+    QCOMPARE(storedTrace(project, 1).channels.size(), 3);
+    const Rerun result = rerun(project, 1);
+    CHECK_NEAR(result.difference.largest, 0, 1e-6);
+    QCOMPARE(result.repeat.outcome.scores.size(), 4);
+  }
+
   void formatVersion1OpensWhole() {
     Scratch scratch;
     const Project project(scratch.write("p", contentsOf(sourcePath("tests/fixtures/version-1.twinbench"))),
@@ -124,11 +137,13 @@ class ProjectTest : public QObject {
     QCOMPARE(project.runs().size(), 3);
     QCOMPARE(project.run(3).outcome.status, RunStatus::Diverged);
     QCOMPARE(project.run(1).outcome.scores.size(), 4);
-    QCOMPARE(project.trace(1).size(), 101);
+    QCOMPARE(storedTrace(project, 1).size(), 101);
     for (const std::int64_t id : {1, 2}) {
-      const Rerun result = rerun(project, id);  // On another build, so rounding may differ.
+      Trace repeated;
+      const Rerun result =
+          rerun(project, id, {.trace = &repeated});  // On another build, so rounding may differ.
       CHECK_NEAR(result.difference.largest, 0, 1e-6);
-      QCOMPARE(result.trace.size(), project.trace(id).size());
+      QCOMPARE(repeated.size(), storedTrace(project, id).size());
       CHECK_NEAR(result.repeat.outcome.scores.at(0).error.rmse,
                  result.original.outcome.scores.at(0).error.rmse, 1e-9);
     }

@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "app/cli/commands.h"
+#include "app/cli/run_report.h"
+#include "app/cli/text_table.h"
+#include "app/workflow/batches.h"
+#include "app/workflow/edits.h"
+#include "app/workflow/loading.h"
+#include "core/base/text.h"
+#include "core/study/gain_suggestion.h"
+#include "storage/experiment/resolve.h"
+
+namespace twinbench::cli {
+namespace {
+
+std::vector<Score> wholeRunScores(std::vector<Score> scores) {
+  std::erase_if(scores, [](const Score& score) { return !score.window.empty(); });
+  return scores;
+}
+
+std::string textOf(const VariantTable& table, const std::vector<BatchResult>& results) {
+  const auto scored = std::find_if(results.begin(), results.end(),
+                                   [](const BatchResult& result) { return !result.scores.empty(); });
+  std::vector<std::string> header = table.columns;
+  for (const Score& score : scored == results.end() ? std::vector<Score>() : wholeRunScores(scored->scores)) {
+    header.push_back(fmt::format("{} RMSE [{}]{}", score.channel, displayUnit(score.unit),
+                                 score.synthetic ? ", synthetic" : ""));
+  }
+  TextTable text("r", header);
+  for (std::size_t row = 0; row < results.size(); ++row) {
+    std::vector<std::string> line;
+    for (const double value : table.rows[row]) {
+      line.push_back(std::isnan(value) ? "" : fmt::format("{:g}", value));
+    }
+    for (const Score& score : wholeRunScores(results[row].scores)) {
+      line.push_back(fmt::format("{:.4g}", score.error.rmse));
+    }
+    line.resize(header.size(), "no score");
+    text.add(line);
+  }
+  return text.text();
+}
+
+}  // namespace
+
+ExitStatus batchCommand(const Arguments& arguments) {
+  const ExperimentBundle bundle = withChanges(loadExperiment(arguments.subject), arguments);
+  if (std::none_of(bundle.spec.joints.begin(), bundle.spec.joints.end(),
+                   [](const JointSpec& joint) { return joint.measured.has_value(); })) {
+    throw InputError(arguments.subject +
+                     ": a batch keeps only scores, so a joint needs a `measured` recording");
+  }
+  const VariantTable table = loadVariants(arguments.variants, bundle);
+  const Experiment experiment = resolve(bundle);
+  const auto began = std::chrono::steady_clock::now();
+  const std::vector<BatchResult> results =
+      runBatch(experiment, table.variants, {.threads = arguments.threads});
+  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
+
+  Report report{.json = {{"wall_seconds", spent.count()}, {"results", Json::array()}},
+                .text = textOf(table, results),
+                .warnings = experiment.warnings};
+  addUnique(report.warnings, table.warnings);
+  for (std::size_t row = 0; row < results.size(); ++row) {
+    Json result = jsonOf(results[row].scores);
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+      result["values"][table.columns[column]] = table.rows[row][column];
+    }
+    if (!results[row].failure.empty()) {
+      result["failure"] = results[row].failure;
+      report.warnings.push_back(fmt::format("variant {}: {}", row + 1, results[row].failure));
+    }
+    report.json["results"].push_back(result);
+  }
+  report.text += fmt::format("\n{} variants in {:.3g} s.\n", results.size(), spent.count());
+  report.print(arguments);
+  return ExitStatus::Done;
+}
+
+ExitStatus gainsCommand(const Arguments& arguments) {
+  const ExperimentBundle bundle = withChanges(loadExperiment(arguments.subject), arguments);
+  const GainSuggestion suggestion = suggestGains(resolve(bundle), bandwidthOf(arguments));
+  Report report{.warnings = suggestion.warnings};
+  TextTable table("l", {"Joint", "Inertia", "Gains"});
+  for (std::size_t joint = 0; joint < suggestion.joints.size(); ++joint) {
+    const JointGains& gains = suggestion.joints[joint];
+    report.json["joints"][gains.joint] = {{"inertia", gains.inertia}, {"gains", gains.values}};
+    const GainsText text = describeGains(bundle, gains);
+    table.add({gains.joint, text.inertia, text.gains});
+  }
+  report.text = table.text();
+  report.print(arguments);
+  return ExitStatus::Done;
+}
+
+}  // namespace twinbench::cli
