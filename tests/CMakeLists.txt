@@ -1,5 +1,5 @@
 twinbench_library(test_support
-  SOURCES support/rig.cpp support/scratch.cpp
+  SOURCES core/engine/random_rig.cpp support/rig.cpp support/scratch.cpp
   PUBLIC twinbench::workflow Qt6::Test)
 target_compile_definitions(twinbench_test_support
   PRIVATE TWINBENCH_SOURCE="${PROJECT_SOURCE_DIR}"
@@ -8,11 +8,11 @@ twinbench_library(test_workbench
   SOURCES gui/workbench.cpp
   PUBLIC twinbench::test_support twinbench::window)
 
-# twinbench_test(PATH [WINDOW] [SKIPPABLE] [SOURCES file...] [LIBRARIES target...])
+# twinbench_test(PATH [WINDOW] [SKIPPABLE] [BOTH_ENGINES] [SOURCES file...] [LIBRARIES target...])
 # PATH_test.cpp as one Qt Test program. A WINDOW test gets a display of its own. A SKIPPABLE one either runs
-# whole or is reported as skipped.
+# whole or is reported as skipped. With BOTH_ENGINES it runs on `auto`, and again on `exact`.
 function(twinbench_test path)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "WINDOW;SKIPPABLE" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "WINDOW;SKIPPABLE;BOTH_ENGINES" "" "SOURCES;LIBRARIES")
   string(REPLACE "/" "_" target "test_${path}")
   if(arg_WINDOW)
     set(arg_LIBRARIES twinbench::test_workbench)
@@ -32,6 +32,10 @@ function(twinbench_test path)
     add_test(NAME ${path} COMMAND ${target})
   endif()
   set_tests_properties(${path} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=xcb;LC_ALL=C.UTF-8")
+  if(arg_BOTH_ENGINES)
+    add_test(NAME ${path}/exact COMMAND ${target})
+    set_tests_properties(${path}/exact PROPERTIES ENVIRONMENT "TWINBENCH_ENGINE=exact;LC_ALL=C.UTF-8")
+  endif()
   if(arg_SKIPPABLE)
     set_tests_properties(${path} PROPERTIES SKIP_REGULAR_EXPRESSION "SKIP +: [A-Za-z:]+::initTestCase")
   endif()
@@ -44,10 +48,14 @@ twinbench_test(core/actuator/kernel_form LIBRARIES twinbench::actuator)
 twinbench_test(core/actuator/windings LIBRARIES twinbench::actuator)
 twinbench_test(core/analysis/prediction_error LIBRARIES twinbench::analysis)
 twinbench_test(core/trajectory/profiles LIBRARIES twinbench::trajectory)
-twinbench_test(core/mechanism/plant)
-twinbench_test(core/simulation/physics)
+twinbench_test(core/mechanism/plant BOTH_ENGINES)
+twinbench_test(core/engine/agreement)
+twinbench_test(core/engine/instructions SKIPPABLE)
+twinbench_test(core/simulation/batch)
+twinbench_test(core/simulation/physics BOTH_ENGINES)
 twinbench_test(core/simulation/runner SOURCES support/allocations.cpp)
-twinbench_test(core/simulation/timing)
+twinbench_test(core/simulation/timing BOTH_ENGINES)
+twinbench_test(core/study/gain_suggestion)
 twinbench_test(storage/experiment/experiment_file)
 twinbench_test(storage/file/files)
 twinbench_test(storage/project/database LIBRARIES twinbench::test_support SQLiteCpp)
@@ -62,6 +70,12 @@ twinbench_test(viz/envelope LIBRARIES twinbench::plot)
 twinbench_test(ui/slider_scale LIBRARIES twinbench::panels)
 twinbench_test(gui/hardware WINDOW SKIPPABLE)
 twinbench_test(gui/journeys WINDOW)
+twinbench_test(gui/preview WINDOW)
 twinbench_test(gui/viewport WINDOW)
 twinbench_test(packaging/setup)
 twinbench_test(layering)
+
+add_executable(twinbench-bench benchmarks/bare_loop.cpp benchmarks/main.cpp)
+target_link_libraries(twinbench-bench PRIVATE twinbench::workflow)
+target_compile_definitions(twinbench-bench PRIVATE TWINBENCH_PROJECTS="${PROJECT_SOURCE_DIR}/projects/")
+set_target_properties(twinbench-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

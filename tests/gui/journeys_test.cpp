@@ -84,7 +84,7 @@ class JourneysTest : public QObject {
     QVERIFY(bench.results().find("Ideal PD") == std::string::npos);
     bench.clickRow("Ramps with the link");
     QCOMPARE(bench.workspace.playhead.to(), 49.0);
-    CHECK_CONTAINS(bench.label("advice"), "Press Run");
+    CHECK_CONTAINS(bench.label("advice"), "synthetic-link-ramps.csv");
   }
 
   void aDragIsOneUndoStep() {

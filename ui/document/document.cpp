@@ -33,7 +33,7 @@ class Document::Replacement : public QUndoCommand {
         document_(document),
         before_(document.experiment_),
         after_(std::move(after)),
-        drag_(document.dragging_ ? document.drags_ : -1) {}
+        drag_(document.drag()) {}
 
   void undo() override { apply(before_); }
   void redo() override { apply(after_); }
@@ -154,7 +154,7 @@ void Document::setJoint(std::size_t joint) {
 void Document::edit(const QString& description, const std::function<void(ExperimentBundle&)>& change) {
   ExperimentBundle bundle = experiment_->bundle;
   change(bundle);
-  if (bundle.snapshot().hash() != experiment_->bundle.snapshot().hash()) {
+  if (bundle.snapshot().hash() != experiment_->hash) {
     undoStack_.push(new Replacement(*this, description, OpenExperiment::of(std::move(bundle))));
   }
 }

@@ -50,6 +50,8 @@ class Document : public QObject {
   /// The edits between these two make one undo step, and are stored once.
   void beginDrag();
   void endDrag();
+  /// A number that is the same throughout one drag, and -1 outside any.
+  [[nodiscard]] int drag() const { return dragging_ ? drags_ : -1; }
 
   QUndoStack& undoStack() { return undoStack_; }
 

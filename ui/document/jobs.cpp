@@ -65,7 +65,12 @@ void Jobs::cancelAll() {
 }
 
 QString Jobs::description() const {
-  return active_.empty() ? QString() : active_.begin()->second.description;
+  for (const auto& entry : active_) {
+    if (!entry.second.description.isEmpty()) {
+      return entry.second.description;
+    }
+  }
+  return {};
 }
 
 }  // namespace twinbench

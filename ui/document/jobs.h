@@ -34,7 +34,7 @@ class Jobs : public QObject {
 
   [[nodiscard]] bool isRunning(const QString& key) const { return active_.contains(key); }
   [[nodiscard]] bool isIdle() const { return active_.empty(); }
-  /// What is being done, for people; empty when idle.
+  /// What is being done, for people; empty if no job has a description.
   [[nodiscard]] QString description() const;
 
  signals:

@@ -12,11 +12,14 @@ namespace twinbench {
 struct OpenExperiment {
   ExperimentBundle bundle;
   Experiment resolved;
+  std::string hash;  ///< Of its snapshot.
 
   /// Throws InputError.
   static std::shared_ptr<const OpenExperiment> of(ExperimentBundle bundle) {
     Experiment resolved = resolve(bundle);
-    return std::make_shared<const OpenExperiment>(OpenExperiment{std::move(bundle), std::move(resolved)});
+    std::string hash = bundle.snapshot().hash();
+    return std::make_shared<const OpenExperiment>(
+        OpenExperiment{std::move(bundle), std::move(resolved), std::move(hash)});
   }
 };
 

@@ -14,6 +14,17 @@ namespace {
 constexpr std::size_t mostTickedOnOpening = 3;
 constexpr std::size_t mostTickedByRunning = 5;  // More curves than this cannot be told apart.
 
+ShownRun loadRun(const Project& project, std::int64_t id) {
+  const std::size_t samples = project.sampleCount(id);
+  const auto trace = std::make_shared<Trace>();
+  std::optional<Thinner> thinner;
+  project.readSamples(id, [&](const Trace& chunk) {
+    thinner = thinner.value_or(Thinner(samples, chunk.channels.size(), mostBytesShown));
+    thinner->take(chunk, *trace);
+  });
+  return {project.run(id), trace, thinner->stride()};
+}
+
 QString loadingKey(std::int64_t id) {
   return QString("load %1").arg(id);
 }
@@ -25,7 +36,10 @@ QString nameOf(const RunRecord& run) {
 }
 
 QString ShownRun::name() const {
-  return isLive ? RunList::tr("%1, running").arg(toQt(record.label)) : nameOf(record);
+  if (kind == Kind::Stored) {
+    return nameOf(record);
+  }
+  return kind == Kind::Live ? RunList::tr("%1, running").arg(toQt(record.label)) : toQt(record.label);
 }
 
 RunList::RunList(const Document& document, Jobs& jobs, Notices& notices)
@@ -34,7 +48,7 @@ RunList::RunList(const Document& document, Jobs& jobs, Notices& notices)
   // A load that was cancelled, or that failed, leaves its run unticked.
   connect(&jobs, &Jobs::changed, this, [this] {
     const auto abandoned = [this](const auto& entry) {
-      return !entry.second && !jobs_.isRunning(loadingKey(entry.first));
+      return !entry.second.trace && !jobs_.isRunning(loadingKey(entry.first));
     };
     if (std::erase_if(ticked_, abandoned) > 0) {
       emit shownChanged();
@@ -52,6 +66,10 @@ bool RunList::isOfOpenExperiment(const RunRecord& run) const {
   return document_.experiment() && run.experiment == document_.experiment()->bundle.spec.name;
 }
 
+std::int64_t RunList::nextId() const {
+  return records_.empty() ? 1 : records_.back().id + 1;
+}
+
 void RunList::reload() {
   try {
     records_ = document_.project()->runs();
@@ -65,11 +83,13 @@ void RunList::reload() {
 /// Ticks the latest run of each of the last few labels, and selects one of the experiment as it is now.
 void RunList::showOpenExperiment() {
   selected_ = 0;
+  preview_.reset();
+  earlierPreview_.reset();
   for (const auto& entry : std::exchange(ticked_, {})) {
     jobs_.cancel(loadingKey(entry.first));
   }
   reload();
-  const std::string current = document_.experiment() ? document_.experiment()->bundle.snapshot().hash() : "";
+  const std::string current = document_.experiment() ? document_.experiment()->hash : "";
   std::set<std::string> labels;
   std::int64_t latest = 0;
   std::int64_t matching = 0;
@@ -90,14 +110,12 @@ void RunList::setTicked(std::int64_t id, bool ticked) {
   if (ticked) {
     jobs_.start(loadingKey(id), tr("Loading run %1").arg(id),
                 [this, id, path = document_.project()->path()](RunControl& /*control*/) -> Jobs::Completion {
-                  const auto trace =
-                      std::make_shared<const Trace>(Project(path, Project::Open::Existing).trace(id));
-                  return [this, id, trace] {
-                    ticked_[id] = trace;
+                  return [this, id, run = loadRun(Project(path, Project::Open::Existing), id)] {
+                    ticked_[id] = run;
                     emit shownChanged();
                   };
                 });
-    ticked_[id] = nullptr;
+    ticked_[id] = {};
   } else {
     ticked_.erase(id);
     jobs_.cancel(loadingKey(id));
@@ -112,28 +130,74 @@ void RunList::select(std::int64_t id) {
 
 std::vector<ShownRun> RunList::shown() const {
   std::vector<ShownRun> runs;
-  for (const auto& [id, trace] : ticked_) {
-    if (const RunRecord* record = find(id); record != nullptr && trace) {
-      runs.push_back({*record, trace});
+  for (const auto& entry : ticked_) {
+    if (entry.second.trace) {
+      runs.push_back(entry.second);
+      runs.back().isFaint = preview_ && runs.back().record.snapshot == before_;
     }
   }
   std::stable_partition(runs.begin(), runs.end(),
                         [this](const ShownRun& run) { return run.record.id != selected_; });
-  if (live_ && isOfOpenExperiment(live_->record)) {
-    runs.push_back(*live_);
+  if (preview_ && earlierPreview_) {
+    runs.push_back(*earlierPreview_);
+  }
+  for (const std::optional<ShownRun>* run : {&preview_, &live_}) {
+    if (*run && isOfOpenExperiment((*run)->record)) {
+      runs.push_back(**run);
+    }
   }
   return runs;
 }
 
 void RunList::setLive(std::optional<ShownRun> live) {
   live_ = std::move(live);
+  if (live_) {
+    live_->record.id = nextId();
+    live_->kind = ShownRun::Kind::Live;
+  }
   emit shownChanged();
+}
+
+void RunList::setPreview(std::optional<ShownRun> preview) {
+  if (preview) {
+    preview->record.id = nextId();
+    preview->record.label = tr("Preview").toStdString();
+    preview->kind = ShownRun::Kind::Preview;
+  } else {
+    earlierPreview_.reset();
+  }
+  if (preview || preview_) {
+    preview_ = std::move(preview);
+    emit shownChanged();
+  }
+}
+
+void RunList::outdatePreview() {
+  if (preview_) {
+    preview_->record.label = tr("Preview, out of date").toStdString();
+    emit shownChanged();
+  }
+}
+
+void RunList::setBefore(const std::string& snapshot) {
+  before_ = snapshot;
+  earlierPreview_ = preview_ && preview_->record.snapshot == snapshot ? preview_ : std::nullopt;
+  if (earlierPreview_) {
+    earlierPreview_->record.label = tr("Before the edit").toStdString();
+    earlierPreview_->isFaint = true;
+  }
+}
+
+bool RunList::showsStoredRunOf(const std::string& snapshot) const {
+  return std::any_of(records_.begin(), records_.end(), [&](const RunRecord& run) {
+    return run.snapshot == snapshot && run.outcome.edits.empty() && isTicked(run.id);
+  });
 }
 
 void RunList::add(const ShownRun& run, bool select) {
   live_.reset();
   if (isOfOpenExperiment(run.record)) {
-    ticked_[run.record.id] = run.trace;
+    ticked_[run.record.id] = run;
     selected_ = select || selected() == nullptr ? run.record.id : selected_;
     if (ticked_.size() > mostTickedByRunning) {
       setTicked(ticked_.begin()->first, false);

@@ -14,11 +14,18 @@ class Document;
 class Jobs;
 class Notices;
 
+/// The most memory that the window gives to one run's samples. A larger run is thinned to fit.
+inline constexpr std::size_t mostBytesShown = 80'000'000;
+
 /// A run whose samples are in memory.
 struct ShownRun {
-  RunRecord record;
-  std::shared_ptr<const Trace> trace;  ///< Has at least one sample.
-  bool isLive = false;                 ///< It is still going, so its trace grows.
+  enum class Kind { Stored, Live, Preview };
+
+  RunRecord record;  ///< One that is not stored has the id, and so the colour, of the next that will be.
+  std::shared_ptr<const Trace> trace;  ///< Has at least one sample. A live run's grows.
+  std::size_t stride = 1;              ///< The trace has one in so many of the recorded samples.
+  Kind kind = Kind::Stored;
+  bool isFaint = false;  ///< It shows how things were before an edit.
 
   [[nodiscard]] QString name() const;
 };
@@ -44,10 +51,19 @@ class RunList : public QObject {
   [[nodiscard]] const RunRecord* selected() const { return find(selected_); }
   void select(std::int64_t id);
 
-  /// The ticked runs that have loaded. The last is the one in front: the live run, or else the selected one.
+  /// The ticked runs that have loaded. The last is the one in front: the live run or the preview, or else the
+  /// selected one.
   [[nodiscard]] std::vector<ShownRun> shown() const;
 
   void setLive(std::optional<ShownRun> live);
+  void setPreview(std::optional<ShownRun> preview);
+  /// Marks the preview as one that no longer matches the experiment.
+  void outdatePreview();
+  /// The run or preview of this snapshot is drawn faint behind the previews to come.
+  void setBefore(const std::string& snapshot);
+  /// Whether a ticked run has just this snapshot, with no live edit.
+  [[nodiscard]] bool showsStoredRunOf(const std::string& snapshot) const;
+
   /// Takes in a run that has just been stored.
   void add(const ShownRun& run, bool select);
 
@@ -58,6 +74,7 @@ class RunList : public QObject {
  private:
   [[nodiscard]] const RunRecord* find(std::int64_t id) const;
   [[nodiscard]] bool isOfOpenExperiment(const RunRecord& run) const;
+  [[nodiscard]] std::int64_t nextId() const;
   void reload();
   void showOpenExperiment();
 
@@ -65,9 +82,12 @@ class RunList : public QObject {
   Jobs& jobs_;
   Notices& notices_;
   std::vector<RunRecord> records_;
-  std::map<std::int64_t, std::shared_ptr<const Trace>> ticked_;  ///< Null while loading.
+  std::map<std::int64_t, ShownRun> ticked_;  ///< With no trace while it loads.
   std::int64_t selected_ = 0;
   std::optional<ShownRun> live_;
+  std::optional<ShownRun> preview_;
+  std::optional<ShownRun> earlierPreview_;
+  std::string before_;
 };
 
 }  // namespace twinbench

@@ -1,5 +1,6 @@
 #include "ui/document/runner.h"
 
+#include <QElapsedTimer>
 #include <algorithm>
 
 #include "app/workflow/edits.h"
@@ -15,6 +16,38 @@ namespace twinbench {
 namespace {
 
 constexpr const char* jobKey = "run";
+
+/// Gathers a run's chunks on its own thread, thinned to fit the window, and hands them on some times a
+/// second.
+class Relay {
+ public:
+  using Post = std::function<void(const Trace& samples, std::size_t stride, const RunProgress& progress)>;
+
+  explicit Relay(Post post) : post_(std::move(post)) {}
+
+  void take(const Trace& chunk, const RunProgress& progress) {
+    thinner_ = thinner_.value_or(Thinner(progress.totalSamples, chunk.channels.size(), mostBytesShown));
+    thinner_->take(chunk, gathered_);
+    progress_ = progress;
+    if (!sincePost_.isValid() || sincePost_.hasExpired(15)) {
+      flush();
+    }
+  }
+
+  void flush() {
+    if (thinner_) {
+      post_(std::exchange(gathered_, {}), thinner_->stride(), progress_);
+      sincePost_.start();
+    }
+  }
+
+ private:
+  Post post_;
+  std::optional<Thinner> thinner_;
+  Trace gathered_;
+  RunProgress progress_;
+  QElapsedTimer sincePost_;
+};
 
 }  // namespace
 
@@ -52,41 +85,46 @@ void Runner::start(const ExperimentBundle& bundle, bool interactive) {
   control_ = std::make_shared<RunControl>();
   control_->setSpeed(interactive ? speed_ : unlimited);
 
-  const auto onChunk = [this, number = ++runNumber_](const Trace& chunk, const RunProgress& progress) {
-    QMetaObject::invokeMethod(this, [this, number, chunk, progress] {
+  const auto post = [this, number = ++runNumber_](const Trace& chunk, std::size_t stride,
+                                                  const RunProgress& progress) {
+    QMetaObject::invokeMethod(this, [this, number, chunk, stride, progress] {
       if (number == runNumber_ && isRunning()) {
-        takeChunk(chunk, progress);
+        takeChunk(chunk, stride, progress);
       }
     });
   };
-  const auto work = [this, bundle, onChunk, path = document_.project()->path()](RunControl& control) {
+  const auto work = [this, bundle, post, engine = engine_,
+                     path = document_.project()->path()](RunControl& control) {
     Project project(path, Project::Open::Existing);
-    const auto trace = std::make_shared<Trace>();
-    const RunRecord record =
-        performAndStoreRun(project, bundle, *trace, {.control = &control, .onChunk = onChunk});
-    return Jobs::Completion([this, record, trace] { finish(record, trace); });
+    Relay relay(post);
+    const RunRecord record = performAndStoreRun(
+        project, bundle,
+        {.engine = engine, .control = &control, .onChunk = std::bind_front(&Relay::take, &relay)});
+    relay.flush();
+    return Jobs::Completion([this, record] { finish(record); });
   };
   jobs_.start(jobKey, tr("Running"), work, control_);
   emit stateChanged();
 }
 
-void Runner::takeChunk(const Trace& chunk, const RunProgress& progress) {
+void Runner::takeChunk(const Trace& chunk, std::size_t stride, const RunProgress& progress) {
   progress_ = progress;
+  stride_ = stride;
   if (chunk.size() == 0) {
     return;
   }
   live_->append(chunk);
-  // It takes the colour of the number that it will most likely get.
-  const std::int64_t id = runs_.records().empty() ? 1 : runs_.records().back().id + 1;
-  runs_.setLive(
-      ShownRun{{.id = id, .experiment = started_.spec.name, .label = labelOf(started_)}, live_, true});
+  for (Channel& channel : live_->channels) {
+    channel.values.reserve(progress.totalSamples / stride + 2);
+  }
+  runs_.setLive(ShownRun{{.experiment = started_.spec.name, .label = labelOf(started_)}, live_, stride});
   if (interactive_ && isOpen()) {
     emit progressed(chunk.time().back());
   }
 }
 
-void Runner::finish(const RunRecord& record, const std::shared_ptr<const Trace>& trace) {
-  runs_.add({record, trace}, interactive_);
+void Runner::finish(const RunRecord& record) {
+  runs_.add({record, live_, stride_}, interactive_);
   if (record.outcome.status == RunStatus::Diverged) {
     notices_.fail(toQt(record.outcome.failure));
   }
@@ -117,6 +155,11 @@ void Runner::setSpeed(double speed) {
   if (isRunning() && interactive_) {
     control_->setSpeed(speed);
   }
+}
+
+void Runner::setEngine(EngineKind engine) {
+  engine_ = engine;
+  emit stateChanged();
 }
 
 double Runner::timeLeft() const {

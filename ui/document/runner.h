@@ -33,6 +33,10 @@ class Runner : public QObject {
   /// Simulated seconds per second; `unlimited` for as fast as it can.
   void setSpeed(double speed);
 
+  /// For the runs and previews to come.
+  void setEngine(EngineKind engine);
+  [[nodiscard]] EngineKind engine() const { return engine_; }
+
   [[nodiscard]] bool isRunning() const { return control_ != nullptr; }
   [[nodiscard]] bool isPaused() const { return paused_; }
   [[nodiscard]] const RunProgress& progress() const { return progress_; }
@@ -46,8 +50,8 @@ class Runner : public QObject {
 
  private:
   void start(const ExperimentBundle& bundle, bool interactive);
-  void takeChunk(const Trace& chunk, const RunProgress& progress);
-  void finish(const RunRecord& record, const std::shared_ptr<const Trace>& trace);
+  void takeChunk(const Trace& chunk, std::size_t stride, const RunProgress& progress);
+  void finish(const RunRecord& record);
   void becomeIdle();
   /// Whether the running experiment is the one that the window shows.
   [[nodiscard]] bool isOpen() const;
@@ -64,7 +68,9 @@ class Runner : public QObject {
   bool interactive_ = false;    ///< It is paced, takes edits, and is selected when it ends.
   bool paused_ = false;
   double speed_ = 1.0;
+  EngineKind engine_ = EngineKind::Auto;
   std::shared_ptr<Trace> live_;
+  std::size_t stride_ = 1;
   RunProgress progress_;
 };
 

@@ -45,7 +45,7 @@ void Workspace::repeatSelectedRun() {
   const std::int64_t id = runs.selected()->id;
   jobs.start("repeat", tr("Repeating run %1").arg(id),
              [this, id, path = document.project()->path()](RunControl& control) -> Jobs::Completion {
-               const Rerun result = rerun(Project(path, Project::Open::Existing), id, &control);
+               const Rerun result = rerun(Project(path, Project::Open::Existing), id, {.control = &control});
                return [this, identical = result.identical(), verdict = toQt(result.verdict())] {
                  identical ? notices.inform(verdict) : notices.warn(verdict);
                };
@@ -63,7 +63,8 @@ void Workspace::exportSelectedRun(const QString& csvPath) {
         if (isSameFile(path, csvPath.toStdString())) {
           throw InputError(path + ": is the project itself; choose another name");
         }
-        writeCsv(csvPath.toStdString(), Project(path, Project::Open::Existing).trace(id));
+        const Project project(path, Project::Open::Existing);
+        streamCsv(csvPath.toStdString(), [&](const TraceSink& take) { project.readSamples(id, take); });
         return [this, id, csvPath] { notices.inform(tr("Wrote run %1 to %2.").arg(id).arg(csvPath)); };
       });
 }

@@ -4,6 +4,7 @@
 #include "ui/document/jobs.h"
 #include "ui/document/notices.h"
 #include "ui/document/playhead.h"
+#include "ui/document/previewer.h"
 #include "ui/document/run_list.h"
 #include "ui/document/runner.h"
 
@@ -26,6 +27,7 @@ class Workspace : public QObject {
   Document document{jobs, notices};
   RunList runs{document, jobs, notices};
   Runner runner{document, runs, jobs, notices};
+  Previewer previewer{document, runs, runner, jobs};
   Playhead playhead;
 
  private:

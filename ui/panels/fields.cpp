@@ -1,5 +1,7 @@
 #include "ui/panels/fields.h"
 
+#include <QDialog>
+#include <QDialogButtonBox>
 #include <QLabel>
 #include <QLocale>
 
@@ -39,6 +41,13 @@ void showError(QLabel* label, const QString& message) {
   label->setVisible(!message.isEmpty());
 }
 
+QDialogButtonBox* okAndCancel(QDialog* dialog) {
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel, dialog);
+  QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+  return buttons;
+}
+
 void scaleFont(QWidget* widget, double factor) {
   QFont font = widget->font();
   font.setPointSizeF(factor * font.pointSizeF());
@@ -47,7 +56,7 @@ void scaleFont(QWidget* widget, double factor) {
 
 QString legendEntry(const QString& mark, const QColor& colour, const QString& name) {
   return QString("<span style='color:%1'>%2</span>&nbsp;%3")
-      .arg(colour.name(), mark, name.toHtmlEscaped().replace(' ', "&nbsp;"));
+      .arg(colour.name(QColor::HexArgb), mark, name.toHtmlEscaped().replace(' ', "&nbsp;"));
 }
 
 QString recordingName(const std::string& file, bool synthetic) {

@@ -7,6 +7,8 @@
 #include <QString>
 #include <string>
 
+class QDialog;
+class QDialogButtonBox;
 class QLabel;
 class QWidget;
 
@@ -28,6 +30,9 @@ QLabel* quietLabel(const QString& text, QWidget* parent);
 /// A plain label for an error beside its cause. It is hidden until `showError` gives it a message.
 QLabel* errorLabel(QWidget* parent);
 void showError(QLabel* label, const QString& message);
+
+/// Buttons that accept and reject the dialog.
+QDialogButtonBox* okAndCancel(QDialog* dialog);
 
 void scaleFont(QWidget* widget, double factor);
 

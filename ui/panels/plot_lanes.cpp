@@ -24,10 +24,20 @@ std::string_view unitOn(const ExperimentPtr& experiment, std::size_t joint, cons
   return channel.unit.on(experiment->bundle.motionOf(experiment->bundle.spec.joints.at(joint)));
 }
 
+QString legendName(const ShownRun& run) {
+  return run.stride == 1 ? run.name() : tr("%1, 1 sample in %2").arg(run.name(), QString::number(run.stride));
+}
+
+QColor colourOf(const ShownRun& run) {
+  QColor colour = runColour(run.record.id);
+  colour.setAlpha(run.isFaint ? 80 : 255);
+  return colour;
+}
+
 Curve runCurve(const ShownRun& run, const Channel& channel) {
-  return {run.name(),
+  return {legendName(run),
           Curve::Style::Simulated,
-          runColour(run.record.id),
+          colourOf(run),
           {run.trace, &run.trace->time()},
           {run.trace, &channel.values}};
 }
@@ -91,8 +101,7 @@ Lane residualLane(const ExperimentPtr& experiment, std::size_t joint, const Chan
     if (quantity && simulated != nullptr && !setup.measured.series[*quantity].empty()) {
       const auto difference = std::make_shared<const Series>(
           residual(run.trace->time(), simulated->values, setup.measured.series[*quantity]));
-      lane.curves.push_back(
-          curveOf(difference, run.name(), Curve::Style::Simulated, runColour(run.record.id)));
+      lane.curves.push_back(curveOf(difference, legendName(run), Curve::Style::Simulated, colourOf(run)));
     }
   }
   return lane;

@@ -46,7 +46,7 @@ RecordingDialog::RecordingDialog(Document& document, std::string name,
       plot_(new SignalPlot(this)),
       warnings_(plainLabel({}, this)),
       error_(errorLabel(this)),
-      buttons_(new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel, this)) {
+      buttons_(okAndCancel(this)) {
   const JointSpec& joint = experiment_->bundle.spec.joints.at(joint_);
   const Motion motion = experiment_->bundle.motionOf(joint);
   const RecordingUse use = initialUse();
@@ -96,8 +96,6 @@ RecordingDialog::RecordingDialog(Document& document, std::string name,
   for (const QLineEdit* field : findChildren<QLineEdit*>()) {
     connect(field, &QLineEdit::textEdited, this, &RecordingDialog::preview);
   }
-  connect(buttons_, &QDialogButtonBox::accepted, this, &RecordingDialog::accept);
-  connect(buttons_, &QDialogButtonBox::rejected, this, &QDialog::reject);
   preview();
 }
 

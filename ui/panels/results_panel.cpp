@@ -2,6 +2,7 @@
 
 #include <QHeaderView>
 #include <QLabel>
+#include <QScrollBar>
 #include <QTreeWidget>
 #include <QVBoxLayout>
 #include <algorithm>
@@ -157,19 +158,24 @@ ResultsPanel::ResultsPanel(Workspace& workspace, QWidget* parent)
 
 void ResultsPanel::refresh() {
   std::vector<ShownRun> runs = workspace_.runs.shown();
-  std::erase_if(runs, [](const ShownRun& run) { return run.isLive; });
-  std::sort(runs.begin(), runs.end(),
-            [](const ShownRun& left, const ShownRun& right) { return left.record.id < right.record.id; });
+  std::erase_if(runs, [](const ShownRun& run) { return run.kind == ShownRun::Kind::Live; });
+  std::stable_sort(runs.begin(), runs.end(), [](const ShownRun& left, const ShownRun& right) {
+    return left.record.id < right.record.id;
+  });
   fillTable(runs);
 
   QStringList warnings;
   for (const ShownRun& run : runs) {
     const RunOutcome& outcome = run.record.outcome;
+    if (run.kind == ShownRun::Kind::Preview && run.isFaint) {
+      continue;
+    }
+    const QString name = run.kind == ShownRun::Kind::Stored ? QString("#%1").arg(run.record.id) : run.name();
     if (!outcome.failure.empty()) {
-      warnings.prepend(tr("#%1 has no score. %2").arg(QString::number(run.record.id), toQt(outcome.failure)));
+      warnings.prepend(tr("%1 has no score. %2").arg(name, toQt(outcome.failure)));
     }
     for (const std::string& warning : outcome.warnings) {
-      warnings << QString("#%1: %2").arg(QString::number(run.record.id), toQt(warning));
+      warnings << QString("%1: %2").arg(name, toQt(warning));
     }
   }
   const qsizetype hidden = warnings.size() - mostWarnings;
@@ -180,19 +186,21 @@ void ResultsPanel::refresh() {
 }
 
 void ResultsPanel::fillTable(const std::vector<ShownRun>& runs) {
-  // Filling it again would lose the scroll position, many times a second during a live run.
-  std::vector<std::weak_ptr<const Trace>> wanted;
-  std::transform(runs.begin(), runs.end(), std::back_inserter(wanted),
-                 [](const ShownRun& run) { return run.trace; });
-  if (std::equal(wanted.begin(), wanted.end(), listed_.begin(), listed_.end(),
-                 [](const auto& left, const auto& right) { return left.lock() == right.lock(); })) {
+  // A live run asks for this many times a second, and changes nothing in it.
+  QStringList wanted;
+  for (const ShownRun& run : runs) {
+    wanted << run.name() + toQt(run.record.snapshot + run.record.created + run.record.outcome.engine);
+  }
+  if (std::exchange(listed_, wanted) == wanted) {
     return;
   }
-  listed_ = wanted;
+  const int scrolled = table_->verticalScrollBar()->value();
   table_->clear();
   for (const ScoreGroup& group : groupScores(runs)) {
     addGroup(table_, group);
   }
+  table_->doItemsLayout();
+  table_->verticalScrollBar()->setValue(scrolled);
 }
 
 QString ResultsPanel::advice(const std::vector<ShownRun>& runs) const {

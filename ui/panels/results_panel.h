@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QWidget>
-#include <memory>
 #include <vector>
 
 class QLabel;
@@ -11,7 +10,6 @@ namespace twinbench {
 
 class Workspace;
 struct ShownRun;
-struct Trace;
 
 /// The stored scores of the ticked runs, side by side, with their failures and warnings.
 class ResultsPanel : public QWidget {
@@ -29,7 +27,7 @@ class ResultsPanel : public QWidget {
   QTreeWidget* table_;
   QLabel* advice_;
   QLabel* warnings_;
-  std::vector<std::weak_ptr<const Trace>> listed_;  ///< Stands for the runs in the table.
+  QStringList listed_;  ///< Stands for the runs in the table.
 };
 
 }  // namespace twinbench

@@ -2,12 +2,14 @@
 
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QLocale>
 #include <QProgressBar>
 #include <QProxyStyle>
 #include <QSlider>
 #include <QToolButton>
 #include <cmath>
 
+#include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/panels/icons.h"
 
@@ -59,6 +61,7 @@ TimelineBar::TimelineBar(Workspace& workspace, QWidget* parent)
   slider_->setPageStep(500);
   time_->setMinimumWidth(fontMetrics().horizontalAdvance("00.000 / 00.000 s"));
   time_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  status_->setObjectName("status");
   status_->setForegroundRole(QPalette::PlaceholderText);
   status_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   progress_->setFixedSize(70, 8);
@@ -67,7 +70,7 @@ TimelineBar::TimelineBar(Workspace& workspace, QWidget* parent)
 
   // One fixed width, so that the slider does not move when work starts.
   auto* work = new QWidget(this);
-  work->setFixedWidth(fontMetrics().horizontalAdvance("Running, 000 s left, 000× possible") + 140);
+  work->setFixedWidth(fontMetrics().horizontalAdvance("Running, 000 s left, 0,000× possible") + 140);
   auto* workLayout = new QHBoxLayout(work);
   workLayout->setContentsMargins(0, 0, 0, 0);
   workLayout->addWidget(status_, 1);
@@ -96,6 +99,7 @@ TimelineBar::TimelineBar(Workspace& workspace, QWidget* parent)
   });
   connect(&workspace.jobs, &Jobs::changed, this, &TimelineBar::showStatus);
   connect(&workspace.runs, &RunList::shownChanged, this, &TimelineBar::showStatus);
+  connect(&workspace.previewer, &Previewer::progressed, this, &TimelineBar::showStatus);
   connect(&workspace.runner, &Runner::stateChanged, this, &TimelineBar::showStatus);
   showTime();
   showStatus();
@@ -111,29 +115,38 @@ void TimelineBar::showTime() {
 
 void TimelineBar::showStatus() {
   const Runner& runner = workspace_.runner;
-  const RunProgress& progress = runner.progress();
-  const bool busy = !workspace_.jobs.isIdle();
+  const bool previewing = workspace_.previewer.isSlow();
+  const RunProgress& progress = previewing ? workspace_.previewer.progress() : runner.progress();
+  const QString job = workspace_.jobs.description();
+  const bool busy = previewing || !job.isEmpty();
   progress_->setVisible(busy);
   cancel_->setVisible(busy);
-  progress_->setRange(0, runner.isRunning() ? 1000 : 0);
+  progress_->setRange(0, previewing || runner.isRunning() ? 1000 : 0);
   progress_->setValue(qRound(1000 * progress.fraction));
 
   const auto factor = [](double simulated, double wall) {
-    return QString::number(simulated / wall, 'f', simulated < 10 * wall ? 2 : 0);
+    return QLocale().toString(simulated / wall, 'f', simulated < 10 * wall ? 2 : 0);
   };
-  const RunRecord* selected = workspace_.runs.selected();
+  const std::vector<ShownRun> runs = workspace_.runs.shown();
+  status_->setToolTip({});
   if (runner.isPaused()) {
     status_->setText(tr("Paused"));
   } else if (runner.isRunning() && progress.wallSeconds > 0) {
     status_->setText(tr("Running, %1 s left, %2× possible")
                          .arg(std::ceil(runner.timeLeft()))
                          .arg(factor(progress.simulatedSeconds, progress.wallSeconds)));
-  } else if (busy || selected == nullptr) {
-    status_->setText(workspace_.jobs.description());
+  } else if (previewing) {
+    status_->setText(
+        progress.fraction > 0
+            ? tr("Previewing, %1 s left").arg(std::ceil(progress.wallSeconds * (1 / progress.fraction - 1)))
+            : tr("Previewing"));
+  } else if (busy || runs.empty()) {
+    status_->setText(job);
   } else {
-    status_->setText(tr("Run %1 was computed at %2× real time")
-                         .arg(selected->id)
-                         .arg(factor(selected->outcome.simulatedSeconds, selected->outcome.wallSeconds)));
+    const RunOutcome& outcome = runs.back().record.outcome;
+    status_->setText(tr("%1× real time, on the %2 engine")
+                         .arg(factor(outcome.simulatedSeconds, outcome.wallSeconds), toQt(outcome.engine)));
+    status_->setToolTip(plainToolTip(tr("Why that engine: %1.").arg(toQt(outcome.engineReason))));
   }
 }
 

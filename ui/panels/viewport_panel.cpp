@@ -80,8 +80,9 @@ void ViewportPanel::refresh() {
     const ShownRun& run = runs.back();
     const RunOutcome& outcome = run.record.outcome;
     const RunProgress cost =
-        run.isLive ? workspace_.runner.progress()
-                   : RunProgress{1.0, outcome.simulatedSeconds, outcome.wallSeconds, outcome.step};
+        run.kind == ShownRun::Kind::Live
+            ? workspace_.runner.progress()
+            : RunProgress{1.0, outcome.simulatedSeconds, outcome.wallSeconds, outcome.step};
     content.debug = debugSections(run, experiment.joints.at(workspace_.document.joint()).name, cost, time);
     lines = {legendEntry("●", runColour(run.record.id), tr("Solid: %1").arg(run.name()))};
   }

@@ -1,5 +1,6 @@
 #include "ui/window/run_actions.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDialog>
 #include <QDialogButtonBox>
@@ -8,6 +9,7 @@
 #include <QLabel>
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <QSettings>
 #include <QToolBar>
 #include <QVBoxLayout>
 #include <cmath>
@@ -15,10 +17,19 @@
 #include "app/workflow/provenance.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
+#include "ui/panels/gain_dialog.h"
 #include "ui/panels/icons.h"
+#include "ui/panels/sampling_dialog.h"
 
 namespace twinbench {
 namespace {
+
+constexpr const char* previewKey = "instantPreview";
+
+void openDialog(QDialog* dialog) {
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->open();
+}
 
 void showText(QWidget* parent, const QString& title, const QString& text) {
   auto* dialog = new QDialog(parent);
@@ -46,7 +57,11 @@ RunActions::RunActions(Workspace& workspace, QWidget* window)
       pause_(makeAction("pause", tr("&Pause"), Qt::Key_F6)),
       stop_(makeAction("stop", tr("&Stop"), Qt::SHIFT | Qt::Key_F5)),
       runIdeal_(makeAction("runIdeal", tr("Run &Ideal PD"), Qt::CTRL | Qt::Key_F5)),
-      onSelectedRun_{makeAction("provenance", tr("Show Pro&venance")),
+      preview_(makeAction("preview", tr("Instant Pre&view"), Qt::Key_F4)),
+      exact_(makeAction("exact", tr("Always Use the E&xact Engine"))),
+      suggestGains_(makeAction("suggestGains", tr("Suggest &Gains…"), Qt::CTRL | Qt::Key_G)),
+      sampling_(makeAction("sampling", tr("&What to Record…"))),
+      onSelectedRun_{makeAction("provenance", tr("Show Pr&ovenance")),
                      makeAction("repeat", tr("Repeat and Chec&k")),
                      makeAction("export", tr("&Export Samples as CSV…"))} {
   run_->setIcon(symbolIcon(Symbol::Play, QColor(0x1F, 0x9D, 0x55)));
@@ -70,7 +85,26 @@ RunActions::RunActions(Workspace& workspace, QWidget* window)
 
   connect(runner, &Runner::stateChanged, this, &RunActions::enableActions);
   connect(&workspace.runs, &RunList::shownChanged, this, &RunActions::enableActions);
+  addSettings();
   enableActions();
+}
+
+void RunActions::addSettings() {
+  preview_->setToolTip(tr("Show the result of each edit at once, without keeping it (F4)"));
+  preview_->setCheckable(true);
+  preview_->setChecked(QSettings().value(previewKey, true).toBool());
+  workspace_.previewer.setEnabled(preview_->isChecked());
+  connect(preview_, &QAction::toggled, this, [this](bool on) {
+    QSettings().setValue(previewKey, on);
+    workspace_.previewer.setEnabled(on);
+  });
+  exact_->setCheckable(true);
+  connect(exact_, &QAction::toggled, this,
+          [this](bool on) { workspace_.runner.setEngine(on ? EngineKind::Exact : EngineKind::Auto); });
+  connect(suggestGains_, &QAction::triggered, this,
+          [this] { openDialog(new GainDialog(workspace_.document, window_)); });
+  connect(sampling_, &QAction::triggered, this,
+          [this] { openDialog(new SamplingDialog(workspace_.document, window_)); });
 }
 
 QAction* RunActions::makeAction(const char* name, const QString& text, const QKeySequence& shortcut) {
@@ -82,6 +116,8 @@ QAction* RunActions::makeAction(const char* name, const QString& text, const QKe
 
 void RunActions::fill(QMenu* menu) const {
   menu->addActions({run_, pause_, stop_, runIdeal_});
+  menu->addSeparator();
+  menu->addActions({preview_, exact_, suggestGains_, sampling_});
   menu->addSection(tr("Selected run"));
   menu->addActions(onSelectedRun_);
 }
@@ -106,7 +142,15 @@ void RunActions::fill(QToolBar* toolBar) const {
   toolBar->addWidget(label);
   toolBar->addWidget(speed);
   toolBar->addSeparator();
-  toolBar->addAction(runIdeal_);
+  auto* preview = new QCheckBox(tr("Instant preview"), toolBar);
+  preview->setObjectName("instantPreview");
+  preview->setToolTip(preview_->toolTip());
+  preview->setChecked(preview_->isChecked());
+  connect(preview, &QCheckBox::toggled, preview_, &QAction::setChecked);
+  connect(preview_, &QAction::toggled, preview, &QCheckBox::setChecked);
+  toolBar->addWidget(preview);
+  toolBar->addSeparator();
+  toolBar->addActions({runIdeal_, suggestGains_});
 }
 
 void RunActions::enableActions() {
@@ -114,6 +158,8 @@ void RunActions::enableActions() {
   const bool canStart = workspace_.document.experiment() && !runner.isRunning();
   run_->setEnabled(canStart || runner.isPaused());
   runIdeal_->setEnabled(canStart);
+  suggestGains_->setEnabled(workspace_.document.experiment() != nullptr);
+  sampling_->setEnabled(workspace_.document.experiment() != nullptr);
   pause_->setEnabled(runner.isRunning());
   pause_->setChecked(runner.isPaused());
   stop_->setEnabled(runner.isRunning());

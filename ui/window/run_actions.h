@@ -25,6 +25,7 @@ class RunActions : public QObject {
 
  private:
   QAction* makeAction(const char* name, const QString& text, const QKeySequence& shortcut = {});
+  void addSettings();
   void enableActions();
   void showProvenance();
   void exportSamples();
@@ -35,6 +36,10 @@ class RunActions : public QObject {
   QAction* pause_;
   QAction* stop_;
   QAction* runIdeal_;
+  QAction* preview_;
+  QAction* exact_;
+  QAction* suggestGains_;
+  QAction* sampling_;
   QList<QAction*> onSelectedRun_;
 };
 
