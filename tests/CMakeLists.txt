@@ -77,5 +77,5 @@ twinbench_test(layering)
 
 add_executable(twinbench-bench benchmarks/bare_loop.cpp benchmarks/main.cpp)
 target_link_libraries(twinbench-bench PRIVATE twinbench::workflow)
-target_compile_definitions(twinbench-bench PRIVATE TWINBENCH_PROJECTS="${PROJECT_SOURCE_DIR}/projects/")
+target_compile_definitions(twinbench-bench PRIVATE TWINBENCH_SOURCE="${PROJECT_SOURCE_DIR}")
 set_target_properties(twinbench-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")

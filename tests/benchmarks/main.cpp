@@ -44,7 +44,7 @@ double batchedRun(const Experiment& experiment) {
     for (int friction = 0; friction < 8; ++friction) {
       variants.push_back({{"hinge", "control.position_kp", 6.0 + gain},
                           {"hinge", "friction.coulomb", 0.05 * friction},
-                          {"", "body.link.mass", 1.5 + 0.05 * friction}});
+                          {"", experiment.mechanism->parameters().front().path, 1.5 + 0.05 * friction}});
     }
   }
   return secondsOf([&] { runBatch(experiment, variants, {.threads = 1, .vectorPath = Path}); }) /
@@ -59,13 +59,16 @@ struct Row {
 };
 
 constexpr std::array rows{
-    Row{"exact, pendulum", "pendulum/link-steps.toml", recordedRun<EngineKind::Exact>, "0.7×"},
-    Row{"exact, four-joint arm", "arm/reach.toml", recordedRun<EngineKind::Exact>, "0.7×"},
-    Row{"exact, humanoid", "humanoid/squat.toml", recordedRun<EngineKind::Exact>, "0.7×"},
-    Row{"auto, pendulum", "pendulum/link-steps.toml", recordedRun<EngineKind::Auto>, "20×"},
-    Row{"auto, four-joint arm", "arm/reach.toml", recordedRun<EngineKind::Auto>, "10×"},
-    Row{"batch, pendulum, per core", "pendulum/link-steps.toml", batchedRun<VectorPath::Widest>, "100×"},
-    Row{"batch, baseline instructions", "pendulum/link-steps.toml", batchedRun<VectorPath::Baseline>, ""}};
+    Row{"exact, pendulum", "projects/pendulum/link-steps.toml", recordedRun<EngineKind::Exact>, "0.7×"},
+    Row{"exact, four-joint arm", "projects/arm/reach.toml", recordedRun<EngineKind::Exact>, "0.7×"},
+    Row{"exact, humanoid", "projects/humanoid/squat.toml", recordedRun<EngineKind::Exact>, "0.7×"},
+    Row{"auto, pendulum", "projects/pendulum/link-steps.toml", recordedRun<EngineKind::Auto>, "20×"},
+    Row{"auto, four-joint arm", "projects/arm/reach.toml", recordedRun<EngineKind::Auto>, "10×"},
+    Row{"batch, pendulum, per core", "projects/pendulum/link-steps.toml", batchedRun<VectorPath::Widest>,
+        "100×"},
+    Row{"batch, without AVX2", "projects/pendulum/link-steps.toml", batchedRun<VectorPath::Baseline>, ""},
+    Row{"auto, plain pendulum", "tests/fixtures/solver/steps.toml", recordedRun<EngineKind::Auto>, ""},
+    Row{"batch, plain pendulum", "tests/fixtures/solver/steps.toml", batchedRun<VectorPath::Widest>, ""}};
 
 double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());
@@ -73,7 +76,7 @@ double median(std::vector<double> values) {
 }
 
 void measure(const Row& row) {
-  const std::string path = TWINBENCH_PROJECTS + std::string(row.file);
+  const std::string path = TWINBENCH_SOURCE "/" + std::string(row.file);
   ExperimentBundle bundle = loadExperiment(path);
   bundle.spec.simulation.recordRate = 1000;
   const Experiment experiment = resolve(bundle);

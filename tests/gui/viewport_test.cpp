@@ -49,23 +49,23 @@ class ViewportTest : public QObject {
   void thePictureFollowsTheTimeline() {
     Swing swing;
     swing.bench.click("rewind");
-    const QImage atStart = swing.viewport.grabFramebuffer();
+    const QImage atStart = swing.viewport.picture();
     QTest::keyClick(&swing.bench.find<QSlider>("timeline"), Qt::Key_End);
     SceneContent content = swing.viewport.content();
     CHECK_NEAR(content.solid.coordinates.at(0), 2, 0.01);
     QCOMPARE(content.ghosts.at(0).coordinates.at(0), -1.0);
-    const QImage atEnd = swing.viewport.grabFramebuffer();
+    const QImage atEnd = swing.viewport.picture();
     QVERIFY(atEnd != atStart);
     content.ghosts.clear();
     swing.viewport.setContent(content);
-    QVERIFY(swing.viewport.grabFramebuffer() != atEnd);
+    QVERIFY(swing.viewport.picture() != atEnd);
     swing.bench.click("rewind");
-    QVERIFY(swing.viewport.grabFramebuffer() == atStart);
+    QVERIFY(swing.viewport.picture() == atStart);
   }
 
   void theMouseOrbitsPansAndZooms() {
     Swing swing;
-    const QImage home = swing.viewport.grabFramebuffer();
+    const QImage home = swing.viewport.picture();
     const std::vector<std::function<void()>> gestures{[&] {
                                                         drag(swing.viewport, Qt::LeftButton, {60, 10});
                                                       },
@@ -75,19 +75,19 @@ class ViewportTest : public QObject {
                                                       [&] { turnWheel(swing.viewport); }};
     for (const auto& gesture : gestures) {
       gesture();
-      QVERIFY(swing.viewport.grabFramebuffer() != home);
+      QVERIFY(swing.viewport.picture() != home);
       QTest::mouseDClick(&swing.viewport, Qt::LeftButton);
-      QVERIFY(swing.viewport.grabFramebuffer() == home);
+      QVERIFY(swing.viewport.picture() == home);
     }
   }
 
   void f12TogglesTheOverlay() {
     Swing swing;
-    const QImage plain = swing.viewport.grabFramebuffer();
+    const QImage plain = swing.viewport.picture();
     swing.bench.press(Qt::Key_F12);
-    QTRY_VERIFY(swing.viewport.grabFramebuffer() != plain);
+    QTRY_VERIFY(swing.viewport.picture() != plain);
     swing.bench.press(Qt::Key_F12);
-    QVERIFY(swing.viewport.grabFramebuffer() == plain);
+    QVERIFY(swing.viewport.picture() == plain);
   }
 
   void thePlotsOverlayTheSignalsAndShareTheClock() {

@@ -45,7 +45,11 @@ PlotPanel::PlotPanel(Workspace& workspace, QWidget* parent)
 
   refreshTimer_.setSingleShot(true);
   connect(&refreshTimer_, &QTimer::timeout, this, &PlotPanel::refresh);
-  connect(&workspace.document, &Document::experimentChanged, this, &PlotPanel::scheduleRefresh);
+  connect(&workspace.document, &Document::experimentChanged, this, [this] {
+    if (workspace_.document.drag() < 0) {  // A dragged parameter changes no curve until its preview comes.
+      scheduleRefresh();
+    }
+  });
   connect(&workspace.document, &Document::jointChanged, this, &PlotPanel::scheduleRefresh);
   connect(&workspace.runs, &RunList::shownChanged, this, &PlotPanel::scheduleRefresh);
 

@@ -1,4 +1,4 @@
 twinbench_library(scene QT
   SOURCES debug_overlay.cpp scene_renderer.cpp viewport.cpp
-  PUBLIC twinbench::mechanism Qt6::OpenGLWidgets
-  PRIVATE PkgConfig::ImGui OpenGL::GL)
+  PUBLIC twinbench::mechanism Qt6::Widgets
+  PRIVATE Qt6::OpenGL PkgConfig::ImGui OpenGL::GL)

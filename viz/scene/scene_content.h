@@ -10,6 +10,8 @@ namespace twinbench {
 struct Pose {
   std::vector<double> coordinates;  ///< MuJoCo's qpos.
   std::optional<QColor> colour;     ///< For the moving parts, which otherwise keep their own.
+
+  bool operator==(const Pose&) const = default;
 };
 
 /// A heading and its lines in the debug overlay.

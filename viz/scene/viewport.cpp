@@ -1,8 +1,9 @@
 #include "viz/scene/viewport.h"
 
 #include <QMouseEvent>
-#include <QOpenGLContext>
 #include <QOpenGLExtraFunctions>
+#include <QOpenGLFramebufferObject>
+#include <QPainter>
 #include <QRegularExpression>
 
 #include "viz/scene/debug_overlay.h"
@@ -20,13 +21,21 @@ QSurfaceFormat compatibilityFormat() {
 
 }  // namespace
 
-Viewport::Viewport(QWidget* parent) : QOpenGLWidget(parent), camera_(std::make_unique<mjvCamera>()) {
-  setFormat(compatibilityFormat());
+Viewport::Viewport(QWidget* parent) : QWidget(parent), camera_(std::make_unique<mjvCamera>()) {
   setMouseTracking(true);
+  setAttribute(Qt::WA_OpaquePaintEvent);
+  context_.setFormat(compatibilityFormat());
+  context_.create();
+  surface_.setFormat(context_.format());
+  surface_.create();
+  if (context_.makeCurrent(&surface_)) {
+    const QString renderer(reinterpret_cast<const char*>(context_.functions()->glGetString(GL_RENDERER)));
+    software_ = renderer.contains(
+        QRegularExpression("llvmpipe|softpipe|software|swrast", QRegularExpression::CaseInsensitiveOption));
+  }
 }
 
 Viewport::~Viewport() {
-  disconnect(contextWatch_);
   releaseGraphics();
 }
 
@@ -45,13 +54,15 @@ void Viewport::setMechanism(std::shared_ptr<const Mechanism> mechanism) {
 }
 
 void Viewport::setContent(SceneContent content) {
+  if (overlayVisible_ || content.solid != content_.solid || content.ghosts != content_.ghosts) {
+    redraw();
+  }
   content_ = std::move(content);
-  update();
 }
 
 void Viewport::setOverlayVisible(bool visible) {
   overlayVisible_ = visible;
-  update();
+  redraw();
 }
 
 void Viewport::resetCamera() {
@@ -60,62 +71,67 @@ void Viewport::resetCamera() {
     // A model with no light was not staged for viewing, and its extent leaves its links no room to swing.
     camera_->distance *= mechanism_->model().nlight == 0 ? 2.4 : 1.0;
   }
-  update();
-}
-
-void Viewport::initializeGL() {
-  // Floating or docking the widget can replace its context.
-  disconnect(contextWatch_);
-  contextWatch_ = connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &Viewport::releaseGraphics);
-  const QString renderer(reinterpret_cast<const char*>(context()->functions()->glGetString(GL_RENDERER)));
-  software_ = renderer.contains(
-      QRegularExpression("llvmpipe|softpipe|software|swrast", QRegularExpression::CaseInsensitiveOption));
+  redraw();
 }
 
 void Viewport::releaseGraphics() {
-  if (renderer_ || overlay_) {
-    makeCurrent();
-    overlay_.reset();
-    renderer_.reset();
-    doneCurrent();
-  }
+  context_.makeCurrent(&surface_);
+  overlay_.reset();
+  renderer_.reset();
+  frame_.reset();
 }
 
-void Viewport::paintGL() {
-  QOpenGLExtraFunctions& gl = *context()->extraFunctions();
-  try {
-    if (mechanism_) {
-      drawScene();
-      drawOverlay();
+void Viewport::redraw() {
+  stale_ = true;
+  update();
+}
+
+const QImage& Viewport::picture() {
+  const QSize pixels = (size() * devicePixelRatioF()).expandedTo({1, 1});
+  if (std::exchange(stale_, false) || picture_.size() != pixels) {
+    picture_ = {};
+    try {
+      if (mechanism_ && context_.makeCurrent(&surface_)) {
+        drawScene(pixels);
+      }
+    } catch (const MujocoError& error) {
+      mechanism_.reset();
+      emit failed(error.what());
     }
-  } catch (const MujocoError& error) {
-    mechanism_.reset();
-    emit failed(error.what());
   }
-  // What is translucent in the scene must not make the window so.
-  const QColor background = palette().color(QPalette::Base);
-  const GLboolean blank = mechanism_ ? GL_FALSE : GL_TRUE;
-  gl.glBindFramebuffer(GL_FRAMEBUFFER, defaultFramebufferObject());
-  gl.glDisable(GL_SCISSOR_TEST);
-  gl.glColorMask(blank, blank, blank, GL_TRUE);
-  gl.glClearColor(background.redF(), background.greenF(), background.blueF(), 1);
-  gl.glClear(GL_COLOR_BUFFER_BIT);
-  gl.glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+  return picture_;
 }
 
-void Viewport::drawScene() {
+void Viewport::paintEvent(QPaintEvent* /*event*/) {
+  const QImage& shown = picture();
+  QPainter painter(this);
+  shown.isNull() ? painter.fillRect(rect(), palette().base()) : painter.drawImage(rect(), shown);
+}
+
+void Viewport::drawScene(QSize pixels) {
   if (!renderer_) {
     renderer_ = std::make_unique<SceneRenderer>(*mechanism_, software_);
   }
-  // MuJoCo cannot draw into Qt's framebuffer, so it draws into its own, and that is copied.
-  const QSize pixels = (size() * devicePixelRatioF()).expandedTo({1, 1});
+  if (!frame_ || frame_->size() != pixels) {
+    frame_ = std::make_unique<QOpenGLFramebufferObject>(pixels);
+  }
+  // The copy from MuJoCo's own buffer also resolves its multisampling.
   const GLuint drawn = renderer_->render(content_, *camera_, pixels);
-  QOpenGLExtraFunctions& gl = *context()->extraFunctions();
+  QOpenGLExtraFunctions& gl = *context_.extraFunctions();
   gl.glBindFramebuffer(GL_READ_FRAMEBUFFER, drawn);
-  gl.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, defaultFramebufferObject());
+  gl.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, frame_->handle());
   gl.glBlitFramebuffer(0, 0, pixels.width(), pixels.height(), 0, 0, pixels.width(), pixels.height(),
                        GL_COLOR_BUFFER_BIT, GL_NEAREST);
-  gl.glBindFramebuffer(GL_FRAMEBUFFER, defaultFramebufferObject());
+  gl.glBindFramebuffer(GL_FRAMEBUFFER, frame_->handle());
+  drawOverlay();
+
+  // What is translucent in the scene must not make the picture so.
+  gl.glDisable(GL_SCISSOR_TEST);
+  gl.glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_TRUE);
+  gl.glClearColor(0, 0, 0, 1);
+  gl.glClear(GL_COLOR_BUFFER_BIT);
+  gl.glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+  picture_ = frame_->toImage();
 }
 
 void Viewport::drawOverlay() {
@@ -124,12 +140,12 @@ void Viewport::drawOverlay() {
     return;
   }
   // ImGui uses whichever texture unit is active, and MuJoCo may leave its shadow map's.
-  context()->functions()->glActiveTexture(GL_TEXTURE0);
+  context_.functions()->glActiveTexture(GL_TEXTURE0);
   if (!overlay_) {
     overlay_ = std::make_unique<DebugOverlay>(devicePixelRatioF());
   }
   if (overlay_->draw(content_.debug, *renderer_, size(), devicePixelRatioF())) {
-    update();
+    redraw();
   }
 }
 
@@ -137,7 +153,7 @@ bool Viewport::overlayTakes(const QSinglePointEvent& event, float wheelSteps) {
   if (!overlay_ || steering_) {
     return false;
   }
-  update();
+  redraw();
   return overlay_->pointerEvent(event.position(), event.buttons().testFlag(Qt::LeftButton), wheelSteps);
 }
 
@@ -155,7 +171,7 @@ void Viewport::mouseMoveEvent(QMouseEvent* event) {
   lastPointer_ = event->position();
   mjv_moveCamera(&mechanism_->model(), orbits ? mjMOUSE_ROTATE_V : mjMOUSE_MOVE_V, moved.x(), moved.y(),
                  camera_.get());
-  update();
+  redraw();
 }
 
 void Viewport::mouseReleaseEvent(QMouseEvent* event) {
@@ -173,7 +189,7 @@ void Viewport::wheelEvent(QWheelEvent* event) {
   const float steps = static_cast<float>(event->angleDelta().y()) / 120;
   if (!overlayTakes(*event, steps) && mechanism_) {
     mjv_moveCamera(&mechanism_->model(), mjMOUSE_ZOOM, 0, 0.05 * steps, camera_.get());
-    update();
+    redraw();
   }
 }
 

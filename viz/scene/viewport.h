@@ -1,10 +1,14 @@
 #pragma once
 
-#include <QOpenGLWidget>
+#include <QImage>
+#include <QOffscreenSurface>
+#include <QOpenGLContext>
+#include <QWidget>
 #include <memory>
 
 #include "viz/scene/scene_content.h"
 
+class QOpenGLFramebufferObject;
 class QSinglePointEvent;
 struct mjvCamera_;  // NOLINT(readability-identifier-naming): MuJoCo's name.
 
@@ -16,7 +20,11 @@ class SceneRenderer;
 
 /// A MuJoCo scene. The left button orbits, the right or middle one pans, the wheel zooms and a double click
 /// resets the camera. It draws only when something has changed.
-class Viewport : public QOpenGLWidget {
+///
+/// It renders off the screen and paints the picture. A QOpenGLWidget would send the whole window through
+/// OpenGL at every change of a plot or a slider, which on a software renderer takes longer than a preview
+/// does.
+class Viewport : public QWidget {
   Q_OBJECT
 
  public:
@@ -33,12 +41,14 @@ class Viewport : public QOpenGLWidget {
   void setOverlayVisible(bool visible);
   void resetCamera();
 
+  /// What it shows; null if there is nothing to show.
+  const QImage& picture();
+
  signals:
   void failed(const QString& reason);
 
  protected:
-  void initializeGL() override;
-  void paintGL() override;
+  void paintEvent(QPaintEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
@@ -46,7 +56,8 @@ class Viewport : public QOpenGLWidget {
   void wheelEvent(QWheelEvent* event) override;
 
  private:
-  void drawScene();
+  void redraw();
+  void drawScene(QSize pixels);
   void drawOverlay();
   void releaseGraphics();
   bool overlayTakes(const QSinglePointEvent& event, float wheelSteps = 0);
@@ -56,7 +67,11 @@ class Viewport : public QOpenGLWidget {
   std::unique_ptr<mjvCamera_> camera_;
   std::unique_ptr<SceneRenderer> renderer_;
   std::unique_ptr<DebugOverlay> overlay_;
-  QMetaObject::Connection contextWatch_;
+  QOffscreenSurface surface_;
+  QOpenGLContext context_;
+  std::unique_ptr<QOpenGLFramebufferObject> frame_;
+  QImage picture_;
+  bool stale_ = true;
   bool software_ = false;
   bool overlayVisible_ = false;
   bool steering_ = false;  ///< A drag that began outside the overlay is moving the camera.
