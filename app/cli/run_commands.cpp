@@ -6,6 +6,7 @@
 #include "app/workflow/runs.h"
 #include "app/workflow/synthetic.h"
 #include "core/base/text.h"
+#include "core/simulation/channels.h"
 #include "storage/experiment/resolve.h"
 #include "storage/file/files.h"
 #include "storage/recording/csv_writer.h"
@@ -71,8 +72,11 @@ ExperimentBundle withChanges(ExperimentBundle bundle, const Arguments& arguments
       return recordRateRange.check(parseQuantity(arguments.recordRate, "Hz"), "Hz");
     });
   }
+  const Experiment experiment = locateErrors(arguments.subject, [&] { return resolve(bundle); });
+  for (const std::string& channel : arguments.channels) {
+    locateErrors("--channels", [&] { checkChannelName(experiment, channel); });
+  }
   simulation.channels = arguments.channels.empty() ? simulation.channels : arguments.channels;
-  locateErrors(arguments.subject, [&] { return resolve(bundle); });
   return bundle;
 }
 

@@ -10,7 +10,6 @@
 #include "app/workflow/batches.h"
 #include "app/workflow/edits.h"
 #include "app/workflow/loading.h"
-#include "core/base/text.h"
 #include "core/study/gain_suggestion.h"
 #include "storage/experiment/resolve.h"
 
@@ -33,7 +32,7 @@ std::string textOf(const VariantTable& table, const std::vector<BatchResult>& re
   TextTable text("r", header);
   for (std::size_t row = 0; row < results.size(); ++row) {
     std::vector<std::string> line;
-    for (const double value : table.rows[row]) {
+    for (const double value : table.rows[row].values) {
       line.push_back(std::isnan(value) ? "" : fmt::format("{:g}", value));
     }
     for (const Score& score : wholeRunScores(results[row].scores)) {
@@ -64,15 +63,16 @@ ExitStatus batchCommand(const Arguments& arguments) {
   Report report{.json = {{"wall_seconds", spent.count()}, {"results", Json::array()}},
                 .text = textOf(table, results),
                 .warnings = experiment.warnings};
-  addUnique(report.warnings, table.warnings);
+
   for (std::size_t row = 0; row < results.size(); ++row) {
     Json result = jsonOf(results[row].scores);
+    result["line"] = table.rows[row].line;
     for (std::size_t column = 0; column < table.columns.size(); ++column) {
-      result["values"][table.columns[column]] = table.rows[row][column];
+      result["values"][table.columns[column]] = table.rows[row].values[column];
     }
     if (!results[row].failure.empty()) {
       result["failure"] = results[row].failure;
-      report.warnings.push_back(fmt::format("variant {}: {}", row + 1, results[row].failure));
+      report.warnings.push_back(fmt::format("line {}: {}", table.rows[row].line, results[row].failure));
     }
     report.json["results"].push_back(result);
   }

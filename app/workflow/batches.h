@@ -11,12 +11,17 @@ namespace twinbench {
 /// Variants of an experiment, from delimited text with a column for each "[JOINT:]PATH" and a row for each
 /// variant.
 struct VariantTable {
+  struct Row {
+    std::uint32_t line = 0;
+    std::vector<double> values;  ///< In SI. NaN stands for a blank, which keeps the experiment's value.
+  };
+
   std::vector<std::string> columns;
-  std::vector<std::vector<double>>
-      rows;  ///< In SI. NaN stands for a blank, which keeps the experiment's value.
-  std::vector<Variant> variants;
-  Warnings warnings;
+  std::vector<Row> rows;
+  std::vector<Variant> variants;  ///< One for each row.
 };
+
+inline constexpr std::size_t mostVariants = 100'000;
 
 /// Throws InputError.
 VariantTable loadVariants(const std::string& path, const ExperimentBundle& bundle);

@@ -152,6 +152,7 @@ Rerun rerun(const Project& project, std::int64_t id, RunOptions options) {
   result.repeat =
       performRun(bundle, withSink(std::move(options), [&](const Trace& chunk) { comparison.take(chunk); }));
   result.repeat.id = id;
+  result.repeat.outcome.engineReason = result.original.outcome.engineReason;
   comparison.finish();
   return result;
 }

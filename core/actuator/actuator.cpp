@@ -1,6 +1,7 @@
 #include "core/actuator/actuator.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -79,10 +80,19 @@ bool hasMotor(const ActuatorParameters& actuator) {
   return std::visit([](const auto& parameters) { return parameters.hasMotor; }, actuator);
 }
 
-bool holdsPosition(const ActuatorParameters& actuator) {
-  const PdControl control =
+double dampingRatioOf(const ActuatorParameters& actuator, double inertia, double viscous) {
+  PdControl control =
       std::visit([](const auto& parameters) { return counterpartOf(parameters).control; }, actuator);
-  return commandedQuantity(control.mode) == Quantity::Position && control.stiffness > 0;
+  const auto* twin = std::get_if<PmsmParameters>(&actuator);
+  if (commandedQuantity(control.mode) != Quantity::Position || control.stiffness == 0) {
+    return 0.0;
+  }
+  if (twin != nullptr && control.mode == ControlMode::Position) {
+    // In J·s³ + kv·s² + (kv·kp + ki)·s + ki·kp, the last term eats damping, and all of it at Routh's limit.
+    control.stiffness += twin->control.velocityKi;
+    control.damping -= inertia * twin->control.velocityKi * twin->control.positionKp / control.stiffness;
+  }
+  return (control.damping + viscous) / (2 * std::sqrt(control.stiffness * inertia));
 }
 
 double encoderStepOf(const ActuatorParameters& actuator) {

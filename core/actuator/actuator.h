@@ -19,8 +19,8 @@ double firmwareRateOf(const ActuatorParameters& actuator);
 ShaftLoad shaftLoadOf(const ActuatorParameters& actuator);
 bool hasMotor(const ActuatorParameters& actuator);
 
-/// Whether it pushes back against an error of position.
-bool holdsPosition(const ActuatorParameters& actuator);
+/// The damping ratio of its position loop on `inertia`, with `viscous` friction; 0 if it has no such loop.
+double dampingRatioOf(const ActuatorParameters& actuator, double inertia, double viscous);
 
 /// The larger of its encoders' steps, at the output; 0 if they are exact.
 double encoderStepOf(const ActuatorParameters& actuator);

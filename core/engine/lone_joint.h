@@ -13,7 +13,7 @@ namespace twinbench {
 class Plant;
 
 /// The torque of gravity and the spring, as a Taylor series about a nearby position. That is as exact as a
-/// sine, several times faster, and rounds alike in every lane and on every processor.
+/// sine, several times faster, and rounds alike in a lane and alone.
 template <class T>
 struct LoadExpansion {
   T centre;

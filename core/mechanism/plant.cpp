@@ -63,10 +63,11 @@ void Plant::configureOptions(double step) {
 
 void Plant::attach(const DrivenJoint& driven) {
   const std::ptrdiff_t dof = model_->jnt_dofadr[driven.joint.id];
+  const bool hasFriction = (model_->opt.disableflags & (mjDSBL_FRICTIONLOSS | mjDSBL_CONSTRAINT)) == 0;
   const Joint& joint =
       joints_.emplace_back(Joint{.info = driven.joint,
                                  .dof = static_cast<int>(dof),
-                                 .ownCoulomb = model_->dof_frictionloss[dof],
+                                 .ownCoulomb = hasFriction ? model_->dof_frictionloss[dof] : 0.0,
                                  .ownViscous = model_->dof_damping[dof],
                                  .position = data_->qpos + model_->jnt_qposadr[driven.joint.id],
                                  .velocity = data_->qvel + dof});
@@ -76,6 +77,19 @@ void Plant::attach(const DrivenJoint& driven) {
                     "the actuator's "
                     "are added. If the model's stand for the actuator, remove them, or they count twice.",
                     driven.joint.name, model_->dof_armature[dof], joint.ownCoulomb, joint.ownViscous));
+  }
+  if (model_->jnt_actfrclimited[driven.joint.id]) {
+    warnings_.push_back(driven.joint.name +
+                        ": the model's actuatorfrcrange is not applied. The actuator's own limits are.");
+    model_->jnt_actfrclimited[driven.joint.id] = false;
+  }
+  const std::ptrdiff_t id = driven.joint.id;
+  if (const double* range = model_->jnt_range + 2 * id;
+      model_->jnt_limited[id] && (driven.position < range[0] || driven.position > range[1])) {
+    warnings_.push_back(
+        fmt::format("{} starts at {:g}, outside its range of {:g} to {:g}, and will be thrown back. Set its "
+                    "initial_position.",
+                    driven.joint.name, driven.position, range[0], range[1]));
   }
   model_->dof_armature[dof] += driven.inertia;
   model_->dof_frictionloss[dof] = 0.0;  // `friction_` has it now.

@@ -5,13 +5,14 @@
 #include <algorithm>
 
 #include "core/actuator/actuator.h"
-#include "core/simulation/experiment.h"
+#include "core/simulation/simulation.h"
 
 namespace twinbench {
 namespace {
 
 using Obstacle = std::optional<std::string>;
 
+constexpr double leastDampingRatio = 0.05;
 constexpr double coarsestEncoderStep = 1e-4;  // rad: 16 bits pass.
 
 Obstacle obstacleToFastEngines(const Experiment& experiment) {
@@ -31,19 +32,27 @@ Obstacle obstacleToFastEngines(const Experiment& experiment) {
                                                    : "the model has actuators that are not on its joints";
 }
 
-/// A forecast is never quite right. A servo forgets such errors, but a chain that swings freely multiplies
+/// A forecast is never quite right. A servo forgets such errors, but a chain that swings or rings multiplies
 /// them, and so does a coarse encoder whenever one tips it into another count.
 Obstacle obstacleToMultiRate(const Experiment& experiment) {
   const JointSetup& first = experiment.joints.front();
   const double rate = firmwareRateOf(makeActuator(first.actuatorKind, first.parameters));
-  for (const JointSetup& joint : experiment.joints) {
+  const std::size_t count = experiment.joints.size();
+  Plant plant = makePlant(experiment, experiment.longestStep);
+  std::vector<double> inertia(count * count);
+  std::vector<double> forces(count);
+  plant.rigidBodyTerms(inertia, forces);
+  for (std::size_t index = 0; index < count; ++index) {
+    const JointSetup& joint = experiment.joints[index];
     const ActuatorParameters actuator = makeActuator(joint.actuatorKind, joint.parameters);
     const std::vector<double>& enable = joint.reference.enable.value;
     if (joint.actuatorKind != first.actuatorKind || firmwareRateOf(actuator) != rate) {
       return "the actuators differ in kind or firmware rate";
     }
-    if (!holdsPosition(actuator) || std::count(enable.begin(), enable.end(), 0.0) > 0) {
-      return fmt::format("{} is not held by position feedback throughout", joint.name);
+    if (dampingRatioOf(actuator, inertia[index * count + index], plant.termsOf(index).viscous) <
+            leastDampingRatio ||
+        std::count(enable.begin(), enable.end(), 0.0) > 0) {
+      return fmt::format("{} is not held by well-damped position feedback throughout", joint.name);
     }
     if (encoderStepOf(actuator) > coarsestEncoderStep) {
       return fmt::format("{} has a coarse encoder", joint.name);

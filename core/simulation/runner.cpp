@@ -76,6 +76,7 @@ RunOutcome runExperiment(const Experiment& experiment, const RunOptions& options
 
   Pacer pacer(clock.rate);
   Seconds working{};
+  Seconds busy{};
   auto replay = options.replay.begin();
   while (!simulation.finished()) {
     const auto orders =
@@ -106,9 +107,11 @@ RunOutcome runExperiment(const Experiment& experiment, const RunOptions& options
 
     if (options.onChunk) {
       const std::int64_t done = simulation.tick() - clock.first;
-      options.onChunk(chunk, {static_cast<double>(done) / static_cast<double>(clock.last + 1 - clock.first),
-                              clock.timeOf(done), working.count(), clock.step(), recorder.totalSamples()});
+      options.onChunk(
+          chunk, {static_cast<double>(done) / static_cast<double>(clock.last + 1 - clock.first),
+                  clock.timeOf(done), working.count(), clock.step(), recorder.totalSamples(), busy.count()});
     }
+    busy += WallClock::now() - began;
   }
   RunOutcome outcome = simulation.outcome();
   outcome.wallSeconds = working.count();

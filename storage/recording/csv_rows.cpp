@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -11,6 +12,12 @@ namespace twinbench {
 namespace {
 
 constexpr std::size_t longestRow = 1'000'000;
+
+bool startsWithSpreadsheetError(std::string_view text) {
+  static constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
+  return std::any_of(errors.begin(), errors.end(),
+                     [&](const char* error) { return text.starts_with(error); });
+}
 
 /// Where the quoted cell at the start of `text` closes; npos if it does not, soon enough.
 std::size_t closingQuote(std::string_view text) {
@@ -42,9 +49,9 @@ void CsvRows::readRow(CsvRow& row) {
   row.cells.clear();
   row.line = line_;
   skipSpaces();
-  // A spreadsheet's "#N/A" is a cell, and so is a column that is headed "#" alone.
+  // A column that is headed "#" alone is no comment.
   row.isComment = (rest_.starts_with('#') || rest_.starts_with('%') || rest_.starts_with("//")) &&
-                  !rest_.starts_with("#N/A") &&
+                  !startsWithSpreadsheetError(rest_) &&
                   (delimiter_ == ' ' || !rest_.substr(1).starts_with(delimiter_));
   if (row.isComment) {
     rest_.remove_prefix(std::min(rest_.find_first_not_of("#%/"), rest_.size()));

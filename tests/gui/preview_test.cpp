@@ -136,6 +136,7 @@ class PreviewTest : public QObject {
     const Trace stored = storedTrace(*bench.workspace.document.project(), 1);
     QCOMPARE(stored.size(), 101);
     QCOMPARE(stored.channels.size(), 2);
+    CHECK_CONTAINS(bench.label("legend"), "#1 PULSE115 has no torque");
   }
 
   void aRunTooLargeForTheWindowIsThinnedAndSaysSo() {

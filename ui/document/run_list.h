@@ -15,7 +15,7 @@ class Jobs;
 class Notices;
 
 /// The most memory that the window gives to one run's samples. A larger run is thinned to fit.
-inline constexpr std::size_t mostBytesShown = 80'000'000;
+inline constexpr std::size_t mostBytesShown = 50'000'000;
 
 /// A run whose samples are in memory.
 struct ShownRun {

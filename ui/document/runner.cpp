@@ -167,7 +167,7 @@ double Runner::timeLeft() const {
     return 0.0;
   }
   const double spent =
-      std::max(progress_.wallSeconds, interactive_ ? progress_.simulatedSeconds / speed_ : 0.0);
+      std::max(progress_.busySeconds, interactive_ ? progress_.simulatedSeconds / speed_ : 0.0);
   return spent * (1 - progress_.fraction) / progress_.fraction;
 }
 

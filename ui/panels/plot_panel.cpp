@@ -94,6 +94,7 @@ void PlotPanel::scheduleRefresh() {
 void PlotPanel::refresh() {
   const ExperimentPtr& experiment = workspace_.document.experiment();
   std::vector<Lane> lanes;
+  QStringList notes;
   if (experiment) {
     const std::size_t joint = workspace_.document.joint();
     const std::vector<ShownRun> runs = workspace_.runs.shown();
@@ -103,15 +104,24 @@ void PlotPanel::refresh() {
       lanes.push_back(std::move(residual));
     }
     lanes.push_back(signalLane(experiment, joint, jointChannels.at(lower_->currentIndex()), runs));
+    for (const ShownRun& run : runs) {
+      for (const QComboBox* chooser : {upper_, lower_}) {
+        if (run.trace->find(channelName(experiment->resolved.joints[joint].name,
+                                        jointChannels.at(chooser->currentIndex()).name)) == nullptr) {
+          notes << legendEntry("○", runColour(run.record.id),
+                               tr("%1 has no %2").arg(run.name(), chooser->currentText().toLower()));
+        }
+      }
+    }
     if (!runs.empty()) {
       lanes.back().bands = limitBands(experiment->resolved.joints[joint].name, runs.back());
     }
   }
-  showLegend(lanes);
+  showLegend(lanes, notes);
   plot_->setLanes(std::move(lanes));
 }
 
-void PlotPanel::showLegend(const std::vector<Lane>& lanes) {
+void PlotPanel::showLegend(const std::vector<Lane>& lanes, const QStringList& notes) {
   QStringList entries;
   for (const Lane& lane : lanes) {
     for (const Curve& curve : lane.curves) {
@@ -126,6 +136,7 @@ void PlotPanel::showLegend(const std::vector<Lane>& lanes) {
       entries << legendEntry("█", blend(palette().color(QPalette::Base), band.colour, 0.25F), band.name);
     }
   }
+  entries << notes;
   entries.removeDuplicates();
   legend_->setText(lanes.empty() ? tr("Open an experiment or an example from the File menu.")
                                  : entries.join("&nbsp;&nbsp; "));

@@ -28,7 +28,7 @@ class PlotPanel : public QWidget {
   QComboBox* makeChannelChooser(const QString& name, const QString& initial);
   void scheduleRefresh();
   void refresh();
-  void showLegend(const std::vector<Lane>& lanes);
+  void showLegend(const std::vector<Lane>& lanes, const QStringList& notes);
 
   Workspace& workspace_;
   QComboBox* upper_;

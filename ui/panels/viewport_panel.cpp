@@ -85,6 +85,11 @@ void ViewportPanel::refresh() {
             : RunProgress{1.0, outcome.simulatedSeconds, outcome.wallSeconds, outcome.step};
     content.debug = debugSections(run, experiment.joints.at(workspace_.document.joint()).name, cost, time);
     lines = {legendEntry("●", runColour(run.record.id), tr("Solid: %1").arg(run.name()))};
+    const std::vector<Coordinate>& coordinates = experiment.mechanism->coordinates();
+    if (std::any_of(coordinates.begin(), coordinates.end(),
+                    [&](const Coordinate& each) { return run.trace->find(each.name) == nullptr; })) {
+      lines << tr("Not all of its pose was recorded");
+    }
   }
   if (const JointSetup* recorded = firstRecordedJoint(experiment)) {
     lines << legendEntry(

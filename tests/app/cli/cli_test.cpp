@@ -116,9 +116,27 @@ class CliTest : public QObject {
              desk.json({"run", "in/test.toml", "--set", "control.position_kp=5.5"})["errors"]);
     QCOMPARE(results[1]["errors"], desk.json({"run", "in/test.toml", "--set", "control.position_kp=12",
                                               "--set", "body.link.mass=2.5"})["errors"]);
-    desk.write("rows.csv", "gear.ratio\n5\n-1\n");
-    CHECK_CONTAINS(desk.cli({"batch", "in/test.toml", "rows.csv"}).errors,
-                   "rows.csv: gear.ratio: line 3: -1: must be above 0");
+  }
+
+  void aBatchNeverDropsARow() {
+    Desk desk;
+    desk.write("rows.csv", "Limits to try\r\n\r\ndrive.current_limit\r\n5\r\ninf\r\n500 mA\r\n");
+    const QJsonValue results = desk.json({"batch", "in/test.toml", "rows.csv"})["results"];
+    QCOMPARE(results.toArray().size(), 3);
+    QCOMPARE(results[2]["values"]["drive.current_limit"], 0.5);
+    QCOMPARE(results[2]["line"], 6);
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"gear.ratio\n5\n-1\n", "rows.csv: gear.ratio: line 3: \"-1\": must be above 0"},
+        {"gear.ratio\n5\n1O\n", "line 3: \"1O\""},
+        {"gear.ratio\n1,234\n", "ambiguous"},
+        {"gear.ratio,\n5,6\n", "no heading"},
+        {"gear.ration\n5\n", "Did you mean"},
+        {"control.mode\ntorque\n", "only numbers"},
+        {"hinge:gear.ratio,gear.ratio\n5,6\n", "an earlier column"}};
+    for (const auto& [text, message] : cases) {
+      desk.write("rows.csv", text);
+      CHECK_CONTAINS(desk.cli({"batch", "in/test.toml", "rows.csv"}).errors, message);
+    }
   }
 
   void suggestedGainsCanBeShownOrUsed() {

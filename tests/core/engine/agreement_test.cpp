@@ -32,8 +32,7 @@ void compareWithExact(const std::string& engine, int fewestJoints, int mostJoint
         randomExperiment(seed, fewestJoints + seed % (mostJoints + 1 - fewestJoints));
     const Result exact = simulate(experiment, {.engine = EngineKind::Exact});
     const Result fast = simulate(experiment, {});
-    QCOMPARE(fast.outcome.engine, engine);
-    if (exact.warnings().find("chatters") == std::string::npos) {
+    if (fast.outcome.engine == engine && exact.warnings().find("chatters") == std::string::npos) {
       errors.push_back(positionRmse(experiment, fast, exact));
       handedOver += fast.outcome.engineReason.find("took over") != std::string::npos ? 1 : 0;
     }
@@ -42,7 +41,7 @@ void compareWithExact(const std::string& engine, int fewestJoints, int mostJoint
   qInfo("%zu rigs, %d handed over; RMSE: median %.1e, 99%% %.1e, largest %.1e; %td above 1e-4", errors.size(),
         handedOver, errors.at(errors.size() / 2), errors[errors.size() * 99 / 100], errors.back(),
         errors.end() - std::upper_bound(errors.begin(), errors.end(), 1e-4));
-  QVERIFY(std::ssize(errors) > rigs * 9 / 10 && handedOver > 0 && handedOver < rigs / 2);
+  QVERIFY(std::ssize(errors) > rigs * 2 / 3 && handedOver > 0 && handedOver < rigs / 2);
   CHECK_NEAR(errors.back(), 0, tolerance);
 }
 
@@ -127,6 +126,8 @@ class AgreementTest : public QObject {
     CHECK_CONTAINS(choiceFor(twoDiscs("actuator = 'ideal-pd'")), "differ in kind");
     CHECK_CONTAINS(choiceFor(twoDiscs("actuator = 'pulse115'\nparameters.control.mode = 'torque'")),
                    "other is not held");
+    CHECK_CONTAINS(choiceFor(twoDiscs("actuator = 'pulse115'\nparameters.control.velocity_kp = 0.1")),
+                   "well-damped");
     CHECK_CONTAINS(choiceFor(twoDiscs("actuator = 'pulse115'\nparameters.sensor.output_bits = 12")),
                    "coarse encoder");
     CHECK_CONTAINS(messageOf([] {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <random>
 
 #include "core/study/gain_suggestion.h"
@@ -103,10 +104,14 @@ Experiment randomExperiment(unsigned seed, int joints) {
   }
 
   Experiment experiment = resolve(bundleOf(text, {{"model.xml", model + "</worldbody></mujoco>"}}));
+  const double slack =
+      dice.chance(0.3) ? std::exp(dice.between(-3.5, 0)) : 1.0;  // Down to hardly any damping.
   const GainSuggestion gains = suggestGains(experiment, dice.between(1, 5));
   for (std::size_t joint = 0; joint < experiment.joints.size(); ++joint) {
     for (const auto& [path, value] : gains.joints[joint].values) {
-      experiment.joints[joint].parameters[path] = value * dice.between(0.6, 1.5);
+      experiment.joints[joint].parameters[path] =
+          value * dice.between(0.6, 1.5) *
+          (path == "control.damping" || path == "control.velocity_kp" ? slack : 1.0);
     }
   }
   std::reverse(experiment.joints.begin(), experiment.joints.end());  // Not in the model's order.

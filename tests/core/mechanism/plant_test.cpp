@@ -78,7 +78,7 @@ class PlantTest : public QObject {
     };
     CHECK_NEAR(creep(0.99, ""), 0, 1e-13);
     QVERIFY(creep(1.01, "") > 1e-3);
-    // A ball on a floor keeps MuJoCo's solver busy, and friction becomes one of its constraints.
+    // A ball on a floor keeps MuJoCo's solver busy.
     const std::string ball =
         R"(<worldbody><geom type="plane" size="1 1 1"/><body pos="2 0 0.0999"><freejoint/><geom size="0.1"/></body></worldbody>)";
     CHECK_NEAR(creep(0.99, ball), 0, 5e-6);
@@ -120,6 +120,39 @@ class PlantTest : public QObject {
     const std::string model = flangeModel(R"(armature="0.008" frictionloss="0.25")");
     CHECK_NEAR(accelerationOf(model), 0.75 / 0.01, 1e-9);
     CHECK_CONTAINS(Rig{.model = model}.run().warnings(), "or they count twice");
+  }
+
+  void theModelsOwnFrictionCanBeSwitchedOff() {
+    CHECK_NEAR(
+        accelerationOf(flangeModel("frictionloss='0.25'", "<option><flag frictionloss='disable'/></option>")),
+        1 / flangeInertia, 1e-9);
+  }
+
+  void whatWouldSurpriseIsPointedOut() {
+    CHECK_CONTAINS(Rig{.model = flangeModel("actuatorfrcrange='-1 1'")}.run().warnings(),
+                   "actuatorfrcrange is not applied");
+    CHECK_CONTAINS(Rig{.model = flangeModel("range='10 20'")}.run().warnings(),
+                   "hinge starts at 0, outside its range");
+  }
+
+  void aStuckJointDoesNotCreepUnderAContactsLoad() {
+    // A 0.3 kg ball rests on the level link, 0.2 m out; friction holds the two.
+    const std::string ball =
+        "<worldbody><body pos='-0.2 0 1.05'><joint type='slide' axis='0 0 1'/><geom size='0.03' "
+        "mass='0.3'/></body></worldbody>";
+    const auto holding = [&](const std::string& coulomb) {
+      return Rig{.model = linkModel("", ball),
+                 .duration = 3,
+                 .parameters = limp + ("friction.coulomb = " + coulomb),
+                 .joint = "initial_position = '90 deg'"}
+          .run();
+    };
+    const Result held = holding("3.5");
+    QCOMPARE(held["mujoco.contacts"].back(), 1.0);
+    CHECK_NEAR(held.at("hinge.position", 1), std::numbers::pi / 2, 5e-6);
+    CHECK_NEAR(held.at("hinge.position", 3), held.at("hinge.position", 1), 1e-9);
+    QVERIFY(holding("2.5").at("hinge.position", 1) <
+            1.5);  // Enough for the link alone, which weighs 2.17 N·m.
   }
 
   void aBodysValuesCanBeOverridden() {

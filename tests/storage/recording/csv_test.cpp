@@ -80,6 +80,12 @@ class CsvTest : public QObject {
     }
   }
 
+  void aSpreadsheetErrorIsNoComment() {
+    Warnings warnings;
+    QCOMPARE(angleIn("time,angle\n0,1\n#DIV/0!,2\n2,3\n", warnings).size(), 2);
+    CHECK_CONTAINS(join(warnings), "line 3");
+  }
+
   void doubtIsRefusedWithItsCause() {
     CHECK_CONTAINS(refusalOf(" \n"), "is empty");
     CHECK_CONTAINS(refusalOf("time,angle\n"), "no rows of numbers");
