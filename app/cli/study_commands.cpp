@@ -86,8 +86,7 @@ ExitStatus gainsCommand(const Arguments& arguments) {
   const GainSuggestion suggestion = suggestGains(resolve(bundle), bandwidthOf(arguments));
   Report report{.warnings = suggestion.warnings};
   TextTable table("l", {"Joint", "Inertia", "Gains"});
-  for (std::size_t joint = 0; joint < suggestion.joints.size(); ++joint) {
-    const JointGains& gains = suggestion.joints[joint];
+  for (const JointGains& gains : suggestion.joints) {
     report.json["joints"][gains.joint] = {{"inertia", gains.inertia}, {"gains", gains.values}};
     const GainsText text = describeGains(bundle, gains);
     table.add({gains.joint, text.inertia, text.gains});

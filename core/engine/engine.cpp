@@ -64,7 +64,8 @@ class SingleJointEngine : public Engine {
     std::int64_t done = 0;
     for (; done < count && withinLimits_; ++done) {
       shaft_.step(joint, kernel.torque(state), load_.at(joint.position));
-      if (!(joint.position >= load_.low && joint.position <= load_.high)) [[unlikely]] {
+      const bool covered = joint.position >= load_.low && joint.position <= load_.high;  // NaN is not.
+      if (!covered) [[unlikely]] {
         if (isRunaway(joint.velocity)) {
           break;
         }

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "app/workflow/edits.h"
 #include "core/actuator/signals.h"
 #include "core/base/text.h"
@@ -33,10 +35,11 @@ class GainSuggestionTest : public QObject {
     for (const char* actuator : {"pulse115", "ideal-pd"}) {
       for (const std::string mode : {"position", "impedance", "velocity"}) {
         const std::string friction = actuator == std::string("pulse115") ? "friction.coulomb = 0\n" : "";
-        Experiment experiment = tuned({.actuator = actuator,
-                                       .duration = 6,
-                                       .parameters = heavy + friction + "control.mode = '" + mode + "'"},
-                                      2);
+        Experiment experiment =
+            tuned({.actuator = actuator,
+                   .duration = 6,
+                   .parameters = fmt::format("{}{}control.mode = '{}'", heavy, friction, mode)},
+                  2);
         const Quantity quantity = mode == "velocity" ? Quantity::Velocity : Quantity::Position;
         Series& sine = experiment.joints[0].reference.series[quantity] = {};
         for (int sample = 0; sample < 6000; ++sample) {
