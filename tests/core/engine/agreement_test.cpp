@@ -22,6 +22,14 @@ double positionRmse(const Experiment& experiment, const Result& fast, const Resu
   return worst;
 }
 
+/// How far `exact` ends up from itself when every joint starts 1 µrad away.
+double sensitivityOf(Experiment experiment, const Result& exact) {
+  for (JointSetup& joint : experiment.joints) {
+    joint.initialPosition += 1e-6;
+  }
+  return positionRmse(experiment, simulate(experiment, {.engine = EngineKind::Exact}), exact);
+}
+
 /// TWINBENCH_RIGS asks for a longer survey.
 void compareWithExact(const std::string& engine, int fewestJoints, int mostJoints, double tolerance) {
   const int rigs = std::max(60, qEnvironmentVariableIntValue("TWINBENCH_RIGS"));
@@ -34,6 +42,10 @@ void compareWithExact(const std::string& engine, int fewestJoints, int mostJoint
     const Result fast = simulate(experiment, {});
     if (fast.outcome.engine == engine && exact.warnings().find("chatters") == std::string::npos) {
       errors.push_back(positionRmse(experiment, fast, exact));
+      if (errors.back() > tolerance) {
+        qInfo("rig %d: RMSE %.1e; a nudge moves exact by %.1e", seed, errors.back(),
+              sensitivityOf(experiment, exact));
+      }
       handedOver += fast.outcome.engineReason.find("took over") != std::string::npos ? 1 : 0;
     }
   }
