@@ -80,6 +80,16 @@ bool hasMotor(const ActuatorParameters& actuator) {
   return std::visit([](const auto& parameters) { return parameters.hasMotor; }, actuator);
 }
 
+double stallTorqueOf(const ActuatorParameters& actuator) {
+  const auto* twin = std::get_if<PmsmParameters>(&actuator);
+  if (twin == nullptr) {
+    return std::get<IdealPdParameters>(actuator).control.torqueLimit;
+  }
+  return twin->torqueConstant() *
+         std::min(twin->drive.currentLimit,
+                  twin->drive.busVoltage / std::numbers::sqrt3 / twin->motor.resistance);
+}
+
 double dampingRatioOf(const ActuatorParameters& actuator, double inertia, double viscous) {
   PdControl control =
       std::visit([](const auto& parameters) { return counterpartOf(parameters).control; }, actuator);

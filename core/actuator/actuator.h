@@ -19,6 +19,9 @@ double firmwareRateOf(const ActuatorParameters& actuator);
 ShaftLoad shaftLoadOf(const ActuatorParameters& actuator);
 bool hasMotor(const ActuatorParameters& actuator);
 
+/// The most torque that its current and voltage limits allow at standstill.
+double stallTorqueOf(const ActuatorParameters& actuator);
+
 /// The damping ratio of its position loop on `inertia`, with `viscous` friction; 0 if it has no such loop.
 double dampingRatioOf(const ActuatorParameters& actuator, double inertia, double viscous);
 

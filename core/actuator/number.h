@@ -27,6 +27,21 @@ inline double roundToEven(double value) {
   return std::rint(value);
 }
 
+/// Whether the condition holds in any lane. It may only skip work that would change no result. A mask that
+/// has no `any` of its own counts as true.
+template <class Mask>
+bool inAnyLane(Mask condition) {
+  if constexpr (requires { any(condition); }) {
+    return any(condition);
+  } else {
+    return true;
+  }
+}
+
+inline bool inAnyLane(bool condition) {
+  return condition;
+}
+
 /// `value` limited to ±`limit`. NaN passes through, so that a diverged run is not hidden.
 template <class T>
 T clip(T value, T limit) {

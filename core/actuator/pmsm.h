@@ -3,6 +3,7 @@
 #include "core/actuator/current_loop.h"
 #include "core/actuator/motion_loop.h"
 #include "core/actuator/motor.h"
+#include "core/actuator/noise.h"
 #include "core/actuator/sensors.h"
 #include "core/actuator/transmission.h"
 
@@ -58,6 +59,8 @@ class Pmsm {
     T torqueDemand;
     T limit;
     T enable;
+    T motorNoise;  ///< The states of two generators.
+    T outputNoise;
   };
 
   /// `step` is the physics step, in s.
@@ -72,14 +75,23 @@ class Pmsm {
         ratio_(parameters.gear.ratio),
         electricalRatio_(parameters.motor.polePairs * parameters.gear.ratio),
         currentPerTorque_(1 / parameters.torqueConstant()),
-        currentLimit_(parameters.drive.currentLimit) {}
+        currentLimit_(parameters.drive.currentLimit),
+        motorNoise_(parameters.sensor.motorNoise),
+        outputNoise_(parameters.sensor.outputNoise) {}
 
   /// No current and empty integrators, with the sensors agreeing with the joint's motion.
   [[nodiscard]] State start(JointState<T> joint) const {
     State state{};
     state.motorReading = motorEncoder_.read(ratio_ * (joint.position - joint.velocity * period_));
     state.sensed = {outputEncoder_.read(joint.position), joint.velocity};
+    seed(state, 0, 0);
     return state;
+  }
+
+  /// Each `stream` of a seed has noise of its own.
+  static void seed(State& state, std::uint32_t seed, std::uint32_t stream) {
+    state.motorNoise = T(noiseState(seed, 2 * stream));
+    state.outputNoise = T(noiseState(seed, 2 * stream + 1));
   }
 
   /// One tick of the firmware. The joint reaches it through the encoders alone.
@@ -146,7 +158,14 @@ class Pmsm {
   [[nodiscard]] T outputTorque(const State& state) const { return ratio_ * windings_.torque(state.current); }
 
   void readEncoders(State& state, T position) const {
-    const T reading = motorEncoder_.read(ratio_ * position);
+    T rotorAngle = ratio_ * position;
+    if (inAnyLane(motorNoise_ + outputNoise_ > T(0.0))) [[unlikely]] {
+      rotorAngle =
+          select(motorNoise_ > T(0.0), rotorAngle + motorNoise_ * drawNoise(state.motorNoise), rotorAngle);
+      position =
+          select(outputNoise_ > T(0.0), position + outputNoise_ * drawNoise(state.outputNoise), position);
+    }
+    const T reading = motorEncoder_.read(rotorAngle);
     state.sensed = {outputEncoder_.read(position),
                     speedEstimator_.update(state.sensed.velocity, reading - state.motorReading)};
     state.motorReading = reading;
@@ -163,6 +182,8 @@ class Pmsm {
   T electricalRatio_;  ///< P·N: electrical angle per unit of joint position.
   T currentPerTorque_;
   T currentLimit_;
+  T motorNoise_;
+  T outputNoise_;
 };
 
 }  // namespace twinbench

@@ -12,6 +12,8 @@ namespace twinbench {
 struct Sensors {
   double motorBits = 0.0;
   double outputBits = 0.0;
+  double motorNoise = 0.0;
+  double outputNoise = 0.0;
 
   static constexpr auto fields() {
     constexpr Range bits = atLeast(0).upTo(48).whole();
@@ -22,6 +24,14 @@ struct Sensors {
         field(&Sensors::outputBits,
               {"output_bits", "Output bits", unit::none, bits,
                "Resolution of the joint's encoder, which gives the position. 0 is exact.", 16, FixedInRun}),
+        field(
+            &Sensors::motorNoise,
+            {"motor_noise", "Motor noise", Unit("rad"), atLeast(0).upTo(1),
+             "Standard deviation of white noise on each reading of the rotor's encoder.", 1e-4, FixedInRun}),
+        field(
+            &Sensors::outputNoise,
+            {"output_noise", "Output noise", unit::position, atLeast(0).upTo(1),
+             "Standard deviation of white noise on each reading of the joint's encoder.", 1e-4, FixedInRun}),
     };
   }
 };

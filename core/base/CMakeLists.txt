@@ -1,3 +1,4 @@
 twinbench_library(base
-  SOURCES parameter.cpp series.cpp text.cpp trace.cpp units.cpp
-  PUBLIC fmt::fmt)
+  SOURCES geometry.cpp parameter.cpp polyline.cpp series.cpp text.cpp trace.cpp units.cpp
+  PUBLIC fmt::fmt
+  PRIVATE Eigen3::Eigen)

@@ -24,6 +24,12 @@ void JointDrive::retune(const ActuatorParameters& actuator) {
       running_);
 }
 
+void JointDrive::seed(std::uint32_t seed, std::uint32_t stream) {
+  if (auto* twin = std::get_if<Running<PmsmParameters>>(&running_)) {
+    Pmsm<double>::seed(twin->state, seed, stream);
+  }
+}
+
 void JointDrive::control(std::int64_t tick, JointState<double> joint) {
   if (FirmwareTimer(ticksPerPeriod_, tick).isDue()) {
     std::visit(

@@ -47,6 +47,9 @@ class JointDrive {
   /// Takes other values for the same kind and rate, and keeps the state.
   void retune(const ActuatorParameters& actuator);
 
+  /// Before the first tick. Each `stream` of a seed has noise of its own.
+  void seed(std::uint32_t seed, std::uint32_t stream);
+
   /// `Parameters` must be its kind.
   template <class Parameters>
   Running<Parameters>& running() {

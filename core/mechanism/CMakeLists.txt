@@ -1,5 +1,5 @@
 twinbench_library(mechanism
-  SOURCES body_parameters.cpp dry_friction.cpp mechanism.cpp model_compiler.cpp mujoco_handles.cpp
-          plain_tree.cpp plant.cpp
+  SOURCES body_parameters.cpp dry_friction.cpp kinematics.cpp mechanism.cpp model_compiler.cpp
+          mujoco_handles.cpp plain_tree.cpp plant.cpp plant_fittings.cpp
   PUBLIC twinbench::base MuJoCo::MuJoCo
   PRIVATE Eigen3::Eigen)

@@ -4,6 +4,7 @@
 #include <mujoco/mujoco.h>
 
 #include <Eigen/Eigenvalues>
+#include <Eigen/Geometry>
 #include <array>
 
 namespace twinbench {
@@ -38,24 +39,33 @@ BodyValues valuesOf(const mjModel& model, std::ptrdiff_t body) {
   return {model.body_mass[body], centre[0], centre[1], centre[2], tensor(0, 0), tensor(1, 1), tensor(2, 2)};
 }
 
-void setInertia(mjModel& model, std::ptrdiff_t body, const Eigen::Vector3d& diagonal) {
-  Eigen::Matrix3d tensor = inertiaTensor(model, body);
-  tensor.diagonal() = diagonal;
-  Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver;
-  solver.computeDirect(tensor);
-  const Eigen::Vector3d moments = solver.eigenvalues();  // Ascending.
-  if (moments[0] <= 0 || moments[0] + moments[1] < moments[2] * (1 - 1e-6)) {
-    throw InputError(fmt::format(
-        "no solid has the principal moments {:g}, {:g} and {:g} kg·m²; each must be positive, and no larger "
-        "than the sum of the others",
-        moments[0], moments[1], moments[2]));
-  }
-  Eigen::Matrix<double, 3, 3, Eigen::RowMajor> axes = solver.eigenvectors();
+PrincipalInertia principalOf(const Eigen::Matrix3d& tensor) {
+  const Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver(tensor);
+  Eigen::Matrix3d axes = solver.eigenvectors();
   if (axes.determinant() < 0) {
     axes.col(2) *= -1;
   }
-  mju_mat2Quat(model.body_iquat + 4 * body, axes.data());
-  mju_copy3(model.body_inertia + 3 * body, moments.data());
+  const Eigen::Quaterniond turn(axes);
+  return {Vector3::from(solver.eigenvalues().data()), {turn.w(), turn.x(), turn.y(), turn.z()}};
+}
+
+void store(mjModel& model, std::ptrdiff_t body, const PrincipalInertia& inertia) {
+  const auto& [moments, axes] = inertia;
+  mju_copy4(model.body_iquat + 4 * body, std::array{axes.w, axes.x, axes.y, axes.z}.data());
+  mju_copy3(model.body_inertia + 3 * body, std::array{moments.x, moments.y, moments.z}.data());
+}
+
+void setInertia(mjModel& model, std::ptrdiff_t body, const Eigen::Vector3d& diagonal) {
+  Eigen::Matrix3d tensor = inertiaTensor(model, body);
+  tensor.diagonal() = diagonal;
+  const PrincipalInertia inertia = principalOf(tensor);
+  if (const auto& [least, middle, most] = inertia.moments; least <= 0 || least + middle < most * (1 - 1e-6)) {
+    throw InputError(fmt::format(
+        "no solid has the principal moments {:g}, {:g} and {:g} kg·m²; each must be positive, and no larger "
+        "than the sum of the others",
+        least, middle, most));
+  }
+  store(model, body, inertia);
 }
 
 /// "body.NAME.", or empty for a body that has no name or never moves.
@@ -100,6 +110,27 @@ void checkBodyValues(const mjModel& model, const ParameterValues& values) {
   if (!values.empty()) {
     applyBodyValues(*ModelHandle(mj_copyModel(nullptr, &model)), values);
   }
+}
+
+void addMass(mjModel& model, int body, double mass, const Placement& centre, Vector3 moments) {
+  const auto& [at, turn] = centre;
+  const Eigen::Matrix3d axes = Eigen::Quaterniond(turn.w, turn.x, turn.y, turn.z).toRotationMatrix();
+  Eigen::Map<Eigen::Vector3d> own(model.body_ipos + std::ptrdiff_t{3} * body);
+  const Eigen::Vector3d apart = Eigen::Vector3d(at.x, at.y, at.z) - own;
+  const double share = mass / (model.body_mass[body] + mass);
+  // Steiner's terms of both parts about their common centre come to one, with the reduced mass.
+  store(model, body,
+        principalOf(inertiaTensor(model, body) +
+                    axes * Eigen::Vector3d(moments.x, moments.y, moments.z).asDiagonal() * axes.transpose() +
+                    share * model.body_mass[body] *
+                        (apart.squaredNorm() * Eigen::Matrix3d::Identity() - apart * apart.transpose())));
+  own += share * apart;
+  model.body_mass[body] += mass;
+}
+
+PrincipalInertia principalInertiaOf(const std::array<double, 6>& tensor) {
+  const auto& [xx, yy, zz, xy, xz, yz] = tensor;
+  return principalOf(Eigen::Matrix3d{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}});
 }
 
 }  // namespace twinbench

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
+#include "core/base/geometry.h"
 #include "core/base/parameter.h"
 #include "core/mechanism/mujoco_handles.h"
 
@@ -21,5 +23,18 @@ void applyBodyValues(mjModel_& model, const ParameterValues& values);
 
 /// Throws what `applyBodyValues` would.
 void checkBodyValues(const mjModel_& model, const ParameterValues& values);
+
+/// Fixes a mass to a body. `centre` is in the body's frame, and `moments` are about its axes. The model then
+/// needs mj_setConst.
+void addMass(mjModel_& model, int body, double mass, const Placement& centre, Vector3 moments);
+
+/// Principal moments of inertia, and the turn to their axes.
+struct PrincipalInertia {
+  Vector3 moments;
+  Rotation axes;
+};
+
+/// Of a tensor's xx, yy, zz, xy, xz and yz. The moments ascend.
+PrincipalInertia principalInertiaOf(const std::array<double, 6>& tensor);
 
 }  // namespace twinbench

@@ -10,6 +10,17 @@
 
 namespace twinbench {
 
+double Mimic::positionAt(double leaderPosition) const {
+  const double x = leaderPosition - leaderRest;
+  const auto& [a, b, c, d, e] = coefficients;
+  return a + x * (b + x * (c + x * (d + x * e)));
+}
+
+double Mimic::ratioAt(double leaderPosition) const {
+  const double x = leaderPosition - leaderRest;
+  return coefficients[1] + x * (2 * coefficients[2] + x * (3 * coefficients[3] + x * 4 * coefficients[4]));
+}
+
 Mechanism::Mechanism(ModelHandle model)
     : model_(std::move(model)),
       obstacle_(twinbench::obstacleToPlainTree(*model_)),
@@ -20,6 +31,10 @@ Mechanism::Mechanism(ModelHandle model)
     if (type == mjJNT_HINGE || type == mjJNT_SLIDE) {
       const Motion motion = type == mjJNT_HINGE ? Motion::Rotary : Motion::Linear;
       joints_.push_back({name, motion, id, coordinates_.size()});
+      if (const double* range = model_->jnt_range + std::ptrdiff_t{2} * id; model_->jnt_limited[id]) {
+        joints_.back().low = range[0];
+        joints_.back().high = range[1];
+      }
       coordinates_.push_back({name + ".position", std::string(unit::position.on(motion))});
       continue;
     }
@@ -35,6 +50,75 @@ Mechanism::Mechanism(ModelHandle model)
   for (std::size_t i = 0; i < coordinates_.size(); ++i) {
     coordinates_[i].rest = model_->qpos0[i];
   }
+  findMimics();
+  findFrames();
+}
+
+void Mechanism::findMimics() {
+  const auto jointOf = [&](int id) {
+    return *std::find_if(joints_.begin(), joints_.end(),
+                         [&](const JointInfo& joint) { return joint.id == id; });
+  };
+  std::vector<Mimic> waiting;
+  for (int id = 0; id < model_->neq; ++id) {
+    if (model_->eq_type[id] == mjEQ_JOINT && model_->eq_obj2id[id] >= 0 && model_->eq_active0[id]) {
+      Mimic& mimic =
+          waiting.emplace_back(Mimic{jointOf(model_->eq_obj1id[id]), jointOf(model_->eq_obj2id[id]), id});
+      mimic.leaderRest = coordinates_[mimic.leader.coordinate].rest;
+      std::copy_n(model_->eq_data + std::ptrdiff_t{mjNEQDATA} * id, 5, mimic.coefficients.begin());
+      mimic.coefficients[0] += coordinates_[mimic.follower.coordinate].rest;
+    }
+  }
+  const auto isReady = [&](const Mimic& mimic) {
+    return std::none_of(waiting.begin(), waiting.end(),
+                        [&](const Mimic& other) { return other.follower.id == mimic.leader.id; });
+  };
+  // Joints that follow each other in a ring have no leader. They stay constraints, and no more.
+  for (auto next = std::find_if(waiting.begin(), waiting.end(), isReady); next != waiting.end();
+       next = std::find_if(waiting.begin(), waiting.end(), isReady)) {
+    mimics_.push_back(*next);
+    waiting.erase(next);
+  }
+}
+
+void Mechanism::findFrames() {
+  for (int body = 0; body < model_->nbody; ++body) {
+    const char* name = mj_id2name(model_.get(), mjOBJ_BODY, body);
+    if (name != nullptr && mj_name2id(model_.get(), mjOBJ_SITE, name) < 0) {
+      frames_.push_back({name, body});
+    }
+  }
+  for (std::ptrdiff_t site = 0; site < model_->nsite; ++site) {
+    if (const char* name = mj_id2name(model_.get(), mjOBJ_SITE, static_cast<int>(site))) {
+      const double* turn = model_->site_quat + 4 * site;
+      frames_.push_back({name,
+                         model_->site_bodyid[site],
+                         {Vector3::from(model_->site_pos + 3 * site), {turn[0], turn[1], turn[2], turn[3]}}});
+    }
+  }
+}
+
+const Mimic* Mechanism::mimicOf(std::string_view follower) const {
+  const auto found = std::find_if(mimics_.begin(), mimics_.end(),
+                                  [&](const Mimic& mimic) { return mimic.follower.name == follower; });
+  return found == mimics_.end() ? nullptr : &*found;
+}
+
+const FrameInfo& Mechanism::frame(std::string_view name) const {
+  for (const FrameInfo& candidate : frames_) {
+    if (candidate.name == name) {
+      return candidate;
+    }
+  }
+  throw InputError("the model has no such link, body or site. " + suggestion(name, namesOf(frames_)));
+}
+
+double Mechanism::extent() const {
+  return model_->stat.extent;
+}
+
+double Mechanism::mass() const {
+  return mj_getTotalmass(model_.get());
 }
 
 std::vector<int> Mechanism::actuatorsBeside(const std::vector<JointInfo>& joints) const {
@@ -62,6 +146,23 @@ const JointInfo& Mechanism::joint(std::string_view name) const {
     throw InputError("is a ball or free joint; only a hinge or a slide can take an actuator");
   }
   throw InputError("the model has no such hinge or slide joint. " + suggestion(name, namesOf(joints_)));
+}
+
+bool Mechanism::floats() const {
+  return std::any_of(joints_.begin(), joints_.end(), [&](const JointInfo& joint) {
+    const int root = model_->body_rootid[model_->jnt_bodyid[joint.id]];
+    return model_->body_jntnum[root] > 0 && model_->jnt_type[model_->body_jntadr[root]] == mjJNT_FREE;
+  });
+}
+
+std::vector<std::pair<std::string, bool>> Mechanism::ballAndFreeJoints() const {
+  std::vector<std::pair<std::string, bool>> found;
+  for (int id = 0; id < model_->njnt; ++id) {
+    if (const int type = model_->jnt_type[id]; type == mjJNT_BALL || type == mjJNT_FREE) {
+      found.emplace_back(nameOrNumber(*model_, mjOBJ_JOINT, id), type == mjJNT_FREE);
+    }
+  }
+  return found;
 }
 
 }  // namespace twinbench

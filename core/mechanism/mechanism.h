@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "core/base/geometry.h"
 #include "core/base/parameter.h"
 #include "core/mechanism/mujoco_handles.h"
 
@@ -15,6 +17,27 @@ struct JointInfo {
   Motion motion = Motion::Rotary;
   int id = 0;                  ///< MuJoCo's index of the joint.
   std::size_t coordinate = 0;  ///< Its place in qpos.
+  double low = -unlimited;     ///< Its limits.
+  double high = unlimited;
+};
+
+/// A joint that an equality constraint ties to another.
+struct Mimic {
+  JointInfo follower;
+  JointInfo leader;
+  int equality = 0;  ///< MuJoCo's index of the constraint.
+  double leaderRest = 0.0;
+  std::array<double, 5> coefficients{};  ///< Of the follower's position, in powers of leader − leaderRest.
+
+  [[nodiscard]] double positionAt(double leaderPosition) const;
+  [[nodiscard]] double ratioAt(double leaderPosition) const;
+};
+
+/// A named body or site.
+struct FrameInfo {
+  std::string name;
+  int body = 0;  ///< MuJoCo's index.
+  Placement inBody;
 };
 
 /// One entry of MuJoCo's qpos, and the channel of a run that holds it.
@@ -34,11 +57,30 @@ class Mechanism {
   /// The hinges and slides.
   [[nodiscard]] const std::vector<JointInfo>& joints() const { return joints_; }
 
+  /// By name, and whether each is free.
+  [[nodiscard]] std::vector<std::pair<std::string, bool>> ballAndFreeJoints() const;
   /// Throws InputError if there is no such joint, or if it is not a hinge or a slide.
   [[nodiscard]] const JointInfo& joint(std::string_view name) const;
 
   /// In the order of qpos. A hinge or a slide is JOINT.position; a ball or free joint is JOINT.qw and so on.
   [[nodiscard]] const std::vector<Coordinate>& coordinates() const { return coordinates_; }
+
+  /// Each comes after any that its leader follows.
+  [[nodiscard]] const std::vector<Mimic>& mimics() const { return mimics_; }
+  /// Null if the joint follows none.
+  [[nodiscard]] const Mimic* mimicOf(std::string_view follower) const;
+
+  /// The bodies from the base outwards, then the sites. A site hides a body of the same name.
+  [[nodiscard]] const std::vector<FrameInfo>& frames() const { return frames_; }
+  /// Throws InputError.
+  [[nodiscard]] const FrameInfo& frame(std::string_view name) const;
+
+  /// Of every body, the base too, in kg.
+  [[nodiscard]] double mass() const;
+  /// Its size as a viewer should take it, in m.
+  [[nodiscard]] double extent() const;
+  /// Whether a body with a free joint carries a hinge or a slide.
+  [[nodiscard]] bool floats() const;
 
   /// body.NAME.mass and the like, with the model's values as their defaults.
   [[nodiscard]] const std::vector<ParameterInfo>& parameters() const { return parameters_; }
@@ -50,11 +92,16 @@ class Mechanism {
   [[nodiscard]] const std::optional<std::string>& obstacleToPlainTree() const { return obstacle_; }
 
  private:
+  void findMimics();
+  void findFrames();
+
   ModelHandle model_;
   std::optional<std::string> obstacle_;
   std::vector<JointInfo> joints_;
   std::vector<Coordinate> coordinates_;
   std::vector<ParameterInfo> parameters_;
+  std::vector<Mimic> mimics_;
+  std::vector<FrameInfo> frames_;
 };
 
 }  // namespace twinbench

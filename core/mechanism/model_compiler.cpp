@@ -126,6 +126,11 @@ void addSkyIfNone(mjSpec& spec) {
 }  // namespace
 
 ModelHandle compileModel(const std::string& name, const ModelFileReader& read, Warnings& warnings) {
+  return compileModel(name, read, warnings, {});
+}
+
+ModelHandle compileModel(const std::string& name, const ModelFileReader& read, Warnings& warnings,
+                         const ModelAmendments& amendments) {
   prepareMujoco();
   ReaderFileSystem files(read);
   std::array<char, 1024> message{};
@@ -136,16 +141,26 @@ ModelHandle compileModel(const std::string& name, const ModelFileReader& read, W
   if (!spec) {
     throw InputError(tidy(message.data()));
   }
+  if (amendments.afterParsing) {
+    amendments.afterParsing(*spec);
+  }
   // MuJoCo's short cut for a body centred on its joint would forbid moving that centre later.
   for (mjsElement* body = mjs_firstElement(spec.get(), mjOBJ_BODY); body != nullptr;
        body = mjs_nextElement(spec.get(), body)) {
     mjs_asBody(body)->simple = 0;
   }
   addSkyIfNone(*spec);
-  ModelHandle model(mj_compile(spec.get(), files.vfs()));
-  files.rethrow();
-  if (!model) {
-    throw InputError(tidy(mjs_getError(spec.get())));
+  const auto compile = [&] {
+    ModelHandle compiled(mj_compile(spec.get(), files.vfs()));
+    files.rethrow();
+    if (!compiled) {
+      throw InputError(tidy(mjs_getError(spec.get())));
+    }
+    return compiled;
+  };
+  ModelHandle model = compile();
+  if (amendments.afterCompiling && amendments.afterCompiling(*spec, *model)) {
+    model = compile();
   }
   if (mjs_isWarning(spec.get()) != 0) {
     warnings.push_back(name + ": " + tidy(mjs_getError(spec.get())));

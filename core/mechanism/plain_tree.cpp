@@ -101,10 +101,14 @@ std::optional<std::string> possibleContact(const mjModel& model) {
 }  // namespace
 
 std::optional<std::string> obstacleToPlainTree(const mjModel& model) {
+  return obstacleToPlainTree(model, true, 0);
+}
+
+std::optional<std::string> obstacleToPlainTree(const mjModel& model, bool contacts, int idleEqualities) {
   const mjOption& options = model.opt;
   for (const auto& [present, what] : std::initializer_list<std::pair<bool, const char*>>{
            {model.nv != model.njnt, "a free or ball joint"},
-           {model.neq > 0, "equality constraints"},
+           {model.neq > idleEqualities, "equality constraints"},
            {model.ntendon > 0, "tendons"},
            {model.nflex > 0, "flexible bodies"},
            {model.nplugin > 0, "plugins"},
@@ -120,7 +124,7 @@ std::optional<std::string> obstacleToPlainTree(const mjModel& model) {
       return fmt::format("the model has {}", what);
     }
   }
-  return possibleContact(model);
+  return contacts ? possibleContact(model) : std::nullopt;
 }
 
 }  // namespace twinbench

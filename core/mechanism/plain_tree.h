@@ -12,4 +12,7 @@ namespace twinbench {
 /// clause such as "the model has tendons", and gives nothing if it is one. Actuators are not looked at.
 std::optional<std::string> obstacleToPlainTree(const mjModel_& model);
 
+/// The same, with contacts on or off, and when so many of its equality constraints have nothing to do.
+std::optional<std::string> obstacleToPlainTree(const mjModel_& model, bool contacts, int idleEqualities);
+
 }  // namespace twinbench

@@ -8,6 +8,8 @@
 
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
+#include "core/mechanism/kinematics.h"
+#include "core/mechanism/plant_fittings.h"
 
 namespace twinbench {
 namespace {
@@ -26,7 +28,7 @@ std::vector<int> dofsOf(const mjModel& model, const std::vector<DrivenJoint>& jo
 }  // namespace
 
 Plant::Plant(const Mechanism& mechanism, const ParameterValues& bodyValues,
-             const std::vector<DrivenJoint>& joints, double step)
+             const std::vector<DrivenJoint>& joints, double step, const Fittings& fittings)
     : model_(mj_copyModel(nullptr, &mechanism.model())),
       data_(mj_makeData(model_.get())),
       friction_(*model_, dofsOf(*model_, joints)),
@@ -34,12 +36,20 @@ Plant::Plant(const Mechanism& mechanism, const ParameterValues& bodyValues,
   configureOptions(step);
   applyBodyValues(*model_, bodyValues);
 
+  if (fittings.tool) {
+    addPayload(*model_, mechanism, *fittings.tool);
+  }
+  model_->opt.disableflags |= fittings.contacts ? 0 : mjDSBL_CONTACT;
+  std::map<std::string, double> positions;
   for (const DrivenJoint& driven : joints) {
     attach(driven);
+    positions[driven.joint.name] = driven.position;
   }
   switchOffActuators(mechanism);
   mj_setConst(model_.get(), data_.get());
   mj_resetData(model_.get(), data_.get());
+  setPose(startingPose(mechanism, fittings, positions));
+  restrainIdleJoints(*model_, *data_, mechanism, fittings);
   for (std::size_t i = 0; i < joints.size(); ++i) {
     setState(i, joints[i].position, joints[i].velocity);
     setFriction(i, joints[i].coulomb, joints[i].viscous);
@@ -122,6 +132,11 @@ void Plant::switchOffActuators(const Mechanism& mechanism) {
   }
 }
 
+void Plant::setPose(std::span<const double> pose) {
+  std::copy(pose.begin(), pose.end(), data_->qpos);
+  std::fill_n(data_->qvel, model_->nv, 0.0);
+}
+
 void Plant::setFriction(std::size_t joint, double coulomb, double viscous) {
   friction_.setLimit(joint, joints_[joint].ownCoulomb + coulomb);
   model_->dof_damping[joints_[joint].dof] = joints_[joint].ownViscous + viscous;
@@ -156,6 +171,20 @@ void Plant::rigidBodyTerms(std::span<double> inertia, std::span<double> forces) 
     for (std::size_t column = 0; column < joints_.size(); ++column) {
       inertia[row * joints_.size() + column] = scratch_[joints_[row].dof * model_->nv + joints_[column].dof];
     }
+  }
+}
+
+void Plant::gravityTerms(const Mechanism& mechanism, std::span<double> forces) {
+  double* load = scratch_.data();
+  mj_fwdKinematics(model_.get(), data_.get());
+  mj_fwdVelocity(model_.get(), data_.get());
+  mju_sub(load, data_->qfrc_passive, data_->qfrc_bias, static_cast<int>(model_->nv));
+  for (auto mimic = mechanism.mimics().rbegin(); mimic != mechanism.mimics().rend(); ++mimic) {
+    load[model_->jnt_dofadr[mimic->leader.id]] +=
+        mimic->ratioAt(data_->qpos[mimic->leader.coordinate]) * load[model_->jnt_dofadr[mimic->follower.id]];
+  }
+  for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
+    forces[joint] = load[joints_[joint].dof];
   }
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/mechanism/dry_friction.h"
+#include "core/mechanism/fittings.h"
 #include "core/mechanism/joint_terms.h"
 #include "core/mechanism/mechanism.h"
 
@@ -33,7 +34,7 @@ class Plant {
  public:
   /// `step` is in s. Throws InputError if `bodyValues` are impossible.
   Plant(const Mechanism& mechanism, const ParameterValues& bodyValues, const std::vector<DrivenJoint>& joints,
-        double step);
+        double step, const Fittings& fittings = {});
 
   [[nodiscard]] double position(std::size_t joint) const { return *joints_[joint].position; }
   [[nodiscard]] double velocity(std::size_t joint) const { return *joints_[joint].velocity; }
@@ -47,6 +48,12 @@ class Plant {
   /// gravity and from the Coriolis and centrifugal effects. It allocates nothing.
   void rigidBodyTerms(std::span<double> inertia, std::span<double> forces);
 
+  /// At rest in the present pose: the torques on the joints from gravity, gravity compensation and springs,
+  /// with those on the joints that mimic them.
+  void gravityTerms(const Mechanism& mechanism, std::span<double> forces);
+
+  /// Puts every joint at rest in this pose, which is MuJoCo's qpos.
+  void setPose(std::span<const double> pose);
   void setState(std::size_t joint, double position, double velocity) {
     *joints_[joint].position = position;
     *joints_[joint].velocity = velocity;

@@ -35,7 +35,8 @@ class LaneRunner {
         rig_{.mechanism = experiment.mechanism,
              .bodyValues = experiment.bodyValues,
              .joints = {{joint_.name, joint_.actuatorKind, joint_.parameters, joint_.initialPosition,
-                         joint_.initialVelocity}}},
+                         joint_.initialVelocity}},
+             .fittings = experiment.fittings},
         rate_(firmwareRateOf(makeActuator(joint_.actuatorKind, joint_.parameters))) {}
 
   void run(std::span<const Variant> variants, std::span<BatchResult> results) {
@@ -104,6 +105,7 @@ class LaneRunner {
     const FlushToZero flush;
     CommandStream commands(joint_.reference, clock_, lanes.front().drive.ticksPerPeriod());
     for (JointLane& lane : lanes) {
+      lane.drive.seed(experiment_.seed, 0);
       lane.drive.command = commands.at(clock_.first);
       lane.drive.control(0, lane.start);
     }

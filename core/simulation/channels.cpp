@@ -32,6 +32,10 @@ std::vector<RunChannel> listChannels(const Experiment& experiment, bool ofAnyKin
       channels.push_back({coordinate.name, coordinate.unit, RunChannel::Source::Coordinate, index});
     }
   }
+  for (std::size_t index = 0; index < toolChannels.size() && experiment.fittings.tool; ++index) {
+    channels.push_back(
+        {std::string(toolChannels[index]), index < 3 ? "m" : "", RunChannel::Source::Tool, index});
+  }
   for (std::size_t index = 0; index < solverChannels.size(); ++index) {
     channels.push_back({std::string(solverChannels[index]), "", RunChannel::Source::Solver, index});
   }

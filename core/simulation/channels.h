@@ -11,12 +11,12 @@ struct Experiment;
 
 /// A channel that a run can record, apart from the time.
 struct RunChannel {
-  enum class Source { Joint, Coordinate, Solver };
+  enum class Source { Joint, Coordinate, Solver, Tool };
 
   std::string name;
   std::string unit;
   Source source = Source::Joint;
-  std::size_t index = 0;  ///< Among the experiment's joints, the mechanism's coordinates or `solverChannels`.
+  std::size_t index = 0;  ///< Among the joints, the coordinates, `solverChannels` or `toolChannels`.
   double Telemetry<double>::*member = nullptr;
 
   /// What follows the last dot, such as "torque".

@@ -1,6 +1,7 @@
 #include "core/simulation/experiment.h"
 
 #include "core/base/text.h"
+#include "core/mechanism/kinematics.h"
 
 namespace twinbench {
 
@@ -11,6 +12,14 @@ std::size_t Experiment::jointIndex(std::string_view joint) const {
     }
   }
   throw InputError(inQuotes(joint) + " is not a driven joint of this run");
+}
+
+std::vector<double> startingPose(const Experiment& experiment) {
+  std::map<std::string, double> driven;
+  for (const JointSetup& joint : experiment.joints) {
+    driven[joint.name] = joint.initialPosition;
+  }
+  return startingPose(*experiment.mechanism, experiment.fittings, driven);
 }
 
 }  // namespace twinbench

@@ -7,10 +7,13 @@
 
 #include "core/analysis/prediction_error.h"
 #include "core/base/error.h"
+#include "core/mechanism/fittings.h"
 #include "core/mechanism/mechanism.h"
 #include "core/trajectory/reference.h"
 
 namespace twinbench {
+
+struct TaskPlan;
 
 /// What was recorded at one joint, in SI and on the run's clock. A quantity that was not recorded is empty.
 struct Measurement {
@@ -44,9 +47,15 @@ struct Experiment {
   std::uint32_t seed = 0;
   std::vector<TimeWindow> windows;  ///< Scored beside the whole run.
   Warnings warnings;                ///< From reading its files.
+  Fittings fittings;
+  std::shared_ptr<const TaskPlan>
+      task;  ///< If there is one, there is a tool, and the joints have its references.
 
   /// Throws InputError if no such joint is driven.
   [[nodiscard]] std::size_t jointIndex(std::string_view joint) const;
 };
+
+/// MuJoCo's qpos at the start.
+std::vector<double> startingPose(const Experiment& experiment);
 
 }  // namespace twinbench

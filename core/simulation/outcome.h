@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/accuracy/assessment.h"
 #include "core/analysis/prediction_error.h"
 #include "core/base/error.h"
 
@@ -22,6 +23,10 @@ constexpr std::string_view nameOf(RunStatus status) {
 /// Channels of every run: MuJoCo's counts in the step that led to each sample.
 inline constexpr std::array<std::string_view, 3> solverChannels{"mujoco.contacts", "mujoco.constraints",
                                                                 "mujoco.solver_iterations"};
+
+/// Channels of a run with a tool: its position in the world, and its orientation as a quaternion.
+inline constexpr std::array<std::string_view, 7> toolChannels{"tool.x",  "tool.y",  "tool.z", "tool.qw",
+                                                              "tool.qx", "tool.qy", "tool.qz"};
 
 /// A parameter that changes during a run, from the step that leads to `tick`.
 struct LiveEdit {
@@ -60,6 +65,7 @@ struct RunOutcome {
   std::vector<Score> scores;  ///< Empty unless it completed.
   std::vector<LiveEdit> edits;
   Warnings warnings;
+  Assessment accuracy;  ///< Empty unless it completed, and had a task.
 };
 
 }  // namespace twinbench

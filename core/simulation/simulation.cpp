@@ -17,7 +17,7 @@ Plant makePlant(const Experiment& experiment, double step) {
     joints.push_back({experiment.mechanism->joint(joint.name), load.inertia, load.friction.coulomb,
                       load.friction.viscous, joint.initialPosition, joint.initialVelocity});
   }
-  return {*experiment.mechanism, experiment.bodyValues, joints, step};
+  return {*experiment.mechanism, experiment.bodyValues, joints, step, experiment.fittings};
 }
 
 Simulation::Simulation(const Experiment& experiment, EngineKind engine, VectorPath path)
@@ -33,8 +33,12 @@ Simulation::Simulation(const Experiment& experiment, EngineKind engine, VectorPa
   for (const JointSetup& joint : experiment.joints) {
     drives_.emplace_back(makeActuator(joint.actuatorKind, joint.parameters),
                          JointState<double>{joint.initialPosition, joint.initialVelocity}, clock_.step());
+    drives_.back().seed(experiment.seed, static_cast<std::uint32_t>(drives_.size() - 1));
     commands_.emplace_back(joint.reference, clock_, drives_.back().ticksPerPeriod());
     values_.push_back(joint.parameters);
+  }
+  if (experiment.fittings.tool) {
+    tracker_.emplace(experiment, clock_);
   }
   declareChannels();
 }
@@ -44,6 +48,8 @@ void Simulation::declareChannels() {
     const double* source = nullptr;
     if (channel.source == RunChannel::Source::Joint) {
       source = &(samples_[channel.index].*channel.member);
+    } else if (channel.source == RunChannel::Source::Tool) {
+      source = &tracker_->channels()[channel.index];
     } else {
       source = channel.source == RunChannel::Source::Coordinate ? &plant_.coordinates()[channel.index]
                                                                 : &solverLoad_[channel.index];
@@ -58,7 +64,8 @@ void Simulation::advance(std::int64_t ticks) {
   const FlushToZero flush;
   try {
     while (tick_ <= last && !failure_) {
-      const std::int64_t observed = std::min(recorder_.nextTick(), scorer_.nextTick());
+      const std::int64_t observed =
+          std::min({recorder_.nextTick(), scorer_.nextTick(), tracker_ ? tracker_->nextTick() : last + 1});
       std::int64_t stop = std::min(last, observed);
       for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
         drives_[joint].command = commands_[joint].at(tick_);
@@ -117,6 +124,12 @@ void Simulation::observe(std::int64_t tick) {
   if (tick == scorer_.nextTick()) {
     scorer_.observe();
   }
+  if (tracker_) {
+    tracker_->locate(plant_.coordinates());
+    if (tick == tracker_->nextTick()) {
+      tracker_->observe();
+    }
+  }
   if (tick == recorder_.nextTick()) {
     const SolverLoad load = plant_.solverLoad();
     solverLoad_ = {static_cast<double>(load.contacts), static_cast<double>(load.constraints),
@@ -174,6 +187,7 @@ RunOutcome Simulation::outcome() const {
   } else if (finished()) {
     outcome.status = RunStatus::Completed;
     outcome.scores = scorer_.scores(outcome.warnings);
+    outcome.accuracy = tracker_ ? tracker_->assess(outcome.warnings) : Assessment();
   }
   return outcome;
 }

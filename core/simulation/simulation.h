@@ -13,6 +13,7 @@
 #include "core/simulation/engine_choice.h"
 #include "core/simulation/recorder.h"
 #include "core/simulation/scorer.h"
+#include "core/simulation/tool_tracker.h"
 
 namespace twinbench {
 
@@ -70,6 +71,7 @@ class Simulation {
   std::unique_ptr<Engine> engine_;  ///< Made when it is needed.
   bool handedOver_ = false;
   Scorer scorer_;
+  std::optional<ToolTracker> tracker_;
   Recorder recorder_;
   std::array<double, solverChannels.size()> solverLoad_{};
   std::vector<LiveEdit> edits_;

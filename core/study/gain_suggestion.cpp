@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <Eigen/Cholesky>
+#include <algorithm>
 #include <numbers>
 
 #include "core/base/text.h"
@@ -89,13 +90,17 @@ GainSuggestion suggestGains(const Experiment& experiment, double bandwidth) {
   }
 
   // Joints that move against each other have far less inertia than any one alone, and so a faster speed loop.
-  if (const double phaseLost = fastestMode(inertia, dampingTimesLag); phaseLost > 1) {
+  suggestion.highestBandwidth = bandwidth / fastestMode(inertia, dampingTimesLag);
+  if (bandwidth > suggestion.highestBandwidth) {
     suggestion.warnings.push_back(
         fmt::format("At this bandwidth the speed loops outrun the current loops and the speed filters, and "
                     "may ring or chatter. Stay below {:.2g} Hz.",
-                    bandwidth / phaseLost));
+                    suggestion.highestBandwidth));
   }
-  if (experiment.mechanism->coordinates().size() > experiment.joints.size()) {
+  const std::vector<IdleJoint>& idle = experiment.fittings.idleJoints;
+  const auto restrained = std::count_if(
+      idle.begin(), idle.end(), [](const IdleJoint& joint) { return joint.state != IdleState::Passive; });
+  if (experiment.mechanism->coordinates().size() > experiment.joints.size() + restrained) {
     suggestion.warnings.emplace_back(
         "The inertias take the model's other joints as held, and count no contact. A leg that carries a "
         "robot needs higher gains.");

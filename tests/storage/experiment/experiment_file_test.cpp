@@ -123,7 +123,7 @@ class ExperimentFileTest : public QObject {
   }
 
   void everyCatalogueValueHasItsSource() {
-    QCOMPARE(catalogueNames(), (std::vector<std::string>{"ak80-6", "ideal-pd", "pulse115"}));
+    QCOMPARE(catalogueNames(), (std::vector<std::string>{"ak80-6", "generic-100", "ideal-pd", "pulse115"}));
     for (const std::string& name : catalogueNames()) {
       const ParameterSet set = readParameterSet(catalogueFile(name).value_or(""), name);
       for (const auto& entry : set.values) {

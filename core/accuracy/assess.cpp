@@ -1,0 +1,143 @@
+#include "core/accuracy/assess.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/accuracy/findings.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double leastBand = 1e-7;  // m. An RP below it is that of a twin with no noise.
+
+class Assessor {
+ public:
+  Assessor(const Observations& observations, std::optional<double> band, Warnings& warnings)
+      : observations_(observations), band_(band), warnings_(warnings) {}
+
+  Assessment run() {
+    for (const PoseRecord* record : posesOf(TestKind::Pose)) {
+      addPoseFigures(*record, on(record->test, record->name, record->visits.size()));
+    }
+    addDirections();
+    addDistance();
+    for (const PoseRecord* record : posesOf(TestKind::Drift)) {
+      addDriftFigures(*record, on(record->test, record->name, record->visits.size()));
+    }
+    for (const TestKind test : {TestKind::Settling, TestKind::Path, TestKind::Corner, TestKind::Move}) {
+      for (const PathRecord& record : observations_.paths) {
+        if (record.test == test && !record.cycles.empty()) {
+          addTraversals(record, on(test, record.name, record.cycles.size()));
+        }
+      }
+    }
+    for (const PoseRecord* record : posesOf(TestKind::Move)) {
+      addPaperFigures(*record, on(record->test, record->name, record->visits.size()));
+    }
+    warnOfFewCycles();
+    return std::move(assessment_);
+  }
+
+ private:
+  Findings on(TestKind test, const std::string& subject, std::size_t cycles) {
+    return {assessment_, warnings_, test, subject, cycles};
+  }
+
+  [[nodiscard]] std::vector<const PoseRecord*> posesOf(TestKind test) const {
+    std::vector<const PoseRecord*> records;
+    for (const PoseRecord& record : observations_.poses) {
+      if (record.test == test && !record.visits.empty()) {
+        records.push_back(&record);
+      }
+    }
+    return records;
+  }
+
+  void addDirections() {
+    std::map<std::string, std::vector<const PoseRecord*>> byPose;
+    for (const PoseRecord* record : posesOf(TestKind::Direction)) {
+      byPose[record->name].push_back(record);
+    }
+    for (const auto& [name, approaches] : byPose) {
+      std::size_t cycles = approaches.front()->visits.size();
+      for (const PoseRecord* approach : approaches) {
+        cycles = std::min(cycles, approach->visits.size());
+      }
+      addDirectionFigures(approaches, on(TestKind::Direction, name, cycles));
+    }
+  }
+
+  /// With no distance test, P2 and P4 of the pose test serve.
+  void addDistance() {
+    std::vector<const PoseRecord*> ends = posesOf(TestKind::Distance);
+    if (ends.empty()) {
+      ends = posesOf(TestKind::Pose);
+      std::erase_if(ends, [](const PoseRecord* record) {
+        return lowerCase(record->name) != "p2" && lowerCase(record->name) != "p4";
+      });
+    } else if (ends.size() != 2) {
+      warnings_.push_back(fmt::format("A distance test needs two poses, and has {}.", ends.size()));
+    }
+    if (ends.size() == 2) {
+      const auto [first, second] = std::minmax(ends[0]->name, ends[1]->name);
+      addDistanceFigures(*ends[0], *ends[1],
+                         on(TestKind::Distance, fmt::format("{}-{}", first, second),
+                            std::min(ends[0]->visits.size(), ends[1]->visits.size())));
+    }
+  }
+
+  void addTraversals(const PathRecord& record, const Findings& findings) {
+    if (record.test == TestKind::Settling) {
+      addSettling(record, findings);
+    } else if (record.test == TestKind::Move) {
+      addPaperFigures(record, findings);
+    } else if (record.commanded.length() == 0) {
+      findings.warn("has no commanded path, and so no figures");
+    } else {
+      record.test == TestKind::Path ? addPathFigures(record, findings) : addCornerFigures(record, findings);
+    }
+  }
+
+  void addSettling(const PathRecord& record, const Findings& findings) {
+    const Figure* repeatability = assessment_.find(infoOf(TestKind::Pose).name, record.name, "RP");
+    const double band = band_.value_or(repeatability != nullptr ? repeatability->value : 0.0);
+    if (band < (band_ ? 1e-12 : leastBand)) {
+      findings.warn("settling needs a limit band. Give one, or a pose test whose RP is not zero");
+      return;
+    }
+    assessment_.conditions.push_back(fmt::format("The limit band at {} is {}{}.", record.name,
+                                                 formatQuantity(1e3 * band, "mm", 3),
+                                                 band_ ? "" : ", its RP"));
+    addSettlingFigures(record, band, findings);
+  }
+
+  void warnOfFewCycles() {
+    for (const TestInfo& info : testInfos) {
+      int fewest = info.cycles;
+      for (const Figure& figure : assessment_.figures) {
+        fewest = figure.test == info.name ? std::min(fewest, figure.cycles) : fewest;
+      }
+      if (fewest < info.cycles) {
+        warnings_.push_back(fmt::format("The {} test has as few as {} cycle{}, and ISO 9283 asks for {}.",
+                                        info.name, fewest, fewest == 1 ? "" : "s", info.cycles));
+      }
+    }
+  }
+
+  const Observations& observations_;
+  std::optional<double> band_;
+  Warnings& warnings_;
+  Assessment assessment_;
+};
+
+}  // namespace
+
+Assessment assess(const Observations& observations, std::optional<double> band, Warnings& warnings) {
+  return Assessor(observations, band, warnings).run();
+}
+
+}  // namespace twinbench

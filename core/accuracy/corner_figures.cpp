@@ -1,0 +1,119 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/accuracy/crossings.h"
+#include "core/accuracy/findings.h"
+#include "core/base/parameter.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t planes = 1000;
+constexpr double shortestLeg = 0.03;  // Of the path's length.
+constexpr double leastTurn = 0.25;    // The sine of the angle between the legs: 15°.
+constexpr std::size_t mostPointsDrawn = 500;
+
+struct Leg {
+  Vector3 start;
+  Vector3 direction;
+  double middle = 0.0;  ///< Along the path.
+};
+
+/// A path that was logged has its corners cut off between two samples, so the short pieces do not count.
+std::vector<Leg> legsOf(const Polyline& path) {
+  const Polyline outline = path.simplified(1e-4 * path.length());
+  const std::vector<Vector3>& points = outline.points();
+  std::vector<Leg> legs;
+  double along = 0;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const double length = distance(points[i - 1], points[i]);
+    if (length >= shortestLeg * outline.length()) {
+      legs.push_back({points[i - 1], (points[i] - points[i - 1]) / length,
+                      (along + length / 2) * path.length() / outline.length()});
+    }
+    along += length;
+  }
+  return legs;
+}
+
+struct Corner {
+  Vector3 point;
+  Vector3 second;   ///< The second leg's direction.
+  Vector3 outward;  ///< Across the second leg, the way that the first was going.
+
+  Corner(const Leg& in, const Leg& out)
+      : second(out.direction), outward((in.direction - in.direction.dot(second) * second).normalized()) {
+    point = in.start + (out.start - in.start).dot(outward) / in.direction.dot(outward) * in.direction;
+  }
+};
+
+/// The part of a pass that lies near the corner, in the corner's plane.
+Trace closeUp(std::span<const Vector3> pass, const Corner& corner, double radius) {
+  Trace points{{{"x", "m"}, {"y", "m"}}};
+  for (const Vector3& position : pass) {
+    if (distance(corner.point, position) <= radius) {
+      points.channels[0].values.push_back((position - corner.point).dot(corner.outward));
+      points.channels[1].values.push_back((position - corner.point).dot(corner.second));
+    }
+  }
+  Trace thinned;
+  thinned.append(points, 0, points.size(), points.size() / mostPointsDrawn + 1);
+  return thinned;
+}
+
+void addCorner(const Corner& corner, const std::vector<std::span<const Vector3>>& passes,
+               const Findings& findings) {
+  double roundOff = 0;
+  double overshoot = 0;
+  for (const std::span<const Vector3> pass : passes) {
+    double closest = unlimited;
+    for (std::size_t i = 1; i < pass.size(); ++i) {
+      closest = std::min(closest, distanceToPiece(pass[i - 1], pass[i], corner.point));
+      overshoot = std::max(overshoot, (pass[i] - corner.point).dot(corner.outward));
+    }
+    roundOff = std::max(roundOff, closest);
+  }
+  findings.add("CR", roundOff);
+  findings.add("CO", overshoot);
+  findings.draw(closeUp(passes.front(), corner, std::max(8 * std::max(roundOff, overshoot), 0.01)));
+}
+
+}  // namespace
+
+void addCornerFigures(const PathRecord& record, const Findings& findings) {
+  const std::vector<Leg> legs = legsOf(record.commanded);
+  std::vector<std::vector<std::optional<Crossing>>> crossings;
+  crossings.reserve(record.cycles.size());
+  for (const Traversal& cycle : record.cycles) {
+    crossings.push_back(crossingsOf(cycle, record.commanded, placesAlong(record.commanded, planes)));
+  }
+  const auto planeOf = [&](const Leg& leg) {
+    return static_cast<std::size_t>(planes * leg.middle / record.commanded.length());
+  };
+  int corners = 0;
+  for (std::size_t leg = 1; leg < legs.size(); ++leg) {
+    if (legs[leg - 1].direction.cross(legs[leg].direction).norm() < leastTurn) {
+      continue;
+    }
+    Findings ofCorner = findings;
+    ofCorner.subject = fmt::format("{} corner {}", record.name, ++corners);
+    std::vector<std::span<const Vector3>> passes;  // From the middle of one leg to the middle of the next.
+    for (std::size_t cycle = 0; cycle < crossings.size(); ++cycle) {
+      const auto& from = crossings[cycle][planeOf(legs[leg - 1])];
+      const auto& to = crossings[cycle][planeOf(legs[leg])];
+      if (from && to) {
+        passes.push_back(std::span(record.cycles[cycle].position)
+                             .subspan(from->sample - 1, to->sample + 2 - from->sample));
+      }
+    }
+    ofCorner.cycles = passes.size();
+    passes.empty() ? ofCorner.warn("no cycle passes it")
+                   : addCorner({legs[leg - 1], legs[leg]}, passes, ofCorner);
+  }
+  if (corners == 0) {
+    findings.warn("the commanded path has no corner between two straight legs");
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,44 @@
+#include "core/accuracy/crossings.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double detourShare = 0.02;  // Of the path's length.
+
+}  // namespace
+
+std::vector<std::optional<Crossing>> crossingsOf(const Traversal& traversal, const Polyline& path,
+                                                 const std::vector<double>& places) {
+  const std::vector<Vector3>& points = traversal.position;
+  std::vector<std::optional<Crossing>> crossings(places.size());
+  std::size_t passed = 0;
+  for (std::size_t plane = 0; plane < places.size(); ++plane) {
+    const Vector3 origin = path.pointAt(places[plane]);
+    const Vector3 normal = path.tangentAt(places[plane]);
+    const auto beyond = [&](std::size_t sample) { return (points[sample] - origin).dot(normal); };
+    // A tool that cuts a corner may never reach the planes just before it.
+    const double farthest = distance(origin, points[passed]) + detourShare * path.length();
+    std::size_t next = passed;
+    while (next < points.size() && beyond(next) < 0 && distance(origin, points[next]) <= farthest) {
+      ++next;
+    }
+    if (next > 0 && next < points.size() && beyond(next - 1) < 0 && beyond(next) >= 0) {
+      passed = next;
+      const double share = beyond(next - 1) / (beyond(next - 1) - beyond(next));
+      const std::vector<double>& time = traversal.time;
+      crossings[plane] = {between(points[next - 1], points[next], share),
+                          time.empty() ? 0.0 : std::lerp(time[next - 1], time[next], share), next};
+    }
+  }
+  return crossings;
+}
+
+std::vector<double> placesAlong(const Polyline& path, std::size_t count) {
+  std::vector<double> places(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    places[i] = path.length() * (static_cast<double>(i) + 0.5) / static_cast<double>(count);
+  }
+  return places;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/accuracy/observations.h"
+
+namespace twinbench {
+
+/// Where a traversal passes through a plane that is normal to the commanded path.
+struct Crossing {
+  Vector3 position;
+  double time = 0.0;
+  std::size_t sample = 0;  ///< The first beyond the plane.
+};
+
+/// For each of `places` along the path, which ascend: the first crossing after the one before. There is none
+/// where the traversal starts late or ends early. On a path that bends, the places must be close enough to
+/// follow it. The traversal has at least one sample.
+std::vector<std::optional<Crossing>> crossingsOf(const Traversal& traversal, const Polyline& path,
+                                                 const std::vector<double>& places);
+
+/// So many places, evenly spread, the first and last half a spacing from the ends.
+std::vector<double> placesAlong(const Polyline& path, std::size_t count);
+
+}  // namespace twinbench

@@ -1,0 +1,50 @@
+#include "core/accuracy/findings.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+namespace twinbench {
+
+void Findings::add(std::string symbol, double value, std::string unit) const {
+  assessment.figures.push_back({std::string(infoOf(test).name), subject, std::move(symbol), std::move(unit),
+                                value, static_cast<int>(cycles)});
+}
+
+void Findings::draw(Trace columns) const {
+  if (columns.size() > 0) {
+    assessment.diagrams.push_back({std::string(infoOf(test).name), subject, std::move(columns)});
+  }
+}
+
+void Findings::warn(const std::string& problem) const {
+  warnings.push_back(fmt::format("{}: {}.", subject, problem));
+}
+
+double meanOf(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+double deviationOf(std::span<const double> values) {
+  const double mean = meanOf(values);
+  double squares = 0;
+  for (const double value : values) {
+    squares += (value - mean) * (value - mean);
+  }
+  return std::sqrt(squares / static_cast<double>(values.size() - 1));
+}
+
+double repeatabilityOf(std::span<const Vector3> points, Vector3 centre) {
+  std::vector<double> distances;
+  distances.reserve(points.size());
+  for (const Vector3& point : points) {
+    distances.push_back(distance(centre, point));
+  }
+  return meanOf(distances) + 3 * deviationOf(distances);
+}
+
+Vector3 meanOf(std::span<const Vector3> points) {
+  return std::accumulate(points.begin(), points.end(), Vector3()) / static_cast<double>(points.size());
+}
+
+}  // namespace twinbench

@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/accuracy/crossings.h"
+#include "core/accuracy/findings.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t planes = 1000;
+constexpr std::size_t planesPerSpeed = 5;  // A speed is the mean over 0.5% of the path.
+constexpr std::size_t mostPointsDrawn = 1000;
+
+using Crossings = std::vector<std::optional<Crossing>>;
+
+/// Speeds over the middle half of the path; none if the cycle does not cover it.
+std::vector<double> speedsOf(const Crossings& cycle, double& meanSpeed) {
+  std::vector<double> speeds;
+  double length = 0;
+  for (std::size_t plane = planes / 4; plane < 3 * planes / 4; plane += planesPerSpeed) {
+    const std::optional<Crossing>& from = cycle[plane];
+    const std::optional<Crossing>& to = cycle[plane + planesPerSpeed];
+    if (!from || !to || to->time <= from->time) {
+      return {};
+    }
+    length += distance(from->position, to->position);
+    speeds.push_back(distance(from->position, to->position) / (to->time - from->time));
+  }
+  meanSpeed = length / (cycle[3 * planes / 4]->time - cycle[planes / 4]->time);
+  return speeds;
+}
+
+void addVelocityFigures(const std::vector<Crossings>& cycles, double commanded, const Findings& findings) {
+  std::vector<double> means(cycles.size());
+  double fluctuation = 0;
+  for (std::size_t cycle = 0; cycle < cycles.size(); ++cycle) {
+    const std::vector<double> speeds = speedsOf(cycles[cycle], means[cycle]);
+    if (speeds.empty()) {
+      findings.warn("AV, RV and FV need times, and cycles that cover the middle half of the path");
+      return;
+    }
+    const auto [slowest, fastest] = std::minmax_element(speeds.begin(), speeds.end());
+    fluctuation = std::max(fluctuation, *fastest - *slowest);
+  }
+  if (commanded <= 0) {
+    findings.warn("AV and RV need the commanded speed");
+  } else {
+    findings.add("AV", 100 * (meanOf(means) - commanded) / commanded, "%");
+    if (means.size() > 1) {
+      findings.add("RV", 100 * 3 * deviationOf(means) / commanded, "%");
+    }
+  }
+  findings.add("FV", fluctuation, "m/s");
+}
+
+}  // namespace
+
+void addPathFigures(const PathRecord& record, const Findings& findings) {
+  const std::vector<double> places = placesAlong(record.commanded, planes);
+  std::vector<Crossings> cycles;
+  cycles.reserve(record.cycles.size());
+  for (const Traversal& traversal : record.cycles) {
+    cycles.push_back(crossingsOf(traversal, record.commanded, places));
+  }
+  Trace profile{{{"along the path", "m"}, {"AT", "m"}, {"RT", "m"}}};
+  for (std::size_t plane = 0; plane < planes; ++plane) {
+    std::vector<Vector3> points;
+    for (const Crossings& cycle : cycles) {
+      if (cycle[plane]) {
+        points.push_back(cycle[plane]->position);
+      }
+    }
+    if (points.size() == cycles.size()) {
+      profile.channels[0].values.push_back(places[plane]);
+      profile.channels[1].values.push_back(distance(record.commanded.pointAt(places[plane]), meanOf(points)));
+      profile.channels[2].values.push_back(points.size() > 1 ? repeatabilityOf(points, meanOf(points)) : 0.0);
+    }
+  }
+  if (10 * profile.size() < 9 * planes) {
+    findings.warn(fmt::format(
+        "only {}% of the path is passed in every cycle. Each cycle must be one whole pass, in the commanded "
+        "direction and frame",
+        100 * profile.size() / planes));
+  }
+  if (profile.size() == 0) {
+    return;
+  }
+  profile.channels.resize(cycles.size() > 1 ? 3 : 2);
+  for (const Channel& figure : std::span(profile.channels).subspan(1)) {
+    findings.add(figure.name, *std::max_element(figure.values.begin(), figure.values.end()));
+  }
+  addVelocityFigures(cycles, record.speed, findings);
+  findings.draw(profile);
+}
+
+void addPaperFigures(const PathRecord& record, const Findings& findings) {
+  double worst = -1;
+  Trace drawn;
+  for (const Traversal& cycle : record.cycles) {
+    Trace profile{{{"time", "s"}, {"distance from the path", "m"}}};
+    double largest = 0;
+    for (std::size_t i = 0; i < cycle.position.size(); ++i) {
+      const Vector3 point = cycle.position[i];
+      const double gap = distance(record.commanded.pointAt(record.commanded.placeOf(point)), point);
+      largest = std::max(largest, gap);
+      profile.channels[0].values.push_back(cycle.time[i] - cycle.time.front());
+      profile.channels[1].values.push_back(gap);
+    }
+    if (largest > worst) {
+      worst = largest;
+      drawn = {};
+      drawn.append(profile, 0, profile.size(), profile.size() / mostPointsDrawn + 1);
+    }
+  }
+  findings.add("AT_p", worst);
+  findings.draw(drawn);
+}
+
+}  // namespace twinbench

@@ -1,0 +1,165 @@
+#include "core/accuracy/registration.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr int pointsPerPath = 200;
+constexpr int mostRematches = 300;
+
+std::vector<const PoseRecord*> posesToFit(const Observations& observations) {
+  const bool dedicated =
+      std::any_of(observations.poses.begin(), observations.poses.end(),
+                  [](const PoseRecord& record) { return record.test == TestKind::Registration; });
+  std::vector<const PoseRecord*> records;
+  for (const PoseRecord& record : observations.poses) {
+    if (record.commanded && !record.visits.empty() && (!dedicated || record.test == TestKind::Registration)) {
+      records.push_back(&record);
+    }
+  }
+  return records;
+}
+
+/// Whether the commanded points are not all on one line, about which the tracker's frame could then turn.
+bool spanAPlane(const std::vector<Sighting>& sightings) {
+  if (sightings.size() < 3) {
+    return false;
+  }
+  const Vector3 first = sightings.front().commanded.position;
+  Vector3 longest;
+  for (const Sighting& sighting : sightings) {
+    const Vector3 away = sighting.commanded.position - first;
+    longest = away.norm() > longest.norm() ? away : longest;
+  }
+  return std::any_of(sightings.begin(), sightings.end(), [&](const Sighting& sighting) {
+    return (sighting.commanded.position - first).cross(longest).norm() > 1e-2 * longest.dot(longest);
+  });
+}
+
+/// Pairs points at equal shares of each path's length, and then each with the nearest commanded point until
+/// the fit stands still. Times play no part, so a lag does not tilt the frame.
+std::optional<RigidFit> fitToPaths(const std::vector<PathRecord>& paths) {
+  std::vector<Sighting> sightings;
+  std::vector<const Polyline*> owners;
+  for (const PathRecord& path : paths) {
+    if (path.commanded.length() == 0 || path.cycles.empty() || path.test == TestKind::Settling) {
+      continue;
+    }
+    const Polyline attained(path.cycles.front().position);
+    const Polyline outline =
+        attained.simplified(2e-3 * path.commanded.length());  // Without the noise's length.
+    for (int i = 0; i <= pointsPerPath; ++i) {
+      const double share = static_cast<double>(i) / pointsPerPath;
+      sightings.push_back({attained.pointAt(attained.placeOf(outline.pointAt(share * outline.length()))),
+                           {path.commanded.pointAt(share * path.commanded.length())}});
+      owners.push_back(&path.commanded);
+    }
+  }
+  if (!spanAPlane(sightings)) {
+    return std::nullopt;
+  }
+  RigidFit fit = fitRigidly(sightings, false);
+  double before = 2 * fit.residual + 1;
+  for (int round = 0; round < mostRematches && before - fit.residual > 1e-12; ++round) {
+    for (std::size_t i = 0; i < sightings.size(); ++i) {
+      sightings[i].commanded.position =
+          owners[i]->pointAt(owners[i]->placeOf(fit.base * sightings[i].measured));
+    }
+    before = fit.residual;
+    fit = fitRigidly(sightings, false);
+  }
+  return fit;
+}
+
+std::optional<Rotation> fitTarget(const std::vector<const PoseRecord*>& records, const Rotation& base) {
+  std::vector<Rotation> seen;
+  for (const PoseRecord* record : records) {
+    for (std::size_t i = 0; record->hasRotation && record->commandedRotation && i < record->visits.size();
+         ++i) {
+      seen.push_back(record->commandedRotation->inverse() * base * record->visits[i].attained.rotation);
+    }
+  }
+  return seen.empty() ? std::nullopt : std::optional(meanOf(seen));
+}
+
+void apply(const Registration& registration, Observations& observations, Warnings& warnings) {
+  const RigidFit& fit = registration.fit;
+  // The reflector is taken off along the tool's measured axes, or else along its commanded ones.
+  const auto move = [&](const auto& record, Vector3& position, Rotation* rotation) {
+    std::optional<Rotation> tool = record.commandedRotation;
+    if (rotation != nullptr) {
+      *rotation = fit.base.rotation * *rotation * registration.target.value_or(Rotation()).inverse();
+      tool = registration.target ? *rotation : tool;
+    }
+    if (!tool && fit.reflectorAxes > 0) {
+      addUnique(warnings, {record.name + ": has no orientation, so the reflector's offset stays in it."});
+    }
+    position = fit.base * position - (tool ? *tool * fit.reflector : Vector3());
+  };
+  for (PoseRecord& record : observations.poses) {
+    for (PoseVisit& visit : record.visits) {
+      move(record, visit.attained.position, record.hasRotation ? &visit.attained.rotation : nullptr);
+    }
+  }
+  for (PathRecord& record : observations.paths) {
+    for (Traversal& cycle : record.cycles) {
+      for (std::size_t i = 0; i < cycle.position.size(); ++i) {
+        move(record, cycle.position[i], cycle.rotation.empty() ? nullptr : &cycle.rotation[i]);
+      }
+    }
+  }
+}
+
+std::vector<std::string> describe(const Registration& registration, bool independent) {
+  const RigidFit& fit = registration.fit;
+  std::vector<std::string> lines{
+      fmt::format("The tracker is registered at {}, with {}; the fit leaves {:.3g} mm RMS.",
+                  formatPoint(fit.base.position), formatAngles(fit.base.rotation), 1e3 * fit.residual),
+      fit.reflectorAxes == 0
+          ? "The commanded orientation does not vary, so any offset of the reflector is part of the "
+            "tracker's place."
+          : fmt::format("The reflector is at {} in the tool frame{}.", formatPoint(fit.reflector),
+                        fit.reflectorAxes < 3 ? ", as far as turning about one axis can tell" : "")};
+  if (registration.target) {
+    lines.push_back(
+        fmt::format("The target is turned on the tool by {}.", formatAngles(*registration.target)));
+  }
+  if (!independent) {
+    lines.emplace_back(
+        "The frames are fitted to the data that is scored, which hides any error common to it all.");
+  }
+  return lines;
+}
+
+}  // namespace
+
+Registration registerFrames(Observations& observations, Warnings& warnings) {
+  const std::vector<const PoseRecord*> records = posesToFit(observations);
+  std::vector<Sighting> sightings;
+  bool oriented = true;
+  for (const PoseRecord* record : records) {
+    sightings.push_back(
+        {record->barycentre(), {*record->commanded, record->commandedRotation.value_or(Rotation())}});
+    oriented = oriented && record->commandedRotation;
+  }
+  const bool byPoses = spanAPlane(sightings);
+  // Three poses settle the base's six unknowns, but leave none to spare for the reflector's three.
+  const std::optional<RigidFit> fit =
+      byPoses ? fitRigidly(sightings, oriented && sightings.size() > 3) : fitToPaths(observations.paths);
+  if (!fit) {
+    throw InputError(
+        "registration needs three commanded poses that are not on one line, or a commanded path that bends");
+  }
+  Registration registration{*fit, fitTarget(records, fit->base.rotation)};
+  registration.conditions =
+      describe(registration, byPoses && records.front()->test == TestKind::Registration);
+  apply(registration, observations, warnings);
+  return registration;
+}
+
+}  // namespace twinbench

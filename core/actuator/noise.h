@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <numbers>
+
+#include "core/actuator/number.h"
+
+namespace twinbench {
+
+/// Lehmer's generator, x ← 48271·x mod (2³¹ − 1), with x kept within ±modulus/2. Every product is a whole
+/// number below 2⁵³, so doubles hold it exactly and each lane gives the same bits.
+inline constexpr double noiseModulus = 2147483647;
+
+/// A generator's first state, different for each seed and stream. It mixes them as SplitMix64 does.
+constexpr double noiseState(std::uint32_t seed, std::uint32_t stream) {
+  std::uint64_t mixed = (std::uint64_t{seed} << 32 | stream) + 0x9E3779B97F4A7C15;
+  mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
+  mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
+  return static_cast<double>((mixed ^ mixed >> 31) % 2147483646 + 1);
+}
+
+/// White noise with a standard deviation of 1: the sum of four uniform draws, which is near to normal and
+/// stays within ±3.5. It repeats after 2³⁰ values.
+template <class T>
+T drawNoise(T& state) {
+  T sum(0.0);
+  for (int draw = 0; draw < 4; ++draw) {
+    const T product = T(48271.0) * state;
+    state = product - T(noiseModulus) * roundToEven(product * T(1 / noiseModulus));
+    sum = sum + state;
+  }
+  return sum * T(std::numbers::sqrt3 / noiseModulus);
+}
+
+}  // namespace twinbench

@@ -1,0 +1,145 @@
+#include "core/robot/robot_compiler.h"
+
+#include <fmt/core.h>
+#include <mujoco/mujoco.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "core/robot/overlaps.h"
+#include "core/robot/urdf_builder.h"
+#include "core/robot/urdf_shapes.h"
+
+namespace twinbench {
+namespace {
+
+using Bytes = std::shared_ptr<const std::string>;
+
+constexpr const char* urdfStage = R"(<mujoco>
+  <visual>
+    <global azimuth="65" elevation="-20"/>
+    <rgba haze="0.82 0.85 0.89 1"/>
+    <headlight ambient="0.4 0.4 0.42" diffuse="0.45 0.45 0.45" specular="0.05 0.05 0.05"/>
+  </visual>
+  <worldbody>
+    <light directional="true" pos="-1 -1 3" dir="0.3 0.4 -0.87" diffuse="0.45 0.45 0.43" specular="0.1 0.1 0.1"/>
+    <geom type="plane" size="0 0 0.5" rgba="0.95 0.96 0.98 0.45" contype="0" conaffinity="0"/>
+  </worldbody>
+</mujoco>)";
+
+/// MuJoCo frames the model's own pose, but an arm goes anywhere around its base.
+void frameTheReach(mjModel& model) {
+  const Vector3 centre = Vector3::from(model.stat.center);
+  const double reach = centre.norm() + model.stat.extent / 2;
+  mju_copy3(model.stat.center,
+            std::array{0.25 * reach, 0.0, (centre.z < -0.2 * reach ? -0.3 : 0.25) * reach}.data());
+  model.stat.extent = 0.75 * reach;
+}
+
+CompiledRobot compileUrdf(const std::string& name, const std::string& text, const AssetFinder& find,
+                          Warnings& warnings) {
+  const UrdfRobot robot = readUrdf(text, name, warnings);
+  CompiledRobot compiled;
+  compiled.model = compileModel(
+      "stage.xml", [](const std::string& /*name*/) { return std::make_shared<const std::string>(urdfStage); },
+      warnings,
+      {[&](mjSpec& spec) { compiled.visualMeshes = buildUrdf(robot, spec, find, warnings); },
+       [&](mjSpec& spec, const mjModel& model) {
+         return excludeOverlaps(spec, model, OverlapRule::AllNeighbours, warnings);
+       }});
+  frameTheReach(*compiled.model);
+  return compiled;
+}
+
+bool givesMass(const mjsGeom& geom) {
+  const mjsBody& body = *mjs_getParent(geom.element);
+  return !body.explicitinertial && geom.mass != 0 && geom.density != 0 &&
+         std::string_view(mjs_getString(mjs_getName(body.element))) != "world";
+}
+
+/// Turns the geoms of a mesh into small boxes, unless a body takes its mass from one. Returns whether it has.
+bool replaceByBoxes(mjSpec& spec, mjsMesh& mesh) {
+  const std::string named = mjs_getString(mjs_getName(mesh.element));
+  const std::string name =
+      named.empty() ? std::filesystem::path(mjs_getString(mesh.file)).stem().string() : named;
+  std::vector<mjsGeom*> users;
+  for (mjsElement* geom = mjs_firstElement(&spec, mjOBJ_GEOM); geom != nullptr;
+       geom = mjs_nextElement(&spec, geom)) {
+    if (mjs_getString(mjs_asGeom(geom)->meshname) == name) {
+      users.push_back(mjs_asGeom(geom));
+    }
+  }
+  if (std::any_of(users.begin(), users.end(), [](const mjsGeom* geom) { return givesMass(*geom); })) {
+    return false;
+  }
+  for (mjsGeom* geom : users) {
+    makePlaceholder(*geom);
+  }
+  return mjs_delete(&spec, mesh.element) == 0;
+}
+
+/// `missing` are the paths that MuJoCo has asked for in vain.
+void replaceMeshes(mjSpec& spec, const std::set<std::string>& missing, Warnings& warnings) {
+  for (mjsElement* next = mjs_firstElement(&spec, mjOBJ_MESH); next != nullptr;) {
+    mjsMesh& mesh = *mjs_asMesh(next);
+    next = mjs_nextElement(&spec, next);
+    const std::filesystem::path file = mjs_getString(mesh.file);
+    const std::filesystem::path wanted = (mjs_getString(spec.compiler.meshdir) / file).lexically_normal();
+    if (missing.contains(wanted) && replaceByBoxes(spec, mesh)) {
+      warnings.push_back(fmt::format("a placeholder stands for the mesh {}, which was not found. Tried: {}.",
+                                     file.string(), wanted.string()));
+    }
+  }
+}
+
+/// MuJoCo alone knows under which names it reads files. So it tries first, and is given placeholders if it
+/// fails.
+CompiledRobot compileMjcf(const std::string& name, const ModelFileReader& read, Warnings& warnings) {
+  std::set<std::string> missing;
+  const ModelFileReader watched = [&](const std::string& file) {
+    Bytes bytes = read(file);
+    if (!bytes) {
+      missing.insert(std::filesystem::path(file).lexically_normal());
+    }
+    return bytes;
+  };
+  CompiledRobot compiled;
+  while (!compiled.model) {
+    const std::set<std::string> known = missing;
+    try {
+      warnings.clear();
+      compiled.model = compileModel(name, watched, warnings,
+                                    {[&](mjSpec& spec) { replaceMeshes(spec, known, warnings); },
+                                     [&](mjSpec& spec, const mjModel& model) {
+                                       return excludeOverlaps(spec, model, OverlapRule::JammedBase, warnings);
+                                     }});
+    } catch (const InputError&) {
+      if (missing == known) {
+        throw;
+      }
+    }
+  }
+  const mjModel& model = *compiled.model;
+  for (int geom = 0; geom < model.ngeom; ++geom) {
+    compiled.visualMeshes +=
+        model.geom_type[geom] == mjGEOM_MESH && model.geom_group[geom] < hiddenGroup ? 1 : 0;
+  }
+  return compiled;
+}
+
+}  // namespace
+
+CompiledRobot compileRobot(const std::string& name, const ModelFileReader& read, const AssetFinder& find,
+                           Warnings& warnings) {
+  const Bytes text = read(name);
+  Warnings found;
+  CompiledRobot compiled =
+      text && isUrdfOrKin(*text) ? compileUrdf(name, *text, find, found) : compileMjcf(name, read, found);
+  for (const std::string& warning : found) {
+    warnings.push_back(warning.starts_with(name + ": ") ? warning : fmt::format("{}: {}", name, warning));
+  }
+  return compiled;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,139 @@
+#include "core/study/gravity_load.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "core/simulation/simulation.h"
+
+namespace twinbench {
+namespace {
+
+constexpr int instantsLookedAt = 200;
+constexpr int searchSweeps = 3;
+
+bool holdsPosition(const JointSetup& joint) {
+  return commandedQuantity(modeOf(makeActuator(joint.actuatorKind, joint.parameters))) == Quantity::Position;
+}
+
+class Scales {
+ public:
+  explicit Scales(const Experiment& experiment)
+      : experiment_(experiment),
+        plant_(makePlant(experiment, experiment.longestStep)),
+        pose_(startingPose(experiment)),
+        forces_(experiment.joints.size()) {
+    for (const JointSetup& joint : experiment.joints) {
+      joints_.push_back(experiment.mechanism->joint(joint.name));
+      loads_.push_back({joint.name, joints_.back().motion, 0.0,
+                        stallTorqueOf(makeActuator(joint.actuatorKind, joint.parameters))});
+    }
+    weigh();
+  }
+
+  [[nodiscard]] const std::vector<GravityLoad>& loads() const { return loads_; }
+
+  void weighCommandedPoses() {
+    std::vector<std::size_t> servos;
+    for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
+      if (holdsPosition(experiment_.joints[joint]) && !positionsOf(joint).empty()) {
+        servos.push_back(joint);
+      }
+    }
+    for (int instant = 0; instant <= instantsLookedAt; ++instant) {
+      const double time =
+          std::lerp(experiment_.start, experiment_.end, static_cast<double>(instant) / instantsLookedAt);
+      const std::vector<double> before = pose_;
+      for (const std::size_t joint : servos) {
+        const Series& reference = positionsOf(joint);
+        const auto next = std::upper_bound(reference.time.begin() + 1, reference.time.end(), time);
+        pose_[joints_[joint].coordinate] = reference.value[next - reference.time.begin() - 1];
+      }
+      if (pose_ != before) {
+        weigh();
+      }
+    }
+  }
+
+  /// For each joint's load in turn, one joint after another goes to where it makes that load the largest.
+  void searchPoses() {
+    for (std::size_t loaded = 0; loaded < joints_.size(); ++loaded) {
+      for (int sweep = 0; sweep < searchSweeps; ++sweep) {
+        for (const JointInfo& moved : joints_) {
+          moveToWorst(moved, loaded);
+        }
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] const Series& positionsOf(std::size_t joint) const {
+    return experiment_.joints[joint].reference.series[Quantity::Position];
+  }
+
+  void weigh() {
+    for (const Mimic& mimic : experiment_.mechanism->mimics()) {
+      pose_[mimic.follower.coordinate] = mimic.positionAt(pose_[mimic.leader.coordinate]);
+    }
+    plant_.setPose(pose_);
+    plant_.gravityTerms(*experiment_.mechanism, forces_);
+    for (std::size_t joint = 0; joint < loads_.size(); ++joint) {
+      loads_[joint].needed =
+          std::max(loads_[joint].needed, std::abs(forces_[joint]) > 1e-9 ? std::abs(forces_[joint]) : 0.0);
+    }
+  }
+
+  void moveToWorst(const JointInfo& moved, std::size_t loaded) {
+    const double step = moved.motion == Motion::Rotary ? std::numbers::pi / 12 : 1.0;
+    double& position = pose_[moved.coordinate];
+    const bool endless = moved.motion == Motion::Linear && !std::isfinite(moved.high);
+    double worst = -1;
+    double worstPosition = position;
+    for (int steps = -12; steps <= 12 && !endless; ++steps) {
+      position = std::clamp(steps * step, moved.low, moved.high);
+      weigh();
+      if (std::abs(forces_[loaded]) > worst) {
+        worst = std::abs(forces_[loaded]);
+        worstPosition = position;
+      }
+    }
+    position = worstPosition;
+  }
+
+  const Experiment& experiment_;
+  Plant plant_;
+  std::vector<double> pose_;
+  std::vector<JointInfo> joints_;
+  std::vector<double> forces_;
+  std::vector<GravityLoad> loads_;
+};
+
+}  // namespace
+
+std::string GravityLoad::warning() const {
+  const std::string_view unit = unit::torque.on(motion);
+  return fmt::format("{} cannot hold against gravity: that takes up to {}, and its actuator gives {}.", joint,
+                     formatQuantity(needed, unit, 3), formatQuantity(available, unit, 3));
+}
+
+std::vector<GravityLoad> gravityLoads(const Experiment& experiment, PoseRange range) {
+  if (experiment.mechanism->floats()) {
+    return {};
+  }
+  Scales scales(experiment);
+  range == PoseRange::Commanded ? scales.weighCommandedPoses() : scales.searchPoses();
+  return scales.loads();
+}
+
+Warnings gravityWarnings(const Experiment& experiment) {
+  Warnings warnings;
+  for (const GravityLoad& load : gravityLoads(experiment, PoseRange::Commanded)) {
+    if (load.isTooMuch() && holdsPosition(experiment.joints[experiment.jointIndex(load.joint)])) {
+      warnings.push_back(load.warning());
+    }
+  }
+  return warnings;
+}
+
+}  // namespace twinbench

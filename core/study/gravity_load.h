@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/simulation/experiment.h"
+
+namespace twinbench {
+
+/// What it takes to hold a joint still, in N·m or N.
+struct GravityLoad {
+  std::string joint;
+  Motion motion = Motion::Rotary;
+  double needed = 0.0;
+  double available = 0.0;  ///< The actuator's most, at standstill.
+
+  [[nodiscard]] bool isTooMuch() const { return needed > available; }
+  /// A sentence that says so.
+  [[nodiscard]] std::string warning() const;
+};
+
+enum class PoseRange {
+  Commanded,  ///< The initial pose, and those that the position references pass through.
+  Any,        ///< Within the driven joints' limits, as far as a search in steps of 15° finds.
+};
+
+/// The largest for each driven joint, with the payload. There are none on a floating base, where they would
+/// depend on what it stands on.
+std::vector<GravityLoad> gravityLoads(const Experiment& experiment, PoseRange range);
+
+/// A sentence for each joint that holds a position, and that gravity would overpower in a commanded pose.
+Warnings gravityWarnings(const Experiment& experiment);
+
+}  // namespace twinbench

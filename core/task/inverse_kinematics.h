@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+
+#include "core/mechanism/kinematics.h"
+
+namespace twinbench {
+
+/// A mechanism, and which of its joints may be used to place its tool.
+struct Arm {
+  std::shared_ptr<const Mechanism> mechanism;
+  Tool tool;
+  std::vector<std::string> joints;
+  std::vector<double> pose;  ///< MuJoCo's qpos at the start. The other joints stay there.
+  bool orients = false;      ///< The tool's orientation counts, besides its position.
+
+  bool operator==(const Arm&) const = default;
+};
+
+/// How far the tool stays from where it should be.
+struct Miss {
+  double position = 0.0;  ///< m
+  double angle = 0.0;     ///< rad
+
+  [[nodiscard]] bool isNone() const { return position < 1e-7 && angle < 1e-7; }
+};
+
+/// Damped least squares within the joints' limits. It has a present set of joint positions, from which each
+/// answer continues.
+///
+/// Spare freedom goes to staying near a posture and away from the limits. That is a flow along the path,
+///     dq/ds = J⁺·dx/ds − N·∇cost/ℓ,
+/// and not a minimum at each point, which could jump from one branch to another. It forgets its past within a
+/// few ℓ, so that a cycle repeats, and it stands still when the tool does.
+class InverseKinematics {
+ public:
+  /// The posture is the arm's pose.
+  explicit InverseKinematics(const Arm& arm);
+
+  [[nodiscard]] const std::vector<JointInfo>& joints() const { return joints_; }
+  [[nodiscard]] const std::vector<double>& positions() const { return positions_; }
+  /// They are brought within the limits.
+  void setPositions(const std::vector<double>& positions);
+  void keepPosture() { posture_ = positions_; }
+  /// At the present positions.
+  Kinematics& kinematics() { return kinematics_; }
+
+  /// Goes on to a target that is near, `travel` m further along the path. A radian of turning counts as
+  /// `leverArm`.
+  Miss follow(const Placement& target, double travel);
+  /// Gets as near as it can to a target anywhere, trying other starts if need be. It prefers the present
+  /// one's.
+  Miss search(const Placement& target, bool orients);
+
+  /// The logarithm of Yoshikawa's manipulability, which falls steeply near a singularity.
+  [[nodiscard]] double dexterity() const;
+  /// The joints that are at a limit now.
+  [[nodiscard]] std::vector<std::string> jointsAtLimits() const;
+
+  static constexpr double leverArm = 0.3;  // m
+
+ private:
+  Miss converge(const Placement& target, bool orients, double pull, int mostSteps);
+  [[nodiscard]] std::vector<double> stepTowards(const Twist& error, bool orients, double damping,
+                                                double pull) const;
+
+  const Arm& arm_;
+  Kinematics kinematics_;
+  std::vector<JointInfo> joints_;
+  std::vector<double> pose_;
+  std::vector<double> positions_;
+  std::vector<double> posture_;
+};
+
+}  // namespace twinbench

@@ -1,0 +1,117 @@
+#include "core/task/joint_paths.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double longestTravel = 2e-3;  // m between two answers.
+constexpr double longestJump = 0.25;    // rad or m between them.
+constexpr int pointsSurveyed = 24;
+
+std::string limitsOf(const InverseKinematics& arm) {
+  const std::vector<std::string> joints = arm.jointsAtLimits();
+  return joints.empty() ? "" : fmt::format(", with {} at a limit", join(joints, " and "));
+}
+
+std::string sizeOf(const Miss& miss) {
+  return fmt::format("{:.4g} mm", 1e3 * miss.position) +
+         (miss.angle > 1e-5 ? fmt::format(" and {:.3g}°", miss.angle * 180 / std::numbers::pi) : "");
+}
+
+/// Throws if no search gets there; otherwise the arm is left there.
+void requireReach(InverseKinematics& arm, const Placement& target, bool orients, const std::string& name) {
+  const std::vector<double> before = arm.positions();
+  const Miss miss = arm.search(target, orients);
+  if (miss.isNone()) {
+    return;
+  }
+  const std::string point = fmt::format("{}, at {},", name, formatPoint(target.position));
+  const std::string limits = limitsOf(arm);
+  arm.setPositions(before);
+  if (const Miss bare = arm.search(target, false); !bare.isNone()) {
+    throw InputError(fmt::format("{} is {} out of reach{}", point, sizeOf(bare), limitsOf(arm)));
+  }
+  throw InputError(fmt::format(
+      "{} is within reach, but not in that orientation: the tool stays {} away{}. Change the angles, or "
+      "set keep_orientation = false",
+      point, sizeOf(miss), limits));
+}
+
+/// Names a point that cannot be reached at all, the worst on the way if not a stated one. Failing that, says
+/// that the arm cannot get there from where it is.
+[[noreturn]] void explainMiss(InverseKinematics& arm, const Stroke& stroke, bool orients, double share,
+                              Miss miss) {
+  const ToolMotion motion(stroke);
+  const std::string limits = limitsOf(arm);
+  requireReach(arm, stroke.end(), orients, stroke.name);
+  for (std::size_t i = 0; i + 1 < stroke.through.size(); ++i) {
+    requireReach(arm, {stroke.through[i]}, false, fmt::format("{}, point {}", stroke.name, i + 1));
+  }
+  double worstShare = share;
+  double worst = 0;
+  for (int i = 0; i <= pointsSurveyed; ++i) {
+    const double later = std::lerp(share, 1.0, static_cast<double>(i) / pointsSurveyed);
+    const Miss each = arm.search(motion.at(later), orients);
+    if (const double size = each.position + InverseKinematics::leverArm * each.angle; size > worst) {
+      worst = size;
+      worstShare = later;
+    }
+  }
+  requireReach(arm, motion.at(worstShare), orients, "the way to " + stroke.name);
+  throw InputError(fmt::format(
+      "on the way to {}, the arm cannot go on from {} without changing its configuration: it misses by {}{}. "
+      "Start it in another pose, or move the path",
+      stroke.name, formatPoint(motion.at(share).position), sizeOf(miss), limits));
+}
+
+void refuseJump(const InverseKinematics& arm, const std::vector<double>& before, const Stroke& stroke,
+                Vector3 at) {
+  for (std::size_t joint = 0; joint < before.size(); ++joint) {
+    if (const double jump = std::abs(arm.positions()[joint] - before[joint]); jump > longestJump) {
+      throw InputError(
+          fmt::format("on the way to {}, the arm meets a singularity at {}, where {} would jump by {:.2g} "
+                      "rad. Start it in "
+                      "another pose, or move the path",
+                      stroke.name, formatPoint(at), arm.joints()[joint].name, jump));
+    }
+  }
+}
+
+}  // namespace
+
+void startAt(InverseKinematics& arm, const Placement& target, bool orients, const std::string& name) {
+  requireReach(arm, target, orients, name);
+  arm.keepPosture();
+}
+
+std::vector<std::vector<double>> followStroke(InverseKinematics& arm, const Stroke& stroke, bool orients,
+                                              double rate) {
+  const ToolMotion motion(stroke);
+  const double turning = (stroke.fromRotation.inverse() * stroke.toRotation).vector().norm();
+  const double travel = motion.length() + (orients ? InverseKinematics::leverArm * turning : 0.0);
+  std::vector<std::vector<double>> samples;
+  for (double done = 0; done < 1;) {
+    const double due = motion.shareAt(static_cast<double>(samples.size() + 1) / rate + 1e-12);
+    const int steps = std::max(1, static_cast<int>(std::ceil((due - done) * travel / longestTravel)));
+    for (int step = 1; step <= steps; ++step) {
+      const double share = std::lerp(done, due, static_cast<double>(step) / steps);
+      const std::vector<double> before = arm.positions();
+      const Placement target = motion.at(share);
+      if (const Miss miss = arm.follow(target, (due - done) * travel / steps); !miss.isNone()) {
+        explainMiss(arm, stroke, orients, share, miss);
+      }
+      refuseJump(arm, before, stroke, target.position);
+    }
+    samples.push_back(arm.positions());
+    done = due;
+  }
+  return samples;
+}
+
+}  // namespace twinbench

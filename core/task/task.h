@@ -1,0 +1,97 @@
+#pragma once
+
+// What a tool is to do, as an experiment states it. Points are in the model's world frame, and angles are
+// roll, pitch and yaw. docs/tasks.md and docs/accuracy.md give each key.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/accuracy/observations.h"
+#include "core/base/parameter.h"
+
+namespace twinbench {
+
+/// How fast a move goes: in a given time, along 3s² − 2s³; or else at a speed, between ramps.
+struct Pace {
+  std::optional<double> duration;  ///< s
+  double speed = 0.1;              ///< m/s
+  double acceleration = 1.0;       ///< m/s²
+
+  bool operator==(const Pace&) const = default;
+};
+
+/// From wherever the tool is.
+struct Move {
+  enum class Kind { Line, Circle, Waypoints };
+
+  Kind kind = Kind::Line;
+  std::string name;
+  std::vector<Vector3> points;  ///< A line's end, a circle's centre, or the waypoints.
+  Vector3 axis{0, 0, 1};        ///< Of a circle, by the right-hand rule.
+  double turns = 1.0;
+  bool stops = true;              ///< At each waypoint, and not only at the last.
+  std::optional<Vector3> angles;  ///< At its end.
+  Pace pace;
+  double hold = 0.0;  ///< s, at each stop.
+
+  bool operator==(const Move&) const = default;
+};
+
+inline constexpr std::array<std::string_view, 3> moveKindNames{"line", "circle", "waypoints"};
+
+struct Task {
+  std::optional<Vector3> start;  ///< By default, where the joints' initial positions put the tool.
+  std::optional<Vector3> startAngles;
+  double hold = 1.0;  ///< s, before the first move.
+  int cycles = 1;
+  std::vector<Move> moves;
+
+  bool operator==(const Task&) const = default;
+};
+
+/// With its edges along the world's axes.
+struct Cube {
+  Vector3 centre;
+  double side = 0.0;
+
+  bool operator==(const Cube&) const = default;
+};
+
+struct IsoTest {
+  std::vector<TestKind> tests{TestKind::Pose,     TestKind::Direction, TestKind::Distance, TestKind::Drift,
+                              TestKind::Settling, TestKind::Path,      TestKind::Corner};
+  std::optional<Cube> cube;       ///< By default, the largest that is found.
+  std::optional<Vector3> angles;  ///< By default, the tool's at the joints' initial positions.
+  std::optional<int> cycles;      ///< The most that any test gets; by default, as the standard asks.
+  double speed = 0.25;            ///< m/s
+  double acceleration = 2.0;      ///< m/s²
+  double hold = 2.0;              ///< s
+  std::optional<double> band;     ///< m; by default, RP.
+
+  bool operator==(const IsoTest&) const = default;
+};
+
+/// At most one of `task` and `isoTest` is there.
+struct ToolProgram {
+  std::optional<Task> task;
+  std::optional<IsoTest> isoTest;
+  std::optional<bool> orients;  ///< By default, if any angles are given or six joints move the tool.
+  bool suppliesVelocity = false;
+
+  explicit operator bool() const { return task || isoTest; }
+  bool operator==(const ToolProgram&) const = default;
+};
+
+inline constexpr double longestTask = 20'000;  // s
+inline constexpr Range coordinateRange = atLeast(-1e3).upTo(1e3);
+inline constexpr Range toolSpeedRange = above(0).upTo(100);
+inline constexpr Range toolAccelerationRange = above(0).upTo(1e4);
+inline constexpr Range holdRange = atLeast(0).upTo(longestTask);
+inline constexpr Range isoHoldRange = atLeast(0.1).upTo(longestTask);
+inline constexpr Range moveDurationRange = above(0).upTo(longestTask);
+inline constexpr Range cycleRange = atLeast(1).upTo(10'000).whole();
+inline constexpr Range turnsRange = above(0).upTo(100);
+inline constexpr Range extentRange = above(0).upTo(1e3);
+
+}  // namespace twinbench

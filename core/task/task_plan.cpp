@@ -1,0 +1,244 @@
+#include "core/task/task_plan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+#include "core/task/iso_test.h"
+#include "core/task/joint_paths.h"
+#include "core/task/working_space.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double mostMovingSamples = 2e6;
+constexpr double mostTravel = 5e3;  // m
+constexpr std::size_t mostStrokes = 100'000;
+constexpr double samePosition = 1e-9;  // rad or m
+constexpr std::size_t strokesRemembered = 2000;
+
+bool givesAngles(const ToolProgram& program) {
+  if (program.isoTest) {
+    return program.isoTest->angles.has_value();
+  }
+  const std::vector<Move>& moves = program.task->moves;
+  return program.task->startAngles ||
+         std::any_of(moves.begin(), moves.end(), [](const Move& move) { return move.angles.has_value(); });
+}
+
+class Planner {
+ public:
+  explicit Planner(const TaskProblem& problem)
+      : problem_(problem), rate_(problem.referenceRate), arm_(armOf(problem)), solver_(arm_) {}
+
+  TaskPlan plan() {
+    const ToolProgram& program = problem_.program;
+    const std::vector<PlannedStroke> strokes = program.task ? begin(*program.task) : begin(*program.isoTest);
+    refuseTooMuch(strokes);
+    addSample(0, solver_.positions());
+    for (const PlannedStroke& planned : strokes) {
+      add(planned);
+    }
+    plan_.duration = timeOf(period_);
+    return std::move(plan_);
+  }
+
+ private:
+  struct Solved {
+    Stroke stroke;
+    std::vector<double> start;
+    std::vector<std::vector<double>> samples;
+  };
+
+  [[nodiscard]] double timeOf(long period) const { return static_cast<double>(period) / rate_; }
+  [[nodiscard]] long periodsIn(double span) const { return std::lround(std::ceil(span * rate_ - 1e-9)); }
+
+  Rotation rotationOr(const std::optional<Vector3>& angles) {
+    return angles ? Rotation::fromRollPitchYaw(*angles) : solver_.kinematics().tool().rotation;
+  }
+
+  std::vector<PlannedStroke> begin(const Task& task) {
+    Placement at{task.start.value_or(solver_.kinematics().tool().position), rotationOr(task.startAngles)};
+    startAt(solver_, at, arm_.orients, "the start");
+    period_ = periodsIn(task.hold);
+    std::vector<PlannedStroke> strokes;
+    std::map<std::string, std::vector<Vector3>> origins;
+    for (int cycle = 0; cycle < task.cycles && strokes.size() <= mostStrokes; ++cycle) {
+      for (const Stroke& stroke : strokesOf(task.moves, at)) {
+        // Where a cycle does not close, a move starts elsewhere the next time, and is then another path.
+        std::vector<Vector3>& known = origins[stroke.name];
+        if (known.empty() || distance(known.back(), stroke.from) > 1e-9) {
+          known.push_back(stroke.from);
+        }
+        const std::string suffix = known.size() > 1 ? fmt::format(", from cycle {}", known.size()) : "";
+        strokes.push_back({stroke, Purpose{TestKind::Move, stroke.name + suffix}});
+        at = stroke.end();
+      }
+    }
+    return strokes;
+  }
+
+  std::vector<PlannedStroke> begin(const IsoTest& test) {
+    const Rotation rotation = rotationOr(test.angles);
+    if (!test.cube) {
+      startAt(solver_, {solver_.kinematics().tool().position, rotation}, arm_.orients, "the start");
+    }
+    const Cube cube = test.cube ? *test.cube : largestCube(solver_, rotation);
+    startAt(solver_, {cube.centre, rotation}, arm_.orients, "P1");
+    period_ = periodsIn(test.hold);
+    plan_.cube = cube;
+    plan_.band = test.band;
+    plan_.conditions.push_back(fmt::format(
+        "The cube has a side of {:g} m about {}. The speed is {:g} m/s, the acceleration {:g} m/s², and "
+        "each pose is the mean over the second half of a {:g} s hold.",
+        cube.side, formatPoint(cube.centre), test.speed, test.acceleration, test.hold));
+    std::vector<std::string> poses;
+    for (const Vector3& pose : testPoses(cube)) {
+      poses.push_back(fmt::format("P{} {}", poses.size() + 1, formatPoint(pose)));
+    }
+    plan_.conditions.push_back(
+        fmt::format("The poses are {}, with {}.", join(poses),
+                    arm_.orients ? formatAngles(rotation) : "the orientation left free"));
+    return isoStrokes(test, cube, rotation);
+  }
+
+  void refuseTooMuch(const std::vector<PlannedStroke>& strokes) const {
+    double moving = 0;
+    double resting = timeOf(period_);
+    double travel = 0;
+    for (const PlannedStroke& planned : strokes) {
+      const ToolMotion motion(planned.stroke);
+      moving += motion.duration();
+      resting += planned.stroke.hold;
+      travel += motion.length();
+    }
+    if (strokes.size() > mostStrokes || moving + resting > longestTask || travel > mostTravel) {
+      throw InputError(
+          fmt::format("the task is too long: it may have {} moves, last {:g} s and travel {:g} m",
+                      mostStrokes, longestTask, mostTravel));
+    }
+    if (moving * rate_ > mostMovingSamples) {
+      throw InputError(fmt::format(
+          "the task would have {:.3g} samples, and the most is {:g}; lower simulation.reference_rate",
+          moving * rate_, mostMovingSamples));
+    }
+  }
+
+  /// Cycles repeat their strokes, and soon their joint positions too.
+  const Solved& solve(const Stroke& stroke) {
+    bool seen = false;
+    for (const Solved& solved : solved_) {
+      seen = seen || solved.stroke == stroke;
+      if (solved.stroke == stroke &&
+          std::equal(solved.start.begin(), solved.start.end(), solver_.positions().begin(),
+                     [](double a, double b) { return std::abs(a - b) < samePosition; })) {
+        solver_.setPositions(solved.samples.back());
+        return solved;
+      }
+    }
+    solved_.resize(std::min(solved_.size(), strokesRemembered));
+    solved_.push_back({stroke, solver_.positions()});
+    solved_.back().samples = followStroke(solver_, stroke, arm_.orients, rate_);
+    if (!seen) {
+      plan_.paths.push_back(ToolMotion(stroke).outline());
+      if (const auto overlap = solver_.kinematics().overlap()) {
+        addUnique(plan_.warnings, {fmt::format("At {}, {} collide.", stroke.name, *overlap)});
+      }
+    }
+    return solved_.back();
+  }
+
+  void addSample(long period, const std::vector<double>& positions) {
+    for (std::size_t joint = 0; joint < positions.size(); ++joint) {
+      plan_.references[arm_.joints[joint]].series[Quantity::Position].append(timeOf(period),
+                                                                             positions[joint]);
+    }
+  }
+
+  void add(const PlannedStroke& planned) {
+    const double began = timeOf(period_);
+    for (const std::vector<double>& positions : solve(planned.stroke).samples) {
+      addSample(++period_, positions);
+    }
+    const double arrived = timeOf(period_);
+    period_ += periodsIn(planned.stroke.hold);
+    if (planned.purpose) {
+      watch(planned.stroke, *planned.purpose, began, arrived, timeOf(period_));
+    }
+  }
+
+  void watch(const Stroke& stroke, const Purpose& purpose, double began, double arrived, double left) {
+    const std::optional<Rotation> rotation = arm_.orients ? std::optional(stroke.toRotation) : std::nullopt;
+    Observations& commanded = plan_.commanded;
+    if (purpose.test >= TestKind::Settling) {
+      PathRecord& path = commanded.path(purpose.test, purpose.subject);
+      if (path.commanded.points().empty()) {
+        const ToolMotion motion(stroke);
+        path = {purpose.test, purpose.subject, motion.outline(), stroke.pace.speed, rotation};
+        if (purpose.test == TestKind::Path && !motion.cruisesInTheMiddle()) {
+          plan_.warnings.push_back(path.name +
+                                   " is not at full speed over its middle half, which spoils AV and FV. " +
+                                   "Lower the speed, or raise the acceleration.");
+        }
+      }
+      // The paper's figure is of the move alone; the standard's are of the whole path, however late the tool
+      // is.
+      plan_.watches.push_back({began, purpose.test == TestKind::Move ? arrived : left, false,
+                               static_cast<std::size_t>(&path - commanded.paths.data())});
+    }
+    if ((purpose.test < TestKind::Settling || purpose.test == TestKind::Move) && left > arrived) {
+      PoseRecord& pose = commanded.pose(purpose.test, purpose.subject, purpose.approach);
+      pose = {purpose.test, purpose.subject, purpose.approach, stroke.end().position, rotation, arm_.orients};
+      plan_.watches.push_back(
+          {(arrived + left) / 2, left, true, static_cast<std::size_t>(&pose - commanded.poses.data())});
+    }
+  }
+
+  const TaskProblem& problem_;
+  double rate_;
+  Arm arm_;
+  InverseKinematics solver_;
+  std::vector<Solved> solved_;
+  long period_ = 0;
+  TaskPlan plan_;
+};
+
+/// The slope that leads from each sample to the next, and zero over a hold.
+void supplyVelocity(Reference& reference, double rate) {
+  const Series& position = reference.series[Quantity::Position];
+  Series& velocity = reference.series[Quantity::Velocity];
+  for (std::size_t i = 0; i < position.size(); ++i) {
+    const bool last = i + 1 == position.size();
+    const bool holds = last || (position.time[i + 1] - position.time[i]) * rate > 1.5;
+    velocity.append(position.time[i], holds ? 0.0 : (position.value[i + 1] - position.value[i]) * rate);
+  }
+}
+
+}  // namespace
+
+Arm armOf(const TaskProblem& problem) {
+  Arm arm = problem.arm;
+  const Kinematics kinematics(*arm.mechanism, arm.tool);
+  std::erase_if(arm.joints, [&](const std::string& name) {
+    return !kinematics.movesTool(arm.mechanism->joint(name)) || arm.mechanism->mimicOf(name) != nullptr;
+  });
+  if (arm.joints.empty()) {
+    throw InputError(fmt::format("no driven joint moves the tool, {}", arm.tool.frame));
+  }
+  arm.orients = problem.program.orients.value_or(arm.joints.size() >= 6 ||
+                                                 (problem.program && givesAngles(problem.program)));
+  return arm;
+}
+
+TaskPlan planTask(const TaskProblem& problem) {
+  TaskPlan plan = Planner(problem).plan();
+  for (auto& entry : plan.references) {
+    if (problem.program.suppliesVelocity) {
+      supplyVelocity(entry.second, problem.referenceRate);
+    }
+  }
+  return plan;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,119 @@
+#include "core/task/tool_motion.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double fullTurn = 2 * std::numbers::pi;
+constexpr double piecesPerTurn = 2000;
+
+Vector3 onArc(const Stroke& stroke, double share) {
+  return stroke.centre + Rotation::about(share * stroke.turn) * (stroke.from - stroke.centre);
+}
+
+Stroke arcOf(const Move& move, Stroke stroke) {
+  const Vector3 axis = move.axis.normalized();
+  stroke.centre = move.points.front();
+  stroke.turn = move.turns * fullTurn * axis;
+  if ((stroke.from - stroke.centre).cross(axis).norm() < 1e-6) {
+    throw InputError(fmt::format("{}: the circle has no radius, since it starts at {}, on its own axis",
+                                 stroke.name, formatPoint(stroke.from)));
+  }
+  return stroke;
+}
+
+}  // namespace
+
+Placement Stroke::end() const {
+  const Vector3 position = through.empty() ? onArc(*this, 1) : through.back();
+  return {distance(position, from) < 1e-12 ? from : position, toRotation};  // A whole turn closes exactly.
+}
+
+ToolMotion::ToolMotion(const Stroke& stroke) : stroke_(stroke) {
+  std::vector<Vector3> points{stroke.from};
+  points.insert(points.end(), stroke.through.begin(), stroke.through.end());
+  pieces_ = Polyline(points);
+  length_ =
+      stroke.through.empty() ? (stroke.from - stroke.centre).cross(stroke.turn).norm() : pieces_.length();
+  const Pace& pace = stroke.pace;
+  topSpeed_ = std::min(pace.speed, std::sqrt(length_ * pace.acceleration));
+  duration_ = pace.duration.value_or(length_ > 0 ? length_ / topSpeed_ + topSpeed_ / pace.acceleration : 0.0);
+  if (!pace.duration && length_ < 1e-6 &&
+      (stroke.fromRotation.inverse() * stroke.toRotation).vector().norm() > 1e-6) {
+    throw InputError(stroke.name + ": turns the tool on the spot, so it needs a duration and not a speed");
+  }
+}
+
+bool ToolMotion::cruisesInTheMiddle() const {
+  const Pace& pace = stroke_.pace;
+  return !pace.duration && pace.speed * pace.speed / (2 * pace.acceleration) <= length_ / 4;
+}
+
+double ToolMotion::shareAt(double time) const {
+  if (time >= duration_) {
+    return 1;
+  }
+  if (stroke_.pace.duration) {
+    const double s = time / duration_;
+    return s * s * (3 - 2 * s);
+  }
+  const double ramp = topSpeed_ / stroke_.pace.acceleration;
+  const auto shareIn = [&](double span) {
+    return topSpeed_ * (span < ramp ? span * span / (2 * ramp) : span - ramp / 2) / length_;
+  };
+  return time < duration_ / 2 ? shareIn(time) : 1 - shareIn(duration_ - time);
+}
+
+Placement ToolMotion::at(double share) const {
+  return {stroke_.through.empty() ? onArc(stroke_, share) : pieces_.pointAt(share * length_),
+          between(stroke_.fromRotation, stroke_.toRotation, share)};
+}
+
+Polyline ToolMotion::outline() const {
+  if (!stroke_.through.empty()) {
+    return pieces_;
+  }
+  const auto pieces = static_cast<int>(std::ceil(piecesPerTurn * stroke_.turn.norm() / fullTurn));
+  std::vector<Vector3> points;
+  for (int i = 0; i <= pieces; ++i) {
+    points.push_back(onArc(stroke_, static_cast<double>(i) / pieces));
+  }
+  return Polyline(points);
+}
+
+std::vector<Stroke> strokesOf(const std::vector<Move>& moves, Placement start) {
+  std::vector<Stroke> strokes;
+  std::vector<std::string> names;
+  for (const Move& move : moves) {
+    names.push_back(
+        unusedName(move.name.empty() ? fmt::format("move {}", names.size() + 1) : move.name, names));
+    const Rotation first = start.rotation;
+    const Rotation last = move.angles ? Rotation::fromRollPitchYaw(*move.angles) : first;
+    const std::size_t count = move.kind == Move::Kind::Waypoints && move.stops ? move.points.size() : 1;
+    for (std::size_t i = 1; i <= count; ++i) {
+      Stroke stroke{
+          .name = count > 1 ? fmt::format("{}, point {}", names.back(), i) : names.back(),
+          .from = start.position,
+          .fromRotation = start.rotation,
+          .toRotation =
+              i == count ? last : between(first, last, static_cast<double>(i) / static_cast<double>(count)),
+          .pace = move.pace,
+          .hold = move.hold};
+      if (move.kind != Move::Kind::Circle) {
+        stroke.through = count > 1 ? std::vector{move.points[i - 1]} : move.points;
+      }
+      strokes.push_back(move.kind == Move::Kind::Circle ? arcOf(move, stroke) : stroke);
+      start = strokes.back().end();
+    }
+  }
+  return strokes;
+}
+
+}  // namespace twinbench
