@@ -28,6 +28,15 @@ struct Arguments {
   std::string rate;
   std::vector<std::string> noise;
   std::uint32_t seed = 0;
+  std::vector<std::string> packagePaths;
+  std::string out;
+  std::string tool;
+  std::string payload;
+  bool isoTest = false;
+  std::vector<std::string> tables;
+  bool registers = false;
+  std::string band;
+  std::string speed;
 };
 
 enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2 };
@@ -38,6 +47,11 @@ ExitStatus synthesizeCommand(const Arguments& arguments);
 
 ExitStatus batchCommand(const Arguments& arguments);
 ExitStatus gainsCommand(const Arguments& arguments);
+
+ExitStatus importCommand(const Arguments& arguments);
+ExitStatus iso9283Command(const Arguments& arguments);
+/// What `inspect` does with a model.
+ExitStatus inspectModel(const Arguments& arguments);
 
 ExitStatus listCommand(const Arguments& arguments);
 ExitStatus showCommand(const Arguments& arguments);

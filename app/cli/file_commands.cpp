@@ -22,6 +22,9 @@ std::string textOf(const BaselineTable::Cell& cell) {
 }  // namespace
 
 ExitStatus inspectCommand(const Arguments& arguments) {
+  if (isModelFile(arguments.subject)) {
+    return inspectModel(arguments);
+  }
   RecordingClock clock;
   if (!arguments.rate.empty()) {
     clock.rate = locateErrors("--rate " + arguments.rate,

@@ -24,6 +24,7 @@ class Parser {
     program_.footer("Exit status: 0 done, 1 the work failed, 2 bad input or usage.");
     addRunCommands();
     addStudyCommands();
+    addRobotCommands();
     addProjectCommands();
     addLookUpCommands();
   }
@@ -126,15 +127,49 @@ class Parser {
         ->required();
   }
 
+  void addPackagePaths(CLI::App& command) {
+    addList(command, "--package-path", arguments_.packagePaths, "FOLDER",
+            "Look here for a URDF's packages and meshes");
+  }
+
+  void addRobotCommands() {
+    CLI::App& import =
+        add("import", "Write an experiment that puts twins on a robot's joints", importCommand);
+    import.add_option("MODEL", arguments_.subject, "A URDF or MJCF file")->required();
+    import.add_option("--out", arguments_.out, "The experiment file, which must not exist yet")
+        ->type_name("FILE")
+        ->required();
+    addList(import, "--actuator", arguments_.actuators, "[JOINT:]NAME",
+            "A catalogue entry, a parameter set file, passive, locked or held");
+    import.add_option("--tool", arguments_.tool, "The link, body or site that is the tool")
+        ->type_name("FRAME");
+    import.add_option("--payload", arguments_.payload, "The mass at the tool")->type_name("KG");
+    import.add_flag("--iso9283", arguments_.isoTest, "Add the whole test, in the largest cube that is found");
+    addPackagePaths(import);
+
+    CLI::App& iso = add("iso9283", "Assess a tracker's poses and paths after ISO 9283", iso9283Command);
+    iso.add_option("TABLE", arguments_.tables, "CSV files of poses or of paths, from one tracker position")
+        ->required();
+    iso.add_flag("--register", arguments_.registers,
+                 "Fit the tracker's frame and its reflector to the robot");
+    iso.add_option("--against", arguments_.subject,
+                   "Take the commands from this experiment, and show its prediction too")
+        ->type_name("EXPERIMENT");
+    iso.add_option("--band", arguments_.band, "The limit band for settling; the default is RP")
+        ->type_name("LENGTH");
+    iso.add_option("--speed", arguments_.speed, "The commanded path speed")->type_name("SPEED");
+    addProject(iso, "Store the tables and results in this project file, which is created if need be");
+  }
+
   void addProjectCommands() {
     CLI::App& list = add("list", "List what a project holds", listCommand);
     list.add_option("WHAT", arguments_.subject,
-                    "experiments, parameters, models, recordings or runs; default: all");
+                    "experiments, parameters, models, recordings, runs or measurements; default: all");
     addProject(list)->required();
     list.add_flag("--all-versions", arguments_.allVersions, "List earlier versions too");
 
     CLI::App& show = add("show", "Show a stored run's scores and provenance", showCommand);
-    show.add_option("RUN", arguments_.subject, "The run's number")->required();
+    show.add_option("RUN", arguments_.subject, "The run's number, or a measurement's such as M1")->required();
     addProject(show)->required();
     addCsv(show, "Write the stored samples here");
 
@@ -148,8 +183,9 @@ class Parser {
   }
 
   void addLookUpCommands() {
-    CLI::App& inspect = add("inspect", "Summarise a recording's channels", inspectCommand);
-    inspect.add_option("RECORDING", arguments_.subject, "A CSV file")->required();
+    CLI::App& inspect = add("inspect", "Summarise a recording's channels, or a model", inspectCommand);
+    inspect.add_option("RECORDING", arguments_.subject, "A CSV file; or a URDF or MJCF file")->required();
+    addPackagePaths(inspect);
     inspect.add_option("--time", arguments_.time, "The time channel")->type_name("NAME");
     inspect.add_option("--rate", arguments_.rate, "Samples per second, in place of a time channel")
         ->type_name("HZ")

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "app/cli/accuracy_report.h"
 #include "app/cli/run_report.h"
 #include "app/cli/text_table.h"
 #include "app/workflow/examples.h"
+#include "app/workflow/measurements.h"
 #include "app/workflow/provenance.h"
 #include "core/base/text.h"
 #include "storage/recording/csv_writer.h"
@@ -61,20 +63,46 @@ void listRuns(const Project& project, Report& report) {
   report.json["runs"] = list;
 }
 
+void listMeasurements(const Project& project, bool evenIfNone, Report& report) {
+  Json& list = report.json["measurements"] = Json::array();
+  TextTable table("l", {"Measurement", "Experiment", "Created"});
+  for (const MeasurementRecord& measurement : project.measurements()) {
+    list.push_back(reportOn(measurement).json);
+    table.add({nameOf(measurement), measurement.experiment, measurement.created});
+  }
+  report.text += !list.empty() ? table.text() + '\n' : evenIfNone ? "No measurements.\n\n" : "";
+}
+
+Json filesOf(const Snapshot& inputs) {
+  Json files = Json::array();
+  for (const InputFile& file : inputs.files) {
+    files.push_back({{"role", nameOf(file.role)},
+                     {"name", file.name},
+                     {"sha256", file.blob.hash()},
+                     {"synthetic", file.synthetic}});
+  }
+  return files;
+}
+
+Report measurementReport(const Project& project, std::int64_t id) {
+  const MeasurementRecord measurement = project.measurement(id);
+  const Snapshot inputs = project.snapshot(measurement.snapshot);
+  Report report = reportOn(measurement);
+  report.json["provenance"] = {{"created", measurement.created},
+                               {"program_version", measurement.programVersion},
+                               {"files", filesOf(inputs)}};
+  report.text += '\n' + describeProvenance(measurement, inputs);
+  return report;
+}
+
 Json provenanceOf(const RunRecord& run, const Snapshot& inputs) {
   Json provenance{{"created", run.created},
                   {"program_version", run.provenance.programVersion},
                   {"mujoco_version", run.provenance.mujocoVersion},
                   {"processor", run.provenance.processor},
                   {"seed", run.provenance.seed},
-                  {"files", Json::array()},
+                  {"files", filesOf(inputs)},
                   {"edits", Json::array()}};
-  for (const InputFile& file : inputs.files) {
-    provenance["files"].push_back({{"role", nameOf(file.role)},
-                                   {"name", file.name},
-                                   {"sha256", file.blob.hash()},
-                                   {"synthetic", file.synthetic}});
-  }
   for (const LiveEdit& edit : run.outcome.edits) {
     provenance["edits"].push_back({{"tick", edit.tick},
                                    {"time", edit.time},
@@ -92,7 +120,7 @@ ExitStatus listCommand(const Arguments& arguments) {
     return arguments.subject.empty() || arguments.subject == name;
   };
   std::vector<std::string> names = namesOf(sections);
-  names.emplace_back("runs");
+  names.insert(names.end(), {"runs", "measurements"});
   if (std::none_of(names.begin(), names.end(), wanted)) {
     throw InputError(
         fmt::format("cannot list {}. {}", inQuotes(arguments.subject), suggestion(arguments.subject, names)));
@@ -107,6 +135,9 @@ ExitStatus listCommand(const Arguments& arguments) {
   if (wanted("runs")) {
     listRuns(project, report);
   }
+  if (wanted("measurements")) {
+    listMeasurements(project, !arguments.subject.empty(), report);
+  }
   report.text.pop_back();
   report.print(arguments);
   return ExitStatus::Done;
@@ -115,6 +146,13 @@ ExitStatus listCommand(const Arguments& arguments) {
 ExitStatus showCommand(const Arguments& arguments) {
   refuseToOverwrite(arguments);
   const Project project(arguments.project, Project::Open::Existing);
+  if (lowerCase(arguments.subject).starts_with('m')) {
+    if (!arguments.csv.empty()) {
+      throw InputError("--csv: a measurement has no samples; `twinbench-cli cat` prints its tables");
+    }
+    measurementReport(project, runNumber(arguments.subject.substr(1))).print(arguments);
+    return ExitStatus::Done;
+  }
   const RunRecord run = project.run(runNumber(arguments.subject));
   const Snapshot inputs = project.snapshot(run.snapshot);
   if (!arguments.csv.empty()) {

@@ -80,14 +80,17 @@ ExperimentBundle withChanges(ExperimentBundle bundle, const Arguments& arguments
   return bundle;
 }
 
-ExitStatus runCommand(const Arguments& arguments) {
+ExperimentBundle experimentOf(const Arguments& arguments, std::vector<std::string>* pathsRead) {
   const bool fromProject = !fileExists(arguments.subject) && fileExists(arguments.project) &&
                            !lowerCase(arguments.subject).ends_with(".toml");
+  return fromProject ? readExperiment(
+                           Project(arguments.project, Project::Open::Existing).experiment(arguments.subject))
+                     : loadExperiment(arguments.subject, pathsRead);
+}
+
+ExitStatus runCommand(const Arguments& arguments) {
   std::vector<std::string> inputs;
-  const ExperimentBundle original =
-      fromProject
-          ? readExperiment(Project(arguments.project, Project::Open::Existing).experiment(arguments.subject))
-          : loadExperiment(arguments.subject, &inputs);
+  const ExperimentBundle original = experimentOf(arguments, &inputs);
   ExperimentBundle bundle = withChanges(original, arguments);
   const Warnings advice = arguments.bandwidth.empty() ? Warnings() : useSuggestedGains(bundle, arguments);
   if (arguments.ideal) {

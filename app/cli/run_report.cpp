@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/cli/accuracy_report.h"
 #include "app/cli/text_table.h"
 #include "core/base/text.h"
 #include "storage/file/files.h"
@@ -24,7 +25,7 @@ Json jsonOf(const Score& score) {
           {"shift", score.shift}};
 }
 
-std::string textOf(const std::vector<Score>& scores) {
+std::string tableOf(const std::vector<Score>& scores) {
   TextTable table("llr",
                   {"Simulated − recorded", "Unit", "RMSE", "Doing nothing", "MAE", "Max", "Bias", "Samples"});
   std::vector<std::string> recordings;
@@ -81,8 +82,12 @@ Report reportOn(const RunRecord& run) {
     report.text += fmt::format("Why that engine: {}.\n", outcome.engineReason);
   }
   if (!outcome.scores.empty()) {
-    report.text += textOf(outcome.scores);
-  } else if (outcome.status == RunStatus::Completed) {
+    report.text += tableOf(outcome.scores);
+  }
+  if (!outcome.accuracy.figures.empty()) {
+    report.json["accuracy"] = jsonOf(outcome.accuracy);
+    report.text += textOf({{"", &outcome.accuracy}});
+  } else if (outcome.scores.empty() && outcome.status == RunStatus::Completed) {
     report.text += "There is no score. For one, give a joint a `measured` recording.\n";
   }
   return report;

@@ -12,6 +12,9 @@ Report reportOn(const RunRecord& run);
 /// An object with `errors` and `windows`.
 Json jsonOf(const std::vector<Score>& scores);
 
+/// The file that `subject` names, or else the project's experiment of that name. Throws InputError.
+ExperimentBundle experimentOf(const Arguments& arguments, std::vector<std::string>* pathsRead = nullptr);
+
 /// The experiment as --actuator, --set and the like change it. Throws InputError.
 ExperimentBundle withChanges(ExperimentBundle bundle, const Arguments& arguments);
 

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 
 #include "core/base/text.h"
 #include "storage/experiment/catalogue.h"
 #include "storage/file/files.h"
+#include "storage/file/package_search.h"
 
 namespace twinbench {
 namespace {
@@ -15,26 +18,81 @@ Blob readBlob(const std::string& path, FileRole role) {
   return Blob(readFile(path, mostBytesOf(role)));
 }
 
-}  // namespace
+/// The disk, as seen from the folder of one file.
+struct Disk {
+  std::string origin;
+  std::vector<std::string>* pathsRead = nullptr;
 
-ExperimentBundle loadExperiment(const std::string& path, std::vector<std::string>* pathsRead) {
-  const auto read = [&](const std::string& file, FileRole role) {
+  [[nodiscard]] Blob read(const std::string& file, FileRole role) const {
     if (pathsRead != nullptr) {
       pathsRead->push_back(file);
     }
     return readBlob(file, role);
-  };
-  const FileLookup lookUp = [&](FileRole role, std::string name) -> std::optional<Blob> {
+  }
+
+  std::optional<Blob> operator()(FileRole role, std::string name) const {
     if (const auto entry = catalogueFile(name); entry && role == FileRole::Parameters) {
       return Blob(std::string(*entry));
     }
-    if (!fileExists(besideFile(path, name))) {
+    const std::string file = locate(std::move(name));
+    return fileExists(file) && !file.ends_with('/') ? std::optional(read(file, role)) : std::nullopt;
+  }
+
+  [[nodiscard]] std::string locate(std::string name) const {
+    if (!fileExists(besideFile(origin, name))) {
       std::replace(name.begin(), name.end(), '\\', '/');  // As written on Windows.
     }
-    const std::string file = besideFile(path, name);
-    return fileExists(file) && !name.empty() ? std::optional(read(file, role)) : std::nullopt;
-  };
-  return readExperiment(read(path, FileRole::Experiment).bytes(), path, lookUp);
+    return besideFile(origin, name);
+  }
+
+  [[nodiscard]] AssetSearch search() const {
+    return [*this, packages = std::make_shared<std::optional<PackageSearch>>()](
+               const AssetQuery& query) -> FoundAsset {
+      if (!*packages) {
+        std::vector<std::string> folders = query.packagePaths;
+        std::transform(folders.begin(), folders.end(), folders.begin(),
+                       [&](const std::string& folder) { return locate(folder); });
+        packages->emplace(locate(query.model), folders);
+      }
+      const PackageSearch::Result found = (*packages)->find(query.name, query.meshFolder);
+      return {found.path.empty() ? nullptr : read(found.path, FileRole::Model).shared(), found.remark};
+    };
+  }
+};
+
+}  // namespace
+
+ExperimentBundle loadExperiment(const std::string& path, std::vector<std::string>* pathsRead) {
+  const Disk disk{path, pathsRead};
+  return readExperiment(disk.read(path, FileRole::Experiment).bytes(), path, disk, disk.search());
+}
+
+bool isModelFile(const std::string& path) {
+  for (const char* extension : {".urdf", ".xacro", ".xml", ".mjcf", ".sdf"}) {
+    if (lowerCase(path).ends_with(extension)) {
+      return true;
+    }
+  }
+  std::string start(64, ' ');
+  if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+    std::ifstream(path).read(start.data(), std::ssize(start));
+  }
+  return start.find("<?xml") != std::string::npos || trim(start).starts_with("<robot") ||
+         trim(start).starts_with("<mujoco");
+}
+
+ExperimentBundle loadRobot(const std::string& path, const std::vector<std::string>& packagePaths,
+                           std::vector<std::string>* pathsRead) {
+  const Disk disk{path, pathsRead};
+  ExperimentBundle bundle{{.name = stemOf(path), .model = fileNameOf(path)}};
+  std::vector<std::string> folders = packagePaths;
+  std::transform(folders.begin(), folders.end(), folders.begin(), absolutePath);
+  if (!fileExists(path)) {
+    throw InputError(path + ": there is no such file");
+  }
+  bundle.model =
+      locateErrors(path, [&] { return readModel(bundle.spec.model, folders, disk, disk.search()); });
+  return bundle;
 }
 
 Blob loadParameterFile(const std::string& nameOrPath) {

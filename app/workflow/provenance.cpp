@@ -23,6 +23,15 @@ std::string describeProcessor() {
   return architecture;
 }
 
+std::string describeFiles(const Snapshot& inputs) {
+  std::string text = "\nFiles, by SHA-256\n";
+  for (const InputFile& file : inputs.files) {
+    text += fmt::format("{}  {:<11}{}{}\n", file.blob.hash(), nameOf(file.role), file.name,
+                        file.synthetic ? " (synthetic)" : "");
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string programVersion() {
@@ -57,12 +66,15 @@ std::string describeProvenance(const RunRecord& run, const Snapshot& inputs) {
   for (const LiveEdit& edit : outcome.edits) {
     line("Live edit", fmt::format("at {:.4f} s, {}:{} = {:g}", edit.time, edit.joint, edit.path, edit.value));
   }
-  text += "\nFiles, by SHA-256\n";
-  for (const InputFile& file : inputs.files) {
-    text += fmt::format("{}  {:<11}{}{}\n", file.blob.hash(), nameOf(file.role), file.name,
-                        file.synthetic ? " (synthetic)" : "");
-  }
-  return text;
+  return text + describeFiles(inputs);
+}
+
+std::string describeProvenance(const MeasurementRecord& measurement, const Snapshot& inputs) {
+  return fmt::format("Measurement M{}, {}\nExperiment  {}\nCreated     {}\nProgram     Twinbench {}\n",
+                     measurement.id, measurement.label,
+                     measurement.experiment.empty() ? "none" : measurement.experiment, measurement.created,
+                     measurement.programVersion) +
+         describeFiles(inputs);
 }
 
 }  // namespace twinbench

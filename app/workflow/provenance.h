@@ -14,5 +14,6 @@ Provenance currentProvenance(std::uint32_t seed);
 
 /// Where a run came from, in plain text for people: versions, files with their hashes, and live edits.
 std::string describeProvenance(const RunRecord& run, const Snapshot& inputs);
+std::string describeProvenance(const MeasurementRecord& measurement, const Snapshot& inputs);
 
 }  // namespace twinbench

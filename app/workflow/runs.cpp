@@ -124,7 +124,8 @@ RunOutcome previewRun(Experiment experiment, const RunOptions& options) {
 
 bool Rerun::identical() const {
   return difference.identical && original.outcome.status == repeat.outcome.status &&
-         original.outcome.scores == repeat.outcome.scores;
+         original.outcome.scores == repeat.outcome.scores &&
+         original.outcome.accuracy.figures == repeat.outcome.accuracy.figures;
 }
 
 std::string Rerun::verdict() const {

@@ -28,7 +28,7 @@ struct Rerun {
   TraceDifference difference;
   std::string unit;  ///< Of the largest difference.
 
-  /// The samples, the status and the scores are all the same, bit for bit.
+  /// The samples, the status, the scores and the figures are all the same, bit for bit.
   [[nodiscard]] bool identical() const;
   /// One sentence on whether it is, and if not, why that may be.
   [[nodiscard]] std::string verdict() const;

@@ -25,6 +25,7 @@
             <joint name="elbow" axis="0 -1 0" range="-20 150"/>
             <geom type="capsule" fromto="0 0 0 0 0 -0.25" size="0.022" mass="0.35"/>
             <geom type="sphere" pos="0 0 -0.27" size="0.038" mass="0.4" material="aluminium"/>
+            <site name="hand" pos="0 0 -0.31" size="0.004" rgba="0.13 0.14 0.16 1"/>
           </body>
         </body>
       </body>

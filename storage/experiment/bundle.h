@@ -6,15 +6,21 @@
 
 #include "core/actuator/parameter_set.h"
 #include "core/mechanism/mechanism.h"
+#include "core/robot/mesh_reader.h"
 #include "storage/experiment/experiment_spec.h"
 #include "storage/file/snapshot.h"
 
 namespace twinbench {
 
+class PlanCache;
+
 struct LoadedModel {
   std::shared_ptr<const Mechanism> mechanism;
-  std::map<std::string, Blob> files;  ///< By their names as seen from the experiment.
+  std::map<std::string, Blob>
+      files;  ///< By their names as seen from the experiment; a URDF's meshes, as it has them.
   Warnings warnings;
+  int visualMeshes = 0;
+  std::shared_ptr<PlanCache> plans;  ///< May be null.
 };
 
 struct LoadedRecording {
@@ -47,11 +53,32 @@ struct ExperimentBundle {
   [[nodiscard]] Snapshot snapshot() const;
 };
 
+inline constexpr std::string_view noSuchFile =
+    "there is no such file; a path starts from the experiment file's folder.";
+
 /// Gives a file by the name that the experiment has for it, or nothing if there is no such file.
 using FileLookup = std::function<std::optional<Blob>(FileRole role, const std::string& name)>;
 
+/// Looks for a URDF's asset where people keep them. `model` and `packagePaths` are as the experiment has
+/// them.
+struct AssetQuery {
+  std::string name;
+  std::string meshFolder;
+  std::string model;
+  std::vector<std::string> packagePaths;
+};
+using AssetSearch = std::function<FoundAsset(const AssetQuery&)>;
+
+/// Reads an MJCF or URDF file and all that it names. With no `search`, a URDF's assets come from `lookUp`, by
+/// the names that it has for them. Throws InputError.
+std::shared_ptr<const LoadedModel> readModel(const std::string& path,
+                                             const std::vector<std::string>& packagePaths,
+                                             const FileLookup& lookUp, const AssetSearch& search);
+
 /// Reads an experiment file and all that it names; `file` is its name in messages. Throws InputError.
 ExperimentBundle readExperiment(std::string_view bytes, const std::string& file, const FileLookup& lookUp);
+ExperimentBundle readExperiment(std::string_view bytes, const std::string& file, const FileLookup& lookUp,
+                                const AssetSearch& search);
 ExperimentBundle readExperiment(const Snapshot& snapshot);
 
 /// The experiment's own file.

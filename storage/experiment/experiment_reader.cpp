@@ -1,48 +1,18 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
-#include "core/mechanism/model_compiler.h"
 #include "storage/experiment/bundle.h"
 #include "storage/experiment/catalogue.h"
 #include "storage/experiment/parameter_file.h"
 #include "storage/experiment/signal_reader.h"
+#include "storage/experiment/task_file.h"
 #include "storage/file/files.h"
-#include "storage/file/text_encoding.h"
 
 namespace twinbench {
 namespace {
-
-constexpr std::string_view noSuchFile =
-    "there is no such file; a path starts from the experiment file's folder.";
-
-std::shared_ptr<const LoadedModel> loadModel(const std::string& path, const FileLookup& lookUp) {
-  auto model = std::make_shared<LoadedModel>();
-  const std::string main = fileNameOf(path);
-  const ModelFileReader read = [&](const std::string& name) -> std::shared_ptr<const std::string> {
-    const std::string stored = besideFile(path, name);
-    if (!model->files.contains(stored)) {
-      const std::optional<Blob> file = lookUp(FileRole::Model, stored);
-      if (!file && name == main) {
-        throw InputError(std::string(noSuchFile));
-      }
-      if (!file) {
-        return nullptr;  // MuJoCo tries more than one folder.
-      }
-      model->files.emplace(stored, *file);
-    }
-    const Blob& file = model->files.at(stored);
-    if (name != main && !lowerCase(name).ends_with(".xml")) {
-      return file.shared();
-    }
-    return std::make_shared<const std::string>(locateErrors(name, [&] { return decodeText(file.bytes()); }));
-  };
-  model->mechanism = std::make_shared<const Mechanism>(compileModel(main, read, model->warnings));
-  return model;
-}
 
 SimulationSpec readSimulation(const TomlNode& table) {
   table.allowOnly(
@@ -69,8 +39,7 @@ SimulationSpec readSimulation(const TomlNode& table) {
     simulation.step = step->quantity("s", atLeast(1e-6).upTo(1e-4 * (1 + 1e-12)));
   }
   if (const TomlNode* seed = table.find("seed")) {
-    constexpr Range seeds = atLeast(0).upTo(std::numeric_limits<std::uint32_t>::max()).whole();
-    simulation.seed = static_cast<std::uint32_t>(seed->quantity("", seeds));
+    simulation.seed = static_cast<std::uint32_t>(seed->quantity("", seedRange));
   }
   if (const TomlNode* start = table.find("start_at_window")) {
     simulation.startAtWindow = start->flag();
@@ -94,10 +63,11 @@ std::vector<TimeWindow> readWindows(const TomlNode& list) {
 /// Fills a bundle from an experiment file, fetching each file when the experiment names it.
 class ExperimentReader {
  public:
-  explicit ExperimentReader(const FileLookup& lookUp) : lookUp_(lookUp) {}
+  ExperimentReader(const FileLookup& lookUp, const AssetSearch& search) : lookUp_(lookUp), search_(search) {}
 
   ExperimentBundle read(const TomlNode& top, const std::string& defaultName) {
-    top.allowOnly({"name", "description", "if_missing", "mechanism", "simulation", "window", "joint"});
+    top.allowOnly({"name", "description", "if_missing", "mechanism", "simulation", "window", "joint", "tool",
+                   "task", "iso9283"});
     ExperimentSpec& spec = bundle_.spec;
     spec.name = top.textOr("name", "");
     spec.name = trim(spec.name).empty() ? defaultName : spec.name;
@@ -110,21 +80,39 @@ class ExperimentReader {
       spec.windows = readWindows(*windows);
     }
     readMechanism(top.at("mechanism"));
+    readToolAndProgram(top, *bundle_.model->mechanism, spec);
+    if (const TomlNode* simulation = top.find("simulation");
+        spec.program.isoTest && (simulation == nullptr || simulation->find("record_rate") == nullptr)) {
+      spec.simulation.recordRate = isoRecordRate;
+    }
     for (const TomlNode& joint : top.at("joint").items()) {
-      readJoint(joint);
+      joint.find("state") != nullptr ? readIdleJoint(joint) : readJoint(joint);
     }
     if (spec.joints.empty()) {
-      top.at("joint").fail("an experiment needs at least one [[joint]]");
+      top.at("joint").fail("an experiment needs at least one [[joint]] with an actuator");
     }
     return std::move(bundle_);
   }
 
  private:
   void readMechanism(const TomlNode& table) {
-    table.allowOnly({"model", "parameters"});
+    table.allowOnly({"model", "parameters", "package_paths", "other_joints", "contacts"});
+    if (const TomlNode* folders = table.find("package_paths")) {
+      for (const TomlNode& folder : folders->items()) {
+        bundle_.spec.packagePaths.push_back(folder.text());
+      }
+    }
+    if (const TomlNode* others = table.find("other_joints")) {
+      bundle_.spec.otherJoints = static_cast<IdleState>(others->choice(idleStateNames));
+    }
+    if (const TomlNode* contacts = table.find("contacts")) {
+      bundle_.spec.fittings.contacts = contacts->flag();
+    }
     const TomlNode& model = table.at("model");
     bundle_.spec.model = model.text();
-    bundle_.model = locateErrors(model.place(), [&] { return loadModel(bundle_.spec.model, lookUp_); });
+    bundle_.model = locateErrors(model.place(), [&] {
+      return readModel(bundle_.spec.model, bundle_.spec.packagePaths, lookUp_, search_);
+    });
     if (const TomlNode* parameters = table.find("parameters")) {
       for (const TomlNode* leaf : parameters->leaves()) {
         if (!isBodyPath(leaf->keyWithin(*parameters))) {
@@ -135,14 +123,37 @@ class ExperimentReader {
     }
   }
 
-  void readJoint(const TomlNode& table) {
-    table.allowOnly(
-        {"name", "actuator", "initial_position", "initial_velocity", "reference", "measured", "parameters"});
-    const TomlNode& name = table.at("name");
-    JointSpec joint{.name = name.text(), .actuator = table.at("actuator").text()};
-    if (unusedName(joint.name, namesOf(bundle_.spec.joints)) != joint.name) {
+  void refuseTwice(const TomlNode& name) const {
+    if (unusedName(name.text(), namesOf(bundle_.spec.joints)) != name.text()) {
       name.fail("this joint has an actuator already");
     }
+    if (unusedName(name.text(), namesOf(bundle_.spec.fittings.idleJoints)) != name.text()) {
+      name.fail("this joint has a state already");
+    }
+  }
+
+  void readIdleJoint(const TomlNode& table) {
+    if (table.find("actuator") != nullptr) {
+      table.at("state").fail("is for a joint with no actuator");
+    }
+    table.allowOnly({"name", "state", "initial_position"});
+    const TomlNode& name = table.at("name");
+    refuseTwice(name);
+    IdleJoint joint{name.text(), static_cast<IdleState>(table.at("state").choice(idleStateNames))};
+    const JointInfo info =
+        locateErrors(name.place(), [&] { return bundle_.model->mechanism->joint(joint.name); });
+    if (const TomlNode* position = table.find("initial_position")) {
+      joint.position = position->quantity(unit::position.on(info.motion), Range{info.low, info.high});
+    }
+    bundle_.spec.fittings.idleJoints.push_back(joint);
+  }
+
+  void readJoint(const TomlNode& table) {
+    table.allowOnly({"name", "actuator", "initial_position", "initial_velocity", "reference", "measured",
+                     "parameters", "state"});
+    const TomlNode& name = table.at("name");
+    JointSpec joint{.name = name.text(), .actuator = table.at("actuator").text()};
+    refuseTwice(name);
     const ParameterContext context{locateErrors(name.place(), [&] { return bundle_.motionOf(joint); }),
                                    bundle_.model->mechanism.get()};
     loadParameterSet(table.at("actuator"), context);
@@ -157,7 +168,9 @@ class ExperimentReader {
     if (const TomlNode* velocity = table.find("initial_velocity")) {
       joint.initialVelocity = velocity->quantity(unit::velocity.on(context.motion), atLeast(-1e5).upTo(1e5));
     }
-    joint.reference = readReference(table.at("reference"), context.motion);
+    if (table.find("reference") != nullptr || !bundle_.spec.fittings.tool) {
+      joint.reference = readReference(table.at("reference"), context.motion);
+    }
     if (std::holds_alternative<RecordingUse>(joint.reference)) {
       loadRecording(table.at("reference").at("file"));
     }
@@ -193,13 +206,19 @@ class ExperimentReader {
   }
 
   const FileLookup& lookUp_;
+  const AssetSearch& search_;
   ExperimentBundle bundle_;
 };
 
 }  // namespace
 
 ExperimentBundle readExperiment(std::string_view bytes, const std::string& file, const FileLookup& lookUp) {
-  return ExperimentReader(lookUp).read(TomlNode::parse(bytes, file), stemOf(file));
+  return readExperiment(bytes, file, lookUp, {});
+}
+
+ExperimentBundle readExperiment(std::string_view bytes, const std::string& file, const FileLookup& lookUp,
+                                const AssetSearch& search) {
+  return ExperimentReader(lookUp, search).read(TomlNode::parse(bytes, file), stemOf(file));
 }
 
 }  // namespace twinbench

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "core/analysis/prediction_error.h"
+#include "core/mechanism/fittings.h"
+#include "core/task/task.h"
 #include "core/trajectory/profiles.h"
 #include "storage/recording/timeline.h"
 
@@ -36,6 +38,14 @@ struct JointSpec {
   std::optional<double> initialVelocity;
   std::variant<GeneratedReference, RecordingUse> reference;
   std::optional<RecordingUse> measured;
+
+  /// With none, as when `reference` is left at its default, it follows the tool's program or holds its
+  /// position.
+  [[nodiscard]] bool hasOwnReference() const {
+    const auto* generated = std::get_if<GeneratedReference>(&reference);
+    const Steps* steps = generated != nullptr ? std::get_if<Steps>(&generated->profile) : nullptr;
+    return steps == nullptr || !steps->values.empty();
+  }
 };
 
 struct SimulationSpec {
@@ -57,9 +67,16 @@ struct ExperimentSpec {
   SimulationSpec simulation;
   std::vector<TimeWindow> windows;
   std::vector<JointSpec> joints;
+  std::vector<std::string> packagePaths;  ///< Folders in which to look for a URDF's packages.
+  Fittings fittings;
+  IdleState otherJoints = IdleState::Passive;  ///< Those that neither `joints` nor `fittings` lists.
+  ToolProgram program;
 };
 
 inline constexpr Range recordRateRange = above(0).orUnlimited();
+inline constexpr double isoRecordRate = 25;  // Hz, by default: such a test lasts many minutes.
+inline constexpr Range seedRange = atLeast(0).upTo(std::numeric_limits<std::uint32_t>::max()).whole();
+inline constexpr Range payloadRange = atLeast(0).upTo(1e6);
 inline constexpr double longestRun = 1e6;  // s
 
 }  // namespace twinbench

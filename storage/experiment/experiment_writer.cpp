@@ -1,47 +1,12 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "core/base/text.h"
 #include "storage/experiment/bundle.h"
-#include "storage/experiment/toml_text.h"
+#include "storage/experiment/task_file.h"
+#include "storage/experiment/toml_pairs.h"
 
 namespace twinbench {
 namespace {
-
-/// The "key = value" pairs of one table.
-class Pairs {
- public:
-  void raw(std::string_view key, const std::string& value) {
-    pairs_.push_back(fmt::format("{} = {}", key, value));
-  }
-
-  void text(std::string_view key, const std::string& value) {
-    if (!value.empty()) {
-      raw(key, tomlString(value));
-    }
-  }
-
-  void number(std::string_view key, std::optional<double> value, std::optional<double> omitted = {}) {
-    if (value && value != omitted) {
-      raw(key, tomlNumber(*value));
-    }
-  }
-
-  void flag(std::string_view key, bool value) {
-    if (value) {
-      raw(key, "true");
-    }
-  }
-
-  [[nodiscard]] std::string inLine() const { return "{ " + join(pairs_) + " }"; }
-  [[nodiscard]] std::string under(std::string_view header) const {
-    return fmt::format("{}{}\n", header, join(pairs_, "\n"));
-  }
-
- private:
-  std::vector<std::string> pairs_;
-};
 
 std::string valueText(double value, std::string_view unit) {
   return unit.empty() ? tomlNumber(value) : fmt::format("\"{} {}\"", value, unit);
@@ -116,9 +81,11 @@ std::string jointText(const ExperimentBundle& bundle, const JointSpec& joint) {
   table.number("initial_position", joint.initialPosition);
   table.number("initial_velocity", joint.initialVelocity);
   const auto* recorded = std::get_if<RecordingUse>(&joint.reference);
-  table.raw("reference", recorded != nullptr ? recordingText(*recorded, "recorded")
-                                             : generatedText(std::get<GeneratedReference>(joint.reference),
-                                                             bundle.motionOf(joint)));
+  if (joint.hasOwnReference()) {
+    table.raw("reference", recorded != nullptr ? recordingText(*recorded, "recorded")
+                                               : generatedText(std::get<GeneratedReference>(joint.reference),
+                                                               bundle.motionOf(joint)));
+  }
   if (joint.measured) {
     table.raw("measured", recordingText(*joint.measured, ""));
   }
@@ -126,15 +93,27 @@ std::string jointText(const ExperimentBundle& bundle, const JointSpec& joint) {
   return table.under("\n[[joint]]\n") + (overrides.empty() ? "" : "\n[joint.parameters]\n" + overrides);
 }
 
-std::string simulationText(const SimulationSpec& simulation) {
+std::string stateText(IdleState state) {
+  return std::string(idleStateNames.at(static_cast<std::size_t>(state)));
+}
+
+std::string mechanismText(const ExperimentSpec& spec) {
+  Pairs table;
+  table.raw("model", tomlString(spec.model));
+  table.texts("package_paths", spec.packagePaths);
+  table.text("other_joints", spec.otherJoints == IdleState::Passive ? "" : stateText(spec.otherJoints));
+  if (!spec.fittings.contacts) {
+    table.raw("contacts", "false");
+  }
+  return table.under("\n[mechanism]\n");
+}
+
+std::string simulationText(const SimulationSpec& simulation, double defaultRecordRate) {
   Pairs table;
   table.number("duration", simulation.duration);
   table.number("reference_rate", simulation.referenceRate);
-  table.number("record_rate", simulation.recordRate, unlimited);
-  if (std::vector<std::string> names = simulation.channels; !names.empty()) {
-    std::transform(names.begin(), names.end(), names.begin(), tomlString);
-    table.raw("channels", "[" + join(names) + "]");
-  }
+  table.number("record_rate", simulation.recordRate, defaultRecordRate);
+  table.texts("channels", simulation.channels);
   table.number("step", simulation.step);
   table.number("seed", simulation.seed);
   table.flag("start_at_window", simulation.startAtWindow);
@@ -149,11 +128,12 @@ std::string writeExperiment(const ExperimentBundle& bundle) {
   top.text("name", spec.name);
   top.text("description", spec.description);
   top.text("if_missing", spec.ifMissing);
-  std::string text = top.under("") + fmt::format("\n[mechanism]\nmodel = {}\n", tomlString(spec.model));
+  std::string text = top.under("") + mechanismText(spec);
   if (!spec.bodyValues.empty()) {
     text += "\n[mechanism.parameters]\n" + tomlValues(spec.bodyValues, {});
   }
-  text += simulationText(spec.simulation);
+  text += simulationText(spec.simulation, spec.program.isoTest ? isoRecordRate : unlimited);
+  text += writeToolAndProgram(spec);
   for (const TimeWindow& window : spec.windows) {
     Pairs table;
     table.text("name", window.name);
@@ -163,6 +143,13 @@ std::string writeExperiment(const ExperimentBundle& bundle) {
   }
   for (const JointSpec& joint : spec.joints) {
     text += jointText(bundle, joint);
+  }
+  for (const IdleJoint& joint : spec.fittings.idleJoints) {
+    Pairs table;
+    table.text("name", joint.name);
+    table.text("state", stateText(joint.state));
+    table.number("initial_position", joint.position);
+    text += table.under("\n[[joint]]\n");
   }
   return text;
 }

@@ -10,6 +10,8 @@
 #include "core/mechanism/body_parameters.h"
 #include "core/simulation/channels.h"
 #include "core/simulation/clock.h"
+#include "core/study/gravity_load.h"
+#include "storage/experiment/resolve_robot.h"
 
 namespace twinbench {
 namespace {
@@ -111,14 +113,17 @@ class Resolver {
                    .channels = simulation_.channels,
                    .seed = simulation_.seed,
                    .windows = spec.windows,
-                   .warnings = bundle_.model->warnings};
+                   .warnings = bundle_.model->warnings,
+                   .fittings = fittingsOf(bundle_)};
     for (const JointSpec& joint : spec.joints) {
       locateErrors("joint " + joint.name, [&] { addJoint(joint); });
     }
+    referenceEnd_ = std::max(referenceEnd_, resolveProgram(bundle_, experiment_));
     experiment_.end = simulation_.duration.value_or(measuredEnd_.value_or(referenceEnd_));
     checkDuration();
     for (std::size_t i = 0; i < spec.joints.size(); ++i) {
-      if (const auto* generated = std::get_if<GeneratedReference>(&spec.joints[i].reference)) {
+      if (const auto* generated = std::get_if<GeneratedReference>(&spec.joints[i].reference);
+          generated != nullptr && spec.joints[i].hasOwnReference()) {
         locateErrors("joint " + spec.joints[i].name,
                      [&] { sampleReference(*generated, experiment_.joints[i]); });
       }
@@ -128,6 +133,7 @@ class Resolver {
     }
     static_cast<void>(Clock::of(experiment_));
     checkBodyValues(experiment_.mechanism->model(), experiment_.bodyValues);
+    addUnique(experiment_.warnings, gravityWarnings(experiment_));
     return std::move(experiment_);
   }
 

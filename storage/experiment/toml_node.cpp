@@ -102,6 +102,14 @@ bool TomlNode::flag() const {
   return text_ == "true";
 }
 
+std::size_t TomlNode::choice(std::span<const std::string_view> names) const {
+  const auto found = std::find(names.begin(), names.end(), lowerCase(trim(text())));
+  if (found == names.end()) {
+    fail("must be one of " + join({names.begin(), names.end()}));
+  }
+  return static_cast<std::size_t>(found - names.begin());
+}
+
 double TomlNode::quantity(std::string_view siUnit, const Range& range) const {
   return locateErrors(place(), [&] { return range.check(parseQuantity(text_, siUnit), siUnit); });
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,8 @@ class TomlNode {
 
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] bool flag() const;
+  /// Which of `names` the text is.
+  [[nodiscard]] std::size_t choice(std::span<const std::string_view> names) const;
   /// A number in `siUnit`, or a string with its own unit.
   [[nodiscard]] double quantity(std::string_view siUnit, const Range& range = anyNumber()) const;
   [[nodiscard]] double parameter(const ParameterInfo& info, Motion motion) const;

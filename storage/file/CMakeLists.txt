@@ -1,4 +1,4 @@
 twinbench_library(file
-  SOURCES files.cpp snapshot.cpp text_encoding.cpp
+  SOURCES files.cpp package_search.cpp snapshot.cpp text_encoding.cpp
   PUBLIC twinbench::base
   PRIVATE OpenSSL::Crypto)

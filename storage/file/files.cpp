@@ -66,6 +66,19 @@ std::string besideFile(const std::string& file, const std::string& name) {
   return fs::path(file).parent_path() / name;
 }
 
+std::string absolutePath(const std::string& path) {
+  std::error_code ignored;
+  return fs::absolute(path, ignored).lexically_normal();
+}
+
+std::string relativeTo(const std::string& file, const std::string& path) {
+  std::error_code ignored;
+  const fs::path target = absolutePath(path);
+  const fs::path folder =
+      fs::relative(target.parent_path(), fs::path(absolutePath(file)).parent_path(), ignored);
+  return folder.empty() ? target : (folder / target.filename()).lexically_normal();
+}
+
 std::string readFile(const std::string& path, std::size_t mostBytes) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);

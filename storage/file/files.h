@@ -21,6 +21,10 @@ std::string stemOf(const std::string& path);
 /// `name` as seen from the folder of `file`. An absolute `name` is left as it is.
 std::string besideFile(const std::string& file, const std::string& name);
 
+std::string absolutePath(const std::string& path);
+/// The inverse of `besideFile`: `path` by a relative name, as seen from the folder of `file`.
+std::string relativeTo(const std::string& file, const std::string& path);
+
 /// Throws InputError if it cannot be read or is larger than `mostBytes`.
 std::string readFile(const std::string& path, std::size_t mostBytes);
 

@@ -12,7 +12,8 @@
 namespace twinbench {
 namespace {
 
-constexpr std::array<std::string_view, 4> roleNames{"experiment", "parameters", "model", "recording"};
+constexpr std::array<std::string_view, 5> roleNames{"experiment", "parameters", "model", "recording",
+                                                    "tracker"};
 
 }  // namespace
 

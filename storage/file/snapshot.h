@@ -24,7 +24,7 @@ class Blob {
   std::string hash_;
 };
 
-enum class FileRole { Experiment, Parameters, Model, Recording };
+enum class FileRole { Experiment, Parameters, Model, Recording, Tracker };
 
 std::string_view nameOf(FileRole role);
 /// Throws InputError.

@@ -46,6 +46,19 @@ struct RunRecord {
   RunOutcome outcome;
 };
 
+/// A tracker's data, assessed. The project fills in `id`, `snapshot` and `created`.
+struct MeasurementRecord {
+  std::int64_t id = 0;
+  std::string experiment;  ///< That it stands beside; may be empty.
+  std::string label;       ///< Its tables' names.
+  std::string snapshot;    ///< The hash of the experiment's files and the tables.
+  std::string created;
+  std::string programVersion;
+  bool synthetic = false;
+  Assessment accuracy;
+  Warnings warnings;
+};
+
 /// One SQLite file with experiments, all their files, and runs. Nothing in it is ever overwritten, and each
 /// `save` is one transaction. Threads and programs may each have their own Project on one file.
 /// Every function throws InputError or WorkError, naming the file.
@@ -67,6 +80,9 @@ class Project {
   /// Returns the new run's id. A cancelled run is not for storing.
   std::int64_t saveRun(const RunRecord& record, const Snapshot& inputs, SampleSpool& samples);
 
+  /// Returns its id.
+  std::int64_t saveMeasurement(const MeasurementRecord& record, const Snapshot& inputs);
+
   enum class Versions { Latest, All };
   /// In order of name, then of version.
   [[nodiscard]] std::vector<ProjectItem> items(FileRole role, Versions versions = Versions::Latest) const;
@@ -79,6 +95,8 @@ class Project {
   /// Oldest first.
   [[nodiscard]] std::vector<RunRecord> runs() const;
   [[nodiscard]] RunRecord run(std::int64_t id) const;
+  [[nodiscard]] std::vector<MeasurementRecord> measurements() const;
+  [[nodiscard]] MeasurementRecord measurement(std::int64_t id) const;
   [[nodiscard]] std::size_t sampleCount(std::int64_t id) const;
   /// Some of a run's samples: from 0, or from where the last call's ended. It has none at the run's end.
   [[nodiscard]] Trace chunk(std::int64_t id, std::size_t firstSample) const;
@@ -89,6 +107,8 @@ class Project {
   /// These take part in the caller's transaction.
   void insertSnapshot(const Snapshot& snapshot);
   void insertFile(const InputFile& file);
+  void insertAccuracy(std::int64_t run, const Assessment& assessment);
+  [[nodiscard]] RunRecord withAccuracy(RunRecord run) const;
 
   std::string path_;
   std::unique_ptr<Database> database_;

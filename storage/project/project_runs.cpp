@@ -117,6 +117,7 @@ std::int64_t Project::saveRun(const RunRecord& record, const Snapshot& inputs, S
         outcome.failure, outcome.step, outcome.simulatedSeconds, outcome.wallSeconds);
     id = database_->lastRowId();
     insertOutcome(*database_, id, outcome);
+    insertAccuracy(id, outcome.accuracy);
     const std::vector<Channel>& channels = samples.channels();
     for (std::size_t i = 0; i < channels.size(); ++i) {
       database_->execute("INSERT INTO run_channel VALUES (?, ?, ?, ?)", id, i, channels[i].name,
@@ -133,7 +134,7 @@ std::vector<RunRecord> Project::runs() const {
   return database_->read([&] {
     std::vector<RunRecord> records;
     for (auto rows = database_->query("SELECT * FROM run ORDER BY id"); rows.executeStep();) {
-      records.push_back(readRun(*database_, Row(rows)));
+      records.push_back(withAccuracy(readRun(*database_, Row(rows))));
     }
     return records;
   });
@@ -150,7 +151,7 @@ RunRecord Project::run(std::int64_t id) const {
           fmt::format("holds no run {}; {}", id,
                       latest == 0 ? "it has no runs yet" : fmt::format("its latest is {}", latest)));
     }
-    return readRun(*database_, Row(rows));
+    return withAccuracy(readRun(*database_, Row(rows)));
   });
 }
 

@@ -116,10 +116,63 @@ CREATE TABLE run_chunk (
 
 constexpr const char* version2 = "ALTER TABLE run ADD COLUMN engine_reason TEXT NOT NULL DEFAULT ''";
 
+constexpr const char* version3 = R"sql(
+-- A tracker's data. Its snapshot has the tables, after the files of any experiment that it stands beside.
+CREATE TABLE measurement (
+  id              INTEGER PRIMARY KEY AUTOINCREMENT,
+  experiment      TEXT NOT NULL,
+  label           TEXT NOT NULL,
+  snapshot        TEXT NOT NULL,
+  created         TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now')),
+  program_version TEXT NOT NULL,
+  synthetic       INTEGER NOT NULL
+);
+
+-- The accuracy of a run, or of a measurement.
+CREATE TABLE assessment (
+  id          INTEGER PRIMARY KEY,
+  run         INTEGER UNIQUE REFERENCES run ON DELETE CASCADE,
+  measurement INTEGER UNIQUE REFERENCES measurement ON DELETE CASCADE,
+  CHECK ((run IS NULL) != (measurement IS NULL))
+);
+
+CREATE TABLE assessment_note (
+  assessment INTEGER NOT NULL REFERENCES assessment ON DELETE CASCADE,
+  position   INTEGER NOT NULL,
+  is_warning INTEGER NOT NULL,  -- or else a condition
+  note       TEXT NOT NULL,
+  PRIMARY KEY (assessment, position)
+) WITHOUT ROWID;
+
+CREATE TABLE assessment_figure (
+  assessment INTEGER NOT NULL REFERENCES assessment ON DELETE CASCADE,
+  position   INTEGER NOT NULL,
+  test       TEXT NOT NULL,
+  subject    TEXT NOT NULL,
+  symbol     TEXT NOT NULL,
+  unit       TEXT NOT NULL,
+  value      REAL,
+  cycles     INTEGER NOT NULL,
+  PRIMARY KEY (assessment, position)
+) WITHOUT ROWID;
+
+-- One column of a diagram, packed as a run's samples are.
+CREATE TABLE assessment_column (
+  assessment INTEGER NOT NULL REFERENCES assessment ON DELETE CASCADE,
+  position   INTEGER NOT NULL,
+  test       TEXT NOT NULL,
+  subject    TEXT NOT NULL,
+  name       TEXT NOT NULL,
+  unit       TEXT NOT NULL,
+  data       BLOB NOT NULL,
+  PRIMARY KEY (assessment, position)
+);
+)sql";
+
 }  // namespace
 
 std::span<const char* const> migrations() {
-  static constexpr std::array scripts{version1, version2};
+  static constexpr std::array scripts{version1, version2, version3};
   return scripts;
 }
 

@@ -1,4 +1,5 @@
 twinbench_library(recording
   SOURCES channel_choice.cpp csv_cells.cpp csv_layout.cpp csv_reader.cpp csv_rows.cpp csv_writer.cpp
           summary.cpp timeline.cpp
-  PUBLIC twinbench::file)
+          tracker_columns.cpp tracker_table.cpp
+  PUBLIC twinbench::accuracy twinbench::file)

@@ -2,6 +2,7 @@
 
 #include <QTest>
 #include <cmath>
+#include <numbers>
 #include <string>
 
 #include "core/base/error.h"

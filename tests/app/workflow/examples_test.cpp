@@ -3,6 +3,7 @@
 #include "app/workflow/baseline_table.h"
 #include "app/workflow/examples.h"
 #include "app/workflow/loading.h"
+#include "app/workflow/runs.h"
 #include "core/base/text.h"
 #include "storage/project/project.h"
 #include "storage/recording/csv_reader.h"
@@ -90,8 +91,53 @@ class ExamplesTest : public QObject {
     QCOMPARE(project.run(1).outcome.engineReason,
              "the rig is a tree of servos on a fixed base, with no contacts");
     QCOMPARE(join(project.run(1).outcome.warnings), "");
-    CHECK_NEAR((Result{{}, storedTrace(project, 1)}.at("elbow.position", 7.99)), 80 * std::numbers::pi / 180,
-               0.01);
+    const Result line{project.run(1).outcome, storedTrace(project, 1)};
+    CHECK_NEAR(line.at("tool.x", 4.5), 0.45, 1e-3);
+    const auto figure = [&](const std::string& move, const char* symbol) {
+      return line.outcome.accuracy.find("move", move, symbol)->value;
+    };
+    QCOMPARE(line.outcome.accuracy.figures.size(), 16);
+    QVERIFY(figure("0.5 s, forward", "AT_p") > 5 * figure("10 s, forward", "AT_p"));
+    // The same figure, worked out from the recorded samples of the hold's last second.
+    Vector3 sum;
+    for (int sample = 3500; sample <= 4500; ++sample) {
+      sum = sum + Vector3{line["tool.x"][sample], line["tool.y"][sample], line["tool.z"][sample]};
+    }
+    CHECK_NEAR(figure("0.5 s, forward", "A_pp"), distance(sum / 1001, {0.45, -0.2, 0.9}), 1e-9);
+    const Result reach = simulate(loadExperiment(sourcePath("projects/arm/reach.toml")));
+    CHECK_NEAR(reach.at("elbow.position", 7.99), 80 * std::numbers::pi / 180, 0.01);
+  }
+
+  void bothArmsGiveEveryFigureOfTheStandard() {
+    const std::string ofPositions = "AP RP vAP AD RD dAP dRP ST OV AT RT AV RV FV CR CO";
+    for (const auto& [arm, symbols] :
+         {std::pair{"arm", ofPositions},
+          {"six-joint-arm",
+           "AP RP AP_roll AP_pitch AP_yaw RP_roll RP_pitch RP_yaw" + ofPositions.substr(5)}}) {
+      const RunOutcome outcome =
+          performRun(loadExperiment(sourcePath("projects/" + std::string(arm) + "/iso9283.toml"))).outcome;
+      QCOMPARE(join(outcome.warnings), "");
+      std::vector<std::string> found;
+      for (const Figure& figure : outcome.accuracy.figures) {
+        addUnique(found, {figure.symbol});
+        QVERIFY2(std::abs(figure.value) < (figure.unit == "m" ? 0.01 : 2), figure.symbol.c_str());
+      }
+      QCOMPARE(join(found, " "), symbols);
+      CHECK_CONTAINS(join(outcome.accuracy.conditions),
+                     "Noise, with seed 1: sensor.output_noise = 0.0001 rad");
+    }
+  }
+
+  void theEnginesAgreeOnTheSixJointArmsFigures() {
+    const ExperimentBundle bundle = loadExperiment(sourcePath("projects/six-joint-arm/contour.toml"));
+    const RunOutcome fast = performRun(bundle).outcome;
+    const RunOutcome exact = performRun(bundle, {.engine = EngineKind::Exact}).outcome;
+    QCOMPARE(fast.engine + join(fast.warnings), "multi-rate");
+    QCOMPARE(fast.accuracy.figures.size(), 10);
+    for (std::size_t i = 0; i < fast.accuracy.figures.size(); ++i) {
+      CHECK_NEAR(fast.accuracy.figures[i].value, exact.accuracy.figures.at(i).value,
+                 5e-6);  // The encoders' step, at the tool.
+    }
   }
 
   void theHumanoidSquatsAndStaysOnItsFeet() {

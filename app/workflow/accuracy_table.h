@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "core/accuracy/assessment.h"
+#include "core/accuracy/observations.h"
+
+namespace twinbench {
+
+/// One test's figures from several assessments, side by side and in the units that people read.
+struct AccuracyTable {
+  struct Row {
+    std::string subject;
+    std::size_t source = 0;  ///< Which of the assessments.
+    int cycles = 0;
+    std::vector<std::string> cells;  ///< One for each heading; empty where there is no such figure.
+  };
+
+  TestInfo test;
+  std::vector<std::string> headings;  ///< Such as "AP [mm]".
+  std::vector<Row> rows;              ///< Those of one subject are together.
+};
+
+/// One for each test that has a figure.
+std::vector<AccuracyTable> tabulate(const std::vector<const Assessment*>& assessments);
+
+/// Lengths and angles are shown in thousandths: "mm" and 1000 for "m".
+std::pair<std::string, double> shownUnitOf(const std::string& siUnit);
+
+}  // namespace twinbench

@@ -1,0 +1,140 @@
+#include "app/workflow/measurements.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/workflow/provenance.h"
+#include "core/accuracy/assess.h"
+#include "core/accuracy/registration.h"
+#include "core/base/text.h"
+#include "core/task/task_plan.h"
+#include "storage/experiment/resolve.h"
+#include "storage/file/files.h"
+#include "storage/file/text_encoding.h"
+#include "storage/recording/tracker_table.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double farForOneFrame = 0.02;  // m
+
+template <class Record>
+const Record* namesakeOf(const Record& measured, const std::vector<Record>& planned) {
+  const auto found = std::find_if(planned.begin(), planned.end(), [&](const Record& record) {
+    return lowerCase(record.name) == lowerCase(measured.name);
+  });
+  return found == planned.end() ? nullptr : &*found;
+}
+
+void takeCommands(const Observations& plan, Observations& observations, Warnings& warnings) {
+  const auto warnOfStranger = [&](const std::string& name, const auto& planned) {
+    std::vector<std::string> names;
+    addUnique(names, namesOf(planned));
+    addUnique(warnings, {fmt::format("The experiment has nothing called {}. {}", inQuotes(name),
+                                     suggestion(name, names))});
+  };
+  for (PoseRecord& record : observations.poses) {
+    const PoseRecord* planned = namesakeOf(record, plan.poses);
+    if (planned == nullptr) {
+      record.commanded ? void() : warnOfStranger(record.name, plan.poses);
+      continue;
+    }
+    if (record.commanded && distance(*record.commanded, *planned->commanded) > 1e-3) {
+      addUnique(warnings,
+                {fmt::format("{} was commanded to {} in the table, but to {} in the experiment.", record.name,
+                             formatPoint(*record.commanded), formatPoint(*planned->commanded))});
+    }
+    record.commanded = record.commanded ? record.commanded : planned->commanded;
+    record.commandedRotation =
+        record.commandedRotation ? record.commandedRotation : planned->commandedRotation;
+  }
+  for (PathRecord& record : observations.paths) {
+    const PathRecord* planned = namesakeOf(record, plan.paths);
+    if (planned == nullptr) {
+      record.commanded.length() > 0 ? void() : warnOfStranger(record.name, plan.paths);
+      continue;
+    }
+    record.test = record.test == TestKind::Path ? planned->test : record.test;
+    record.commanded = record.commanded.length() > 0 ? record.commanded : planned->commanded;
+    record.speed = record.speed > 0 ? record.speed : planned->speed;
+    record.commandedRotation =
+        record.commandedRotation ? record.commandedRotation : planned->commandedRotation;
+  }
+}
+
+void readTables(const std::vector<std::string>& paths, Observations& observations,
+                AssessedMeasurement& result) {
+  std::vector<std::string> names;
+  for (const std::string& path : paths) {
+    const Blob file(readFile(path, mostBytesOf(FileRole::Tracker)));
+    const std::vector<InputFile>& earlier = result.inputs.files;
+    if (std::any_of(earlier.begin(), earlier.end(),
+                    [&](const InputFile& other) { return other.blob.hash() == file.hash(); })) {
+      throw InputError(path + ": is given twice, and would count twice");
+    }
+    Warnings found;
+    const bool synthetic =
+        locateErrors(path, [&] { return readTrackerTable(file.bytes(), observations, found); });
+    names.push_back(unusedName(decodeText(fileNameOf(path)), names));
+    for (const std::string& warning : found) {
+      result.record.warnings.push_back(fmt::format("{}: {}.", names.back(), warning));
+    }
+    result.inputs.files.push_back({FileRole::Tracker, names.back(), names.back(), synthetic, file});
+    result.record.synthetic = result.record.synthetic || synthetic;
+  }
+  result.record.label = join(names, " + ");
+}
+
+bool seemsUnregistered(const Assessment& assessment) {
+  return std::any_of(assessment.figures.begin(), assessment.figures.end(), [](const Figure& figure) {
+    return (figure.symbol == "AP" || figure.symbol == "AT") && figure.value > farForOneFrame;
+  });
+}
+
+}  // namespace
+
+AssessedMeasurement assessTrackerData(const TrackerData& data, const ExperimentBundle* against) {
+  AssessedMeasurement result{{.programVersion = programVersion()}};
+  MeasurementRecord& record = result.record;
+  std::shared_ptr<const TaskPlan> plan;
+  if (against != nullptr) {
+    record.experiment = against->spec.name;
+    result.inputs = against->snapshot();
+    plan = resolve(*against).task;
+  }
+  Observations observations;
+  readTables(data.tables, observations, result);
+  if (plan) {
+    takeCommands(plan->commanded, observations, record.warnings);
+  }
+  std::vector<std::string> conditions{record.synthetic ? "Synthetic data, not from a tracker." : "Measured."};
+  for (PathRecord& path : observations.paths) {
+    path.speed = data.speed.value_or(path.speed);
+    if (path.test == TestKind::Path && path.speed > 0) {
+      conditions.push_back(fmt::format("The commanded speed on {} is {:.4g} m/s.", path.name, path.speed));
+    }
+  }
+  addUnique(conditions, data.registers ? registerFrames(observations, record.warnings).conditions
+                                       : std::vector<std::string>{
+                                             "The data is taken to be in the robot's frames already."});
+  record.accuracy = assess(observations, data.band || !plan ? data.band : plan->band, record.warnings);
+  addUnique(conditions, record.accuracy.conditions);
+  record.accuracy.conditions = conditions;
+  if (!data.registers && seemsUnregistered(record.accuracy)) {
+    record.warnings.emplace_back(
+        "The tool is over 20 mm from where it was sent. If the data is in the tracker's own frame, register "
+        "it.");
+  }
+  if (record.accuracy.figures.empty()) {
+    throw InputError("the tables give no figure. " + join(record.warnings, " "));
+  }
+  return result;
+}
+
+std::string nameOf(const MeasurementRecord& record) {
+  return (record.id > 0 ? fmt::format("M{} ", record.id) : "") + record.label +
+         (record.synthetic && !lowerCase(record.label).starts_with("synthetic") ? " (synthetic)" : "");
+}
+
+}  // namespace twinbench

@@ -1,0 +1,60 @@
+#pragma once
+
+// Setting a robot up, the same for the window and the command line. Each function throws InputError.
+
+#include "storage/experiment/bundle.h"
+
+namespace twinbench {
+
+/// The frame that is most likely the tool: by its name, or else the one at the end of the longest chain.
+std::string guessToolFrame(const Mechanism& mechanism);
+
+/// Makes a robot from `loadRobot` ready to run. The joints that move `tool` get a catalogue actuator that can
+/// hold them, and a pose to work from; the others are locked, and contacts are off. It has no gains of its
+/// own yet.
+void equipRobot(ExperimentBundle& bundle, const Tool& tool);
+
+/// What a joint has: its actuator's name in the experiment, or else the name of its state.
+std::string roleOf(const ExperimentBundle& bundle, const std::string& joint);
+
+/// `role` is "passive", "locked", "held", an actuator of the experiment, a catalogue name or a parameter set
+/// file.
+void assignRole(ExperimentBundle& bundle, const std::string& joint, const std::string& role);
+
+/// By joint. Actuators come first, so that the robot is never left with none on the way.
+void assignRoles(ExperimentBundle& bundle, const std::map<std::string, std::string>& roles);
+
+/// Applies "[JOINT:]ROLE". Without a joint, it applies to each that has an actuator.
+void applyRoleChoice(ExperimentBundle& bundle, const std::string& choice);
+
+/// Where the experiment puts the joint at first; nothing if it leaves that open.
+std::optional<double> initialPositionOf(const ExperimentBundle& bundle, const std::string& joint);
+void setInitialPosition(ExperimentBundle& bundle, const std::string& joint, double position);
+
+/// Gives every joint the suggested gains for 4 Hz, or for as much less as its speed loops need. Returns the
+/// bandwidth.
+double fitGains(ExperimentBundle& bundle);
+
+/// Replaces the tool's program, and takes their own references from the joints that it is to steer. The
+/// duration and the recording rate go back to their defaults.
+void setProgram(ExperimentBundle& bundle, const ToolProgram& program);
+
+/// `setProgram`, for a test. If it has no cube, the largest is found and written into it.
+void setIsoTest(ExperimentBundle& bundle, const IsoTest& test);
+
+/// Where the joints' initial positions put the tool, or the frame that would be guessed for one.
+Placement initialToolPlacement(const ExperimentBundle& bundle);
+
+/// The experiment with no program, and so quick to resolve: its joints stay at their initial positions.
+ExperimentBundle standingStill(ExperimentBundle bundle);
+
+inline constexpr double assumedEncoderNoise = 1e-4;  // rad or m, for a test that is given none.
+
+/// Sets the noise of every output encoder, in rad or m.
+void setEncoderNoise(ExperimentBundle& bundle, double deviation);
+
+/// Writes an experiment file that names the model by `modelPath`, and its actuators as `bundle` does. The
+/// paths are as seen from the working directory.
+void writeExperimentFile(ExperimentBundle bundle, const std::string& modelPath, const std::string& path);
+
+}  // namespace twinbench

@@ -1,0 +1,142 @@
+#include "storage/experiment/resolve_robot.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/actuator/actuator.h"
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double standingDuration = 2;  // s, for a robot that only holds its pose.
+
+template <class Joints>
+bool lists(const Joints& joints, const std::string& name) {
+  return std::any_of(joints.begin(), joints.end(), [&](const auto& joint) { return joint.name == name; });
+}
+
+/// Whether a driven joint mimics this one, directly or through others.
+bool leadsADrivenJoint(const ExperimentBundle& bundle, const std::string& joint) {
+  const std::vector<Mimic>& mimics = bundle.model->mechanism->mimics();
+  return std::any_of(mimics.begin(), mimics.end(), [&](const Mimic& mimic) {
+    return mimic.leader.name == joint &&
+           (lists(bundle.spec.joints, mimic.follower.name) || leadsADrivenJoint(bundle, mimic.follower.name));
+  });
+}
+
+void checkChain(const ExperimentBundle& bundle, Experiment& experiment) {
+  const Mechanism& mechanism = *experiment.mechanism;
+  const Kinematics kinematics(mechanism, *experiment.fittings.tool);
+  for (const JointSpec& joint : bundle.spec.joints) {
+    if (joint.hasOwnReference() && kinematics.movesTool(mechanism.joint(joint.name))) {
+      throw InputError(fmt::format(
+          "{} moves the tool, so the task steers it. Remove its reference, or lock it", joint.name));
+    }
+  }
+  std::vector<std::string> loose =
+      kinematics.toolFloats() ? std::vector<std::string>{"a ball or free joint"} : std::vector<std::string>();
+  std::vector<IdleJoint> restrained = experiment.fittings.idleJoints;
+  std::erase_if(restrained, [](const IdleJoint& idle) { return idle.state == IdleState::Passive; });
+  for (const JointInfo& joint : mechanism.joints()) {
+    if (kinematics.movesTool(joint) && !lists(experiment.joints, joint.name) &&
+        !lists(restrained, joint.name) && mechanism.mimicOf(joint.name) == nullptr) {
+      loose.push_back(joint.name);
+    }
+  }
+  if (!loose.empty()) {
+    experiment.warnings.push_back(fmt::format(
+        "The task is planned as if these stayed where they start, but they are passive: {}.", join(loose)));
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const TaskPlan> PlanCache::planOf(const TaskProblem& problem) {
+  if (const std::lock_guard lock(mutex_); plan_ && problem == problem_) {
+    return plan_;
+  }
+  auto plan = std::make_shared<const TaskPlan>(planTask(problem));
+  const std::lock_guard lock(mutex_);
+  problem_ = problem;
+  return plan_ = plan;
+}
+
+Fittings fittingsOf(const ExperimentBundle& bundle) {
+  const ExperimentSpec& spec = bundle.spec;
+  const Mechanism& mechanism = *bundle.model->mechanism;
+  Fittings fittings = spec.fittings;
+  const auto isOpen = [&](const std::string& joint) {
+    return !lists(spec.joints, joint) && !lists(fittings.idleJoints, joint);
+  };
+  for (const JointInfo& joint : mechanism.joints()) {
+    if (spec.otherJoints != IdleState::Passive && isOpen(joint.name) &&
+        mechanism.mimicOf(joint.name) == nullptr && !leadsADrivenJoint(bundle, joint.name)) {
+      fittings.idleJoints.push_back({joint.name, spec.otherJoints});
+    }
+  }
+  for (const Mimic& mimic : mechanism.mimics()) {
+    if (fittings.locks(mimic.leader.name) && isOpen(mimic.follower.name)) {
+      fittings.idleJoints.push_back({mimic.follower.name, IdleState::Locked});
+    }
+  }
+  return fittings;
+}
+
+TaskProblem taskProblemOf(const ExperimentBundle& bundle, const Experiment& experiment) {
+  TaskProblem problem{
+      {experiment.mechanism, *experiment.fittings.tool, namesOf(experiment.joints), startingPose(experiment)},
+      bundle.spec.program,
+      bundle.spec.simulation.referenceRate};
+  problem.arm.tool = {problem.arm.tool.frame,
+                      problem.arm.tool.offset};  // The payload has no say in the plan.
+  return problem;
+}
+
+double resolveProgram(const ExperimentBundle& bundle, Experiment& experiment) {
+  const ExperimentSpec& spec = bundle.spec;
+  if (spec.program) {
+    experiment.task = locateErrors(spec.program.task ? "task" : "iso9283", [&] {
+      if (!experiment.fittings.tool) {
+        throw InputError("needs a tool");
+      }
+      checkChain(bundle, experiment);
+      const TaskProblem problem = taskProblemOf(bundle, experiment);
+      return bundle.model->plans ? bundle.model->plans->planOf(problem) : PlanCache().planOf(problem);
+    });
+    addUnique(experiment.warnings, experiment.task->warnings);
+  }
+  for (std::size_t i = 0; i < spec.joints.size(); ++i) {
+    JointSetup& joint = experiment.joints[i];
+    if (const Mimic* mimic = experiment.mechanism->mimicOf(joint.name);
+        mimic != nullptr && lists(spec.joints, mimic->leader.name)) {
+      experiment.warnings.push_back(fmt::format(
+          "{} mimics {}, and both have an actuator, so the two may fight.", joint.name, mimic->leader.name));
+    }
+    if (spec.joints[i].hasOwnReference()) {
+      continue;
+    }
+    if (const Quantity quantity =
+            commandedQuantity(modeOf(makeActuator(joint.actuatorKind, joint.parameters)));
+        quantity != Quantity::Position) {
+      throw InputError(fmt::format(
+          "joint {}: has no reference, and so follows positions; but its control.mode follows a {}",
+          joint.name, nameOf(quantity)));
+    }
+    if (experiment.task && experiment.task->references.contains(joint.name)) {
+      joint.reference = experiment.task->references.at(joint.name);
+      joint.initialPosition = joint.reference.series[Quantity::Position].value.front();
+    } else {
+      joint.reference.series[Quantity::Position].append(0, joint.initialPosition);
+    }
+  }
+  if (experiment.task) {
+    return experiment.task->duration;
+  }
+  return std::any_of(spec.joints.begin(), spec.joints.end(), std::mem_fn(&JointSpec::hasOwnReference))
+             ? 0.0
+             : standingDuration;
+}
+
+}  // namespace twinbench

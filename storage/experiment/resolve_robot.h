@@ -1,0 +1,35 @@
+#pragma once
+
+// The parts of `resolve` that concern the joints with no actuator, and the tool.
+
+#include <mutex>
+
+#include "core/simulation/experiment.h"
+#include "core/task/task_plan.h"
+#include "storage/experiment/bundle.h"
+
+namespace twinbench {
+
+/// Keeps a model's last plan, since most edits change a gain and not the motion. Threads may share it.
+class PlanCache {
+ public:
+  /// Throws InputError.
+  std::shared_ptr<const TaskPlan> planOf(const TaskProblem& problem);
+
+ private:
+  std::mutex mutex_;
+  TaskProblem problem_;
+  std::shared_ptr<const TaskPlan> plan_;
+};
+
+/// With every joint that `other_joints` stands for, and with those that mimic a locked one locked too.
+Fittings fittingsOf(const ExperimentBundle& bundle);
+
+/// `experiment` has the bundle's joints at their initial positions, and a tool.
+TaskProblem taskProblemOf(const ExperimentBundle& bundle, const Experiment& experiment);
+
+/// Gives a reference to each joint that has none of its own, and returns how long those last. Throws
+/// InputError.
+double resolveProgram(const ExperimentBundle& bundle, Experiment& experiment);
+
+}  // namespace twinbench

@@ -1,0 +1,172 @@
+#include <algorithm>
+
+#include "storage/experiment/task_file.h"
+
+namespace twinbench {
+namespace {
+
+Vector3 readVector(const TomlNode& list, std::string_view siUnit, const Range& range = coordinateRange) {
+  const std::vector<TomlNode>& items = list.items();
+  if (items.size() != 3) {
+    list.fail("must have three values");
+  }
+  return {items[0].quantity(siUnit, range), items[1].quantity(siUnit, range),
+          items[2].quantity(siUnit, range)};
+}
+
+/// Each leaves its target alone if the table lacks the key.
+template <class Target>
+void takeVector(const TomlNode& table, std::string_view key, std::string_view siUnit, Target& target,
+                const Range& range = coordinateRange) {
+  if (const TomlNode* node = table.find(key)) {
+    target = readVector(*node, siUnit, range);
+  }
+}
+
+template <class Target>
+void takeQuantity(const TomlNode& table, std::string_view key, std::string_view siUnit, const Range& range,
+                  Target& target) {
+  if (const TomlNode* node = table.find(key)) {
+    target = node->quantity(siUnit, range);
+  }
+}
+
+template <class Target>
+void takeFlag(const TomlNode& table, std::string_view key, Target& target) {
+  if (const TomlNode* node = table.find(key)) {
+    target = node->flag();
+  }
+}
+
+std::optional<int> cyclesIn(const TomlNode& table) {
+  const TomlNode* node = table.find("cycles");
+  return node != nullptr ? std::optional(static_cast<int>(node->quantity("", cycleRange))) : std::nullopt;
+}
+
+Tool readTool(const TomlNode& table, const Mechanism& mechanism) {
+  table.allowOnly({"frame", "offset", "payload", "payload_centre", "payload_inertia"});
+  Tool tool{table.at("frame").text()};
+  locateErrors(table.at("frame").place(), [&] { return mechanism.frame(tool.frame).body; });
+  takeVector(table, "offset", "m", tool.offset);
+  takeQuantity(table, "payload", "kg", payloadRange, tool.payload);
+  takeVector(table, "payload_centre", "m", tool.payloadCentre);
+  takeVector(table, "payload_inertia", "kg*m^2", tool.payloadInertia, payloadRange);
+  if (const auto& [x, y, z] = tool.payloadInertia; 2 * std::max({x, y, z}) > (x + y + z) * (1 + 1e-6)) {
+    table.at("payload_inertia").fail("no solid has one moment larger than the sum of the others");
+  }
+  return tool;
+}
+
+Pace readPace(const TomlNode& table) {
+  const bool timed = table.find("duration") != nullptr;
+  if (timed == (table.find("speed") != nullptr) || (timed && table.find("acceleration") != nullptr)) {
+    table.fail("needs either a `duration`, or a `speed` and perhaps an `acceleration`");
+  }
+  Pace pace;
+  takeQuantity(table, "duration", "s", moveDurationRange, pace.duration);
+  takeQuantity(table, "speed", "m/s", toolSpeedRange, pace.speed);
+  takeQuantity(table, "acceleration", "m/s^2", toolAccelerationRange, pace.acceleration);
+  return pace;
+}
+
+Move readMove(const TomlNode& table) {
+  Move move{static_cast<Move::Kind>(table.at("kind").choice(moveKindNames)), table.textOr("name", "")};
+  const auto allow = [&](std::vector<std::string> keys) {
+    keys.insert(keys.end(), {"kind", "name", "rpy", "duration", "speed", "acceleration", "hold"});
+    table.allowOnly(keys);
+  };
+  if (move.kind == Move::Kind::Line) {
+    allow({"to"});
+    move.points = {readVector(table.at("to"), "m")};
+  } else if (move.kind == Move::Kind::Circle) {
+    allow({"centre", "axis", "turns"});
+    move.points = {readVector(table.at("centre"), "m")};
+    takeVector(table, "axis", "", move.axis);
+    takeQuantity(table, "turns", "", turnsRange, move.turns);
+    if (move.axis.norm() == 0) {
+      table.at("axis").fail("must have a length");
+    }
+  } else {
+    allow({"points", "stop"});
+    for (const TomlNode& point : table.at("points").items()) {
+      move.points.push_back(readVector(point, "m"));
+    }
+    if (move.points.empty()) {
+      table.at("points").fail("must have at least one point");
+    }
+    takeFlag(table, "stop", move.stops);
+  }
+  takeVector(table, "rpy", "rad", move.angles);
+  takeQuantity(table, "hold", "s", holdRange, move.hold);
+  move.pace = readPace(table);
+  return move;
+}
+
+Task readTask(const TomlNode& table) {
+  table.allowOnly({"start", "rpy", "hold", "cycles", "move", "keep_orientation", "supply_velocity"});
+  Task task{.cycles = cyclesIn(table).value_or(1)};
+  takeVector(table, "start", "m", task.start);
+  takeVector(table, "rpy", "rad", task.startAngles);
+  takeQuantity(table, "hold", "s", holdRange, task.hold);
+  for (const TomlNode& move : table.at("move").items()) {
+    task.moves.push_back(readMove(move));
+  }
+  if (task.moves.empty()) {
+    table.at("move").fail("a task needs at least one [[task.move]]");
+  }
+  return task;
+}
+
+IsoTest readIsoTest(const TomlNode& table) {
+  table.allowOnly({"tests", "centre", "side", "rpy", "cycles", "speed", "acceleration", "hold", "band",
+                   "keep_orientation", "supply_velocity"});
+  IsoTest test{.cycles = cyclesIn(table)};
+  if (const TomlNode* tests = table.find("tests")) {
+    test.tests.clear();
+    for (const TomlNode& item : tests->items()) {
+      const std::string& name = item.text();
+      test.tests.push_back(locateErrors(item.place(), [&] { return testNamed(name, isoTestCount); }));
+    }
+    if (test.tests.empty()) {
+      tests->fail("must name at least one test; leave it out for all");
+    }
+  }
+  if (table.find("centre") != nullptr || table.find("side") != nullptr) {
+    test.cube = {readVector(table.at("centre"), "m"), table.at("side").quantity("m", extentRange)};
+  }
+  takeVector(table, "rpy", "rad", test.angles);
+  takeQuantity(table, "speed", "m/s", toolSpeedRange, test.speed);
+  takeQuantity(table, "acceleration", "m/s^2", toolAccelerationRange, test.acceleration);
+  takeQuantity(table, "hold", "s", isoHoldRange, test.hold);
+  takeQuantity(table, "band", "m", extentRange, test.band);
+  return test;
+}
+
+}  // namespace
+
+void readToolAndProgram(const TomlNode& top, const Mechanism& mechanism, ExperimentSpec& spec) {
+  if (const TomlNode* tool = top.find("tool")) {
+    spec.fittings.tool = readTool(*tool, mechanism);
+  }
+  const TomlNode* task = top.find("task");
+  const TomlNode* test = top.find("iso9283");
+  const TomlNode* table = task != nullptr ? task : test;
+  if (table == nullptr) {
+    return;
+  }
+  if (task != nullptr && test != nullptr) {
+    test->fail("cannot go with a [task]; give each an experiment of its own");
+  }
+  if (!spec.fittings.tool) {
+    table->fail("needs a [tool], with the `frame` that is to follow it");
+  }
+  if (task != nullptr) {
+    spec.program.task = readTask(*task);
+  } else {
+    spec.program.isoTest = readIsoTest(*test);
+  }
+  takeFlag(*table, "keep_orientation", spec.program.orients);
+  takeFlag(*table, "supply_velocity", spec.program.suppliesVelocity);
+}
+
+}  // namespace twinbench
