@@ -43,8 +43,7 @@ void useHome(const Scratch& scratch) {
 
 Workbench::Workbench(const std::string& file) {
   window.show();
-  window.activateWindow();
-  require(QTest::qWaitForWindowActive(&window, patience), "the window did not open");
+  activate();
   window.open(file.c_str());
   settle();
 }
@@ -61,6 +60,11 @@ void Workbench::settle() {
           "a panel did not refresh");
   QApplication::processEvents();  // A plot draws one turn of the event loop later.
   QApplication::processEvents();
+}
+
+void Workbench::activate() {
+  window.activateWindow();
+  require(QTest::qWaitForWindowActive(&window, patience), "the window did not become active");
 }
 
 void Workbench::press(QKeyCombination keys) {

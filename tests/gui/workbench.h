@@ -38,6 +38,8 @@ class Workbench {
 
   /// Waits until no job is left, and what they have changed is drawn.
   void settle();
+  /// Gives the window the keyboard again after a dialog, as a window manager would.
+  void activate();
   void press(QKeyCombination keys);
   /// Replaces the text of a field, and leaves it with Tab.
   void type(const QString& field, const QString& text);

@@ -4,6 +4,7 @@
 
 #include "app/workflow/examples.h"
 #include "app/workflow/loading.h"
+#include "core/base/text.h"
 #include "storage/file/files.h"
 #include "ui/document/jobs.h"
 #include "ui/document/notices.h"
@@ -13,6 +14,7 @@ namespace twinbench {
 namespace {
 
 constexpr const char* jobKey = "open";
+constexpr const char* editKey = "edit";
 
 /// The experiment of the latest run, or else the first; empty if the project has none.
 std::string lastUsedExperiment(const Project& project) {
@@ -47,7 +49,8 @@ class Document::Replacement : public QUndoCommand {
  private:
   void apply(const ExperimentPtr& experiment) {
     const ExperimentPtr& shown = document_.experiment_;
-    document_.show(experiment, !shown || shown->bundle.spec.name != experiment->bundle.spec.name);
+    document_.show(experiment, !shown || shown->bundle.spec.name != experiment->bundle.spec.name ||
+                                   namesOf(shown->resolved.joints) != namesOf(experiment->resolved.joints));
     if (!document_.dragging_) {
       document_.store();
     }
@@ -93,6 +96,17 @@ void Document::importExperiment(const QString& file, const QString& projectPath)
          locateErrors(source, [&] { return resolve(bundle); });
          Project(target, Project::Open::OrCreate).saveExperiment(bundle.snapshot());
          return bundle.spec.name;
+       });
+}
+
+void Document::addExperiment(const ExperimentBundle& bundle, const QString& projectPath) {
+  open(projectPath, Project::Open::Existing,
+       [bundle, target = projectPath.toStdString()](RunControl& /*control*/) {
+         Project project(target, Project::Open::OrCreate);
+         ExperimentBundle added = bundle;
+         added.spec.name = unusedName(bundle.spec.name, namesOf(project.items(FileRole::Experiment)));
+         project.saveExperiment(added.snapshot());
+         return added.spec.name;
        });
 }
 
@@ -157,6 +171,30 @@ void Document::edit(const QString& description, const std::function<void(Experim
   if (bundle.snapshot().hash() != experiment_->hash) {
     undoStack_.push(new Replacement(*this, description, OpenExperiment::of(std::move(bundle))));
   }
+}
+
+void Document::editLater(const QString& description, const std::function<void(ExperimentBundle&)>& change,
+                         const std::function<void(const QString&)>& done) {
+  jobs_.start(editKey, tr("Planning"),
+              [=, this, before = experiment_](RunControl& /*control*/) -> Jobs::Completion {
+                try {
+                  ExperimentBundle bundle = before->bundle;
+                  change(bundle);
+                  return [=, this, after = OpenExperiment::of(std::move(bundle))] {
+                    const bool current = experiment_ == before;
+                    if (current && after->hash != before->hash) {
+                      undoStack_.push(new Replacement(*this, description, after));
+                    }
+                    done(current ? QString() : tr("The experiment has changed meanwhile. Try again."));
+                  };
+                } catch (const Error& error) {
+                  return [done, message = QString(error.what())] { done(message); };
+                }
+              });
+}
+
+void Document::cancelLaterEdit() {
+  jobs_.cancel(editKey);
 }
 
 void Document::beginDrag() {

@@ -30,6 +30,8 @@ class Document : public QObject {
   /// Copies an experiment file, with all that it names, into the project at `projectPath`, and opens it
   /// there.
   void importExperiment(const QString& file, const QString& projectPath);
+  /// Puts a new experiment into the project at `projectPath`, under a name that is free, and opens it there.
+  void addExperiment(const ExperimentBundle& bundle, const QString& projectPath);
   void selectExperiment(const std::string& name);
   [[nodiscard]] bool isOpening() const;
 
@@ -47,6 +49,12 @@ class Document : public QObject {
   /// Changes the open experiment, as one undo step. Throws InputError, and changes nothing, if `change` does
   /// or if the result is not a valid experiment.
   void edit(const QString& description, const std::function<void(ExperimentBundle&)>& change);
+  /// The same for a change that is slow to work out. `change` runs on another thread. `done` gets an empty
+  /// message once the edit is made, or else the reason why it is not. It is not called if the edit is
+  /// cancelled.
+  void editLater(const QString& description, const std::function<void(ExperimentBundle&)>& change,
+                 const std::function<void(const QString&)>& done);
+  void cancelLaterEdit();
   /// The edits between these two make one undo step, and are stored once.
   void beginDrag();
   void endDrag();

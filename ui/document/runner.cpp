@@ -64,7 +64,9 @@ Runner::Runner(const Document& document, RunList& runs, Jobs& jobs, Notices& not
 
 void Runner::run() {
   if (document_.experiment() && !isRunning()) {
-    start(document_.experiment()->bundle, true);
+    const ExperimentBundle& bundle = document_.experiment()->bundle;
+    selects_ = true;
+    start(bundle, !bundle.spec.program.isoTest);
   }
 }
 
@@ -72,6 +74,7 @@ void Runner::runIdealCounterpart() {
   if (document_.experiment() && !isRunning()) {
     ExperimentBundle bundle = document_.experiment()->bundle;
     useIdealCounterparts(bundle);
+    selects_ = false;
     start(bundle, false);
   }
 }
@@ -124,7 +127,7 @@ void Runner::takeChunk(const Trace& chunk, std::size_t stride, const RunProgress
 }
 
 void Runner::finish(const RunRecord& record) {
-  runs_.add({record, live_, stride_}, interactive_);
+  runs_.add({record, live_, stride_}, selects_);
   if (record.outcome.status == RunStatus::Diverged) {
     notices_.fail(toQt(record.outcome.failure));
   }

@@ -22,7 +22,7 @@ class Runner : public QObject {
  public:
   Runner(const Document& document, RunList& runs, Jobs& jobs, Notices& notices);
 
-  /// Runs at the set speed.
+  /// Runs at the set speed. An ISO 9283 test goes as fast as it can, and takes no edits meanwhile.
   void run();
   /// Runs the ideal PD with the twin's gains, as fast as it can.
   void runIdealCounterpart();
@@ -65,7 +65,8 @@ class Runner : public QObject {
   int runNumber_ = 0;  ///< Tells the chunks of this run from those of one that was stopped.
   ExperimentBundle started_;
   ExperimentBundle forwarded_;  ///< The experiment as the run knows it, after the edits so far.
-  bool interactive_ = false;    ///< It is paced, takes edits, and is selected when it ends.
+  bool interactive_ = false;    ///< It is paced, and takes edits.
+  bool selects_ = false;        ///< It is selected when it ends.
   bool paused_ = false;
   double speed_ = 1.0;
   EngineKind engine_ = EngineKind::Auto;

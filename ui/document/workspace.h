@@ -2,6 +2,7 @@
 
 #include "ui/document/document.h"
 #include "ui/document/jobs.h"
+#include "ui/document/measurement_list.h"
 #include "ui/document/notices.h"
 #include "ui/document/playhead.h"
 #include "ui/document/previewer.h"
@@ -26,6 +27,7 @@ class Workspace : public QObject {
   Jobs jobs{notices};
   Document document{jobs, notices};
   RunList runs{document, jobs, notices};
+  MeasurementList measurements{document, jobs, notices};
   Runner runner{document, runs, jobs, notices};
   Previewer previewer{document, runs, runner, jobs};
   Playhead playhead;

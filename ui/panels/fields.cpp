@@ -2,8 +2,11 @@
 
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QFontDatabase>
 #include <QLabel>
 #include <QLocale>
+#include <QPlainTextEdit>
+#include <QVBoxLayout>
 
 #include "storage/file/files.h"
 #include "ui/document/qt_text.h"
@@ -64,6 +67,27 @@ QString recordingName(const std::string& file, bool synthetic) {
   return synthetic && !name.startsWith("synthetic", Qt::CaseInsensitive)
              ? QLabel::tr("synthetic: %1").arg(name)
              : name;
+}
+
+void openDialog(QDialog* dialog) {
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->open();
+}
+
+void showText(QWidget* parent, const QString& title, const QString& text) {
+  auto* dialog = new QDialog(parent);
+  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  dialog->setWindowTitle(title);
+  dialog->resize(920, 560);
+  auto* view = new QPlainTextEdit(text, dialog);
+  view->setReadOnly(true);
+  view->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close, dialog);
+  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+  auto* layout = new QVBoxLayout(dialog);
+  layout->addWidget(view);
+  layout->addWidget(buttons);
+  dialog->show();
 }
 
 }  // namespace twinbench

@@ -42,4 +42,10 @@ QString legendEntry(const QString& mark, const QColor& colour, const QString& na
 /// A recording's file name, with the word "synthetic" if it is.
 QString recordingName(const std::string& file, bool synthetic);
 
+/// Shows a dialog that belongs to its window until it closes, and is then deleted.
+void openDialog(QDialog* dialog);
+
+/// Shows text in a window of its own.
+void showText(QWidget* parent, const QString& title, const QString& text);
+
 }  // namespace twinbench

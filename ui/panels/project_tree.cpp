@@ -3,6 +3,7 @@
 #include <QContextMenuEvent>
 #include <QMenu>
 
+#include "app/workflow/measurements.h"
 #include "storage/file/files.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
@@ -16,6 +17,7 @@ namespace {
 constexpr int nameRole = Qt::UserRole;
 constexpr int hashRole = Qt::UserRole + 1;
 constexpr int runRole = Qt::UserRole + 2;
+constexpr int measurementRole = Qt::UserRole + 3;
 
 void setBold(QTreeWidgetItem* item, bool bold) {
   if (QFont font = item->font(0); font.bold() != bold) {
@@ -54,20 +56,28 @@ ProjectTree::ProjectTree(Workspace& workspace, QWidget* parent) : QTreeWidget(pa
   sections_[FileRole::Parameters] = addSection(tr("Parameters"), true);
   sections_[FileRole::Model] = addSection(tr("Model files"), false);
   sections_[FileRole::Recording] = addSection(tr("Recordings"), true);
+  measurements_ = addSection(tr("Measurements"), true);
+  measurements_->setHidden(true);
   runs_ = addSection(tr("Runs"), true);
 
   connect(&workspace.document, &Document::contentsChanged, this, &ProjectTree::fillItems);
+  connect(&workspace.measurements, &MeasurementList::recordsChanged, this, &ProjectTree::fillMeasurements);
   connect(&workspace.runs, &RunList::recordsChanged, this, &ProjectTree::fillRuns);
   connect(&workspace.runs, &RunList::shownChanged, this, &ProjectTree::showTicks);
   connect(this, &QTreeWidget::currentItemChanged, this, &ProjectTree::choose);
   connect(this, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
     if (const QVariant run = item->data(0, runRole); run.isValid()) {
       workspace_.runs.setTicked(run.toLongLong(), item->checkState(0) == Qt::Checked);
+    } else if (item->parent() == measurements_) {
+      workspace_.measurements.setTicked(item->data(0, measurementRole).toLongLong(),
+                                        item->checkState(0) == Qt::Checked);
     }
   });
   connect(this, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) {
     if (item->parent() == sections_[FileRole::Recording]) {
       emit recordingActivated(item->data(0, nameRole).toString(), item->data(0, hashRole).toString());
+    } else if (item->parent() == measurements_) {
+      emit measurementActivated(item->data(0, measurementRole).toLongLong());
     }
   });
 }
@@ -128,6 +138,21 @@ void ProjectTree::fillRuns() {
     runItems_[run.id] = row;
   }
   showTicks();
+}
+
+void ProjectTree::fillMeasurements() {
+  const QSignalBlocker blocker(this);
+  qDeleteAll(measurements_->takeChildren());
+  for (const MeasurementRecord& measurement : workspace_.measurements.records()) {
+    auto* row = new QTreeWidgetItem({toQt(nameOf(measurement))});
+    row->setSizeHint(0, rowSize(this));
+    row->setData(0, measurementRole, static_cast<qlonglong>(measurement.id));
+    row->setCheckState(0, workspace_.measurements.isTicked(measurement.id) ? Qt::Checked : Qt::Unchecked);
+    row->setToolTip(0, plainToolTip(toQt(nameOf(measurement) + '\n' + measurement.experiment + '\n' +
+                                         measurement.created)));
+    measurements_->insertChild(0, row);
+  }
+  measurements_->setHidden(measurements_->childCount() == 0);
 }
 
 void ProjectTree::showTicks() {

@@ -20,6 +20,8 @@ class ProjectTree : public QTreeWidget {
  signals:
   /// The user wants to choose this stored recording's channels.
   void recordingActivated(const QString& name, const QString& sha256);
+  /// The user wants to see where this measurement came from.
+  void measurementActivated(qlonglong id);
 
  protected:
   void contextMenuEvent(QContextMenuEvent* event) override;
@@ -28,11 +30,13 @@ class ProjectTree : public QTreeWidget {
   QTreeWidgetItem* addSection(const QString& title, bool expanded);
   void fillItems();
   void fillRuns();
+  void fillMeasurements();
   void showTicks();
   void choose(QTreeWidgetItem* item);
 
   Workspace& workspace_;
   std::map<FileRole, QTreeWidgetItem*> sections_;
+  QTreeWidgetItem* measurements_ = nullptr;
   QTreeWidgetItem* runs_ = nullptr;
   std::map<std::int64_t, QTreeWidgetItem*> runItems_;
 };

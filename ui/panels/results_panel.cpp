@@ -2,12 +2,15 @@
 
 #include <QHeaderView>
 #include <QLabel>
+#include <QPlainTextEdit>
 #include <QScrollBar>
 #include <QTreeWidget>
 #include <QVBoxLayout>
 #include <algorithm>
 #include <cmath>
 
+#include "app/workflow/measurements.h"
+#include "core/base/text.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/panels/fields.h"
@@ -120,6 +123,7 @@ ResultsPanel::ResultsPanel(Workspace& workspace, QWidget* parent)
     : QWidget(parent),
       workspace_(workspace),
       table_(new QTreeWidget(this)),
+      conditions_(new QPlainTextEdit(this)),
       advice_(quietLabel({}, this)),
       warnings_(plainLabel({}, this)) {
   table_->setObjectName("results");
@@ -137,6 +141,10 @@ ResultsPanel::ResultsPanel(Workspace& workspace, QWidget* parent)
   for (int column = 1; column < columns; ++column) {
     table_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
   }
+  conditions_->setObjectName("conditions");
+  conditions_->setReadOnly(true);
+  conditions_->setFrameShape(QFrame::NoFrame);
+  scaleFont(conditions_, 0.9);
   warnings_->setObjectName("warnings");
   warnings_->setForegroundRole(cautionRole);
   advice_->setObjectName("advice");
@@ -145,6 +153,7 @@ ResultsPanel::ResultsPanel(Workspace& workspace, QWidget* parent)
   layout->setContentsMargins(0, 0, 0, 2);
   layout->setSpacing(2);
   layout->addWidget(table_, 1);
+  layout->addWidget(conditions_, 1);
   for (QLabel* label : {advice_, warnings_}) {
     scaleFont(label, 0.9);
     label->setContentsMargins(6, 0, 6, 0);
@@ -152,6 +161,7 @@ ResultsPanel::ResultsPanel(Workspace& workspace, QWidget* parent)
     layout->addWidget(label);
   }
   connect(&workspace.runs, &RunList::shownChanged, this, &ResultsPanel::refresh);
+  connect(&workspace.measurements, &MeasurementList::changed, this, &ResultsPanel::refresh);
   connect(&workspace.document, &Document::experimentChanged, this, &ResultsPanel::refresh);
   refresh();
 }
@@ -163,6 +173,7 @@ void ResultsPanel::refresh() {
     return left.record.id < right.record.id;
   });
   fillTable(runs);
+  showConditions(runs);
 
   QStringList warnings;
   for (const ShownRun& run : runs) {
@@ -178,11 +189,36 @@ void ResultsPanel::refresh() {
       warnings << QString("%1: %2").arg(name, toQt(warning));
     }
   }
+  for (const MeasurementRecord* measurement : workspace_.measurements.shown()) {
+    for (const std::string& warning : measurement->warnings) {
+      warnings << QString("M%1: %2").arg(measurement->id).arg(toQt(warning));
+    }
+  }
   const qsizetype hidden = warnings.size() - mostWarnings;
   showError(warnings_, warnings.mid(0, mostWarnings).join('\n') +
                            (hidden > 0 ? tr("\nPoint here for %1 more.").arg(hidden) : QString()));
   warnings_->setToolTip(plainToolTip(warnings.join('\n')));
   advice_->setText(advice(runs));
+}
+
+void ResultsPanel::showConditions(const std::vector<ShownRun>& runs) {
+  QStringList paragraphs;
+  const auto add = [&](const QString& name, const Assessment& accuracy) {
+    if (!accuracy.conditions.empty()) {
+      paragraphs.prepend(name + '\n' + toQt("• " + join(accuracy.conditions, "\n• ")));
+    }
+  };
+  for (const ShownRun& run : runs) {
+    add(run.name(), run.record.outcome.accuracy);
+  }
+  for (const MeasurementRecord* measurement : workspace_.measurements.shown()) {
+    add(toQt(nameOf(*measurement)), measurement->accuracy);
+  }
+  if (const QString text = paragraphs.join("\n\n"); text != conditions_->toPlainText()) {
+    conditions_->setPlainText(text);
+  }
+  conditions_->setVisible(!paragraphs.isEmpty());
+  table_->setVisible(paragraphs.isEmpty() || table_->topLevelItemCount() > 0);
 }
 
 void ResultsPanel::fillTable(const std::vector<ShownRun>& runs) {
@@ -211,9 +247,15 @@ QString ResultsPanel::advice(const std::vector<ShownRun>& runs) const {
   if (QString recordings = describeRecordings(runs); !recordings.isEmpty()) {
     return recordings;
   }
+  if (experiment->bundle.spec.program) {
+    return tr("For measured figures beside these, use File ▸ Open Tracker Data.");
+  }
   const std::vector<JointSpec>& joints = experiment->bundle.spec.joints;
   const bool measured = std::any_of(joints.begin(), joints.end(),
                                     [](const JointSpec& joint) { return joint.measured.has_value(); });
+  if (!measured && experiment->bundle.spec.fittings.tool) {
+    return tr("Give the tool something to do, from the Robot menu.");
+  }
   return measured ? tr("Press Run to score the experiment against its recording.")
                   : tr("To get a score, use File ▸ Open Recording, then press Run.");
 }

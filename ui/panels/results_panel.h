@@ -4,6 +4,7 @@
 #include <vector>
 
 class QLabel;
+class QPlainTextEdit;
 class QTreeWidget;
 
 namespace twinbench {
@@ -11,7 +12,8 @@ namespace twinbench {
 class Workspace;
 struct ShownRun;
 
-/// The stored scores of the ticked runs, side by side, with their failures and warnings.
+/// The stored scores of the ticked runs, side by side, with their failures and warnings; and the conditions
+/// under which their accuracy, and that of the ticked measurements, was found.
 class ResultsPanel : public QWidget {
   Q_OBJECT
 
@@ -20,11 +22,13 @@ class ResultsPanel : public QWidget {
 
  private:
   void refresh();
+  void showConditions(const std::vector<ShownRun>& runs);
   void fillTable(const std::vector<ShownRun>& runs);
   [[nodiscard]] QString advice(const std::vector<ShownRun>& runs) const;
 
   Workspace& workspace_;
   QTreeWidget* table_;
+  QPlainTextEdit* conditions_;
   QLabel* advice_;
   QLabel* warnings_;
   QStringList listed_;  ///< Stands for the runs in the table.

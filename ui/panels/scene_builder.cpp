@@ -15,20 +15,9 @@ bool hasRecordedPosition(const JointSetup& joint) {
   return !joint.measured.series[Quantity::Position].empty();
 }
 
-std::vector<double> initialPose(const Experiment& experiment) {
-  std::vector<double> pose;
-  for (const Coordinate& coordinate : experiment.mechanism->coordinates()) {
-    pose.push_back(coordinate.rest);
-  }
-  for (const JointSetup& joint : experiment.joints) {
-    pose[experiment.mechanism->joint(joint.name).coordinate] = joint.initialPosition;
-  }
-  return pose;
-}
-
 /// A run of another model moves the coordinates that it shares with this one.
 Pose poseOf(const Experiment& experiment, const ShownRun& run, double time) {
-  Pose pose{initialPose(experiment), runColour(run.record.id)};
+  Pose pose{startingPose(experiment), runColour(run.record.id)};
   const std::size_t sample = run.trace->indexAt(time);
   const std::vector<Coordinate>& coordinates = experiment.mechanism->coordinates();
   for (std::size_t i = 0; i < coordinates.size(); ++i) {
@@ -65,7 +54,7 @@ const JointSetup* firstRecordedJoint(const Experiment& experiment) {
 }
 
 SceneContent buildScene(const Experiment& experiment, const std::vector<ShownRun>& runs, double time) {
-  SceneContent content{.solid = runs.empty() ? Pose{initialPose(experiment)}
+  SceneContent content{.solid = runs.empty() ? Pose{startingPose(experiment)}
                                              : poseOf(experiment, runs.back(), time)};
   if (const auto recorded = recordedPose(experiment, content.solid, time)) {
     content.ghosts.push_back(*recorded);

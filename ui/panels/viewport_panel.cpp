@@ -58,6 +58,13 @@ void ViewportPanel::setOverlayVisible(bool visible) {
   }
 }
 
+void ViewportPanel::showOwnColours(bool own) {
+  ownColours_ = own;
+  if (viewport_ != nullptr) {
+    refresh();
+  }
+}
+
 void ViewportPanel::resetCamera() {
   if (viewport_ != nullptr) {
     viewport_->resetCamera();
@@ -75,6 +82,7 @@ void ViewportPanel::refresh() {
   const double time = workspace_.playhead.time();
   SceneContent content = buildScene(experiment, runs, time);
 
+  content.solid.colour = ownColours_ ? std::nullopt : content.solid.colour;
   QStringList lines{tr("Initial pose")};
   if (!runs.empty()) {
     const ShownRun& run = runs.back();
@@ -95,6 +103,13 @@ void ViewportPanel::refresh() {
     lines << legendEntry(
         "●", blend(Qt::white, recordedGhostColour, 0.6F),
         recorded->measured.synthetic ? tr("Ghost: synthetic recording") : tr("Ghost: recorded"));
+  }
+  content.paths = paths_.of(experiment, runs.empty() ? nullptr : &runs.back());
+  if (experiment.task) {
+    lines << legendEntry("╍╍", commandedPathColour, tr("Commanded path"));
+  }
+  if (content.paths.size() > (experiment.task ? 1 : 0)) {
+    lines << legendEntry("━━", content.paths.back().colour, tr("Attained path"));
   }
   caption_->setText(lines.join("<br>"));
   viewport_->setContent(std::move(content));

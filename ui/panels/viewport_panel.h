@@ -4,6 +4,8 @@
 
 class QLabel;
 
+#include "ui/panels/tool_paths.h"
+
 namespace twinbench {
 
 class Viewport;
@@ -17,6 +19,8 @@ class ViewportPanel : public QWidget {
   explicit ViewportPanel(Workspace& workspace, QWidget* parent = nullptr);
 
   void setOverlayVisible(bool visible);
+  /// In place of the run's colour.
+  void showOwnColours(bool own);
   void resetCamera();
 
  private:
@@ -25,6 +29,8 @@ class ViewportPanel : public QWidget {
   Workspace& workspace_;
   Viewport* viewport_ = nullptr;
   QLabel* caption_;
+  ToolPaths paths_;
+  bool ownColours_ = false;
 };
 
 }  // namespace twinbench

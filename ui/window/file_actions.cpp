@@ -7,16 +7,22 @@
 #include <QStandardPaths>
 
 #include "app/workflow/examples.h"
+#include "app/workflow/loading.h"
+#include "app/workflow/robots.h"
 #include "storage/file/files.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
+#include "ui/panels/fields.h"
 #include "ui/panels/recording_dialog.h"
+#include "ui/panels/robot_dialog.h"
+#include "ui/panels/tracker_dialog.h"
 
 namespace twinbench {
 namespace {
 
 constexpr const char* recentKey = "recentProjects";
 constexpr const char* folderKey = "lastFolder";
+constexpr const char* packagesKey = "packagePaths";
 constexpr const char* firstExample = "pendulum";  // It needs no download.
 constexpr qsizetype mostRecent = 8;
 
@@ -56,6 +62,11 @@ void FileActions::fill(QMenu* menu) {
     chooseAndOpen(tr("Open a recording"), tr("Recordings (*.csv *.tsv *.txt);;All files (*)"),
                   &FileActions::openRecording);
   });
+  menu->addAction(tr("&Import Robot…"), Qt::CTRL | Qt::Key_U, this, [this] {
+    chooseAndOpen(tr("Import a robot"), tr("URDF and MJCF (*.urdf *.xml *.mjcf *.xacro);;All files (*)"),
+                  &FileActions::openRobot);
+  });
+  menu->addAction(tr("Open &Tracker Data…"), Qt::CTRL | Qt::Key_T, this, &FileActions::openTrackerData);
 }
 
 void FileActions::fillRecent(QMenu* menu) {
@@ -94,6 +105,8 @@ void FileActions::open(const QString& path) {
     openProject(path);
   } else if (suffix == "toml") {
     openExperiment(path);
+  } else if (isModelFile(path.toStdString())) {
+    openRobot(path);
   } else {
     openRecording(path);
   }
@@ -144,10 +157,51 @@ void FileActions::openProject(const QString& path) {
   workspace_.document.openProject(path, Project::Open::Existing);
 }
 
+QString FileActions::targetProject() const {
+  const Document& document = workspace_.document;
+  return document.project() != nullptr ? document.projectPath() : ownProjectPath("untitled");
+}
+
 void FileActions::openExperiment(const QString& path) {
-  Document& document = workspace_.document;
-  document.importExperiment(
-      path, document.project() != nullptr ? document.projectPath() : ownProjectPath("untitled"));
+  workspace_.document.importExperiment(path, targetProject());
+}
+
+void FileActions::openRobot(const QString& path) {
+  std::vector<std::string> folders;
+  for (const QString& folder : QSettings().value(packagesKey).toStringList()) {
+    folders.push_back(folder.toStdString());
+  }
+  workspace_.notices.withdraw();
+  workspace_.jobs.start(
+      "robot", tr("Reading the robot"), [this, path, folders](RunControl& /*control*/) -> Jobs::Completion {
+        ExperimentBundle bundle = loadRobot(path.toStdString(), folders);
+        locateErrors(path.toStdString(),
+                     [&] { equipRobot(bundle, {guessToolFrame(*bundle.model->mechanism)}); });
+        return [this, path, bundle] {
+          auto* dialog = new RobotDialog(workspace_.document, bundle, targetProject(), window_);
+          connect(dialog, &RobotDialog::meshFolderChosen, this, [this, path](const QString& folder) {
+            QStringList known{folder};
+            known << QSettings().value(packagesKey).toStringList();
+            known.removeDuplicates();
+            QSettings().setValue(packagesKey, known.mid(0, mostRecent));
+            openRobot(path);
+          });
+          openDialog(dialog);
+        };
+      });
+}
+
+void FileActions::openTrackerData() {
+  const QStringList paths = QFileDialog::getOpenFileNames(window_, tr("Open a tracker's tables"),
+                                                          QSettings().value(folderKey).toString(),
+                                                          tr("Tables (*.csv *.tsv *.txt);;All files (*)"));
+  if (!paths.isEmpty()) {
+    QSettings().setValue(folderKey, QFileInfo(paths.front()).absolutePath());
+    if (workspace_.document.project() == nullptr) {
+      workspace_.document.openProject(targetProject(), Project::Open::OrCreate);
+    }
+    openDialog(new TrackerDialog(workspace_.measurements, paths, window_));
+  }
 }
 
 void FileActions::openExample(const Example& example) {
@@ -176,10 +230,7 @@ void FileActions::chooseChannels(const QString& name, const std::function<Blob()
                         [this, read, file = name.toStdString()](RunControl& /*control*/) -> Jobs::Completion {
                           return [this, file, recording = LoadedRecording::read(read(), file)] {
                             if (workspace_.document.experiment()) {
-                              auto* dialog =
-                                  new RecordingDialog(workspace_.document, file, recording, window_);
-                              dialog->setAttribute(Qt::WA_DeleteOnClose);
-                              dialog->open();
+                              openDialog(new RecordingDialog(workspace_.document, file, recording, window_));
                             }
                           };
                         });

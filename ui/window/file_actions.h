@@ -11,7 +11,7 @@ class Blob;
 class Workspace;
 struct Example;
 
-/// The File menu: projects, examples, experiments and recordings.
+/// The File menu: projects, examples, experiments, robots, recordings and trackers' tables.
 class FileActions : public QObject {
   Q_OBJECT
 
@@ -20,7 +20,7 @@ class FileActions : public QObject {
 
   void fill(QMenu* menu);
 
-  /// Opens a project, an experiment (.toml) or a recording, as the name suggests.
+  /// Opens a project, an experiment (.toml), a robot or a recording, as the name suggests.
   void open(const QString& path);
   /// Opens the last project, or else an example.
   void openLastOrExample();
@@ -33,6 +33,9 @@ class FileActions : public QObject {
   void openProject(const QString& path);
   void openExperiment(const QString& path);
   void openRecording(const QString& path);
+  void openRobot(const QString& path);
+  void openTrackerData();
+  [[nodiscard]] QString targetProject() const;
   void openExample(const Example& example);
   void chooseChannels(const QString& name, const std::function<Blob()>& read);
   void fillRecent(QMenu* menu);

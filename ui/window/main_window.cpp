@@ -9,12 +9,15 @@
 #include <QScreen>
 #include <QSettings>
 #include <QSplitter>
+#include <QTabBar>
+#include <QTabWidget>
 #include <QToolBar>
 #include <QVBoxLayout>
 
 #include "app/workflow/provenance.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
+#include "ui/panels/accuracy_panel.h"
 #include "ui/panels/gain_panel.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/plot_panel.h"
@@ -23,6 +26,7 @@
 #include "ui/panels/timeline_bar.h"
 #include "ui/panels/viewport_panel.h"
 #include "ui/window/file_actions.h"
+#include "ui/window/robot_actions.h"
 #include "ui/window/run_actions.h"
 #include "ui/window/theme.h"
 
@@ -33,7 +37,8 @@ MainWindow::MainWindow(Workspace& workspace)
       files_(new FileActions(workspace, this)),
       splitter_(new QSplitter(Qt::Vertical, this)),
       viewport_(new ViewportPanel(workspace, splitter_)),
-      plots_(new PlotPanel(workspace, splitter_)),
+      tabs_(new QTabWidget(splitter_)),
+      plots_(new PlotPanel(workspace)),
       projectDock_(addDock("projectDock", tr("Project"), new ProjectTree(workspace), Qt::LeftDockWidgetArea)),
       gainDock_(
           addDock("gainDock", tr("Gains and parameters"), new GainPanel(workspace), Qt::RightDockWidgetArea)),
@@ -41,6 +46,7 @@ MainWindow::MainWindow(Workspace& workspace)
           addDock("resultsDock", tr("Results"), new ResultsPanel(workspace), Qt::RightDockWidgetArea)) {
   setAcceptDrops(true);
   addCentre();
+  addTabs();
   const auto* runs = new RunActions(workspace, this);
   runs->fill(addBar("runBar", Qt::TopToolBarArea));
   addBar("timelineBar", Qt::BottomToolBarArea)->addWidget(new TimelineBar(workspace));
@@ -55,6 +61,9 @@ MainWindow::MainWindow(Workspace& workspace)
   fileMenu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
   addEditMenu();
   runs->fill(menuBar()->addMenu(tr("E&xperiment")));
+  auto* robots = new RobotActions(workspace, this);
+  robots->fill(menuBar()->addMenu(tr("&Robot")));
+  connect(tree, &ProjectTree::measurementActivated, robots, &RobotActions::showProvenance);
   addViewMenu();
   addHelpMenu();
 
@@ -80,6 +89,23 @@ void MainWindow::addCentre() {
   layout->addWidget(new NoticeBar(workspace_.notices, centre));
   layout->addWidget(splitter_, 1);
   setCentralWidget(centre);
+}
+
+/// The tabs show only when there is a second one to go to.
+void MainWindow::addTabs() {
+  auto* accuracy = new AccuracyPanel(workspace_);
+  tabs_->setObjectName("tabs");
+  tabs_->setDocumentMode(true);
+  tabs_->addTab(plots_, tr("Signals"));
+  tabs_->addTab(accuracy, tr("Accuracy"));
+  tabs_->tabBar()->hide();
+  tabs_->setFocusProxy(nullptr);  // Tab would stop at the hidden bar, and leave the focus where it was.
+  tabs_->setFocusPolicy(Qt::NoFocus);
+  tabs_->tabBar()->setFocusPolicy(Qt::TabFocus);
+  connect(accuracy, &AccuracyPanel::relevanceChanged, this, [this](bool relevant) {
+    tabs_->tabBar()->setVisible(relevant);
+    tabs_->setCurrentIndex(relevant ? 1 : 0);
+  });
 }
 
 QDockWidget* MainWindow::addDock(const char* name, const QString& title, QWidget* panel,
@@ -119,6 +145,8 @@ void MainWindow::addViewMenu() {
   menu->addAction(tr("Reset &Layout"), this, &MainWindow::resetLayout);
   menu->addSeparator();
   menu->addAction(tr("Reset &Camera"), viewport_, &ViewportPanel::resetCamera);
+  menu->addAction(tr("The &Model's Own Colours"), Qt::Key_F9, viewport_, &ViewportPanel::showOwnColours)
+      ->setCheckable(true);
   menu->addAction(tr("Show the &Whole Run"), Qt::CTRL | Qt::Key_0, plots_, &PlotPanel::showWholeRun);
   menu->addAction(tr("Debug &Overlay"), Qt::Key_F12, viewport_, &ViewportPanel::setOverlayVisible)
       ->setCheckable(true);

@@ -3,6 +3,7 @@
 #include <QMainWindow>
 
 class QSplitter;
+class QTabWidget;
 
 namespace twinbench {
 
@@ -29,6 +30,7 @@ class MainWindow : public QMainWindow {
 
  private:
   void addCentre();
+  void addTabs();
   QDockWidget* addDock(const char* name, const QString& title, QWidget* panel, Qt::DockWidgetArea area);
   QToolBar* addBar(const char* name, Qt::ToolBarArea area);
   void addEditMenu();
@@ -41,6 +43,7 @@ class MainWindow : public QMainWindow {
   FileActions* files_;
   QSplitter* splitter_;
   ViewportPanel* viewport_;
+  QTabWidget* tabs_;
   PlotPanel* plots_;
   QDockWidget* projectDock_;
   QDockWidget* gainDock_;

@@ -2,21 +2,17 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QDialog>
-#include <QDialogButtonBox>
 #include <QFileDialog>
-#include <QFontDatabase>
 #include <QLabel>
 #include <QMenu>
-#include <QPlainTextEdit>
 #include <QSettings>
 #include <QToolBar>
-#include <QVBoxLayout>
 #include <cmath>
 
 #include "app/workflow/provenance.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
+#include "ui/panels/fields.h"
 #include "ui/panels/gain_dialog.h"
 #include "ui/panels/icons.h"
 #include "ui/panels/sampling_dialog.h"
@@ -25,27 +21,6 @@ namespace twinbench {
 namespace {
 
 constexpr const char* previewKey = "instantPreview";
-
-void openDialog(QDialog* dialog) {
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->open();
-}
-
-void showText(QWidget* parent, const QString& title, const QString& text) {
-  auto* dialog = new QDialog(parent);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
-  dialog->setWindowTitle(title);
-  dialog->resize(920, 560);
-  auto* view = new QPlainTextEdit(text, dialog);
-  view->setReadOnly(true);
-  view->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close, dialog);
-  QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-  auto* layout = new QVBoxLayout(dialog);
-  layout->addWidget(view);
-  layout->addWidget(buttons);
-  dialog->show();
-}
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "viz/plot/axis_style.h"
 #include "viz/plot/colours.h"
 #include "viz/plot/envelope.h"
 
@@ -27,20 +28,6 @@ QCPGraph* addGraph(QCPAxis* timeAxis, QCPAxis* valueAxis, const Series& points) 
   graph->setData({points.time.begin(), points.time.end()}, {points.value.begin(), points.value.end()}, true);
   graph->setAdaptiveSampling(false);
   return graph;
-}
-
-void styleAxis(QCPAxis* axis, const QPalette& palette, const QFont& font) {
-  const QColor paper = palette.color(QPalette::Base);
-  const QColor ink = palette.color(QPalette::Text);
-  axis->setBasePen(blend(paper, ink, 0.35F));
-  axis->setTickPen(blend(paper, ink, 0.35F));
-  axis->setSubTicks(false);
-  axis->setTickLabelColor(blend(paper, ink, 0.75F));
-  axis->setLabelColor(ink);
-  axis->setTickLabelFont(font);
-  axis->setLabelFont(font);
-  axis->grid()->setPen(blend(paper, ink, 0.08F));
-  axis->grid()->setZeroLinePen(blend(paper, ink, 0.22F));
 }
 
 }  // namespace

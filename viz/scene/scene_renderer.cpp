@@ -7,6 +7,7 @@ namespace twinbench {
 namespace {
 
 constexpr int mostGhosts = 8;
+constexpr std::size_t mostPaths = 3;
 constexpr float ghostOpacity = 0.28F;
 constexpr float ghostSwell = 0.005F;  // Of the model's extent: a ghost that lies on the solid shows as a rim.
 
@@ -38,7 +39,9 @@ SceneRenderer::SceneRenderer(const Mechanism& mechanism, bool plain)
   mjv_defaultScene(&scene_);
   mjr_defaultContext(&context_);
   mjr_makeContext(model_.get(), &context_, mjFONTSCALE_100);
-  mjv_makeScene(model_.get(), &scene_, 5000 + (mostGhosts + 1) * static_cast<int>(model_->ngeom));
+  mjv_makeScene(model_.get(), &scene_,
+                5000 + static_cast<int>(mostPaths * ScenePath::mostPieces) +
+                    (mostGhosts + 1) * static_cast<int>(model_->ngeom));
   scene_.flags[mjRND_SHADOW] = scene_.flags[mjRND_REFLECTION] = plain ? 0 : 1;
 }
 
@@ -71,6 +74,20 @@ void SceneRenderer::addGhost(const Pose& pose) {
   }
 }
 
+void SceneRenderer::addPath(const ScenePath& path) {
+  const std::array colour{path.colour.redF(), path.colour.greenF(), path.colour.blueF(), 1.0F};
+  for (const auto& [from, to] :
+       std::span(*path.pieces).first(std::min(path.pieces->size(), ScenePath::mostPieces))) {
+    if (from != to && scene_.ngeom < scene_.maxgeom) {
+      mjvGeom& line = scene_.geoms[scene_.ngeom++];
+      mjv_initGeom(&line, mjGEOM_LINE, nullptr, nullptr, nullptr, colour.data());
+      mjv_connector(&line, mjGEOM_LINE, path.width, std::array{from.x, from.y, from.z}.data(),
+                    std::array{to.x, to.y, to.z}.data());
+      line.category = mjCAT_DECOR;
+    }
+  }
+}
+
 unsigned SceneRenderer::render(const SceneContent& content, mjvCamera& camera, QSize size) {
   if (context_.offWidth != size.width() || context_.offHeight != size.height()) {
     mjr_resizeOffscreen(size.width(), size.height(), &context_);
@@ -88,6 +105,9 @@ unsigned SceneRenderer::render(const SceneContent& content, mjvCamera& camera, Q
   for (const Pose& ghost :
        std::span(content.ghosts).first(std::min<std::size_t>(content.ghosts.size(), mostGhosts))) {
     addGhost(ghost);
+  }
+  for (const ScenePath& path : std::span(content.paths).first(std::min(content.paths.size(), mostPaths))) {
+    addPath(path);
   }
   mjr_setBuffer(mjFB_OFFSCREEN, &context_);
   mjr_render({0, 0, size.width(), size.height()}, &scene_, &context_);

@@ -29,6 +29,7 @@ class SceneRenderer {
  private:
   void place(const Pose& pose);
   void addGhost(const Pose& pose);
+  void addPath(const ScenePath& path);
 
   ModelHandle model_;
   DataHandle data_;

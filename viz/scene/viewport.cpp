@@ -54,7 +54,8 @@ void Viewport::setMechanism(std::shared_ptr<const Mechanism> mechanism) {
 }
 
 void Viewport::setContent(SceneContent content) {
-  if (overlayVisible_ || content.solid != content_.solid || content.ghosts != content_.ghosts) {
+  if (overlayVisible_ || content.solid != content_.solid || content.ghosts != content_.ghosts ||
+      content.paths != content_.paths) {
     redraw();
   }
   content_ = std::move(content);

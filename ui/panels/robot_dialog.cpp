@@ -1,0 +1,227 @@
+#include "ui/panels/robot_dialog.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QTableWidget>
+
+#include "app/workflow/robots.h"
+#include "core/base/text.h"
+#include "core/study/gravity_load.h"
+#include "storage/experiment/catalogue.h"
+#include "storage/file/files.h"
+#include "ui/document/document.h"
+#include "ui/document/qt_text.h"
+#include "ui/panels/fields.h"
+#include "ui/panels/typed_values.h"
+
+namespace twinbench {
+namespace {
+
+enum Column { Joint, Role, Position, Needed, Available };
+
+}  // namespace
+
+RobotDialog::RobotDialog(Document& document, ExperimentBundle bundle, QString projectPath, QWidget* parent)
+    : EditDialog(
+          projectPath.isEmpty() ? tr("Set up the robot") : tr("Import %1").arg(toQt(bundle.spec.model)),
+          parent),
+      document_(document),
+      bundle_(std::move(bundle)),
+      projectPath_(std::move(projectPath)),
+      joints_(new QTableWidget(0, Available + 1, this)),
+      overloads_(plainLabel({}, this)),
+      frame_(new QComboBox(this)),
+      contacts_(new QCheckBox(tr("Let links &collide, which takes the exact engine"), this)),
+      fitGains_(new QCheckBox(tr("Fit every joint's &gains to its inertia"), this)) {
+  resize(780, 600);
+  addJoints();
+  addTool();
+  addNotes();
+  connect(this, &QDialog::rejected, &document, &Document::cancelLaterEdit);
+  showLoads();
+}
+
+void RobotDialog::addJoints() {
+  const Mechanism& mechanism = *bundle_.model->mechanism;
+  const std::vector<double> pose = startingPose(resolve(standingStill(bundle_)));
+  std::vector<std::string> choices = keysOf(bundle_.parameterSets);
+  addUnique(choices, catalogueNames());
+  addUnique(choices, {idleStateNames.begin(), idleStateNames.end()});
+  joints_->setObjectName("joints");
+  joints_->setHorizontalHeaderLabels({tr("Joint"), tr("Actuator or state"), tr("Starts at"),
+                                      tr("Gravity, at worst"), tr("Actuator's most")});
+  joints_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+  joints_->horizontalHeader()->setSectionResizeMode(Joint, QHeaderView::ResizeToContents);
+  joints_->verticalHeader()->hide();
+  joints_->setEditTriggers(QAbstractItemView::NoEditTriggers);
+  joints_->setSelectionMode(QAbstractItemView::NoSelection);
+  for (const JointInfo& joint : mechanism.joints()) {
+    const int row = joints_->rowCount();
+    const Mimic* mimic = mechanism.mimicOf(joint.name);
+    joints_->insertRow(row);
+    joints_->setItem(
+        row, Joint,
+        new QTableWidgetItem(toQt(joint.name) +
+                             (mimic != nullptr ? tr(", mimics %1").arg(toQt(mimic->leader.name)) : "")));
+    QComboBox* role = roles_.emplace_back(new QComboBox(joints_));
+    role->setObjectName("role." + toQt(joint.name));
+    for (const std::string& choice : choices) {
+      role->addItem(toQt(fileNameOf(choice)), toQt(choice));
+    }
+    role->addItem(tr("From a file…"));
+    role->setCurrentIndex(role->findData(toQt(roleOf(bundle_, joint.name))));
+    role->setProperty("first", role->currentIndex());
+    connect(role, &QComboBox::activated, this, [this, role] { chooseRole(role); });
+    QLineEdit* position = positions_.emplace_back(
+        new QLineEdit(shownValue(pose[joint.coordinate], joint.motion == Motion::Rotary ? "deg" : "m",
+                                 unit::position.on(joint.motion)),
+                      joints_));
+    position->setObjectName("position." + toQt(joint.name));
+    position->setProperty("first", position->text());
+    connect(position, &QLineEdit::editingFinished, this, &RobotDialog::showLoads);
+    joints_->setCellWidget(row, Role, role);
+    joints_->setCellWidget(row, Position, position);
+  }
+  overloads_->setObjectName("overloads");
+  overloads_->setForegroundRole(cautionRole);
+  form().addRow(joints_);
+  form().addRow(overloads_);
+}
+
+void RobotDialog::addTool() {
+  const Mechanism& mechanism = *bundle_.model->mechanism;
+  const Tool tool = bundle_.spec.fittings.tool.value_or(Tool{guessToolFrame(mechanism)});
+  frame_->setObjectName("toolFrame");
+  for (const FrameInfo& frame : mechanism.frames()) {
+    frame_->addItem(toQt(frame.name));
+  }
+  frame_->setCurrentText(toQt(tool.frame));
+  form().addRow(tr("&Tool frame"), frame_);
+  offset_ = addField("toolOffset", tr("Tool p&oint, in it"), shownVector(tool.offset, "m", "m"));
+  payload_ = addField("payload", tr("&Payload"), shownValue(tool.payload, "kg", "kg"));
+  payloadCentre_ =
+      addField("payloadCentre", tr("Its c&entre, in the frame"), shownVector(tool.payloadCentre, "m", "m"));
+  connect(frame_, &QComboBox::activated, this, &RobotDialog::showLoads);
+  for (const QLineEdit* field : {offset_, payload_, payloadCentre_}) {
+    connect(field, &QLineEdit::editingFinished, this, &RobotDialog::showLoads);
+  }
+  contacts_->setObjectName("contacts");
+  contacts_->setChecked(bundle_.spec.fittings.contacts);
+  fitGains_->setObjectName("fitGains");
+  fitGains_->setChecked(!projectPath_.isEmpty());
+  form().addRow(QString(), contacts_);
+  form().addRow(QString(), fitGains_);
+}
+
+void RobotDialog::addNotes() {
+  if (!bundle_.model->warnings.empty()) {
+    auto* notes = new QPlainTextEdit(toQt(join(bundle_.model->warnings, "\n")), this);
+    notes->setObjectName("importNotes");
+    notes->setReadOnly(true);
+    notes->setFixedHeight(4 * notes->fontMetrics().lineSpacing() + 8);
+    form().addRow(notes);
+  }
+  if (!projectPath_.isEmpty()) {
+    addButton(tr("Add a &Mesh Folder…"), [this] {
+      if (const QString folder =
+              QFileDialog::getExistingDirectory(this, tr("A folder with the robot's packages or meshes"));
+          !folder.isEmpty()) {
+        reject();
+        emit meshFolderChosen(folder);
+      }
+    });
+  }
+}
+
+void RobotDialog::chooseRole(QComboBox* chooser) {
+  if (!chooser->currentData().isValid()) {
+    const QString path =
+        QFileDialog::getOpenFileName(this, tr("Open a parameter set"), {}, tr("Parameter sets (*.toml)"));
+    for (QComboBox* role : path.isEmpty() ? std::vector<QComboBox*>() : roles_) {
+      role->insertItem(role->count() - 1, QFileInfo(path).fileName(), path);
+    }
+    chooser->setCurrentIndex(path.isEmpty() ? chooser->property("first").toInt() : chooser->findData(path));
+  }
+  showLoads();
+}
+
+ExperimentBundle RobotDialog::draft() const {
+  ExperimentBundle bundle = bundle_;
+  const std::vector<JointInfo>& joints = bundle.model->mechanism->joints();
+  std::map<std::string, std::string> roles;
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    if (roles_[i]->currentIndex() != roles_[i]->property("first").toInt()) {
+      roles[joints[i].name] = roles_[i]->currentData().toString().toStdString();
+    }
+  }
+  assignRoles(bundle, roles);
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    if (const QString name = toQt(joints[i].name);
+        positions_[i]->text() != positions_[i]->property("first")) {
+      const double position = required(
+          name, typedValue(name, positions_[i]->text(), unit::position.on(joints[i].motion), anyNumber()));
+      locateErrors(joints[i].name, [&] { setInitialPosition(bundle, joints[i].name, position); });
+    }
+  }
+  bundle.spec.fittings.contacts = contacts_->isChecked();
+  bundle.spec.fittings.tool = {
+      frame_->currentText().toStdString(),
+      typedVector(tr("Tool point"), offset_->text(), "m").value_or(Vector3()),
+      typedValue(tr("Payload"), payload_->text(), "kg", payloadRange).value_or(0),
+      typedVector(tr("Payload's centre"), payloadCentre_->text(), "m").value_or(Vector3()),
+      bundle_.spec.fittings.tool.value_or(Tool()).payloadInertia};
+  return bundle;
+}
+
+void RobotDialog::showLoads() {
+  std::vector<GravityLoad> loads;
+  try {
+    loads = gravityLoads(resolve(standingStill(draft())), PoseRange::Any);
+    showProblem({});
+  } catch (const Error& error) {
+    showProblem(error.what());
+  }
+  QStringList overloads;
+  const std::vector<JointInfo>& joints = bundle_.model->mechanism->joints();
+  for (int row = 0; row < joints_->rowCount(); ++row) {
+    const auto load = std::find_if(loads.begin(), loads.end(),
+                                   [&](const GravityLoad& each) { return each.joint == joints[row].name; });
+    for (const Column column : {Needed, Available}) {
+      auto* cell = new QTableWidgetItem;
+      cell->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
+      if (load != loads.end()) {
+        cell->setText(toQt(formatQuantity(column == Needed ? load->needed : load->available,
+                                          unit::torque.on(load->motion), 3)));
+        cell->setForeground(palette().color(load->isTooMuch() ? errorRole : QPalette::Text));
+      }
+      joints_->setItem(row, column, cell);
+    }
+    if (load != loads.end() && load->isTooMuch()) {
+      overloads << toQt(load->warning());
+    }
+  }
+  showError(overloads_, overloads.mid(0, 3).join('\n'));
+}
+
+void RobotDialog::submit(const Done& done) {
+  ExperimentBundle bundle = draft();
+  if (fitGains_->isChecked()) {
+    fitGains(bundle);
+  }
+  if (projectPath_.isEmpty()) {
+    document_.editLater(
+        tr("Set up the robot"), [bundle](ExperimentBundle& open) { open = bundle; }, done);
+  } else {
+    static_cast<void>(resolve(bundle));
+    document_.addExperiment(bundle, projectPath_);
+    done({});
+  }
+}
+
+}  // namespace twinbench

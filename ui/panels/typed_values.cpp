@@ -1,0 +1,71 @@
+#include "ui/panels/typed_values.h"
+
+#include <QLocale>
+#include <QRegularExpression>
+
+#include "core/base/text.h"
+#include "core/task/task.h"
+#include "ui/document/qt_text.h"
+#include "ui/panels/fields.h"
+
+namespace twinbench {
+namespace {
+
+bool hasDecimalComma() {
+  return QLocale().decimalPoint() == ",";
+}
+
+QString digitsOf(double value, std::string_view shownUnit, std::string_view siUnit) {
+  return QString::number(value / conversionFactor(shownUnit, siUnit) + 0.0, 'g', 9);
+}
+
+}  // namespace
+
+QString shownValue(std::optional<double> value, std::string_view shownUnit, std::string_view siUnit) {
+  return value ? (digitsOf(*value, shownUnit, siUnit) + ' ' + toQt(displayUnit(shownUnit))).trimmed()
+               : QString();
+}
+
+QString shownVector(std::optional<Vector3> vector, std::string_view shownUnit, std::string_view siUnit) {
+  if (!vector) {
+    return {};
+  }
+  return QStringList{digitsOf(vector->x, shownUnit, siUnit), digitsOf(vector->y, shownUnit, siUnit),
+                     shownValue(vector->z, shownUnit, siUnit)}
+      .join(hasDecimalComma() ? "; " : ", ");
+}
+
+std::optional<double> typedValue(const QString& label, const QString& text, std::string_view siUnit,
+                                 const Range& range) {
+  if (text.trimmed().isEmpty()) {
+    return std::nullopt;
+  }
+  return locateErrors(label.toStdString(),
+                      [&] { return range.check(parseQuantity(typedNumber(text), siUnit), siUnit); });
+}
+
+std::optional<Vector3> typedVector(const QString& label, const QString& text, std::string_view siUnit) {
+  if (text.trimmed().isEmpty()) {
+    return std::nullopt;
+  }
+  const QString beforeNumber = R"(\s+(?=[-+.\d]))";
+  const QRegularExpression separator((hasDecimalComma() ? R"(\s*;\s*|,\s+|)" : R"(\s*[;,]\s*|)") +
+                                     beforeNumber);
+  const QStringList parts = text.trimmed().split(separator);
+  if (parts.size() != 3) {
+    throw InputError(label.toStdString() + ": must be three numbers, such as " +
+                     shownVector(Vector3{0.4, 0, 0.2}, siUnit, siUnit).toStdString());
+  }
+  const std::string last = typedNumber(parts.back());
+  std::string_view unit = last;
+  takeNumber(unit);
+  Vector3 vector;
+  for (int axis = 0; axis < 3; ++axis) {
+    const bool bare = parseNumber(typedNumber(parts[axis])).has_value();
+    vector[axis] = required(
+        label, typedValue(label, parts[axis] + (bare ? toQt(unit) : QString()), siUnit, coordinateRange));
+  }
+  return vector;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,112 @@
+#include "viz/plot/xy_plot.h"
+
+#include "viz/plot/axis_style.h"
+
+namespace twinbench {
+namespace {
+
+void addSeries(const XySeries& series, QCPAxis* across, QCPAxis* up) {
+  using Style = XySeries::Style;
+  auto* curve = new QCPCurve(across, up);
+  curve->setData(series.x, series.y);
+  if (series.style == Style::Points || series.style == Style::Crosses) {
+    curve->setLineStyle(QCPCurve::lsNone);
+    curve->setScatterStyle(series.style == Style::Points
+                               ? QCPScatterStyle(QCPScatterStyle::ssDisc, series.colour, 5)
+                               : QCPScatterStyle(QCPScatterStyle::ssPlus, series.colour, 11));
+  } else {
+    curve->setPen({series.colour, 1.4, series.style == Style::Line ? Qt::SolidLine : Qt::DashLine});
+  }
+}
+
+void fit(QCPAxis* axis, const XyPanel& panel, QList<double> XySeries::*values, double margin) {
+  double low = std::numeric_limits<double>::infinity();
+  double high = -low;
+  for (const XySeries& series : panel.series) {
+    for (const double value : series.setsRange ? series.*values : QList<double>()) {
+      low = std::min(low, value);
+      high = std::max(high, value);
+    }
+  }
+  if (low <= high) {
+    const double room = std::max(margin * (high - low), high - low > 1e-9 ? 0.0 : 1e-3);
+    axis->setRange(low - room, high + room);
+  }
+}
+
+}  // namespace
+
+XyPlot::XyPlot(QWidget* parent) : QWidget(parent), plot_(new QCustomPlot(this)) {
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->addWidget(plot_);
+  plot_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+  connect(plot_, &QCustomPlot::afterLayout, this, &XyPlot::equaliseScales);
+  // The click's own event still needs the panel that it fell on.
+  connect(plot_, &QCustomPlot::mouseDoubleClick, this,
+          [this] { QTimer::singleShot(0, this, &XyPlot::redraw); });
+  redraw();
+}
+
+void XyPlot::setPanels(std::vector<XyPanel> panels) {
+  panels_ = std::move(panels);
+  redraw();
+}
+
+void XyPlot::redraw() {
+  QFont small = font();
+  small.setPointSizeF(0.9 * small.pointSizeF());
+  plot_->clearPlottables();
+  plot_->plotLayout()->clear();
+  plot_->setBackground(palette().base());
+  for (const XyPanel& panel : panels_) {
+    auto* rect = new QCPAxisRect(plot_);
+    plot_->plotLayout()->addElement(0, plot_->plotLayout()->elementCount(), rect);
+    rect->setMinimumMargins({56, 8, 14, 4});
+    QCPAxis* across = rect->axis(QCPAxis::atBottom);
+    QCPAxis* up = rect->axis(QCPAxis::atLeft);
+    for (QCPAxis* axis : {across, up}) {
+      styleAxis(axis, palette(), small);
+      axis->setLayer("axes");
+      axis->grid()->setLayer("grid");
+      axis->setLabelPadding(1);
+      axis->setLabel(axis == up ? panel.yLabel : panel.xLabel);
+      axis->ticker()->setTickCount(axis == up || panels_.size() > 1 ? 4 : 8);
+    }
+    for (const XySeries& series : panel.series) {
+      addSeries(series, across, up);
+    }
+    fit(across, panel, &XySeries::x, panel.isSpatial ? 0.08 : 0.0);
+    fit(up, panel, &XySeries::y, 0.08);
+  }
+  plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+/// Widens the axis with the finer scale.
+void XyPlot::equaliseScales() {
+  for (int index = 0; index < plot_->axisRectCount(); ++index) {
+    const QCPAxisRect& rect = *plot_->axisRect(index);
+    if (panels_.at(index).isSpatial && rect.width() > 0 && rect.height() > 0) {
+      QCPAxis* across = rect.axis(QCPAxis::atBottom);
+      QCPAxis* up = rect.axis(QCPAxis::atLeft);
+      const double perPixel =
+          std::max(across->range().size() / rect.width(), up->range().size() / rect.height());
+      if (perPixel >
+          1.001 * std::min(across->range().size() / rect.width(), up->range().size() / rect.height())) {
+        QTimer::singleShot(0, plot_,
+                           [this] { plot_->replot(); });  // The ticks were chosen for the old ranges.
+      }
+      across->setRange(across->range().center(), perPixel * rect.width(), Qt::AlignCenter);
+      up->setRange(up->range().center(), perPixel * rect.height(), Qt::AlignCenter);
+    }
+  }
+}
+
+void XyPlot::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) {
+    redraw();
+  }
+  QWidget::changeEvent(event);
+}
+
+}  // namespace twinbench
