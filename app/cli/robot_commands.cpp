@@ -5,6 +5,7 @@
 #include "app/cli/text_table.h"
 #include "app/workflow/loading.h"
 #include "app/workflow/measurements.h"
+#include "app/workflow/robot_defaults.h"
 #include "app/workflow/robots.h"
 #include "app/workflow/runs.h"
 #include "core/base/text.h"
@@ -84,7 +85,8 @@ RunRecord predictionOf(const ExperimentBundle& bundle, Project* project) {
     }
   }
   printMessage("Running " + bundle.spec.name);
-  return project != nullptr ? performAndStoreRun(*project, bundle) : performRun(bundle);
+  return project != nullptr ? performAndStoreRun(*project, bundle, withProgress(bundle))
+                            : performRun(bundle, withProgress(bundle));
 }
 
 }  // namespace

@@ -56,6 +56,22 @@ void readNoise(const std::string& assignment, Motion motion, PerQuantity<double>
 
 }  // namespace
 
+RunOptions withProgress(const ExperimentBundle& bundle, RunOptions options) {
+  if (!bundle.spec.program.isoTest) {
+    return options;
+  }
+  constexpr double interval = 10;  // s
+  options.onChunk = [due = std::make_shared<double>(interval)](const Trace& /*chunk*/,
+                                                               const RunProgress& progress) {
+    if (progress.busySeconds > *due) {
+      *due += interval;
+      printMessage(fmt::format("{:.0f}% done, {:.0f} s left", 100 * progress.fraction,
+                               progress.busySeconds * (1 / progress.fraction - 1)));
+    }
+  };
+  return options;
+}
+
 double bandwidthOf(const Arguments& arguments) {
   return locateErrors("bandwidth " + arguments.bandwidth,
                       [&] { return bandwidthRange.check(parseQuantity(arguments.bandwidth, "Hz"), "Hz"); });
@@ -106,7 +122,7 @@ ExitStatus runCommand(const Arguments& arguments) {
   }
   RunRecord run;
   writingCsv(arguments, [&](const TraceSink& csv) {
-    const RunOptions options = withSink({.engine = engineNamed(arguments.engine)}, csv);
+    const RunOptions options = withSink(withProgress(bundle, {.engine = engineNamed(arguments.engine)}), csv);
     run = project ? performAndStoreRun(*project, bundle, options) : performRun(bundle, options);
   });
   Report report = reportOn(run);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/report.h"
+#include "core/simulation/runner.h"
 #include "storage/experiment/bundle.h"
 #include "storage/project/project.h"
 
@@ -17,6 +18,9 @@ ExperimentBundle experimentOf(const Arguments& arguments, std::vector<std::strin
 
 /// The experiment as --actuator, --set and the like change it. Throws InputError.
 ExperimentBundle withChanges(ExperimentBundle bundle, const Arguments& arguments);
+
+/// An ISO 9283 test can take minutes, so it says now and then how far it is.
+RunOptions withProgress(const ExperimentBundle& bundle, RunOptions options = {});
 
 /// Throws InputError.
 double bandwidthOf(const Arguments& arguments);

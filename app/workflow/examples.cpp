@@ -9,6 +9,7 @@
 #include "app/workflow/loading.h"
 #include "app/workflow/runs.h"
 #include "core/base/text.h"
+#include "storage/experiment/catalogue.h"
 #include "storage/experiment/parameter_file.h"
 #include "storage/file/files.h"
 
@@ -29,7 +30,7 @@ Example readExample(const fs::path& manifest) {
   const auto paths = [&](std::string_view key) {
     std::vector<std::string> found;
     for (const TomlNode& item : top.at(key).items()) {
-      found.push_back(besideFile(manifest, item.text()));
+      found.push_back(catalogueFile(item.text()) ? item.text() : besideFile(manifest, item.text()));
     }
     return found;
   };

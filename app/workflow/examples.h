@@ -7,7 +7,8 @@ namespace twinbench {
 
 class RunControl;
 
-/// A folder under projects/, as its example.toml describes it. Files are given by their whole paths.
+/// A folder under projects/, as its example.toml describes it. Files are given by their whole paths, and
+/// catalogue entries by name.
 struct Example {
   std::string name;
   std::string title;

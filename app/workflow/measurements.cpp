@@ -19,47 +19,55 @@ namespace {
 
 constexpr double farForOneFrame = 0.02;  // m
 
+/// Null if the plan has none, with a warning if the table has no command of its own either.
 template <class Record>
-const Record* namesakeOf(const Record& measured, const std::vector<Record>& planned) {
+const Record* namesakeOf(const Record& measured, bool isCommanded, const std::vector<Record>& planned,
+                         Warnings& warnings) {
   const auto found = std::find_if(planned.begin(), planned.end(), [&](const Record& record) {
     return lowerCase(record.name) == lowerCase(measured.name);
   });
+  if (found == planned.end() && !isCommanded) {
+    std::vector<std::string> names;
+    addUnique(names, namesOf(planned));
+    addUnique(warnings, {fmt::format("The experiment has nothing called {}. {}", inQuotes(measured.name),
+                                     suggestion(measured.name, names))});
+  }
   return found == planned.end() ? nullptr : &*found;
 }
 
-void takeCommands(const Observations& plan, Observations& observations, Warnings& warnings) {
-  const auto warnOfStranger = [&](const std::string& name, const auto& planned) {
-    std::vector<std::string> names;
-    addUnique(names, namesOf(planned));
-    addUnique(warnings, {fmt::format("The experiment has nothing called {}. {}", inQuotes(name),
-                                     suggestion(name, names))});
-  };
-  for (PoseRecord& record : observations.poses) {
-    const PoseRecord* planned = namesakeOf(record, plan.poses);
-    if (planned == nullptr) {
-      record.commanded ? void() : warnOfStranger(record.name, plan.poses);
-      continue;
-    }
-    if (record.commanded && distance(*record.commanded, *planned->commanded) > 1e-3) {
-      addUnique(warnings,
-                {fmt::format("{} was commanded to {} in the table, but to {} in the experiment.", record.name,
-                             formatPoint(*record.commanded), formatPoint(*planned->commanded))});
-    }
-    record.commanded = record.commanded ? record.commanded : planned->commanded;
-    record.commandedRotation =
-        record.commandedRotation ? record.commandedRotation : planned->commandedRotation;
+void takeCommand(const Observations& plan, PoseRecord& record, Warnings& warnings) {
+  const PoseRecord* planned = namesakeOf(record, record.commanded.has_value(), plan.poses, warnings);
+  if (planned == nullptr) {
+    return;
   }
-  for (PathRecord& record : observations.paths) {
-    const PathRecord* planned = namesakeOf(record, plan.paths);
-    if (planned == nullptr) {
-      record.commanded.length() > 0 ? void() : warnOfStranger(record.name, plan.paths);
-      continue;
-    }
+  if (record.commanded && distance(*record.commanded, *planned->commanded) > 1e-3) {
+    addUnique(warnings,
+              {fmt::format("{} was commanded to {} in the table, but to {} in the experiment.", record.name,
+                           formatPoint(*record.commanded), formatPoint(*planned->commanded))});
+  }
+  record.name = planned->name;
+  record.commanded = record.commanded ? record.commanded : planned->commanded;
+  record.commandedRotation = record.commandedRotation ? record.commandedRotation : planned->commandedRotation;
+}
+
+void takeCommand(const Observations& plan, PathRecord& record, Warnings& warnings) {
+  const bool isCommanded = record.commanded.length() > 0;
+  if (const PathRecord* planned = namesakeOf(record, isCommanded, plan.paths, warnings)) {
+    record.name = planned->name;
     record.test = record.test == TestKind::Path ? planned->test : record.test;
-    record.commanded = record.commanded.length() > 0 ? record.commanded : planned->commanded;
+    record.commanded = isCommanded ? record.commanded : planned->commanded;
     record.speed = record.speed > 0 ? record.speed : planned->speed;
     record.commandedRotation =
         record.commandedRotation ? record.commandedRotation : planned->commandedRotation;
+  }
+}
+
+void takeCommands(const Observations& plan, Observations& observations, Warnings& warnings) {
+  for (PoseRecord& record : observations.poses) {
+    takeCommand(plan, record, warnings);
+  }
+  for (PathRecord& record : observations.paths) {
+    takeCommand(plan, record, warnings);
   }
 }
 

@@ -4,9 +4,8 @@
 
 #include "app/workflow/edits.h"
 #include "app/workflow/loading.h"
+#include "app/workflow/robot_defaults.h"
 #include "core/base/text.h"
-#include "core/study/gravity_load.h"
-#include "core/task/working_space.h"
 #include "storage/experiment/catalogue.h"
 #include "storage/experiment/parameter_file.h"
 #include "storage/experiment/resolve.h"
@@ -15,9 +14,6 @@
 
 namespace twinbench {
 namespace {
-
-constexpr double gravityShare = 0.25;  // Of an actuator's peak torque: about what it can give for long.
-constexpr double usualBandwidth = 4;   // Hz
 
 /// Null if there is none.
 template <class Joints>
@@ -58,59 +54,6 @@ void drive(ExperimentBundle& bundle, const JointInfo& joint, const std::string& 
 }
 
 }  // namespace
-
-std::string guessToolFrame(const Mechanism& mechanism) {
-  const std::vector<std::string_view> hints{"tcp", "tool", "flange", "effector", "ee_", "_ee", "tip", "hand"};
-  std::string best;
-  std::ptrdiff_t bestScore = -1;
-  for (const FrameInfo& frame : mechanism.frames()) {
-    const Kinematics kinematics(mechanism, {frame.name});
-    const auto hinges = std::count_if(mechanism.joints().begin(), mechanism.joints().end(),
-                                      [&](const JointInfo& joint) { return kinematics.movesTool(joint); });
-    const auto hint = std::find_if(hints.begin(), hints.end(), [&](std::string_view word) {
-      return lowerCase(frame.name).find(word) != std::string::npos;
-    });
-    if (const std::ptrdiff_t score = hinges + (hinges > 0 ? 1000 * (hints.end() - hint) : 0);
-        score >= bestScore) {
-      best = frame.name;
-      bestScore = score;
-    }
-  }
-  return best;
-}
-
-void equipRobot(ExperimentBundle& bundle, const Tool& tool) {
-  const Mechanism& mechanism = *bundle.model->mechanism;
-  ExperimentSpec& spec = bundle.spec;
-  spec.fittings = {.tool = tool, .contacts = mechanism.floats()};
-  spec.otherJoints = IdleState::Locked;
-  spec.simulation.recordRate = 1000;
-  const Kinematics kinematics =
-      locateErrors("the tool " + inQuotes(tool.frame), [&] { return Kinematics(mechanism, tool); });
-  for (const JointInfo& joint : mechanism.joints()) {
-    if (kinematics.movesTool(joint) && mechanism.mimicOf(joint.name) == nullptr) {
-      drive(bundle, joint, "pulse115");
-    }
-  }
-  if (spec.joints.empty()) {
-    throw InputError(mechanism.joints().empty()
-                         ? "the model has no hinge or slide joint to put an actuator on"
-                         : "no joint moves the tool " + inQuotes(tool.frame));
-  }
-  const Experiment experiment = resolve(bundle);
-  const std::vector<GravityLoad> loads = gravityLoads(experiment, PoseRange::Any);
-  if (std::any_of(loads.begin(), loads.end(),
-                  [](const GravityLoad& load) { return load.needed > gravityShare * load.available; })) {
-    applyRoleChoice(bundle, "generic-100");
-  }
-  if (const Arm arm = armOf(taskProblemOf(bundle, experiment));
-      arm.joints.size() >= 3 && !mechanism.floats()) {
-    const std::vector<double> positions = workingPositions(arm);
-    for (std::size_t i = 0; i < positions.size(); ++i) {
-      setInitialPosition(bundle, arm.joints[i], positions[i]);
-    }
-  }
-}
 
 std::string roleOf(const ExperimentBundle& bundle, const std::string& joint) {
   if (const JointSpec* driven = named(bundle.spec.joints, joint)) {
@@ -191,14 +134,6 @@ void setInitialPosition(ExperimentBundle& bundle, const std::string& joint, doub
     bundle.spec.fittings.idleJoints.push_back(
         {joint, static_cast<IdleState>(state - idleStateNames.begin()), position});
   }
-}
-
-double fitGains(ExperimentBundle& bundle) {
-  const Experiment experiment = resolve(standingStill(bundle));
-  const double highest = suggestGains(experiment, usualBandwidth).highestBandwidth;
-  const double bandwidth = std::clamp(std::floor(7 * highest) / 10, 0.1, usualBandwidth);
-  applyGains(bundle, suggestGains(experiment, bandwidth));
-  return bandwidth;
 }
 
 void setProgram(ExperimentBundle& bundle, const ToolProgram& program) {

@@ -6,14 +6,6 @@
 
 namespace twinbench {
 
-/// The frame that is most likely the tool: by its name, or else the one at the end of the longest chain.
-std::string guessToolFrame(const Mechanism& mechanism);
-
-/// Makes a robot from `loadRobot` ready to run. The joints that move `tool` get a catalogue actuator that can
-/// hold them, and a pose to work from; the others are locked, and contacts are off. It has no gains of its
-/// own yet.
-void equipRobot(ExperimentBundle& bundle, const Tool& tool);
-
 /// What a joint has: its actuator's name in the experiment, or else the name of its state.
 std::string roleOf(const ExperimentBundle& bundle, const std::string& joint);
 
@@ -30,10 +22,6 @@ void applyRoleChoice(ExperimentBundle& bundle, const std::string& choice);
 /// Where the experiment puts the joint at first; nothing if it leaves that open.
 std::optional<double> initialPositionOf(const ExperimentBundle& bundle, const std::string& joint);
 void setInitialPosition(ExperimentBundle& bundle, const std::string& joint, double position);
-
-/// Gives every joint the suggested gains for 4 Hz, or for as much less as its speed loops need. Returns the
-/// bandwidth.
-double fitGains(ExperimentBundle& bundle);
 
 /// Replaces the tool's program, and takes their own references from the joints that it is to steer. The
 /// duration and the recording rate go back to their defaults.

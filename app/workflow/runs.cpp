@@ -81,7 +81,9 @@ std::string labelOf(const ExperimentBundle& bundle) {
   if (changes.size() > mostChangesInLabel) {
     changes = {fmt::format("{} changes", changes.size())};
   }
-  return join(actuators, " + ") + (changes.empty() ? "" : fmt::format(" ({})", join(changes)));
+  const double payload = bundle.spec.fittings.tool ? bundle.spec.fittings.tool->payload : 0.0;
+  return join(actuators, " + ") + (payload > 0 ? fmt::format(", {:g} kg", payload) : "") +
+         (changes.empty() ? "" : fmt::format(" ({})", join(changes)));
 }
 
 RunRecord performRun(const ExperimentBundle& bundle, const RunOptions& options) {

@@ -7,7 +7,8 @@
 
 namespace twinbench {
 
-/// What sets a run of this experiment apart from others: its actuators, and the values that it overrides.
+/// What sets a run of this experiment apart from others: its actuators, its payload, and the values that it
+/// overrides.
 std::string labelOf(const ExperimentBundle& bundle);
 
 /// Runs and scores an experiment, without storing it. Throws InputError.

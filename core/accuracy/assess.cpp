@@ -20,6 +20,11 @@ class Assessor {
       : observations_(observations), band_(band), warnings_(warnings) {}
 
   Assessment run() {
+    for (const PoseRecord& record : observations_.poses) {
+      if (!record.visits.empty()) {
+        warnOfStrays(record, on(record.test, record.name, 0));
+      }
+    }
     for (const PoseRecord* record : posesOf(TestKind::Pose)) {
       addPoseFigures(*record, on(record->test, record->name, record->visits.size()));
     }
@@ -91,9 +96,10 @@ class Assessor {
   }
 
   void addTraversals(const PathRecord& record, const Findings& findings) {
+    warnOfStrays(record, findings);
     if (record.test == TestKind::Settling) {
       addSettling(record, findings);
-    } else if (record.test == TestKind::Move) {
+    } else if (record.test == TestKind::Move && !record.commanded.points().empty()) {
       addPaperFigures(record, findings);
     } else if (record.commanded.length() == 0) {
       findings.warn("has no commanded path, and so no figures");

@@ -11,6 +11,8 @@ std::vector<std::optional<Crossing>> crossingsOf(const Traversal& traversal, con
                                                  const std::vector<double>& places) {
   const std::vector<Vector3>& points = traversal.position;
   std::vector<std::optional<Crossing>> crossings(places.size());
+  const double longestStep = longestStepIn(traversal);
+  const std::vector<double>& time = traversal.time;
   std::size_t passed = 0;
   for (std::size_t plane = 0; plane < places.size(); ++plane) {
     const Vector3 origin = path.pointAt(places[plane]);
@@ -24,8 +26,10 @@ std::vector<std::optional<Crossing>> crossingsOf(const Traversal& traversal, con
     }
     if (next > 0 && next < points.size() && beyond(next - 1) < 0 && beyond(next) >= 0) {
       passed = next;
+      if (!time.empty() && time[next] - time[next - 1] > longestStep) {
+        continue;
+      }
       const double share = beyond(next - 1) / (beyond(next - 1) - beyond(next));
-      const std::vector<double>& time = traversal.time;
       crossings[plane] = {between(points[next - 1], points[next], share),
                           time.empty() ? 0.0 : std::lerp(time[next - 1], time[next], share), next};
     }

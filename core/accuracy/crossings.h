@@ -12,10 +12,13 @@ struct Crossing {
 };
 
 /// For each of `places` along the path, which ascend: the first crossing after the one before. There is none
-/// where the traversal starts late or ends early. On a path that bends, the places must be close enough to
-/// follow it. The traversal has at least one sample.
+/// where the traversal starts late, ends early or has a gap. On a path that bends, the places must be close
+/// enough to follow it. The traversal has at least one sample.
 std::vector<std::optional<Crossing>> crossingsOf(const Traversal& traversal, const Polyline& path,
                                                  const std::vector<double>& places);
+
+/// The longest time between two samples that is not yet a gap in the log.
+double longestStepIn(const Traversal& cycle);
 
 /// So many places, evenly spread, the first and last half a spacing from the ends.
 std::vector<double> placesAlong(const Polyline& path, std::size_t count);

@@ -31,6 +31,8 @@ double repeatabilityOf(std::span<const Vector3> points, Vector3 centre);
 Vector3 meanOf(std::span<const Vector3> points);
 
 /// The records have at least one visit or cycle each.
+void warnOfStrays(const PoseRecord& record, const Findings& findings);
+void warnOfStrays(const PathRecord& record, const Findings& findings);
 void addPoseFigures(const PoseRecord& record, const Findings& findings);
 void addDirectionFigures(const std::vector<const PoseRecord*>& approaches, const Findings& findings);
 void addDistanceFigures(const PoseRecord& from, const PoseRecord& to, const Findings& findings);

@@ -14,21 +14,53 @@ constexpr std::size_t mostPointsDrawn = 1000;
 
 using Crossings = std::vector<std::optional<Crossing>>;
 
-/// Speeds over the middle half of the path; none if the cycle does not cover it.
+/// Speeds over the middle half of the path; none if the cycle lacks more than half of them.
 std::vector<double> speedsOf(const Crossings& cycle, double& meanSpeed) {
   std::vector<double> speeds;
   double length = 0;
+  double duration = 0;
   for (std::size_t plane = planes / 4; plane < 3 * planes / 4; plane += planesPerSpeed) {
     const std::optional<Crossing>& from = cycle[plane];
     const std::optional<Crossing>& to = cycle[plane + planesPerSpeed];
-    if (!from || !to || to->time <= from->time) {
-      return {};
+    if (from && to && to->time > from->time) {
+      length += distance(from->position, to->position);
+      duration += to->time - from->time;
+      speeds.push_back(distance(from->position, to->position) / (to->time - from->time));
     }
-    length += distance(from->position, to->position);
-    speeds.push_back(distance(from->position, to->position) / (to->time - from->time));
   }
-  meanSpeed = length / (cycle[3 * planes / 4]->time - cycle[planes / 4]->time);
-  return speeds;
+  meanSpeed = length / duration;
+  return speeds.size() < planes / 4 / planesPerSpeed ? std::vector<double>() : speeds;
+}
+
+/// Of what would pass for an error of the robot: corners, chords between sparse samples, and passes that are
+/// not scored.
+void warnOfDoubts(const PathRecord& record, const std::vector<double>& places, const Crossings& first,
+                  double accuracy, const Findings& findings) {
+  const Polyline& path = record.commanded;
+  const std::vector<Vector3>& points = record.cycles.front().position;
+  bool sharp = false;
+  double sag = 0;
+  std::size_t last = 0;
+  for (std::size_t plane = 1; plane < planes; ++plane) {
+    const double place = places[plane];
+    sharp = sharp || path.tangentAt(places[plane - 1]).dot(path.tangentAt(place)) < 0.8;
+    if (first[plane]) {
+      last = first[plane]->sample;
+      const double half = distance(points[last - 1], points[last]) / 2;
+      sag = std::max(
+          sag, distanceToPiece(path.pointAt(place - half), path.pointAt(place + half), path.pointAt(place)));
+    }
+  }
+  if (sharp) {
+    findings.warn("has corners, where planes normal to it say little. For CR and CO, make it a corner test");
+  } else if (sag > std::max(1e-6, accuracy / 10)) {
+    findings.warn(fmt::format(
+        "is sampled so sparsely that the chords between samples add up to {:.2g} mm to AT", 1e3 * sag));
+  }
+  const Polyline rest({points.begin() + static_cast<std::ptrdiff_t>(last), points.end()});
+  if (rest.simplified(path.length() / 20).length() > 1.5 * path.length()) {
+    findings.warn("goes on after its first pass, which alone is scored. Number the passes in a cycle column");
+  }
 }
 
 void addVelocityFigures(const std::vector<Crossings>& cycles, double commanded, const Findings& findings) {
@@ -83,13 +115,15 @@ void addPathFigures(const PathRecord& record, const Findings& findings) {
         "direction and frame",
         100 * profile.size() / planes));
   }
-  if (profile.size() == 0) {
+  if (4 * profile.size() < planes) {
     return;
   }
   profile.channels.resize(cycles.size() > 1 ? 3 : 2);
   for (const Channel& figure : std::span(profile.channels).subspan(1)) {
     findings.add(figure.name, *std::max_element(figure.values.begin(), figure.values.end()));
   }
+  const std::vector<double>& errors = profile.channels[1].values;
+  warnOfDoubts(record, places, cycles.front(), *std::max_element(errors.begin(), errors.end()), findings);
   addVelocityFigures(cycles, record.speed, findings);
   findings.draw(profile);
 }
@@ -98,13 +132,15 @@ void addPaperFigures(const PathRecord& record, const Findings& findings) {
   double worst = -1;
   Trace drawn;
   for (const Traversal& cycle : record.cycles) {
-    Trace profile{{{"time", "s"}, {"distance from the path", "m"}}};
+    const bool timed = !cycle.time.empty();
+    Trace profile{{timed ? Channel{"time", "s"} : Channel{"sample"}, {"distance from the path", "m"}}};
     double largest = 0;
     for (std::size_t i = 0; i < cycle.position.size(); ++i) {
       const Vector3 point = cycle.position[i];
       const double gap = distance(record.commanded.pointAt(record.commanded.placeOf(point)), point);
       largest = std::max(largest, gap);
-      profile.channels[0].values.push_back(cycle.time[i] - cycle.time.front());
+      profile.channels[0].values.push_back(timed ? cycle.time[i] - cycle.time.front()
+                                                 : static_cast<double>(i));
       profile.channels[1].values.push_back(gap);
     }
     if (largest > worst) {

@@ -59,7 +59,7 @@ void addPoseFigures(const PoseRecord& record, const Findings& findings) {
   if (record.visits.size() > 1) {
     findings.add("RP", repeatabilityOf(positionsOf(record), record.barycentre()));
   } else {
-    findings.warn("has one visit, and so no RP");
+    findings.warn("has one visit, and so no RP. The visits to a pose must all have its name");
   }
   if (record.hasRotation) {
     addOrientationFigures(record, findings);

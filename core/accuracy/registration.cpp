@@ -87,29 +87,34 @@ std::optional<Rotation> fitTarget(const std::vector<const PoseRecord*>& records,
   return seen.empty() ? std::nullopt : std::optional(meanOf(seen));
 }
 
-void apply(const Registration& registration, Observations& observations, Warnings& warnings) {
+/// The reflector is taken off along the tool's measured axes, or else along its commanded ones.
+template <class Record>
+void bringOver(const Registration& registration, const Record& record, Vector3& position, Rotation* rotation,
+               Warnings& warnings) {
   const RigidFit& fit = registration.fit;
-  // The reflector is taken off along the tool's measured axes, or else along its commanded ones.
-  const auto move = [&](const auto& record, Vector3& position, Rotation* rotation) {
-    std::optional<Rotation> tool = record.commandedRotation;
-    if (rotation != nullptr) {
-      *rotation = fit.base.rotation * *rotation * registration.target.value_or(Rotation()).inverse();
-      tool = registration.target ? *rotation : tool;
-    }
-    if (!tool && fit.reflectorAxes > 0) {
-      addUnique(warnings, {record.name + ": has no orientation, so the reflector's offset stays in it."});
-    }
-    position = fit.base * position - (tool ? *tool * fit.reflector : Vector3());
-  };
+  std::optional<Rotation> tool = record.commandedRotation;
+  if (rotation != nullptr) {
+    *rotation = fit.base.rotation * *rotation * registration.target.value_or(Rotation()).inverse();
+    tool = registration.target ? *rotation : tool;
+  }
+  if (!tool && fit.reflectorAxes > 0) {
+    addUnique(warnings, {record.name + ": has no orientation, so the reflector's offset stays in it."});
+  }
+  position = fit.base * position - (tool ? *tool * fit.reflector : Vector3());
+}
+
+void apply(const Registration& registration, Observations& observations, Warnings& warnings) {
   for (PoseRecord& record : observations.poses) {
     for (PoseVisit& visit : record.visits) {
-      move(record, visit.attained.position, record.hasRotation ? &visit.attained.rotation : nullptr);
+      bringOver(registration, record, visit.attained.position,
+                record.hasRotation ? &visit.attained.rotation : nullptr, warnings);
     }
   }
   for (PathRecord& record : observations.paths) {
     for (Traversal& cycle : record.cycles) {
       for (std::size_t i = 0; i < cycle.position.size(); ++i) {
-        move(record, cycle.position[i], cycle.rotation.empty() ? nullptr : &cycle.rotation[i]);
+        bringOver(registration, record, cycle.position[i],
+                  cycle.rotation.empty() ? nullptr : &cycle.rotation[i], warnings);
       }
     }
   }

@@ -32,7 +32,9 @@ class Kinematics {
   [[nodiscard]] Placement tool() const;
   /// With the joints that mimic `joint` moving along.
   [[nodiscard]] Twist twistOf(const JointInfo& joint) const;
-  /// Whether the joint, or one that mimics it, lies between the world and the tool.
+  /// Whether the joint lies between the world and the tool.
+  [[nodiscard]] bool carriesTool(const JointInfo& joint) const { return inChain_[joint.id]; }
+  /// Whether it does, or one that mimics it.
   [[nodiscard]] bool movesTool(const JointInfo& joint) const;
   /// Whether a ball or free joint does.
   [[nodiscard]] bool toolFloats() const;

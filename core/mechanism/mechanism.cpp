@@ -113,6 +113,13 @@ const FrameInfo& Mechanism::frame(std::string_view name) const {
   throw InputError("the model has no such link, body or site. " + suggestion(name, namesOf(frames_)));
 }
 
+std::vector<double> Mechanism::homePose() const {
+  const int key = mj_name2id(model_.get(), mjOBJ_KEY, "home");
+  return key < 0
+             ? std::vector<double>()
+             : std::vector(model_->key_qpos + key * model_->nq, model_->key_qpos + (key + 1) * model_->nq);
+}
+
 double Mechanism::extent() const {
   return model_->stat.extent;
 }

@@ -75,6 +75,9 @@ class Mechanism {
   /// Throws InputError.
   [[nodiscard]] const FrameInfo& frame(std::string_view name) const;
 
+  /// The qpos of the keyframe called "home"; empty if there is none.
+  [[nodiscard]] std::vector<double> homePose() const;
+
   /// Of every body, the base too, in kg.
   [[nodiscard]] double mass() const;
   /// Its size as a viewer should take it, in m.

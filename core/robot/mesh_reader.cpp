@@ -49,6 +49,19 @@ class AssetFiles : public Assimp::IOSystem {
   std::function<Bytes(const std::string&)> beside_;
 };
 
+/// Assimp does not count ".05" as a number of an OBJ's vertex.
+Bytes withLeadingZeros(const std::string& text) {
+  std::string mended;
+  bool inVertex = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char before = i == 0 ? '\n' : text[i - 1];
+    inVertex = before == '\n' ? text[i] == 'v' : inVertex;
+    mended += inVertex && text[i] == '.' && (before < '0' || before > '9') ? "0" : "";
+    mended += text[i];
+  }
+  return std::make_shared<const std::string>(std::move(mended));
+}
+
 std::optional<Colour> colourOf(const aiMaterial& material) {
   aiColor4D colour;
   float opacity = 1;
@@ -139,13 +152,15 @@ std::vector<MeshPart> readMesh(const std::string& name, const std::string& meshF
   }
   bool lacksMaterials = false;
   Assimp::Importer importer;
-  importer.SetIOHandler(new AssetFiles("mesh" + extension, found.bytes, [&](const std::string& other) {
-    Bytes bytes = find(name.substr(0, name.find_last_of("/\\") + 1) + other, meshFolder).bytes;
-    if (!bytes && !std::exchange(lacksMaterials, true)) {
-      warnings.push_back(fmt::format("{} has no colours, since {} is not beside it.", name, other));
-    }
-    return bytes;
-  }));
+  importer.SetIOHandler(new AssetFiles(
+      "mesh" + extension, extension == ".obj" ? withLeadingZeros(*found.bytes) : found.bytes,
+      [&](const std::string& other) {
+        Bytes bytes = find(name.substr(0, name.find_last_of("/\\") + 1) + other, meshFolder).bytes;
+        if (!bytes && !std::exchange(lacksMaterials, true)) {
+          warnings.push_back(fmt::format("{} has no colours, since {} is not beside it.", name, other));
+        }
+        return bytes;
+      }));
   const aiScene& scene = import(importer, "mesh" + extension);
   for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
     if (material->GetTextureCount(aiTextureType_DIFFUSE) > 0) {

@@ -13,6 +13,7 @@ namespace twinbench {
 namespace {
 
 constexpr double deepOverlap = 1e-3;  // m
+constexpr std::size_t mostListed = 8;
 
 /// Two bodies, of which the first has the lower index, and so is not below the second in the tree.
 using Pair = std::pair<int, int>;
@@ -91,6 +92,10 @@ bool excludeOverlaps(mjSpec& spec, const mjModel& model, OverlapRule rule, Warni
       warnings.push_back(names + " overlap in the model's own pose, which may jam the joint between them. " +
                          "If it does, set mechanism.contacts = false.");
     }
+  }
+  if (listed.size() > mostListed) {
+    listed[mostListed] = fmt::format("and {} more pairs", listed.size() - mostListed);
+    listed.resize(mostListed + 1);
   }
   if (!listed.empty()) {
     warnings.push_back(

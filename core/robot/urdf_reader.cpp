@@ -167,6 +167,9 @@ class UrdfReader {
     const std::array range{limit.number("lower", 0.0), limit.number("upper", 0.0)};
     if (range[0] < range[1]) {
       joint.range = range;
+    } else if (limit.text("lower").empty() && limit.text("upper").empty()) {
+      warnings_.push_back(fmt::format("line {}: joint {} states no limits, so it has none.", joint.line,
+                                      inQuotes(joint.name)));
     } else {
       warnings_.push_back(
           fmt::format("line {}: joint {} has no range from {:g} to {:g}, so it has no limits.", joint.line,

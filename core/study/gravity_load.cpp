@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 #include "core/simulation/simulation.h"
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr int instantsLookedAt = 200;
 constexpr int searchSweeps = 3;
+constexpr std::size_t mostJointsSearchedFinely = 14;
 
 bool holdsPosition(const JointSetup& joint) {
   return commandedQuantity(modeOf(makeActuator(joint.actuatorKind, joint.parameters))) == Quantity::Position;
@@ -59,7 +61,8 @@ class Scales {
   /// For each joint's load in turn, one joint after another goes to where it makes that load the largest.
   void searchPoses() {
     for (std::size_t loaded = 0; loaded < joints_.size(); ++loaded) {
-      for (int sweep = 0; sweep < searchSweeps; ++sweep) {
+      std::vector<double> before;
+      for (int sweep = 0; sweep < searchSweeps && std::exchange(before, pose_) != pose_; ++sweep) {
         for (const JointInfo& moved : joints_) {
           moveToWorst(moved, loaded);
         }
@@ -90,10 +93,11 @@ class Scales {
     const bool endless = moved.motion == Motion::Linear && !std::isfinite(moved.high);
     double worst = -1;
     double worstPosition = position;
-    for (int steps = -12; steps <= 12 && !endless; ++steps) {
+    for (int steps = -12; steps <= 12 && !endless;
+         steps += joints_.size() > mostJointsSearchedFinely ? 3 : 1) {
       position = std::clamp(steps * step, moved.low, moved.high);
       weigh();
-      if (std::abs(forces_[loaded]) > worst) {
+      if (std::abs(forces_[loaded]) > worst + 1e-9) {
         worst = std::abs(forces_[loaded]);
         worstPosition = position;
       }

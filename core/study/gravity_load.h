@@ -21,7 +21,7 @@ struct GravityLoad {
 
 enum class PoseRange {
   Commanded,  ///< The initial pose, and those that the position references pass through.
-  Any,        ///< Within the driven joints' limits, as far as a search in steps of 15° finds.
+  Any,        ///< Within the driven joints' limits, as far as a search finds.
 };
 
 /// The largest for each driven joint, with the payload. There are none on a floating base, where they would

@@ -22,7 +22,8 @@ struct Miss {
   double position = 0.0;  ///< m
   double angle = 0.0;     ///< rad
 
-  [[nodiscard]] bool isNone() const { return position < 1e-7 && angle < 1e-7; }
+  /// An arm with fewer than six joints cannot make up for a π that is typed as 3.1416.
+  [[nodiscard]] bool isNone() const { return position < 1e-7 && angle < 1e-4; }
 };
 
 /// Damped least squares within the joints' limits. It has a present set of joint positions, from which each

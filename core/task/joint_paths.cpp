@@ -20,7 +20,7 @@ std::string limitsOf(const InverseKinematics& arm) {
 }
 
 std::string sizeOf(const Miss& miss) {
-  return fmt::format("{:.4g} mm", 1e3 * miss.position) +
+  return fmt::format("{:.4g} mm", miss.position < 1e-7 ? 0.0 : 1e3 * miss.position) +
          (miss.angle > 1e-5 ? fmt::format(" and {:.3g}°", miss.angle * 180 / std::numbers::pi) : "");
 }
 

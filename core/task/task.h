@@ -85,6 +85,7 @@ struct ToolProgram {
 
 inline constexpr double longestTask = 20'000;  // s
 inline constexpr Range coordinateRange = atLeast(-1e3).upTo(1e3);
+inline constexpr Range angleRange = atLeast(-6.3).upTo(6.3);  // So that degrees do not pass for radians.
 inline constexpr Range toolSpeedRange = above(0).upTo(100);
 inline constexpr Range toolAccelerationRange = above(0).upTo(1e4);
 inline constexpr Range holdRange = atLeast(0).upTo(longestTask);

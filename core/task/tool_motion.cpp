@@ -45,9 +45,11 @@ ToolMotion::ToolMotion(const Stroke& stroke) : stroke_(stroke) {
   const Pace& pace = stroke.pace;
   topSpeed_ = std::min(pace.speed, std::sqrt(length_ * pace.acceleration));
   duration_ = pace.duration.value_or(length_ > 0 ? length_ / topSpeed_ + topSpeed_ / pace.acceleration : 0.0);
-  if (!pace.duration && length_ < 1e-6 &&
-      (stroke.fromRotation.inverse() * stroke.toRotation).vector().norm() > 1e-6) {
-    throw InputError(stroke.name + ": turns the tool on the spot, so it needs a duration and not a speed");
+  if (const double angle = (stroke.fromRotation.inverse() * stroke.toRotation).vector().norm();
+      !pace.duration && angle > 1e-6 + fullTurn * duration_) {
+    throw InputError(
+        fmt::format("{}: at that speed the tool would turn by {:.3g}° in {:.2g} s; give a duration instead",
+                    stroke.name, 360 * angle / fullTurn, duration_));
   }
 }
 

@@ -24,7 +24,7 @@ struct Stroke {
 /// Where a stroke has the tool at each moment. The stroke must outlive it.
 class ToolMotion {
  public:
-  /// Throws InputError if it only turns the tool, and has no duration.
+  /// Throws InputError if its speed would turn the tool faster than once a second.
   explicit ToolMotion(const Stroke& stroke);
 
   [[nodiscard]] double length() const { return length_; }

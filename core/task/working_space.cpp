@@ -12,6 +12,8 @@ constexpr double longestJump = 0.3;  // rad or m in one of them.
 constexpr double finestStep = 2e-3;  // m
 constexpr double largestSide = 20;   // m
 constexpr int otherStarts = 12;
+constexpr std::size_t mostJointsRestarted = 10;
+constexpr int mostSweeps = 8;
 constexpr double positionStep = std::numbers::pi / 12;
 
 /// To the corners first, since they fail first.
@@ -123,32 +125,35 @@ class PoseSearch {
     return solver_.positions();
   }
 
-  double meritOf(const std::vector<double>& positions) {
+  /// Collisions take the longest to find, so they are looked for only where the merit is above `wanted`.
+  double meritOf(const std::vector<double>& positions, double wanted = -unlimited) {
     solver_.setPositions(positions);
     Kinematics& kinematics = solver_.kinematics();
     // Among poses that are as dexterous, people expect the elbow up, and the tool in front and pointing down.
     const Placement tool = kinematics.tool();
     const double custom = 4 * kinematics.meanHeight() - 1.5 * tool.position.z + 0.1 * tool.position.x -
                           (tool.rotation * Vector3{0, 0, 1}).z;
-    double merit = solver_.dexterity() + custom - (kinematics.overlap() ? 100 : 0);
+    double merit = solver_.dexterity() + custom;
     for (std::size_t i = 0; i < rest_.size(); ++i) {
       const JointInfo& joint = solver_.joints()[i];
       const double room = std::min({positions[i] - joint.low, joint.high - positions[i], 1.0});
       merit += std::log(std::max(room, 1e-9)) - 0.02 * std::abs(positions[i] - rest_[i]);
     }
-    return merit;
+    return merit - (merit > wanted && kinematics.overlap() ? 100 : 0);
   }
 
   /// One joint at a time goes to its best position, until none can do better.
   std::vector<double> climb(std::vector<double> best) {
     double bestMerit = meritOf(best);
-    for (bool improved = true; improved;) {
+    bool improved = true;
+    for (int sweep = 0; sweep < mostSweeps && improved; ++sweep) {
       improved = false;
       for (std::size_t joint = 0; joint < rest_.size(); ++joint) {
         for (int steps = -12; steps <= 12; ++steps) {
           std::vector<double> other = best;
           other[joint] = positionOf(joint, steps);
-          if (const double merit = meritOf(other); merit > bestMerit + 1e-9 && other == solver_.positions()) {
+          if (const double merit = meritOf(other, bestMerit);
+              merit > bestMerit + 1e-9 && other == solver_.positions()) {
             best = other;
             bestMerit = merit;
             improved = true;
@@ -178,7 +183,7 @@ std::vector<double> workingPositions(const Arm& arm) {
   PoseSearch search(arm);
   std::mt19937 generator(1);
   std::vector<double> best = search.climb(search.start(nullptr));
-  for (int attempt = 0; attempt < otherStarts; ++attempt) {
+  for (int attempt = 0; attempt < otherStarts && arm.joints.size() <= mostJointsRestarted; ++attempt) {
     const std::vector<double> other = search.climb(search.start(&generator));
     best = search.meritOf(other) > search.meritOf(best) + 1e-6 ? other : best;
   }

@@ -96,7 +96,7 @@ Move readMove(const TomlNode& table) {
     }
     takeFlag(table, "stop", move.stops);
   }
-  takeVector(table, "rpy", "rad", move.angles);
+  takeVector(table, "rpy", "rad", move.angles, angleRange);
   takeQuantity(table, "hold", "s", holdRange, move.hold);
   move.pace = readPace(table);
   return move;
@@ -106,7 +106,7 @@ Task readTask(const TomlNode& table) {
   table.allowOnly({"start", "rpy", "hold", "cycles", "move", "keep_orientation", "supply_velocity"});
   Task task{.cycles = cyclesIn(table).value_or(1)};
   takeVector(table, "start", "m", task.start);
-  takeVector(table, "rpy", "rad", task.startAngles);
+  takeVector(table, "rpy", "rad", task.startAngles, angleRange);
   takeQuantity(table, "hold", "s", holdRange, task.hold);
   for (const TomlNode& move : table.at("move").items()) {
     task.moves.push_back(readMove(move));
@@ -134,7 +134,7 @@ IsoTest readIsoTest(const TomlNode& table) {
   if (table.find("centre") != nullptr || table.find("side") != nullptr) {
     test.cube = {readVector(table.at("centre"), "m"), table.at("side").quantity("m", extentRange)};
   }
-  takeVector(table, "rpy", "rad", test.angles);
+  takeVector(table, "rpy", "rad", test.angles, angleRange);
   takeQuantity(table, "speed", "m/s", toolSpeedRange, test.speed);
   takeQuantity(table, "acceleration", "m/s^2", toolAccelerationRange, test.acceleration);
   takeQuantity(table, "hold", "s", isoHoldRange, test.hold);

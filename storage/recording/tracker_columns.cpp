@@ -130,7 +130,8 @@ void TrackerColumns::settleUnits(const std::vector<std::string>& keys, std::stri
       addUnique(warnings,
                 {fmt::format("columns with no unit are taken in {}, as {} is", column.unit, *stated)});
     }
-    const bool inches = siUnit == "m" && isIn(lowerCase(column.unit), " in inch inches ");
+    column.unit = lowerCase(column.unit);  // "Mm" is a capital letter, and no megametre.
+    const bool inches = siUnit == "m" && isIn(column.unit, " in inch inches ");
     column.factor =
         inches ? 0.0254
                : locateErrors("column " + key, [&] { return conversionFactor(column.unit, siUnit); });

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/series.h"
 #include "core/base/text.h"
 #include "storage/file/text_encoding.h"
+#include "storage/recording/commanded_path.h"
 #include "storage/recording/tracker_columns.h"
 
 namespace twinbench {
@@ -15,26 +15,7 @@ namespace {
 
 constexpr double sameCommand = 1e-6;  // m or rad
 constexpr double farForMetres = 20;
-
-/// The commanded points of a path's first cycle, with their times.
-struct Command {
-  std::vector<Vector3> points;
-  std::vector<double> times;
-
-  /// Over the middle half; 0 if there are no times.
-  [[nodiscard]] double speed() const {
-    std::vector<double> along{0.0};
-    for (std::size_t i = 1; i < points.size(); ++i) {
-      along.push_back(along.back() + distance(points[i - 1], points[i]));
-    }
-    if (times.size() != along.size()) {
-      return 0;
-    }
-    const double span =
-        interpolate(along, times, 0.75 * along.back()) - interpolate(along, times, 0.25 * along.back());
-    return span > 0 ? along.back() / 2 / span : 0.0;
-  }
-};
+constexpr double longForSeconds = 300;
 
 class TableReader {
  public:
@@ -72,38 +53,37 @@ class TableReader {
         std::none_of(row.cells.begin(), row.cells.end(), isNumberCell) ||
         std::ranges::count(std::array{"total", "sum", "mean", "average", "min", "max"}, first) > 0;
     const std::optional<Vector3> position = isRemark || cutShort ? std::nullopt : columns_.position(row, "");
-    if (!position) {
+    const TestKind test = position ? testOf(row) : TestKind::Pose;
+    const bool isSample = test >= TestKind::Settling && test != TestKind::Registration;
+    if (!position || (isSample && columns_.has("time") && !columns_.number(row, "time"))) {
       firstSkipped_ = skipped_++ == 0 ? row.line : firstSkipped_;
       return;
     }
     widest_ = row.cells.size();
     farthest_ = std::max(farthest_, position->norm());
-    if (const std::string name = columns_.text(row, "path") +
-                                 (columns_.text(row, "path").empty() ? columns_.text(row, "pose") : "");
-        !name.empty()) {
-      name_ = name;
-    } else if (columns_.has("pose") || columns_.has("path")) {
-      if (name_.empty()) {
-        throw InputError("has no name for its pose or path");
-      }
-      addUnique(warnings_, {"a row with no name is taken to belong with the one above"});
-    }
-    const TestKind test = testOf(row);
-    test >= TestKind::Settling&& test != TestKind::Registration ? addSample(row, test, *position)
-                                                                : addVisit(row, test, *position);
+    takeName(row, isSample);
+    isSample ? addSample(row, test, *position) : addVisit(row, test, *position);
     if (observations_.poses.size() + observations_.paths.size() > mostSubjects) {
       throw InputError(fmt::format(
           "there are more than {} poses and paths. The rows of one must share its name", mostSubjects));
     }
   }
 
+  /// Names that differ only in their letters' case are one, spelt as it first was.
+  void takeName(const CsvRow& row, bool isSample) {
+    const std::string name = columns_.text(row, columns_.text(row, "path").empty() ? "pose" : "path");
+    if (!name.empty()) {
+      name_ = spellings_.try_emplace(lowerCase(name), name).first->second;
+    } else if (!name_.empty()) {
+      addUnique(warnings_, {"a row with no name is taken to belong with the one above"});
+    } else if (!isSample) {
+      throw InputError("has no name for its pose");
+    }
+  }
+
   [[nodiscard]] TestKind testOf(const CsvRow& row) const {
     if (const std::string test = columns_.text(row, "test"); !test.empty()) {
-      const TestKind kind = locateErrors("test " + inQuotes(test), [&] { return testNamed(test); });
-      if (kind == TestKind::Move && !columns_.has("time")) {
-        throw InputError("a move needs a time column");
-      }
-      return kind;
+      return locateErrors("test " + inQuotes(test), [&] { return testNamed(test); });
     }
     if (!columns_.has("pose") || !columns_.text(row, "path").empty()) {
       return TestKind::Path;
@@ -139,9 +119,6 @@ class TableReader {
     PathRecord& record = observations_.path(test, name_.empty() ? "path" : name_);
     const auto index = static_cast<std::size_t>(&record - observations_.paths.data());
     const std::optional<double> time = columns_.number(row, "time");
-    if (!time && columns_.has("time")) {
-      throw InputError("has no time");
-    }
     const std::string label = columns_.text(row, "cycle");
     cycle_ = label.empty() ? cycle_ : label;
     std::size_t& cycle = cycles_.try_emplace({index, cycle_}, record.cycles.size()).first->second;
@@ -168,7 +145,8 @@ class TableReader {
     }
   }
 
-  void addCommand(const CsvRow& row, std::optional<double> time, PathRecord& record, Command& command) const {
+  void addCommand(const CsvRow& row, std::optional<double> time, PathRecord& record,
+                  CommandedPath& command) const {
     record.commandedRotation =
         record.commandedRotation ? record.commandedRotation : columns_.rotation(row, "_c");
     if (const std::optional<Vector3> point = columns_.position(row, "_c")) {
@@ -179,15 +157,45 @@ class TableReader {
     }
   }
 
+  void finishPaths() {
+    for (auto& [index, command] : commands_) {
+      PathRecord& record = observations_.paths[index];
+      if (command.keepOutwardPass()) {
+        warnings_.push_back(fmt::format("{} is commanded out and back, and only the way out is scored",
+                                        inQuotes(record.name)));
+      }
+      record.commanded = Polyline(command.points);
+      record.speed = record.speed > 0 ? record.speed : command.speed();
+      if (const std::vector<double>& time = record.cycles.front().time;
+          !time.empty() && !columns_.statesUnitOf("time") && time.back() - time.front() > longForSeconds) {
+        addUnique(warnings_, {"the time has no unit, so it is taken in seconds, and a cycle lasts many "
+                              "minutes. For milliseconds, write time [ms]"});
+      }
+    }
+  }
+
+  void finishPoses() {
+    std::vector<PoseRecord>& poses = observations_.poses;
+    for (PoseRecord& record : poses) {
+      if (!record.commanded && columns_.has("x_c") && spellings_.contains(lowerCase(record.name))) {
+        addUnique(warnings_,
+                  {fmt::format("{} has no row with all of x_c, y_c and z_c", inQuotes(record.name))});
+      }
+      // A pose test may note its one side of approach too.
+      if (record.test == TestKind::Direction && !columns_.has("test") &&
+          std::count_if(poses.begin(), poses.end(),
+                        [&](const PoseRecord& other) { return other.name == record.name; }) == 1) {
+        record.test = TestKind::Pose;
+      }
+    }
+  }
+
   void finish() {
     if (widest_ == 0) {
       throw InputError("has no row with x, y and z");
     }
-    for (const auto& [index, command] : commands_) {
-      PathRecord& record = observations_.paths[index];
-      record.commanded = Polyline(command.points);
-      record.speed = record.speed > 0 ? record.speed : command.speed();
-    }
+    finishPaths();
+    finishPoses();
     if (skipped_ > 0) {
       warnings_.push_back(fmt::format("line {}{}: not a whole measurement, so it is left out", firstSkipped_,
                                       skipped_ > 1 ? fmt::format(" and {} more", skipped_ - 1) : ""));
@@ -208,7 +216,8 @@ class TableReader {
   std::string cycle_;
   std::map<std::pair<std::size_t, std::string>, std::size_t>
       cycles_;  ///< By the path's index and the cycle's label.
-  std::map<std::size_t, Command> commands_;
+  std::map<std::size_t, CommandedPath> commands_;
+  std::map<std::string, std::string> spellings_;
   std::set<std::string> incomplete_;
   std::size_t widest_ = 0;
   double farthest_ = 0.0;

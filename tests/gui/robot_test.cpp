@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <QComboBox>
 #include <QPlainTextEdit>
+#include <QSettings>
 #include <QTabWidget>
 #include <QTableWidget>
 #include <QTreeWidget>
@@ -11,6 +12,7 @@
 #include "tests/support/scratch.h"
 #include "tests/support/urdf_text.h"
 #include "ui/panels/tracker_dialog.h"
+#include "ui/window/theme.h"
 #include "viz/plot/xy_plot.h"
 #include "viz/scene/viewport.h"
 
@@ -156,6 +158,19 @@ class RobotTest : public QObject {
     bench.activate();
     bench.press(Qt::CTRL | Qt::Key_Z);
     QCOMPARE(bench.find<QComboBox>("joint").count(), 4);
+  }
+
+  void theFourJointArmsTestRunsUnpacedAndShowsPositionsOnly() {
+    const Scratch home;
+    useHome(home);
+    QSettings().setValue("instantPreview", false);
+    applyTheme(Theme::Dark);
+    Workbench bench(sourcePath("projects/arm/iso9283.toml"));
+    CHECK_CONTAINS(bench.label("accuracyAdvice"), "Press Run");
+    bench.press(Qt::Key_F5);  // At 1×, its half hour would outlast the wait.
+    bench.settle();
+    QCOMPARE(bench.find<QTreeWidget>("accuracy").columnCount(), 5);
+    QCOMPARE(browseTests(bench, "four-joint"), 11);
   }
 
   void aXacroFileSaysHowToExpandIt() {

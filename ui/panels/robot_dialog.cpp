@@ -10,6 +10,7 @@
 #include <QPlainTextEdit>
 #include <QTableWidget>
 
+#include "app/workflow/robot_defaults.h"
 #include "app/workflow/robots.h"
 #include "core/base/text.h"
 #include "core/study/gravity_load.h"

@@ -62,8 +62,8 @@ std::optional<Vector3> typedVector(const QString& label, const QString& text, st
   Vector3 vector;
   for (int axis = 0; axis < 3; ++axis) {
     const bool bare = parseNumber(typedNumber(parts[axis])).has_value();
-    vector[axis] = required(
-        label, typedValue(label, parts[axis] + (bare ? toQt(unit) : QString()), siUnit, coordinateRange));
+    vector[axis] = required(label, typedValue(label, parts[axis] + (bare ? toQt(unit) : QString()), siUnit,
+                                              siUnit == "rad" ? angleRange : coordinateRange));
   }
   return vector;
 }

@@ -8,7 +8,7 @@
 
 #include "app/workflow/examples.h"
 #include "app/workflow/loading.h"
-#include "app/workflow/robots.h"
+#include "app/workflow/robot_defaults.h"
 #include "storage/file/files.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"

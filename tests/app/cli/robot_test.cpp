@@ -83,6 +83,21 @@ class RobotTest : public QObject {
     CHECK_CONTAINS(cell(command)["error"].toString().toStdString(), "is there already");
   }
 
+  void importTakesNoFingerForTheToolAndStartsAtHome() {
+    Cell cell;
+    const std::string shape = "<geom size='0.01'/>";
+    cell.write("hand.xml", "<mujoco><worldbody><body name='arm'><joint name='a'/>" + shape +
+                               "<body name='l'><joint name='b' type='slide'/>" + shape +
+                               "</body><body name='r'><joint name='c' type='slide'/>" + shape +
+                               "</body></body></worldbody><equality><joint joint1='c' joint2='b'/></equality>"
+                               "<keyframe><key name='home' qpos='0.5 0.02 0.02'/></keyframe></mujoco>");
+    const QJsonValue imported = cell({"import", "hand.xml", "--out", "hand.toml"});
+    QCOMPARE(imported["tool"], "arm");
+    QCOMPARE(imported["joints"]["a"]["initial_position"], 0.5);
+    QCOMPARE(imported["joints"]["c"]["role"], "locked");
+    QCOMPARE(imported["joints"]["c"]["initial_position"], 0.02);
+  }
+
   void aTestIsStoredAndRepeatsFromTheProjectAlone() {
     const Cell cell;
     const QJsonValue run = cell({"run", "test.toml", "--project", "p"});

@@ -235,6 +235,27 @@ class FiguresTest : public QObject {
     CHECK_CONTAINS(join(made.warnings), "only 50% of the path");
   }
 
+  void faultsOfALogDoNotPassForTheRobots() {
+    Made made;
+    made.traverse(TestKind::Path, circle(), 6, [](double t) { return onCircle(2.5 * t); });
+    Traversal& cycle = made.paths[0].cycles[0];
+    cycle.time.erase(cycle.time.begin() + 1000, cycle.time.begin() + 1200);
+    cycle.position.erase(cycle.position.begin() + 1000, cycle.position.begin() + 1200);
+    CHECK_NEAR(made("AT"), 0, 2e-7);
+    CHECK_NEAR(made("AV"), 0, 0.005);
+    CHECK_CONTAINS(join(made.warnings), "cycle 1 has no samples from 0.999 to 1.2 s");
+    cycle.position[500] = {};
+    made.visit(TestKind::Pose, "P1", {1, 0, 0}, {{}, {1e-5, 0, 0}, {-1, 0, 0}, {0, 1e-5, 0}});
+    made("AT");
+    CHECK_CONTAINS(join(made.warnings), "stray sample, number 501");
+    CHECK_CONTAINS(join(made.warnings), "P1: visit 3 is 1000 mm from the others");
+    Made sparse;
+    sparse.traverse(TestKind::Path, circle(), 0.2, [](double t) { return onCircle(100 * t); });
+    CHECK_NEAR(sparse("AT"), 0.2 * (1 - std::cos(0.05)), 1e-6);
+    CHECK_CONTAINS(join(sparse.warnings), "add up to 0.25 mm to AT");
+    CHECK_CONTAINS(join(sparse.warnings), "goes on after its first pass");
+  }
+
   void thePapersFiguresAreDistancesFromTheSegmentAndTheTarget() {
     Made made;
     made.traverse(TestKind::Move, metreAlongX(), 1, [](double t) { return Vector3{1.03 * t, 0.04 * t, 0}; });

@@ -26,7 +26,7 @@ std::string triangleDae() {
 }
 
 constexpr const char* twoColourObj =
-    "mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nusemtl green\nf 1 3 2\nf 1 2 4\nusemtl blue\nf 1 "
+    "mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 .5\nusemtl green\nf 1 3 2\nf 1 2 4\nusemtl blue\nf 1 "
     "4 3\nf 2 3 4\n";
 
 std::string robotWith(const std::string& mesh, const std::string& scale = "1 1 1") {

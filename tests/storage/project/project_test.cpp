@@ -116,6 +116,23 @@ class ProjectTest : public QObject {
   }
 
   /// The fixtures stand for what users have stored. They are never written again.
+  void formatVersion3OpensWhole() {
+    Scratch scratch;
+    const Project project(scratch.write("p", contentsOf(sourcePath("tests/fixtures/version-3.twinbench"))),
+                          Project::Open::Existing);
+    const Assessment predicted = project.run(1).outcome.accuracy;
+    QCOMPARE(predicted.diagrams.at(0).columns.size(), 2);
+    const Rerun result = rerun(project, 1);
+    QCOMPARE(result.repeat.outcome.accuracy.figures.size(), predicted.figures.size());
+    CHECK_NEAR(result.repeat.outcome.accuracy.figures.at(0).value, predicted.figures[0].value, 1e-6);
+    const MeasurementRecord measured = project.measurement(1);
+    CHECK_NEAR(measured.accuracy.find("pose", "P1", "RP")->value, 2e-5, 1e-12);
+    QVERIFY(measured.synthetic && !measured.warnings.empty());
+    const Snapshot inputs = project.snapshot(measured.snapshot);
+    QCOMPARE(inputs.files.back().role, FileRole::Tracker);
+    QCOMPARE(readExperiment(inputs).model->visualMeshes, 1);
+  }
+
   void formatVersion2OpensWhole() {
     Scratch scratch;
     const Project project(scratch.write("p", contentsOf(sourcePath("tests/fixtures/version-2.twinbench"))),
@@ -123,6 +140,10 @@ class ProjectTest : public QObject {
     QCOMPARE(project.run(1).outcome.engine, "single-joint");
     CHECK_CONTAINS(project.run(1).outcome.engineReason, "one joint");
     QCOMPARE(storedTrace(project, 1).channels.size(), 3);
+    const std::string stored =
+        project.run(1).snapshot;  // A run must still be known as one of its experiment.
+    QCOMPARE(readExperiment(project.snapshot(stored)).snapshot().hash(), stored);
+    QVERIFY(project.measurements().empty());
     const Rerun result = rerun(project, 1);
     CHECK_NEAR(result.difference.largest, 0, 1e-6);
     QCOMPARE(result.repeat.outcome.scores.size(), 4);

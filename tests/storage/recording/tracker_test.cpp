@@ -22,9 +22,9 @@ class TrackerTest : public QObject {
   void aPoseTableReadsTheSameHoweverItIsSaved() {
     for (const char* text :
          {"pose,x,y,z,x_c,y_c,z_c\nP1,0.5080,0,0.254,0.5,0,0.25\nP1,0.5334,0,0.254,0.5,0,0.25\n",
-          "\xEF\xBB\xBFTracker export 2026\r\n\r\nPoint;X (mm);Y (mm);Z (mm);X nominal (mm);Y nominal (mm);Z "
+          "\xEF\xBB\xBFTracker export 2026\r\n\r\nPoint;X (Mm);Y (mm);Z (mm);X nominal (mm);Y nominal (mm);Z "
           "nominal (mm)\r\n"
-          "P1;508,0;0;254;500;0;250\r\nP1;533,4;0;254;500;0;250\r\nTotal;1041,4;0;508;;;\r\n",
+          "P1;508,0;0;254;500;0;250\r\np1;533,4;0;254;500;0;250\r\nTotal;1041,4;0;508;;;\r\n",
           "Pose "
           "ID\tx_mm\ty_mm\tz_mm\txc\tyc\tzc\tnote\nP1\t508\t0\t254\t500\t0\t250\tcold\n\t533."
           "4\t0\t254\t\t\t\t\n",
@@ -73,7 +73,19 @@ class TrackerTest : public QObject {
     }
   }
 
+  void onlyTheWayOutCounts() {
+    const Table table("t,x,y,z,x_c,y_c,z_c\n0,0,0,0,0,0,0\n4,2,0,0,2,0,0\n9,2,0,0,2,0,0\n10,0,0,0,0,0,0\n");
+    QCOMPARE(table.paths.at(0).commanded.length(), 2.0);
+    QCOMPARE(table.paths[0].speed, 0.5);
+    CHECK_CONTAINS(join(table.warnings), "out and back");
+  }
+
+  void oneSideOfApproachIsAPoseTest() {
+    QCOMPARE(Table("pose,approach,x,y,z\nP1,+x,0,0,0\nP2,+y,1,0,0\n").poses.at(1).test, TestKind::Pose);
+  }
+
   void aDoubtIsReported() {
+    CHECK_CONTAINS(join(Table("time,x,y,z\n0,0,0,0\n4000,1,0,0\n").warnings), "write time [ms]");
     CHECK_CONTAINS(join(Table("pose,x,y,z\nP1,500,0,0\n").warnings), "For millimetres, write x [mm]");
     CHECK_CONTAINS(join(Table("pose,x,y,z,Rx\nP1,1,0,0,0\n").warnings), "ignored the columns \"Rx\"");
     CHECK_CONTAINS(join(Table("pose,x,y,z\nP1,1,0,0\nP1,1,,0\nP1,1,0").warnings),

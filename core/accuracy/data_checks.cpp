@@ -1,0 +1,80 @@
+// Faults of a tracker's log that would otherwise pass for the robot's.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/accuracy/crossings.h"
+#include "core/accuracy/findings.h"
+#include "core/base/parameter.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double strayFactor = 20;
+constexpr double leastStray = 2e-3;  // m
+
+double medianOf(std::vector<double> values) {
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
+}
+
+/// The first fault of a cycle, as a clause.
+std::optional<std::string> faultIn(const Traversal& cycle) {
+  const std::vector<Vector3>& points = cycle.position;
+  const double longestStep = longestStepIn(cycle);
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const double jump = distance(points[i - 1], points[i]);
+    if (i + 1 < points.size() && jump > leastStray + strayFactor * distance(points[i - 1], points[i + 1])) {
+      return fmt::format(
+          "has a stray sample, number {} at {}. If the tracker lost its target there, delete that row", i + 1,
+          formatPoint(points[i]));
+    }
+    if (!cycle.time.empty() && cycle.time[i] - cycle.time[i - 1] > longestStep && jump > leastStray) {
+      return fmt::format("has no samples from {:g} to {:g} s, so nothing is known of the path there",
+                         cycle.time[i - 1], cycle.time[i]);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+double longestStepIn(const Traversal& cycle) {
+  std::vector<double> steps{0.0};
+  for (std::size_t i = 1; i < cycle.time.size(); ++i) {
+    steps.push_back(cycle.time[i] - cycle.time[i - 1]);
+  }
+  const double usual = medianOf(steps);
+  return usual > 0 ? 5 * usual : unlimited;
+}
+
+void warnOfStrays(const PoseRecord& record, const Findings& findings) {
+  Vector3 middle;
+  std::vector<double> values(record.visits.size());
+  for (int axis = 0; axis < 3; ++axis) {
+    std::transform(record.visits.begin(), record.visits.end(), values.begin(),
+                   [&](const PoseVisit& visit) { return visit.attained.position[axis]; });
+    middle[axis] = medianOf(values);
+  }
+  std::transform(record.visits.begin(), record.visits.end(), values.begin(),
+                 [&](const PoseVisit& visit) { return distance(middle, visit.attained.position); });
+  const auto farthest = std::max_element(values.begin(), values.end());
+  if (*farthest > leastStray + strayFactor * medianOf(values)) {
+    findings.warn(
+        fmt::format("visit {} is {:.4g} mm from the others, and counts. If the tracker lost its target "
+                    "there, delete that row",
+                    farthest - values.begin() + 1, 1e3 * *farthest));
+  }
+}
+
+void warnOfStrays(const PathRecord& record, const Findings& findings) {
+  for (std::size_t cycle = 0; cycle < record.cycles.size(); ++cycle) {
+    if (const auto fault = faultIn(record.cycles[cycle])) {
+      findings.warn(fmt::format("cycle {} {}", cycle + 1, *fault));
+    }
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "core/base/geometry.h"
+
+namespace twinbench {
+
+/// The commanded points of a path's first cycle, as a tracker's table has them.
+struct CommandedPath {
+  std::vector<Vector3> points;
+  std::vector<double> times;  ///< Empty, or one for each point.
+
+  /// Drops all that follows where it first turns back on itself. Returns whether it does.
+  bool keepOutwardPass();
+  /// Over the middle half; 0 if there are no times.
+  [[nodiscard]] double speed() const;
+};
+
+}  // namespace twinbench
