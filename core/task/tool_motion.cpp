@@ -29,6 +29,31 @@ Stroke arcOf(const Move& move, Stroke stroke) {
   return stroke;
 }
 
+void addStrokes(const Move& move, const std::string& name, Placement start, std::vector<Stroke>& strokes) {
+  const Rotation last = move.angles ? Rotation::fromRollPitchYaw(*move.angles) : start.rotation;
+  Stroke stroke{.name = name,
+                .from = start.position,
+                .fromRotation = start.rotation,
+                .toRotation = last,
+                .pace = move.pace,
+                .hold = move.hold};
+  if (move.kind == Move::Kind::Circle) {
+    strokes.push_back(arcOf(move, stroke));
+    return;
+  }
+  const std::size_t stops = move.stops ? move.points.size() : 1;
+  for (std::size_t i = 1; i <= stops; ++i) {
+    stroke.name = stops > 1 ? fmt::format("{}, point {}", name, i) : name;
+    stroke.through = stops > 1 ? std::vector{move.points[i - 1]} : move.points;
+    stroke.toRotation =
+        i == stops ? last
+                   : between(start.rotation, last, static_cast<double>(i) / static_cast<double>(stops));
+    strokes.push_back(stroke);
+    stroke.from = stroke.end().position;
+    stroke.fromRotation = stroke.toRotation;
+  }
+}
+
 }  // namespace
 
 Placement Stroke::end() const {
@@ -96,24 +121,7 @@ std::vector<Stroke> strokesOf(const std::vector<Move>& moves, Placement start) {
   for (const Move& move : moves) {
     names.push_back(
         unusedName(move.name.empty() ? fmt::format("move {}", names.size() + 1) : move.name, names));
-    const Rotation first = start.rotation;
-    const Rotation last = move.angles ? Rotation::fromRollPitchYaw(*move.angles) : first;
-    const std::size_t count = move.kind == Move::Kind::Waypoints && move.stops ? move.points.size() : 1;
-    for (std::size_t i = 1; i <= count; ++i) {
-      Stroke stroke{
-          .name = count > 1 ? fmt::format("{}, point {}", names.back(), i) : names.back(),
-          .from = start.position,
-          .fromRotation = start.rotation,
-          .toRotation =
-              i == count ? last : between(first, last, static_cast<double>(i) / static_cast<double>(count)),
-          .pace = move.pace,
-          .hold = move.hold};
-      if (move.kind != Move::Kind::Circle) {
-        stroke.through = count > 1 ? std::vector{move.points[i - 1]} : move.points;
-      }
-      strokes.push_back(move.kind == Move::Kind::Circle ? arcOf(move, stroke) : stroke);
-      start = strokes.back().end();
-    }
+    addStrokes(move, names.back(), strokes.empty() ? start : strokes.back().end(), strokes);
   }
   return strokes;
 }

@@ -40,7 +40,8 @@ class CubeSearch {
     Cube best{arm_.kinematics().tool().position};
     std::vector<double> atBest = arm_.positions();
     best.side = grow(best, atBest, finestStep);
-    for (double step = std::max(best.side / 2, 0.1); step > finestStep; step /= 2) {
+    double step = std::max(best.side, 0.2);
+    while ((step /= 2) > finestStep) {
       for (bool improved = true; improved;) {
         improved = false;
         for (const Vector3& ray : rays_) {
@@ -95,8 +96,9 @@ class CubeSearch {
   /// The side that it can have, to within `precision`.
   double grow(Cube cube, const std::vector<double>& atCentre, double precision) {
     double more = std::max(precision, finestStep / 2);
-    for (; fits({cube.centre, cube.side + more}, atCentre); more *= 2) {
+    while (fits({cube.centre, cube.side + more}, atCentre)) {
       cube.side += more;
+      more *= 2;
     }
     while ((more /= 2) >= precision) {
       cube.side += fits({cube.centre, cube.side + more}, atCentre) ? more : 0.0;
