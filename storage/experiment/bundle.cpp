@@ -4,13 +4,13 @@
 
 #include "core/base/text.h"
 #include "storage/experiment/parameter_file.h"
-#include "storage/recording/csv_reader.h"
+#include "storage/recording/reader.h"
 
 namespace twinbench {
 
 std::shared_ptr<const LoadedRecording> LoadedRecording::read(const Blob& file, const std::string& name) {
   return std::make_shared<const LoadedRecording>(
-      LoadedRecording{file, locateErrors(name, [&] { return readCsv(file.bytes()); })});
+      LoadedRecording{file, locateErrors(name, [&] { return readRecording(file.bytes()); })});
 }
 
 std::size_t ExperimentBundle::jointIndex(std::string_view name) const {

@@ -47,9 +47,7 @@ std::string describeUnreadable(const RecordedChannel& channel) {
       channel.unreadable > 1 ? fmt::format(", nor are {} more cells", channel.unreadable - 1) : "");
 }
 
-std::vector<double> valuesOf(const Recording& recording, const ChannelChoice& choice, std::string_view siUnit,
-                             Warnings& warnings) {
-  const RecordedChannel& channel = findChannel(recording, choice.channel);
+void checkValues(const RecordedChannel& channel, Warnings& warnings) {
   const auto present = static_cast<std::size_t>(std::count_if(
       channel.values.begin(), channel.values.end(), [](double value) { return !std::isnan(value); }));
   if (channel.unreadable > present) {
@@ -61,17 +59,25 @@ std::vector<double> valuesOf(const Recording& recording, const ChannelChoice& ch
   if (channel.unreadable > 0) {
     addUnique(warnings, {describeUnreadable(channel) + "; counted as missing"});
   }
+}
 
-  double factor = choice.scale;
+double factorOf(const RecordedChannel& channel, const ChannelChoice& choice, std::string_view siUnit) {
   try {
     const std::string& unit = choice.unit.empty() ? channel.unit : choice.unit;
-    factor *= unit.empty() ? 1.0 : conversionFactor(unit, siUnit);
+    return choice.scale * (unit.empty() ? 1.0 : conversionFactor(unit, siUnit));
   } catch (const InputError& error) {
     throw InputError(
         fmt::format("channel {0}: {1}. To overrule the file, write {{ channel = {0}, unit = \"{2}\", "
                     "scale = 1 }}",
                     inQuotes(channel.name), error.what(), siUnit.empty() ? "1" : siUnit));
   }
+}
+
+std::vector<double> valuesOf(const Recording& recording, const ChannelChoice& choice, std::string_view siUnit,
+                             Warnings& warnings) {
+  const RecordedChannel& channel = findChannel(recording, choice.channel);
+  checkValues(channel, warnings);
+  const double factor = factorOf(channel, choice, siUnit);
   std::vector<double> values = channel.values;
   for (double& value : values) {
     value = value * factor + choice.offset;

@@ -31,4 +31,10 @@ std::vector<double> valuesOf(const Recording& recording, const ChannelChoice& ch
 /// The channel that is most likely to hold this quantity, going by names and units.
 std::optional<std::string> guessChannel(const Recording& recording, Quantity quantity, Motion motion);
 
+/// Throws InputError if the channel is empty or mostly unreadable, and warns of a few unreadable cells.
+void checkValues(const RecordedChannel& channel, Warnings& warnings);
+
+/// What turns the channel's values into `siUnit`, the choice's scale included. Throws InputError.
+double factorOf(const RecordedChannel& channel, const ChannelChoice& choice, std::string_view siUnit);
+
 }  // namespace twinbench

@@ -8,13 +8,13 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "storage/recording/channel_builder.h"
 #include "storage/recording/csv_rows.h"
 
 namespace twinbench {
 namespace {
 
 constexpr std::size_t sampledRows = 500;
-constexpr std::size_t mostColumns = 10'000;
 
 /// A row near the top of the file, with what its cells look like.
 struct Sampled : CsvRow {
@@ -24,6 +24,11 @@ struct Sampled : CsvRow {
   [[nodiscard]] bool isData() const { return !isComment && numbers > 0; }
 };
 
+/// Whether the row starts with a clock time, which makes it a sample even if its values are missing.
+bool startsWithClockTime(const CsvRow& row) {
+  return row.cells.size() > 1 && !row.isComment && parseClockTime(row.cells.front());
+}
+
 std::vector<Sampled> sample(std::string_view text, char delimiter) {
   std::vector<Sampled> rows;
   CsvRows reader(text, delimiter);
@@ -32,7 +37,8 @@ std::vector<Sampled> sample(std::string_view text, char delimiter) {
     const auto count = [&](auto test) {
       return static_cast<std::size_t>(std::count_if(row.cells.begin(), row.cells.end(), test));
     };
-    rows.push_back({row, count([](std::string_view cell) { return !cell.empty(); }), count(isNumberCell)});
+    const std::size_t numbers = std::max<std::size_t>(count(isNumberCell), startsWithClockTime(row) ? 1 : 0);
+    rows.push_back({row, count([](std::string_view cell) { return !cell.empty(); }), numbers});
     cells += row.cells.size();
   }
   return rows;
@@ -134,9 +140,7 @@ CsvLayout detectLayout(std::string_view text) {
   layout.firstDataLine = firstData->line;
   findHeader(rows, layout);
   layout.columns = layout.headings.empty() ? firstData->cells.size() : layout.headings.size();
-  if (layout.columns > mostColumns) {
-    throw InputError(fmt::format("has {} columns, and the most is {}", layout.columns, mostColumns));
-  }
+  checkSize(layout.columns, 0);
   layout.synthetic = std::any_of(rows.begin(), rows.end(), [&](const Sampled& row) {
     return row.line < layout.firstDataLine && row.cells != layout.headings &&
            lowerCase(row.cells.front()).starts_with("synthetic");

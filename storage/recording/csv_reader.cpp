@@ -4,48 +4,34 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "core/base/text.h"
 #include "storage/file/text_encoding.h"
+#include "storage/recording/channel_builder.h"
 #include "storage/recording/csv_layout.h"
 #include "storage/recording/csv_rows.h"
+#include "storage/recording/tally.h"
 
 namespace twinbench {
 namespace {
 
-constexpr double missing = std::numeric_limits<double>::quiet_NaN();
-constexpr std::size_t mostCells = 400'000'000;
-
-/// Counts one kind of faulty row, so that a thousand of them make one warning.
-struct Tally {
-  std::size_t count = 0;
-  std::uint32_t firstLine = 0;
-
-  void add(std::uint32_t line) { firstLine = count++ == 0 ? line : firstLine; }
-
-  void report(std::string_view fault, Warnings& warnings) const {
-    if (count > 0) {
-      warnings.push_back(fmt::format("line {}{}: {}", firstLine,
-                                     count > 1 ? fmt::format(" and {} more", count - 1) : "", fault));
-    }
-  }
-};
-
-std::vector<RecordedChannel> channelsOf(const CsvLayout& layout) {
-  std::vector<RecordedChannel> channels(layout.columns);
-  for (std::size_t i = 0; i < channels.size(); ++i) {
+std::vector<ChannelBuilder> columnsOf(const CsvLayout& layout) {
+  std::vector<ChannelBuilder> columns;
+  for (std::size_t i = 0; i < layout.columns; ++i) {
     const std::string_view cell = i < layout.headings.size() ? layout.headings[i] : "";
     const Heading heading = parseHeading(cell);
     const std::string_view unit = i < layout.units.size() ? bareUnit(layout.units[i]) : "";
-    channels[i].name = heading.name.empty() ? fmt::format("column {}", i + 1) : heading.name;
-    channels[i].heading = cell;
-    channels[i].unit = unit.empty() ? heading.unit : unit;
+    columns.emplace_back(
+        RecordedChannel{.name = heading.name.empty() ? fmt::format("column {}", i + 1) : heading.name,
+                        .heading = std::string(cell),
+                        .unit = unit.empty() ? heading.unit : std::string(unit)},
+        layout.marks[i]);
   }
-  return channels;
+  return columns;
 }
 
-void appendRow(const CsvRow& row, const CsvLayout& layout, Recording& recording) {
+void appendRow(const CsvRow& row, const CsvLayout& layout, std::vector<ChannelBuilder>& columns,
+               Recording& recording) {
   for (std::size_t i = layout.columns; i < row.cells.size(); ++i) {
     if (!row.cells[i].empty()) {
       throw InputError(
@@ -54,41 +40,36 @@ void appendRow(const CsvRow& row, const CsvLayout& layout, Recording& recording)
                       row.line, row.cells.size(), layout.columns));
     }
   }
-  if (recording.rows() * layout.columns > mostCells) {
-    throw InputError(fmt::format("has more than {} million cells, which is the most", mostCells / 1'000'000));
-  }
+  checkSize(layout.columns, recording.rows());
   recording.lines.push_back(row.line);
   for (std::size_t i = 0; i < layout.columns; ++i) {
-    RecordedChannel& channel = recording.channels[i];
-    const std::optional<double> value =
-        i < row.cells.size() ? cellValue(row.cells[i], layout.marks[i]) : missing;
-    channel.values.push_back(value.value_or(missing));
-    if (!value && channel.unreadable++ == 0) {
-      channel.firstUnreadableLine = row.line;
-      channel.firstUnreadableText = inQuotes(row.cells[i]);
-    }
+    columns[i].add(i < row.cells.size() ? row.cells[i] : "", row.line);
   }
 }
 
 /// Whether the row is a note or a total, and not a sample: it starts with words where samples have a number.
-bool isRemark(const CsvRow& row, const Recording& recording) {
-  if (cellValue(row.cells.front(), DecimalMark::Point)) {
+bool isRemark(const CsvRow& row, const RecordedChannel& firstColumn) {
+  if (cellValue(row.cells.front(), DecimalMark::Point) || parseClockTime(row.cells.front())) {
     return false;
   }
-  const std::vector<double>& firstColumn = recording.channels.front().values;
-  return (!firstColumn.empty() && !std::isnan(firstColumn.front())) ||
+  return (!firstColumn.values.empty() && !std::isnan(firstColumn.values.front())) ||
+         firstColumn.clockForm != ClockForm::None ||
          std::none_of(row.cells.begin(), row.cells.end(), isNumberCell);
 }
 
 }  // namespace
 
 Recording readCsv(std::string_view bytes) {
-  const std::string text = decodeText(bytes);
+  return readDecodedCsv(decodeText(bytes));
+}
+
+Recording readDecodedCsv(std::string_view text) {
   if (trim(text).empty()) {
     throw InputError("is empty");
   }
   const CsvLayout layout = detectLayout(text);
-  Recording recording{.channels = channelsOf(layout), .synthetic = layout.synthetic};
+  Recording recording{.synthetic = layout.synthetic};
+  std::vector<ChannelBuilder> columns = columnsOf(layout);
   const auto named = std::find_if(layout.headings.rbegin(), layout.headings.rend(),
                                   [](std::string_view heading) { return !heading.empty(); });
   const auto fullWidth = static_cast<std::size_t>(layout.headings.rend() - named);
@@ -100,7 +81,7 @@ Recording readCsv(std::string_view bytes) {
     if (row.line < layout.firstDataLine || row.isComment || row.cells == layout.headings) {
       continue;
     }
-    if (isRemark(row, recording)) {
+    if (isRemark(row, columns.front().channel())) {
       remarks.add(row.line);
     } else if (row.cells.size() < fullWidth && !row.isTerminated) {
       recording.warnings.push_back(
@@ -109,8 +90,11 @@ Recording readCsv(std::string_view bytes) {
       if (row.cells.size() < fullWidth) {
         shortRows.add(row.line);
       }
-      appendRow(row, layout, recording);
+      appendRow(row, layout, columns, recording);
     }
+  }
+  for (ChannelBuilder& column : columns) {
+    recording.channels.push_back(column.finish());
   }
   remarks.report("not a row of samples, so it is left out", recording.warnings);
   shortRows.report("the row is short, so its last channels count as missing", recording.warnings);

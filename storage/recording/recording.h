@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/error.h"
+#include "storage/recording/clock_text.h"
 
 namespace twinbench {
 
@@ -18,6 +19,11 @@ struct RecordedChannel {
   std::size_t unreadable = 0;  ///< Cells that hold something other than a number.
   std::uint32_t firstUnreadableLine = 0;
   std::string firstUnreadableText;
+
+  /// Each value minus the first, taken before rounding. Only for clock times and for values as large as
+  /// epochs.
+  std::vector<double> sinceFirst;
+  ClockForm clockForm = ClockForm::None;  ///< Clock times have their `values` in s.
 };
 
 /// A log as it was read, before any channel has been given a meaning.

@@ -6,13 +6,13 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "storage/recording/clock_channel.h"
 
 namespace twinbench {
 namespace {
 
 /// So many rows that climb again after a step back are a new run, and not stragglers.
 constexpr std::ptrdiff_t restartRows = 8;
-constexpr double latestEpochSeconds = 1e11;
 
 int timeLikeness(const RecordedChannel& channel) {
   std::string name = lowerCase(channel.name);
@@ -25,15 +25,18 @@ int timeLikeness(const RecordedChannel& channel) {
     return 0;  // "T [N*m]" is a torque.
   }
   if (name == "time") {
-    return 4;
+    return 5;
   }
   if (name == "t" || name == "timestamp" || name == "seconds" || name == "secs" || name == "elapsed") {
-    return 3;
+    return 4;
   }
   if (name.find("time") != std::string::npos) {
-    return 2;
+    return 3;
   }
-  return isUnitOfKind(channel.unit, "s") ? 1 : 0;
+  if (channel.clockForm != ClockForm::None) {
+    return 1;
+  }
+  return isUnitOfKind(channel.unit, "s") ? 2 : 0;
 }
 
 std::vector<double> stampsOf(const Recording& recording, const RecordingClock& clock, Warnings& warnings) {
@@ -45,7 +48,7 @@ std::vector<double> stampsOf(const Recording& recording, const RecordingClock& c
     return stamps;
   }
   if (clock.time) {
-    return valuesOf(recording, *clock.time, "s", warnings);
+    return secondsOf(recording, *clock.time, true, warnings);
   }
   const RecordedChannel* detected = detectTimeChannel(recording);
   if (detected == nullptr) {
@@ -53,15 +56,8 @@ std::vector<double> stampsOf(const Recording& recording, const RecordingClock& c
         "no channel is clearly the time. Name one with `time`, or give the sampling `rate` in Hz. " +
         suggestion("", namesOf(recording.channels)));
   }
-  std::vector<double> stamps = valuesOf(recording, {.channel = detected->heading}, "s", warnings);
-  if (detected->unit.empty() && stamps.front() > latestEpochSeconds) {
-    throw InputError(
-        fmt::format("channel {0} starts at {1:.3g}, which cannot be seconds. Give its unit, as in time = {{ "
-                    "channel = {0}, "
-                    "unit = \"ns\" }}",
-                    inQuotes(detected->name), stamps.front()));
-  }
-  return stamps;
+  return secondsOf(recording, {.channel = detected->heading.empty() ? detected->name : detected->heading},
+                   false, warnings);
 }
 
 /// How long the recording would be if every row came one usual step after the last.

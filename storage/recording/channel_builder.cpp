@@ -1,0 +1,141 @@
+#include "storage/recording/channel_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+constexpr std::size_t mostColumns = 10'000;
+constexpr std::size_t mostCells = 400'000'000;
+
+/// From here on, the year 2001 in seconds, a double's last digit is worth 0.1 µs or more.
+constexpr double smallestStamp = 1e9;
+constexpr double largestStamp = 9e18;
+
+/// `value` with the digits that rounding took from it, if `cell` has them.
+std::optional<Stamp> stampOf(double value, std::string_view cell) {
+  if (!(value >= 0 && value < largestStamp)) {
+    return std::nullopt;
+  }
+  const std::optional<Stamp> exact = parseStamp(cell);
+  // In "1,234" the comma may group digits, which the two readings then disagree on.
+  if (exact && std::abs(exact->rounded() - value) <= 1e-12 * value) {
+    return exact;
+  }
+  return Stamp{static_cast<std::int64_t>(value), value - std::floor(value)};
+}
+
+}  // namespace
+
+void ChannelBuilder::Reading::add(std::size_t row, const std::optional<Stamp>& stamp) {
+  if (stamp) {
+    const Stamp start = first.value_or(*stamp);
+    first = start;
+    elapsed.resize(row, missing);
+    elapsed.push_back(stamp->since(start));
+    ++count;
+  }
+}
+
+double ChannelBuilder::Reading::span() const {
+  double longest = 0.0;
+  for (const double time : elapsed) {
+    longest = std::fmax(longest, std::abs(time));
+  }
+  return longest;
+}
+
+ChannelBuilder::ChannelBuilder(RecordedChannel channel, DecimalMark mark)
+    : channel_(std::move(channel)), mark_(mark) {}
+
+void ChannelBuilder::add(std::string_view cell, std::uint32_t line) {
+  const bool isClock = channel_.clockForm != ClockForm::None;
+  if ((isClock || !hasValue_) && addClockTime(cell, line)) {
+    return;
+  }
+  const std::optional<double> value = cellValue(cell, mark_);
+  if (!value || (isClock && !std::isnan(*value))) {
+    addUnreadable(cell, line);
+    channel_.values.push_back(missing);
+    return;
+  }
+  if (stamps_.first || (!hasValue_ && *value >= smallestStamp)) {
+    stamps_.add(channel_.values.size(), stampOf(*value, cell));
+  }
+  hasValue_ = hasValue_ || !std::isnan(*value);
+  channel_.values.push_back(*value);
+}
+
+void ChannelBuilder::padTo(std::size_t rows) {
+  channel_.values.resize(std::max(rows, channel_.values.size()), missing);
+}
+
+bool ChannelBuilder::addClockTime(std::string_view cell, std::uint32_t line) {
+  const std::optional<ClockTime> time = parseClockTime(cell);
+  if (!time) {
+    return false;
+  }
+  channel_.clockForm = hasValue_ ? channel_.clockForm : time->form;
+  hasValue_ = true;
+  // A stopwatch gains its hours after "59:59.9"; any other change of form is a change of origin.
+  if (time->form == ClockForm::WithinDay && channel_.clockForm == ClockForm::WithinHour) {
+    channel_.clockForm = ClockForm::WithinDay;
+  }
+  if (time->form == channel_.clockForm) {
+    stamps_.add(channel_.values.size(), time->dayFirst);
+    monthFirst_.add(channel_.values.size(), time->monthFirst);
+  } else {
+    addUnreadable(cell, line);
+  }
+  channel_.values.push_back(missing);
+  return true;
+}
+
+void ChannelBuilder::addUnreadable(std::string_view cell, std::uint32_t line) {
+  if (channel_.unreadable++ == 0) {
+    channel_.firstUnreadableLine = line;
+    channel_.firstUnreadableText = inQuotes(cell);
+  }
+}
+
+RecordedChannel ChannelBuilder::finish() {
+  // A log that runs from 03/04 to 03/05 crossed one midnight, and did not last a month.
+  if (std::pair(monthFirst_.count, -monthFirst_.span()) > std::pair(stamps_.count, -stamps_.span())) {
+    stamps_ = std::move(monthFirst_);
+  }
+  if (stamps_.first) {
+    const double first = stamps_.first->rounded();
+    channel_.sinceFirst = std::move(stamps_.elapsed);
+    channel_.sinceFirst.resize(channel_.values.size(), missing);
+    for (std::size_t row = 0; row < channel_.values.size(); ++row) {
+      if (channel_.clockForm != ClockForm::None) {
+        channel_.values[row] = first + channel_.sinceFirst[row];
+      } else if (std::isnan(channel_.sinceFirst[row])) {
+        channel_.sinceFirst[row] = channel_.values[row] - first;  // Negative, or too large for a Stamp.
+      }
+    }
+  }
+  if (channel_.clockForm != ClockForm::None) {
+    channel_.unit = "s";
+  }
+  return std::move(channel_);
+}
+
+void checkSize(std::size_t columns, std::size_t rows) {
+  if (columns > mostColumns) {
+    throw InputError(fmt::format("has {} columns, and the most is {}", columns, mostColumns));
+  }
+  if (columns * rows > mostCells) {
+    throw InputError(fmt::format("has more than {} million cells, which is the most", mostCells / 1'000'000));
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "storage/recording/csv_cells.h"
+#include "storage/recording/recording.h"
+
+namespace twinbench {
+
+/// Fills a channel cell by cell. Its first value decides whether it holds numbers or clock times, and
+/// whether it is so large that `sinceFirst` is needed.
+class ChannelBuilder {
+ public:
+  explicit ChannelBuilder(RecordedChannel channel, DecimalMark mark = DecimalMark::Point);
+
+  void add(std::string_view cell, std::uint32_t line);
+
+  /// Adds missing values until there are `rows`.
+  void padTo(std::size_t rows);
+
+  [[nodiscard]] const RecordedChannel& channel() const { return channel_; }
+
+  /// Ends the builder's use.
+  [[nodiscard]] RecordedChannel finish();
+
+ private:
+  /// The times of one reading of the dates, counted from the first.
+  struct Reading {
+    std::optional<Stamp> first;
+    std::vector<double> elapsed;
+    std::size_t count = 0;
+
+    void add(std::size_t row, const std::optional<Stamp>& stamp);
+    [[nodiscard]] double span() const;
+  };
+
+  bool addClockTime(std::string_view cell, std::uint32_t line);
+  void addUnreadable(std::string_view cell, std::uint32_t line);
+
+  RecordedChannel channel_;
+  DecimalMark mark_;
+  bool hasValue_ = false;
+  Reading stamps_;
+  Reading monthFirst_;
+};
+
+/// Throws InputError if a recording of this size is past the limits.
+void checkSize(std::size_t columns, std::size_t rows);
+
+}  // namespace twinbench

@@ -1,0 +1,206 @@
+#include "storage/recording/clock_channel.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double hour = 3600.0;
+constexpr double latestEpochSeconds = 1e11;
+
+/// The change from one row that has a time to the next.
+struct Step {
+  std::size_t row;
+  double size;
+};
+
+template <class Visit>
+void forEachStep(const std::vector<double>& stamps, Visit visit) {
+  double last = std::nan("");
+  for (std::size_t row = 0; row < stamps.size(); ++row) {
+    if (const double size = stamps[row] - last; !std::isnan(size)) {
+      visit(Step{row, size});
+    }
+    last = std::isnan(stamps[row]) ? last : stamps[row];
+  }
+}
+
+/// The median of the steps forward; 0 if there is none.
+double usualStep(const std::vector<double>& stamps) {
+  std::vector<double> sizes;
+  forEachStep(stamps, [&](const Step& step) {
+    if (step.size > 0) {
+      sizes.push_back(step.size);
+    }
+  });
+  if (sizes.empty()) {
+    return 0.0;
+  }
+  const auto median = sizes.begin() + (std::ssize(sizes) - 1) / 2;
+  std::nth_element(sizes.begin(), median, sizes.end());
+  return *median;
+}
+
+/// The unit that makes `first` a date from 2001 to 2099, with samples between 1 µs and 10 s apart. The step
+/// tells milliseconds since 1970 from nanoseconds since the computer started, which are as large.
+std::optional<std::string> epochUnit(double first, double step) {
+  for (const auto& [unit, seconds] : {std::pair{"ms", 1e-3}, {"us", 1e-6}, {"ns", 1e-9}}) {
+    if (first * seconds >= 1e9 && first * seconds < 4.1e9 && step * seconds >= 1e-6 && step * seconds <= 10) {
+      return unit;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The unit of a channel that states none: empty for seconds.
+std::string unstatedUnit(const RecordedChannel& channel, double step, bool named, Warnings& warnings) {
+  const auto first = std::find_if(channel.values.begin(), channel.values.end(),
+                                  [](double value) { return !std::isnan(value); });
+  if (first == channel.values.end()) {
+    return {};
+  }
+  if (*first <= latestEpochSeconds) {
+    // Spreadsheets count days from 1900, so a second is a step of 1.2e-5.
+    const bool dated = lowerCase(channel.name).find("date") != std::string::npos;
+    if (*first > 36'526 && *first < 73'051 && (dated || (step > 0 && step < 2e-5))) {
+      warnings.push_back(
+          fmt::format("channel {} is taken as seconds, but looks like a spreadsheet's dates. If it is, give "
+                      "it `scale = 86400`",
+                      inQuotes(channel.name)));
+    }
+    return {};
+  }
+  if (const auto unit = epochUnit(*first, step)) {
+    warnings.push_back(
+        fmt::format("channel {} states no unit; going by its size it counts {} since 1970. If not, give "
+                    "its `unit`",
+                    inQuotes(channel.name), *unit));
+    return *unit;
+  }
+  const std::string fault = fmt::format(
+      "channel {0} starts at {1:.3g}, which cannot be seconds. Give its unit, as in time = {{ channel = {0}, "
+      "unit = \"ns\" }}",
+      inQuotes(channel.name), *first);
+  if (!named) {
+    throw InputError(fault);
+  }
+  warnings.push_back(fault);
+  return {};
+}
+
+/// A clock that goes round, in the channel's own unit.
+struct Cycle {
+  double period;
+  std::string_view event;
+};
+
+std::vector<Cycle> cyclesOf(const RecordedChannel& channel) {
+  if (channel.clockForm == ClockForm::WithinHour) {
+    return {{hour, "passes the full hour"}};
+  }
+  if (channel.clockForm == ClockForm::WithinDay) {
+    return {{24 * hour, "passes midnight"}};
+  }
+  if (channel.clockForm != ClockForm::None) {
+    return {};
+  }
+  constexpr std::string_view wraps32 = "wraps as a 32-bit counter does";
+  return {{0x1p16, "wraps as a 16-bit counter does"},
+          {0x1p24, "wraps as a 24-bit counter does"},
+          {0x1p32, wraps32},
+          {0x1p32 * 1e-3, wraps32},  // Microseconds that the logger printed as ms or s.
+          {0x1p32 * 1e-6, wraps32}};
+}
+
+/// 1 if the clock wrapped in this step, -1 if a straggler from before a wrap came, and otherwise 0. A wrap
+/// leaves about an ordinary step, whereas a restart comes at any reading.
+int turnsIn(const Step& step, double period, double usual) {
+  const int turns = step.size < 0 ? 1 : -1;
+  const double left = step.size + turns * period;
+  const double leeway = std::clamp(5 * usual, period / 1000, period / 20);
+  const bool ordinary = std::abs(left) <= leeway || std::abs(left - usual) <= usual / 10;
+  return std::abs(step.size) > period / 2 && ordinary ? turns : 0;
+}
+
+/// Returns whether it changed `stamps`.
+bool unwrap(std::vector<double>& stamps, const Cycle& cycle, double usual, const Recording& recording,
+            Warnings& warnings) {
+  std::vector<Step> wraps;
+  forEachStep(stamps, [&](const Step& step) {
+    if (const int turns = turnsIn(step, cycle.period, usual); turns != 0) {
+      wraps.push_back({step.row, turns * cycle.period});
+    }
+  });
+  if (wraps.empty() || wraps.front().size < 0) {
+    return false;
+  }
+  double added = 0.0;
+  auto next = wraps.begin();
+  for (std::size_t row = 0; row < stamps.size(); ++row) {
+    if (next != wraps.end() && next->row == row) {
+      added += (next++)->size;
+    }
+    stamps[row] += added;
+  }
+  const long turns = std::lround(added / cycle.period);
+  warnings.push_back(fmt::format("line {}: the time {}{}, so it was counted on",
+                                 recording.lines[wraps.front().row], cycle.event,
+                                 turns > 1 ? fmt::format(" ({} times in all)", turns) : ""));
+  return true;
+}
+
+/// Local times cannot tell the start of summer time from a pause of an hour.
+void warnOfSummerTime(const std::vector<double>& seconds, double usual, const Recording& recording,
+                      Warnings& warnings) {
+  forEachStep(seconds, [&](const Step& step) {
+    if (usual < hour / 10 && step.size >= hour && step.size <= hour + 2 * usual) {
+      warnings.push_back(
+          fmt::format("line {}: the time jumps by an hour, which was kept as a gap. If summer time began "
+                      "there, give the sampling `rate`",
+                      recording.lines[step.row]));
+    }
+  });
+}
+
+}  // namespace
+
+std::vector<double> secondsOf(const Recording& recording, ChannelChoice choice, bool named,
+                              Warnings& warnings) {
+  const RecordedChannel& channel = findChannel(recording, choice.channel);
+  checkValues(channel, warnings);
+  std::vector<double> stamps = channel.sinceFirst.empty() ? channel.values : channel.sinceFirst;
+  const double usual = usualStep(stamps);
+  if (choice.unit.empty() && channel.unit.empty() && choice.scale == 1) {
+    choice.unit = unstatedUnit(channel, usual, named, warnings);
+  }
+  // A counter's readings span less than its period.
+  double lowest = HUGE_VAL;
+  double highest = -HUGE_VAL;
+  for (const double value : channel.values) {
+    lowest = std::fmin(lowest, value);
+    highest = std::fmax(highest, value);
+  }
+  for (const Cycle& cycle : cyclesOf(channel)) {
+    const bool fits = highest - lowest <= cycle.period && highest <= 2 * cycle.period;
+    if (fits && unwrap(stamps, cycle, usual, recording, warnings)) {
+      break;
+    }
+  }
+  if (channel.clockForm == ClockForm::WithinDay || channel.clockForm == ClockForm::LocalDate) {
+    warnOfSummerTime(stamps, usual, recording, warnings);
+  }
+  const double factor = factorOf(channel, choice, "s");
+  for (double& stamp : stamps) {
+    stamp = stamp * factor + choice.offset;
+  }
+  return stamps;
+}
+
+}  // namespace twinbench

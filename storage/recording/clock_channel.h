@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "storage/recording/channel_choice.h"
+
+namespace twinbench {
+
+/// Each row's time in s from some origin, with NaN where it has none. Finds the unit of a count since 1970,
+/// and unwraps a counter or a time of day, with a warning for each. Times that cannot be seconds and state no
+/// unit are an InputError, or a warning if the user has `named` the channel.
+std::vector<double> secondsOf(const Recording& recording, ChannelChoice choice, bool named,
+                              Warnings& warnings);
+
+}  // namespace twinbench

@@ -1,0 +1,165 @@
+#include "storage/recording/clock_text.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <chrono>
+#include <string>
+
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t longestClockTime = 64;
+constexpr std::int64_t minute = 60;
+constexpr std::int64_t hour = 60 * minute;
+constexpr std::int64_t day = 24 * hour;
+
+std::string_view takeDigits(std::string_view& text) {
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  text.remove_prefix(digits.size());
+  return digits;
+}
+
+bool take(std::string_view& text, std::string_view word) {
+  const bool found = text.starts_with(word);
+  text.remove_prefix(found ? word.size() : 0);
+  return found;
+}
+
+/// The value of one to four digits; -1 for more or none.
+int fieldOf(std::string_view digits) {
+  int value = -1;
+  if (digits.size() <= 4) {
+    std::from_chars(digits.begin(), digits.end(), value);
+  }
+  return value;
+}
+
+std::optional<double> takeFraction(std::string_view& text) {
+  if (!take(text, ".") && !take(text, ",")) {
+    return std::nullopt;
+  }
+  return parseNumber("0." + std::string(takeDigits(text)));
+}
+
+std::optional<std::int64_t> midnightOf(int year, int month, int dayOfMonth) {
+  if (month < 1 || month > 12 || dayOfMonth < 1 || dayOfMonth > 31) {
+    return std::nullopt;
+  }
+  const std::chrono::year_month_day date = std::chrono::year(year) / month / dayOfMonth;
+  return date.ok() ? std::optional(std::chrono::sys_days(date).time_since_epoch().count() * day)
+                   : std::nullopt;
+}
+
+/// Seconds from 1970 to a date's midnight, with the day first and with the month first.
+using Midnights = std::array<std::optional<std::int64_t>, 2>;
+
+std::optional<Midnights> takeDate(std::string_view& text) {
+  std::string_view rest = text;
+  const std::string_view first = takeDigits(rest);
+  const std::string_view mark = rest.substr(0, 1);
+  if (first.empty() || (mark != "-" && mark != "/" && mark != ".")) {
+    return std::nullopt;
+  }
+  take(rest, mark);
+  const int middle = fieldOf(takeDigits(rest));
+  const std::string_view last = take(rest, mark) ? takeDigits(rest) : "";
+  if (last.empty() || !(take(rest, "t") || take(rest, ", ") || take(rest, " "))) {
+    return std::nullopt;
+  }
+  text = trim(rest);
+  if (first.size() == 4) {
+    const auto midnight = midnightOf(fieldOf(first), middle, fieldOf(last));
+    return Midnights{midnight, midnight};
+  }
+  if (last.size() != 4) {
+    return Midnights{};  // With a year of two digits, any of the three fields may be the year.
+  }
+  const auto dayFirst = midnightOf(fieldOf(last), middle, fieldOf(first));
+  return Midnights{dayFirst, mark == "." ? dayFirst : midnightOf(fieldOf(last), fieldOf(first), middle)};
+}
+
+struct TimeOfDay {
+  Stamp seconds;
+  bool hasHours = true;
+};
+
+std::optional<TimeOfDay> takeTimeOfDay(std::string_view& text, bool dated) {
+  int first = fieldOf(takeDigits(text));
+  const int second = take(text, ":") ? fieldOf(takeDigits(text)) : -1;
+  const bool hasThird = take(text, ":");
+  const int third = hasThird ? fieldOf(takeDigits(text)) : 0;
+  const std::optional<double> fraction = takeFraction(text);
+  if (first < 0 || second < 0 || second > 59 || third < 0 || third > 60) {  // 60 is a leap second.
+    return std::nullopt;
+  }
+  if (!hasThird && (fraction || !dated)) {
+    // A bare "12:30" may be hours or minutes; "12:30.5" is minutes.
+    return fraction && !dated ? std::optional(TimeOfDay{{first * minute + second, *fraction}, false})
+                              : std::nullopt;
+  }
+  text = trim(text);
+  if (const bool afternoon = take(text, "pm"); afternoon || take(text, "am")) {
+    first = first % 12 + (afternoon ? 12 : 0);
+  }
+  return TimeOfDay{{first * hour + second * minute + third, fraction.value_or(0)}};
+}
+
+/// Seconds ahead of UTC, from "Z", "UTC", "+01", "+0100" or "+01:00".
+std::optional<std::int64_t> takeZone(std::string_view& text) {
+  std::string_view rest = trim(text);
+  const bool named = take(rest, "z") || take(rest, "utc") || take(rest, "gmt");
+  const bool behind = take(rest, "-");
+  if (!behind && !take(rest, "+")) {
+    text = rest;
+    return named ? std::optional<std::int64_t>(0) : std::nullopt;
+  }
+  const std::string_view digits = takeDigits(rest);
+  const std::string_view minuteDigits =
+      take(rest, ":") ? takeDigits(rest) : digits.substr(std::min<std::size_t>(2, digits.size()));
+  const int hours = fieldOf(digits.substr(0, 2));
+  const int minutes = minuteDigits.empty() ? 0 : fieldOf(minuteDigits);
+  if (hours < 0 || hours > 14 || minutes < 0 || minutes > 59) {
+    return std::nullopt;
+  }
+  text = rest;
+  return (behind ? -1 : 1) * (hours * hour + minutes * minute);
+}
+
+}  // namespace
+
+std::optional<Stamp> parseStamp(std::string_view text) {
+  const std::string_view digits = takeDigits(text);
+  Stamp stamp;
+  if (std::from_chars(digits.begin(), digits.end(), stamp.whole).ec != std::errc()) {
+    return std::nullopt;
+  }
+  stamp.fraction = takeFraction(text).value_or(0);
+  return text.empty() ? std::optional(stamp) : std::nullopt;
+}
+
+std::optional<ClockTime> parseClockTime(std::string_view text) {
+  if (text.size() > longestClockTime || text.find(':') == std::string_view::npos) {
+    return std::nullopt;
+  }
+  const std::string lower = lowerCase(text);
+  std::string_view rest = lower;
+  const std::optional<Midnights> date = takeDate(rest);
+  const std::optional<TimeOfDay> time = takeTimeOfDay(rest, date.has_value());
+  const std::optional<std::int64_t> zone = takeZone(rest);
+  const Midnights midnights = date.value_or(Midnights{0, 0});
+  if (!time || !rest.empty() || midnights == Midnights{}) {
+    return std::nullopt;
+  }
+  const Stamp seconds{time->seconds.whole - zone.value_or(0), time->seconds.fraction};
+  const auto after = [&](const std::optional<std::int64_t>& midnight) {
+    return midnight ? std::optional(Stamp{*midnight + seconds.whole, seconds.fraction}) : std::nullopt;
+  };
+  const ClockForm dated = zone ? ClockForm::AbsoluteDate : ClockForm::LocalDate;
+  const ClockForm undated = time->hasHours ? ClockForm::WithinDay : ClockForm::WithinHour;
+  return ClockTime{date ? dated : undated, after(midnights[0]), after(midnights[1])};
+}
+
+}  // namespace twinbench

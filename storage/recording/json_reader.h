@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "storage/recording/recording.h"
+
+namespace twinbench {
+
+/// Whether decoded text is JSON or JSON Lines, and not a table under a title in brackets.
+bool looksLikeJson(std::string_view text);
+
+/// Reads an array of samples, arrays of one length, or a sample on each line. Throws InputError.
+Recording readJson(std::string text);
+
+}  // namespace twinbench

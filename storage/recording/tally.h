@@ -1,0 +1,27 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/error.h"
+
+namespace twinbench {
+
+/// Counts one kind of faulty row, so that a thousand of them make one warning.
+struct Tally {
+  std::size_t count = 0;
+  std::uint32_t firstLine = 0;
+
+  void add(std::uint32_t line) { firstLine = count++ == 0 ? line : firstLine; }
+
+  void report(std::string_view fault, Warnings& warnings) const {
+    if (count > 0) {
+      warnings.push_back(fmt::format("line {}{}: {}", firstLine,
+                                     count > 1 ? fmt::format(" and {} more", count - 1) : "", fault));
+    }
+  }
+};
+
+}  // namespace twinbench
