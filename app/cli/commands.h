@@ -37,6 +37,11 @@ struct Arguments {
   bool registers = false;
   std::string band;
   std::string speed;
+  std::string other;  ///< The second positional argument.
+  bool aligns = false;
+  std::string lag;
+  std::string from;
+  std::string to;
 };
 
 enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2 };
@@ -59,6 +64,7 @@ ExitStatus catCommand(const Arguments& arguments);
 ExitStatus exampleCommand(const Arguments& arguments);
 
 ExitStatus inspectCommand(const Arguments& arguments);
+ExitStatus compareCommand(const Arguments& arguments);
 ExitStatus tableCommand(const Arguments& arguments);
 
 ExitStatus catalogueCommand(const Arguments& arguments);

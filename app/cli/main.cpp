@@ -184,12 +184,29 @@ class Parser {
 
   void addLookUpCommands() {
     CLI::App& inspect = add("inspect", "Summarise a recording's channels, or a model", inspectCommand);
-    inspect.add_option("RECORDING", arguments_.subject, "A CSV file; or a URDF or MJCF file")->required();
+    inspect.add_option("RECORDING", arguments_.subject, "A CSV or JSON file; or a URDF or MJCF file")
+        ->required();
     addPackagePaths(inspect);
     inspect.add_option("--time", arguments_.time, "The time channel")->type_name("NAME");
     inspect.add_option("--rate", arguments_.rate, "Samples per second, in place of a time channel")
         ->type_name("HZ")
         ->excludes("--time");
+
+    CLI::App& compare =
+        add("compare", "Give the lag and the difference between two recordings", compareCommand);
+    compare.add_option("A", arguments_.subject, "A recording")->required();
+    compare.add_option("B", arguments_.other, "Another, such as a run's --csv")->required();
+    compare.add_option("--channel", arguments_.channels, "A channel that both have; repeat it for more")
+        ->type_name("NAME")
+        ->allow_extra_args(false)
+        ->required();
+    compare.add_flag("--align", arguments_.aligns, "Estimate the lag from the first channel");
+    compare.add_option("--lag", arguments_.lag, "How much later B is")
+        ->type_name("TIME")
+        ->excludes("--align");
+    compare.add_option("--from", arguments_.from, "Leave out what is earlier, on A's clock")
+        ->type_name("TIME");
+    compare.add_option("--to", arguments_.to, "Leave out what is later")->type_name("TIME");
 
     add("catalogue", "List the built-in actuators, or show one with its sources", catalogueCommand)
         .add_option("NAME", arguments_.subject, "A catalogue entry or a parameter set file");

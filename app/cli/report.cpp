@@ -6,6 +6,11 @@
 
 namespace twinbench::cli {
 
+Json jsonOf(const ErrorStatistics& error) {
+  return {{"rmse", error.rmse}, {"mae", error.mae},         {"max", error.max},
+          {"bias", error.bias}, {"samples", error.samples}, {"missing", error.missing}};
+}
+
 void printMessage(const std::string& message) {
   static_cast<void>(std::fputs((printable(message) + '\n').c_str(), stderr));
 }

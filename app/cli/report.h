@@ -4,6 +4,7 @@
 #include <string>
 
 #include "app/cli/commands.h"
+#include "core/analysis/prediction_error.h"
 #include "core/base/error.h"
 
 namespace twinbench::cli {
@@ -19,6 +20,8 @@ struct Report {
   /// One of the two goes to standard output, and the warnings to standard error.
   void print(const Arguments& arguments) const;
 };
+
+Json jsonOf(const ErrorStatistics& error);
 
 /// A line on standard error.
 void printMessage(const std::string& message);

@@ -11,18 +11,13 @@ namespace twinbench::cli {
 namespace {
 
 Json jsonOf(const Score& score) {
-  const ErrorStatistics& error = score.error;
-  return {{"rmse", error.rmse},
-          {"mae", error.mae},
-          {"max", error.max},
-          {"bias", error.bias},
-          {"samples", error.samples},
-          {"missing", error.missing},
-          {"reference_rmse", score.referenceRmse},
-          {"unit", score.unit},
-          {"recording", score.recording},
-          {"synthetic", score.synthetic},
-          {"shift", score.shift}};
+  Json json = cli::jsonOf(score.error);
+  json.update({{"reference_rmse", score.referenceRmse},
+               {"unit", score.unit},
+               {"recording", score.recording},
+               {"synthetic", score.synthetic},
+               {"shift", score.shift}});
+  return json;
 }
 
 std::string tableOf(const std::vector<Score>& scores) {

@@ -1,3 +1,4 @@
 twinbench_library(analysis
-  SOURCES difference.cpp prediction_error.cpp
-  PUBLIC twinbench::base)
+  SOURCES difference.cpp lag.cpp prediction_error.cpp
+  PUBLIC twinbench::base
+  PRIVATE Eigen3::Eigen)

@@ -168,6 +168,27 @@ class JourneysTest : public QObject {
     CHECK_CONTAINS(bench.label("advice"), "<b>rig.csv (3 samples)");
   }
 
+  void aLateRecordingIsAlignedWithTheRun() {
+    Home home({.duration = 0.4});
+    Workbench bench(home.experiment);
+    bench.run();
+    const auto trace = bench.workspace.runs.shown().back().trace;
+    const std::vector<double>& angle = trace->find("hinge.position")->values;
+    QString log;
+    for (int row = 0; row < 100; ++row) {
+      log += QString(R"({"time_ms": %1, "angle": %2})")
+                 .arg(4 * row)
+                 .arg(interpolate(trace->time(), angle, 0.004 * row - 0.0374)) +
+             '\n';
+    }
+    bench.drop(home.write("rig.jsonl", log.toStdString()));
+    auto* accept = bench.find<QDialogButtonBox>().button(QDialogButtonBox::Ok);
+    QTest::mouseClick(&bench.find<QPushButton>("align"), Qt::LeftButton);
+    bench.photograph("recording-aligned", accept->window());
+    QTest::mouseClick(accept, Qt::LeftButton);
+    CHECK_NEAR(bench.workspace.document.experiment()->resolved.joints[0].measured.shift, -0.0374, 4e-4);
+  }
+
   void aBadFileIsExplainedAndWhatWasOpenStaysOpen() {
     Home home;
     Workbench bench(home.experiment);

@@ -7,9 +7,11 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <cmath>
 
 #include "app/workflow/edits.h"
 #include "core/actuator/signals.h"
+#include "core/analysis/lag.h"
 #include "core/base/text.h"
 #include "ui/document/document.h"
 #include "ui/document/qt_text.h"
@@ -46,7 +48,8 @@ RecordingDialog::RecordingDialog(Document& document, std::string name,
       plot_(new SignalPlot(this)),
       warnings_(plainLabel({}, this)),
       error_(errorLabel(this)),
-      buttons_(okAndCancel(this)) {
+      buttons_(okAndCancel(this)),
+      align_(buttons_->addButton(tr("&Align with the Run"), QDialogButtonBox::ResetRole)) {
   const JointSpec& joint = experiment_->bundle.spec.joints.at(joint_);
   const Motion motion = experiment_->bundle.motionOf(joint);
   const RecordingUse use = initialUse();
@@ -81,6 +84,10 @@ RecordingDialog::RecordingDialog(Document& document, std::string name,
   synthetic_->setChecked(use.synthetic || recording_->recording.synthetic);
   synthetic_->setEnabled(!recording_->recording.synthetic);
   warnings_->setForegroundRole(cautionRole);
+  align_->setObjectName("align");
+  align_->setAutoDefault(false);
+  align_->setToolTip(tr("Run the experiment first, to have something to align with"));
+  connect(align_, &QPushButton::clicked, this, &RecordingDialog::align);
 
   auto* layout = new QVBoxLayout(this);
   layout->addLayout(grid);
@@ -216,7 +223,7 @@ void RecordingDialog::preview() {
       if (const Series& recorded = changed->resolved.joints[joint_].measured.series[quantity];
           !recorded.empty()) {
         lanes.push_back(
-            signalLane(changed, joint_, jointChannels.at(static_cast<std::size_t>(quantity)), {}));
+            signalLane(changed, joint_, jointChannels.at(static_cast<std::size_t>(quantity)), runs_));
         end = std::max(end, recorded.time.back());
       }
     }
@@ -229,6 +236,44 @@ void RecordingDialog::preview() {
   showError(warnings_, warnings);
   showError(error_, error);
   buttons_->button(QDialogButtonBox::Ok)->setEnabled(error.isEmpty());
+  align_->setEnabled(error.isEmpty() && !runs_.empty());
+}
+
+void RecordingDialog::showRun(const ShownRun& run) {
+  runs_ = {run};
+  align_->setText(tr("&Align with %1").arg(run.name().replace('&', "&&")));
+  align_->setToolTip(
+      tr("Set the shift by cross-covariance of the first chosen channel. This also hides any "
+         "delay that the twin lacks."));
+  preview();
+}
+
+void RecordingDialog::align() {
+  try {
+    ExperimentBundle bundle = experiment_->bundle;
+    apply(bundle);
+    const ExperimentPtr changed = OpenExperiment::of(std::move(bundle));
+    const JointSetup& joint = changed->resolved.joints[joint_];
+    const Trace& trace = *runs_.front().trace;
+    for (const Quantity quantity : quantities) {
+      const Channel* simulated = trace.find(channelName(joint.name, nameOf(quantity)));
+      if (const Series& recorded = joint.measured.series[quantity];
+          simulated != nullptr && !recorded.empty()) {
+        const LagEstimate estimate = estimateLag({trace.time(), simulated->values}, recorded);
+        constexpr double perSecond = 1e6;  // Digits below 1 µs are noise.
+        showNumber(time_.offset, std::round((joint.measured.shift - estimate.lag) * perSecond) / perSecond,
+                   0);
+        preview();
+        Warnings warnings = estimate.warnings;
+        addUnique(warnings, changed->resolved.warnings);
+        showError(warnings_, toQt(join(warnings, "\n")));
+        return;
+      }
+    }
+    throw InputError("the run has none of the chosen channels");
+  } catch (const InputError& failure) {
+    showError(error_, tr("Cannot align: %1.").arg(failure.what()));
+  }
 }
 
 void RecordingDialog::accept() {

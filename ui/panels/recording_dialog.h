@@ -3,6 +3,7 @@
 #include <QDialog>
 
 #include "ui/document/open_experiment.h"
+#include "ui/document/run_list.h"
 
 class QCheckBox;
 class QComboBox;
@@ -10,6 +11,7 @@ class QDialogButtonBox;
 class QGridLayout;
 class QLabel;
 class QLineEdit;
+class QPushButton;
 
 namespace twinbench {
 
@@ -25,6 +27,9 @@ class RecordingDialog : public QDialog {
   /// An experiment must be open.
   RecordingDialog(Document& document, std::string name, std::shared_ptr<const LoadedRecording> recording,
                   QWidget* parent);
+
+  /// Draws this run in the preview, and offers to shift the recording onto it.
+  void showRun(const ShownRun& run);
 
   void accept() override;
 
@@ -43,6 +48,7 @@ class RecordingDialog : public QDialog {
   [[nodiscard]] RecordingUse chosenUse() const;
   void apply(ExperimentBundle& bundle) const;
   void preview();
+  void align();
 
   Document& document_;
   ExperimentPtr experiment_;
@@ -56,6 +62,8 @@ class RecordingDialog : public QDialog {
   QLabel* warnings_;
   QLabel* error_;
   QDialogButtonBox* buttons_;
+  QPushButton* align_;
+  std::vector<ShownRun> runs_;  ///< None or one.
 };
 
 }  // namespace twinbench

@@ -59,7 +59,8 @@ void FileActions::fill(QMenu* menu) {
                   &FileActions::openExperiment);
   });
   menu->addAction(tr("Open &Recording…"), Qt::CTRL | Qt::Key_I, this, [this] {
-    chooseAndOpen(tr("Open a recording"), tr("Recordings (*.csv *.tsv *.txt);;All files (*)"),
+    chooseAndOpen(tr("Open a recording"),
+                  tr("Recordings (*.csv *.tsv *.txt *.json *.jsonl *.ndjson);;All files (*)"),
                   &FileActions::openRecording);
   });
   menu->addAction(tr("&Import Robot…"), Qt::CTRL | Qt::Key_U, this, [this] {
@@ -230,7 +231,13 @@ void FileActions::chooseChannels(const QString& name, const std::function<Blob()
                         [this, read, file = name.toStdString()](RunControl& /*control*/) -> Jobs::Completion {
                           return [this, file, recording = LoadedRecording::read(read(), file)] {
                             if (workspace_.document.experiment()) {
-                              openDialog(new RecordingDialog(workspace_.document, file, recording, window_));
+                              auto* dialog =
+                                  new RecordingDialog(workspace_.document, file, recording, window_);
+                              if (const std::vector<ShownRun> shown = workspace_.runs.shown();
+                                  !shown.empty() && shown.back().kind != ShownRun::Kind::Live) {
+                                dialog->showRun(shown.back());
+                              }
+                              openDialog(dialog);
                             }
                           };
                         });

@@ -1,6 +1,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <cmath>
 #include <filesystem>
 
 #include <sys/resource.h>
@@ -53,6 +54,34 @@ class CliTest : public QObject {
     QCOMPARE(run["errors"]["hinge.position"]["samples"], 3);
     QCOMPARE(desk.names().size(), 1);  // No log file either.
     CHECK_CONTAINS(desk.cli({"run", "in/test.toml"}).output, "Doing nothing");
+  }
+
+  void compareFindsTheLagAcrossFormatsAndUnits() {
+    Desk desk;
+    QString early = "time,q [rad],n [counts]\n";
+    QString late;
+    const auto bump = [](double time) { return std::exp(-50 * (time - 0.5) * (time - 0.5)); };
+    for (int row = 0; row <= 1000; ++row) {
+      early += QString("%1,%2,7\n").arg(row * 1e-3).arg(bump(row * 1e-3));
+      const QString sample = R"({"t": %1, "q [mrad]": %2, "n [counts]": 9})";
+      late += row % 5 == 0 ? sample.arg(row * 1e-3).arg(1000 * bump(row * 1e-3 - 0.0123) + 250) + '\n' : "";
+    }
+    desk.write("a.csv", early.toStdString());
+    desk.write("b.jsonl", late.toStdString());
+    const QJsonValue aligned =
+        desk.json({"compare", "--channel", "q", "a.csv", "b.jsonl", "--channel", "n", "--align"});
+    CHECK_NEAR(aligned["lag"].toDouble(), 0.0123, 1e-4);
+    CHECK_NEAR(aligned["errors"]["q"]["bias"].toDouble(), 0.25, 1e-4);
+    CHECK_NEAR(aligned["errors"]["q"]["max"].toDouble(), 0.25, 1e-3);
+    QCOMPARE(aligned["errors"]["q"]["unit"], "rad");
+    QCOMPARE(aligned["errors"]["n"]["bias"], 2);
+
+    const QJsonValue byHand = desk.json({"compare", "b.jsonl", "a.csv", "--channel", "q", "--lag", "-12.3 ms",
+                                         "--from", "0.4", "--to", "500 ms"});
+    CHECK_NEAR(byHand["errors"]["q"]["bias"].toDouble(), -0.25, 1e-4);
+    QCOMPARE(byHand["errors"]["q"]["samples"], 21);
+    QCOMPARE(desk.cli({"compare", "a.csv", "b.jsonl", "--channel", "q", "--from", "2"}).status, 2);
+    QCOMPARE(desk.cli({"compare", "a.csv", "b.jsonl", "--channel", "n", "--align"}).status, 2);
   }
 
   void theCsvHasEveryChannelWithItsUnit() {

@@ -1,0 +1,129 @@
+#include "app/workflow/comparison.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/workflow/loading.h"
+#include "core/analysis/lag.h"
+#include "core/base/text.h"
+#include "storage/recording/timeline.h"
+
+namespace twinbench {
+namespace {
+
+/// One of the two recordings.
+class Side {
+ public:
+  explicit Side(const std::string& path)
+      : path_(path), loaded_(loadRecording(path)), warnings_(loaded_->recording.warnings) {
+    timeline_ = locateErrors(path_, [&] { return Timeline::of(recording(), {}, warnings_); });
+  }
+
+  [[nodiscard]] const Recording& recording() const { return loaded_->recording; }
+
+  [[nodiscard]] std::string unitOf(const std::string& channel) const {
+    return locateErrors(path_, [&] { return findChannel(recording(), channel).unit; });
+  }
+
+  /// A channel that already has `unit` is taken as it is, so that a unit such as "counts" need not be known.
+  Series read(const std::string& channel, const std::string& unit) {
+    const bool asItIs = unitOf(channel) == unit;
+    return locateErrors(path_, [&] {
+      return timeline_.arrange(
+          valuesOf(recording(), {channel, asItIs ? "1" : ""}, asItIs ? "1" : unit, warnings_));
+    });
+  }
+
+  void addWarningsTo(Warnings& warnings) const {
+    for (const std::string& warning : warnings_) {
+      addUnique(warnings, {fmt::format("{}: {}.", path_, warning)});
+    }
+  }
+
+ private:
+  std::string path_;
+  std::shared_ptr<const LoadedRecording> loaded_;
+  Warnings warnings_;
+  Timeline timeline_;
+};
+
+std::string siUnitFor(const std::string& stated) {
+  for (const char* unit : {"rad", "rad/s", "rad/s^2", "m", "m/s", "m/s^2", "N*m", "N", "A", "V", "W", "s"}) {
+    if (!stated.empty() && isUnitOfKind(stated, unit)) {
+      return unit;
+    }
+  }
+  return stated;
+}
+
+Series cropped(const Series& series, const TimeWindow& window) {
+  const auto from = std::lower_bound(series.time.begin(), series.time.end(), window.from - timeTolerance);
+  const auto end = std::upper_bound(from, series.time.end(), window.to + timeTolerance);
+  const auto values = series.value.begin() + (from - series.time.begin());
+  return {{from, end}, {values, values + (end - from)}};
+}
+
+/// The denser signal is the one interpolated, since that adds the least error.
+ErrorStatistics differenceOf(const Series& first, Series second, double lag, const TimeWindow& window) {
+  for (double& time : second.time) {
+    time -= lag;
+  }
+  const Series firstPresent = first.withoutMissing();
+  const Series secondPresent = second.withoutMissing();
+  if (firstPresent.empty() || secondPresent.empty()) {
+    return {};
+  }
+  const TimeWindow shared{
+      .from = std::max({window.from, firstPresent.time.front(), secondPresent.time.front()}),
+      .to = std::min({window.to, firstPresent.time.back(), secondPresent.time.back()})};
+  const bool firstIsDenser = cropped(firstPresent, shared).size() > cropped(secondPresent, shared).size();
+  const Series& dense = firstIsDenser ? firstPresent : secondPresent;
+  const Series sparse = cropped(firstIsDenser ? second : first, shared);
+  std::vector<double> between = sparse.time;
+  for (double& at : between) {
+    at = interpolate(dense.time, dense.value, at);
+  }
+  ErrorStatistics error = predictionError(between, sparse);
+  error.bias = firstIsDenser ? -error.bias : error.bias;
+  return error;
+}
+
+}  // namespace
+
+Comparison compareRecordings(const std::string& firstPath, const std::string& secondPath,
+                             const ComparisonOptions& options) {
+  Side first(firstPath);
+  Side second(secondPath);
+  Comparison comparison{.lag = options.lag.value_or(0),
+                        .synthetic = first.recording().synthetic || second.recording().synthetic};
+  for (const std::string& name : options.channels) {
+    const std::string stated = first.unitOf(name).empty() ? second.unitOf(name) : first.unitOf(name);
+    const std::string unit = siUnitFor(stated);
+    if (first.unitOf(name).empty() != second.unitOf(name).empty() && stated != unit) {
+      comparison.warnings.push_back(fmt::format(
+          "Only one file gives a unit for {}, {}. The other is taken as {}.", inQuotes(name), stated, unit));
+    }
+    const Series a = first.read(name, unit);
+    const Series b = second.read(name, unit);
+    if (!options.lag && !comparison.correlation) {
+      const LagEstimate estimate = locateErrors("channel " + inQuotes(name),
+                                                [&] { return estimateLag(cropped(a, options.window), b); });
+      comparison.lag = estimate.lag;
+      comparison.correlation = estimate.correlation;
+      addUnique(comparison.warnings, estimate.warnings);
+    }
+    const ErrorStatistics error = differenceOf(a, b, comparison.lag, options.window);
+    if (error.samples == 0) {
+      throw InputError(fmt::format(
+          "channel {}: the recordings share no time, with a lag of {:g} s, in the window asked for",
+          inQuotes(name), comparison.lag));
+    }
+    comparison.channels.push_back({name, unit, error});
+  }
+  first.addWarningsTo(comparison.warnings);
+  second.addWarningsTo(comparison.warnings);
+  return comparison;
+}
+
+}  // namespace twinbench
