@@ -33,6 +33,13 @@ const RecordedChannel& findChannel(const Recording& recording, const std::string
                                    inQuotes(name)));
     }
   }
+  const auto hasAlias = [&](const RecordedChannel& channel) {
+    return std::any_of(channel.aliases.begin(), channel.aliases.end(),
+                       [&](const std::string& alias) { return lowerCase(alias) == lowerCase(name); });
+  };
+  if (std::count_if(recording.channels.begin(), recording.channels.end(), hasAlias) == 1) {
+    return *std::find_if(recording.channels.begin(), recording.channels.end(), hasAlias);
+  }
   throw InputError(fmt::format("there is no channel {}. {}", inQuotes(name),
                                suggestion(name, namesOf(recording.channels))));
 }

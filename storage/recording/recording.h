@@ -24,6 +24,7 @@ struct RecordedChannel {
   /// epochs.
   std::vector<double> sinceFirst;
   ClockForm clockForm = ClockForm::None;  ///< Clock times have their `values` in s.
+  std::vector<std::string> aliases;       ///< Other words that find the channel, if none has that name.
 };
 
 /// A log as it was read, before any channel has been given a meaning.
