@@ -178,12 +178,12 @@ void merge(std::vector<Group>& groups, const Header& header, Recording& recordin
 }  // namespace
 
 bool looksLikeTwinCat(std::string_view text) {
-  return text.starts_with(label) &&
+  return text.substr(text.starts_with('"') ? 1 : 0).starts_with(label) &&
          text.substr(0, 4096).find("Starttime of export") != std::string_view::npos;
 }
 
 Recording readTwinCat(std::string_view text) {
-  const char delimiter = text.at(label.size());
+  const char delimiter = text.at(label.size() + (text.starts_with('"') ? 2 : 0));
   CsvRows reader(text, delimiter);
   CsvRow row;
   const Header header = readHeader(reader, row);

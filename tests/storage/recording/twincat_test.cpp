@@ -46,6 +46,12 @@ class TwinCatTest : public QObject {
     CHECK_NEAR(seriesOf(recording, {"q"}, "").time[1], 200.1e-6, 1e-15);
   }
 
+  void quotedCellsReadAlike() {
+    QString text = "'Name';'rig'\n'Starttime of export';'1'\n'Name';'q'\n'0';'1,5'\n";
+    const Recording recording = readRecording(text.replace('\'', '"').toStdString());
+    QCOMPARE(seriesOf(recording, {"q"}, "").value, std::vector{1.5});
+  }
+
   void aColumnIsAlsoFoundByItsOtherHeaderCells() {
     const Recording recording = exportOf("Name|q\nData-Type|REAL32\n0|1\n500|2\n");
     const Series series = seriesOf(recording, {"REAL32"}, "", {.time = ChannelChoice{"Data-Type", "ms"}});
