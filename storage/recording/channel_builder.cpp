@@ -22,7 +22,7 @@ constexpr double largestStamp = 9e18;
 
 /// `value` with the digits that rounding took from it, if `cell` has them.
 std::optional<Stamp> stampOf(double value, std::string_view cell) {
-  if (!(value >= 0 && value < largestStamp)) {
+  if (std::isnan(value) || value < 0 || value >= largestStamp) {
     return std::nullopt;
   }
   const std::optional<Stamp> exact = parseStamp(cell);
