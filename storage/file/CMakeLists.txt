@@ -1,4 +1,5 @@
 twinbench_library(file
-  SOURCES files.cpp package_search.cpp snapshot.cpp text_encoding.cpp
+  SOURCES files.cpp isolation.cpp package_search.cpp snapshot.cpp temporary_folder.cpp text_encoding.cpp
+          unpacking.cpp zip_archive.cpp
   PUBLIC twinbench::base
-  PRIVATE OpenSSL::Crypto)
+  PRIVATE OpenSSL::Crypto PkgConfig::Lz4 PkgConfig::Zip PkgConfig::Zstd ZLIB::ZLIB)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 
 #include "core/base/error.h"
@@ -51,6 +52,18 @@ const char* wideEncodingOf(std::string_view bytes) {
   return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";
 }
 
+/// A length of `bytes` after which all is ASCII.
+std::size_t lengthBeforeAscii(std::string_view bytes) {
+  std::size_t end = bytes.size();
+  for (std::uint64_t eight = 0; end >= sizeof eight; end -= sizeof eight) {
+    std::memcpy(&eight, &bytes[end - sizeof eight], sizeof eight);
+    if ((eight & 0x8080'8080'8080'8080) != 0) {
+      break;
+    }
+  }
+  return end;
+}
+
 std::optional<std::string> toUtf8(std::string_view bytes) {
   if (const char* encoding = wideEncodingOf(bytes)) {
     return convert(bytes, encoding);
@@ -92,6 +105,37 @@ std::string decodeText(std::string_view bytes) {
   }
   unifyLineEnds(*text);
   return std::move(*text);
+}
+
+std::optional<std::string_view> textInPlace(std::string_view bytes) {
+  if (bytes.find('\0') != std::string_view::npos || bytes.ends_with('\x1A')) {
+    return std::nullopt;
+  }
+  for (auto at = bytes.find('\r'); at != std::string_view::npos; at = bytes.find('\r', at + 1)) {
+    if (!bytes.substr(at + 1).starts_with('\n')) {
+      return std::nullopt;
+    }
+  }
+  if (const std::string_view head = bytes.substr(0, lengthBeforeAscii(bytes));
+      convert(head, "UTF-8") != head) {
+    return std::nullopt;
+  }
+  while (bytes.starts_with("\uFEFF")) {
+    bytes.remove_prefix(3);
+  }
+  return bytes;
+}
+
+std::string printableName(std::string_view bytes) {
+  std::string name(bytes);
+  std::replace_if(
+      name.begin(), name.end(), [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, '?');
+  // iconv lets through what lies beyond Unicode's last plane.
+  const bool beyond = std::any_of(name.begin(), name.end(), [](unsigned char byte) { return byte >= 0xF4; });
+  if (beyond || convert(name, "UTF-8") != name) {
+    return *convert(name, "ISO-8859-1");  // It has a letter for every byte.
+  }
+  return name;
 }
 
 }  // namespace twinbench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -9,5 +10,11 @@ namespace twinbench {
 /// UTF-16, UTF-32 with a mark, or Windows-1252, with any system's line ends. Throws InputError if it is not
 /// text.
 std::string decodeText(std::string_view bytes);
+
+/// The text within `bytes`, without a copy, if decodeText would only drop its mark and turn "\r\n" into "\n".
+std::optional<std::string_view> textInPlace(std::string_view bytes);
+
+/// A name from a binary file as valid UTF-8, with a question mark for each control character.
+std::string printableName(std::string_view bytes);
 
 }  // namespace twinbench

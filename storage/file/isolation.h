@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace twinbench {
+
+struct IsolationLimits {
+  unsigned seconds = 0;   ///< Of processor time.
+  std::size_t bytes = 0;  ///< Of memory, beyond what this process has.
+};
+
+/// Runs `work` in a copy of this process, so that a library that crashes or loops on a damaged file harms
+/// nothing. Only what `work` writes to files survives, and it must take no lock that another thread may hold.
+/// `whileWaiting` may throw to end it early. Returns whether it finished. Throws WorkError.
+bool runIsolated(const std::function<void()>& work, const IsolationLimits& limits,
+                 const std::function<void()>& whileWaiting);
+
+/// For `work`: from now on it can open no file.
+void forbidOpeningFiles();
+
+}  // namespace twinbench
