@@ -1,5 +1,5 @@
 twinbench_library(test_support
-  SOURCES core/engine/random_rig.cpp support/rig.cpp support/scratch.cpp support/urdf_text.cpp
+  SOURCES core/engine/random_rig.cpp support/recordings.cpp support/rig.cpp support/scratch.cpp support/urdf_text.cpp
   PUBLIC twinbench::workflow Qt6::Test)
 target_compile_definitions(twinbench_test_support
   PRIVATE TWINBENCH_SOURCE="${PROJECT_SOURCE_DIR}"
@@ -7,6 +7,10 @@ target_compile_definitions(twinbench_test_support
 twinbench_library(test_workbench
   SOURCES gui/workbench.cpp
   PUBLIC twinbench::test_support twinbench::window)
+twinbench_library(fuzz_targets
+  SOURCES fuzz/main.cpp fuzz/targets.cpp
+  PUBLIC twinbench::recording twinbench::robot)
+target_compile_definitions(twinbench_fuzz_targets PRIVATE TWINBENCH_SOURCE="${PROJECT_SOURCE_DIR}")
 
 # twinbench_test(PATH [WINDOW] [SKIPPABLE] [BOTH_ENGINES] [SOURCES file...] [LIBRARIES target...])
 # PATH_test.cpp as one Qt Test program. A WINDOW test gets a display of its own. A SKIPPABLE one either runs
@@ -50,6 +54,7 @@ twinbench_test(core/actuator/noise)
 twinbench_test(core/actuator/windings LIBRARIES twinbench::actuator)
 twinbench_test(core/analysis/lag LIBRARIES twinbench::analysis)
 twinbench_test(core/analysis/prediction_error LIBRARIES twinbench::analysis)
+twinbench_test(core/analysis/scale_check LIBRARIES twinbench::analysis)
 twinbench_test(core/trajectory/profiles LIBRARIES twinbench::trajectory)
 twinbench_test(core/accuracy/figures LIBRARIES twinbench::accuracy)
 twinbench_test(core/accuracy/registration LIBRARIES twinbench::accuracy)
@@ -69,9 +74,14 @@ twinbench_test(storage/experiment/experiment_file)
 twinbench_test(storage/file/files)
 twinbench_test(storage/project/database LIBRARIES twinbench::test_support SQLiteCpp)
 twinbench_test(storage/project/project)
+twinbench_test(storage/recording/bag LIBRARIES twinbench::test_support SQLiteCpp)
 twinbench_test(storage/recording/clock)
 twinbench_test(storage/recording/csv)
+twinbench_test(storage/recording/excel)
 twinbench_test(storage/recording/json)
+twinbench_test(storage/recording/mat)
+twinbench_test(storage/recording/ros_message)
+twinbench_test(storage/recording/signals)
 twinbench_test(storage/recording/tracker)
 twinbench_test(storage/recording/twincat)
 twinbench_test(app/cli/cli)
@@ -85,13 +95,21 @@ twinbench_test(ui/slider_scale LIBRARIES twinbench::panels)
 twinbench_test(gui/hardware WINDOW SKIPPABLE)
 twinbench_test(gui/journeys WINDOW)
 twinbench_test(gui/preview WINDOW)
+twinbench_test(gui/real_recordings WINDOW SKIPPABLE)
+twinbench_test(gui/recording WINDOW)
 twinbench_test(gui/robot WINDOW)
 twinbench_test(gui/ur10 WINDOW SKIPPABLE)
 twinbench_test(gui/viewport WINDOW)
+twinbench_test(fuzz/mutation LIBRARIES twinbench::fuzz_targets)
 twinbench_test(packaging/setup)
 twinbench_test(layering)
 
-add_executable(twinbench-bench benchmarks/bare_loop.cpp benchmarks/main.cpp)
+add_executable(twinbench-bench benchmarks/bare_loop.cpp benchmarks/loading.cpp benchmarks/main.cpp)
 target_link_libraries(twinbench-bench PRIVATE twinbench::workflow)
 target_compile_definitions(twinbench-bench PRIVATE TWINBENCH_SOURCE="${PROJECT_SOURCE_DIR}")
 set_target_properties(twinbench-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+
+if(TWINBENCH_FUZZ)
+  add_executable(twinbench-fuzz fuzz/main.cpp)
+  target_link_libraries(twinbench-fuzz PRIVATE twinbench::fuzz_targets -fsanitize=fuzzer)
+endif()

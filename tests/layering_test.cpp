@@ -26,7 +26,7 @@ const std::vector<Layer>& layers() {
                                       {"core/simulation", "core/(?!study).*", ""},
                                       {"core/study", "core/.*", ""},
                                       {"storage/file", "core/base", ""},
-                                      {"storage/recording", "core/(base|accuracy)|storage/file", ""},
+                                      {"storage/recording", "core/(base|accuracy)|storage/file", "SQLite"},
                                       {"storage/experiment", "core/.*|storage/(file|recording)", ""},
                                       {"storage/project", "core/.*|storage/file", "SQLite"},
                                       {"app/workflow", "(core|storage)/.*", ""},
@@ -55,7 +55,7 @@ QStringList wrongIncludes(const QString& folder, const QString& text) {
       return name.startsWith(prefix, Qt::CaseInsensitive) && !layer->libraries.contains(library);
     };
     const bool ours = match.captured(1) != "<" && name.contains('/');
-    if (ours ? !allowed.match(name.section('/', 0, -2)).hasMatch()
+    if (ours ? !allowed.match(name.section('/', 0, 1)).hasMatch()
              : (name != "queue" && isBarred("Qt", "Q")) || isBarred("MuJoCo", "mujoco") ||
                    isBarred("SQLite", "sqlite")) {
       wrong << name;

@@ -42,6 +42,15 @@ struct Arguments {
   std::string lag;
   std::string from;
   std::string to;
+  std::string mat;
+  std::string mcap;
+  std::string timeUnit;
+  std::string run;
+  std::vector<std::string> otherChannels;
+  std::vector<std::string> times;  ///< This and the next three: for both files, or for each.
+  std::vector<std::string> timeUnits;
+  std::vector<std::string> rates;
+  std::vector<std::string> runs;
 };
 
 enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2 };

@@ -26,6 +26,7 @@ class Parser {
     addStudyCommands();
     addRobotCommands();
     addProjectCommands();
+    addRecordingCommands();
     addLookUpCommands();
   }
 
@@ -64,6 +65,12 @@ class Parser {
     return command.add_option("--csv", arguments_.csv, help)->type_name("FILE");
   }
 
+  void addExports(CLI::App& command) {
+    addCsv(command);
+    command.add_option("--mat", arguments_.mat, "Write them as a MAT file")->type_name("FILE");
+    command.add_option("--mcap", arguments_.mcap, "Write them as a ROS 2 bag")->type_name("FILE");
+  }
+
   static void addList(CLI::App& command, const std::string& name, std::vector<std::string>& values,
                       const std::string& form, const std::string& help) {
     command.add_option(name, values, help + "; may be repeated")->type_name(form)->allow_extra_args(false);
@@ -80,7 +87,7 @@ class Parser {
     CLI::App& run = add("run", "Simulate an experiment and score it", runCommand);
     addExperiment(run, "An experiment file, or the name of an experiment in the project");
     run.add_flag("--ideal", arguments_.ideal, "Replace each twin by an ideal PD with the same gains");
-    addCsv(run);
+    addExports(run);
     addProject(run, "Store the run in this project file, which is created if need be");
     run.add_option("--engine", arguments_.engine, "The default, auto, is the fastest that is valid")
         ->check(CLI::IsMember(std::vector<std::string>(engineNames.begin(), engineNames.end())));
@@ -95,7 +102,7 @@ class Parser {
     CLI::App& rerun = add("rerun", "Repeat a stored run from the project file alone", rerunCommand);
     rerun.add_option("RUN", arguments_.subject, "The run's number")->required();
     addProject(rerun)->required();
-    addCsv(rerun);
+    addExports(rerun);
 
     add("table", "Compare baselines with the twin over several experiments", tableCommand)
         .add_option("TABLE", arguments_.subject, "A table file")
@@ -171,7 +178,7 @@ class Parser {
     CLI::App& show = add("show", "Show a stored run's scores and provenance", showCommand);
     show.add_option("RUN", arguments_.subject, "The run's number, or a measurement's such as M1")->required();
     addProject(show)->required();
-    addCsv(show, "Write the stored samples here");
+    addExports(show);
 
     CLI::App& cat = add("cat", "Print a file that a project holds", catCommand);
     cat.add_option("SHA256", arguments_.subject, "The file's hash, or its first digits")->required();
@@ -182,15 +189,22 @@ class Parser {
     addProject(example, "The project file, which is created if need be");
   }
 
-  void addLookUpCommands() {
+  void addRecordingCommands() {
     CLI::App& inspect = add("inspect", "Summarise a recording's channels, or a model", inspectCommand);
-    inspect.add_option("RECORDING", arguments_.subject, "A CSV or JSON file; or a URDF or MJCF file")
+    inspect
+        .add_option("RECORDING", arguments_.subject,
+                    "A table, workbook, JSON or MAT file, or ROS 2 bag; or a URDF or MJCF file")
         ->required();
     addPackagePaths(inspect);
     inspect.add_option("--time", arguments_.time, "The time channel")->type_name("NAME");
     inspect.add_option("--rate", arguments_.rate, "Samples per second, in place of a time channel")
         ->type_name("HZ")
         ->excludes("--time");
+    inspect.add_option("--time-unit", arguments_.timeUnit, "Of the time channel, such as ms or \"125 us\"")
+        ->type_name("UNIT")
+        ->needs("--time");
+    inspect.add_option("--run", arguments_.run, "Which run, from 1, of a clock that restarts")
+        ->type_name("N");
 
     CLI::App& compare =
         add("compare", "Give the lag and the difference between two recordings", compareCommand);
@@ -207,7 +221,15 @@ class Parser {
     compare.add_option("--from", arguments_.from, "Leave out what is earlier, on A's clock")
         ->type_name("TIME");
     compare.add_option("--to", arguments_.to, "Leave out what is later")->type_name("TIME");
+    addList(compare, "--as", arguments_.otherChannels, "NAME", "What B calls each channel, if not the same");
+    addList(compare, "--time", arguments_.times, "NAME", "The time channel of both, or of A and then B");
+    addList(compare, "--time-unit", arguments_.timeUnits, "UNIT", "Its unit, likewise");
+    compare.get_option("--time-unit")->needs("--time");
+    addList(compare, "--rate", arguments_.rates, "HZ", "Samples per second, likewise");
+    addList(compare, "--run", arguments_.runs, "N", "Which run of a clock that restarts, likewise");
+  }
 
+  void addLookUpCommands() {
     add("catalogue", "List the built-in actuators, or show one with its sources", catalogueCommand)
         .add_option("NAME", arguments_.subject, "A catalogue entry or a parameter set file");
     add("reference", "Print every parameter and channel, as Markdown", referenceCommand);

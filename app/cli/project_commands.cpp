@@ -9,7 +9,6 @@
 #include "app/workflow/measurements.h"
 #include "app/workflow/provenance.h"
 #include "core/base/text.h"
-#include "storage/recording/csv_writer.h"
 
 namespace twinbench::cli {
 namespace {
@@ -146,17 +145,19 @@ ExitStatus listCommand(const Arguments& arguments) {
 ExitStatus showCommand(const Arguments& arguments) {
   refuseToOverwrite(arguments);
   const Project project(arguments.project, Project::Open::Existing);
+  const std::vector<Export> files = exportsOf(arguments);
   if (lowerCase(arguments.subject).starts_with('m')) {
-    if (!arguments.csv.empty()) {
-      throw InputError("--csv: a measurement has no samples; `twinbench-cli cat` prints its tables");
+    if (!files.empty()) {
+      throw InputError(fmt::format("{}: a measurement has no samples; `twinbench-cli cat` prints its tables",
+                                   optionOf(files.front().format)));
     }
     measurementReport(project, runNumber(arguments.subject.substr(1))).print(arguments);
     return ExitStatus::Done;
   }
   const RunRecord run = project.run(runNumber(arguments.subject));
   const Snapshot inputs = project.snapshot(run.snapshot);
-  if (!arguments.csv.empty()) {
-    streamCsv(arguments.csv, [&](const TraceSink& take) { project.readSamples(run.id, take); });
+  if (!files.empty()) {
+    exportSamples(files, [&](const TraceSink& take) { project.readSamples(run.id, take); });
   }
   Report report = reportOn(run);
   report.json["provenance"] = provenanceOf(run, inputs);

@@ -9,15 +9,9 @@
 #include "core/simulation/channels.h"
 #include "storage/experiment/resolve.h"
 #include "storage/file/files.h"
-#include "storage/recording/csv_writer.h"
 
 namespace twinbench::cli {
 namespace {
-
-/// Calls `work` with a sink that writes to --csv, or with an empty one.
-void writingCsv(const Arguments& arguments, const std::function<void(const TraceSink&)>& work) {
-  arguments.csv.empty() ? work({}) : streamCsv(arguments.csv, work);
-}
 
 void applyAssignments(ExperimentBundle& bundle, const Arguments& arguments) {
   for (const std::string& assignment : arguments.assignments) {
@@ -121,8 +115,9 @@ ExitStatus runCommand(const Arguments& arguments) {
     project->saveExperiment(original.snapshot());
   }
   RunRecord run;
-  writingCsv(arguments, [&](const TraceSink& csv) {
-    const RunOptions options = withSink(withProgress(bundle, {.engine = engineNamed(arguments.engine)}), csv);
+  exportSamples(exportsOf(arguments), [&](const TraceSink& files) {
+    const RunOptions options =
+        withSink(withProgress(bundle, {.engine = engineNamed(arguments.engine)}), files);
     run = project ? performAndStoreRun(*project, bundle, options) : performRun(bundle, options);
   });
   Report report = reportOn(run);
@@ -134,8 +129,8 @@ ExitStatus rerunCommand(const Arguments& arguments) {
   refuseToOverwrite(arguments);
   const Project project(arguments.project, Project::Open::Existing);
   Rerun result;
-  writingCsv(arguments, [&](const TraceSink& csv) {
-    result = rerun(project, runNumber(arguments.subject), withSink({}, csv));
+  exportSamples(exportsOf(arguments), [&](const TraceSink& files) {
+    result = rerun(project, runNumber(arguments.subject), withSink({}, files));
   });
   Report report = reportOn(result.repeat);
   report.json["identical"] = result.identical();

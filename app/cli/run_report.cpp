@@ -96,13 +96,29 @@ std::int64_t runNumber(const std::string& text) {
   return static_cast<std::int64_t>(*number);
 }
 
+std::vector<Export> exportsOf(const Arguments& arguments) {
+  std::vector<Export> files{{ExportFormat::Csv, arguments.csv},
+                            {ExportFormat::Mat, arguments.mat},
+                            {ExportFormat::Mcap, arguments.mcap}};
+  std::erase_if(files, [](const Export& file) { return file.path.empty(); });
+  return files;
+}
+
+std::string_view optionOf(ExportFormat format) {
+  return std::array{"--csv", "--mat", "--mcap"}.at(static_cast<std::size_t>(format));
+}
+
 void refuseToOverwrite(const Arguments& arguments, std::vector<std::string> inputs) {
   inputs.push_back(arguments.project);
-  for (const std::string& input : inputs) {
-    if (!arguments.csv.empty() && (input == arguments.csv || isSameFile(input, arguments.csv))) {
-      throw InputError(
-          fmt::format("--csv {}: this command reads that file; choose another name", arguments.csv));
+  const std::size_t read = inputs.size();
+  for (const Export& file : exportsOf(arguments)) {
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (absolutePath(inputs[i]) == absolutePath(file.path) || isSameFile(inputs[i], file.path)) {
+        throw InputError(fmt::format("{} {}: this command {} that file; choose another name",
+                                     optionOf(file.format), file.path, i < read ? "reads" : "also writes"));
+      }
     }
+    inputs.push_back(file.path);
   }
 }
 

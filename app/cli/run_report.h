@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/report.h"
+#include "app/workflow/exports.h"
 #include "core/simulation/runner.h"
 #include "storage/experiment/bundle.h"
 #include "storage/project/project.h"
@@ -28,7 +29,11 @@ double bandwidthOf(const Arguments& arguments);
 /// Throws InputError unless `text` is a run's number.
 std::int64_t runNumber(const std::string& text);
 
-/// Throws InputError if writing to `csv` would replace the project or one of `inputs`.
+/// Throws InputError if an export would replace the project, one of `inputs` or another export.
 void refuseToOverwrite(const Arguments& arguments, std::vector<std::string> inputs = {});
+
+/// The files of --csv, --mat and --mcap, and the option for one.
+std::vector<Export> exportsOf(const Arguments& arguments);
+std::string_view optionOf(ExportFormat format);
 
 }  // namespace twinbench::cli

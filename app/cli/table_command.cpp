@@ -3,9 +3,7 @@
 #include "app/cli/report.h"
 #include "app/cli/text_table.h"
 #include "app/workflow/baseline_table.h"
-#include "app/workflow/loading.h"
 #include "core/base/text.h"
-#include "storage/recording/summary.h"
 
 namespace twinbench::cli {
 namespace {
@@ -20,42 +18,6 @@ std::string textOf(const BaselineTable::Cell& cell) {
 }
 
 }  // namespace
-
-ExitStatus inspectCommand(const Arguments& arguments) {
-  if (isModelFile(arguments.subject)) {
-    return inspectModel(arguments);
-  }
-  RecordingClock clock;
-  if (!arguments.rate.empty()) {
-    clock.rate = locateErrors("--rate " + arguments.rate,
-                              [&] { return above(0).check(parseQuantity(arguments.rate, "Hz"), "Hz"); });
-  } else if (!arguments.time.empty()) {
-    clock.time = ChannelChoice{.channel = arguments.time};
-  }
-  const auto loaded = loadRecording(arguments.subject);
-  const RecordingSummary summary =
-      locateErrors(arguments.subject, [&] { return summarise(loaded->recording, clock); });
-
-  Report report{.json = {{"duration", summary.duration},
-                         {"synthetic", loaded->recording.synthetic},
-                         {"channels", Json::object()}},
-                .warnings = summary.warnings};
-  TextTable table("llr", {"Channel", "Unit", "Samples", "Min", "Max", "Mean"});
-  for (const ChannelSummary& channel : summary.channels) {
-    report.json["channels"][channel.name] = {{"unit", channel.unit},
-                                             {"samples", channel.samples},
-                                             {"min", channel.min},
-                                             {"max", channel.max},
-                                             {"mean", channel.mean}};
-    table.add({channel.name, channel.unit, std::to_string(channel.samples), fmt::format("{:g}", channel.min),
-               fmt::format("{:g}", channel.max), fmt::format("{:g}", channel.mean)});
-  }
-  report.text = fmt::format("{} of {:g} s.\n\n{}",
-                            loaded->recording.synthetic ? "A synthetic recording" : "A recording",
-                            summary.duration, table.text());
-  report.print(arguments);
-  return ExitStatus::Done;
-}
 
 ExitStatus tableCommand(const Arguments& arguments) {
   const BaselineTable table = computeBaselineTable(

@@ -7,7 +7,7 @@
 #include "app/workflow/loading.h"
 #include "core/analysis/lag.h"
 #include "core/base/text.h"
-#include "storage/recording/timeline.h"
+#include "storage/recording/recorded_signals.h"
 
 namespace twinbench {
 namespace {
@@ -15,12 +15,13 @@ namespace {
 /// One of the two recordings.
 class Side {
  public:
-  explicit Side(const std::string& path)
-      : path_(path), loaded_(loadRecording(path)), warnings_(loaded_->recording.warnings) {
-    timeline_ = locateErrors(path_, [&] { return Timeline::of(recording(), {}, warnings_); });
-  }
+  Side(const std::string& path, const RecordingClock& clock, const ReadProgress& progress)
+      : path_(path),
+        recording_(loadSamples(path, progress)),
+        warnings_(recording_.warnings),
+        signals_(locateErrors(path_, [&] { return RecordedSignals(recording_, clock, warnings_); })) {}
 
-  [[nodiscard]] const Recording& recording() const { return loaded_->recording; }
+  [[nodiscard]] const Recording& recording() const { return recording_; }
 
   [[nodiscard]] std::string unitOf(const std::string& channel) const {
     return locateErrors(path_, [&] { return findChannel(recording(), channel).unit; });
@@ -30,8 +31,7 @@ class Side {
   Series read(const std::string& channel, const std::string& unit) {
     const bool asItIs = unitOf(channel) == unit;
     return locateErrors(path_, [&] {
-      return timeline_.arrange(
-          valuesOf(recording(), {channel, asItIs ? "1" : ""}, asItIs ? "1" : unit, warnings_));
+      return signals_.read({channel, asItIs ? "1" : ""}, asItIs ? "1" : unit);
     });
   }
 
@@ -43,9 +43,9 @@ class Side {
 
  private:
   std::string path_;
-  std::shared_ptr<const LoadedRecording> loaded_;
+  Recording recording_;
   Warnings warnings_;
-  Timeline timeline_;
+  RecordedSignals signals_;
 };
 
 std::string siUnitFor(const std::string& stated) {
@@ -93,19 +93,26 @@ ErrorStatistics differenceOf(const Series& first, Series second, double lag, con
 
 Comparison compareRecordings(const std::string& firstPath, const std::string& secondPath,
                              const ComparisonOptions& options) {
-  Side first(firstPath);
-  Side second(secondPath);
+  const std::vector<std::string>& otherNames =
+      options.secondChannels.empty() ? options.channels : options.secondChannels;
+  if (otherNames.size() != options.channels.size()) {
+    throw InputError("give the second recording's name for each channel, or for none");
+  }
+  const ProgressMeter both(options.progress, 2);
+  Side first(firstPath, options.firstClock, both.piece(0, 1));
+  Side second(secondPath, options.secondClock, both.piece(1, 1));
   Comparison comparison{.lag = options.lag.value_or(0),
                         .synthetic = first.recording().synthetic || second.recording().synthetic};
-  for (const std::string& name : options.channels) {
-    const std::string stated = first.unitOf(name).empty() ? second.unitOf(name) : first.unitOf(name);
+  for (std::size_t i = 0; i < otherNames.size(); ++i) {
+    const std::string& name = options.channels[i];
+    const std::string stated = first.unitOf(name).empty() ? second.unitOf(otherNames[i]) : first.unitOf(name);
     const std::string unit = siUnitFor(stated);
-    if (first.unitOf(name).empty() != second.unitOf(name).empty() && stated != unit) {
+    if (first.unitOf(name).empty() != second.unitOf(otherNames[i]).empty() && stated != unit) {
       comparison.warnings.push_back(fmt::format(
           "Only one file gives a unit for {}, {}. The other is taken as {}.", inQuotes(name), stated, unit));
     }
     const Series a = first.read(name, unit);
-    const Series b = second.read(name, unit);
+    const Series b = second.read(otherNames[i], unit);
     if (!options.lag && !comparison.correlation) {
       const LagEstimate estimate = locateErrors("channel " + inQuotes(name),
                                                 [&] { return estimateLag(cropped(a, options.window), b); });

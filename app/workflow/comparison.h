@@ -6,13 +6,19 @@
 
 #include "core/analysis/prediction_error.h"
 #include "core/base/error.h"
+#include "storage/recording/progress.h"
+#include "storage/recording/timeline.h"
 
 namespace twinbench {
 
 struct ComparisonOptions {
-  std::vector<std::string> channels;  ///< At least one. The first is the one that is aligned.
-  std::optional<double> lag = 0.0;    ///< s; empty to have it estimated.
-  TimeWindow window;                  ///< On the first recording's clock.
+  std::vector<std::string> channels;        ///< At least one. The first is the one that is aligned.
+  std::optional<double> lag = 0.0;          ///< s; empty to have it estimated.
+  TimeWindow window;                        ///< On the first recording's clock.
+  std::vector<std::string> secondChannels;  ///< What the second calls each; empty if the same.
+  RecordingClock firstClock;
+  RecordingClock secondClock;
+  ReadProgress progress;
 };
 
 struct ComparedChannel {
@@ -29,7 +35,7 @@ struct Comparison {
   Warnings warnings;
 };
 
-/// Compares channels of the same name in two recordings' files. Throws InputError.
+/// Compares channels of two recordings' files. Throws InputError.
 Comparison compareRecordings(const std::string& firstPath, const std::string& secondPath,
                              const ComparisonOptions& options);
 

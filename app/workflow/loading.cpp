@@ -10,6 +10,8 @@
 #include "storage/experiment/catalogue.h"
 #include "storage/file/files.h"
 #include "storage/file/package_search.h"
+#include "storage/recording/reader.h"
+#include "storage/recording/recording_file.h"
 
 namespace twinbench {
 namespace {
@@ -24,6 +26,9 @@ struct Disk {
   std::vector<std::string>* pathsRead = nullptr;
 
   [[nodiscard]] Blob read(const std::string& file, FileRole role) const {
+    if (role == FileRole::Recording) {
+      return Blob(readRecordingFile(file, pathsRead));
+    }
     if (pathsRead != nullptr) {
       pathsRead->push_back(file);
     }
@@ -34,8 +39,10 @@ struct Disk {
     if (const auto entry = catalogueFile(name); entry && role == FileRole::Parameters) {
       return Blob(std::string(*entry));
     }
+    const bool mayBeFolder = role == FileRole::Recording && !name.empty();
     const std::string file = locate(std::move(name));
-    return fileExists(file) && !file.ends_with('/') ? std::optional(read(file, role)) : std::nullopt;
+    return fileExists(file) && (mayBeFolder || !file.ends_with('/')) ? std::optional(read(file, role))
+                                                                     : std::nullopt;
   }
 
   [[nodiscard]] std::string locate(std::string name) const {
@@ -107,7 +114,12 @@ Blob loadParameterFile(const std::string& nameOrPath) {
 }
 
 std::shared_ptr<const LoadedRecording> loadRecording(const std::string& path) {
-  return LoadedRecording::read(readBlob(path, FileRole::Recording), path);
+  return LoadedRecording::read(Blob(readRecordingFile(path)), path);
+}
+
+Recording loadSamples(const std::string& path, const ReadProgress& progress) {
+  std::string bytes = readRecordingFile(path);
+  return locateErrors(path, [&] { return consumeRecording(std::move(bytes), progress); });
 }
 
 }  // namespace twinbench

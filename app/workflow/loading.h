@@ -23,6 +23,10 @@ ExperimentBundle loadRobot(const std::string& path, const std::vector<std::strin
 /// A parameter set file, from the catalogue or else from the disk.
 Blob loadParameterFile(const std::string& nameOrPath);
 
+/// `path` is a file, or a ROS 2 bag's folder.
 std::shared_ptr<const LoadedRecording> loadRecording(const std::string& path);
+
+/// A recording to look at and not to keep, which needs no memory for the file's own bytes.
+Recording loadSamples(const std::string& path, const ReadProgress& progress = {});
 
 }  // namespace twinbench

@@ -1,4 +1,4 @@
 twinbench_library(analysis
-  SOURCES difference.cpp lag.cpp prediction_error.cpp
+  SOURCES difference.cpp lag.cpp prediction_error.cpp scale_check.cpp
   PUBLIC twinbench::base
   PRIVATE Eigen3::Eigen)

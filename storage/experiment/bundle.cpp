@@ -8,9 +8,10 @@
 
 namespace twinbench {
 
-std::shared_ptr<const LoadedRecording> LoadedRecording::read(const Blob& file, const std::string& name) {
+std::shared_ptr<const LoadedRecording> LoadedRecording::read(const Blob& file, const std::string& name,
+                                                             const ReadProgress& progress) {
   return std::make_shared<const LoadedRecording>(
-      LoadedRecording{file, locateErrors(name, [&] { return readRecording(file.bytes()); })});
+      LoadedRecording{file, locateErrors(name, [&] { return readRecording(file.bytes(), progress); })});
 }
 
 std::size_t ExperimentBundle::jointIndex(std::string_view name) const {

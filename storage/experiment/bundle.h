@@ -9,6 +9,7 @@
 #include "core/robot/mesh_reader.h"
 #include "storage/experiment/experiment_spec.h"
 #include "storage/file/snapshot.h"
+#include "storage/recording/progress.h"
 
 namespace twinbench {
 
@@ -28,7 +29,8 @@ struct LoadedRecording {
   Recording recording;
 
   /// `name` is for messages. Throws InputError.
-  static std::shared_ptr<const LoadedRecording> read(const Blob& file, const std::string& name);
+  static std::shared_ptr<const LoadedRecording> read(const Blob& file, const std::string& name,
+                                                     const ReadProgress& progress = {});
 };
 
 /// An experiment with the content of every file that it names, so that it no longer depends on the disk.

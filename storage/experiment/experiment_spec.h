@@ -76,6 +76,7 @@ struct ExperimentSpec {
 inline constexpr Range recordRateRange = above(0).orUnlimited();
 inline constexpr double isoRecordRate = 25;  // Hz, by default: such a test lasts many minutes.
 inline constexpr Range seedRange = atLeast(0).upTo(std::numeric_limits<std::uint32_t>::max()).whole();
+inline constexpr Range runRange = atLeast(1).upTo(1e9).whole();
 inline constexpr Range payloadRange = atLeast(0).upTo(1e6);
 inline constexpr double longestRun = 1e6;  // s
 

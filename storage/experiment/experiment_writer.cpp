@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "storage/experiment/bundle.h"
+#include "storage/experiment/signal_reader.h"
 #include "storage/experiment/task_file.h"
 #include "storage/experiment/toml_pairs.h"
 
@@ -34,6 +35,9 @@ void addChoice(Pairs& table, std::string_view key, const std::optional<ChannelCh
   details.text("unit", choice->unit);
   details.number("scale", choice->scale, 1.0);
   details.number("offset", choice->offset, 0.0);
+  if (choice->unwrap) {
+    details.raw("unwrap", choice->turn > 0 ? tomlNumber(choice->turn) : "true");
+  }
   table.raw(key, details.inLine());
 }
 
@@ -44,6 +48,7 @@ std::string recordingText(const RecordingUse& use, const std::string& kind) {
   addChoice(table, "time", use.clock.time);
   table.number("rate", use.clock.rate);
   table.number("shift", use.clock.shift, 0.0);
+  table.number("run", use.clock.run, 0.0);
   for (const Quantity quantity : quantities) {
     addChoice(table, nameOf(quantity), use.channels[quantity]);
   }
@@ -87,7 +92,7 @@ std::string jointText(const ExperimentBundle& bundle, const JointSpec& joint) {
                                                                bundle.motionOf(joint)));
   }
   if (joint.measured) {
-    table.raw("measured", recordingText(*joint.measured, ""));
+    table.raw("measured", writeMeasured(*joint.measured));
   }
   const std::string overrides = tomlValues(joint.overrides, parametersOf(bundle.setOf(joint).kind));
   return table.under("\n[[joint]]\n") + (overrides.empty() ? "" : "\n[joint.parameters]\n" + overrides);
@@ -121,6 +126,10 @@ std::string simulationText(const SimulationSpec& simulation, double defaultRecor
 }
 
 }  // namespace
+
+std::string writeMeasured(const RecordingUse& use) {
+  return recordingText(use, "");
+}
 
 std::string writeExperiment(const ExperimentBundle& bundle) {
   const ExperimentSpec& spec = bundle.spec;

@@ -6,12 +6,14 @@
 #include <cmath>
 
 #include "core/actuator/actuator.h"
+#include "core/analysis/scale_check.h"
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/simulation/channels.h"
 #include "core/simulation/clock.h"
 #include "core/study/gravity_load.h"
 #include "storage/experiment/resolve_robot.h"
+#include "storage/recording/recorded_signals.h"
 
 namespace twinbench {
 namespace {
@@ -29,15 +31,15 @@ Signals readSignals(const ExperimentBundle& bundle, const RecordingUse& use, Mot
   Warnings found = recording.warnings;
   Signals signals;
   locateErrors(use.file, [&] {
-    const Timeline timeline = Timeline::of(recording, use.clock, found);
+    RecordedSignals recorded(recording, use.clock, found);
     const auto read = [&](const std::optional<ChannelChoice>& choice, std::string_view siUnit) {
-      return choice ? timeline.arrange(valuesOf(recording, *choice, siUnit, found)) : Series();
+      return choice ? recorded.read(*choice, siUnit) : Series();
     };
     for (const Quantity quantity : quantities) {
       signals.channels[quantity] = read(use.channels[quantity], unitOf(quantity).on(motion));
     }
     signals.enable = read(use.enable, "");
-    signals.end = timeline.time.back();
+    signals.end = recorded.end();
   });
   for (const std::string& warning : found) {
     addUnique(warnings, {fmt::format("{}: {}.", use.file, warning)});
@@ -97,6 +99,19 @@ void setInitialState(const JointSpec& joint, const Signals& measured, double sta
   setup.initialVelocity = velocity.empty() ? slope : at(velocity, start);
 }
 
+void warnOfScale(const JointSetup& setup, Motion motion, Warnings& warnings) {
+  const auto ratio = setup.parameters.find("gear.ratio");
+  for (const Quantity quantity : quantities) {
+    const auto factor = scaleBetween(setup.reference.series[quantity], setup.measured.series[quantity]);
+    const std::string cause = factor ? explainScale(*factor, quantity, motion,
+                                                    ratio == setup.parameters.end() ? 1.0 : ratio->second)
+                                     : "";
+    if (!cause.empty()) {
+      warnings.push_back(fmt::format("{}: {}.", setup.name, cause));
+    }
+  }
+}
+
 /// Builds an Experiment in two passes, because generated references need the duration that recordings decide.
 class Resolver {
  public:
@@ -127,6 +142,7 @@ class Resolver {
         locateErrors("joint " + spec.joints[i].name,
                      [&] { sampleReference(*generated, experiment_.joints[i]); });
       }
+      warnOfScale(experiment_.joints[i], bundle_.motionOf(spec.joints[i]), experiment_.warnings);
     }
     for (const std::string& channel : simulation_.channels) {
       locateErrors("simulation.channels", [&] { checkChannelName(experiment_, channel); });

@@ -77,7 +77,7 @@ std::optional<ChannelChoice> readChoice(const TomlNode* node, std::string_view s
   if (!node->isTable()) {
     node->fail("must be a channel's name in quotes, or a table with channel, unit, scale and offset");
   }
-  node->allowOnly({"channel", "unit", "scale", "offset"});
+  node->allowOnly({"channel", "unit", "scale", "offset", "unwrap"});
   ChannelChoice choice{.channel = node->at("channel").text(), .unit = node->textOr("unit", "")};
   if (!choice.unit.empty()) {
     locateErrors(node->at("unit").place(), [&] { return conversionFactor(choice.unit, siUnit); });
@@ -88,12 +88,19 @@ std::optional<ChannelChoice> readChoice(const TomlNode* node, std::string_view s
   if (const TomlNode* offset = node->find("offset")) {
     choice.offset = offset->quantity(siUnit);
   }
+  if (const TomlNode* unwrap = node->find("unwrap")) {
+    if (siUnit != "rad" && (siUnit != "m" || unwrap->isFlag())) {
+      unwrap->fail("is for a position; on a linear joint, give the value at which it wraps");
+    }
+    choice.unwrap = !unwrap->isFlag() || unwrap->flag();
+    choice.turn = unwrap->isFlag() ? 0.0 : unwrap->quantity("", above(0));
+  }
   return choice;
 }
 
 RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<std::string> ownKeys) {
   ownKeys.insert(ownKeys.end(),
-                 {"file", "position", "velocity", "torque", "time", "rate", "shift", "synthetic"});
+                 {"file", "position", "velocity", "torque", "time", "rate", "shift", "synthetic", "run"});
   table.allowOnly(ownKeys);
   RecordingUse use{.file = table.at("file").text(),
                    .clock = {.time = readChoice(table.find("time"), "s")},
@@ -114,6 +121,9 @@ RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<
   }
   if (const TomlNode* shift = table.find("shift")) {
     use.clock.shift = shift->quantity("s", atLeast(-longestRun).upTo(longestRun));
+  }
+  if (const TomlNode* run = table.find("run")) {
+    use.clock.run = static_cast<int>(run->quantity("", runRange));
   }
   if (const TomlNode* synthetic = table.find("synthetic")) {
     use.synthetic = synthetic->flag();

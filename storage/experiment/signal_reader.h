@@ -11,6 +11,9 @@ std::variant<GeneratedReference, RecordingUse> readReference(const TomlNode& tab
 
 RecordingUse readMeasured(const TomlNode& table, Motion motion);
 
+/// The inverse of readMeasured, as an inline table.
+std::string writeMeasured(const RecordingUse& use);
+
 TimeWindow readWindow(const std::string& name, const TomlNode& from, const TomlNode& to);
 
 }  // namespace twinbench

@@ -23,6 +23,7 @@ class TomlNode {
   [[nodiscard]] std::string keyWithin(const TomlNode& table) const;
 
   [[nodiscard]] bool isText() const { return type_ == Type::Text; }
+  [[nodiscard]] bool isFlag() const { return type_ == Type::Flag; }
   [[nodiscard]] bool isTable() const { return type_ == Type::Table; }
 
   [[nodiscard]] const std::string& text() const;

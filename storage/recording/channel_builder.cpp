@@ -57,6 +57,28 @@ ChannelBuilder::ChannelBuilder(RecordedChannel channel, DecimalMark mark)
     : channel_(std::move(channel)), mark_(mark) {}
 
 void ChannelBuilder::add(std::string_view cell, std::uint32_t line) {
+  double value = missing;
+  const bool plainChannel = hasValue_ && !stamps_.first && channel_.clockForm == ClockForm::None;
+  if (cell.empty() || (plainChannel && readPlainNumber(cell, mark_, value))) {
+    channel_.values.push_back(value);
+  } else {
+    addAnyCell(cell, line);
+  }
+}
+
+void ChannelBuilder::add(double value) {
+  channel_.values.push_back(std::isfinite(value) ? value : missing);
+}
+
+void ChannelBuilder::add(const Stamp& stamp) {
+  if (stamps_.first || (!hasValue_ && stamp.rounded() >= smallestStamp)) {
+    stamps_.add(channel_.values.size(), stamp.whole >= 0 ? std::optional(stamp) : std::nullopt);
+  }
+  hasValue_ = true;
+  channel_.values.push_back(stamp.rounded());
+}
+
+void ChannelBuilder::addAnyCell(std::string_view cell, std::uint32_t line) {
   const bool isClock = channel_.clockForm != ClockForm::None;
   if ((isClock || !hasValue_) && addClockTime(cell, line)) {
     return;
@@ -133,7 +155,11 @@ void checkSize(std::size_t columns, std::size_t rows) {
   if (columns > mostColumns) {
     throw InputError(fmt::format("has {} columns, and the most is {}", columns, mostColumns));
   }
-  if (columns * rows > mostCells) {
+  checkCells(columns * rows);
+}
+
+void checkCells(std::size_t cells) {
+  if (cells > mostCells) {
     throw InputError(fmt::format("has more than {} million cells, which is the most", mostCells / 1'000'000));
   }
 }

@@ -17,6 +17,13 @@ class ChannelBuilder {
 
   void add(std::string_view cell, std::uint32_t line);
 
+  /// For binary files. What is not finite is missing.
+  void add(double value);
+  /// A value that has more digits than a double.
+  void add(const Stamp& stamp);
+
+  void reserve(std::size_t rows) { channel_.values.reserve(rows); }
+
   /// Adds missing values until there are `rows`.
   void padTo(std::size_t rows);
 
@@ -36,6 +43,7 @@ class ChannelBuilder {
     [[nodiscard]] double span() const;
   };
 
+  void addAnyCell(std::string_view cell, std::uint32_t line);
   bool addClockTime(std::string_view cell, std::uint32_t line);
   void addUnreadable(std::string_view cell, std::uint32_t line);
 
@@ -46,7 +54,8 @@ class ChannelBuilder {
   Reading monthFirst_;
 };
 
-/// Throws InputError if a recording of this size is past the limits.
+/// These throw InputError if a recording of this size is past the limits.
 void checkSize(std::size_t columns, std::size_t rows);
+void checkCells(std::size_t cells);
 
 }  // namespace twinbench

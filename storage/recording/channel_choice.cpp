@@ -6,42 +6,58 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "storage/recording/parts.h"
 
 namespace twinbench {
 namespace {
 
-bool mentions(const std::string& name, const std::vector<std::string_view>& words) {
-  return std::any_of(words.begin(), words.end(),
-                     [&](std::string_view word) { return name.find(word) != std::string::npos; });
+bool isCalled(const RecordedChannel& channel, const std::string& name) {
+  return channel.name == name || channel.heading == name;
+}
+
+bool isCalledInAnyCase(const RecordedChannel& channel, const std::string& name) {
+  return lowerCase(channel.name) == lowerCase(name) || lowerCase(channel.heading) == lowerCase(name);
+}
+
+bool hasAlias(const RecordedChannel& channel, const std::string& name) {
+  return std::any_of(channel.aliases.begin(), channel.aliases.end(),
+                     [&](const std::string& alias) { return lowerCase(alias) == lowerCase(name); });
 }
 
 }  // namespace
 
+const RecordedChannel* lookUpChannel(const Recording& recording, const std::string& name) {
+  for (const auto matches : {isCalled, isCalledInAnyCase, hasAlias}) {
+    std::vector<const RecordedChannel*> found = channelsOf(recording);
+    std::erase_if(found, [&](const RecordedChannel* channel) { return !matches(*channel, name); });
+    if (found.size() == 1) {
+      return found.front();
+    }
+    if (found.size() > 1 && matches != hasAlias) {
+      throw InputError(fmt::format("{} columns are called {}; give the whole heading, or rename one",
+                                   found.size(), inQuotes(name)));
+    }
+  }
+  return nullptr;
+}
+
 const RecordedChannel& findChannel(const Recording& recording, const std::string& name) {
-  for (const bool exact : {true, false}) {
-    const auto matches = [&](const RecordedChannel& channel) {
-      return exact ? channel.name == name || channel.heading == name
-                   : lowerCase(channel.name) == lowerCase(name) ||
-                         lowerCase(channel.heading) == lowerCase(name);
-    };
-    const auto count = std::count_if(recording.channels.begin(), recording.channels.end(), matches);
-    if (count == 1) {
-      return *std::find_if(recording.channels.begin(), recording.channels.end(), matches);
-    }
-    if (count > 1) {
-      throw InputError(fmt::format("{} columns are called {}; give the whole heading, or rename one", count,
-                                   inQuotes(name)));
-    }
+  if (const RecordedChannel* channel = lookUpChannel(recording, name)) {
+    return *channel;
   }
-  const auto hasAlias = [&](const RecordedChannel& channel) {
-    return std::any_of(channel.aliases.begin(), channel.aliases.end(),
-                       [&](const std::string& alias) { return lowerCase(alias) == lowerCase(name); });
-  };
-  if (std::count_if(recording.channels.begin(), recording.channels.end(), hasAlias) == 1) {
-    return *std::find_if(recording.channels.begin(), recording.channels.end(), hasAlias);
+  std::vector<std::string> names;
+  for (const RecordedChannel* channel : channelsOf(recording)) {
+    names.push_back(channel->name);
   }
-  throw InputError(fmt::format("there is no channel {}. {}", inQuotes(name),
-                               suggestion(name, namesOf(recording.channels))));
+  throw InputError(fmt::format("there is no channel {}. {}", inQuotes(name), suggestion(name, names)));
+}
+
+std::string describeLikelyUnit(const RecordedChannel& channel) {
+  return fmt::format(
+      "channel {0} states no unit and so counts as SI, but this logger writes {1}. If it did, write {{ "
+      "channel = "
+      "{0}, unit = \"{1}\" }}",
+      inQuotes(channel.name), channel.likelyUnit);
 }
 
 std::string describeUnreadable(const RecordedChannel& channel) {
@@ -90,27 +106,6 @@ std::vector<double> valuesOf(const Recording& recording, const ChannelChoice& ch
     value = value * factor + choice.offset;
   }
   return values;
-}
-
-std::optional<std::string> guessChannel(const Recording& recording, Quantity quantity, Motion motion) {
-  const PerQuantity<std::vector<std::string_view>> words{
-      {{{"pos", "angle", "theta"}, {"vel", "speed", "omega"}, {"torque", "tau", "effort", "force"}}}};
-  std::optional<std::string> best;
-  int bestScore = 0;
-  for (const RecordedChannel& channel : recording.channels) {
-    const std::string name = lowerCase(channel.name);
-    const bool unitFits = isUnitOfKind(channel.unit, unitOf(quantity).on(motion));
-    if (!channel.unit.empty() && !unitFits) {
-      continue;
-    }
-    const int evidence = (unitFits ? 2 : 0) + (mentions(name, words[quantity]) ? 2 : 0);
-    const int score = evidence - (mentions(name, {"ref", "cmd", "command", "des", "target"}) ? 1 : 0);
-    if (score > bestScore) {
-      bestScore = score;
-      best = channel.name;
-    }
-  }
-  return best;
 }
 
 }  // namespace twinbench

@@ -14,12 +14,20 @@ struct ChannelChoice {
   std::string unit;  ///< Replaces the file's own. With neither, the values are in SI.
   double scale = 1.0;
   double offset = 0.0;
+  bool unwrap = false;  ///< Count an angle on where it wraps. Only RecordedSignals does so.
+  double turn = 0.0;    ///< Where it wraps, in the file's own values; 0 for 2π rad.
 
   bool operator==(const ChannelChoice&) const = default;
 };
 
 /// By its name or its whole heading, in any letter case if that is unambiguous. Throws InputError.
 const RecordedChannel& findChannel(const Recording& recording, const std::string& name);
+
+/// The same, but null if there is none.
+const RecordedChannel* lookUpChannel(const Recording& recording, const std::string& name);
+
+/// A sentence on its `likelyUnit`.
+std::string describeLikelyUnit(const RecordedChannel& channel);
 
 /// A sentence on the channel's unreadable cells; empty if it has none.
 std::string describeUnreadable(const RecordedChannel& channel);
@@ -28,8 +36,15 @@ std::string describeUnreadable(const RecordedChannel& channel);
 std::vector<double> valuesOf(const Recording& recording, const ChannelChoice& choice, std::string_view siUnit,
                              Warnings& warnings);
 
+/// The joint that a channel is wanted for.
+struct JointHint {
+  std::string name;
+  std::size_t index = 0;
+};
+
 /// The channel that is most likely to hold this quantity, going by names and units.
-std::optional<std::string> guessChannel(const Recording& recording, Quantity quantity, Motion motion);
+std::optional<std::string> guessChannel(const Recording& recording, Quantity quantity, Motion motion,
+                                        const JointHint& joint = {});
 
 /// Throws InputError if the channel is empty or mostly unreadable, and warns of a few unreadable cells.
 void checkValues(const RecordedChannel& channel, Warnings& warnings);

@@ -35,6 +35,7 @@ void forEachStep(const std::vector<double>& stamps, Visit visit) {
 /// The median of the steps forward; 0 if there is none.
 double usualStep(const std::vector<double>& stamps) {
   std::vector<double> sizes;
+  sizes.reserve(stamps.size());
   forEachStep(stamps, [&](const Step& step) {
     if (step.size > 0) {
       sizes.push_back(step.size);
@@ -150,8 +151,8 @@ bool unwrap(std::vector<double>& stamps, const Cycle& cycle, double usual, const
     stamps[row] += added;
   }
   const long turns = std::lround(added / cycle.period);
-  warnings.push_back(fmt::format("line {}: the time {}{}, so it was counted on",
-                                 recording.lines[wraps.front().row], cycle.event,
+  warnings.push_back(fmt::format("{}: the time {}{}, so it was counted on",
+                                 recording.placeOf(wraps.front().row), cycle.event,
                                  turns > 1 ? fmt::format(" ({} times in all)", turns) : ""));
   return true;
 }
@@ -162,9 +163,9 @@ void warnOfSummerTime(const std::vector<double>& seconds, double usual, const Re
   forEachStep(seconds, [&](const Step& step) {
     if (usual < hour / 10 && step.size >= hour && step.size <= hour + 2 * usual) {
       warnings.push_back(
-          fmt::format("line {}: the time jumps by an hour, which was kept as a gap. If summer time began "
+          fmt::format("{}: the time jumps by an hour, which was kept as a gap. If summer time began "
                       "there, give the sampling `rate`",
-                      recording.lines[step.row]));
+                      recording.placeOf(step.row)));
     }
   });
 }
@@ -173,19 +174,26 @@ void warnOfSummerTime(const std::vector<double>& seconds, double usual, const Re
 
 std::vector<double> secondsOf(const Recording& recording, ChannelChoice choice, bool named,
                               Warnings& warnings) {
+  return readClock(recording, std::move(choice), named, warnings).seconds;
+}
+
+ClockReading readClock(const Recording& recording, ChannelChoice choice, bool named, Warnings& warnings) {
   const RecordedChannel& channel = findChannel(recording, choice.channel);
   checkValues(channel, warnings);
   std::vector<double> stamps = channel.sinceFirst.empty() ? channel.values : channel.sinceFirst;
   const double usual = usualStep(stamps);
-  if (choice.unit.empty() && channel.unit.empty() && choice.scale == 1) {
+  if (choice.unit.empty() && channel.tick > 0 && (choice.scale == 1 || !channel.unit.empty())) {
+    choice.unit = "s";
+    choice.scale = choice.scale == 1 ? channel.tick : choice.scale;
+  } else if (choice.unit.empty() && channel.unit.empty() && choice.scale == 1) {
     choice.unit = unstatedUnit(channel, usual, named, warnings);
   }
   // A counter's readings span less than its period.
   double lowest = HUGE_VAL;
   double highest = -HUGE_VAL;
   for (const double value : channel.values) {
-    lowest = std::fmin(lowest, value);
-    highest = std::fmax(highest, value);
+    lowest = std::min(lowest, value);  // With NaN second, these keep the first.
+    highest = std::max(highest, value);
   }
   for (const Cycle& cycle : cyclesOf(channel)) {
     const bool fits = highest - lowest <= cycle.period && highest <= 2 * cycle.period;
@@ -200,7 +208,7 @@ std::vector<double> secondsOf(const Recording& recording, ChannelChoice choice, 
   for (double& stamp : stamps) {
     stamp = stamp * factor + choice.offset;
   }
-  return stamps;
+  return {std::move(stamps), channel.lead * factor};
 }
 
 }  // namespace twinbench

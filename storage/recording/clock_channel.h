@@ -12,4 +12,11 @@ namespace twinbench {
 std::vector<double> secondsOf(const Recording& recording, ChannelChoice choice, bool named,
                               Warnings& warnings);
 
+/// The same, with the channel's `lead` in s.
+struct ClockReading {
+  std::vector<double> seconds;
+  double lead = 0.0;
+};
+ClockReading readClock(const Recording& recording, ChannelChoice choice, bool named, Warnings& warnings);
+
 }  // namespace twinbench

@@ -17,7 +17,9 @@ constexpr std::int64_t hour = 60 * minute;
 constexpr std::int64_t day = 24 * hour;
 
 std::string_view takeDigits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+  const std::string_view digits(text.begin(), std::find_if(text.begin(), text.end(), [](char letter) {
+                                  return letter < '0' || letter > '9';
+                                }));
   text.remove_prefix(digits.size());
   return digits;
 }
@@ -56,7 +58,46 @@ std::optional<std::int64_t> midnightOf(int year, int month, int dayOfMonth) {
 /// Seconds from 1970 to a date's midnight, with the day first and with the month first.
 using Midnights = std::array<std::optional<std::int64_t>, 2>;
 
+/// From 1 to 12 for an English name, whole or cut to three letters or more; otherwise 0.
+int takeMonthName(std::string_view& text) {
+  static constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
+                                                           "may",       "june",     "july",     "august",
+                                                           "september", "october",  "november", "december"};
+  const std::string_view word = text.substr(0, text.find_first_of(" -/"));
+  for (std::size_t i = 0; word.size() >= 3 && i < months.size(); ++i) {
+    if (months[i].starts_with(word)) {
+      text.remove_prefix(word.size());
+      return static_cast<int>(i) + 1;
+    }
+  }
+  return 0;
+}
+
+/// Reads "30-mar-2025", "30 march 2025" and "mar 30, 2025".
+std::optional<Midnights> takeWordedDate(std::string_view& text) {
+  std::string_view rest = text;
+  const auto takeMark = [&] {
+    return take(rest, ", ") || take(rest, " ") || take(rest, "-") || take(rest, "/");
+  };
+  int month = takeMonthName(rest);
+  takeMark();
+  const int dayOfMonth = fieldOf(takeDigits(rest));
+  if (month == 0 && takeMark()) {
+    month = takeMonthName(rest);
+  }
+  const std::string_view year = month != 0 && takeMark() ? takeDigits(rest) : "";
+  if (year.size() != 4 || !takeMark()) {
+    return std::nullopt;
+  }
+  text = trim(rest);
+  const auto midnight = midnightOf(fieldOf(year), month, dayOfMonth);
+  return Midnights{midnight, midnight};
+}
+
 std::optional<Midnights> takeDate(std::string_view& text) {
+  if (const auto worded = takeWordedDate(text)) {
+    return worded;
+  }
   std::string_view rest = text;
   const std::string_view first = takeDigits(rest);
   const std::string_view mark = rest.substr(0, 1);

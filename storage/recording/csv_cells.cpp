@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -87,6 +88,9 @@ bool isOneOf(std::string_view word, const std::array<std::string_view, Count>& w
 }  // namespace
 
 std::optional<DecimalMark> decimalMarkOf(std::string_view cell) {
+  if (std::all_of(cell.begin(), cell.end(), isDigit)) {
+    return std::nullopt;
+  }
   const bool point = parseWith(cell, DecimalMark::Point).has_value();
   if (point == parseWith(cell, DecimalMark::Comma).has_value()) {
     return std::nullopt;
@@ -94,7 +98,25 @@ std::optional<DecimalMark> decimalMarkOf(std::string_view cell) {
   return point ? DecimalMark::Point : DecimalMark::Comma;
 }
 
+bool readPlainNumber(std::string_view cell, DecimalMark mark, double& value) {
+  std::array<char, longestNumber> withPoint;
+  if (mark == DecimalMark::Comma) {
+    if (cell.size() > withPoint.size()) {
+      return false;
+    }
+    std::transform(cell.begin(), cell.end(), withPoint.begin(), [](char letter) {
+      return letter == ',' || letter == '.' ? static_cast<char>(',' + '.' - letter) : letter;
+    });
+    cell = {withPoint.data(), cell.size()};
+  }
+  const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
+  return error == std::errc() && end == cell.end() && std::isfinite(value);
+}
+
 std::optional<double> cellValue(std::string_view cell, DecimalMark mark) {
+  if (double value = 0.0; readPlainNumber(cell, mark, value)) {
+    return value;
+  }
   std::optional<double> number = parseWith(cell, mark);
   number = number ? number : parseWith(cell, otherThan(mark));
   number = number ? number : parseSpaced(cell);

@@ -145,6 +145,9 @@ CsvLayout detectLayout(std::string_view text) {
     return row.line < layout.firstDataLine && row.cells != layout.headings &&
            lowerCase(row.cells.front()).starts_with("synthetic");
   });
+  for (auto row = rows.begin(); row != rows.end() && row->line < layout.firstDataLine; ++row) {
+    layout.preamble.insert(layout.preamble.end(), row->cells.begin(), row->cells.end());
+  }
   findDecimalMarks(text, layout);
   return layout;
 }

@@ -15,8 +15,9 @@ struct CsvLayout {
   std::vector<std::string_view> headings;  ///< Empty if the file has none.
   std::vector<std::string_view> units;     ///< Empty unless they have a row of their own.
   std::uint32_t firstDataLine = 1;
-  std::vector<DecimalMark> marks;  ///< For each column.
-  bool synthetic = false;          ///< A line above the data starts with the word "synthetic".
+  std::vector<DecimalMark> marks;          ///< For each column.
+  bool synthetic = false;                  ///< A line above the data starts with the word "synthetic".
+  std::vector<std::string_view> preamble;  ///< The cells of the lines above the data.
 };
 
 /// Finds the delimiter, the header among any titles and comments, and the decimal marks.

@@ -10,22 +10,35 @@
 #include "storage/recording/channel_builder.h"
 #include "storage/recording/csv_layout.h"
 #include "storage/recording/csv_rows.h"
+#include "storage/recording/logger_habits.h"
 #include "storage/recording/tally.h"
 
 namespace twinbench {
 namespace {
 
-std::vector<ChannelBuilder> columnsOf(const CsvLayout& layout) {
+/// Growing by doubling would need the memory of a column twice.
+std::size_t mostRowsIn(std::string_view text, std::size_t columns) {
+  std::size_t lines = 1;
+  for (auto at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) {
+    ++lines;
+  }
+  return std::min(lines, text.size() / columns + 1);
+}
+
+std::vector<ChannelBuilder> columnsOf(const CsvLayout& layout, std::size_t rows) {
   std::vector<ChannelBuilder> columns;
   for (std::size_t i = 0; i < layout.columns; ++i) {
-    const std::string_view cell = i < layout.headings.size() ? layout.headings[i] : "";
+    std::string cell(i < layout.headings.size() ? layout.headings[i] : "");
+    std::erase(cell, '\r');
     const Heading heading = parseHeading(cell);
     const std::string_view unit = i < layout.units.size() ? bareUnit(layout.units[i]) : "";
-    columns.emplace_back(
-        RecordedChannel{.name = heading.name.empty() ? fmt::format("column {}", i + 1) : heading.name,
-                        .heading = std::string(cell),
-                        .unit = unit.empty() ? heading.unit : std::string(unit)},
-        layout.marks[i]);
+    columns
+        .emplace_back(
+            RecordedChannel{.name = heading.name.empty() ? fmt::format("column {}", i + 1) : heading.name,
+                            .heading = cell,
+                            .unit = unit.empty() ? heading.unit : std::string(unit)},
+            layout.marks[i])
+        .reserve(rows);
   }
   return columns;
 }
@@ -57,19 +70,41 @@ bool isRemark(const CsvRow& row, const RecordedChannel& firstColumn) {
          std::none_of(row.cells.begin(), row.cells.end(), isNumberCell);
 }
 
-}  // namespace
-
-Recording readCsv(std::string_view bytes) {
-  return readDecodedCsv(decodeText(bytes));
+/// ODrive's logs, and matrices as MATLAB prints them, end each row with a semicolon.
+void dropRowEnd(std::string_view& lastCell) {
+  if (lastCell.ends_with(';') && cellValue(lastCell.substr(0, lastCell.size() - 1), DecimalMark::Point)) {
+    lastCell.remove_suffix(1);
+  }
 }
 
-Recording readDecodedCsv(std::string_view text) {
-  if (trim(text).empty()) {
-    throw InputError("is empty");
+/// Tells of the way through the text, and hands back what lies behind in large pieces.
+class Pace {
+ public:
+  Pace(std::string_view text, const ReadProgress& progress, void (*finished)(std::string_view))
+      : text_(text), meter_(progress, text.size()), finished_(finished) {}
+
+  /// To be called only below the header, to which the layout points.
+  void reach(std::size_t done) {
+    constexpr std::size_t piece = 1 << 22;
+    meter_.reach(done);
+    handedBack_ = std::min(handedBack_, done);
+    if (finished_ != nullptr && done - handedBack_ >= piece) {
+      finished_(text_.substr(handedBack_, done - handedBack_));
+      handedBack_ = done;
+    }
   }
-  const CsvLayout layout = detectLayout(text);
-  Recording recording{.synthetic = layout.synthetic};
-  std::vector<ChannelBuilder> columns = columnsOf(layout);
+
+ private:
+  std::string_view text_;
+  ProgressMeter meter_;
+  void (*finished_)(std::string_view);
+  std::size_t handedBack_ = std::string_view::npos;
+};
+
+void readRows(std::string_view text, const CsvLayout& layout, Pace pace, Recording& recording) {
+  const std::size_t mostRows = mostRowsIn(text, layout.columns);
+  std::vector<ChannelBuilder> columns = columnsOf(layout, mostRows);
+  recording.lines.reserve(mostRows);
   const auto named = std::find_if(layout.headings.rbegin(), layout.headings.rend(),
                                   [](std::string_view heading) { return !heading.empty(); });
   const auto fullWidth = static_cast<std::size_t>(layout.headings.rend() - named);
@@ -81,6 +116,7 @@ Recording readDecodedCsv(std::string_view text) {
     if (row.line < layout.firstDataLine || row.isComment || row.cells == layout.headings) {
       continue;
     }
+    dropRowEnd(row.cells.back());
     if (isRemark(row, columns.front().channel())) {
       remarks.add(row.line);
     } else if (row.cells.size() < fullWidth && !row.isTerminated) {
@@ -92,12 +128,29 @@ Recording readDecodedCsv(std::string_view text) {
       }
       appendRow(row, layout, columns, recording);
     }
+    pace.reach(text.size() - reader.bytesLeft());
   }
   for (ChannelBuilder& column : columns) {
     recording.channels.push_back(column.finish());
   }
   remarks.report("not a row of samples, so it is left out", recording.warnings);
   shortRows.report("the row is short, so its last channels count as missing", recording.warnings);
+}
+
+}  // namespace
+
+Recording readCsv(std::string_view bytes) {
+  return readDecodedCsv(decodeText(bytes));
+}
+
+Recording readDecodedCsv(std::string_view text, const ReadProgress& progress,
+                         void (*finished)(std::string_view)) {
+  if (trim(text).empty()) {
+    throw InputError("is empty");
+  }
+  const CsvLayout layout = detectLayout(text);
+  Recording recording{.synthetic = layout.synthetic};
+  readRows(text, layout, Pace(text, progress, finished), recording);
 
   // A delimiter at the end of each line makes a column that is not one.
   std::erase_if(recording.channels, [](const RecordedChannel& channel) {
@@ -107,6 +160,7 @@ Recording readDecodedCsv(std::string_view text) {
   if (recording.rows() == 0 || recording.channels.empty()) {
     throw InputError("has no whole row of numbers");
   }
+  noteLoggerHabits(recording, layout.preamble);
   return recording;
 }
 

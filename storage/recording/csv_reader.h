@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "storage/recording/progress.h"
 #include "storage/recording/recording.h"
 
 namespace twinbench {
@@ -9,7 +10,9 @@ namespace twinbench {
 /// Reads delimited text, as docs/recordings.md describes it. Throws InputError.
 Recording readCsv(std::string_view bytes);
 
-/// The same, for text that decodeText has returned.
-Recording readDecodedCsv(std::string_view text);
+/// The same, for text that decodeText or textInPlace has returned. `finished` is given the pieces of it that
+/// will not be looked at again.
+Recording readDecodedCsv(std::string_view text, const ReadProgress& progress = {},
+                         void (*finished)(std::string_view) = nullptr);
 
 }  // namespace twinbench

@@ -83,11 +83,14 @@ std::string_view CsvRows::takeCell(bool mayBeQuoted) {
     line_ += static_cast<std::uint32_t>(std::count(cell.begin(), cell.end(), '\n'));
   }
   rest_.remove_prefix(end);
+  cell.remove_suffix(cell.ends_with('\r') ? 1 : 0);  // Only to spare trim its slow path.
   return trim(cell);
 }
 
 void CsvRows::skipSpaces() {
-  rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size()));
+  while (rest_.starts_with(' ')) {
+    rest_.remove_prefix(1);
+  }
 }
 
 }  // namespace twinbench

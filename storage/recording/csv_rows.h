@@ -17,11 +17,14 @@ struct CsvRow {
 /// Splits text into rows and cells after RFC 4180, and passes over rows that hold nothing.
 class CsvRows {
  public:
-  /// `text` has "\n" line ends, and outlives the rows. A space as `delimiter` stands for any run of spaces.
+  /// `text` has "\n" or "\r\n" line ends, and outlives the rows. A space as `delimiter` stands for any run of
+  /// spaces.
   CsvRows(std::string_view text, char delimiter) : rest_(text), delimiter_(delimiter) {}
 
   /// False at the end. Throws InputError for a row of more than 1 MB.
   bool next(CsvRow& row);
+
+  [[nodiscard]] std::size_t bytesLeft() const { return rest_.size(); }
 
  private:
   void readRow(CsvRow& row);

@@ -73,10 +73,13 @@ bool isJsonLines(std::string_view text) {
          opensValue(trim(text.substr(lineEnd)));
 }
 
-JsonTable readLines(std::string_view text, Warnings& warnings) {
+JsonTable readLines(std::string_view text, const ReadProgress& progress, Warnings& warnings) {
   JsonTable table;
   Tally faulty;
+  const std::size_t size = text.size();
+  ProgressMeter meter(progress, size);
   for (std::uint32_t line = 1; !text.empty(); ++line) {
+    meter.reach(size - text.size());
     std::string_view row = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(row.size() + 1, text.size()));
     row = trim(row);
@@ -92,9 +95,9 @@ JsonTable readLines(std::string_view text, Warnings& warnings) {
   return table;
 }
 
-std::vector<JsonTable> readArrays(std::string_view text, Warnings& warnings) {
+std::vector<JsonTable> readArrays(std::string_view text, const ReadProgress& progress, Warnings& warnings) {
   std::vector<JsonTable> tables;
-  const std::optional<JsonFault> fault = readJsonArrays(text, tables);
+  const std::optional<JsonFault> fault = readJsonArrays(text, tables, progress);
   std::erase_if(tables, [](const JsonTable& table) { return table.columns.empty(); });
   if (fault) {
     const std::string cause =
@@ -143,14 +146,14 @@ bool looksLikeJson(std::string_view text) {
   return end == npos || end == text.size() || isJsonLines(text) || opensValue(trim(text.substr(end)));
 }
 
-Recording readJson(std::string text) {
+Recording readJson(std::string text, const ReadProgress& progress) {
   text = withoutNonFinite(std::move(text));
   Recording recording;
   std::vector<JsonTable> tables;
   if (isJsonLines(text)) {
-    tables.push_back(readLines(text, recording.warnings));
+    tables.push_back(readLines(text, progress, recording.warnings));
   } else {
-    tables = readArrays(text, recording.warnings);
+    tables = readArrays(text, progress, recording.warnings);
   }
   keepLongest(tables, recording.warnings);
   for (JsonTable& table : tables) {

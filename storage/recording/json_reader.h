@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "storage/recording/progress.h"
 #include "storage/recording/recording.h"
 
 namespace twinbench {
@@ -11,6 +12,6 @@ namespace twinbench {
 bool looksLikeJson(std::string_view text);
 
 /// Reads an array of samples, arrays of one length, or a sample on each line. Throws InputError.
-Recording readJson(std::string text);
+Recording readJson(std::string text, const ReadProgress& progress = {});
 
 }  // namespace twinbench

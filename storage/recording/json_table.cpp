@@ -24,12 +24,15 @@ struct LineCounter {
   using reference = const char&;
 
   pointer at;
-  std::uint32_t* line;
+  std::uint32_t* line = nullptr;
+  ProgressMeter* meter = nullptr;
+  std::size_t passed = 0;
 
   reference operator*() const { return *at; }
   bool operator==(const LineCounter& other) const { return at == other.at; }
   LineCounter& operator++() {
     *line += *at++ == '\n' ? 1 : 0;
+    meter->reach(++passed);
     return *this;
   }
 };
@@ -40,9 +43,10 @@ class RowCollector final : public nlohmann::json::json_sax_t {
   explicit RowCollector(std::vector<JsonTable>& tables) : tables_(&tables) {}
   RowCollector(JsonTable& table, std::uint32_t line) : table_(&table), line_(line) {}
 
-  bool parse(std::string_view text) {
+  bool parse(std::string_view text, const ReadProgress& progress = {}) {
     size_ = text.size();
-    return nlohmann::json::sax_parse(LineCounter{text.begin(), &line_}, LineCounter{text.end(), &line_}, this,
+    ProgressMeter meter(progress, size_);
+    return nlohmann::json::sax_parse(LineCounter{text.begin(), &line_, &meter}, LineCounter{text.end()}, this,
                                      nlohmann::json::input_format_t::json, true, true);
   }
 
@@ -184,9 +188,10 @@ class RowCollector final : public nlohmann::json::json_sax_t {
 
 }  // namespace
 
-std::optional<JsonFault> readJsonArrays(std::string_view text, std::vector<JsonTable>& tables) {
+std::optional<JsonFault> readJsonArrays(std::string_view text, std::vector<JsonTable>& tables,
+                                        const ReadProgress& progress) {
   RowCollector collector(tables);
-  return collector.parse(text) ? std::nullopt : std::optional(collector.fault());
+  return collector.parse(text, progress) ? std::nullopt : std::optional(collector.fault());
 }
 
 bool readJsonRow(std::string_view text, std::uint32_t line, JsonTable& table) {

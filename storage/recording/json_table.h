@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "storage/recording/channel_builder.h"
+#include "storage/recording/progress.h"
 
 namespace twinbench {
 
@@ -27,7 +28,8 @@ struct JsonFault {
 
 /// Adds a table for each array that no other array holds. After a fault they have the whole elements that
 /// came before it. Throws InputError past a limit.
-std::optional<JsonFault> readJsonArrays(std::string_view text, std::vector<JsonTable>& tables);
+std::optional<JsonFault> readJsonArrays(std::string_view text, std::vector<JsonTable>& tables,
+                                        const ReadProgress& progress = {});
 
 /// Adds the one value in `text` as a row; returns false, and adds nothing, if it is not valid JSON.
 bool readJsonRow(std::string_view text, std::uint32_t line, JsonTable& table);

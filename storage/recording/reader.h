@@ -2,11 +2,16 @@
 
 #include <string_view>
 
+#include "storage/recording/progress.h"
 #include "storage/recording/recording.h"
 
 namespace twinbench {
 
 /// Reads a recording in whichever format its content shows. Throws InputError.
-Recording readRecording(std::string_view bytes);
+Recording readRecording(std::string_view bytes, const ReadProgress& progress = {});
+
+/// The same, for a caller that has no further use for the bytes. A table gives their memory back as it is
+/// read.
+Recording consumeRecording(std::string bytes, const ReadProgress& progress = {});
 
 }  // namespace twinbench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,11 @@ struct RecordedChannel {
   std::vector<double> sinceFirst;
   ClockForm clockForm = ClockForm::None;  ///< Clock times have their `values` in s.
   std::vector<std::string> aliases;       ///< Other words that find the channel, if none has that name.
+
+  std::string likelyUnit;  ///< What its logger uses, where the file states no unit.
+  double tick = 0.0;       ///< s; for a clock that counts ticks whose length the file gives.
+  /// For a clock, in its own unit: how long after the recording's first sample its own first one came.
+  double lead = 0.0;
 };
 
 /// A log as it was read, before any channel has been given a meaning.
@@ -34,7 +40,18 @@ struct Recording {
   bool synthetic = false;            ///< The file says that a simulation made it.
   Warnings warnings;
 
+  /// A file with several clocks has no channels itself, but a part for each: a topic, a struct or a sheet.
+  std::vector<Recording> parts;
+  std::string name;                  ///< Of a part.
+  std::optional<std::size_t> clock;  ///< The channel that is the time, if the reader has settled that.
+  std::string rowWord = "line";      ///< What `lines` count.
+
   [[nodiscard]] std::size_t rows() const { return lines.size(); }
+
+  /// For messages: "line 4", or "message 4 of /imu".
+  [[nodiscard]] std::string placeOf(std::size_t row) const {
+    return rowWord + ' ' + std::to_string(lines[row]) + (name.empty() ? "" : " of " + name);
+  }
 };
 
 }  // namespace twinbench

@@ -1,31 +1,86 @@
 #include "storage/recording/summary.h"
 
-#include <algorithm>
-#include <numeric>
+#include <fmt/core.h>
 
-#include "core/base/text.h"
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "storage/recording/parts.h"
+#include "storage/recording/recorded_signals.h"
 
 namespace twinbench {
+namespace {
 
-RecordingSummary summarise(const Recording& recording, const RecordingClock& clock) {
-  RecordingSummary summary{.warnings = recording.warnings};
-  const Timeline timeline = Timeline::of(recording, clock, summary.warnings);
-  summary.duration = timeline.time.back() - timeline.time.front();
+ChannelSummary summaryOf(const RecordedChannel& channel, const Timeline& timeline) {
+  ChannelSummary summary{channel.name, channel.unit, 0, HUGE_VAL, -HUGE_VAL};
+  for (const std::size_t row : timeline.rows) {
+    if (const double value = channel.values[row]; !std::isnan(value)) {
+      ++summary.samples;
+      summary.min = std::min(summary.min, value);
+      summary.max = std::max(summary.max, value);
+      summary.mean += value;
+    }
+  }
+  summary.mean /= static_cast<double>(std::max<std::size_t>(summary.samples, 1));
+  return summary;
+}
+
+void addPart(const Recording& part, const RecordingClock& clock, RecordingSummary& summary) {
+  const Timeline timeline = Timeline::of(part, clock, summary.warnings);
+  summary.duration = std::max(summary.duration, timeline.time.back() - clock.shift);
   const RecordedChannel* time =
-      clock.time ? &findChannel(recording, clock.time->channel) : detectTimeChannel(recording);
-  for (const RecordedChannel& channel : recording.channels) {
-    const std::vector<double> values = timeline.arrange(channel.values).withoutMissing().value;
-    if (values.empty() || (&channel == time && !clock.rate)) {
+      clock.time ? &findChannel(part, clock.time->channel) : detectTimeChannel(part);
+  for (const RecordedChannel& channel : part.channels) {
+    const ChannelSummary figures = summaryOf(channel, timeline);
+    if (figures.samples == 0 || (&channel == time && !clock.rate)) {
       continue;
     }
-    const auto [min, max] = std::minmax_element(values.begin(), values.end());
-    summary.channels.push_back(
-        {unusedName(channel.name, namesOf(summary.channels)), channel.unit, values.size(), *min, *max,
-         std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size())});
+    summary.channels.push_back(figures);
     if (channel.unreadable > 0) {
       summary.warnings.push_back(describeUnreadable(channel) + "; counted as missing");
     }
+    if (!channel.likelyUnit.empty() && isUnitOfKind(channel.likelyUnit, "rad") &&
+        std::none_of(part.channels.data(), &channel,
+                     [&](const RecordedChannel& other) { return other.likelyUnit == channel.likelyUnit; })) {
+      summary.warnings.push_back(describeLikelyUnit(channel));
+    }
   }
+}
+
+void numberRepeatedNames(std::vector<ChannelSummary>& channels) {
+  std::set<std::string> taken;
+  for (ChannelSummary& channel : channels) {
+    const std::string name = channel.name;
+    for (int number = 2; !taken.insert(channel.name).second; ++number) {
+      channel.name = fmt::format("{} ({})", name, number);
+    }
+  }
+}
+
+}  // namespace
+
+RecordingSummary summarise(const Recording& recording, const RecordingClock& clock) {
+  RecordingSummary summary{.warnings = recording.warnings};
+  // One part without a clock, such as a vector of gains, must not hide the others.
+  std::string faultOfLongest;
+  std::size_t longestFaulty = 0;
+  std::size_t longestRead = 0;
+  for (const Recording* part : partsOf(recording)) {
+    const RecordingClock own = clockWithin(recording, *part, clock);
+    try {
+      addPart(*part, own, summary);
+      longestRead = std::max(longestRead, part->rows());
+    } catch (const InputError& error) {
+      summary.warnings.push_back(fmt::format("{} is left out: {}", part->name, error.what()));
+      faultOfLongest = part->rows() >= longestFaulty ? error.what() : faultOfLongest;
+      longestFaulty = std::max(longestFaulty, part->rows());
+    }
+  }
+  if (longestRead == 0) {
+    throw InputError(faultOfLongest);
+  }
+  numberRepeatedNames(summary.channels);
   return summary;
 }
 

@@ -3,16 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/base/text.h"
 #include "storage/recording/clock_channel.h"
+#include "storage/recording/row_order.h"
 
 namespace twinbench {
 namespace {
-
-/// So many rows that climb again after a step back are a new run, and not stragglers.
-constexpr std::ptrdiff_t restartRows = 8;
 
 int timeLikeness(const RecordedChannel& channel) {
   std::string name = lowerCase(channel.name);
@@ -25,10 +22,13 @@ int timeLikeness(const RecordedChannel& channel) {
     return 0;  // "T [N*m]" is a torque.
   }
   if (name == "time") {
-    return 5;
+    return 6;
   }
   if (name == "t" || name == "timestamp" || name == "seconds" || name == "secs" || name == "elapsed") {
-    return 4;
+    return 5;
+  }
+  if (name == "__time") {
+    return 4;  // PlotJuggler's own, beside any that the messages have.
   }
   if (name.find("time") != std::string::npos) {
     return 3;
@@ -39,16 +39,16 @@ int timeLikeness(const RecordedChannel& channel) {
   return isUnitOfKind(channel.unit, "s") ? 2 : 0;
 }
 
-std::vector<double> stampsOf(const Recording& recording, const RecordingClock& clock, Warnings& warnings) {
+ClockReading clockOf(const Recording& recording, const RecordingClock& clock, Warnings& warnings) {
   if (clock.rate) {
     std::vector<double> stamps(recording.rows());
     for (std::size_t row = 0; row < stamps.size(); ++row) {
       stamps[row] = static_cast<double>(row) / *clock.rate;
     }
-    return stamps;
+    return {std::move(stamps)};
   }
   if (clock.time) {
-    return secondsOf(recording, *clock.time, true, warnings);
+    return readClock(recording, *clock.time, true, warnings);
   }
   const RecordedChannel* detected = detectTimeChannel(recording);
   if (detected == nullptr) {
@@ -56,51 +56,43 @@ std::vector<double> stampsOf(const Recording& recording, const RecordingClock& c
         "no channel is clearly the time. Name one with `time`, or give the sampling `rate` in Hz. " +
         suggestion("", namesOf(recording.channels)));
   }
-  return secondsOf(recording, {.channel = detected->heading.empty() ? detected->name : detected->heading},
+  return readClock(recording, {.channel = detected->heading.empty() ? detected->name : detected->heading},
                    false, warnings);
 }
 
-/// How long the recording would be if every row came one usual step after the last.
-double usualLength(const std::vector<std::size_t>& rows, const std::vector<double>& stamps) {
-  std::vector<double> steps;
-  for (std::size_t i = 1; i < rows.size(); ++i) {
-    if (const double step = std::abs(stamps[rows[i]] - stamps[rows[i - 1]]); step > 0) {
-      steps.push_back(step);
-    }
+/// Keeps the rows of one run, or refuses a clock that starts again if none is picked.
+void pickRun(int run, std::vector<std::size_t>& rows, const std::vector<double>& stamps,
+             const Recording& recording, Warnings& warnings) {
+  std::vector<std::size_t> bounds = restartsIn(rows, stamps);
+  const std::size_t runs = bounds.size() + 1;
+  if (run == 0 && runs > 1) {
+    const std::size_t row = rows[bounds.front()];
+    throw InputError(fmt::format(
+        "{}: the time goes back from {:g} s to {:g} s, as when a clock restarts or wraps. Split the file "
+        "there, or give the sampling `rate`. Or take it as {} runs, and pick one with `run`",
+        recording.placeOf(row), stamps[rows[bounds.front() - 1]], stamps[row], runs));
   }
-  const auto median = steps.begin() + static_cast<std::ptrdiff_t>(steps.size() - 1) / 2;
-  std::nth_element(steps.begin(), median, steps.end());
-  return *median * static_cast<double>(rows.size());
-}
-
-/// Sorts rows that are out of order, and refuses a clock that starts again.
-void putInOrder(std::vector<std::size_t>& rows, const std::vector<double>& stamps, const Recording& recording,
-                Warnings& warnings) {
-  const auto earlier = [&](std::size_t left, std::size_t right) { return stamps[left] < stamps[right]; };
-  const auto firstBack = std::is_sorted_until(rows.begin(), rows.end(), earlier);
-  if (firstBack == rows.end()) {
-    return;
+  if (run < 0 || static_cast<std::size_t>(run) > runs) {
+    throw InputError(fmt::format("there is no run {}: the clock {}", run,
+                                 runs == 1 ? "never restarts" : fmt::format("makes {} runs", runs)));
   }
-  const double length = usualLength(rows, stamps);
-  for (auto back = firstBack; back != rows.end();) {
-    const auto nextBack = std::is_sorted_until(back, rows.end(), earlier);
-    const auto caughtUp = std::upper_bound(back, nextBack, *(back - 1), earlier);
-    if (caughtUp - back >= restartRows || stamps[*(back - 1)] - stamps[*back] > 2 * length) {
-      throw InputError(fmt::format(
-          "line {}: the time goes back from {:g} s to {:g} s, as when a clock restarts or wraps. Split the "
-          "file there, or give the sampling `rate`",
-          recording.lines[*back], stamps[*(back - 1)], stamps[*back]));
-    }
-    back = nextBack;
+  if (runs > 1) {
+    bounds.insert(bounds.begin(), 0);
+    bounds.push_back(rows.size());
+    rows.resize(bounds[run]);
+    rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(bounds[run - 1]));
+    warnings.push_back(fmt::format("{} to {}: run {} of {} is used, and the rest is left out",
+                                   recording.placeOf(rows.front()), recording.placeOf(rows.back()), run,
+                                   runs));
   }
-  warnings.push_back(
-      fmt::format("line {}: the time goes backwards, so the rows were sorted", recording.lines[*firstBack]));
-  std::stable_sort(rows.begin(), rows.end(), earlier);
 }
 
 }  // namespace
 
 const RecordedChannel* detectTimeChannel(const Recording& recording) {
+  if (recording.clock) {
+    return &recording.channels.at(*recording.clock);
+  }
   const RecordedChannel* best = nullptr;
   int bestLikeness = 0;
   for (const RecordedChannel& channel : recording.channels) {
@@ -112,25 +104,25 @@ const RecordedChannel* detectTimeChannel(const Recording& recording) {
   return best;
 }
 
+int countRuns(const Recording& recording, const RecordingClock& clock) {
+  try {
+    Warnings ignored;
+    const std::vector<double> stamps = clockOf(recording, clock, ignored).seconds;
+    return static_cast<int>(restartsIn(timedRows(recording, stamps, ignored), stamps).size()) + 1;
+  } catch (const InputError&) {
+    return 1;
+  }
+}
+
 Timeline Timeline::of(const Recording& recording, const RecordingClock& clock, Warnings& warnings) {
-  const std::vector<double> stamps = stampsOf(recording, clock, warnings);
-  Timeline timeline;
-  for (std::size_t row = 0; row < stamps.size(); ++row) {
-    if (!std::isnan(stamps[row])) {
-      timeline.rows.push_back(row);
-    }
-  }
-  if (timeline.rows.size() < stamps.size()) {
-    const auto first =
-        std::find_if(stamps.begin(), stamps.end(), [](double stamp) { return std::isnan(stamp); });
-    warnings.push_back(fmt::format("line {}: the row has no time, so it is left out ({} in all)",
-                                   recording.lines[first - stamps.begin()],
-                                   stamps.size() - timeline.rows.size()));
-  }
+  const auto [stamps, lead] = clockOf(recording, clock, warnings);
+  Timeline timeline{.rows = timedRows(recording, stamps, warnings)};
+  pickRun(clock.run, timeline.rows, stamps, recording, warnings);
   putInOrder(timeline.rows, stamps, recording, warnings);
+  const double start = clock.shift + (clock.run > 1 ? 0.0 : lead);
   timeline.time.reserve(timeline.rows.size());
   for (const std::size_t row : timeline.rows) {
-    timeline.time.push_back(stamps[row] - stamps[timeline.rows.front()] + clock.shift);
+    timeline.time.push_back(stamps[row] - stamps[timeline.rows.front()] + start);
   }
   return timeline;
 }

@@ -13,6 +13,7 @@ struct RecordingClock {
   std::optional<ChannelChoice> time;
   std::optional<double> rate;  ///< Hz; replaces the file's own clock.
   double shift = 0.0;          ///< s; added after the first sample has been put at zero.
+  int run = 0;                 ///< Which one, from 1, where the clock restarts; 0 refuses such a clock.
 
   bool operator==(const RecordingClock&) const = default;
 };
@@ -22,7 +23,8 @@ struct Timeline {
   std::vector<double> time;
   std::vector<std::size_t> rows;
 
-  /// Throws InputError if there is no time channel, or if its clock restarts.
+  /// Throws InputError if there is no time channel, or if its clock restarts and no run is picked. For a
+  /// recording with parts, see RecordedSignals.
   static Timeline of(const Recording& recording, const RecordingClock& clock, Warnings& warnings);
 
   /// `values` has one for each row of the recording.
@@ -31,5 +33,8 @@ struct Timeline {
 
 /// The channel that holds the time, going by names and units. Null if there is none, or no clear winner.
 const RecordedChannel* detectTimeChannel(const Recording& recording);
+
+/// One more than the times that the clock restarts; 1 if it cannot be read.
+int countRuns(const Recording& recording, const RecordingClock& clock);
 
 }  // namespace twinbench

@@ -182,7 +182,7 @@ bool looksLikeTwinCat(std::string_view text) {
          text.substr(0, 4096).find("Starttime of export") != std::string_view::npos;
 }
 
-Recording readTwinCat(std::string_view text) {
+Recording readTwinCat(std::string_view text, const ReadProgress& progress) {
   const char delimiter = text.at(label.size() + (text.starts_with('"') ? 2 : 0));
   CsvRows reader(text, delimiter);
   CsvRow row;
@@ -193,6 +193,7 @@ Recording readTwinCat(std::string_view text) {
 
   Clocks clocks;
   Tally faulty;
+  ProgressMeter meter(progress, text.size());
   for (bool first = true; row.cells.front() != "EOF"; first = false) {
     if (row.cells.size() > header.names().size() || (first && row.cells.size() < header.names().size())) {
       throw InputError(
@@ -209,6 +210,7 @@ Recording readTwinCat(std::string_view text) {
     if (!addSamples(row, clocks, groups)) {
       faulty.add(row.line);
     }
+    meter.reach(text.size() - reader.bytesLeft());
     if (!reader.next(row)) {
       break;
     }

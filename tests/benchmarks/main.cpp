@@ -12,6 +12,7 @@
 #include "storage/experiment/resolve.h"
 #include "storage/file/files.h"
 #include "tests/benchmarks/bare_loop.h"
+#include "tests/benchmarks/loading.h"
 
 namespace twinbench::bench {
 namespace {
@@ -109,11 +110,17 @@ int main(int argc, char** argv) {
   fmt::print(
       "| Work | Bare, ns a tick | Ours | Speed | Range | Target | Times real time "
       "|\n|---|---|---|---|---|---|---|\n");
+  const auto isPicked = [&](std::string_view name) {
+    return argc == 1 || std::any_of(argv + 1, argv + argc, [&](const char* part) {
+             return name.find(part) != std::string_view::npos;
+           });
+  };
   for (const bench::Row& row : bench::rows) {
-    if (argc == 1 || std::any_of(argv + 1, argv + argc, [&](const char* part) {
-          return row.name.find(part) != std::string_view::npos;
-        })) {
+    if (isPicked(row.name)) {
       bench::measure(row);
     }
+  }
+  if (isPicked("loading")) {
+    bench::measureLoading();
   }
 }

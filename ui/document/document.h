@@ -61,6 +61,7 @@ class Document : public QObject {
   /// A number that is the same throughout one drag, and -1 outside any.
   [[nodiscard]] int drag() const { return dragging_ ? drags_ : -1; }
 
+  Jobs& jobs() { return jobs_; }
   QUndoStack& undoStack() { return undoStack_; }
 
  signals:

@@ -51,6 +51,22 @@ void Jobs::start(const QString& key, const QString& description, Work work,
   emit changed();
 }
 
+std::function<void(double)> Jobs::progressOf(RunControl& control) {
+  return [this, &control, began = std::chrono::steady_clock::now()](double fraction) {
+    if (control.waitUntil({}).cancelled) {
+      throw WorkError("cancelled");
+    }
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
+    const Progress progress{fraction, fraction > 0 ? spent.count() * (1 / fraction - 1) : 0.0};
+    QMetaObject::invokeMethod(this, [this, progress, own = &control] {
+      for (auto& entry : active_) {
+        entry.second.progress = entry.second.control.get() == own ? progress : entry.second.progress;
+      }
+      emit progressed();
+    });
+  };
+}
+
 void Jobs::cancel(const QString& key) {
   if (const auto job = active_.extract(key)) {
     job.mapped().control->cancel();
@@ -64,13 +80,21 @@ void Jobs::cancelAll() {
   }
 }
 
-QString Jobs::description() const {
+const Jobs::Job* Jobs::described() const {
   for (const auto& entry : active_) {
     if (!entry.second.description.isEmpty()) {
-      return entry.second.description;
+      return &entry.second;
     }
   }
-  return {};
+  return nullptr;
+}
+
+QString Jobs::description() const {
+  return described() != nullptr ? described()->description : QString();
+}
+
+Jobs::Progress Jobs::progress() const {
+  return described() != nullptr ? described()->progress : Progress();
 }
 
 }  // namespace twinbench

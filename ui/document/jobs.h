@@ -27,6 +27,8 @@ class Jobs : public QObject {
   /// A caller that wants to steer the job gives it a `control` of its own.
   void start(const QString& key, const QString& description, Work work,
              std::shared_ptr<RunControl> control = {});
+  /// For a job to tell what share of it is done, from its own thread. It throws once the job is cancelled.
+  [[nodiscard]] std::function<void(double)> progressOf(RunControl& control);
   void cancel(const QString& key);
   void cancelAll();
   /// Cancels the jobs without a signal, and waits for their threads.
@@ -37,14 +39,26 @@ class Jobs : public QObject {
   /// What is being done, for people; empty if no job has a description.
   [[nodiscard]] QString description() const;
 
+  struct Progress {
+    double fraction = 0.0;  ///< 0 if the job does not tell.
+    double secondsLeft = 0.0;
+  };
+  /// Of the job that `description` names.
+  [[nodiscard]] Progress progress() const;
+
  signals:
   void changed();
+  void progressed();
 
  private:
   struct Job {
     QString description;
     std::shared_ptr<RunControl> control;
+    Progress progress;
   };
+
+  /// Null if there is none.
+  [[nodiscard]] const Job* described() const;
 
   Completion attempt(const Work& work, RunControl& control);
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "app/workflow/exports.h"
 #include "app/workflow/runs.h"
 #include "storage/file/files.h"
-#include "storage/recording/csv_writer.h"
 #include "ui/document/qt_text.h"
 
 namespace twinbench {
@@ -52,20 +52,21 @@ void Workspace::repeatSelectedRun() {
              });
 }
 
-void Workspace::exportSelectedRun(const QString& csvPath) {
+void Workspace::exportSelectedRun(const QString& file) {
   if (runs.selected() == nullptr) {
     return;
   }
   const std::int64_t id = runs.selected()->id;
   jobs.start(
-      "export " + csvPath, tr("Exporting run %1").arg(id),
-      [this, id, csvPath, path = document.project()->path()](RunControl& /*control*/) -> Jobs::Completion {
-        if (isSameFile(path, csvPath.toStdString())) {
+      "export " + file, tr("Exporting run %1").arg(id),
+      [this, id, file, path = document.project()->path()](RunControl& /*control*/) -> Jobs::Completion {
+        if (isSameFile(path, file.toStdString())) {
           throw InputError(path + ": is the project itself; choose another name");
         }
         const Project project(path, Project::Open::Existing);
-        streamCsv(csvPath.toStdString(), [&](const TraceSink& take) { project.readSamples(id, take); });
-        return [this, id, csvPath] { notices.inform(tr("Wrote run %1 to %2.").arg(id).arg(csvPath)); };
+        exportSamples({{exportFormatOf(file.toStdString()), file.toStdString()}},
+                      [&](const TraceSink& take) { project.readSamples(id, take); });
+        return [this, id, file] { notices.inform(tr("Wrote run %1 to %2.").arg(id).arg(file)); };
       });
 }
 

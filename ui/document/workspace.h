@@ -21,7 +21,8 @@ class Workspace : public QObject {
 
   /// Repeats the selected run from the project file, and says whether it came out the same.
   void repeatSelectedRun();
-  void exportSelectedRun(const QString& csvPath);
+  /// As CSV, unless the name ends with .mat or .mcap.
+  void exportSelectedRun(const QString& file);
 
   Notices notices;
   Jobs jobs{notices};

@@ -1,37 +1,44 @@
 #include "ui/panels/recording_dialog.h"
 
-#include <QCheckBox>
-#include <QComboBox>
 #include <QDialogButtonBox>
-#include <QGridLayout>
 #include <QLabel>
-#include <QLineEdit>
+#include <QPointer>
 #include <QPushButton>
+#include <QVBoxLayout>
 #include <cmath>
 
 #include "app/workflow/edits.h"
+#include "app/workflow/mappings.h"
 #include "core/actuator/signals.h"
 #include "core/analysis/lag.h"
 #include "core/base/text.h"
+#include "core/simulation/run_control.h"
+#include "storage/file/files.h"
+#include "storage/recording/parts.h"
 #include "ui/document/document.h"
+#include "ui/document/jobs.h"
 #include "ui/document/qt_text.h"
 #include "ui/panels/fields.h"
 #include "ui/panels/plot_lanes.h"
+#include "ui/panels/recording_form.h"
+#include "ui/panels/remembered_mappings.h"
 
 namespace twinbench {
 namespace {
 
-/// `fallback` if the field is empty. Throws InputError.
-double numberIn(const QLineEdit* field, std::string_view siUnit, double fallback,
-                const Range& range = anyNumber()) {
-  return locateErrors(field->accessibleName().toStdString(), [&] {
-    const bool blank = field->text().trimmed().isEmpty();
-    return blank ? fallback : range.check(parseQuantity(typedNumber(field->text()), siUnit), siUnit);
-  });
+constexpr const char* previewKey = "recording preview";
+constexpr std::size_t mostRowsAtOnce = 100'000;  // More take too long for the window's thread.
+constexpr std::size_t mostWarnings = 5;
+
+bool isLong(const Recording& recording) {
+  const std::vector<const Recording*> parts = partsOf(recording);
+  return std::any_of(parts.begin(), parts.end(),
+                     [](const Recording* part) { return part->rows() > mostRowsAtOnce; });
 }
 
-void showNumber(QLineEdit* field, double value, double blankAt) {
-  field->setText(value == blankAt ? QString() : QString::number(value, 'g', QLocale::FloatingPointShortest));
+QString buttonText(const QString& name) {
+  constexpr qsizetype longest = 28;
+  return QString(name.size() > longest ? name.left(longest - 1) + "…" : name).replace('&', "&&");
 }
 
 }  // namespace
@@ -42,235 +49,187 @@ RecordingDialog::RecordingDialog(Document& document, std::string name,
       document_(document),
       experiment_(document.experiment()),
       joint_(document.joint()),
-      name_(std::move(name)),
       recording_(std::move(recording)),
-      synthetic_(new QCheckBox(tr("This recording is synthetic, and not from hardware"), this)),
+      origin_(quietLabel({}, this)),
+      form_(new RecordingForm(recording_,
+                              experiment_->bundle.motionOf(experiment_->bundle.spec.joints.at(joint_)),
+                              initialUse(std::move(name)), this)),
       plot_(new SignalPlot(this)),
       warnings_(plainLabel({}, this)),
       error_(errorLabel(this)),
       buttons_(okAndCancel(this)),
-      align_(buttons_->addButton(tr("&Align with the Run"), QDialogButtonBox::ResetRole)) {
-  const JointSpec& joint = experiment_->bundle.spec.joints.at(joint_);
-  const Motion motion = experiment_->bundle.motionOf(joint);
-  const RecordingUse use = initialUse();
-  setWindowTitle(tr("Channels of %1 for joint %2").arg(toQt(name_), toQt(joint.name)));
-  resize(720, 620);
-
-  auto* grid = new QGridLayout;
-  grid->setColumnStretch(1, 1);
-  const auto addHeadings = [&](const QStringList& headings) {
-    const int row = grid->rowCount();
-    for (int column = 0; column < headings.size(); ++column) {
-      grid->addWidget(quietLabel(headings[column], this), row, column + 1);
-    }
-  };
-  addHeadings({tr("Channel"), tr("Unit"), tr("Rate"), tr("Shift")});
-  time_ = addRow(grid, "time", tr("Time"), tr("None: samples come at a fixed rate"));
-  showChoice(time_, use.clock.time);
-  time_.scale->setAccessibleName(tr("Rate"));
-  time_.scale->setPlaceholderText("Hz");
-  time_.offset->setAccessibleName(tr("Shift"));
-  time_.offset->setPlaceholderText("0 s");
-  showNumber(time_.scale, use.clock.rate.value_or(0), 0);
-  showNumber(time_.offset, use.clock.shift, 0);
-  addHeadings({{}, {}, tr("Scale"), tr("Offset")});
-  for (const Quantity quantity : quantities) {
-    Row& row = rows_[quantity];
-    row = addRow(grid, toQt(nameOf(quantity)), axisLabel(nameOf(quantity), ""), tr("Not recorded"));
-    row.scale->setPlaceholderText("1");
-    row.offset->setPlaceholderText(toQt(formatQuantity(0, unitOf(quantity).on(motion))));
-    showChoice(row, use.channels[quantity]);
-  }
-  synthetic_->setChecked(use.synthetic || recording_->recording.synthetic);
-  synthetic_->setEnabled(!recording_->recording.synthetic);
+      align_(addAlignButton("align", [this](Quantity quantity) {
+        const Trace& trace = *runs_.front().trace;
+        const Channel* channel =
+            trace.find(channelName(experiment_->resolved.joints[joint_].name, nameOf(quantity)));
+        return channel != nullptr ? Series{trace.time(), channel->values} : Series();
+      })) {
+  resize(800, 660);
+  origin_->setObjectName("mappingOrigin");
+  warnings_->setObjectName("recordingWarnings");
   warnings_->setForegroundRole(cautionRole);
-  align_->setObjectName("align");
-  align_->setAutoDefault(false);
+  error_->setObjectName("recordingError");
+  align_->setText(tr("&Align with the Run"));
   align_->setToolTip(tr("Run the experiment first, to have something to align with"));
-  connect(align_, &QPushButton::clicked, this, &RecordingDialog::align);
+  offerOtherRecording();
 
   auto* layout = new QVBoxLayout(this);
-  layout->addLayout(grid);
-  layout->addWidget(synthetic_);
+  layout->addWidget(origin_);
+  layout->addWidget(form_);
   layout->addWidget(plot_, 1);
   layout->addWidget(warnings_);
   layout->addWidget(error_);
   layout->addWidget(buttons_);
-
-  for (const QComboBox* chooser : findChildren<QComboBox*>()) {
-    connect(chooser, &QComboBox::currentIndexChanged, this, &RecordingDialog::preview);
-  }
-  for (const QLineEdit* field : findChildren<QLineEdit*>()) {
-    connect(field, &QLineEdit::textEdited, this, &RecordingDialog::preview);
-  }
+  connect(form_, &RecordingForm::changed, this, [this] {
+    ofAlignment_.clear();
+    preview();
+  });
   preview();
 }
 
-RecordingDialog::Row RecordingDialog::addRow(QGridLayout* grid, const QString& name, const QString& label,
-                                             const QString& none) {
-  const Row row{new QComboBox(this), new QLineEdit(this), new QLineEdit(this), new QLineEdit(this)};
-  row.channel->setObjectName(name);
-  row.channel->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-  row.channel->addItem(none);
-  for (const RecordedChannel& channel : recording_->recording.channels) {
-    row.channel->addItem(toQt(channel.name));
-  }
-  const int line = grid->rowCount();
-  grid->addWidget(new QLabel(label, this), line, 0);
-  grid->addWidget(row.channel, line, 1);
-  int column = 2;
-  for (const auto& [field, part] :
-       {std::pair{row.unit, "unit"}, {row.scale, "scale"}, {row.offset, "offset"}}) {
-    field->setObjectName(name + '.' + part);
-    field->setAccessibleName(label + ' ' + part);
-    field->setFixedWidth(15 * fontMetrics().averageCharWidth());
-    grid->addWidget(field, line, column++);
-  }
-  const auto showFileUnit = [this, row](int index) {
-    const QString unit = index > 0 ? toQt(recording_->recording.channels.at(index - 1).unit) : QString();
-    row.unit->setPlaceholderText(unit.isEmpty() ? tr("SI") : unit);
-  };
-  connect(row.channel, &QComboBox::currentIndexChanged, this, showFileUnit);
-  showFileUnit(0);
-  return row;
-}
-
-void RecordingDialog::showChoice(const Row& row, const std::optional<ChannelChoice>& choice) {
-  const std::vector<RecordedChannel>& channels = recording_->recording.channels;
-  try {
-    if (choice) {
-      row.channel->setCurrentIndex(
-          static_cast<int>(&findChannel(recording_->recording, choice->channel) - channels.data()) + 1);
-      row.unit->setText(toQt(choice->unit));
-      showNumber(row.scale, choice->scale, 1);
-      showNumber(row.offset, choice->offset, 0);
-    }
-  } catch (const InputError&) {
-    row.channel->setCurrentIndex(0);  // Two columns share the name, so the user has to pick.
-  }
-}
-
-/// What the joint has now, if it is this recording; otherwise guesses.
-RecordingUse RecordingDialog::initialUse() const {
+/// What the joint has now, if it is this recording; else what this logger's last file had; else guesses.
+RecordingUse RecordingDialog::initialUse(std::string name) {
   const ExperimentBundle& bundle = experiment_->bundle;
   const JointSpec& joint = bundle.spec.joints.at(joint_);
-  RecordingUse use{.file = name_};
+  setWindowTitle(tr("Channels of %1 for joint %2").arg(toQt(name), toQt(joint.name)));
   if (joint.measured && bundle.recordings.at(joint.measured->file)->file.hash() == recording_->file.hash()) {
-    use = *joint.measured;
-  } else {
-    for (const Quantity quantity : quantities) {
-      if (const auto guess = guessChannel(recording_->recording, quantity, bundle.motionOf(joint))) {
-        use.channels[quantity] = ChannelChoice{.channel = *guess};
-      }
-    }
+    origin_->setText(tr("As the experiment has them now."));
+    return *joint.measured;
   }
-  const RecordedChannel* time = detectTimeChannel(recording_->recording);
-  if (time != nullptr && !use.clock.time && !use.clock.rate) {
-    use.clock.time = ChannelChoice{.channel = time->name};
-  }
+  const std::optional<RecordingUse> remembered = rememberedMapping(recording_->recording, bundle, joint_);
+  origin_->setText(remembered ? tr("As you chose for the last file from this logger.")
+                              : tr("Guessed from the names and units. Check them against the plot."));
+  RecordingUse use = remembered ? *remembered : guessUse(recording_->recording, bundle, joint_);
+  use.file = std::move(name);
   return use;
 }
 
-RecordingUse RecordingDialog::chosenUse() const {
-  const auto choiceIn = [this](const Row& row) -> std::optional<ChannelChoice> {
-    if (row.channel->currentIndex() == 0) {
-      return std::nullopt;
+QPushButton* RecordingDialog::addAlignButton(const char* name, const Target& target) {
+  QPushButton* button = buttons_->addButton(QString(), QDialogButtonBox::ResetRole);
+  button->setObjectName(name);
+  button->setAutoDefault(false);
+  connect(button, &QPushButton::clicked, this, [this, target] { align(target); });
+  return button;
+}
+
+/// The one that this is to replace, or else the one that the reference comes from.
+void RecordingDialog::offerOtherRecording() {
+  const ExperimentBundle& bundle = experiment_->bundle;
+  const JointSpec& joint = bundle.spec.joints.at(joint_);
+  const JointSetup& setup = experiment_->resolved.joints[joint_];
+  const auto offer = [&](const RecordingUse* use, const PerQuantity<Series>& series) {
+    if (alignOther_ == nullptr && use != nullptr &&
+        bundle.recordings.at(use->file)->file.hash() != recording_->file.hash()) {
+      alignOther_ = addAlignButton("alignOther", [&series](Quantity quantity) { return series[quantity]; });
+      alignOther_->setText(tr("Align with %1").arg(buttonText(toQt(fileNameOf(use->file)))));
+      alignOther_->setToolTip(tr("Set the shift by cross-covariance with that recording"));
     }
-    const RecordedChannel& channel = recording_->recording.channels.at(row.channel->currentIndex() - 1);
-    return ChannelChoice{channel.heading.empty() ? channel.name : channel.heading,
-                         row.unit->text().trimmed().toStdString()};
   };
-  RecordingUse use = initialUse();
-  const std::optional<ChannelChoice> timeBefore = use.clock.time;
-  use.synthetic = synthetic_->isEnabled() && synthetic_->isChecked();
-  use.clock = {.time = choiceIn(time_),
-               .shift = numberIn(time_.offset, "s", 0, atLeast(-longestRun).upTo(longestRun))};
-  if (use.clock.time) {
-    use.clock.time->scale = timeBefore ? timeBefore->scale : 1.0;
-  } else if (use.clock.rate = numberIn(time_.scale, "Hz", 0, above(0)); use.clock.rate == 0) {
-    throw InputError("Choose the time channel, or give the rate.");
-  }
-  const Motion motion = experiment_->bundle.motionOf(experiment_->bundle.spec.joints.at(joint_));
-  for (const Quantity quantity : quantities) {
-    std::optional<ChannelChoice>& choice = use.channels[quantity];
-    choice = choiceIn(rows_[quantity]);
-    if (choice) {
-      choice->scale = numberIn(rows_[quantity].scale, "", 1);
-      choice->offset = numberIn(rows_[quantity].offset, unitOf(quantity).on(motion), 0);
-    }
-  }
-  if (use.channels.values == decltype(use.channels.values){}) {
-    throw InputError("Choose at least one channel to score.");
-  }
-  return use;
-}
-
-void RecordingDialog::apply(ExperimentBundle& bundle) const {
-  setMeasured(bundle, joint_, chosenUse(), recording_);
-}
-
-void RecordingDialog::preview() {
-  time_.scale->setEnabled(time_.channel->currentIndex() == 0);
-  std::vector<Lane> lanes;
-  QString error;
-  QString warnings;
-  try {
-    ExperimentBundle bundle = experiment_->bundle;
-    apply(bundle);
-    const ExperimentPtr changed = OpenExperiment::of(std::move(bundle));
-    double end = changed->resolved.end;
-    for (const Quantity quantity : quantities) {
-      if (const Series& recorded = changed->resolved.joints[joint_].measured.series[quantity];
-          !recorded.empty()) {
-        lanes.push_back(
-            signalLane(changed, joint_, jointChannels.at(static_cast<std::size_t>(quantity)), runs_));
-        end = std::max(end, recorded.time.back());
-      }
-    }
-    plot_->setSpan(changed->resolved.start, end);
-    warnings = toQt(join(changed->resolved.warnings, "\n"));
-  } catch (const InputError& failure) {
-    error = failure.what();
-  }
-  plot_->setLanes(std::move(lanes));
-  showError(warnings_, warnings);
-  showError(error_, error);
-  buttons_->button(QDialogButtonBox::Ok)->setEnabled(error.isEmpty());
-  align_->setEnabled(error.isEmpty() && !runs_.empty());
+  offer(joint.measured ? &*joint.measured : nullptr, setup.measured.series);
+  offer(std::get_if<RecordingUse>(&joint.reference), setup.reference.series);
 }
 
 void RecordingDialog::showRun(const ShownRun& run) {
   runs_ = {run};
-  align_->setText(tr("&Align with %1").arg(run.name().replace('&', "&&")));
+  align_->setText(tr("&Align with %1").arg(buttonText(run.name())));
   align_->setToolTip(
       tr("Set the shift by cross-covariance of the first chosen channel. This also hides any "
          "delay that the twin lacks."));
   preview();
 }
 
-void RecordingDialog::align() {
+void RecordingDialog::preview() {
+  document_.jobs().cancel(previewKey);
+  RecordingUse use;
   try {
-    ExperimentBundle bundle = experiment_->bundle;
-    apply(bundle);
-    const ExperimentPtr changed = OpenExperiment::of(std::move(bundle));
-    const JointSetup& joint = changed->resolved.joints[joint_];
-    const Trace& trace = *runs_.front().trace;
+    use = form_->chosenUse();
+  } catch (const InputError& failure) {
+    showTrial({.error = failure.what()});
+    return;
+  }
+  const auto attempt = [use, before = experiment_, joint = joint_, recording = recording_] {
+    Trial trial{.runs = runsIn(recording->recording, use)};
+    try {
+      ExperimentBundle bundle = before->bundle;
+      setMeasured(bundle, joint, use, recording);
+      trial.experiment = OpenExperiment::of(std::move(bundle));
+    } catch (const InputError& failure) {
+      trial.error = failure.what();
+    }
+    return trial;
+  };
+  if (!isLong(recording_->recording)) {
+    showTrial(attempt());
+    return;
+  }
+  previewed_ = nullptr;
+  document_.jobs().start(previewKey, tr("Previewing the recording"),
+                         [attempt, dialog = QPointer(this)](RunControl& control) -> Jobs::Completion {
+                           // While the user types, only the last keystroke is worked out.
+                           const auto pause =
+                               std::chrono::steady_clock::now() + std::chrono::milliseconds(250);
+                           const Trial trial = control.waitUntil(pause).cancelled ? Trial() : attempt();
+                           return [dialog, trial] { dialog.isNull() ? void() : dialog->showTrial(trial); };
+                         });
+}
+
+void RecordingDialog::showTrial(const Trial& trial) {
+  previewed_ = trial.experiment;
+  std::vector<Lane> lanes;
+  Warnings warnings = ofAlignment_;
+  if (previewed_) {
+    const Experiment& resolved = previewed_->resolved;
+    double end = resolved.end;
     for (const Quantity quantity : quantities) {
-      const Channel* simulated = trace.find(channelName(joint.name, nameOf(quantity)));
-      if (const Series& recorded = joint.measured.series[quantity];
-          simulated != nullptr && !recorded.empty()) {
-        const LagEstimate estimate = estimateLag({trace.time(), simulated->values}, recorded);
+      if (const Series& recorded = resolved.joints[joint_].measured.series[quantity]; !recorded.empty()) {
+        lanes.push_back(
+            signalLane(previewed_, joint_, jointChannels.at(static_cast<std::size_t>(quantity)), runs_));
+        end = std::max(end, recorded.time.back());
+      }
+    }
+    plot_->setSpan(resolved.start, end);
+    addUnique(warnings, resolved.warnings);
+    // Those on the joint itself, such as a wrong scale, must not be among any that are hidden.
+    std::stable_partition(warnings.begin(), warnings.end(), [&](const std::string& warning) {
+      return warning.starts_with(resolved.joints[joint_].name + ':');
+    });
+  }
+  plot_->setLanes(std::move(lanes));
+  warnings_->setToolTip(warnings.size() > mostWarnings ? plainToolTip(toQt(join(warnings, "\n")))
+                                                       : QString());
+  if (const std::size_t count = warnings.size(); count > mostWarnings) {
+    warnings.resize(mostWarnings);
+    warnings.back() = tr("And %1 more; point here to read them.").arg(count - mostWarnings + 1).toStdString();
+  }
+  showError(warnings_, toQt(join(warnings, "\n")));
+  showError(error_, trial.error);
+  buttons_->button(QDialogButtonBox::Ok)->setEnabled(previewed_ != nullptr);
+  align_->setEnabled(previewed_ && !runs_.empty());
+  if (alignOther_ != nullptr) {
+    alignOther_->setEnabled(previewed_ != nullptr);
+  }
+  if (trial.runs > 0) {
+    form_->setRunCount(trial.runs);
+  }
+}
+
+void RecordingDialog::align(const Target& target) {
+  if (!previewed_) {
+    return;
+  }
+  try {
+    const auto& measured = previewed_->resolved.joints[joint_].measured;
+    for (const Quantity quantity : quantities) {
+      if (const Series other = target(quantity); !other.empty() && !measured.series[quantity].empty()) {
+        const LagEstimate estimate = estimateLag(other, measured.series[quantity]);
         constexpr double perSecond = 1e6;  // Digits below 1 µs are noise.
-        showNumber(time_.offset, std::round((joint.measured.shift - estimate.lag) * perSecond) / perSecond,
-                   0);
+        form_->setShift(std::round((measured.shift - estimate.lag) * perSecond) / perSecond);
+        ofAlignment_ = estimate.warnings;
         preview();
-        Warnings warnings = estimate.warnings;
-        addUnique(warnings, changed->resolved.warnings);
-        showError(warnings_, toQt(join(warnings, "\n")));
         return;
       }
     }
-    throw InputError("the run has none of the chosen channels");
+    throw InputError("it has none of the chosen channels");
   } catch (const InputError& failure) {
     showError(error_, tr("Cannot align: %1.").arg(failure.what()));
   }
@@ -281,7 +240,10 @@ void RecordingDialog::accept() {
     if (document_.experiment() != experiment_) {
       throw InputError("Another experiment has been opened since. Cancel, and open the recording again.");
     }
-    document_.edit(tr("Choose the recording"), [this](ExperimentBundle& bundle) { apply(bundle); });
+    document_.edit(tr("Choose the recording"), [this](ExperimentBundle& bundle) {
+      setMeasured(bundle, joint_, form_->chosenUse(), recording_);
+    });
+    rememberMapping(recording_->recording, document_.experiment()->bundle, joint_);
     QDialog::accept();
   } catch (const InputError& failure) {
     showError(error_, failure.what());

@@ -5,17 +5,14 @@
 #include "ui/document/open_experiment.h"
 #include "ui/document/run_list.h"
 
-class QCheckBox;
-class QComboBox;
 class QDialogButtonBox;
-class QGridLayout;
 class QLabel;
-class QLineEdit;
 class QPushButton;
 
 namespace twinbench {
 
 class Document;
+class RecordingForm;
 class SignalPlot;
 
 /// Says which channels of a recording the shown joint is scored against, with a preview in SI beside the
@@ -34,36 +31,37 @@ class RecordingDialog : public QDialog {
   void accept() override;
 
  private:
-  struct Row {
-    QComboBox* channel = nullptr;
-    QLineEdit* unit = nullptr;
-    QLineEdit* scale = nullptr;   ///< For the time: the rate.
-    QLineEdit* offset = nullptr;  ///< For the time: the shift.
+  /// What the fields make of the experiment.
+  struct Trial {
+    ExperimentPtr experiment;  ///< Null if there is an error.
+    QString error;
+    int runs = 0;  ///< That the recording's clock makes; 0 if that is not known.
   };
+  /// Gives the signal to align with; empty if there is none of this quantity.
+  using Target = std::function<Series(Quantity)>;
 
-  Row addRow(QGridLayout* grid, const QString& name, const QString& label, const QString& none);
-  void showChoice(const Row& row, const std::optional<ChannelChoice>& choice);
-  [[nodiscard]] RecordingUse initialUse() const;
-  /// These throw InputError.
-  [[nodiscard]] RecordingUse chosenUse() const;
-  void apply(ExperimentBundle& bundle) const;
+  RecordingUse initialUse(std::string name);
+  QPushButton* addAlignButton(const char* name, const Target& target);
+  void offerOtherRecording();
   void preview();
-  void align();
+  void showTrial(const Trial& trial);
+  void align(const Target& target);
 
   Document& document_;
   ExperimentPtr experiment_;
   std::size_t joint_;
-  std::string name_;
   std::shared_ptr<const LoadedRecording> recording_;
-  Row time_;
-  PerQuantity<Row> rows_;
-  QCheckBox* synthetic_;
+  QLabel* origin_;
+  RecordingForm* form_;
   SignalPlot* plot_;
   QLabel* warnings_;
   QLabel* error_;
   QDialogButtonBox* buttons_;
   QPushButton* align_;
+  QPushButton* alignOther_ = nullptr;
   std::vector<ShownRun> runs_;  ///< None or one.
+  ExperimentPtr previewed_;
+  Warnings ofAlignment_;
 };
 
 }  // namespace twinbench

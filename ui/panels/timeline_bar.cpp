@@ -99,6 +99,7 @@ TimelineBar::TimelineBar(Workspace& workspace, QWidget* parent)
   });
   connect(&workspace.jobs, &Jobs::changed, this, &TimelineBar::showStatus);
   connect(&workspace.runs, &RunList::shownChanged, this, &TimelineBar::showStatus);
+  connect(&workspace.jobs, &Jobs::progressed, this, &TimelineBar::showStatus);
   connect(&workspace.previewer, &Previewer::progressed, this, &TimelineBar::showStatus);
   connect(&workspace.runner, &Runner::stateChanged, this, &TimelineBar::showStatus);
   showTime();
@@ -121,8 +122,10 @@ void TimelineBar::showStatus() {
   const bool busy = previewing || !job.isEmpty();
   progress_->setVisible(busy);
   cancel_->setVisible(busy);
-  progress_->setRange(0, previewing || runner.isRunning() ? 1000 : 0);
-  progress_->setValue(qRound(1000 * progress.fraction));
+  const bool simulating = previewing || runner.isRunning();
+  const Jobs::Progress ofJob = workspace_.jobs.progress();
+  progress_->setRange(0, simulating || ofJob.fraction > 0 ? 1000 : 0);
+  progress_->setValue(qRound(1000 * (simulating ? progress.fraction : ofJob.fraction)));
 
   const auto factor = [](double simulated, double wall) {
     return QLocale().toString(simulated / wall, 'f', simulated < 10 * wall ? 2 : 0);
@@ -141,7 +144,8 @@ void TimelineBar::showStatus() {
             ? tr("Previewing, %1 s left").arg(std::ceil(progress.wallSeconds * (1 / progress.fraction - 1)))
             : tr("Previewing"));
   } else if (busy || runs.empty()) {
-    status_->setText(job);
+    status_->setText(ofJob.fraction > 0 ? tr("%1, %2 s left").arg(job).arg(std::ceil(ofJob.secondsLeft))
+                                        : job);
   } else {
     const RunOutcome& outcome = runs.back().record.outcome;
     status_->setText(tr("%1× real time, on the %2 engine")

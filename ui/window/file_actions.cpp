@@ -9,7 +9,7 @@
 #include "app/workflow/examples.h"
 #include "app/workflow/loading.h"
 #include "app/workflow/robot_defaults.h"
-#include "storage/file/files.h"
+#include "storage/recording/recording_file.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/panels/fields.h"
@@ -60,7 +60,8 @@ void FileActions::fill(QMenu* menu) {
   });
   menu->addAction(tr("Open &Recording…"), Qt::CTRL | Qt::Key_I, this, [this] {
     chooseAndOpen(tr("Open a recording"),
-                  tr("Recordings (*.csv *.tsv *.txt *.json *.jsonl *.ndjson);;All files (*)"),
+                  tr("Recordings (*.csv *.tsv *.txt *.dat *.log *.xlsx *.xlsm *.json *.jsonl *.ndjson *.mat "
+                     "*.mcap *.db3 metadata.yaml *.gz *.zst *.zstd);;All files (*)"),
                   &FileActions::openRecording);
   });
   menu->addAction(tr("&Import Robot…"), Qt::CTRL | Qt::Key_U, this, [this] {
@@ -210,9 +211,8 @@ void FileActions::openExample(const Example& example) {
 }
 
 void FileActions::openRecording(const QString& path) {
-  chooseChannels(QFileInfo(path).fileName(), [file = path.toStdString()] {
-    return Blob(readFile(file, mostBytesOf(FileRole::Recording)));
-  });
+  const std::string file = path.toStdString();
+  chooseChannels(toQt(recordingFileName(file)), [file] { return Blob(readRecordingFile(file)); });
 }
 
 void FileActions::openStoredRecording(const QString& name, const QString& sha256) {
@@ -227,20 +227,21 @@ void FileActions::chooseChannels(const QString& name, const std::function<Blob()
     return;
   }
   workspace_.notices.withdraw();
-  workspace_.jobs.start("recording", tr("Reading the recording"),
-                        [this, read, file = name.toStdString()](RunControl& /*control*/) -> Jobs::Completion {
-                          return [this, file, recording = LoadedRecording::read(read(), file)] {
-                            if (workspace_.document.experiment()) {
-                              auto* dialog =
-                                  new RecordingDialog(workspace_.document, file, recording, window_);
-                              if (const std::vector<ShownRun> shown = workspace_.runs.shown();
-                                  !shown.empty() && shown.back().kind != ShownRun::Kind::Live) {
-                                dialog->showRun(shown.back());
-                              }
-                              openDialog(dialog);
-                            }
-                          };
-                        });
+  workspace_.jobs.start(
+      "recording", tr("Reading the recording"),
+      [this, read, file = name.toStdString()](RunControl& control) -> Jobs::Completion {
+        const auto recording = LoadedRecording::read(read(), file, workspace_.jobs.progressOf(control));
+        return [this, file, recording] {
+          if (workspace_.document.experiment()) {
+            auto* dialog = new RecordingDialog(workspace_.document, file, recording, window_);
+            if (const std::vector<ShownRun> shown = workspace_.runs.shown();
+                !shown.empty() && shown.back().kind != ShownRun::Kind::Live) {
+              dialog->showRun(shown.back());
+            }
+            openDialog(dialog);
+          }
+        };
+      });
 }
 
 }  // namespace twinbench

@@ -38,7 +38,7 @@ RunActions::RunActions(Workspace& workspace, QWidget* window)
       sampling_(makeAction("sampling", tr("&What to Record…"))),
       onSelectedRun_{makeAction("provenance", tr("Show Pr&ovenance")),
                      makeAction("repeat", tr("Repeat and Chec&k")),
-                     makeAction("export", tr("&Export Samples as CSV…"))} {
+                     makeAction("export", tr("&Export Samples…"))} {
   run_->setIcon(symbolIcon(Symbol::Play, QColor(0x1F, 0x9D, 0x55)));
   run_->setToolTip(tr("Run the experiment and keep the result (F5). Gains can be changed while it goes."));
   pause_->setIcon(symbolIcon(Symbol::Pause));
@@ -155,11 +155,14 @@ void RunActions::showProvenance() {
 }
 
 void RunActions::exportSamples() {
-  const QString path = QFileDialog::getSaveFileName(window_, tr("Export the samples"),
-                                                    QString("run-%1.csv").arg(workspace_.runs.selected()->id),
-                                                    tr("CSV files (*.csv)"));
-  if (!path.isEmpty()) {
-    workspace_.exportSelectedRun(path);
+  QFileDialog dialog(window_, tr("Export the samples"), QString("run-%1").arg(workspace_.runs.selected()->id),
+                     tr("CSV (*.csv);;MATLAB (*.mat);;ROS 2 bag (*.mcap)"));
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix("csv");
+  connect(&dialog, &QFileDialog::filterSelected, this,
+          [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter.section('.', -1).chopped(1)); });
+  if (dialog.exec() == QDialog::Accepted) {
+    workspace_.exportSelectedRun(dialog.selectedFiles().value(0));
   }
 }
 

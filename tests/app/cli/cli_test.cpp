@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include "tests/support/checks.h"
+#include "tests/support/recordings.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 
@@ -54,6 +55,49 @@ class CliTest : public QObject {
     QCOMPARE(run["errors"]["hinge.position"]["samples"], 3);
     QCOMPARE(desk.names().size(), 1);  // No log file either.
     CHECK_CONTAINS(desk.cli({"run", "in/test.toml"}).output, "Doing nothing");
+  }
+
+  void aRunAgainstABagRepeatsFromTheProjectAlone() {
+    Desk desk;
+    desk.write("in/bag/bag_0.db3", recordingFixture("old.db3"));
+    desk.write("in/test.toml", Rig{.duration = 0,
+                                   .joint = "measured = { file = 'bag/', run = 1, position = { channel = "
+                                            "'/joint_states/shoulder/position', unwrap = true } }"}
+                                   .text());
+    CHECK_CONTAINS(desk.cli({"run", "in/test.toml", "--mcap", "in/bag/bag_0.db3"}).errors, "reads that file");
+    QCOMPARE(
+        desk.json({"run", "in/test.toml", "--project", "p.twinbench"})["errors"]["hinge.position"]["samples"],
+        50);
+    std::filesystem::remove_all(desk.path("in"));
+    QCOMPARE(desk.json({"rerun", "1", "--project", "p.twinbench"})["identical"], true);
+    CHECK_CONTAINS(desk.cli({"show", "1", "--project", "p.twinbench"}).errors, "/drive is left out");
+  }
+
+  void theThreeExportsHoldTheSameSamples() {
+    const Desk desk;
+    QCOMPARE(desk.cli({"run", "in/test.toml", "--csv", "a.csv", "--mat", "a.mat", "--mcap", "a.mcap"}).status,
+             0);
+    for (const auto& [file, name] :
+         {std::pair{"a.mat", "hinge.torque"}, {"a.mcap", "/joint_states/hinge/effort"}}) {
+      const QJsonValue error = desk.json(
+          {"compare", "a.csv", file, "--channel", "hinge.torque", "--as", name})["errors"]["hinge.torque"];
+      QVERIFY(error["samples"].toInt() >= 2000);
+      CHECK_NEAR(error["max"].toDouble(1), 0, 1e-9);
+    }
+    CHECK_CONTAINS(desk.cli({"run", "in/test.toml", "--csv", "b", "--mat", "./b"}).errors,
+                   "also writes that file");
+  }
+
+  void aClocksUnitAndRunAreOptions() {
+    Desk desk;
+    desk.write("twice.csv", "tick,q\n0,1\n8,1\n16,1\n0,3\n8,3\n16,3\n24,3\n");
+    QCOMPARE(desk.json({"inspect", "twice.csv", "--time", "tick", "--time-unit", "125 us", "--run",
+                        "2"})["duration"],
+             0.003);
+    CHECK_CONTAINS(desk.cli({"inspect", "twice.csv", "--time", "tick"}).errors, "2 runs");
+    QCOMPARE(desk.json({"compare", "twice.csv", "twice.csv", "--channel", "q", "--time", "tick", "--run", "1",
+                        "--run", "2"})["errors"]["q"]["bias"],
+             2);
   }
 
   void compareFindsTheLagAcrossFormatsAndUnits() {

@@ -48,6 +48,8 @@ class ClockTest : public QObject {
     QTest::newRow("day first") << "03/04/2025 23:59:59|04/04/2025 00:00:01" << 2.0;
     QTest::newRow("month first") << "3/4/2025 11:59:59 PM|3/5/2025 12:00:01 AM" << 2.0;
     QTest::newRow("month first, to the 13th") << "3/12/2025 23:59:59|3/13/2025 0:00:01" << 2.0;
+    QTest::newRow("MATLAB's") << "31-Jan-2025 23:59:59|01-Feb-2025 00:00:01" << 2.0;
+    QTest::newRow("month names") << "September 30, 2025 11:59:59 PM|Oct 1, 2025 12:00:01 AM" << 2.0;
     QTest::newRow("noon") << "11:59:59 am|12:00:01 pm" << 2.0;
     QTest::newRow("nanoseconds") << "2025-01-01T00:00:00.000000100Z|2025-01-01T00:00:00.000000350Z" << 250e-9;
     QTest::newRow("stopwatch") << "59:59.5|1:00:00.0" << 0.5;

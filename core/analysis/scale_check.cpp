@@ -1,0 +1,105 @@
+#include "core/analysis/scale_check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t mostSamples = 2000;
+constexpr double leastCorrelation = 0.9;
+constexpr double nearness = 0.12;
+
+double meanOf(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+/// The second half must stay within a tenth of its mean.
+std::optional<double> settledValue(std::vector<double> values) {
+  values.erase(values.begin(), values.begin() + std::ssize(values) / 2);
+  const double mean = meanOf(values);
+  const auto [low, high] = std::minmax_element(values.begin(), values.end());
+  return *high - *low < 0.2 * std::abs(mean) ? std::optional(mean) : std::nullopt;
+}
+
+struct MixUp {
+  double factor;
+  const char* cause;
+};
+
+std::vector<MixUp> mixUpsOf(Quantity quantity, Motion motion, double gearRatio) {
+  constexpr double turn = 2 * std::numbers::pi;
+  std::vector<MixUp> known;
+  if (motion == Motion::Linear && quantity != Quantity::Torque) {
+    known = {{1000, "millimetres and metres"}};
+  } else if (quantity != Quantity::Torque) {
+    known = {{360 / turn, "degrees and radians"}, {turn, "revolutions and radians"}};
+  }
+  if (motion == Motion::Rotary && quantity == Quantity::Velocity) {
+    known.push_back({60 / turn, "rpm and rad/s"});
+  }
+  if (gearRatio >= 2) {  // A smaller one is within what poor tracking gives.
+    known.push_back({gearRatio, "the motor's side of the gear and the joint's"});
+  }
+  return known;
+}
+
+}  // namespace
+
+std::optional<double> scaleBetween(const Series& commanded, const Series& measured) {
+  std::vector<double> commands;
+  std::vector<double> values;
+  for (std::size_t i = 0; i < measured.size(); i += measured.size() / mostSamples + 1) {
+    const auto after = std::upper_bound(commanded.time.begin(), commanded.time.end(), measured.time[i]);
+    if (after != commanded.time.begin() && !std::isnan(measured.value[i])) {
+      commands.push_back(commanded.value[after - commanded.time.begin() - 1]);
+      values.push_back(measured.value[i]);
+    }
+  }
+  if (values.size() < 3) {
+    return std::nullopt;
+  }
+  if (std::equal(commands.begin() + 1, commands.end(), commands.begin())) {
+    const std::optional<double> settled = settledValue(values);
+    return settled && commands.front() != 0 ? std::optional(*settled / commands.front()) : std::nullopt;
+  }
+  const double meanCommand = meanOf(commands);
+  const double meanValue = meanOf(values);
+  double ofCommands = 0.0;
+  double ofValues = 0.0;
+  double shared = 0.0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    ofCommands += std::pow(commands[i] - meanCommand, 2);
+    ofValues += std::pow(values[i] - meanValue, 2);
+    shared += (commands[i] - meanCommand) * (values[i] - meanValue);
+  }
+  const bool isCopy = std::abs(shared) > leastCorrelation * std::sqrt(ofCommands * ofValues);
+  return isCopy ? std::optional(std::copysign(std::sqrt(ofValues / ofCommands), shared)) : std::nullopt;
+}
+
+std::string explainScale(double factor, Quantity quantity, Motion motion, double gearRatio) {
+  const double sign = std::copysign(1.0, factor);
+  std::vector<std::string> causes;
+  for (const MixUp& mixUp : mixUpsOf(quantity, motion, gearRatio)) {
+    for (const double candidate : {mixUp.factor, 1 / mixUp.factor}) {
+      if (std::abs(std::abs(factor) / candidate - 1) <= nearness) {
+        causes.push_back(fmt::format("{} (undone by scale {:.6g})", mixUp.cause, sign / candidate));
+      }
+    }
+  }
+  if (causes.empty() && std::abs(factor + 1) <= nearness) {
+    causes.emplace_back("the two directions (undone by scale -1)");
+  }
+  return causes.empty()
+             ? ""
+             : fmt::format("the measured {} is about {:.3g} times the commanded one, as if from mixing up {}",
+                           nameOf(quantity), factor, join(causes, ", or "));
+}
+
+}  // namespace twinbench

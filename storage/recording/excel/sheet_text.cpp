@@ -1,0 +1,192 @@
+#include "storage/recording/excel/sheet_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <cmath>
+
+#include "core/base/text.h"
+
+#include "storage/file/unpacking.h"
+#include "storage/recording/channel_builder.h"
+
+namespace twinbench::excel {
+namespace {
+
+constexpr std::size_t longestCell = 1000;
+constexpr std::size_t mostRows = 1 << 24;
+
+/// Past any count, if the text is none.
+std::size_t countIn(std::string_view digits) {
+  std::size_t count = std::string::npos;
+  std::from_chars(digits.begin(), digits.end(), count);
+  return count;
+}
+
+/// From 0, for a cell such as "AB12".
+std::size_t columnOf(std::string_view reference) {
+  std::size_t column = 0;
+  for (const char letter :
+       reference.substr(0, std::min<std::size_t>(reference.find_first_of("0123456789"), 4))) {
+    column = 26 * column + (letter & 0x1F);
+  }
+  return column - 1;
+}
+
+/// A count of days as a date and a time; or, within the first year, as hours, minutes and seconds.
+std::string clockText(double days, bool from1904) {
+  using namespace std::chrono;
+  const bool dated = days >= 366;
+  // A date with 15 digits is exact to about 10 µs.
+  const microseconds time(dated ? 10 * std::llround(days * 8.64e9) : std::llround(days * 8.64e10));
+  const auto whole = dated ? floor<std::chrono::days>(time) : std::chrono::days(0);
+  const hh_mm_ss clock(time - whole);
+  const std::string ofDay =
+      fmt::format("{:02}:{:02}:{:02}.{:06}", clock.hours().count(), clock.minutes().count(),
+                  clock.seconds().count(), clock.subseconds().count());
+  const year_month_day date = sys_days(from1904 ? 1904y / 1 / 1 : 1899y / 12 / 30) + whole;
+  return dated ? fmt::format("{}-{:02}-{:02} {}", int{date.year()}, unsigned{date.month()},
+                             unsigned{date.day()}, ofDay)
+               : ofDay;
+}
+
+class Sheet {
+ public:
+  explicit Sheet(const Shared& shared) : shared_(shared) {}
+
+  void open(const XmlElement& element) {
+    if (element.name == "c") {
+      const std::string_view reference = element.attribute("r");
+      column_ = reference.empty() ? column_ + 1 : columnOf(reference);
+      type_ = element.attribute("t");
+      const std::size_t style = countIn(element.attribute("s"));
+      showsTime_ = style < shared_.showsTime.size() && shared_.showsTime[style];
+      hasFormula_ = false;
+      value_.clear();
+    } else if (element.name == "row") {
+      const std::string_view number = element.attribute("r");
+      row_ = number.empty() ? row_ + 1 : countIn(number);
+      column_ = std::string::npos;
+    }
+    hasFormula_ = hasFormula_ || element.name == "f";
+    phonetic_ = phonetic_ || element.name == "rPh";
+    inValue_ = (element.name == "v" || element.name == "t") && !phonetic_;
+  }
+
+  void text(std::string_view piece) {
+    if (inValue_) {
+      appendCellText(value_, piece);
+    }
+  }
+
+  void close(std::string_view name) {
+    inValue_ = false;
+    phonetic_ = phonetic_ && name != "rPh";
+    if (const std::string cell = name == "c" ? cellText() : ""; !cell.empty()) {
+      add(cell);
+    }
+  }
+
+  /// Every line is as wide as the widest, so that a note beside the table is one more column.
+  [[nodiscard]] std::string finish() const {
+    std::string text;
+    std::size_t number = 1;
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      const Row& row = rows_[i];
+      const std::size_t end = i + 1 < rows_.size() ? rows_[i + 1].start : cells_.size();
+      text.append(row.number - number, '\n').append(row.first - first_, '\t');
+      text.append(cells_, row.start, end - row.start).append(last_ - row.last, '\t');
+      number = row.number;
+    }
+    return text + '\n';
+  }
+
+ private:
+  struct Row {
+    std::size_t number;
+    std::size_t start;  ///< In `cells_`.
+    std::size_t first;  ///< Its first and last columns that hold anything.
+    std::size_t last;
+  };
+
+  [[nodiscard]] std::string cellText() const {
+    if (value_.empty()) {
+      return hasFormula_ && type_ != "str" ? "=formula with no saved value" : "";
+    }
+    if (type_ == "s") {
+      const std::size_t index = countIn(value_);
+      return index < shared_.strings.size() ? shared_.strings[index] : "#REF!";
+    }
+    if (!type_.empty() && type_ != "n") {
+      return value_;
+    }
+    constexpr double latestDay = 2'958'465;  // The end of 9999.
+    if (const auto days = showsTime_ ? parseNumber(value_) : std::nullopt;
+        days && *days >= 0 && *days <= latestDay) {
+      return clockText(*days, shared_.from1904);
+    }
+    // Beside texts with decimal commas, "1.234" would pass for a thousand.
+    const bool looksGrouped = value_.size() > 4 && value_[value_.size() - 4] == '.' &&
+                              value_.find_first_of("eE") == std::string::npos;
+    return looksGrouped ? value_ + "e0" : value_;
+  }
+
+  void add(const std::string& cell) {
+    const bool startsRow = rows_.empty() || row_ > rows_.back().number;
+    if (row_ == 0 || row_ > mostRows || column_ > mostRows ||
+        (!startsRow && (row_ < rows_.back().number || column_ <= rows_.back().last))) {
+      throw InputError(fmt::format("is damaged: the cells of row {} are out of order", row_));
+    }
+    first_ = std::min(first_, column_);
+    last_ = std::max(last_, column_);
+    checkSize(last_ - first_ + 1, rows_.size());
+    checkUnpackedSize(cells_.size(), mostUnpackedAtOnce);
+    if (startsRow) {
+      rows_.push_back({row_, cells_.size(), column_, column_});
+    }
+    cells_.append(column_ - rows_.back().last, '\t').append(cell.starts_with('"') ? "'" : "").append(cell);
+    rows_.back().last = column_;
+  }
+
+  const Shared& shared_;
+  std::string cells_;
+  std::vector<Row> rows_;
+  std::size_t first_ = std::string::npos;
+  std::size_t last_ = 0;
+
+  std::size_t row_ = 0;
+  std::size_t column_ = std::string::npos;
+  std::string type_;
+  std::string value_;
+  bool showsTime_ = false;
+  bool hasFormula_ = false;
+  bool inValue_ = false;
+  bool phonetic_ = false;
+};
+
+}  // namespace
+
+void appendCellText(std::string& cell, std::string_view piece) {
+  for (const char letter : piece) {
+    const bool startsLetter = (letter & 0xC0) != 0x80;
+    if (cell.size() >= longestCell && startsLetter) {
+      return;
+    }
+    cell += letter == '\t' || letter == '\n' || letter == '\r' ? ' ' : letter;
+  }
+}
+
+std::string sheetText(const ZipArchive& archive, const ZipArchive::Entry& sheet, const Shared& shared,
+                      const ReadProgress& progress) {
+  Sheet cells(shared);
+  streamXml(
+      archive, sheet,
+      {[&](const XmlElement& element) { cells.open(element); },
+       [&](std::string_view name) { cells.close(name); }, [&](std::string_view piece) { cells.text(piece); }},
+      progress);
+  return cells.finish();
+}
+
+}  // namespace twinbench::excel

@@ -1,0 +1,189 @@
+#include "storage/recording/excel/workbook.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "core/base/text.h"
+#include "storage/recording/channel_builder.h"
+#include "storage/recording/csv_reader.h"
+#include "storage/recording/excel/sheet_text.h"
+#include "storage/recording/parts.h"
+
+namespace twinbench {
+namespace {
+
+using excel::streamXml;
+using excel::XmlElement;
+using Entry = ZipArchive::Entry;
+
+constexpr std::size_t mostLinks = 1000;
+constexpr std::size_t mostStrings = 20'000'000;
+
+/// From one part of the archive to another.
+struct Link {
+  std::string id;
+  std::string kind;  ///< The last word of its type, such as "worksheet".
+  const Entry* target;
+};
+
+/// `part` is empty for the archive's own.
+std::vector<Link> linksOf(const ZipArchive& archive, const std::filesystem::path& part) {
+  std::vector<Link> links;
+  const auto add = [&](const XmlElement& element) {
+    if (element.name != "Relationship") {
+      return;
+    }
+    if (links.size() == mostLinks) {
+      throw InputError(fmt::format("has more than {} sheets and other parts, which is the most", mostLinks));
+    }
+    const std::string_view type = element.attribute("Type");
+    const auto target = (part.parent_path() / element.attribute("Target")).lexically_normal().relative_path();
+    links.push_back({std::string(element.attribute("Id")), std::string(type.substr(type.rfind('/') + 1)),
+                     archive.find(target.string())});
+  };
+  if (const Entry* list = archive.find((part.parent_path() / "_rels" / part.filename()).string() + ".rels")) {
+    streamXml(archive, *list, {add});
+  }
+  return links;
+}
+
+/// Null if there is none. With an `id`, only the link that has it.
+const Entry* follow(const std::vector<Link>& links, std::string_view kind, std::string_view id = {}) {
+  const auto found = std::find_if(links.begin(), links.end(), [&](const Link& link) {
+    return link.kind == kind && (id.empty() || link.id == id);
+  });
+  return found == links.end() ? nullptr : found->target;
+}
+
+std::vector<std::string> readStrings(const ZipArchive& archive, const Entry& entry) {
+  std::vector<std::string> strings;
+  bool inText = false;
+  bool phonetic = false;
+  const auto open = [&](const XmlElement& element) {
+    if (element.name == "si" && (strings.emplace_back(), strings.size() > mostStrings)) {
+      throw InputError("has more than 20 million texts, which is the most");
+    }
+    phonetic = element.name == "rPh" || (phonetic && element.name != "si");
+    inText = element.name == "t" && !phonetic && !strings.empty();
+  };
+  streamXml(
+      archive, entry,
+      {open, [&](std::string_view /*name*/) { inText = false; },
+       [&](std::string_view piece) { inText ? excel::appendCellText(strings.back(), piece) : void(); }});
+  return strings;
+}
+
+/// Whether a number format has a letter for a part of a date or a time, apart from its literal text.
+bool isTimeFormat(std::string_view format) {
+  const std::string code = lowerCase(format);
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    const std::string_view rest = std::string_view(code).substr(at);
+    if (rest.front() == '"' || (rest.front() == '[' && rest.find_first_not_of("hms", 1) != rest.find(']'))) {
+      at = std::min(code.find(rest.front() == '"' ? '"' : ']', at + 1), code.size());
+    } else if (rest.find_first_of("\\_*") == 0) {
+      ++at;
+    } else if (rest.find_first_of("ymdhs") == 0) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::vector<bool> readStyles(const ZipArchive& archive, const Entry& entry) {
+  // The built-in formats for dates and times.
+  std::map<std::string, bool, std::less<>> formats;
+  for (const auto& [from, to] : {std::pair{14, 22}, {27, 36}, {45, 47}, {50, 58}}) {
+    for (int id = from; id <= to; ++id) {
+      formats[std::to_string(id)] = true;
+    }
+  }
+  std::vector<bool> showsTime;
+  std::string list;
+  const auto open = [&](const XmlElement& element) {
+    if (element.name == "numFmt" && list == "numFmts") {
+      formats[std::string(element.attribute("numFmtId"))] =
+          isTimeFormat(element.attribute("formatCode").substr(0, 256));
+    } else if (element.name == "xf" && list == "cellXfs") {
+      const auto format = formats.find(element.attribute("numFmtId"));
+      showsTime.push_back(format != formats.end() && format->second);
+    } else if (element.name == "numFmts" || element.name == "cellXfs") {
+      list = element.name;
+    }
+  };
+  streamXml(archive, entry, {open, [&](std::string_view name) { list = name == list ? "" : list; }});
+  return showsTime;
+}
+
+struct Contents {
+  std::vector<std::pair<std::string, const Entry*>> sheets;
+  excel::Shared shared;
+  std::size_t size = 0;  ///< Of the sheets' XML.
+};
+
+Contents readContents(const ZipArchive& archive) {
+  const Entry* workbook = follow(linksOf(archive, ""), "officeDocument");
+  if (workbook == nullptr || !workbook->name.ends_with(".xml")) {
+    throw InputError(
+        "is a zip archive, but neither an .xlsx workbook nor a ROS 2 bag. Unpack it, or save it as .xlsx or "
+        "CSV");
+  }
+  const std::vector<Link> links = linksOf(archive, workbook->name);
+  Contents contents;
+  std::set<const Entry*> seen{nullptr};
+  streamXml(archive, *workbook, {[&](const XmlElement& element) {
+              const Entry* sheet =
+                  element.name == "sheet" ? follow(links, "worksheet", element.attribute("id")) : nullptr;
+              if (seen.insert(sheet).second) {
+                contents.sheets.emplace_back(element.attribute("name"), sheet);
+                contents.size += sheet->size;
+              } else if (element.name == "workbookPr") {
+                contents.shared.from1904 |=
+                    element.attribute("date1904") == "1" || element.attribute("date1904") == "true";
+              }
+            }});
+  if (const Entry* strings = follow(links, "sharedStrings")) {
+    contents.shared.strings = readStrings(archive, *strings);
+  }
+  if (const Entry* styles = follow(links, "styles")) {
+    contents.shared.showsTime = readStyles(archive, *styles);
+  }
+  return contents;
+}
+
+}  // namespace
+
+Recording readWorkbook(const ZipArchive& archive, const ReadProgress& progress) {
+  const Contents contents = readContents(archive);
+  const ProgressMeter meter(progress, contents.size);
+  std::size_t done = 0;
+  std::size_t cells = 0;
+  std::vector<Recording> parts;
+  Warnings faults;
+  for (const auto& [name, entry] : contents.sheets) {
+    try {
+      const std::string text =
+          excel::sheetText(archive, *entry, contents.shared, meter.piece(done, entry->size));
+      if (text.find_first_of("0123456789") != std::string::npos) {
+        parts.push_back(readDecodedCsv(text));
+        parts.back().name = name;
+        cells += parts.back().channels.size() * parts.back().rows();
+      }
+    } catch (const InputError& error) {
+      faults.push_back(fmt::format("sheet {} is left out: {}", inQuotes(name), error.what()));
+    }
+    checkCells(cells);
+    done += entry->size;
+  }
+  if (parts.empty()) {
+    throw InputError("is a workbook with no table of numbers" +
+                     (faults.empty() ? "" : ": " + faults.front()));
+  }
+  alignParts(parts);
+  return joinParts(std::move(parts), std::move(faults));
+}
+
+}  // namespace twinbench

@@ -1,0 +1,30 @@
+#pragma once
+
+// Recordings whose channels are on several clocks.
+
+#include <vector>
+
+#include "storage/recording/recording.h"
+
+namespace twinbench {
+
+/// The recording's parts, or else itself.
+std::vector<const Recording*> partsOf(const Recording& recording);
+
+/// Those of all its parts.
+std::vector<const RecordedChannel*> channelsOf(const Recording& recording);
+
+/// The one of `partsOf` that holds this channel of the recording's.
+const Recording& partWith(const Recording& recording, const RecordedChannel& channel);
+
+/// Gives parts whose times overlap one time zero. Parts that do not overlap are separate runs.
+void alignParts(std::vector<Recording>& parts);
+
+/// One recording of these, of which there must be some. A name that several parts have gets the part's own
+/// before it. Throws InputError past the limit on cells.
+Recording joinParts(std::vector<Recording> parts, Warnings warnings);
+
+/// `lines` for a file that has none: 1, 2, 3 and so on.
+std::vector<std::uint32_t> countedRows(std::size_t rows);
+
+}  // namespace twinbench

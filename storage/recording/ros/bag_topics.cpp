@@ -1,0 +1,228 @@
+#include "storage/recording/ros/bag_topics.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "core/base/text.h"
+#include "core/base/units.h"
+#include "storage/file/text_encoding.h"
+#include "storage/file/unpacking.h"
+#include "storage/recording/channel_builder.h"
+#include "storage/recording/parts.h"
+#include "storage/recording/ros/cdr_decoder.h"
+
+namespace twinbench::ros {
+namespace {
+
+constexpr std::size_t mostTopics = 2000;
+constexpr std::size_t mostChannels = 2000;  // Of one topic.
+constexpr std::size_t longestDefinition = 1'000'000;
+constexpr std::size_t longestTopicName = 256;
+constexpr std::int64_t nanoseconds = 1'000'000'000;
+
+std::vector<CdrDecoder> decodersFor(const TopicInfo& info) {
+  if (info.encoding != "cdr") {
+    throw InputError("its messages are encoded as " + inQuotes(info.encoding) + ", and not as ROS 2's cdr");
+  }
+  const std::string type = shortTypeName(info.type);
+  const bool isIdl = info.definitionEncoding == "ros2idl";
+  std::vector<Types> layouts;
+  if (info.definition && !info.definition->empty() && (isIdl || info.definitionEncoding == "ros2msg")) {
+    if (info.definition->size() > longestDefinition) {
+      throw InputError("its definition is longer than 1 MB, which is the most");
+    }
+    addBuiltInTypes(
+        layouts.emplace_back(isIdl ? parseIdl(*info.definition) : parseMessages(type, *info.definition)));
+  } else if (layouts = builtInLayouts(type); layouts.empty()) {
+    throw InputError("the bag holds no definition of " + inQuotes(info.type) +
+                     ". Record as MCAP, which holds them");
+  }
+  std::vector<CdrDecoder> decoders;
+  decoders.reserve(layouts.size());
+  for (const Types& types : layouts) {
+    decoders.emplace_back(types, type);
+  }
+  return decoders;
+}
+
+}  // namespace
+
+class BagTopics::Topic final : public ValueSink {
+ public:
+  explicit Topic(TopicInfo info) : info_(std::move(info)) {}
+
+  [[nodiscard]] std::size_t cells() const { return (columns_.size() + 1) * lines_.size(); }
+
+  void add(std::int64_t time, std::string_view message) {
+    if (messages_++ == 0) {
+      prepare();
+    }
+    if (!fault_.empty()) {
+      return;
+    }
+    const auto decoder = std::find_if(decoders_.begin(), decoders_.end(),
+                                      [&](const CdrDecoder& each) { return each.fits(message); });
+    if (decoder == decoders_.end()) {
+      firstUnfit_ = firstUnfit_ == 0 ? messages_ : firstUnfit_;
+      return;
+    }
+    std::iter_swap(decoder, decoders_.begin());
+    next_ = 0;
+    decoders_.front().decode(message, *this);
+    lines_.push_back(messages_);
+    clock_.add(Stamp{time / nanoseconds, static_cast<double>(time % nanoseconds) / nanoseconds});
+    first_ = lines_.size() == 1 ? time : std::min(first_, time);
+    if (!fault_.empty()) {
+      columns_.clear();
+    }
+  }
+
+  void number(const std::string& path, const std::string& unit, double value) override {
+    put(path, unit, value);
+  }
+  void stamp(const std::string& path, const std::string& unit, const Stamp& value) override {
+    put(path, unit, value);
+  }
+  void longArray(const std::string& path) override { longArray_ = longArray_.empty() ? path : longArray_; }
+
+  /// Nothing if it has no numbers. `start` is the bag's, in ns.
+  std::optional<Recording> finish(std::int64_t start, Warnings& warnings) {
+    const std::string name = printableName(info_.name.substr(0, longestTopicName));
+    report(name, warnings);
+    if (columns_.empty() || !fault_.empty()) {
+      return std::nullopt;
+    }
+    Recording part{.name = name, .clock = 0, .rowWord = "message"};
+    const double lead = static_cast<double>(first_ - start) / nanoseconds;
+    part.channels.push_back(clock_.finish());
+    for (ChannelBuilder& column : columns_) {
+      column.padTo(lines_.size());
+      part.channels.push_back(column.finish());
+    }
+    for (RecordedChannel& channel : part.channels) {
+      channel.aliases = {channel.name.substr(std::min<std::size_t>(1, channel.name.size()))};
+      channel.name = name + printableName(channel.name);
+      channel.lead = isUnitOfKind(channel.unit, "s") ? lead / conversionFactor(channel.unit, "s") : 0.0;
+    }
+    part.lines = std::move(lines_);
+    return part;
+  }
+
+ private:
+  void prepare() {
+    try {
+      decoders_ = decodersFor(info_);
+    } catch (const InputError& error) {
+      fault_ = error.what();
+    }
+  }
+
+  template <class Value>
+  void put(const std::string& path, const std::string& unit, const Value& value) {
+    // Most messages have the same numbers in the same order as the last.
+    std::size_t index =
+        next_ < columns_.size() && columns_[next_].channel().name == path ? next_ : indexOf(path, unit);
+    for (int copy = 2; fault_.empty() && columns_[index].channel().values.size() > lines_.size(); ++copy) {
+      index = indexOf(fmt::format("{} ({})", path, copy), unit);  // Two elements have one name.
+    }
+    if (fault_.empty()) {
+      columns_[index].padTo(lines_.size());
+      columns_[index].add(value);
+      next_ = index + 1;
+    }
+  }
+
+  std::size_t indexOf(const std::string& path, const std::string& unit) {
+    if (const auto known = indices_.find(path); known != indices_.end()) {
+      return known->second;
+    }
+    if (columns_.size() == mostChannels || !fault_.empty()) {
+      fault_ = fmt::format("it has more than {} channels, which is the most", mostChannels);
+      return 0;
+    }
+    checkCells(cells());
+    columns_.emplace_back(RecordedChannel{.name = path, .unit = unit});
+    return indices_[path] = columns_.size() - 1;
+  }
+
+  void report(const std::string& name, Warnings& warnings) const {
+    // Every bag of all topics has these two, and they hold no signals.
+    if (!fault_.empty() && name != "/rosout" && name != "/parameter_events") {
+      warnings.push_back(fmt::format("{} is left out: {}", name, printableName(fault_)));
+    }
+    if (firstUnfit_ > 0) {
+      warnings.push_back(fmt::format(
+          "message {} of {}: does not fit the definition of {}, so it is left out ({} of {})", firstUnfit_,
+          name, inQuotes(printableName(info_.type)), messages_ - lines_.size(), messages_));
+    }
+    if (!longArray_.empty()) {
+      warnings.push_back(fmt::format("{}{} has more than {} elements, so it is left out", name,
+                                     printableName(longArray_), longestArray));
+    }
+  }
+
+  TopicInfo info_;
+  std::vector<CdrDecoder> decoders_;
+  std::string fault_;
+  std::string longArray_;
+  std::uint32_t messages_ = 0;
+  std::uint32_t firstUnfit_ = 0;
+  std::int64_t first_ = 0;
+  std::vector<std::uint32_t> lines_;
+  ChannelBuilder clock_{{.name = "/log_time", .unit = "s"}};
+  std::vector<ChannelBuilder> columns_;
+  std::unordered_map<std::string, std::size_t> indices_;
+  std::size_t next_ = 0;
+};
+
+BagTopics::BagTopics() = default;
+BagTopics::~BagTopics() = default;
+
+std::size_t BagTopics::declare(const TopicInfo& info) {
+  const auto [entry, isNew] = numbers_.try_emplace({info.name, info.type}, topics_.size());
+  if (isNew) {
+    if (topics_.size() == mostTopics) {
+      throw InputError(fmt::format("has more than {} topics, which is the most", mostTopics));
+    }
+    topics_.push_back(std::make_unique<Topic>(info));
+  }
+  return entry->second;
+}
+
+void BagTopics::add(std::size_t topic, std::int64_t time, std::string_view message) {
+  Unpacked unpacked;
+  if (isZstd(message)) {  // The recorder can compress each message by itself.
+    unpacked = unpack(Packing::Zstd, message);
+    countUnpacked(unpacked.bytes.size());
+    message = unpacked.integrity == Integrity::Whole ? unpacked.bytes : std::string_view();
+  }
+  Topic& target = *topics_.at(topic);
+  cells_ -= target.cells();
+  target.add(std::max<std::int64_t>(time, 0), time < 0 ? std::string_view() : message);
+  checkCells(cells_ += target.cells());
+  start_ = time < 0 ? start_ : std::min(start_.value_or(time), time);
+}
+
+void BagTopics::countUnpacked(std::uint64_t bytes) {
+  checkUnpackedSize(bytes, mostUnpackedAtOnce);
+  checkUnpackedSize(unpacked_ += bytes, mostUnpackedInAll);
+}
+
+Recording BagTopics::finish() {
+  std::vector<Recording> parts;
+  for (const auto& topic : topics_) {
+    if (auto part = topic->finish(start_.value_or(0), warnings_)) {
+      parts.push_back(std::move(*part));
+    }
+  }
+  if (parts.empty()) {
+    warnings_.resize(std::min<std::size_t>(warnings_.size(), 3));
+    throw InputError("is a bag with no message that holds numbers" +
+                     (warnings_.empty() ? "" : ": " + join(warnings_, "; ")));
+  }
+  return joinParts(std::move(parts), std::move(warnings_));
+}
+
+}  // namespace twinbench::ros

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "storage/recording/clock_text.h"
+#include "storage/recording/ros/message_types.h"
+
+namespace twinbench::ros {
+
+/// A longer array is an image, a scan or a plan, and not a set of signals.
+inline constexpr std::size_t longestArray = 256;
+
+/// Takes the numbers of one message. A `path` is such as "/elbow/position" or "/data[2]".
+class ValueSink {
+ public:
+  virtual ~ValueSink() = default;
+  virtual void number(const std::string& path, const std::string& unit, double value) = 0;
+  /// A time or a 64-bit count, with all its digits.
+  virtual void stamp(const std::string& path, const std::string& unit, const Stamp& value) = 0;
+  virtual void longArray(const std::string& path) = 0;
+};
+
+/// Reads messages of one type in OMG's Common Data Representation, version 1, in either byte order.
+class CdrDecoder {
+ public:
+  /// Throws InputError if a type that is needed is missing.
+  CdrDecoder(const Types& types, const std::string& root);
+
+  /// Whether `message` is a whole one of this type, and nothing more.
+  [[nodiscard]] bool fits(std::string_view message) const;
+
+  /// `message` must fit.
+  void decode(std::string_view message, ValueSink& sink) const;
+
+ private:
+  class Reader;
+  class Walker;
+
+  struct Member : Field {
+    std::size_t layout = 0;  ///< Of a message: an index into `layouts_`.
+  };
+  struct Layout {
+    std::string type;
+    std::vector<Member> members;
+  };
+
+  std::vector<Layout> layouts_;  ///< The root's comes first.
+};
+
+}  // namespace twinbench::ros

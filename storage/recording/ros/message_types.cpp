@@ -1,0 +1,168 @@
+#include "storage/recording/ros/message_types.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/base/units.h"
+
+namespace twinbench::ros {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 1> resources{{
+#include "ros_types.inc"
+}};
+
+std::string_view takeUntil(std::string_view& text, std::string_view separators) {
+  const std::string_view piece = text.substr(0, text.find_first_of(separators));
+  text.remove_prefix(std::min(piece.size() + 1, text.size()));
+  return trim(piece);
+}
+
+/// By ROS's convention a comment gives a unit in square brackets.
+std::string unitIn(std::string_view comment) {
+  takeUntil(comment, "[");
+  const bool closes = comment.find(']') != npos;
+  const std::string_view unit = takeUntil(comment, "]");
+  // "[m] or [rad]" is no one unit, and "[1]" is a footnote.
+  return closes && comment.find('[') == npos && unit != "1" && isUnit(unit) ? std::string(unit) : "";
+}
+
+/// A line such as "float64[<=3] gains [1, 2]  # remark". Blank lines and constants add nothing.
+void addField(std::string_view line, std::string_view owner, std::vector<Field>& fields) {
+  std::string_view code = takeUntil(line, "#");
+  if (code.empty()) {
+    return;
+  }
+  const std::string whole = inQuotes(code);
+  std::string_view type = takeUntil(code, " \t");
+  code = trim(code);
+  const std::string_view name = code.substr(0, code.find_first_of(" \t="));
+  if (trim(code.substr(name.size())).starts_with('=')) {
+    return;
+  }
+  if (name.empty() || (type.find('[') != npos && !type.ends_with(']'))) {
+    throw InputError("its definition has the line " + whole + ", which is no field");
+  }
+  Field& field = fields.emplace_back(Field{.name = std::string(name), .unit = unitIn(line)});
+  if (const std::size_t open = type.find('['); open != npos) {
+    const std::string_view length = type.substr(open + 1, type.size() - open - 2);
+    field.shape = length.empty() || length.starts_with('<') ? Shape::Sequence : Shape::Fixed;
+    field.length = field.shape == Shape::Fixed ? arrayLength(length) : 1;
+  }
+  type = takeUntil(type, "[<");
+  field.kind = kindNamed(type);
+  if (type == "Header" && owner != "std_msgs/Header") {
+    field.type = "Header";  // Settled once all types are known.
+  } else if (field.kind == Kind::Message) {
+    field.type = type.find('/') != npos ? shortTypeName(type)
+                                        : std::string(takeUntil(owner, "/")) + '/' + std::string(type);
+  }
+}
+
+/// A bare "Header" is the package's own if it has one, and otherwise the usual one.
+void settleHeaders(Types& types) {
+  for (auto& [name, fields] : types) {
+    const std::string own = name.substr(0, name.find('/')) + "/Header";
+    for (Field& field : fields) {
+      if (field.type == "Header") {
+        field.type = types.contains(own) ? own : "std_msgs/Header";
+      }
+    }
+  }
+}
+
+const std::multimap<std::string, std::vector<Field>>& builtIn() {
+  static const auto types = [] {
+    std::multimap<std::string, std::vector<Field>> all;
+    for (std::string_view text = resources.front().second; !text.empty();) {
+      if (std::string_view line = takeUntil(text, "\n"); !line.empty() && !line.starts_with('#')) {
+        const auto entry = all.emplace(takeUntil(line, ":"), std::vector<Field>());
+        while (!line.empty()) {
+          addField(takeUntil(line, ","), entry->first, entry->second);
+        }
+      }
+    }
+    return all;
+  }();
+  return types;
+}
+
+}  // namespace
+
+std::string shortTypeName(std::string_view name) {
+  const std::size_t first = name.find('/');
+  return first == npos ? std::string(name)
+                       : std::string(name.substr(0, first)) + std::string(name.substr(name.rfind('/')));
+}
+
+Kind kindNamed(std::string_view name) {
+  static const std::map<std::string_view, Kind> kinds{{"bool", Kind::Bool},
+                                                      {"boolean", Kind::Bool},
+                                                      {"byte", Kind::UInt8},
+                                                      {"octet", Kind::UInt8},
+                                                      {"char", Kind::UInt8},
+                                                      {"int8", Kind::Int8},
+                                                      {"uint8", Kind::UInt8},
+                                                      {"int16", Kind::Int16},
+                                                      {"uint16", Kind::UInt16},
+                                                      {"int32", Kind::Int32},
+                                                      {"uint32", Kind::UInt32},
+                                                      {"int64", Kind::Int64},
+                                                      {"uint64", Kind::UInt64},
+                                                      {"float32", Kind::Float32},
+                                                      {"float", Kind::Float32},
+                                                      {"float64", Kind::Float64},
+                                                      {"double", Kind::Float64},
+                                                      {"string", Kind::String},
+                                                      {"wstring", Kind::WideString},
+                                                      {"short", Kind::Int16},
+                                                      {"unsigned short", Kind::UInt16},
+                                                      {"long", Kind::Int32},
+                                                      {"unsigned long", Kind::UInt32},
+                                                      {"long long", Kind::Int64},
+                                                      {"unsigned long long", Kind::UInt64}};
+  const auto found = kinds.find(name);
+  return found == kinds.end() ? Kind::Message : found->second;
+}
+
+std::size_t arrayLength(std::string_view digits) {
+  std::uint32_t length = 0;
+  if (std::from_chars(digits.begin(), digits.end(), length).ptr != digits.end() || length == 0) {
+    throw InputError("its definition has an array of length " + inQuotes(digits));
+  }
+  return length;
+}
+
+Types parseMessages(std::string_view type, std::string_view text) {
+  Types types;
+  auto current = types.try_emplace(shortTypeName(type)).first;
+  while (!text.empty()) {
+    const std::string_view line = takeUntil(text, "\n");
+    if (line.starts_with("MSG:")) {
+      current = types.insert_or_assign(shortTypeName(trim(line.substr(4))), std::vector<Field>()).first;
+    } else if (!line.starts_with("==")) {
+      addField(line, current->first, current->second);
+    }
+  }
+  settleHeaders(types);
+  return types;
+}
+
+std::vector<Types> builtInLayouts(const std::string& type) {
+  std::vector<Types> layouts;
+  for (auto [each, end] = builtIn().equal_range(type); each != end; ++each) {
+    addBuiltInTypes(layouts.emplace_back(Types{*each}));
+  }
+  return layouts;
+}
+
+void addBuiltInTypes(Types& types) {
+  types.insert(builtIn().begin(), builtIn().end());
+}
+
+}  // namespace twinbench::ros

@@ -1,0 +1,65 @@
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QDirIterator>
+#include <QLineEdit>
+#include <QPushButton>
+#include "tests/gui/workbench.h"
+#include "tests/support/checks.h"
+#include "tests/support/rig.h"
+#include "tests/support/scratch.h"
+
+namespace twinbench::test {
+namespace {
+
+QString dataFolder() {
+  return qEnvironmentVariable("TWINBENCH_REAL_DATA");
+}
+
+}  // namespace
+
+class RealRecordingsTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void initTestCase() {
+    if (dataFolder().isEmpty()) {
+      QSKIP("TWINBENCH_REAL_DATA does not name the folder of real recordings.");
+    }
+  }
+
+  void eachImportsThroughTheDialog_data() {
+    QTest::addColumn<QString>("path");
+    QDirIterator files(dataFolder(), {"*.csv", "*.json", "*.mat", "metadata.yaml"}, QDir::Files,
+                       QDirIterator::Subdirectories);
+    while (files.hasNext()) {
+      const QString path = files.next();
+      QTest::newRow(qPrintable(QDir(dataFolder()).relativeFilePath(path))) << path;
+    }
+  }
+
+  void eachImportsThroughTheDialog() {
+    QFETCH(const QString, path);
+    Scratch home;
+    useHome(home);
+    home.write("model.xml", flangeModel());
+    Workbench bench(home.write("swing.toml", Rig{.duration = 0.1}.text()));
+    bench.drop(path.toStdString());
+    if (path.contains("twincat")) {
+      bench.choose("position", "func_OS");  // It holds test signals, and no joint's.
+    }
+    QPushButton* ok = bench.find<QDialogButtonBox>().button(QDialogButtonBox::Ok);
+    bench.photograph("real-" + QString(QTest::currentDataTag()).section('/', 0, 0), ok->window());
+    QVERIFY2(ok->isEnabled(), qPrintable(bench.find<QWidget>("recordingError").property("text").toString()));
+    QCOMPARE(bench.find<QLineEdit>("position.unit").text(), path.contains("moteus") ? "rev" : "");
+    QTest::mouseClick(ok, Qt::LeftButton);
+    const Series angle =
+        bench.workspace.document.experiment()->resolved.joints[0].measured.series[Quantity::Position];
+    QVERIFY(angle.withoutMissing().size() > 200);
+    QVERIFY(angle.time.back() > 1 && angle.time.back() < 200);
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_MAIN(twinbench::test::RealRecordingsTest)
+#include "real_recordings_test.moc"

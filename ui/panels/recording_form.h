@@ -1,0 +1,66 @@
+#pragma once
+
+#include <QWidget>
+
+#include "storage/experiment/bundle.h"
+
+class QCheckBox;
+class QComboBox;
+class QGridLayout;
+class QLineEdit;
+class QSpinBox;
+
+namespace twinbench {
+
+/// The fields that say what a recording's channels mean for one joint.
+class RecordingForm : public QWidget {
+  Q_OBJECT
+
+ public:
+  RecordingForm(std::shared_ptr<const LoadedRecording> recording, Motion motion, const RecordingUse& use,
+                QWidget* parent);
+
+  /// Throws InputError.
+  [[nodiscard]] RecordingUse chosenUse() const;
+
+  void setShift(double seconds);
+  /// Offers a choice of run if there are several.
+  void setRunCount(int count);
+
+ signals:
+  void changed();
+
+ private:
+  struct Row {
+    QComboBox* channel = nullptr;
+    QLineEdit* unit = nullptr;
+    QLineEdit* scale = nullptr;
+    QLineEdit* offset = nullptr;  ///< For the time: the shift.
+  };
+
+  void addTime(QGridLayout* grid, const RecordingUse& use);
+  void addQuantities(QGridLayout* grid, const RecordingUse& use);
+  void addWindow(QGridLayout* grid, const RecordingUse& use);
+  QLineEdit* addField(const QString& name, const QString& label, const QString& placeholder);
+  Row addRow(QGridLayout* grid, const QString& name, const QString& label, const QString& none);
+  void showChoice(const Row& row, const std::optional<ChannelChoice>& choice);
+  [[nodiscard]] std::optional<ChannelChoice> choiceIn(const Row& row) const;
+  [[nodiscard]] RecordingClock chosenClock() const;
+  void enableFields();
+
+  std::shared_ptr<const LoadedRecording> recording_;
+  std::vector<const RecordedChannel*> channels_;
+  Motion motion_;
+  std::string file_;
+  double turn_ = 0.0;  ///< Of the position, if the experiment's file gave one.
+  Row time_;
+  PerQuantity<Row> rows_;
+  QLineEdit* rate_ = nullptr;
+  QCheckBox* unwrap_ = nullptr;
+  QLineEdit* from_ = nullptr;
+  QLineEdit* to_ = nullptr;
+  QSpinBox* run_ = nullptr;
+  QCheckBox* synthetic_ = nullptr;
+};
+
+}  // namespace twinbench
