@@ -12,7 +12,7 @@ for group in "$@"; do
         libqcustomplot-dev libqcustomplot2.1-qt6 libimgui-dev libstb-dev fonts-dejavu-core
         libeigen3-dev libxsimd-dev libfmt-dev libsqlite3-dev libsqlitecpp-dev libzstd-dev libssl-dev
         libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libassimp-dev libpugixml-dev
-        libmatio-dev libhdf5-dev libzip-dev liblz4-dev zlib1g-dev libexpat1-dev)
+        libmatio-dev libhdf5-dev libzip-dev liblz4-dev zlib1g-dev libexpat1-dev libfast-float-dev)
       ;;
     test) wanted+=(xvfb xauth) ;;
     lint) wanted+=(git clang-format-14 clang-tidy-16 shellcheck) ;;

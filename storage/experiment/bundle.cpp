@@ -65,11 +65,20 @@ Snapshot ExperimentBundle::snapshot() const {
 
 ExperimentBundle readExperiment(const Snapshot& snapshot) {
   const InputFile& experiment = snapshot.files.at(0);
-  return readExperiment(experiment.blob.bytes(), experiment.title,
-                        [&](FileRole role, const std::string& name) {
-                          const InputFile* file = snapshot.find(role, name);
-                          return file != nullptr ? std::optional(file->blob) : std::nullopt;
-                        });
+  ExperimentBundle bundle =
+      readExperiment(experiment.blob.bytes(), experiment.title, [&](FileRole role, const std::string& name) {
+        const InputFile* file = snapshot.find(role, name);
+        return file != nullptr ? std::optional(file->blob) : std::nullopt;
+      });
+  for (JointSpec& joint : bundle.spec.joints) {
+    for (RecordingUse* use :
+         {joint.measured ? &*joint.measured : nullptr, std::get_if<RecordingUse>(&joint.reference)}) {
+      if (use != nullptr) {
+        use->clock.sortsShortRuns = true;
+      }
+    }
+  }
+  return bundle;
 }
 
 }  // namespace twinbench

@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "core/base/error.h"
+#include "storage/file/large_memory.h"
 #include "storage/file/text_encoding.h"
 
 namespace twinbench {
@@ -92,7 +93,10 @@ std::string readFile(const std::string& path, std::size_t mostBytes) {
                                  static_cast<double>(size) / 1e6, static_cast<double>(mostBytes) / 1e6));
   }
   const FileHandle file(std::fopen(path.c_str(), "rb"));
-  std::string bytes(error ? 0 : size, '\0');
+  std::string bytes;
+  bytes.reserve(error ? 0 : size);
+  expectToFill(bytes.data(), bytes.capacity());
+  bytes.resize(error ? 0 : size);
   if (!file || std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) {
     throw InputError(fmt::format("cannot read {}: {}", path, lastError()));
   }

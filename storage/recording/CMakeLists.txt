@@ -12,5 +12,5 @@ twinbench_library(recording
           ros/bag_reader.cpp ros/bag_topics.cpp ros/cdr_decoder.cpp ros/idl_parser.cpp ros/mcap_file.cpp
           ros/mcap_reader.cpp ros/mcap_writer.cpp ros/message_types.cpp ros/sqlite_bag.cpp
   PUBLIC twinbench::accuracy twinbench::file
-  PRIVATE EXPAT::EXPAT nlohmann_json::nlohmann_json PkgConfig::Matio SQLiteCpp)
+  PRIVATE EXPAT::EXPAT FastFloat::fast_float nlohmann_json::nlohmann_json PkgConfig::Matio SQLiteCpp)
 target_include_directories(twinbench_recording PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

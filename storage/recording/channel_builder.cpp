@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/base/text.h"
+#include "storage/file/large_memory.h"
 
 namespace twinbench {
 namespace {
@@ -58,12 +59,7 @@ ChannelBuilder::ChannelBuilder(RecordedChannel channel, DecimalMark mark)
 
 void ChannelBuilder::add(std::string_view cell, std::uint32_t line) {
   double value = missing;
-  const bool plainChannel = hasValue_ && !stamps_.first && channel_.clockForm == ClockForm::None;
-  if (cell.empty() || (plainChannel && readPlainNumber(cell, mark_, value))) {
-    channel_.values.push_back(value);
-  } else {
-    addAnyCell(cell, line);
-  }
+  readPlainNumber(cell, mark_, value) == cell.size() ? addPlain(cell, value, line) : addAnyCell(cell, line);
 }
 
 void ChannelBuilder::add(double value) {
@@ -90,10 +86,16 @@ void ChannelBuilder::addAnyCell(std::string_view cell, std::uint32_t line) {
     return;
   }
   if (stamps_.first || (!hasValue_ && *value >= smallestStamp)) {
+    stamps_.elapsed.reserve(channel_.values.capacity());
     stamps_.add(channel_.values.size(), stampOf(*value, cell));
   }
   hasValue_ = hasValue_ || !std::isnan(*value);
   channel_.values.push_back(*value);
+}
+
+void ChannelBuilder::reserve(std::size_t rows) {
+  channel_.values.reserve(rows);
+  expectToFill(channel_.values.data(), rows * sizeof(double));
 }
 
 void ChannelBuilder::padTo(std::size_t rows) {

@@ -17,12 +17,18 @@ class ChannelBuilder {
 
   void add(std::string_view cell, std::uint32_t line);
 
+  /// The same, for a cell that is blank or that readPlainNumber has read as `value`.
+  void addPlain(std::string_view cell, double value, std::uint32_t line) {
+    const bool needsText = !hasValue_ || stamps_.first || channel_.clockForm != ClockForm::None;
+    needsText && !cell.empty() ? addAnyCell(cell, line) : channel_.values.push_back(value);
+  }
+
   /// For binary files. What is not finite is missing.
   void add(double value);
   /// A value that has more digits than a double.
   void add(const Stamp& stamp);
 
-  void reserve(std::size_t rows) { channel_.values.reserve(rows); }
+  void reserve(std::size_t rows);
 
   /// Adds missing values until there are `rows`.
   void padTo(std::size_t rows);

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/base/text.h"
+#include "storage/recording/csv_cells.h"
 
 namespace twinbench {
 namespace {
@@ -40,10 +41,14 @@ int fieldOf(std::string_view digits) {
 }
 
 std::optional<double> takeFraction(std::string_view& text) {
+  const char* const mark = text.data();
   if (!take(text, ".") && !take(text, ",")) {
     return std::nullopt;
   }
-  return parseNumber("0." + std::string(takeDigits(text)));
+  double fraction = 0.0;
+  readPlainNumber({mark, takeDigits(text).size() + 1}, *mark == '.' ? DecimalMark::Point : DecimalMark::Comma,
+                  fraction);
+  return fraction;
 }
 
 std::optional<std::int64_t> midnightOf(int year, int month, int dayOfMonth) {

@@ -1,8 +1,9 @@
 #include "storage/recording/csv_cells.h"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -98,23 +99,15 @@ std::optional<DecimalMark> decimalMarkOf(std::string_view cell) {
   return point ? DecimalMark::Point : DecimalMark::Comma;
 }
 
-bool readPlainNumber(std::string_view cell, DecimalMark mark, double& value) {
-  std::array<char, longestNumber> withPoint;
-  if (mark == DecimalMark::Comma) {
-    if (cell.size() > withPoint.size()) {
-      return false;
-    }
-    std::transform(cell.begin(), cell.end(), withPoint.begin(), [](char letter) {
-      return letter == ',' || letter == '.' ? static_cast<char>(',' + '.' - letter) : letter;
-    });
-    cell = {withPoint.data(), cell.size()};
-  }
-  const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
-  return error == std::errc() && end == cell.end() && std::isfinite(value);
+std::size_t readPlainNumber(std::string_view text, DecimalMark mark, double& value) {
+  const fast_float::parse_options options(fast_float::chars_format::general,
+                                          mark == DecimalMark::Point ? '.' : ',');
+  const auto [end, error] = fast_float::from_chars_advanced(text.begin(), text.end(), value, options);
+  return error == std::errc() && std::isfinite(value) ? end - text.begin() : 0;
 }
 
 std::optional<double> cellValue(std::string_view cell, DecimalMark mark) {
-  if (double value = 0.0; readPlainNumber(cell, mark, value)) {
+  if (double value = 0.0; !cell.empty() && readPlainNumber(cell, mark, value) == cell.size()) {
     return value;
   }
   std::optional<double> number = parseWith(cell, mark);

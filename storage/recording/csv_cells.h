@@ -15,9 +15,9 @@ std::optional<DecimalMark> decimalMarkOf(std::string_view cell);
 /// `mark` settles only those cells that do not tell by themselves.
 std::optional<double> cellValue(std::string_view cell, DecimalMark mark);
 
-/// A short cut to cellValue for nearly every cell: a finite number with `mark`, and no grouping. Returns
-/// false for any other.
-bool readPlainNumber(std::string_view cell, DecimalMark mark, double& value);
+/// A short cut to cellValue for nearly every cell: reads a finite number with `mark` and no grouping from the
+/// start of `text`. Returns its length, which is 0 if there is none.
+std::size_t readPlainNumber(std::string_view text, DecimalMark mark, double& value);
 
 /// Whether the cell holds a number, and is not merely missing.
 bool isNumberCell(std::string_view cell);

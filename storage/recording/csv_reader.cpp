@@ -84,8 +84,9 @@ class Pace {
       : text_(text), meter_(progress, text.size()), finished_(finished) {}
 
   /// To be called only below the header, to which the layout points.
-  void reach(std::size_t done) {
+  void reach(const CsvRows& reader) {
     constexpr std::size_t piece = 1 << 22;
+    const std::size_t done = text_.size() - reader.bytesLeft();
     meter_.reach(done);
     handedBack_ = std::min(handedBack_, done);
     if (finished_ != nullptr && done - handedBack_ >= piece) {
@@ -100,6 +101,19 @@ class Pace {
   void (*finished_)(std::string_view);
   std::size_t handedBack_ = std::string_view::npos;
 };
+
+/// Takes the rows that need no second look, which is nearly all.
+void appendPlainRows(CsvRows& reader, CsvRow& row, const CsvLayout& layout,
+                     std::vector<ChannelBuilder>& columns, Recording& recording, Pace& pace) {
+  std::vector<double> values;
+  for (pace.reach(reader); reader.nextPlain(row, layout.marks, values); pace.reach(reader)) {
+    checkSize(layout.columns, recording.rows());
+    recording.lines.push_back(row.line);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      columns[i].addPlain(row.cells[i], values[i], row.line);
+    }
+  }
+}
 
 void readRows(std::string_view text, const CsvLayout& layout, Pace pace, Recording& recording) {
   const std::size_t mostRows = mostRowsIn(text, layout.columns);
@@ -128,7 +142,7 @@ void readRows(std::string_view text, const CsvLayout& layout, Pace pace, Recordi
       }
       appendRow(row, layout, columns, recording);
     }
-    pace.reach(text.size() - reader.bytesLeft());
+    appendPlainRows(reader, row, layout, columns, recording, pace);
   }
   for (ChannelBuilder& column : columns) {
     recording.channels.push_back(column.finish());

@@ -7,7 +7,7 @@
 
 namespace twinbench {
 
-/// Reads delimited text, as docs/recordings.md describes it. Throws InputError.
+/// Reads delimited text, as docs/recording-formats.md describes it. Throws InputError.
 Recording readCsv(std::string_view bytes);
 
 /// The same, for text that decodeText or textInPlace has returned. `finished` is given the pieces of it that

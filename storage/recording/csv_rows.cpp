@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -40,6 +41,32 @@ bool CsvRows::next(CsvRow& row) {
     }
   }
   return false;
+}
+
+bool CsvRows::nextPlain(CsvRow& row, const std::vector<DecimalMark>& marks, std::vector<double>& values) {
+  std::string_view rest = rest_.substr(0, longestRow);
+  row.cells.resize(marks.size());
+  values.assign(marks.size(), std::numeric_limits<double>::quiet_NaN());
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    while (rest.starts_with(' ')) {
+      rest.remove_prefix(1);
+    }
+    const std::size_t length = readPlainNumber(rest, marks[i], values[i]);
+    row.cells[i] = {rest.data(), length};
+    rest.remove_prefix(length);
+    const bool isLast = i + 1 == marks.size();
+    rest.remove_prefix(isLast && rest.starts_with('\r') ? 1 : 0);
+    if (!rest.starts_with(isLast ? '\n' : delimiter_) || (i == 0 && length == 0) ||
+        (delimiter_ == ',' && marks[i] == DecimalMark::Comma)) {
+      return false;
+    }
+    rest.remove_prefix(1);
+  }
+  rest_.remove_prefix(rest.data() - rest_.data());
+  row.line = line_++;
+  row.isComment = false;
+  row.isTerminated = true;
+  return true;
 }
 
 void CsvRows::readRow(CsvRow& row) {
@@ -83,7 +110,6 @@ std::string_view CsvRows::takeCell(bool mayBeQuoted) {
     line_ += static_cast<std::uint32_t>(std::count(cell.begin(), cell.end(), '\n'));
   }
   rest_.remove_prefix(end);
-  cell.remove_suffix(cell.ends_with('\r') ? 1 : 0);  // Only to spare trim its slow path.
   return trim(cell);
 }
 

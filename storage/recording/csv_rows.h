@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "storage/recording/csv_cells.h"
+
 namespace twinbench {
 
 struct CsvRow {
@@ -23,6 +25,11 @@ class CsvRows {
 
   /// False at the end. Throws InputError for a row of more than 1 MB.
   bool next(CsvRow& row);
+
+  /// A short cut to `next` for a line of just one plain number or blank for each of `marks`, which starts
+  /// with a number. It also gives their values, with NaN for a blank. For any other line it returns false,
+  /// and stays.
+  bool nextPlain(CsvRow& row, const std::vector<DecimalMark>& marks, std::vector<double>& values);
 
   [[nodiscard]] std::size_t bytesLeft() const { return rest_.size(); }
 

@@ -1,11 +1,8 @@
 #include "storage/recording/reader.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <array>
-#include <memory>
 
+#include "storage/file/large_memory.h"
 #include "storage/file/text_encoding.h"
 #include "storage/file/unpacking.h"
 #include "storage/file/zip_archive.h"
@@ -31,15 +28,6 @@ void refuseOtherFormats(std::string_view bytes) {
     if (bytes.starts_with(start)) {
       throw InputError(advice);
     }
-  }
-}
-
-/// The memory stays ours, and reads as zeros from now on.
-void giveBack(std::string_view bytes) {
-  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  void* start = const_cast<char*>(bytes.data());
-  if (std::size_t size = bytes.size(); std::align(page, page, start, size) != nullptr) {
-    madvise(start, size / page * page, MADV_DONTNEED);
   }
 }
 

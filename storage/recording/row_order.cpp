@@ -98,7 +98,8 @@ std::vector<std::size_t> timedRows(const Recording& recording, const std::vector
   return rows;
 }
 
-std::vector<std::size_t> restartsIn(const std::vector<std::size_t>& rows, const std::vector<double>& stamps) {
+std::vector<std::size_t> restartsIn(const std::vector<std::size_t>& rows, const std::vector<double>& stamps,
+                                    bool shortRunsToo) {
   const auto earlier = byTime(stamps);
   auto back = std::is_sorted_until(rows.begin(), rows.end(), earlier);
   if (back == rows.end()) {
@@ -112,7 +113,7 @@ std::vector<std::size_t> restartsIn(const std::vector<std::size_t>& rows, const 
     const bool far = stamps[*(back - 1)] - stamps[*back] > 2 * usual * static_cast<double>(rows.size());
     const bool fromTheTop =
         behind >= 3 && back - runStart >= 3 && std::abs(stamps[*back] - stamps[*runStart]) < usual;
-    if (behind >= restartRows || far || fromTheTop) {
+    if (behind >= restartRows || far || (fromTheTop && shortRunsToo)) {
       restarts.push_back(back - rows.begin());
       runStart = back;
     }

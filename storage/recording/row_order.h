@@ -13,7 +13,8 @@ std::vector<std::size_t> timedRows(const Recording& recording, const std::vector
                                    Warnings& warnings);
 
 /// The places in `rows` at which the clock starts again.
-std::vector<std::size_t> restartsIn(const std::vector<std::size_t>& rows, const std::vector<double>& stamps);
+std::vector<std::size_t> restartsIn(const std::vector<std::size_t>& rows, const std::vector<double>& stamps,
+                                    bool shortRunsToo = true);
 
 /// Sorts the rows of one run, and warns of any that were out of order, of repeated times and of gaps.
 void putInOrder(std::vector<std::size_t>& rows, const std::vector<double>& stamps, const Recording& recording,

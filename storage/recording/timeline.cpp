@@ -61,9 +61,10 @@ ClockReading clockOf(const Recording& recording, const RecordingClock& clock, Wa
 }
 
 /// Keeps the rows of one run, or refuses a clock that starts again if none is picked.
-void pickRun(int run, std::vector<std::size_t>& rows, const std::vector<double>& stamps,
+void pickRun(const RecordingClock& clock, std::vector<std::size_t>& rows, const std::vector<double>& stamps,
              const Recording& recording, Warnings& warnings) {
-  std::vector<std::size_t> bounds = restartsIn(rows, stamps);
+  const int run = clock.run;
+  std::vector<std::size_t> bounds = restartsIn(rows, stamps, run != 0 || !clock.sortsShortRuns);
   const std::size_t runs = bounds.size() + 1;
   if (run == 0 && runs > 1) {
     const std::size_t row = rows[bounds.front()];
@@ -117,7 +118,7 @@ int countRuns(const Recording& recording, const RecordingClock& clock) {
 Timeline Timeline::of(const Recording& recording, const RecordingClock& clock, Warnings& warnings) {
   const auto [stamps, lead] = clockOf(recording, clock, warnings);
   Timeline timeline{.rows = timedRows(recording, stamps, warnings)};
-  pickRun(clock.run, timeline.rows, stamps, recording, warnings);
+  pickRun(clock, timeline.rows, stamps, recording, warnings);
   putInOrder(timeline.rows, stamps, recording, warnings);
   const double start = clock.shift + (clock.run > 1 ? 0.0 : lead);
   timeline.time.reserve(timeline.rows.size());

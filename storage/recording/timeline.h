@@ -14,6 +14,9 @@ struct RecordingClock {
   std::optional<double> rate;  ///< Hz; replaces the file's own clock.
   double shift = 0.0;          ///< s; added after the first sample has been put at zero.
   int run = 0;                 ///< Which one, from 1, where the clock restarts; 0 refuses such a clock.
+  /// With no `run`, runs of under eight rows are sorted together. A project may hold an experiment that
+  /// was accepted so, and it has to open.
+  bool sortsShortRuns = false;
 
   bool operator==(const RecordingClock&) const = default;
 };

@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <cmath>
 #include <numbers>
 #include <random>
@@ -59,6 +61,43 @@ class CsvTest : public QObject {
     QCOMPARE(angle.time, (std::vector{0.0, 0.5}));
     QCOMPARE(angle.value, (std::vector{1.5, -2.25}));
     QCOMPARE(join(warnings), "");
+  }
+
+  void theShortCutForPlainRowsReadsAsTheLongWayDoes() {
+    std::mt19937 random(9);
+    const std::array cells{"1.5",
+                           "-2,25",
+                           "1,234",
+                           "1.234",
+                           "",
+                           " 7",
+                           "+3",
+                           "1e-3",
+                           "1e",
+                           ".5",
+                           "-",
+                           "inf",
+                           "1e999",
+                           "0x1F",
+                           "4 ",
+                           "12:30",
+                           "1700000000.000000123"};
+    for (int trial = 0; trial < 200; ++trial) {
+      std::string plain = trial % 2 == 0 ? "t;a;b\n0;0.5;\n" : "t;a;b\n0;0,5;\n";
+      std::string quoted = plain;
+      for (int row = 1; row < 12; ++row) {
+        const std::string rest =
+            std::string(";") + cells[random() % cells.size()] + ';' + cells[random() % cells.size()] + '\n';
+        plain += std::to_string(row) + rest;
+        quoted += '"' + std::to_string(row) + '"' + rest;
+      }
+      const Recording fast = readCsv(plain);
+      const Recording slow = readCsv(quoted);
+      for (std::size_t i = 0; i < slow.channels.size(); ++i) {
+        QCOMPARE(fmt::format("{}", fast.channels.at(i).values), fmt::format("{}", slow.channels[i].values));
+        QCOMPARE(fast.channels[i].unreadable, slow.channels[i].unreadable);
+      }
+    }
   }
 
   void aBlankIsMissingAndNeverZero() {

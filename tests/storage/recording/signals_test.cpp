@@ -6,6 +6,7 @@
 #include "storage/recording/summary.h"
 #include "tests/support/checks.h"
 #include "tests/support/recordings.h"
+#include "tests/support/rig.h"
 
 namespace twinbench::test {
 namespace {
@@ -48,6 +49,13 @@ class SignalsTest : public QObject {
     QCOMPARE(second.value.front(), 4.0);
     CHECK_CONTAINS(warnings, "line 5 to line 8: run 2 of 2");
     CHECK_CONTAINS(messageOf([&] { return signalIn(recording, {"q"}, {.run = 3}); }), "no run 3");
+  }
+
+  void aStoredExperimentWithShortRunsStillOpens() {
+    const Rig rig{.joint = "measured = { file = 'log.csv', position = 'q' }",
+                  .files = {{"log.csv", "t,q\n0,1\n1,2\n2,3\n0,4\n1,5\n2,6\n"}}};
+    CHECK_CONTAINS(messageOf([&] { return rig.run(); }), "2 runs");
+    CHECK_CONTAINS(simulate(readExperiment(rig.bundle().snapshot())).warnings(), "so the rows were sorted");
   }
 
   void gapsAndRepeatsAreKeptAndSaidButJitterAndBurstsAreNot() {

@@ -1,0 +1,31 @@
+#include "storage/file/large_memory.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <memory>
+
+namespace twinbench {
+namespace {
+
+void adviseWholePages(void* start, std::size_t bytes, int advice) {
+  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  if (std::align(page, page, start, bytes) != nullptr) {
+    madvise(start, bytes / page * page, advice);
+  }
+}
+
+}  // namespace
+
+void expectToFill(void* start, std::size_t bytes) {
+  constexpr std::size_t large = 1 << 24;
+  if (bytes >= large) {
+    adviseWholePages(start, bytes, MADV_HUGEPAGE);
+  }
+}
+
+void giveBack(std::string_view bytes) {
+  adviseWholePages(const_cast<char*>(bytes.data()), bytes.size(), MADV_DONTNEED);
+}
+
+}  // namespace twinbench
