@@ -107,6 +107,7 @@ std::size_t readPlainNumber(std::string_view text, DecimalMark mark, double& val
 }
 
 std::optional<double> cellValue(std::string_view cell, DecimalMark mark) {
+  cell.remove_suffix(cell.ends_with(';') ? 1 : 0);  // So ODrive's logs, and MATLAB's matrices, end a row.
   if (double value = 0.0; !cell.empty() && readPlainNumber(cell, mark, value) == cell.size()) {
     return value;
   }

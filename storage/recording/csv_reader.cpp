@@ -70,13 +70,6 @@ bool isRemark(const CsvRow& row, const RecordedChannel& firstColumn) {
          std::none_of(row.cells.begin(), row.cells.end(), isNumberCell);
 }
 
-/// ODrive's logs, and matrices as MATLAB prints them, end each row with a semicolon.
-void dropRowEnd(std::string_view& lastCell) {
-  if (lastCell.ends_with(';') && cellValue(lastCell.substr(0, lastCell.size() - 1), DecimalMark::Point)) {
-    lastCell.remove_suffix(1);
-  }
-}
-
 /// Tells of the way through the text, and hands back what lies behind in large pieces.
 class Pace {
  public:
@@ -130,7 +123,6 @@ void readRows(std::string_view text, const CsvLayout& layout, Pace pace, Recordi
     if (row.line < layout.firstDataLine || row.isComment || row.cells == layout.headings) {
       continue;
     }
-    dropRowEnd(row.cells.back());
     if (isRemark(row, columns.front().channel())) {
       remarks.add(row.line);
     } else if (row.cells.size() < fullWidth && !row.isTerminated) {

@@ -33,6 +33,10 @@ void addPart(const Recording& part, const RecordingClock& clock, RecordingSummar
       clock.time ? &findChannel(part, clock.time->channel) : detectTimeChannel(part);
   for (const RecordedChannel& channel : part.channels) {
     const ChannelSummary figures = summaryOf(channel, timeline);
+    if (figures.samples == 0 &&
+        channel.firstUnreadableText.find_first_of("0123456789") != std::string::npos) {
+      summary.warnings.push_back(describeUnreadable(channel) + ", so the channel is left out");
+    }
     if (figures.samples == 0 || (&channel == time && !clock.rate)) {
       continue;
     }

@@ -150,6 +150,11 @@ class SignalsTest : public QObject {
     QCOMPARE(warnings, "");
   }
 
+  void aColumnOfUnreadableNumbersIsNamedButOneOfWordsIsNot() {
+    QCOMPARE(join(summarise(readRecording("t,q,state\n0,(1.5),ok\n"), {}).warnings),
+             "line 2: \"(1.5)\" in channel \"q\" is not a number, so the channel is left out");
+  }
+
   void plotJugglersOwnTimeWins() {
     const Recording recording = readRecording(
         "__time,/a/time_from_start,/a/q[0],/b/"
