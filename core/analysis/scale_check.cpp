@@ -28,9 +28,23 @@ std::optional<double> settledValue(std::vector<double> values) {
   return *high - *low < 0.2 * std::abs(mean) ? std::optional(mean) : std::nullopt;
 }
 
+/// Some of the measured values, each after the command that was in force.
+std::pair<std::vector<double>, std::vector<double>> pairsOf(const Series& commanded, const Series& measured) {
+  std::vector<double> commands;
+  std::vector<double> values;
+  for (std::size_t i = 0; i < measured.size(); i += measured.size() / mostSamples + 1) {
+    const auto after = std::upper_bound(commanded.time.begin(), commanded.time.end(), measured.time[i]);
+    if (after != commanded.time.begin() && !std::isnan(measured.value[i])) {
+      commands.push_back(commanded.value[after - commanded.time.begin() - 1]);
+      values.push_back(measured.value[i]);
+    }
+  }
+  return {commands, values};
+}
+
 struct MixUp {
   double factor;
-  const char* cause;
+  std::string cause;
 };
 
 std::vector<MixUp> mixUpsOf(Quantity quantity, Motion motion, double gearRatio) {
@@ -45,6 +59,9 @@ std::vector<MixUp> mixUpsOf(Quantity quantity, Motion motion, double gearRatio) 
     known.push_back({60 / turn, "rpm and rad/s"});
   }
   if (gearRatio >= 2) {  // A smaller one is within what poor tracking gives.
+    for (MixUp both : std::vector(known)) {
+      known.push_back({both.factor * gearRatio, both.cause.append(", on the motor's side")});
+    }
     known.push_back({gearRatio, "the motor's side of the gear and the joint's"});
   }
   return known;
@@ -53,15 +70,7 @@ std::vector<MixUp> mixUpsOf(Quantity quantity, Motion motion, double gearRatio) 
 }  // namespace
 
 std::optional<double> scaleBetween(const Series& commanded, const Series& measured) {
-  std::vector<double> commands;
-  std::vector<double> values;
-  for (std::size_t i = 0; i < measured.size(); i += measured.size() / mostSamples + 1) {
-    const auto after = std::upper_bound(commanded.time.begin(), commanded.time.end(), measured.time[i]);
-    if (after != commanded.time.begin() && !std::isnan(measured.value[i])) {
-      commands.push_back(commanded.value[after - commanded.time.begin() - 1]);
-      values.push_back(measured.value[i]);
-    }
-  }
+  const auto [commands, values] = pairsOf(commanded, measured);
   if (values.size() < 3) {
     return std::nullopt;
   }
@@ -81,6 +90,17 @@ std::optional<double> scaleBetween(const Series& commanded, const Series& measur
   }
   const bool isCopy = std::abs(shared) > leastCorrelation * std::sqrt(ofCommands * ofValues);
   return isCopy ? std::optional(std::copysign(std::sqrt(ofValues / ofCommands), shared)) : std::nullopt;
+}
+
+long turnsBetween(const Series& commanded, const Series& measured) {
+  const auto [commands, values] = pairsOf(commanded, measured);
+  std::vector<double> turns(values.size());
+  std::transform(values.begin(), values.end(), commands.begin(), turns.begin(),
+                 [](double value, double command) { return (value - command) / (2 * std::numbers::pi); });
+  const double whole = turns.empty() ? 0.0 : std::round(meanOf(turns));
+  const auto near =
+      std::count_if(turns.begin(), turns.end(), [&](double each) { return std::abs(each - whole) < 0.05; });
+  return 4 * near > 3 * std::ssize(turns) ? std::lround(whole) : 0;
 }
 
 std::string explainScale(double factor, Quantity quantity, Motion motion, double gearRatio) {

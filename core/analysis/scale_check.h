@@ -12,6 +12,9 @@ namespace twinbench {
 /// is no copy: the two correlate by less than 0.9, or a constant command meets a signal that does not settle.
 std::optional<double> scaleBetween(const Series& commanded, const Series& measured);
 
+/// The whole turns by which a measured angle lies above its command for most of the time.
+long turnsBetween(const Series& commanded, const Series& measured);
+
 /// What such a factor suggests was mixed up, as a sentence with the `scale` that would undo it. Empty unless
 /// it is within 12 % of −1, or its size of a conversion of units, of the gear ratio, or of their inverses.
 std::string explainScale(double factor, Quantity quantity, Motion motion, double gearRatio);

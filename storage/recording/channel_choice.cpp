@@ -34,8 +34,15 @@ const RecordedChannel* lookUpChannel(const Recording& recording, const std::stri
       return found.front();
     }
     if (found.size() > 1 && matches != hasAlias) {
-      throw InputError(fmt::format("{} columns are called {}; give the whole heading, or rename one",
-                                   found.size(), inQuotes(name)));
+      throw InputError(fmt::format(
+          "{} columns are called {}; give the whole heading, or rename one, or number it as in {}",
+          found.size(), inQuotes(name), inQuotes(name + " (1)")));
+    }
+  }
+  int number = 0;
+  for (const RecordedChannel* channel : channelsOf(recording)) {
+    if (name.starts_with(channel->name + " (") && name == fmt::format("{} ({})", channel->name, ++number)) {
+      return channel;
     }
   }
   return nullptr;

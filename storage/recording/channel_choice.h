@@ -20,7 +20,8 @@ struct ChannelChoice {
   bool operator==(const ChannelChoice&) const = default;
 };
 
-/// By its name or its whole heading, in any letter case if that is unambiguous. Throws InputError.
+/// By its name or its whole heading, in any letter case if that is unambiguous. "q (2)" is the second that
+/// is called "q". Throws InputError.
 const RecordedChannel& findChannel(const Recording& recording, const std::string& name);
 
 /// The same, but null if there is none.

@@ -70,11 +70,12 @@ std::string unstatedUnit(const RecordedChannel& channel, double step, bool named
   if (*first <= latestEpochSeconds) {
     // Spreadsheets count days from 1900, so a second is a step of 1.2e-5.
     const bool dated = lowerCase(channel.name).find("date") != std::string::npos;
-    if (*first > 36'526 && *first < 73'051 && (dated || (step > 0 && step < 2e-5))) {
+    const bool ofMatlab = *first > 730'486 && *first < 767'011;  // It counts them from the year 0.
+    if (((*first > 36'526 && *first < 73'051) || ofMatlab) && (dated || (step > 0 && step < 2e-5))) {
       warnings.push_back(
-          fmt::format("channel {} is taken as seconds, but looks like a spreadsheet's dates. If it is, give "
+          fmt::format("channel {} is taken as seconds, but looks like {} dates. If it is, give "
                       "it `scale = 86400`",
-                      inQuotes(channel.name)));
+                      inQuotes(channel.name), ofMatlab ? "MATLAB's" : "a spreadsheet's"));
     }
     return {};
   }

@@ -67,6 +67,28 @@ bool isUnitsRow(const Sampled& row, const Sampled& above) {
          2 * static_cast<std::size_t>(units) >= row.filled;
 }
 
+/// The numbers from row `next` on, in all and in the fullest row. There are none for a `candidate` header
+/// that is only a title, or the first of some keys and values above the real one.
+std::pair<std::size_t, std::size_t> countBelow(const std::vector<Sampled>& rows, std::size_t candidate,
+                                               std::size_t next) {
+  std::size_t numbers = 0;
+  std::size_t widest = 0;
+  bool keyed = true;  // Each row so far starts with a word.
+  std::size_t beforeOtherWords = 0;
+  for (std::size_t j = next; j < rows.size(); ++j) {
+    if (rows[j].isData()) {
+      numbers += rows[j].numbers;
+      widest = std::max(widest, rows[j].numbers);
+      keyed = keyed && !cellValue(rows[j].cells.front(), DecimalMark::Point) && !startsWithClockTime(rows[j]);
+    } else if (!rows[j].isComment && rows[j].filled > 1 && numbers == 0) {
+      break;
+    } else if (!rows[j].isComment && rows[j].filled > 1 && keyed && rows[j].cells != rows[candidate].cells) {
+      beforeOtherWords = numbers;
+    }
+  }
+  return {beforeOtherWords > 0 && numbers > 2 * beforeOtherWords ? 0 : numbers, widest};
+}
+
 /// The header is the row of words that the most numbers follow. Titles above it may hold numbers too.
 void findHeader(const std::vector<Sampled>& rows, CsvLayout& layout) {
   std::size_t mostNumbers = 0;
@@ -77,16 +99,7 @@ void findHeader(const std::vector<Sampled>& rows, CsvLayout& layout) {
     std::size_t next = i + 1;
     const bool hasUnits = next < rows.size() && rows[next].numbers == 0 && isUnitsRow(rows[next], rows[i]);
     next += hasUnits ? 1 : 0;
-    std::size_t numbers = 0;
-    std::size_t widest = 0;
-    for (std::size_t j = next; j < rows.size(); ++j) {
-      if (rows[j].isData()) {
-        numbers += rows[j].numbers;
-        widest = std::max(widest, rows[j].numbers);
-      } else if (numbers == 0 && !rows[j].isComment && rows[j].filled > 1) {
-        break;  // More words come first, so these are a title.
-      }
-    }
+    const auto [numbers, widest] = countBelow(rows, i, next);
     const bool fits = rows[i].isComment ? rows[i].filled >= widest : 2 * rows[i].filled > widest;
     const bool replacesComment = numbers == mostNumbers && rows[i].filled > layout.headings.size();
     if (fits && numbers > 0 && (numbers > mostNumbers || replacesComment)) {
@@ -94,6 +107,20 @@ void findHeader(const std::vector<Sampled>& rows, CsvLayout& layout) {
       layout.headings = rows[i].cells;
       layout.units = hasUnits ? rows[i + 1].cells : std::vector<std::string_view>();
       layout.firstDataLine = rows[next].line;
+    }
+  }
+}
+
+void settleMarks(const std::vector<std::optional<DecimalMark>>& known, std::optional<DecimalMark> anywhere,
+                 const std::vector<std::string>& doubts, CsvLayout& layout) {
+  for (std::size_t i = 0; i < known.size(); ++i) {
+    layout.marks[i] = known[i].value_or(anywhere.value_or(DecimalMark::Point));
+    if (!anywhere && !doubts[i].empty()) {
+      throw InputError(doubts[i] + "; save it with decimal points");
+    }
+    if (!known[i] && !doubts[i].empty() && anywhere == DecimalMark::Point) {
+      layout.warnings.push_back(doubts[i] +
+                                ". It is read as thousands, since another column has decimal points");
     }
   }
 }
@@ -106,25 +133,21 @@ void findDecimalMarks(std::string_view text, CsvLayout& layout) {
   }
   std::vector<std::optional<DecimalMark>> known(layout.columns);
   std::optional<DecimalMark> anywhere;
-  std::string doubt;
+  std::vector<std::string> doubts(layout.columns);
   CsvRows reader(text, layout.delimiter);
   for (CsvRow row; std::count(known.begin(), known.end(), std::nullopt) > 0 && reader.next(row);) {
     const bool isData = row.line >= layout.firstDataLine && !row.isComment;
     for (std::size_t i = 0; isData && i < std::min(row.cells.size(), known.size()); ++i) {
       known[i] = known[i] ? known[i] : decimalMarkOf(row.cells[i]);
       anywhere = anywhere ? anywhere : known[i];
-      if (doubt.empty() && row.cells[i].find(',') != std::string_view::npos && isNumberCell(row.cells[i])) {
-        doubt = fmt::format("line {}: {}", row.line, inQuotes(row.cells[i]));
+      if (!known[i] && doubts[i].empty() && row.cells[i].find(',') != std::string_view::npos &&
+          isNumberCell(row.cells[i])) {
+        doubts[i] = fmt::format("line {}: {} may have a decimal comma or a thousands separator", row.line,
+                                inQuotes(row.cells[i]));
       }
     }
   }
-  if (!anywhere && !doubt.empty()) {
-    throw InputError(doubt +
-                     " may have a decimal comma or a thousands separator; save it with decimal points");
-  }
-  for (std::size_t i = 0; i < known.size(); ++i) {
-    layout.marks[i] = known[i].value_or(anywhere.value_or(DecimalMark::Point));
-  }
+  settleMarks(known, anywhere, doubts, layout);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/error.h"
 #include "storage/recording/csv_cells.h"
 
 namespace twinbench {
@@ -18,6 +19,7 @@ struct CsvLayout {
   std::vector<DecimalMark> marks;          ///< For each column.
   bool synthetic = false;                  ///< A line above the data starts with the word "synthetic".
   std::vector<std::string_view> preamble;  ///< The cells of the lines above the data.
+  Warnings warnings;
 };
 
 /// Finds the delimiter, the header among any titles and comments, and the decimal marks.

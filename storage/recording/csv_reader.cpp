@@ -70,6 +70,20 @@ bool isRemark(const CsvRow& row, const RecordedChannel& firstColumn) {
          std::none_of(row.cells.begin(), row.cells.end(), isNumberCell);
 }
 
+/// Whether it is a header that has one of the first header's names, but is not the same.
+bool startsAnotherTable(const CsvRow& row, const CsvLayout& layout) {
+  bool shares = false;
+  bool differs = false;
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    const std::string_view cell = row.cells[i];
+    shares = shares || (!cell.empty() && std::find(layout.headings.begin(), layout.headings.end(), cell) !=
+                                             layout.headings.end());
+    differs = differs || (!cell.empty() &&
+                          (i >= layout.headings.size() || lowerCase(cell) != lowerCase(layout.headings[i])));
+  }
+  return shares && differs && std::none_of(row.cells.begin(), row.cells.end(), isNumberCell);
+}
+
 /// Tells of the way through the text, and hands back what lies behind in large pieces.
 class Pace {
  public:
@@ -123,7 +137,13 @@ void readRows(std::string_view text, const CsvLayout& layout, Pace pace, Recordi
     if (row.line < layout.firstDataLine || row.isComment || row.cells == layout.headings) {
       continue;
     }
-    if (isRemark(row, columns.front().channel())) {
+    const bool remark = isRemark(row, columns.front().channel());
+    if (remark && recording.rows() > 0 && startsAnotherTable(row, layout)) {
+      recording.warnings.push_back(fmt::format(
+          "line {}: another table starts here, with other columns, so the rest is left out", row.line));
+      break;
+    }
+    if (remark) {
       remarks.add(row.line);
     } else if (row.cells.size() < fullWidth && !row.isTerminated) {
       recording.warnings.push_back(
@@ -155,7 +175,7 @@ Recording readDecodedCsv(std::string_view text, const ReadProgress& progress,
     throw InputError("is empty");
   }
   const CsvLayout layout = detectLayout(text);
-  Recording recording{.synthetic = layout.synthetic};
+  Recording recording{.synthetic = layout.synthetic, .warnings = layout.warnings};
   readRows(text, layout, Pace(text, progress, finished), recording);
 
   // A delimiter at the end of each line makes a column that is not one.

@@ -36,7 +36,13 @@ Recording readText(std::string_view bytes, bool consumes, const ReadProgress& pr
   if (inPlace && !looksLikeTwinCat(*inPlace) && !looksLikeJson(*inPlace)) {
     return readDecodedCsv(*inPlace, progress, consumes ? giveBack : nullptr);
   }
-  std::string text = decodeText(bytes);
+  std::string text;
+  try {
+    text = decodeText(bytes);
+  } catch (const InputError& error) {
+    throw InputError(error.what() +
+                     std::string(", nor a workbook, a ROS 2 bag or a MAT file of version 5 or later"));
+  }
   if (consumes) {
     giveBack(bytes);
   }

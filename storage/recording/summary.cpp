@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/base/text.h"
 #include "storage/recording/parts.h"
 #include "storage/recording/recorded_signals.h"
 
@@ -34,7 +35,7 @@ void addPart(const Recording& part, const RecordingClock& clock, RecordingSummar
   for (const RecordedChannel& channel : part.channels) {
     const ChannelSummary figures = summaryOf(channel, timeline);
     if (figures.samples == 0 &&
-        channel.firstUnreadableText.find_first_of("0123456789") != std::string::npos) {
+        channel.firstUnreadableText.find_first_of("=0123456789") != std::string::npos) {
       summary.warnings.push_back(describeUnreadable(channel) + ", so the channel is left out");
     }
     if (figures.samples == 0 || (&channel == time && !clock.rate)) {
@@ -72,6 +73,10 @@ RecordingSummary summarise(const Recording& recording, const RecordingClock& clo
   std::size_t longestRead = 0;
   for (const Recording* part : partsOf(recording)) {
     const RecordingClock own = clockWithin(recording, *part, clock);
+    if (clock.time && !own.time && !clock.rate && part->clock) {
+      addUnique(summary.warnings, {"channels that are not sampled with " + inQuotes(clock.time->channel) +
+                                   " keep their own clocks"});
+    }
     try {
       addPart(*part, own, summary);
       longestRead = std::max(longestRead, part->rows());

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/text.h"
 #include "storage/recording/clock_channel.h"
@@ -39,6 +40,41 @@ int timeLikeness(const RecordedChannel& channel) {
   return isUnitOfKind(channel.unit, "s") ? 2 : 0;
 }
 
+/// From its first value to its last, if nine steps in ten go forwards; otherwise 0.
+double spanIfRising(const RecordedChannel& channel) {
+  const std::vector<double> values = Series{channel.values, channel.values}.withoutMissing().value;
+  std::size_t forwards = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    forwards += values[i] > values[i - 1] ? 1 : 0;
+  }
+  return forwards > 0 && 10 * forwards >= 9 * (values.size() - 1) ? values.back() - values.front() : 0.0;
+}
+
+/// A capital T is as often a torque or a temperature, so it gives way to a rising channel that is called t
+/// or is in seconds.
+bool givesWay(const RecordedChannel& channel, const Recording& recording) {
+  return channel.name == "T" && channel.unit.empty() &&
+         std::any_of(recording.channels.begin(), recording.channels.end(), [](const RecordedChannel& other) {
+           return (other.name == "t" || isUnitOfKind(other.unit, "s")) && spanIfRising(other) > 0;
+         });
+}
+
+/// Tables that were put side by side each have their own time, which nothing else would show.
+void warnOfSecondClock(const Recording& recording, const RecordedChannel& time, Warnings& warnings) {
+  for (const RecordedChannel& other : recording.channels) {
+    const bool mayBe = &other != &time && other.name != "T" && other.unit == time.unit &&
+                       (timeLikeness(other) > 0 || isNumberedTime(other.name));
+    if (const double span = mayBe ? spanIfRising(other) : 0.0;
+        span > 0 && std::abs(spanIfRising(time) / span - 1) > 0.05) {
+      warnings.push_back(
+          fmt::format("channel {} looks like a second clock, but every channel is put on {}. For those that "
+                      "are on it, name it as the `time`",
+                      inQuotes(other.name), inQuotes(time.name)));
+      return;
+    }
+  }
+}
+
 ClockReading clockOf(const Recording& recording, const RecordingClock& clock, Warnings& warnings) {
   if (clock.rate) {
     std::vector<double> stamps(recording.rows());
@@ -54,8 +90,12 @@ ClockReading clockOf(const Recording& recording, const RecordingClock& clock, Wa
   if (detected == nullptr) {
     throw InputError(
         "no channel is clearly the time. Name one with `time`, or give the sampling `rate` in Hz. " +
+        (recording.name.empty()
+             ? ""
+             : fmt::format("No clock has {} samples, as {} has. ", recording.rows(), recording.name)) +
         suggestion("", namesOf(recording.channels)));
   }
+  warnOfSecondClock(recording, *detected, warnings);
   return readClock(recording, {.channel = detected->heading.empty() ? detected->name : detected->heading},
                    false, warnings);
 }
@@ -90,6 +130,10 @@ void pickRun(const RecordingClock& clock, std::vector<std::size_t>& rows, const 
 
 }  // namespace
 
+bool isNumberedTime(std::string_view name) {
+  return name.size() > 1 && name[0] == 't' && name.find_first_of("_{0123456789") == 1;
+}
+
 const RecordedChannel* detectTimeChannel(const Recording& recording) {
   if (recording.clock) {
     return &recording.channels.at(*recording.clock);
@@ -97,7 +141,8 @@ const RecordedChannel* detectTimeChannel(const Recording& recording) {
   const RecordedChannel* best = nullptr;
   int bestLikeness = 0;
   for (const RecordedChannel& channel : recording.channels) {
-    if (const int likeness = timeLikeness(channel); likeness >= bestLikeness) {
+    if (const int likeness = givesWay(channel, recording) ? 0 : timeLikeness(channel);
+        likeness >= bestLikeness) {
       best = likeness > bestLikeness ? &channel : nullptr;
       bestLikeness = likeness;
     }

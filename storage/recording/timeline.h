@@ -37,6 +37,9 @@ struct Timeline {
 /// The channel that holds the time, going by names and units. Null if there is none, or no clear winner.
 const RecordedChannel* detectTimeChannel(const Recording& recording);
 
+/// Whether it is called as one of several clocks may be: "t2", "t_slow" or "t{2}".
+bool isNumberedTime(std::string_view name);
+
 /// One more than the times that the clock restarts; 1 if it cannot be read.
 int countRuns(const Recording& recording, const RecordingClock& clock);
 

@@ -45,7 +45,7 @@ struct Steps {
       nearby = std::max(nearby, ordinary(i));
     }
     if (nearby > 0 && nearby < turn / 20) {
-      return left <= 3 * nearby;
+      return left <= std::max(3 * nearby, turn / 50);  // Noise at the wrap leaves few ordinary steps.
     }
     if (nearby == 0) {
       return finest < turn / 200 && left > finest / 2 && left < 3 * finest;  // A last digit that flickers.

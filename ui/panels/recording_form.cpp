@@ -199,8 +199,18 @@ std::optional<ChannelChoice> RecordingForm::choiceIn(const Row& row) const {
     return std::nullopt;
   }
   const RecordedChannel& channel = *channels_.at(row.channel->currentIndex() - 1);
-  return ChannelChoice{channel.heading.empty() ? channel.name : channel.heading,
-                       row.unit->text().trimmed().toStdString(), numberIn(row.scale, "", 1)};
+  std::string name = channel.heading.empty() ? channel.name : channel.heading;
+  const auto countTo = [&](auto end, std::string RecordedChannel::*word) {
+    return std::count_if(channels_.begin(), end,
+                         [&](const RecordedChannel* other) { return other->*word == channel.*word; });
+  };
+  if (countTo(channels_.end(), channel.heading.empty() ? &RecordedChannel::name : &RecordedChannel::heading) >
+      1) {
+    name = channel.name + " (" +
+           std::to_string(countTo(channels_.begin() + row.channel->currentIndex(), &RecordedChannel::name)) +
+           ')';
+  }
+  return ChannelChoice{name, row.unit->text().trimmed().toStdString(), numberIn(row.scale, "", 1)};
 }
 
 RecordingClock RecordingForm::chosenClock() const {

@@ -34,6 +34,19 @@ void addAttribute(hid_t object, const char* key, hid_t type, hid_t space, const 
   H5Awrite(Handle(H5Acreate2(object, key, type, space, H5P_DEFAULT, H5P_DEFAULT)), type, data);
 }
 
+void addClass(hid_t object, const std::string& name) {
+  addAttribute(object, classKey, Handle(stringType(name.size())), Handle(H5Screate(H5S_SCALAR)), name.data());
+}
+
+/// HDF5 converts any number to a double as it is read.
+void supplyClass(hid_t object) {
+  const bool isGroup = H5Iget_type(object) == H5I_GROUP;
+  const H5T_class_t kind = isGroup ? H5T_NO_CLASS : H5Tget_class(Handle(H5Dget_type(object)));
+  if (isGroup || kind == H5T_FLOAT || kind == H5T_INTEGER) {
+    addClass(object, isGroup ? "struct" : "double");
+  }
+}
+
 void restateClass(hid_t object) {
   std::string name(64, '\0');
   {
@@ -45,8 +58,7 @@ void restateClass(hid_t object) {
     }
   }
   H5Adelete(object, classKey);
-  addAttribute(object, classKey, Handle(stringType(name.find('\0'))), Handle(H5Screate(H5S_SCALAR)),
-               name.data());
+  addClass(object, name.substr(0, name.find('\0')));
 }
 
 herr_t collectName(hid_t /*group*/, const char* name, const H5L_info_t* link, void* names) {
@@ -75,6 +87,9 @@ herr_t repairObject(hid_t file, const char* name, const H5L_info_t* link, void* 
     return 0;
   }
   const Handle object(H5Oopen(file, name, H5P_DEFAULT));
+  if (H5Aexists(object, classKey) == 0 && *name != '#') {
+    supplyClass(object);
+  }
   if (H5Aexists(object, classKey) > 0) {
     restateClass(object);
     if (H5Iget_type(object) == H5I_GROUP && H5Aexists(object, fieldsKey) == 0) {

@@ -16,6 +16,7 @@ namespace {
 
 constexpr int deepestNesting = 32;
 constexpr std::size_t mostArrays = 100'000;
+constexpr std::size_t mostLabels = 1000;  // More texts side by side are samples.
 constexpr std::size_t longestText = 256;
 
 /// matio reports some faults only to its log.
@@ -230,7 +231,7 @@ class Extractor {
       return element == nullptr || element->class_type == MAT_C_CHAR;
     };
     if (width == 0 || std::all_of(elements.begin(), elements.end(), isText)) {
-      return true;
+      return elements.size() > mostLabels;
     }
     if (width >= elements.size()) {
       return false;

@@ -28,12 +28,20 @@ std::string leafOf(const std::string& path) {
   return path.substr(path.rfind('.') + 1);
 }
 
-/// A vector that is called as the time is. `tout` is Simulink's.
+/// A vector that is called as a time is. `tout` is Simulink's. A capital T may be anything.
 bool isClock(const Array& array) {
   const Heading heading = parseHeading(leafOf(array.path));
+  const bool rises = std::is_sorted(array.numbers.begin(), array.numbers.end()) &&
+                     (array.numbers.empty() || array.numbers.front() < array.numbers.back());
   return array.size.size() == 1 &&
-         (heading.name == "tout" ||
+         (heading.name == "tout" || (isNumberedTime(heading.name) && rises) ||
           detectTimeChannel({.channels = {{.name = heading.name, .unit = heading.unit}}}) != nullptr);
+}
+
+/// What a clock's name has beyond the word: "2" for "t2", "_slow" for "time_slow".
+std::string tagOf(const std::string& path) {
+  const std::string leaf = leafOf(path);
+  return isNumberedTime(leaf) ? leaf.substr(1) : lowerCase(leaf).starts_with("time") ? leaf.substr(4) : "";
 }
 
 /// Sorts a file's arrays into parts. An array goes with the nearest clock of its length, in its own struct or
@@ -48,10 +56,11 @@ class Assembly {
       } else if (isSignal(array)) {
         variables.insert(array.path.substr(0, array.path.find_first_of(".({")));
         if (isClock(array)) {
-          clocks_.emplace(parentOf(array.path), array.size.front());
+          clocks_[{parentOf(array.path), array.size.front()}].push_back(array.path);
         }
       }
     }
+    dropCapitalTs();
     sharedStart_ = variables.size() == 1 ? *variables.begin() + '.' : "";
   }
 
@@ -62,7 +71,8 @@ class Assembly {
 
   void add(Array array) {
     const auto [scope, rows] = homeOf(array);
-    const auto [entry, isNew] = indices_.try_emplace({scope, rows}, parts_.size());
+    const auto [entry, isNew] =
+        indices_.try_emplace({scope, rows, tagFor(array.path, {scope, rows})}, parts_.size());
     if (isNew) {
       const std::string name = scope.empty() ? array.path : scope;
       parts_.push_back({.lines = countedRows(rows), .name = name, .rowWord = "sample"});
@@ -98,8 +108,39 @@ class Assembly {
   }
 
  private:
+  using Home = std::pair<std::string, std::size_t>;
+
+  /// Those that have another clock of their length anywhere.
+  void dropCapitalTs() {
+    std::set<std::size_t> lengths;
+    for (const auto& [home, paths] : clocks_) {
+      if (std::any_of(paths.begin(), paths.end(),
+                      [](const std::string& path) { return leafOf(path) != "T"; })) {
+        lengths.insert(home.second);
+      }
+    }
+    for (auto& entry : clocks_) {
+      std::erase_if(entry.second, [&](const std::string& path) {
+        return leafOf(path) == "T" && lengths.contains(entry.first.second);
+      });
+    }
+    std::erase_if(clocks_, [](const auto& entry) { return entry.second.empty(); });
+  }
+
+  /// Of several clocks in one home, "q2" goes with "t2".
+  [[nodiscard]] std::string tagFor(const std::string& path, const Home& home) const {
+    const auto clocks = clocks_.find(home);
+    for (std::size_t i = 0; clocks != clocks_.end() && clocks->second.size() > 1 && i < clocks->second.size();
+         ++i) {
+      if (std::string tag = tagOf(clocks->second[i]); !tag.empty() && path.ends_with(tag)) {
+        return tag;
+      }
+    }
+    return {};
+  }
+
   /// The struct whose clock it is on, and its number of samples. Those lie along its first or last dimension.
-  [[nodiscard]] std::pair<std::string, std::size_t> homeOf(const Array& array) const {
+  [[nodiscard]] Home homeOf(const Array& array) const {
     for (std::string scope = parentOf(array.path);; scope = parentOf(scope)) {
       for (const std::size_t rows : {array.size.front(), array.size.back()}) {
         if (clocks_.contains({scope, rows})) {
@@ -112,51 +153,69 @@ class Assembly {
     }
     const std::size_t rows = std::max(array.size.front(), array.size.back());
     // A struct with no clock may have one beside it, in a struct of its own.
-    const auto fits = [&](const auto& clock) { return clock.second == rows; };
+    const auto fits = [&](const auto& clock) { return clock.first.second == rows; };
     const bool oneFits = std::count_if(clocks_.begin(), clocks_.end(), fits) == 1;
-    return oneFits ? *std::find_if(clocks_.begin(), clocks_.end(), fits) : std::pair(std::string(), rows);
+    return oneFits ? std::find_if(clocks_.begin(), clocks_.end(), fits)->first
+                   : std::pair(std::string(), rows);
   }
 
-  [[nodiscard]] std::string textAt(const std::string& path) const {
-    const auto found = texts_.find(path);
-    return found == texts_.end() ? "" : std::string(trim(found->second));
+  /// The first of these that is there.
+  [[nodiscard]] std::string textAt(const std::vector<std::string>& paths) const {
+    for (const std::string& path : paths) {
+      if (const auto found = texts_.find(path); found != texts_.end()) {
+        return std::string(trim(found->second));
+      }
+    }
+    return {};
   }
 
   [[nodiscard]] RecordedChannel describe(const std::string& path, const std::string& column) const {
+    const std::string parent = parentOf(path);
+    const std::string leaf = leafOf(path);
     std::string name = path.starts_with(sharedStart_) ? path.substr(sharedStart_.size()) : path;
-    std::string unit = textAt("units." + path);
-    if (leafOf(path) == "values" && leafOf(parentOf(path)).starts_with("signals")) {
-      std::string label = textAt(parentOf(path) + ".label");
+    std::string unit = textAt({"units." + path, parent + ".units." + leaf, "units." + name});
+    if (leaf == "values" ||
+        lowerCase(leaf) == "data") {  // A struct for each signal, as Simulink and dSPACE write.
+      std::string label = textAt({parent + ".label", parent + ".Name", parent + ".name"});
       // Simulink puts a name that it has carried along a line in angle brackets.
-      label = label.size() > 2 && label.front() == '<' && label.back() == '>'
-                  ? label.substr(1, label.size() - 2)
-                  : label;
-      const bool isOnly = leafOf(parentOf(path)) == "signals" && !parentOf(parentOf(path)).empty();
-      name = !label.empty() ? label : isOnly ? parentOf(parentOf(path)) : parentOf(name);
+      label = label.starts_with('<') && label.ends_with('>') ? label.substr(1, label.size() - 2) : label;
+      if (label.empty() && leafOf(parent).starts_with("signals")) {
+        label = leafOf(parent) == "signals" && !parentOf(parent).empty() ? parentOf(parent) : parentOf(name);
+      }
+      name = label.empty() ? name : label;
+      unit = unit.empty() ? textAt({parent + ".Unit", parent + ".unit", parent + ".units"}) : unit;
     }
     const Heading heading = parseHeading(name);
     return {.name = heading.name + column,
             .heading = path + column,
             .unit = unit.empty() ? heading.unit : unit,
-            .aliases = {leafOf(path) + column}};
+            .aliases = {leaf + column}};
   }
 
-  /// By the fields' own names, since "log.t" is no name of a time.
-  static void settleClock(Recording& part) {
+  /// Among its clocks, by the fields' own names, since "log.t" is no name of a time.
+  void settleClock(Recording& part) const {
     Recording leaves;
-    for (const RecordedChannel& channel : part.channels) {
-      const std::string& leaf = channel.aliases.front();
-      leaves.channels.push_back({.name = leaf == "tout" ? "seconds" : leaf, .unit = channel.unit});
+    std::vector<std::size_t> indices;
+    for (std::size_t i = 0; i < part.channels.size(); ++i) {
+      const RecordedChannel& channel = part.channels[i];
+      const auto clocks = clocks_.find({parentOf(channel.heading), part.rows()});
+      if (clocks != clocks_.end() &&
+          std::count(clocks->second.begin(), clocks->second.end(), channel.heading) > 0) {
+        leaves.channels.push_back(
+            {.name = channel.aliases.front() == "tout" ? "seconds" : channel.aliases.front()});
+        indices.push_back(i);
+      }
     }
-    if (const RecordedChannel* time = detectTimeChannel(leaves)) {
-      part.clock = time - leaves.channels.data();
+    if (const RecordedChannel* time =
+            indices.size() == 1 ? leaves.channels.data() : detectTimeChannel(leaves)) {
+      part.clock = indices[time - leaves.channels.data()];
     }
   }
 
   std::map<std::string, std::string> texts_;
-  std::set<std::pair<std::string, std::size_t>> clocks_;
+  std::map<Home, std::vector<std::string>> clocks_;  ///< Their paths.
   std::string sharedStart_;  ///< Left out of the names, if one struct holds all the signals.
-  std::map<std::pair<std::string, std::size_t>, std::size_t> indices_;
+  std::map<std::tuple<std::string, std::size_t, std::string>, std::size_t> indices_;
   std::vector<Recording> parts_;
 };
 

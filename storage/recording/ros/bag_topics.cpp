@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
 #include "core/base/text.h"
@@ -47,6 +48,18 @@ std::vector<CdrDecoder> decodersFor(const TopicInfo& info) {
   return decoders;
 }
 
+void warnOfMovingElements(const Recording& part, Warnings& warnings) {
+  for (const RecordedChannel& channel : part.channels) {
+    const auto differ = [](double a, double b) { return a < b || a > b; };
+    if ((channel.name.ends_with("/id") || channel.name.ends_with("/motor_id")) &&
+        std::adjacent_find(channel.values.begin(), channel.values.end(), differ) != channel.values.end()) {
+      warnings.push_back(channel.name +
+                         " changes between messages, so the channels beside it may mix several devices");
+      return;
+    }
+  }
+}
+
 }  // namespace
 
 class BagTopics::Topic final : public ValueSink {
@@ -70,6 +83,10 @@ class BagTopics::Topic final : public ValueSink {
     }
     std::iter_swap(decoder, decoders_.begin());
     next_ = 0;
+    const std::string_view sender = decoders_.front().nameIn(message);
+    prefix_ = sender.empty() ? "" : '/' + std::string(sender);
+    onlyPrefix_ = lines_.empty() || onlyPrefix_ == prefix_ ? prefix_ : "";
+    wallClock_ = time / nanoseconds > nanoseconds;
     decoders_.front().decode(message, *this);
     lines_.push_back(messages_);
     clock_.add(Stamp{time / nanoseconds, static_cast<double>(time % nanoseconds) / nanoseconds});
@@ -80,11 +97,14 @@ class BagTopics::Topic final : public ValueSink {
   }
 
   void number(const std::string& path, const std::string& unit, double value) override {
-    put(path, unit, value);
+    put(prefix_.empty() ? path : prefix_ + path, unit, value);
   }
+
   void stamp(const std::string& path, const std::string& unit, const Stamp& value) override {
-    put(path, unit, value);
+    const bool neverSet = wallClock_ && value.rounded() == 0 && path.ends_with("header/stamp");
+    neverSet ? number(path, unit, std::nan("")) : put(prefix_ + path, unit, value);
   }
+
   void longArray(const std::string& path) override { longArray_ = longArray_.empty() ? path : longArray_; }
 
   /// Nothing if it has no numbers. `start` is the bag's, in ns.
@@ -99,13 +119,15 @@ class BagTopics::Topic final : public ValueSink {
     part.channels.push_back(clock_.finish());
     for (ChannelBuilder& column : columns_) {
       column.padTo(lines_.size());
-      part.channels.push_back(column.finish());
+      RecordedChannel& channel = part.channels.emplace_back(column.finish());
+      channel.name.erase(0, onlyPrefix_.size());  // One sender's name tells nothing apart.
     }
     for (RecordedChannel& channel : part.channels) {
       channel.aliases = {channel.name.substr(std::min<std::size_t>(1, channel.name.size()))};
       channel.name = name + printableName(channel.name);
       channel.lead = isUnitOfKind(channel.unit, "s") ? lead / conversionFactor(channel.unit, "s") : 0.0;
     }
+    warnOfMovingElements(part, warnings);
     part.lines = std::move(lines_);
     return part;
   }
@@ -175,6 +197,9 @@ class BagTopics::Topic final : public ValueSink {
   std::vector<ChannelBuilder> columns_;
   std::unordered_map<std::string, std::size_t> indices_;
   std::size_t next_ = 0;
+  std::string prefix_;      ///< The present message's own name, after a slash.
+  std::string onlyPrefix_;  ///< Empty unless every message has had it.
+  bool wallClock_ = false;  ///< The recorder counts from 1970, so a stamp of zero is none.
 };
 
 BagTopics::BagTopics() = default;

@@ -86,6 +86,19 @@ class CdrDecoder::Reader {
     }
   }
 
+  /// The name of the message that comes next; empty if it has none.
+  [[nodiscard]] std::string_view nameAhead(const Layout& layout) const {
+    const auto name = std::find_if(layout.members.begin(), layout.members.end(), isOwnName);
+    if (name == layout.members.end()) {
+      return {};
+    }
+    Reader ahead = *this;
+    for (auto member = layout.members.begin(); member != name; ++member) {
+      ahead.skipElements(*member, ahead.readCount(*member));
+    }
+    return ahead.readString();
+  }
+
  private:
   void align(std::size_t size) { cursor_.take((size - cursor_.position() % size) % size); }
 
@@ -156,25 +169,13 @@ class CdrDecoder::Walker {
   void walkNumbered(const Member& member, std::size_t index, const Names& names) {
     const std::size_t before = path_.size();
     if (member.shape != Shape::Single) {
-      const std::string_view name = member.kind == Kind::Message ? nameAhead(reader_.layoutOf(member)) : "";
+      const std::string_view name =
+          member.kind == Kind::Message ? reader_.nameAhead(reader_.layoutOf(member)) : "";
       name.empty() ? path_.append("[").append(std::to_string(index)).append("]")
                    : path_.append("/").append(name);
     }
     walkElement(member, names);
     path_.resize(before);
-  }
-
-  /// The name of the message that comes next; empty if it has none.
-  [[nodiscard]] std::string_view nameAhead(const Layout& layout) const {
-    const auto name = std::find_if(layout.members.begin(), layout.members.end(), isOwnName);
-    if (name == layout.members.end()) {
-      return {};
-    }
-    Reader ahead = reader_;
-    for (auto member = layout.members.begin(); member != name; ++member) {
-      ahead.skipElements(*member, ahead.readCount(*member));
-    }
-    return ahead.readString();
   }
 
   void walkElement(const Member& member, const Names& names) {
@@ -257,6 +258,10 @@ bool CdrDecoder::fits(std::string_view message) const {
   } catch (const DamagedData&) {
     return false;
   }
+}
+
+std::string_view CdrDecoder::nameIn(std::string_view message) const {
+  return Reader(*this, message).nameAhead(layouts_.front());
 }
 
 void CdrDecoder::decode(std::string_view message, ValueSink& sink) const {

@@ -32,7 +32,8 @@ class CdrDecoder {
   /// Whether `message` is a whole one of this type, and nothing more.
   [[nodiscard]] bool fits(std::string_view message) const;
 
-  /// `message` must fit.
+  /// These need a message that fits. Its name is empty unless it has a field for one.
+  [[nodiscard]] std::string_view nameIn(std::string_view message) const;
   void decode(std::string_view message, ValueSink& sink) const;
 
  private:

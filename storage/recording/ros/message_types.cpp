@@ -23,17 +23,19 @@ std::string_view takeUntil(std::string_view& text, std::string_view separators) 
   return trim(piece);
 }
 
-/// By ROS's convention a comment gives a unit in square brackets.
+/// By ROS's convention a comment gives a unit in square brackets, which start or end it.
 std::string unitIn(std::string_view comment) {
-  takeUntil(comment, "[");
+  const bool starts = takeUntil(comment, "[").empty();
   const bool closes = comment.find(']') != npos;
   const std::string_view unit = takeUntil(comment, "]");
   // "[m] or [rad]" is no one unit, and "[1]" is a footnote.
-  return closes && comment.find('[') == npos && unit != "1" && isUnit(unit) ? std::string(unit) : "";
+  const bool alone = starts ? comment.find('[') == npos : comment.find_first_not_of(" .\r") == npos;
+  return closes && alone && unit != "1" && isUnit(unit) ? std::string(unit) : "";
 }
 
 /// A line such as "float64[<=3] gains [1, 2]  # remark". Blank lines and constants add nothing.
-void addField(std::string_view line, std::string_view owner, std::vector<Field>& fields) {
+void addField(std::string_view line, std::string_view owner, std::vector<Field>& fields,
+              std::string_view commentAbove = {}) {
   std::string_view code = takeUntil(line, "#");
   if (code.empty()) {
     return;
@@ -48,7 +50,8 @@ void addField(std::string_view line, std::string_view owner, std::vector<Field>&
   if (name.empty() || (type.find('[') != npos && !type.ends_with(']'))) {
     throw InputError("its definition has the line " + whole + ", which is no field");
   }
-  Field& field = fields.emplace_back(Field{.name = std::string(name), .unit = unitIn(line)});
+  Field& field = fields.emplace_back(
+      Field{.name = std::string(name), .unit = unitIn(line.empty() ? commentAbove : line)});
   if (const std::size_t open = type.find('['); open != npos) {
     const std::string_view length = type.substr(open + 1, type.size() - open - 2);
     field.shape = length.empty() || length.starts_with('<') ? Shape::Sequence : Shape::Fixed;
@@ -141,12 +144,13 @@ std::size_t arrayLength(std::string_view digits) {
 Types parseMessages(std::string_view type, std::string_view text) {
   Types types;
   auto current = types.try_emplace(shortTypeName(type)).first;
-  while (!text.empty()) {
-    const std::string_view line = takeUntil(text, "\n");
+  for (std::string_view line; !text.empty();) {
+    const std::string_view commentAbove = line.starts_with('#') ? line.substr(1) : "";
+    line = takeUntil(text, "\n");
     if (line.starts_with("MSG:")) {
       current = types.insert_or_assign(shortTypeName(trim(line.substr(4))), std::vector<Field>()).first;
     } else if (!line.starts_with("==")) {
-      addField(line, current->first, current->second);
+      addField(line, current->first, current->second, commentAbove);
     }
   }
   settleHeaders(types);

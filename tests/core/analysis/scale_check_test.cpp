@@ -31,6 +31,12 @@ class ScaleCheckTest : public QObject {
     CHECK_CONTAINS(verdictOn(-1), "two directions");
   }
 
+  void wholeTurnsAndTwoMixUpsAtOnceAreNamed() {
+    CHECK_CONTAINS(verdictOn(9 * 57.3), "degrees and radians, on the motor's side");
+    QCOMPARE(turnsBetween({{0}, {0.5}}, {{0, 1, 2}, {6.7, 6.8, 6.8}}), 1);
+    QCOMPARE(turnsBetween({{0}, {0.5}}, {{0, 1, 2}, {5.5, 6.8, 8}}), 0);
+  }
+
   void poorTrackingIsNoMixUp() {
     QCOMPARE(verdictOn(1) + verdictOn(0.5) + verdictOn(3) + verdictOn(57.3, Quantity::Torque), "");
     QCOMPARE(verdictOn(1 / 9.0, Quantity::Position, 0.4), "");  // Far above its bandwidth.

@@ -55,6 +55,14 @@ class MatTest : public QObject {
         "no channel \"plan.x\"");
   }
 
+  void clocksOfOneLengthPairOffByNameAndATemperatureIsNone() {
+    const Recording recording = fixture("pairs.mat");
+    CHECK_NEAR(distanceFromSine(signalIn(recording, {"q"})), 0, 1e-12);
+    CHECK_NEAR(distanceFromSine(signalIn(recording, {"motor.angle"})), 0, 1e-12);
+    CHECK_NEAR(signalIn(recording, {"q2"}).time.back(), 0.98, 1e-12);
+    CHECK_NEAR(distanceFromSine(signalIn(recording, {"Shaft"})), 0, 1e-12);
+  }
+
   void anArrayOfStructsIsSamplesAndItsEpochKeepsEveryDigit() {
     CHECK_NEAR(distanceFromSine(signalIn(fixture("samples.mat"), {"q(2)"}), 2), 0, 1e-12);
   }

@@ -104,6 +104,19 @@ class RosMessageTest : public QObject {
     QCOMPARE(findChannel(topic, "/a/b/position (2)").values[1], 3.0);
   }
 
+  void sendersThatShareATopicAreKeptApart() {
+    const std::string definition =
+        "string name\n# Speed [rpm]\nfloat64 w\nfloat64 k # element [N] of the gains";
+    QCOMPARE(firstValues(topicOf("rig/msg/A", definition, {Cdr("hip", 1.0, 2.0), Cdr("hip", 3.0, 4.0)})),
+             "/a/w=1rpm /a/k=2");
+    QCOMPARE(findChannel(topicOf("rig/msg/A", definition, {Cdr("hip", 1.0, 2.0), Cdr("knee", 3.0, 4.0)}),
+                         "/a/knee/w")
+                 .values[1],
+             3.0);
+    CHECK_CONTAINS(join(topicOf("rig/msg/A", "int32 id\nint32 q", {Cdr(1, 5), Cdr(2, 6)}).warnings),
+                   "may mix several devices");
+  }
+
   void aMessageOfAnotherShapeIsLeftOutAndNotMisread() {
     const Recording topic =
         topicOf("std_msgs/msg/Float64", "", {Cdr(1.0), Cdr(2.0F), Cdr(3.0, 4.0), Cdr(5.0)});

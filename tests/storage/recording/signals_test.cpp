@@ -119,6 +119,35 @@ class SignalsTest : public QObject {
     }
   }
 
+  void noiseAtTheWrapAddsNoTurns() {
+    std::mt19937 random(3);
+    std::vector<double> wrapped{0.1};
+    while (wrapped.size() < 2000) {
+      wrapped.push_back(std::fmod(360 + std::normal_distribution(0.0, 0.1)(random), 360));
+    }
+    std::string warnings;
+    for (const double angle : unwrapped(wrapped, warnings)) {
+      CHECK_NEAR(angle, 0, 1);
+    }
+  }
+
+  void aTableAmongOtherThingsIsFoundAndDoubtsAreSaid() {
+    const auto read = [](const std::string& text, const std::string& channel = "q") {
+      std::string warnings;
+      const Series q = signalIn(readRecording(text), {channel}, {}, &warnings);
+      return fmt::format("{} at {} s. {}", q.value.back(), q.time.back(), warnings);
+    };
+    QCOMPARE(read("Operator,Jo\nGear,9\n\nt,q,x\n0,1,0\n1,2,0\n"), "2 at 1 s. ");
+    QCOMPARE(read("Zeit [s],T,q\n0,20,1\n1,40,2\n"), "2 at 1 s. ");
+    QCOMPARE(read("T,dt [s],q\n0,5,1\n1,5,2\n"), "2 at 1 s. ");
+    QCOMPARE(read("t,q,q\n0,1,7\n1,2,8\n", "q (2)"), "8 at 1 s. ");
+    CHECK_CONTAINS(read("t,q,tau\n0,1,50\n1,2,50\nt,tau,q\n2,50,3\n"),
+                   "2 at 1 s. line 4: another table starts");
+    CHECK_CONTAINS(read("t,x,t2,q\n0,0,0,1\n1,0,2,2\n"), "\"t2\" looks like a second clock");
+    CHECK_CONTAINS(read("t;q\n0;1,000\n0.5;2,000\n"),
+                   "2000 at 0.5 s. line 2: \"1,000\" may have a decimal comma");
+  }
+
   void aMotorsAngleWrapsBeforeItsScaleAndAWrapIsNeverSilent() {
     const Recording recording = tableOf({340, 350, 0, 10});
     CHECK_NEAR(signalIn(recording, {.channel = "q", .scale = -0.1, .unwrap = true}).value.back(),
