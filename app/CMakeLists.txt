@@ -1,6 +1,7 @@
 add_subdirectory(workflow)
 add_subdirectory(cli)
 add_subdirectory(desktop)
+add_subdirectory(report)
 
 # The programs find the examples at ../share/twinbench/projects, in a build as in an installation.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/twinbench")

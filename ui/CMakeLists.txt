@@ -1,3 +1,4 @@
 add_subdirectory(document)
 add_subdirectory(panels)
 add_subdirectory(window)
+add_subdirectory(report)

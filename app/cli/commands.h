@@ -51,6 +51,9 @@ struct Arguments {
   std::vector<std::string> timeUnits;
   std::vector<std::string> rates;
   std::vector<std::string> runs;
+  std::vector<std::string> names;
+  std::string title;
+  bool ofParameters = false;
 };
 
 enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2 };
@@ -75,6 +78,22 @@ ExitStatus exampleCommand(const Arguments& arguments);
 ExitStatus inspectCommand(const Arguments& arguments);
 ExitStatus compareCommand(const Arguments& arguments);
 ExitStatus tableCommand(const Arguments& arguments);
+
+ExitStatus trajectoryCommand(const Arguments& arguments);
+ExitStatus analyseCommand(const Arguments& arguments);
+ExitStatus matrixCommand(const Arguments& arguments);
+ExitStatus reportCommand(const Arguments& arguments);
+
+ExitStatus newCommand(const Arguments& arguments);
+ExitStatus addCommand(const Arguments& arguments);
+ExitStatus copyCommand(const Arguments& arguments);
+ExitStatus renameCommand(const Arguments& arguments);
+ExitStatus annotateCommand(const Arguments& arguments);
+ExitStatus deleteCommand(const Arguments& arguments);
+ExitStatus restoreCommand(const Arguments& arguments);
+ExitStatus exportCommand(const Arguments& arguments);
+ExitStatus historyCommand(const Arguments& arguments);
+ExitStatus diffCommand(const Arguments& arguments);
 
 ExitStatus catalogueCommand(const Arguments& arguments);
 ExitStatus referenceCommand(const Arguments& arguments);

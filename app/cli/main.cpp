@@ -26,6 +26,8 @@ class Parser {
     addStudyCommands();
     addRobotCommands();
     addProjectCommands();
+    addItemCommands();
+    addAnalysisCommands();
     addRecordingCommands();
     addLookUpCommands();
   }
@@ -187,6 +189,77 @@ class Parser {
     CLI::App& example = add("example", "List the examples, or put one into a project", exampleCommand);
     example.add_option("NAME", arguments_.subject, "The example");
     addProject(example, "The project file, which is created if need be");
+  }
+
+  /// A command on an experiment or a parameter set of a project. `second` names a further argument, if any.
+  CLI::App& addOnItem(const std::string& name, const std::string& help, Command command,
+                      const char* second = nullptr) {
+    CLI::App& added = add(name, help, command);
+    added.add_option("NAME", arguments_.subject, "An experiment of the project")->required();
+    if (second != nullptr) {
+      added.add_option(second, arguments_.other)->required();
+    }
+    added.add_flag("--parameters", arguments_.ofParameters, "NAME is a parameter set");
+    addProject(added)->required();
+    return added;
+  }
+
+  void addItemCommands() {
+    CLI::App& create = add("new", "Put a new experiment into a project", newCommand);
+    create.add_option("TEMPLATE", arguments_.subject, "blank, steps, sweep or duty-cycle")->required();
+    create.add_option("NAME", arguments_.other, "What to call it");
+    addProject(create, "The project file, which is created if need be")->required();
+
+    CLI::App& import = add("add", "Put an experiment's or a parameter set's file into a project", addCommand);
+    import.add_option("FILE", arguments_.subject, "A TOML file")->required();
+    addProject(import, "The project file, which is created if need be")->required();
+
+    addOnItem("copy", "Duplicate an experiment or a parameter set", copyCommand, "NEW");
+    addOnItem("rename", "Rename one, with its history and runs", renameCommand, "NEW");
+    addOnItem("annotate", "Replace its description or notes", annotateCommand, "TEXT");
+    addOnItem("delete", "Stop listing one; nothing is lost", deleteCommand);
+    addOnItem("restore", "List a deleted one again", restoreCommand);
+    addOnItem("history", "Show what changed in each of its versions", historyCommand);
+    addOnItem("export", "Write one as TOML, with the files that it names", exportCommand)
+        .add_option("--out", arguments_.out, "A file that must not exist yet")
+        ->type_name("FILE")
+        ->required();
+
+    CLI::App& diff = add("diff", "Show what differs between two runs or two parameter sets", diffCommand);
+    diff.add_option("A", arguments_.subject,
+                    "A run's number; or a set's NAME, NAME@VERSION, file or catalogue entry")
+        ->required();
+    diff.add_option("B", arguments_.other, "Another of that kind")->required();
+    addProject(diff);
+  }
+
+  void addAnalysisCommands() {
+    CLI::App& trajectory =
+        add("trajectory", "Check a reference against the actuators, and export it", trajectoryCommand);
+    addExperiment(trajectory, "An experiment file, or the name of an experiment in the project");
+    addProject(trajectory);
+    addCsv(trajectory, "Write the reference here, at the streaming rate");
+
+    CLI::App& analyse =
+        add("analyse", "Give a run's step metrics, frequency response and torque margins", analyseCommand);
+    analyse.add_option("RUN", arguments_.subject, "The run's number")->required();
+    addProject(analyse)->required();
+    analyse.add_option("--from", arguments_.from, "Leave out what is earlier")->type_name("TIME");
+    analyse.add_option("--to", arguments_.to, "Leave out what is later")->type_name("TIME");
+
+    CLI::App& matrix =
+        add("matrix", "Run experiments with several models or gains, and tabulate the RMSE", matrixCommand);
+    matrix.add_option("EXPERIMENT", arguments_.names, "Of the project; the default is all");
+    addList(matrix, "--with", arguments_.assignments, "VARIANT",
+            "own, ideal, a parameter set, or PATH=VALUE; several between semicolons");
+    matrix.get_option("--with")->required();
+    addProject(matrix)->required();
+
+    CLI::App& report = add("report", "Write a report for a design review", reportCommand);
+    addProject(report)->required();
+    report.add_option("--out", arguments_.out, "Ends with .pdf or .html")->type_name("FILE")->required();
+    addList(report, "--run", arguments_.runs, "N", "A run to show, in place of the latest of each kind");
+    report.add_option("--title", arguments_.title, "The default is the project's name");
   }
 
   void addRecordingCommands() {

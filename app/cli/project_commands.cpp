@@ -8,6 +8,7 @@
 #include "app/workflow/examples.h"
 #include "app/workflow/measurements.h"
 #include "app/workflow/provenance.h"
+#include "app/workflow/runs.h"
 #include "core/base/text.h"
 
 namespace twinbench::cli {
@@ -162,6 +163,10 @@ ExitStatus showCommand(const Arguments& arguments) {
   Report report = reportOn(run);
   report.json["provenance"] = provenanceOf(run, inputs);
   report.text += '\n' + describeProvenance(run, inputs);
+  const bool stale = project.hasName(FileRole::Experiment, run.experiment) &&
+                     Staleness(project, project.experiment(run.experiment))(run);
+  report.json["stale"] = stale;
+  report.text += stale ? "\nThis run is stale: its experiment has changed since.\n" : "";
   report.print(arguments);
   return ExitStatus::Done;
 }

@@ -12,11 +12,6 @@
 namespace twinbench::cli {
 namespace {
 
-double secondsIn(const std::string& option, const std::string& text, double fallback) {
-  return text.empty() ? fallback
-                      : locateErrors(option + ' ' + text, [&] { return parseQuantity(text, "s"); });
-}
-
 /// An option that is given once holds for both files.
 std::string valueFor(std::size_t file, const std::vector<std::string>& values, const char* option) {
   if (values.size() > 2) {
@@ -104,8 +99,7 @@ ExitStatus compareCommand(const Arguments& arguments) {
       arguments.subject, arguments.other,
       {.channels = arguments.channels,
        .lag = arguments.aligns ? std::nullopt : std::optional(secondsIn("--lag", arguments.lag, 0)),
-       .window = {.from = secondsIn("--from", arguments.from, -unlimited),
-                  .to = secondsIn("--to", arguments.to, unlimited)},
+       .window = windowOf(arguments),
        .secondChannels = arguments.otherChannels,
        .firstClock = clockFor(0),
        .secondClock = clockFor(1),

@@ -42,4 +42,18 @@ ExitStatus reportFailure(const Arguments& arguments, const std::string& message,
   return status;
 }
 
+Json orNull(const std::optional<double>& value) {
+  return value ? Json(*value) : Json();
+}
+
+double secondsIn(const std::string& option, const std::string& text, double fallback) {
+  return text.empty() ? fallback
+                      : locateErrors(option + ' ' + text, [&] { return parseQuantity(text, "s"); });
+}
+
+TimeWindow windowOf(const Arguments& arguments) {
+  return {.from = secondsIn("--from", arguments.from, -unlimited),
+          .to = secondsIn("--to", arguments.to, unlimited)};
+}
+
 }  // namespace twinbench::cli

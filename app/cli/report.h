@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 
 #include "app/cli/commands.h"
@@ -28,5 +29,12 @@ void printMessage(const std::string& message);
 
 /// Throws WorkError if standard output does not take it all.
 void printBytes(std::string_view bytes);
+
+Json orNull(const std::optional<double>& value);
+
+/// From --from and --to. Throws InputError.
+TimeWindow windowOf(const Arguments& arguments);
+/// `fallback` if the option was not given. Throws InputError.
+double secondsIn(const std::string& option, const std::string& text, double fallback);
 
 }  // namespace twinbench::cli

@@ -7,6 +7,7 @@
 #include "app/workflow/synthetic.h"
 #include "core/base/text.h"
 #include "core/simulation/channels.h"
+#include "core/study/tolerances.h"
 #include "storage/experiment/resolve.h"
 #include "storage/file/files.h"
 
@@ -34,7 +35,12 @@ ExitStatus finish(const RunRecord& run, const Report& report, const Arguments& a
     printMessage("error: " + run.outcome.failure);
     return ExitStatus::Failed;
   }
-  return ExitStatus::Done;
+  for (const Check& check : run.outcome.checks) {
+    if (const CheckText text = describe(check); !check.passed()) {
+      printMessage(fmt::format("failed: {} must be {}, and is {}", text.name, text.bounds, text.value));
+    }
+  }
+  return hasPassed(run.outcome).value_or(true) ? ExitStatus::Done : ExitStatus::Failed;
 }
 
 void readNoise(const std::string& assignment, Motion motion, PerQuantity<double>& noise) {
@@ -72,6 +78,7 @@ double bandwidthOf(const Arguments& arguments) {
 }
 
 ExperimentBundle withChanges(ExperimentBundle bundle, const Arguments& arguments) {
+  bundle.beginVariant();
   for (const std::string& choice : arguments.actuators) {
     locateErrors("--actuator " + choice, [&] { applyActuatorChoice(bundle, choice); });
   }

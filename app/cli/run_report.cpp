@@ -4,7 +4,9 @@
 
 #include "app/cli/accuracy_report.h"
 #include "app/cli/text_table.h"
+#include "app/workflow/result_tables.h"
 #include "core/base/text.h"
+#include "core/study/tolerances.h"
 #include "storage/file/files.h"
 
 namespace twinbench::cli {
@@ -85,6 +87,20 @@ Report reportOn(const RunRecord& run) {
   } else if (outcome.scores.empty() && outcome.status == RunStatus::Completed) {
     report.text += "There is no score. For one, give a joint a `measured` recording.\n";
   }
+  for (const Check& check : outcome.checks) {
+    const Tolerance& tolerance = check.tolerance;
+    report.json["passed"] = hasPassed(outcome).value();
+    report.json["tolerances"].push_back({{"metric", tolerance.metric},
+                                         {"of", tolerance.subject},
+                                         {"window", tolerance.window},
+                                         {"min", orNull(tolerance.min)},
+                                         {"max", orNull(tolerance.max)},
+                                         {"unit", check.unit},
+                                         {"value", orNull(check.value)},
+                                         {"reason", check.reason},
+                                         {"passed", check.passed()}});
+  }
+  report.text += outcome.checks.empty() ? "" : '\n' + textOf(checkTable({run}));
   return report;
 }
 

@@ -8,10 +8,6 @@
 namespace twinbench::cli {
 namespace {
 
-Json orNull(const std::optional<double>& value) {
-  return value ? Json(*value) : Json();
-}
-
 std::string textOf(const BaselineTable::Cell& cell) {
   return (cell.rmse ? fmt::format("{:.3g}", *cell.rmse) : "no score") +
          (cell.published ? fmt::format(" ({:g})", *cell.published) : "");

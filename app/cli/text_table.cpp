@@ -46,4 +46,12 @@ std::string printable(std::string text) {
   return text;
 }
 
+std::string textOf(const Table& table) {
+  TextTable text(std::string(table.textColumns, 'l') + 'r', table.headings);
+  for (const Table::Row& row : table.rows) {
+    text.add(row.cells);
+  }
+  return text.text();
+}
+
 }  // namespace twinbench::cli

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "core/base/table.h"
+
 namespace twinbench::cli {
 
 /// Columns of text, lined up for a terminal. The first row is the header.
@@ -19,6 +21,8 @@ class TextTable {
   std::string alignment_;
   std::vector<std::vector<std::string>> rows_;
 };
+
+std::string textOf(const Table& table);
 
 /// With control characters, other than line ends, made harmless, so that a name cannot steer the terminal.
 std::string printable(std::string text);

@@ -185,6 +185,7 @@ void applyActuatorChoice(ExperimentBundle& bundle, const std::string& choice) {
 }
 
 void useIdealCounterparts(ExperimentBundle& bundle) {
+  bundle.beginVariant();
   // The mechanism stays as it is, even where a parameter set had a say in it.
   for (const ParameterState& state : parameterStates(bundle, 0)) {
     if (isBodyPath(state.info->path) && state.value != state.info->defaultValue) {
@@ -218,13 +219,18 @@ std::vector<LiveEdit> takeLiveEdits(ExperimentBundle& running, const ExperimentB
   return edits;
 }
 
+std::string addRecording(ExperimentBundle& bundle, const std::string& file,
+                         const std::shared_ptr<const LoadedRecording>& recording) {
+  const auto known = bundle.recordings.find(file);
+  const bool taken = known != bundle.recordings.end() && known->second->file.hash() != recording->file.hash();
+  std::string name = taken ? unusedName(file, keysOf(bundle.recordings)) : file;
+  bundle.recordings[name] = recording;
+  return name;
+}
+
 void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use,
                  const std::shared_ptr<const LoadedRecording>& recording) {
-  const auto known = bundle.recordings.find(use.file);
-  if (known != bundle.recordings.end() && known->second->file.hash() != recording->file.hash()) {
-    use.file = unusedName(use.file, keysOf(bundle.recordings));
-  }
-  bundle.recordings[use.file] = recording;
+  use.file = addRecording(bundle, use.file, recording);
   bundle.spec.joints.at(joint).measured = std::move(use);
 }
 

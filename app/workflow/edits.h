@@ -60,6 +60,10 @@ void useIdealCounterparts(ExperimentBundle& bundle);
 /// in `running` too, and have no tick yet.
 std::vector<LiveEdit> takeLiveEdits(ExperimentBundle& running, const ExperimentBundle& wanted);
 
+/// Returns the name by which the experiment can use it: `file`, made unique if it has to be.
+std::string addRecording(ExperimentBundle& bundle, const std::string& file,
+                         const std::shared_ptr<const LoadedRecording>& recording);
+
 /// Scores the joint against `recording`, as `use` says. `use.file` is made unique if it has to be.
 void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use,
                  const std::shared_ptr<const LoadedRecording>& recording);

@@ -40,6 +40,10 @@ Example readExample(const fs::path& manifest) {
 
 }  // namespace
 
+std::string examplesPath(const std::string& name) {
+  return examplesFolder() / name;
+}
+
 std::vector<Example> listExamples() {
   std::vector<Example> examples;
   std::error_code ignored;
@@ -83,6 +87,7 @@ void installExample(const Example& example, const std::string& projectPath, RunC
   }
 
   ExperimentBundle baseline = bundles.at(0);
+  baseline.beginVariant();
   if (example.parameterSets.empty()) {
     useIdealCounterparts(baseline);
   } else {

@@ -16,6 +16,9 @@ struct Example {
   std::vector<std::string> parameterSets;  ///< The first is run beside it; with none, an ideal PD.
 };
 
+/// Where something of the projects folder is installed.
+std::string examplesPath(const std::string& name);
+
 /// In order of name.
 std::vector<Example> listExamples();
 

@@ -151,6 +151,9 @@ void setProgram(ExperimentBundle& bundle, const ToolProgram& program) {
   }
   spec.simulation.duration.reset();
   spec.program = program;
+  if (!program.task || !program.task->isDrawn()) {
+    spec.toolRecordings = {};
+  }
 }
 
 void setIsoTest(ExperimentBundle& bundle, const IsoTest& test) {
@@ -169,6 +172,7 @@ Placement initialToolPlacement(const ExperimentBundle& bundle) {
 
 ExperimentBundle standingStill(ExperimentBundle bundle) {
   bundle.spec.program = {};
+  bundle.spec.toolRecordings = {};
   return bundle;
 }
 

@@ -8,6 +8,7 @@
 #include "app/workflow/provenance.h"
 #include "core/base/text.h"
 #include "core/simulation/channels.h"
+#include "core/study/tolerances.h"
 #include "storage/experiment/resolve.h"
 #include "storage/project/sample_spool.h"
 
@@ -60,6 +61,28 @@ class StoredComparison {
   std::size_t repeated_ = 0;
 };
 
+/// Runs it, and checks its tolerances on the few channels that they need.
+RunOutcome runAndCheck(const Experiment& experiment, RunOptions options) {
+  constexpr std::size_t mostBytes = 500'000'000;
+  const std::vector<std::string> needed = channelsToCheck(experiment);
+  Trace kept;
+  std::optional<Thinner> thinner;
+  if (!needed.empty()) {
+    options.onChunk = [&, next = options.onChunk](const Trace& chunk, const RunProgress& progress) {
+      Trace few{{chunk.channels.front()}};
+      std::copy_if(
+          chunk.channels.begin(), chunk.channels.end(), std::back_inserter(few.channels),
+          [&](const Channel& channel) { return std::count(needed.begin(), needed.end(), channel.name) > 0; });
+      thinner = thinner.value_or(Thinner(progress.totalSamples, few.channels.size(), mostBytes));
+      thinner->takeExtremes(few, kept);
+      next ? next(chunk, progress) : void();
+    };
+  }
+  RunOutcome outcome = runExperiment(experiment, options);
+  outcome.checks = checkTolerances(experiment, outcome, kept);
+  return outcome;
+}
+
 }  // namespace
 
 std::string labelOf(const ExperimentBundle& bundle) {
@@ -90,7 +113,8 @@ RunRecord performRun(const ExperimentBundle& bundle, const RunOptions& options) 
   RunRecord record{.experiment = bundle.spec.name,
                    .label = labelOf(bundle),
                    .provenance = currentProvenance(bundle.spec.simulation.seed),
-                   .outcome = runExperiment(resolve(bundle), options)};
+                   .outcome = runAndCheck(resolve(bundle), options),
+                   .basis = bundle.basis};
   record.label += record.outcome.edits.empty() ? "" : ", edited live";
   return record;
 }
@@ -121,7 +145,31 @@ RunOutcome previewRun(Experiment experiment, const RunOptions& options) {
   experiment.channels.clear();
   const double samples = mostValuesInPreview / static_cast<double>(availableChannels(experiment).size());
   experiment.recordRate = samples / (experiment.end - experiment.start);
-  return runExperiment(experiment, options);
+  return runAndCheck(experiment, options);
+}
+
+StoredTrace loadTrace(const Project& project, std::int64_t id, std::size_t mostBytes) {
+  const std::size_t samples = project.sampleCount(id);
+  StoredTrace stored;
+  project.readSamples(id, [&](const Trace& chunk) {
+    const Thinner thinner(samples, chunk.channels.size(), mostBytes);
+    thinner.takeExtremes(chunk, stored.trace);
+    stored.stride = thinner.stride();
+  });
+  return stored;
+}
+
+Staleness::Staleness(const Project& project, const Snapshot& current) : basis_(current.basis()) {
+  const std::string hash = current.hash();
+  for (const ProjectItem& item : project.items(FileRole::Experiment, Project::Versions::All)) {
+    if (item.name == current.files.at(0).title && item.snapshot != hash) {
+      earlier_.insert(item.snapshot);
+    }
+  }
+}
+
+bool Staleness::operator()(const RunRecord& run) const {
+  return run.basis.empty() ? earlier_.contains(run.snapshot) : run.basis != basis_;
 }
 
 bool Rerun::identical() const {

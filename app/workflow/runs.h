@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/analysis/difference.h"
 #include "core/simulation/runner.h"
 #include "storage/experiment/bundle.h"
@@ -22,6 +24,24 @@ RunOutcome previewRun(Experiment experiment, const RunOptions& options);
 
 /// Options that hand each chunk to `take`, if that is not empty, and to whatever took them before.
 RunOptions withSink(RunOptions options, const TraceSink& take);
+
+struct StoredTrace {
+  Trace trace;
+  std::size_t stride = 1;  ///< Above 1 if it was thinned to fit, with its peaks kept.
+};
+StoredTrace loadTrace(const Project& project, std::int64_t id, std::size_t mostBytes);
+
+/// Tells which runs of an experiment were made before a change to it that could matter.
+class Staleness {
+ public:
+  Staleness(const Project& project, const Snapshot& current);
+
+  bool operator()(const RunRecord& run) const;
+
+ private:
+  std::string basis_;
+  std::set<std::string> earlier_;  ///< Its other versions, for runs that were stored without a basis.
+};
 
 struct Rerun {
   RunRecord original;

@@ -14,6 +14,7 @@ struct Drive {
   double currentLimit = unlimited;
   double currentBandwidth = 500.0;
   double rate = 1e4;
+  double continuousCurrent = unlimited;
 
   static constexpr auto fields() {
     return std::tuple{
@@ -24,6 +25,10 @@ struct Drive {
         field(&Drive::currentBandwidth, {"current_bandwidth", "Bandwidth", unit::frequency, above(0),
                                          "The current loop's bandwidth, from which its gains follow.", 500}),
         field(&Drive::rate, driveRateField),
+        field(&Drive::continuousCurrent,
+              {"continuous_current", "Rated current", unit::current, above(0).orUnlimited(),
+               "The q-axis current that it can carry for ever. It sets the RMS margin, and changes no run.",
+               5}),
     };
   }
 };

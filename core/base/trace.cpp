@@ -35,4 +35,18 @@ void Thinner::take(const Trace& chunk, Trace& kept) {
   seen_ += chunk.size();
 }
 
+void Thinner::takeExtremes(const Trace& chunk, Trace& kept) const {
+  kept.append(chunk, 0, stride_ == 1 ? chunk.size() : 0);
+  for (std::size_t i = 0; stride_ > 1 && i < chunk.channels.size(); ++i) {
+    const std::vector<double>& values = chunk.channels[i].values;
+    for (auto from = values.begin(); from != values.end();) {
+      const auto end = from + std::min(2 * static_cast<std::ptrdiff_t>(stride_), values.end() - from);
+      const auto [lowest, highest] = std::minmax_element(from, end);
+      kept.channels[i].values.insert(kept.channels[i].values.end(),
+                                     {*std::min(lowest, highest), *std::max(lowest, highest)});
+      from = end;
+    }
+  }
+}
+
 }  // namespace twinbench

@@ -44,6 +44,9 @@ class Thinner {
   [[nodiscard]] std::size_t stride() const { return stride_; }
   /// Adds its share of the run's next chunk to `kept`.
   void take(const Trace& chunk, Trace& kept);
+  /// Adds as many samples, give or take two, but loses no peak: of every two strides it keeps each channel's
+  /// lowest and highest value, in their order. Their times may be off by that much.
+  void takeExtremes(const Trace& chunk, Trace& kept) const;
 
  private:
   std::size_t stride_;

@@ -9,6 +9,7 @@
 #include "core/base/error.h"
 #include "core/mechanism/fittings.h"
 #include "core/mechanism/mechanism.h"
+#include "core/simulation/tolerance.h"
 #include "core/trajectory/reference.h"
 
 namespace twinbench {
@@ -50,6 +51,7 @@ struct Experiment {
   Fittings fittings;
   std::shared_ptr<const TaskPlan>
       task;  ///< If there is one, there is a tool, and the joints have its references.
+  std::vector<Tolerance> tolerances;
 
   /// Throws InputError if no such joint is driven.
   [[nodiscard]] std::size_t jointIndex(std::string_view joint) const;

@@ -8,6 +8,7 @@
 #include "core/accuracy/assessment.h"
 #include "core/analysis/prediction_error.h"
 #include "core/base/error.h"
+#include "core/simulation/tolerance.h"
 
 namespace twinbench {
 
@@ -65,7 +66,8 @@ struct RunOutcome {
   std::vector<Score> scores;  ///< Empty unless it completed.
   std::vector<LiveEdit> edits;
   Warnings warnings;
-  Assessment accuracy;  ///< Empty unless it completed, and had a task.
+  Assessment accuracy;        ///< Empty unless it completed, and had a task.
+  std::vector<Check> checks;  ///< Filled in by `checkTolerances`.
 };
 
 }  // namespace twinbench

@@ -1,4 +1,5 @@
 twinbench_library(task
-  SOURCES inverse_kinematics.cpp iso_test.cpp joint_paths.cpp task_plan.cpp tool_motion.cpp working_space.cpp
+  SOURCES drawn_motion.cpp inverse_kinematics.cpp iso_test.cpp joint_paths.cpp task_plan.cpp tool_motion.cpp
+          working_space.cpp
   PUBLIC twinbench::accuracy twinbench::mechanism twinbench::trajectory
   PRIVATE Eigen3::Eigen)

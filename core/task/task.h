@@ -3,12 +3,15 @@
 // What a tool is to do, as an experiment states it. Points are in the model's world frame, and angles are
 // roll, pitch and yaw. docs/tasks.md and docs/accuracy.md give each key.
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/accuracy/observations.h"
 #include "core/base/parameter.h"
+#include "core/base/units.h"
+#include "core/trajectory/segments.h"
 
 namespace twinbench {
 
@@ -40,12 +43,27 @@ struct Move {
 
 inline constexpr std::array<std::string_view, 3> moveKindNames{"line", "circle", "waypoints"};
 
+inline constexpr std::array<std::string_view, 6> toolAxisNames{"x", "y", "z", "roll", "pitch", "yaw"};
+
+/// The segments of each of the tool's coordinates, in the order of `toolAxisNames`.
+using ToolAxes = std::array<std::optional<Segments>, 6>;
+
+inline Motion motionOfAxis(std::size_t axis) {
+  return axis < 3 ? Motion::Linear : Motion::Rotary;
+}
+
+/// It has either moves or axes.
 struct Task {
   std::optional<Vector3> start;  ///< By default, where the joints' initial positions put the tool.
   std::optional<Vector3> startAngles;
   double hold = 1.0;  ///< s, before the first move.
   int cycles = 1;
   std::vector<Move> moves;
+  ToolAxes axes;  ///< With these, `hold` and `cycles` do not count.
+
+  [[nodiscard]] bool isDrawn() const {
+    return std::any_of(axes.begin(), axes.end(), [](const auto& axis) { return axis.has_value(); });
+  }
 
   bool operator==(const Task&) const = default;
 };
@@ -84,6 +102,7 @@ struct ToolProgram {
 };
 
 inline constexpr double longestTask = 20'000;  // s
+inline constexpr double mostTaskSamples = 2e6;
 inline constexpr Range coordinateRange = atLeast(-1e3).upTo(1e3);
 inline constexpr Range angleRange = atLeast(-6.3).upTo(6.3);  // So that degrees do not pass for radians.
 inline constexpr Range toolSpeedRange = above(0).upTo(100);

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "core/base/text.h"
+#include "core/task/drawn_motion.h"
 #include "core/task/iso_test.h"
 #include "core/task/joint_paths.h"
 #include "core/task/working_space.h"
@@ -12,7 +14,6 @@
 namespace twinbench {
 namespace {
 
-constexpr double mostMovingSamples = 2e6;
 constexpr double mostTravel = 5e3;  // m
 constexpr std::size_t mostStrokes = 100'000;
 constexpr double samePosition = 1e-9;  // rad or m
@@ -23,7 +24,8 @@ bool givesAngles(const ToolProgram& program) {
     return program.isoTest->angles.has_value();
   }
   const std::vector<Move>& moves = program.task->moves;
-  return program.task->startAngles ||
+  const ToolAxes& axes = program.task->axes;
+  return program.task->startAngles || axes[3] || axes[4] || axes[5] ||
          std::any_of(moves.begin(), moves.end(), [](const Move& move) { return move.angles.has_value(); });
 }
 
@@ -34,11 +36,16 @@ class Planner {
 
   TaskPlan plan() {
     const ToolProgram& program = problem_.program;
-    const std::vector<PlannedStroke> strokes = program.task ? begin(*program.task) : begin(*program.isoTest);
-    refuseTooMuch(strokes);
-    addSample(0, solver_.positions());
-    for (const PlannedStroke& planned : strokes) {
-      add(planned);
+    if (program.task && program.task->isDrawn()) {
+      follow(sampleAxes(program.task->axes, startOf(*program.task), rate_));
+    } else {
+      const std::vector<PlannedStroke> strokes =
+          program.task ? begin(*program.task) : begin(*program.isoTest);
+      refuseTooMuch(strokes);
+      addSample(0, solver_.positions());
+      for (const PlannedStroke& planned : strokes) {
+        add(planned);
+      }
     }
     plan_.duration = timeOf(period_);
     return std::move(plan_);
@@ -58,8 +65,43 @@ class Planner {
     return angles ? Rotation::fromRollPitchYaw(*angles) : solver_.kinematics().tool().rotation;
   }
 
+  Placement startOf(const Task& task) {
+    return {task.start.value_or(solver_.kinematics().tool().position), rotationOr(task.startAngles)};
+  }
+
+  /// One target for each period. The whole is one path, for the paper's figure.
+  void follow(const std::vector<Placement>& targets) {
+    std::vector<Vector3> points(targets.size());
+    std::transform(targets.begin(), targets.end(), points.begin(), std::mem_fn(&Placement::position));
+    const Polyline path(points);
+    if (path.length() > mostTravel) {
+      throw InputError(fmt::format("the task is too long: it may travel {:g} m", mostTravel));
+    }
+    startAt(solver_, targets.front(), arm_.orients, "the start");
+    addSample(0, solver_.positions());
+    for (std::size_t next = 1; next < targets.size(); ++next) {
+      const Placement& from = targets[next - 1];
+      const Placement& to = targets[next];
+      period_ = static_cast<long>(next);
+      if (to != from) {
+        const Stroke stroke{.name = fmt::format("the point for {:g} s", timeOf(period_)),
+                            .from = from.position,
+                            .through = {to.position},
+                            .fromRotation = from.rotation,
+                            .toRotation = to.rotation,
+                            .pace = {.duration = 1 / rate_}};
+        addSample(period_, followStroke(solver_, stroke, arm_.orients, rate_).back());
+      }
+    }
+    if (path.length() > 0) {
+      plan_.paths.push_back(path.simplified(1e-7));
+      plan_.commanded.path(TestKind::Move, "trajectory") = {TestKind::Move, "trajectory", plan_.paths.back()};
+      plan_.watches.push_back({0, timeOf(period_)});
+    }
+  }
+
   std::vector<PlannedStroke> begin(const Task& task) {
-    Placement at{task.start.value_or(solver_.kinematics().tool().position), rotationOr(task.startAngles)};
+    Placement at = startOf(task);
     startAt(solver_, at, arm_.orients, "the start");
     period_ = periodsIn(task.hold);
     std::vector<PlannedStroke> strokes;
@@ -118,10 +160,10 @@ class Planner {
           fmt::format("the task is too long: it may have {} moves, last {:g} s and travel {:g} m",
                       mostStrokes, longestTask, mostTravel));
     }
-    if (moving * rate_ > mostMovingSamples) {
+    if (moving * rate_ > mostTaskSamples) {
       throw InputError(fmt::format(
           "the task would have {:.3g} samples, and the most is {:g}; lower simulation.reference_rate",
-          moving * rate_, mostMovingSamples));
+          moving * rate_, mostTaskSamples));
     }
   }
 

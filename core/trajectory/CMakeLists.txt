@@ -1,3 +1,3 @@
 twinbench_library(trajectory
-  SOURCES profiles.cpp
+  SOURCES profiles.cpp segment_edits.cpp segments.cpp
   PUBLIC twinbench::base)

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/base/error.h"
+#include "core/trajectory/sampling.h"
 
 namespace twinbench {
 namespace {
@@ -36,9 +37,9 @@ Move moveAt(const Ramps& ramps, double time) {
   return move;
 }
 
-/// Keeps only the samples that differ from the one before, since each is held anyway.
-template <class Function>
-Series sample(const Function& valueAt, double rate, double until) {
+}  // namespace
+
+Series sampleAndHold(const std::function<double(double)>& valueAt, double rate, double until) {
   const double last = std::ceil(until * rate);
   if (last > mostSamples) {
     throw InputError(fmt::format(
@@ -56,7 +57,10 @@ Series sample(const Function& valueAt, double rate, double until) {
   return series;
 }
 
-}  // namespace
+double heldValue(const Series& samples, double time, double before) {
+  const auto next = std::upper_bound(samples.time.begin(), samples.time.end(), time + 1e-9);
+  return next == samples.time.begin() ? before : samples.value[next - samples.time.begin() - 1];
+}
 
 double Steps::duration() const {
   return hold * static_cast<double>(values.size());
@@ -85,18 +89,18 @@ double Ramps::slopeAt(double time) const {
 
 Reference sampleProfile(const Steps& steps, Quantity quantity, double rate, double until) {
   Reference reference;
-  reference.series[quantity] =
-      sample([&](double time) { return steps.valueAt(time); }, rate, std::min(until, steps.duration()));
+  reference.series[quantity] = sampleAndHold([&](double time) { return steps.valueAt(time); }, rate,
+                                             std::min(until, steps.duration()));
   return reference;
 }
 
 Reference sampleProfile(const Ramps& ramps, Quantity quantity, double rate, double until) {
   const double end = std::min(until, ramps.duration());
   Reference reference;
-  reference.series[quantity] = sample([&](double time) { return ramps.valueAt(time); }, rate, end);
+  reference.series[quantity] = sampleAndHold([&](double time) { return ramps.valueAt(time); }, rate, end);
   if (ramps.suppliesVelocity && quantity == Quantity::Position) {
     reference.series[Quantity::Velocity] =
-        sample([&](double time) { return ramps.slopeAt(time); }, rate, end);
+        sampleAndHold([&](double time) { return ramps.slopeAt(time); }, rate, end);
   }
   return reference;
 }

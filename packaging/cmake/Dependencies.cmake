@@ -24,6 +24,6 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 find_package(OpenGL REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGL PrintSupport Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGL PrintSupport Svg Test)
 find_package(QCustomPlotQt6 REQUIRED)
 pkg_check_modules(ImGui REQUIRED IMPORTED_TARGET imgui)

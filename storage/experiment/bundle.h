@@ -40,6 +40,8 @@ struct ExperimentBundle {
   std::shared_ptr<const LoadedModel> model;
   std::map<std::string, ParameterSet> parameterSets;                         ///< By `JointSpec::actuator`.
   std::map<std::string, std::shared_ptr<const LoadedRecording>> recordings;  ///< By `RecordingUse::file`.
+  /// For a variant, such as an ideal PD: `Snapshot::basis` of the experiment that it was made from.
+  std::string basis;
 
   /// Throws InputError if the experiment does not drive such a joint.
   [[nodiscard]] std::size_t jointIndex(std::string_view name) const;
@@ -50,6 +52,9 @@ struct ExperimentBundle {
   /// The joint's parameter set, with its overrides.
   [[nodiscard]] ParameterValues valuesOf(const JointSpec& joint) const;
   [[nodiscard]] bool isSynthetic(const RecordingUse& use) const;
+
+  /// Marks it as a variant of the experiment that it is now, before it is changed for one run.
+  void beginVariant() { basis = basis.empty() ? snapshot().basis() : basis; }
 
   /// The files that it uses. `readExperiment` gives the same experiment back from them.
   [[nodiscard]] Snapshot snapshot() const;

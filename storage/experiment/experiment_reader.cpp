@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
+#include "core/study/tolerances.h"
 #include "storage/experiment/bundle.h"
 #include "storage/experiment/catalogue.h"
 #include "storage/experiment/parameter_file.h"
@@ -60,6 +61,29 @@ std::vector<TimeWindow> readWindows(const TomlNode& list) {
   return windows;
 }
 
+std::vector<Tolerance> readTolerances(const TomlNode& list, const ExperimentBundle& bundle) {
+  // Enough of the experiment to tell each bound's unit.
+  Experiment outline{.mechanism = bundle.model->mechanism, .windows = bundle.spec.windows};
+  for (const JointSpec& joint : bundle.spec.joints) {
+    outline.joints.push_back({joint.name, bundle.setOf(joint).kind, bundle.valuesOf(joint)});
+  }
+  std::vector<Tolerance> tolerances;
+  for (const TomlNode& table : list.items()) {
+    table.allowOnly({"metric", "of", "window", "min", "max"});
+    Tolerance tolerance{table.at("metric").text(), table.textOr("of", ""), table.textOr("window", "")};
+    const std::string unit =
+        locateErrors(table.at("metric").place(), [&] { return unitOf(tolerance, outline); });
+    for (const auto& [key, bound] : {std::pair{"min", &tolerance.min}, {"max", &tolerance.max}}) {
+      *bound = table.find(key) != nullptr ? std::optional(table.at(key).quantity(unit)) : std::nullopt;
+    }
+    if (tolerance.min ? tolerance.min > tolerance.max.value_or(unlimited) : !tolerance.max) {
+      table.at("metric").fail("needs a `max`, a `min`, or both in that order of size");
+    }
+    tolerances.push_back(tolerance);
+  }
+  return tolerances;
+}
+
 /// Fills a bundle from an experiment file, fetching each file when the experiment names it.
 class ExperimentReader {
  public:
@@ -67,7 +91,7 @@ class ExperimentReader {
 
   ExperimentBundle read(const TomlNode& top, const std::string& defaultName) {
     top.allowOnly({"name", "description", "if_missing", "mechanism", "simulation", "window", "joint", "tool",
-                   "task", "iso9283"});
+                   "task", "iso9283", "tolerance"});
     ExperimentSpec& spec = bundle_.spec;
     spec.name = top.textOr("name", "");
     spec.name = trim(spec.name).empty() ? defaultName : spec.name;
@@ -81,6 +105,9 @@ class ExperimentReader {
     }
     readMechanism(top.at("mechanism"));
     readToolAndProgram(top, *bundle_.model->mechanism, spec);
+    for (const std::string_view axis : toolAxisNames) {
+      loadPlayed(spec.program.task ? top.at("task").find(axis) : nullptr);
+    }
     if (const TomlNode* simulation = top.find("simulation");
         spec.program.isoTest && (simulation == nullptr || simulation->find("record_rate") == nullptr)) {
       spec.simulation.recordRate = isoRecordRate;
@@ -90,6 +117,9 @@ class ExperimentReader {
     }
     if (spec.joints.empty()) {
       top.at("joint").fail("an experiment needs at least one [[joint]] with an actuator");
+    }
+    if (const TomlNode* tolerances = top.find("tolerance")) {
+      spec.tolerances = readTolerances(*tolerances, bundle_);
     }
     return std::move(bundle_);
   }
@@ -174,6 +204,7 @@ class ExperimentReader {
     if (std::holds_alternative<RecordingUse>(joint.reference)) {
       loadRecording(table.at("reference").at("file"));
     }
+    loadPlayed(table.find("reference"));
     if (const TomlNode* measured = table.find("measured")) {
       joint.measured = readMeasured(*measured, context.motion);
       loadRecording(measured->at("file"));
@@ -190,6 +221,17 @@ class ExperimentReader {
                     suggestion(name, catalogueNames()));
     }
     bundle_.parameterSets[name] = readParameterSet(file->bytes(), name, context);
+  }
+
+  /// What the reference's segments play, if it is there and has any.
+  void loadPlayed(const TomlNode* reference) {
+    if (const TomlNode* segments = reference != nullptr ? reference->find("segments") : nullptr) {
+      for (const TomlNode& segment : segments->items()) {
+        if (const TomlNode* file = segment.find("file")) {
+          loadRecording(*file);
+        }
+      }
+    }
   }
 
   void loadRecording(const TomlNode& path) {

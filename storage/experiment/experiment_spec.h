@@ -9,8 +9,9 @@
 
 #include "core/analysis/prediction_error.h"
 #include "core/mechanism/fittings.h"
+#include "core/simulation/tolerance.h"
 #include "core/task/task.h"
-#include "core/trajectory/profiles.h"
+#include "core/trajectory/segments.h"
 #include "storage/recording/timeline.h"
 
 namespace twinbench {
@@ -26,8 +27,9 @@ struct RecordingUse {
 };
 
 struct GeneratedReference {
-  std::variant<Steps, Ramps> profile;
-  std::optional<Quantity> quantity;  ///< Known if the values were given with a unit.
+  std::variant<Steps, Ramps, Segments> profile;
+  std::optional<Quantity> quantity;      ///< Known if the values were given with a unit.
+  std::vector<RecordingUse> recordings;  ///< That its segments play.
 };
 
 struct JointSpec {
@@ -71,7 +73,30 @@ struct ExperimentSpec {
   Fittings fittings;
   IdleState otherJoints = IdleState::Passive;  ///< Those that neither `joints` nor `fittings` lists.
   ToolProgram program;
+  std::vector<Tolerance> tolerances;
+  std::array<std::vector<RecordingUse>, 6> toolRecordings;  ///< That the segments of each tool axis play.
 };
+
+/// Each use of a recording in `spec`, which may be const.
+template <class Spec>
+auto recordingUsesIn(Spec& spec) {
+  std::vector<decltype(spec.toolRecordings[0].data())> uses;
+  const auto addAll = [&](auto& list) {
+    for (auto& use : list) {
+      uses.push_back(&use);
+    }
+  };
+  for (auto& joint : spec.joints) {
+    uses.push_back(joint.measured ? &*joint.measured : nullptr);
+    uses.push_back(std::get_if<RecordingUse>(&joint.reference));
+    if (auto* generated = std::get_if<GeneratedReference>(&joint.reference)) {
+      addAll(generated->recordings);
+    }
+  }
+  std::for_each(spec.toolRecordings.begin(), spec.toolRecordings.end(), addAll);
+  std::erase(uses, nullptr);
+  return uses;
+}
 
 inline constexpr Range recordRateRange = above(0).orUnlimited();
 inline constexpr double isoRecordRate = 25;  // Hz, by default: such a test lasts many minutes.

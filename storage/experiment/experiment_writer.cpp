@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "storage/experiment/bundle.h"
+#include "storage/experiment/segment_file.h"
 #include "storage/experiment/signal_reader.h"
 #include "storage/experiment/task_file.h"
 #include "storage/experiment/toml_pairs.h"
@@ -9,15 +10,11 @@
 namespace twinbench {
 namespace {
 
-std::string valueText(double value, std::string_view unit) {
-  return unit.empty() ? tomlNumber(value) : fmt::format("\"{} {}\"", value, unit);
-}
-
 std::string listText(const std::vector<double>& values, std::string_view unit = {}) {
   std::vector<std::string> items;
   items.reserve(values.size());
   for (const double value : values) {
-    items.push_back(valueText(value, unit));
+    items.push_back(tomlQuantity(value, unit));
   }
   return "[" + join(items) + "]";
 }
@@ -44,23 +41,14 @@ void addChoice(Pairs& table, std::string_view key, const std::optional<ChannelCh
 std::string recordingText(const RecordingUse& use, const std::string& kind) {
   Pairs table;
   table.text("kind", kind);
-  table.text("file", use.file);
-  addChoice(table, "time", use.clock.time);
-  table.number("rate", use.clock.rate);
-  table.number("shift", use.clock.shift, 0.0);
-  table.number("run", use.clock.run, 0.0);
-  for (const Quantity quantity : quantities) {
-    addChoice(table, nameOf(quantity), use.channels[quantity]);
-  }
-  addChoice(table, "enable", use.enable);
-  if (use.window) {
-    table.raw("window", listText({use.window->from, use.window->to}));
-  }
-  table.flag("synthetic", use.synthetic);
+  addRecordingUse(table, use);
   return table.inLine();
 }
 
 std::string generatedText(const GeneratedReference& reference, Motion motion) {
+  if (std::holds_alternative<Segments>(reference.profile)) {
+    return writeSegments(reference, motion);
+  }
   const std::string_view unit = reference.quantity ? unitOf(*reference.quantity).on(motion) : "";
   Pairs table;
   if (const auto* steps = std::get_if<Steps>(&reference.profile)) {
@@ -70,8 +58,8 @@ std::string generatedText(const GeneratedReference& reference, Motion motion) {
   } else {
     const auto& ramps = std::get<Ramps>(reference.profile);
     table.text("kind", "ramps");
-    table.raw("from", valueText(ramps.from, unit));
-    table.raw("to", valueText(ramps.to, unit));
+    table.raw("from", tomlQuantity(ramps.from, unit));
+    table.raw("to", tomlQuantity(ramps.to, unit));
     table.raw("durations", listText(ramps.durations));
     table.number("hold", ramps.hold);
     table.flag("supply_velocity", ramps.suppliesVelocity);
@@ -127,6 +115,22 @@ std::string simulationText(const SimulationSpec& simulation, double defaultRecor
 
 }  // namespace
 
+void addRecordingUse(Pairs& table, const RecordingUse& use) {
+  table.text("file", use.file);
+  addChoice(table, "time", use.clock.time);
+  table.number("rate", use.clock.rate);
+  table.number("shift", use.clock.shift, 0.0);
+  table.number("run", use.clock.run, 0.0);
+  for (const Quantity quantity : quantities) {
+    addChoice(table, nameOf(quantity), use.channels[quantity]);
+  }
+  addChoice(table, "enable", use.enable);
+  if (use.window) {
+    table.raw("window", listText({use.window->from, use.window->to}));
+  }
+  table.flag("synthetic", use.synthetic);
+}
+
 std::string writeMeasured(const RecordingUse& use) {
   return recordingText(use, "");
 }
@@ -149,6 +153,15 @@ std::string writeExperiment(const ExperimentBundle& bundle) {
     table.number("from", window.from);
     table.number("to", window.to);
     text += table.under("\n[[window]]\n");
+  }
+  for (const Tolerance& tolerance : spec.tolerances) {
+    Pairs table;
+    table.text("metric", tolerance.metric);
+    table.text("of", tolerance.subject);
+    table.text("window", tolerance.window);
+    table.number("min", tolerance.min);
+    table.number("max", tolerance.max);
+    text += table.under("\n[[tolerance]]\n");
   }
   for (const JointSpec& joint : spec.joints) {
     text += jointText(bundle, joint);

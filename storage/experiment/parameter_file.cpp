@@ -65,8 +65,12 @@ ParameterSet readParameterSet(std::string_view bytes, const std::string& file,
     if (key.starts_with("sources.")) {
       const std::string path = leaf->keyWithin(top.at("sources"));
       const std::string& text = leaf->text();
-      locateErrors(leaf->place(),
-                   [&] { set.sources[parameterAt(path, set.kind, context).path] = Source::parse(text); });
+      const bool unchecked = context.takesAnyBody && isBodyPath(path);
+      locateErrors(leaf->place(), [&] {
+        set.sources[unchecked ? path : parameterAt(path, set.kind, context).path] = Source::parse(text);
+      });
+    } else if (context.takesAnyBody && isBodyPath(key)) {
+      set.values[key] = leaf->quantity("");
     } else if (!ownKey) {
       addValue(set.values, *leaf, key, set.kind, context);
     } else if (*ownKey != key) {

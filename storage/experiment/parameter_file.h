@@ -13,6 +13,7 @@ class Mechanism;
 struct ParameterContext {
   Motion motion = Motion::Rotary;
   const Mechanism* mechanism = nullptr;
+  bool takesAnyBody = false;  ///< With no mechanism, body.* values are taken unchecked, as plain numbers.
 };
 
 /// The parameter of an actuator of `kind`, or of the mechanism. Throws InputError with a suggestion.

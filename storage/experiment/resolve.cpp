@@ -12,40 +12,12 @@
 #include "core/simulation/channels.h"
 #include "core/simulation/clock.h"
 #include "core/study/gravity_load.h"
+#include "core/study/tolerances.h"
+#include "storage/experiment/resolve_recording.h"
 #include "storage/experiment/resolve_robot.h"
-#include "storage/recording/recorded_signals.h"
 
 namespace twinbench {
 namespace {
-
-/// A recording's chosen channels in SI, with their missing values.
-struct Signals {
-  PerQuantity<Series> channels;
-  Series enable;
-  double end = 0.0;
-};
-
-Signals readSignals(const ExperimentBundle& bundle, const RecordingUse& use, Motion motion,
-                    Warnings& warnings) {
-  const Recording& recording = bundle.recordings.at(use.file)->recording;
-  Warnings found = recording.warnings;
-  Signals signals;
-  locateErrors(use.file, [&] {
-    RecordedSignals recorded(recording, use.clock, found);
-    const auto read = [&](const std::optional<ChannelChoice>& choice, std::string_view siUnit) {
-      return choice ? recorded.read(*choice, siUnit) : Series();
-    };
-    for (const Quantity quantity : quantities) {
-      signals.channels[quantity] = read(use.channels[quantity], unitOf(quantity).on(motion));
-    }
-    signals.enable = read(use.enable, "");
-    signals.end = recorded.end();
-  });
-  for (const std::string& warning : found) {
-    addUnique(warnings, {fmt::format("{}: {}.", use.file, warning)});
-  }
-  return signals;
-}
 
 Series within(const Series& series, const TimeWindow& window) {
   Series kept;
@@ -74,7 +46,7 @@ double startOf(const ExperimentSpec& spec) {
 }
 
 /// At time zero a joint is at rest at its first measured position. At a window it takes the measured state.
-void setInitialState(const JointSpec& joint, const Signals& measured, double start, bool atWindow,
+void setInitialState(const JointSpec& joint, const ChosenSignals& measured, double start, bool atWindow,
                      JointSetup& setup) {
   const Series position = measured.channels[Quantity::Position].withoutMissing();
   const Series velocity = measured.channels[Quantity::Velocity].withoutMissing();
@@ -100,6 +72,15 @@ void setInitialState(const JointSpec& joint, const Signals& measured, double sta
 }
 
 void warnOfScale(const JointSetup& setup, Motion motion, Warnings& warnings) {
+  const long turns =
+      turnsBetween(setup.reference.series[Quantity::Position], setup.measured.series[Quantity::Position]);
+  if (turns != 0 && motion == Motion::Rotary) {
+    warnings.push_back(
+        fmt::format("{}: the measured position stays {} whole turns from the commanded one (undone by offset "
+                    "\"{} rev\").",
+                    setup.name, turns, -turns));
+    return;
+  }
   const auto ratio = setup.parameters.find("gear.ratio");
   for (const Quantity quantity : quantities) {
     const auto factor = scaleBetween(setup.reference.series[quantity], setup.measured.series[quantity]);
@@ -129,7 +110,8 @@ class Resolver {
                    .seed = simulation_.seed,
                    .windows = spec.windows,
                    .warnings = bundle_.model->warnings,
-                   .fittings = fittingsOf(bundle_)};
+                   .fittings = fittingsOf(bundle_),
+                   .tolerances = spec.tolerances};
     for (const JointSpec& joint : spec.joints) {
       locateErrors("joint " + joint.name, [&] { addJoint(joint); });
     }
@@ -140,12 +122,15 @@ class Resolver {
       if (const auto* generated = std::get_if<GeneratedReference>(&spec.joints[i].reference);
           generated != nullptr && spec.joints[i].hasOwnReference()) {
         locateErrors("joint " + spec.joints[i].name,
-                     [&] { sampleReference(*generated, experiment_.joints[i]); });
+                     [&] { sampleReference(withSamples(*generated, i), experiment_.joints[i]); });
       }
       warnOfScale(experiment_.joints[i], bundle_.motionOf(spec.joints[i]), experiment_.warnings);
     }
     for (const std::string& channel : simulation_.channels) {
       locateErrors("simulation.channels", [&] { checkChannelName(experiment_, channel); });
+    }
+    for (const Tolerance& tolerance : spec.tolerances) {
+      locateErrors("tolerance on " + tolerance.metric, [&] { return unitOf(tolerance, experiment_); });
     }
     static_cast<void>(Clock::of(experiment_));
     checkBodyValues(experiment_.mechanism->model(), experiment_.bodyValues);
@@ -175,7 +160,7 @@ class Resolver {
       referenceEnd_ =
           std::max(referenceEnd_, std::visit([](const auto& each) { return each.duration(); }, profile));
     }
-    Signals measured;
+    ChosenSignals measured;
     if (joint.measured) {
       measured = locateErrors(
           "measured", [&] { return addMeasurement(*joint.measured, bundle_.motionOf(joint), setup); });
@@ -184,7 +169,7 @@ class Resolver {
   }
 
   void addRecordedReference(const RecordingUse& use, Motion motion, JointSetup& setup) {
-    const Signals signals = readSignals(bundle_, use, motion, experiment_.warnings);
+    const ChosenSignals signals = readSignals(bundle_, use, motion, experiment_.warnings);
     for (const Quantity quantity : quantities) {
       setup.reference.series[quantity] = signals.channels[quantity].withoutMissing();
     }
@@ -197,8 +182,8 @@ class Resolver {
     }
   }
 
-  Signals addMeasurement(const RecordingUse& use, Motion motion, JointSetup& setup) {
-    Signals signals = readSignals(bundle_, use, motion, experiment_.warnings);
+  ChosenSignals addMeasurement(const RecordingUse& use, Motion motion, JointSetup& setup) {
+    ChosenSignals signals = readSignals(bundle_, use, motion, experiment_.warnings);
     TimeWindow scored = use.window.value_or(TimeWindow{});
     scored.from = std::max(scored.from, experiment_.start);
     setup.measured = {.recording = use.file, .synthetic = bundle_.isSynthetic(use), .shift = use.clock.shift};
@@ -228,6 +213,15 @@ class Resolver {
           fmt::format("the run would start at {:g} s and end at {:g} s; give a later simulation.duration",
                       experiment_.start, experiment_.end));
     }
+  }
+
+  /// Reads what its recorded segments play.
+  GeneratedReference withSamples(GeneratedReference generated, std::size_t joint) {
+    if (auto* segments = std::get_if<Segments>(&generated.profile)) {
+      readPlayed(*segments, generated.recordings, bundle_, commanded(experiment_.joints[joint]),
+                 bundle_.motionOf(bundle_.spec.joints[joint]), experiment_.warnings);
+    }
+    return generated;
   }
 
   void sampleReference(const GeneratedReference& generated, JointSetup& setup) const {

@@ -6,6 +6,7 @@
 
 #include "core/actuator/actuator.h"
 #include "core/base/text.h"
+#include "storage/experiment/resolve_recording.h"
 
 namespace twinbench {
 namespace {
@@ -48,6 +49,17 @@ void checkChain(const ExperimentBundle& bundle, Experiment& experiment) {
   if (!loose.empty()) {
     experiment.warnings.push_back(fmt::format(
         "The task is planned as if these stayed where they start, but they are passive: {}.", join(loose)));
+  }
+}
+
+void readPlayedAxes(ToolAxes& axes, const ExperimentBundle& bundle, Warnings& warnings) {
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (std::optional<Segments>& axis = axes[i]) {
+      locateErrors(std::string(toolAxisNames[i]), [&] {
+        readPlayed(*axis, bundle.spec.toolRecordings[i], bundle, Quantity::Position, motionOfAxis(i),
+                   warnings);
+      });
+    }
   }
 }
 
@@ -102,7 +114,10 @@ double resolveProgram(const ExperimentBundle& bundle, Experiment& experiment) {
         throw InputError("needs a tool");
       }
       checkChain(bundle, experiment);
-      const TaskProblem problem = taskProblemOf(bundle, experiment);
+      TaskProblem problem = taskProblemOf(bundle, experiment);
+      if (problem.program.task) {
+        readPlayedAxes(problem.program.task->axes, bundle, experiment.warnings);
+      }
       return bundle.model->plans ? bundle.model->plans->planOf(problem) : PlanCache().planOf(problem);
     });
     addUnique(experiment.warnings, experiment.task->warnings);

@@ -3,34 +3,13 @@
 #include <fmt/core.h>
 
 #include "core/base/text.h"
+#include "storage/experiment/segment_file.h"
 
 namespace twinbench {
 namespace {
 
 constexpr Range lengthOfTime = above(0).upTo(longestRun);
 constexpr std::size_t mostRamps = 1000;
-
-/// Reads the values of a generated reference, and learns from their units what they are.
-class ValueReader {
- public:
-  explicit ValueReader(Motion motion) : motion_(motion) {}
-
-  double read(const TomlNode& node) {
-    std::string_view unit = node.isText() ? trim(node.text()) : "";
-    if (!quantity_ && takeNumber(unit) && !trim(unit).empty()) {
-      for (const Quantity quantity : quantities) {
-        quantity_ = isUnitOfKind(unit, unitOf(quantity).on(motion_)) ? quantity : quantity_;
-      }
-    }
-    return node.quantity(unitOf(quantity_.value_or(Quantity::Position)).on(motion_));
-  }
-
-  [[nodiscard]] std::optional<Quantity> quantity() const { return quantity_; }
-
- private:
-  Motion motion_;
-  std::optional<Quantity> quantity_;
-};
 
 const std::vector<TomlNode>& someItems(const TomlNode& list) {
   if (list.items().empty()) {
@@ -98,6 +77,8 @@ std::optional<ChannelChoice> readChoice(const TomlNode* node, std::string_view s
   return choice;
 }
 
+}  // namespace
+
 RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<std::string> ownKeys) {
   ownKeys.insert(ownKeys.end(),
                  {"file", "position", "velocity", "torque", "time", "rate", "shift", "synthetic", "run"});
@@ -131,8 +112,6 @@ RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<
   return use;
 }
 
-}  // namespace
-
 std::variant<GeneratedReference, RecordingUse> readReference(const TomlNode& table, Motion motion) {
   const TomlNode& kind = table.at("kind");
   if (kind.text() == "steps") {
@@ -144,7 +123,10 @@ std::variant<GeneratedReference, RecordingUse> readReference(const TomlNode& tab
   if (kind.text() == "recorded") {
     return readRecordingUse(table, motion, {"kind", "enable"});
   }
-  kind.fail("must be one of steps, ramps, recorded");
+  if (kind.text() == "segments") {
+    return readSegments(table, motion);
+  }
+  kind.fail("must be one of steps, ramps, recorded, segments");
 }
 
 RecordingUse readMeasured(const TomlNode& table, Motion motion) {

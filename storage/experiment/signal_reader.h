@@ -7,7 +7,13 @@
 
 namespace twinbench {
 
+class Pairs;
+
 std::variant<GeneratedReference, RecordingUse> readReference(const TomlNode& table, Motion motion);
+
+/// `ownKeys` are allowed beside a recording's.
+RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<std::string> ownKeys);
+void addRecordingUse(Pairs& table, const RecordingUse& use);
 
 RecordingUse readMeasured(const TomlNode& table, Motion motion);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "storage/experiment/segment_file.h"
 #include "storage/experiment/task_file.h"
 
 namespace twinbench {
@@ -102,12 +103,39 @@ Move readMove(const TomlNode& table) {
   return move;
 }
 
-Task readTask(const TomlNode& table) {
-  table.allowOnly({"start", "rpy", "hold", "cycles", "move", "keep_orientation", "supply_velocity"});
+void readAxes(const TomlNode& table, Task& task, ExperimentSpec& spec) {
+  for (std::size_t i = 0; i < toolAxisNames.size(); ++i) {
+    if (const TomlNode* axis = table.find(toolAxisNames[i])) {
+      static_cast<void>(axis->at("from"));  // Zero is no likely start for a tool.
+      const GeneratedReference reference = readSegments(*axis, motionOfAxis(i));
+      if (reference.quantity.value_or(Quantity::Position) != Quantity::Position) {
+        axis->at("from").fail("the values of a tool's axis must be positions");
+      }
+      if (const TomlNode* supply = axis->find("supply_velocity")) {
+        supply->fail("belongs to the [task], and not to one axis");
+      }
+      task.axes[i] = std::get<Segments>(reference.profile);
+      spec.toolRecordings[i] = reference.recordings;
+    }
+  }
+  for (const char* key : {"move", "hold", "cycles"}) {
+    if (task.isDrawn() && table.find(key) != nullptr) {
+      table.at(key).fail("cannot go with an axis of segments; use a segment, or `repeats`");
+    }
+  }
+}
+
+Task readTask(const TomlNode& table, ExperimentSpec& spec) {
+  table.allowOnly({"start", "rpy", "hold", "cycles", "move", "keep_orientation", "supply_velocity", "x", "y",
+                   "z", "roll", "pitch", "yaw"});
   Task task{.cycles = cyclesIn(table).value_or(1)};
   takeVector(table, "start", "m", task.start);
   takeVector(table, "rpy", "rad", task.startAngles, angleRange);
   takeQuantity(table, "hold", "s", holdRange, task.hold);
+  readAxes(table, task, spec);
+  if (task.isDrawn()) {
+    return task;
+  }
   for (const TomlNode& move : table.at("move").items()) {
     task.moves.push_back(readMove(move));
   }
@@ -161,7 +189,7 @@ void readToolAndProgram(const TomlNode& top, const Mechanism& mechanism, Experim
     table->fail("needs a [tool], with the `frame` that is to follow it");
   }
   if (task != nullptr) {
-    spec.program.task = readTask(*task);
+    spec.program.task = readTask(*task, spec);
   } else {
     spec.program.isoTest = readIsoTest(*test);
   }

@@ -1,3 +1,4 @@
+#include "storage/experiment/segment_file.h"
 #include "storage/experiment/task_file.h"
 #include "storage/experiment/toml_pairs.h"
 
@@ -41,11 +42,19 @@ std::string moveText(const Move& move) {
   return table.under("\n[[task.move]]\n");
 }
 
-std::string taskText(const Task& task, Pairs table) {
+std::string taskText(const Task& task, const ExperimentSpec& spec, Pairs table) {
   addVector(table, "start", task.start);
   addVector(table, "rpy", task.startAngles);
-  table.number("hold", task.hold);
-  table.number("cycles", task.cycles, 1.0);
+  for (std::size_t i = 0; i < task.axes.size(); ++i) {
+    if (const std::optional<Segments>& axis = task.axes[i]) {
+      table.raw(toolAxisNames[i],
+                writeSegments({*axis, Quantity::Position, spec.toolRecordings[i]}, motionOfAxis(i)));
+    }
+  }
+  if (!task.isDrawn()) {
+    table.number("hold", task.hold);
+    table.number("cycles", task.cycles, 1.0);
+  }
   std::string text = table.under("\n[task]\n");
   for (const Move& move : task.moves) {
     text += moveText(move);
@@ -90,7 +99,7 @@ std::string writeToolAndProgram(const ExperimentSpec& spec) {
     shared.raw("keep_orientation", *program.orients ? "true" : "false");
   }
   shared.flag("supply_velocity", program.suppliesVelocity);
-  return table.under("\n[tool]\n") + (program.task ? taskText(*program.task, shared) : "") +
+  return table.under("\n[tool]\n") + (program.task ? taskText(*program.task, spec, shared) : "") +
          (program.isoTest ? isoText(*program.isoTest, shared) : "");
 }
 

@@ -25,6 +25,10 @@ std::string tomlNumber(double value) {
   return text == "-0" ? "-0.0" : text;  // As an integer it would lose its sign.
 }
 
+std::string tomlQuantity(double value, std::string_view unit) {
+  return unit.empty() ? tomlNumber(value) : fmt::format("\"{} {}\"", value, unit);
+}
+
 std::string tomlPath(std::string_view path) {
   constexpr std::string_view bare = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.";
   const bool plain =

@@ -20,4 +20,7 @@ std::string tomlPath(std::string_view path);
 /// A line for each value. Those that `parameters` declares as choices are written by name.
 std::string tomlValues(const ParameterValues& values, const std::vector<ParameterInfo>& parameters);
 
+/// A string with the unit; or, with none, a number.
+std::string tomlQuantity(double value, std::string_view unit);
+
 }  // namespace twinbench

@@ -61,10 +61,14 @@ bool runIsolated(const std::function<void()>& work, const IsolationLimits& limit
   if (child == 0) {
     runChild(work, limits.seconds, bytes);
   }
+  return waitFor(child, whileWaiting) == 0;
+}
+
+std::optional<int> waitFor(int child, const std::function<void()>& whileWaiting) {
   int status = 0;
   try {
     for (int pause = 1; waitpid(child, &status, WNOHANG) == 0; pause = std::min(pause + 1, 20)) {
-      whileWaiting();
+      whileWaiting ? whileWaiting() : void();
       std::this_thread::sleep_for(std::chrono::milliseconds(pause));
     }
   } catch (...) {
@@ -72,7 +76,7 @@ bool runIsolated(const std::function<void()>& work, const IsolationLimits& limit
     waitpid(child, &status, 0);
     throw;
   }
-  return status == 0;
+  return WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt;
 }
 
 void forbidOpeningFiles() {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 
 namespace twinbench {
 
@@ -15,6 +16,9 @@ struct IsolationLimits {
 /// `whileWaiting` may throw to end it early. Returns whether it finished. Throws WorkError.
 bool runIsolated(const std::function<void()>& work, const IsolationLimits& limits,
                  const std::function<void()>& whileWaiting);
+
+/// A child process's exit status; none if a signal ended it. If `whileWaiting` throws, it is killed.
+std::optional<int> waitFor(int child, const std::function<void()>& whileWaiting);
 
 /// For `work`: from now on it can open no file.
 void forbidOpeningFiles();

@@ -55,6 +55,13 @@ std::string Snapshot::hash() const {
   return sha256(listing);
 }
 
+std::string Snapshot::basis() const {
+  Snapshot bare = *this;
+  const std::string& text = files.at(0).blob.bytes();  // Those two are all that comes before the first table.
+  bare.files[0].blob = Blob(text.substr(std::min(text.find("\n["), text.size())));
+  return bare.hash();
+}
+
 const InputFile* Snapshot::find(FileRole role, std::string_view name) const {
   const auto found = std::find_if(files.begin(), files.end(), [&](const InputFile& file) {
     return file.role == role && file.name == name;

@@ -47,6 +47,8 @@ struct Snapshot {
 
   /// Over the files' roles, names and hashes.
   [[nodiscard]] std::string hash() const;
+  /// The same, but without the experiment's name and description, on which no result depends.
+  [[nodiscard]] std::string basis() const;
   /// Null if there is none.
   [[nodiscard]] const InputFile* find(FileRole role, std::string_view name) const;
 };

@@ -22,7 +22,8 @@ struct ProjectItem {
   std::string sha256;
   std::int64_t size = 0;  ///< In bytes.
   bool synthetic = false;
-  std::string created;  ///< ISO 8601, in UTC.
+  std::string created;   ///< ISO 8601, in UTC.
+  std::string snapshot;  ///< Of an experiment: the hash of its files.
 };
 
 /// What a run's numbers depend on, besides its files and its engine.
@@ -44,6 +45,7 @@ struct RunRecord {
   std::string created;
   Provenance provenance;
   RunOutcome outcome;
+  std::string basis;  ///< `Snapshot::basis` of its experiment when it was made; empty before format 4.
 };
 
 /// A tracker's data, assessed. The project fills in `id`, `snapshot` and `created`.
@@ -83,6 +85,15 @@ class Project {
   /// Returns its id.
   std::int64_t saveMeasurement(const MeasurementRecord& record, const Snapshot& inputs);
 
+  /// Gives an experiment or a parameter set the title of `renamed`'s first file, with that as its next
+  /// version. Its history and runs go with it. The name must be free.
+  void rename(const std::string& from, const Snapshot& renamed);
+  /// What is removed is not listed, but nothing of it is lost. Saving under its name restores it too.
+  void setRemoved(FileRole role, const std::string& name, bool removed);
+  [[nodiscard]] std::vector<std::string> removedNames(FileRole role) const;
+  /// Whether anything has the name, listed or removed.
+  [[nodiscard]] bool hasName(FileRole role, const std::string& name) const;
+
   enum class Versions { Latest, All };
   /// In order of name, then of version.
   [[nodiscard]] std::vector<ProjectItem> items(FileRole role, Versions versions = Versions::Latest) const;
@@ -105,6 +116,7 @@ class Project {
 
  private:
   /// These take part in the caller's transaction.
+  void insertExperiment(const Snapshot& snapshot);
   void insertSnapshot(const Snapshot& snapshot);
   void insertFile(const InputFile& file);
   void insertAccuracy(std::int64_t run, const Assessment& assessment);

@@ -28,6 +28,10 @@ void addVersion(Database& database, const InputFile& file, const std::string& sn
       nameOf(file.role), file.title, file.blob.hash(), snapshot, file.synthetic);
 }
 
+void restore(Database& database, const InputFile& file) {
+  database.execute("DELETE FROM removed_item WHERE role = ? AND name = ?", nameOf(file.role), file.title);
+}
+
 std::string latestSnapshot(Database& database, const std::string& experiment) {
   auto latest = database.query(
       "SELECT snapshot FROM item WHERE role = 'experiment' AND name = ? ORDER BY version DESC LIMIT 1",
@@ -70,32 +74,40 @@ void Project::insertSnapshot(const Snapshot& snapshot) {
   }
 }
 
+void Project::insertExperiment(const Snapshot& snapshot) {
+  const InputFile& experiment = snapshot.files.at(0);
+  if (latestSnapshot(*database_, experiment.title) != snapshot.hash()) {
+    insertSnapshot(snapshot);
+    addVersion(*database_, experiment, snapshot.hash());
+  }
+  restore(*database_, experiment);
+}
+
 void Project::saveExperiment(const Snapshot& snapshot) {
-  database_->write([&] {
-    const InputFile& experiment = snapshot.files.at(0);
-    if (latestSnapshot(*database_, experiment.title) != snapshot.hash()) {
-      insertSnapshot(snapshot);
-      addVersion(*database_, experiment, snapshot.hash());
-    }
-  });
+  database_->write([&] { insertExperiment(snapshot); });
 }
 
 void Project::saveFile(const InputFile& file) {
-  database_->write([&] { insertFile(file); });
+  database_->write([&] {
+    insertFile(file);
+    restore(*database_, file);
+  });
 }
 
 std::vector<ProjectItem> Project::items(FileRole role, Versions versions) const {
   return database_->read([&] {
     auto row = database_->query(
-        "SELECT name, version, sha256, size, synthetic, created FROM item JOIN blob USING (sha256) "
-        "WHERE role = ?1 AND (?2 OR version = (SELECT max(version) FROM item AS other "
+        "SELECT name, version, sha256, size, synthetic, created, snapshot FROM item JOIN blob USING (sha256) "
+        "WHERE role = ?1 AND name NOT IN (SELECT name FROM removed_item WHERE role = ?1) AND (?2 OR version "
+        "= (SELECT max(version) FROM item AS other "
         "WHERE other.role = ?1 AND other.name = item.name)) ORDER BY name, version",
         nameOf(role), versions == Versions::All);
     std::vector<ProjectItem> found;
     while (row.executeStep()) {
       found.push_back({role, row.getColumn(0).getString(), row.getColumn(1).getInt(),
                        row.getColumn(2).getString(), row.getColumn(3).getInt64(),
-                       row.getColumn(4).getInt() != 0, row.getColumn(5).getString()});
+                       row.getColumn(4).getInt() != 0, row.getColumn(5).getString(),
+                       row.getColumn(6).getString()});
     }
     return found;
   });

@@ -1,6 +1,7 @@
 // The part of Project that keeps runs.
 
 #include <fmt/core.h>
+#include <cmath>
 
 #include "storage/project/compression.h"
 #include "storage/project/database.h"
@@ -31,6 +32,13 @@ void insertOutcome(Database& database, std::int64_t run, const RunOutcome& outco
   for (std::size_t i = 0; i < outcome.warnings.size(); ++i) {
     database.execute("INSERT INTO run_warning VALUES (?, ?, ?)", run, i, outcome.warnings[i]);
   }
+  for (std::size_t i = 0; i < outcome.checks.size(); ++i) {
+    const auto& [tolerance, unit, value, reason] = outcome.checks[i];
+    const double none = std::nan("");  // SQLite stores it as NULL.
+    database.execute("INSERT INTO run_check VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", run, i, tolerance.metric,
+                     tolerance.subject, tolerance.window, tolerance.min.value_or(none),
+                     tolerance.max.value_or(none), unit, value.value_or(none), reason);
+  }
 }
 
 /// Reads a statement's current row by column name.
@@ -42,6 +50,9 @@ class Row {
     return statement_.getColumn(column).getString();
   }
   [[nodiscard]] double real(const char* column) const { return statement_.getColumn(column).getDouble(); }
+  [[nodiscard]] std::optional<double> realIfAny(const char* column) const {
+    return statement_.getColumn(column).isNull() ? std::nullopt : std::optional(real(column));
+  }
   [[nodiscard]] std::int64_t integer(const char* column) const {
     return statement_.getColumn(column).getInt64();
   }
@@ -74,12 +85,21 @@ void readDetails(Database& database, std::int64_t run, RunOutcome& outcome) {
        warnings.executeStep();) {
     outcome.warnings.push_back(Row(warnings).text("message"));
   }
+  for (auto checks = database.query("SELECT * FROM run_check WHERE run = ? ORDER BY position", run);
+       checks.executeStep();) {
+    const Row row(checks);
+    outcome.checks.push_back({{row.text("metric"), row.text("subject"), row.text("time_window"),
+                               row.realIfAny("min"), row.realIfAny("max")},
+                              row.text("unit"),
+                              row.realIfAny("value"),
+                              row.text("reason")});
+  }
 }
 
 RunRecord readRun(Database& database, const Row& row) {
   const bool completed = row.text("status") == nameOf(RunStatus::Completed);
   RunRecord record{.id = row.integer("id"),
-                   .experiment = row.text("experiment"),
+                   .experiment = row.text(row.text("filed_under").empty() ? "experiment" : "filed_under"),
                    .label = row.text("label"),
                    .snapshot = row.text("snapshot"),
                    .created = row.text("created"),
@@ -91,7 +111,8 @@ RunRecord readRun(Database& database, const Row& row) {
                                .engineReason = row.text("engine_reason"),
                                .step = row.real("step"),
                                .simulatedSeconds = row.real("simulated_seconds"),
-                               .wallSeconds = row.real("wall_seconds")}};
+                               .wallSeconds = row.real("wall_seconds")},
+                   .basis = row.text("basis")};
   readDetails(database, record.id, record.outcome);
   return record;
 }
@@ -110,11 +131,12 @@ std::int64_t Project::saveRun(const RunRecord& record, const Snapshot& inputs, S
     const Provenance& provenance = record.provenance;
     database_->execute(
         "INSERT INTO run (experiment, label, snapshot, program_version, mujoco_version, processor, seed, "
-        "engine, engine_reason, status, failure, step, simulated_seconds, wall_seconds) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "engine, engine_reason, status, failure, step, simulated_seconds, wall_seconds, basis) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         record.experiment, record.label, inputs.hash(), provenance.programVersion, provenance.mujocoVersion,
         provenance.processor, provenance.seed, outcome.engine, outcome.engineReason, nameOf(outcome.status),
-        outcome.failure, outcome.step, outcome.simulatedSeconds, outcome.wallSeconds);
+        outcome.failure, outcome.step, outcome.simulatedSeconds, outcome.wallSeconds,
+        record.basis.empty() ? inputs.basis() : record.basis);
     id = database_->lastRowId();
     insertOutcome(*database_, id, outcome);
     insertAccuracy(id, outcome.accuracy);
@@ -133,7 +155,8 @@ std::int64_t Project::saveRun(const RunRecord& record, const Snapshot& inputs, S
 std::vector<RunRecord> Project::runs() const {
   return database_->read([&] {
     std::vector<RunRecord> records;
-    for (auto rows = database_->query("SELECT * FROM run ORDER BY id"); rows.executeStep();) {
+    for (auto rows = database_->query("SELECT * FROM run LEFT JOIN run_filing ON run = id ORDER BY id");
+         rows.executeStep();) {
       records.push_back(withAccuracy(readRun(*database_, Row(rows))));
     }
     return records;
@@ -142,7 +165,7 @@ std::vector<RunRecord> Project::runs() const {
 
 RunRecord Project::run(std::int64_t id) const {
   return database_->read([&] {
-    auto rows = database_->query("SELECT * FROM run WHERE id = ?", id);
+    auto rows = database_->query("SELECT * FROM run LEFT JOIN run_filing ON run = id WHERE id = ?", id);
     if (!rows.executeStep()) {
       auto last = database_->query("SELECT coalesce(max(id), 0) FROM run");
       last.executeStep();

@@ -169,10 +169,43 @@ CREATE TABLE assessment_column (
 );
 )sql";
 
+constexpr const char* version4 = R"sql(
+-- What the experiment was when the run was made, apart from its name and any changes for that run alone.
+ALTER TABLE run ADD COLUMN basis TEXT NOT NULL DEFAULT '';
+
+-- The present name of a run's experiment, if it has been renamed.
+CREATE TABLE run_filing (
+  run         INTEGER PRIMARY KEY REFERENCES run ON DELETE CASCADE,
+  filed_under TEXT NOT NULL
+);
+
+-- What has been deleted is only no longer listed.
+CREATE TABLE removed_item (
+  role TEXT NOT NULL,
+  name TEXT NOT NULL,
+  PRIMARY KEY (role, name)
+) WITHOUT ROWID;
+
+-- How a run stands against each tolerance.
+CREATE TABLE run_check (
+  run         INTEGER NOT NULL REFERENCES run ON DELETE CASCADE,
+  position    INTEGER NOT NULL,
+  metric      TEXT NOT NULL,
+  subject     TEXT NOT NULL,
+  time_window TEXT NOT NULL,
+  min         REAL,
+  max         REAL,
+  unit        TEXT NOT NULL,
+  value       REAL,
+  reason      TEXT NOT NULL,  -- why there is no value
+  PRIMARY KEY (run, position)
+) WITHOUT ROWID;
+)sql";
+
 }  // namespace
 
 std::span<const char* const> migrations() {
-  static constexpr std::array scripts{version1, version2, version3};
+  static constexpr std::array scripts{version1, version2, version3, version4};
   return scripts;
 }
 

@@ -4,13 +4,14 @@
 #include <array>
 #include <charconv>
 
+#include "core/base/text.h"
+#include "core/base/units.h"
 #include "storage/file/files.h"
 
 namespace twinbench {
 namespace {
 
-std::string headingOf(const Channel& channel) {
-  std::string text = channel.unit.empty() ? channel.name : channel.name + " [" + channel.unit + "]";
+std::string cellOf(std::string text) {
   if (text.find_first_of("=+-@\t\r") == 0) {
     text.insert(0, "'");
   }
@@ -21,6 +22,17 @@ std::string headingOf(const Channel& channel) {
     text.insert(at, "\"");
   }
   return '"' + text + '"';
+}
+
+std::string headingOf(const Channel& channel) {
+  return cellOf(channel.unit.empty() ? channel.name : channel.name + " [" + channel.unit + "]");
+}
+
+/// Such as "-1.5" or "-1.5 mrad", which no spreadsheet would run.
+bool isFigure(std::string_view cell) {
+  return takeNumber(cell) &&
+         (cell.empty() ||
+          (cell.starts_with(' ') && cell.find_first_of("(,;\"") == std::string_view::npos && isUnit(cell)));
 }
 
 /// One cell on one line, however a spreadsheet splits it.
@@ -68,6 +80,18 @@ void streamCsv(const std::string& path, const std::function<void(const TraceSink
       }
       writeRows(chunk, write);
     });
+  });
+}
+
+void writeCells(const std::string& path, const std::vector<std::vector<std::string>>& rows) {
+  writeFile(path, [&](const WriteText& write) {
+    write("\uFEFF");  // Without the mark, Excel takes UTF-8 for the system's own encoding.
+    for (std::vector<std::string> cells : rows) {
+      for (std::string& cell : cells) {
+        cell = isFigure(cell) ? cell : cellOf(cell);
+      }
+      write(join(cells, ",") + '\n');
+    }
   });
 }
 

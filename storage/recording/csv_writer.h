@@ -14,4 +14,7 @@ void writeCsv(const std::string& path, const Trace& trace, const std::string& co
 void streamCsv(const std::string& path, const std::function<void(const TraceSink&)>& produce,
                const std::string& comment = {});
 
+/// A table of text. A cell that a spreadsheet would take for a formula gets an apostrophe before it.
+void writeCells(const std::string& path, const std::vector<std::vector<std::string>>& rows);
+
 }  // namespace twinbench

@@ -13,6 +13,7 @@
 #include "storage/file/files.h"
 #include "tests/benchmarks/bare_loop.h"
 #include "tests/benchmarks/loading.h"
+#include "tests/benchmarks/plotting.h"
 
 namespace twinbench::bench {
 namespace {
@@ -122,5 +123,8 @@ int main(int argc, char** argv) {
   }
   if (isPicked("loading")) {
     bench::measureLoading();
+  }
+  if (isPicked("plotting")) {
+    bench::measurePlotting();
   }
 }

@@ -1,14 +1,18 @@
 #include "tests/gui/workbench.h"
 
 #include <QAbstractButton>
+#include <QAction>
 #include <QApplication>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QPointer>
 #include <QSettings>
 #include <QSlider>
 #include <QStyleOptionSlider>
+#include <QTabBar>
+#include <QTabWidget>
 #include <QTest>
 #include <QTreeWidget>
 
@@ -103,6 +107,44 @@ void Workbench::clickRow(const QString& text, bool tickBox) {
   settle();
 }
 
+void Workbench::trigger(const QString& action) {
+  require(find<QAction>(action).isEnabled(), action + " cannot be used");
+  find<QAction>(action).trigger();
+  settle();
+}
+
+void Workbench::openTab(const QString& title) {
+  QTabBar* bar = find<QTabWidget>("tabs").tabBar();
+  int index = 0;
+  while (index < bar->count() && bar->tabText(index) != title) {
+    ++index;
+  }
+  QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
+  require(bar->currentIndex() == index, "there is no tab " + title);
+  settle();
+}
+
+void Workbench::giveFile(const std::string& path) {
+  QLineEdit* name = usable(find<QLineEdit>("fileNameEdit"));
+  const QPointer<QWidget> dialog = name->window();
+  dialog->activateWindow();
+  require(QTest::qWaitForWindowActive(dialog, patience), "the file dialog did not become active");
+  name->setFocus();
+  name->selectAll();
+  name->insert(path.c_str());  // As if pasted, since typing would bring up suggestions.
+  QTest::keyClick(name, Qt::Key_Return);
+  require(dialog.isNull() || !dialog->isVisible(), "the file dialog did not take the name");
+  settle();
+}
+
+void Workbench::accept() {
+  const QPointer<QAbstractButton> button = &find<QAbstractButton>("ok");
+  click("ok");
+  settle();
+  require(button.isNull() || !button->isVisible(), "the dialog stayed open");
+  activate();
+}
+
 void Workbench::drop(const std::string& file) {
   QMimeData data;
   data.setUrls({QUrl::fromLocalFile(file.c_str())});
@@ -155,8 +197,12 @@ std::string Workbench::field(const QString& name) {
 }
 
 std::string Workbench::results() {
+  return rows("results");
+}
+
+std::string Workbench::rows(const QString& table) {
   QString text;
-  for (QTreeWidgetItemIterator row(&find<QTreeWidget>("results")); *row != nullptr; ++row) {
+  for (QTreeWidgetItemIterator row(&find<QTreeWidget>(table)); *row != nullptr; ++row) {
     for (int column = 0; column < (*row)->columnCount(); ++column) {
       text += (*row)->text(column) + '|';
     }

@@ -47,6 +47,13 @@ class Workbench {
   void click(const QString& button);
   /// Clicks the text of a row of the project tree, or its tick box.
   void clickRow(const QString& text, bool tickBox = false);
+  /// Triggers a menu's action, and waits for what it starts.
+  void trigger(const QString& action);
+  void openTab(const QString& title);
+  /// Types a name into the file dialog that is open, and accepts it.
+  void giveFile(const std::string& path);
+  /// Presses a dialog's OK, and waits until it has gone.
+  void accept();
   void drop(const std::string& file);
   /// Runs at full speed, to the end.
   void run();
@@ -61,6 +68,9 @@ class Workbench {
   std::string field(const QString& name);
   /// The results table, a line for each row and with "|" between cells.
   std::string results();
+  /// The same for any table.
+  std::string rows(const QString& table);
+
   /// Saves a picture of the window, if TWINBENCH_SCREENSHOTS names a folder.
   void photograph(const QString& name, QWidget* dialog = nullptr);
 

@@ -1,3 +1,4 @@
+#include <numeric>
 #include <random>
 
 #include "tests/support/checks.h"
@@ -22,6 +23,35 @@ class EnvelopeTest : public QObject {
       const auto [lowest, highest] = std::minmax_element(column, column + 1000);
       QCOMPARE(std::count(drawn.value.begin(), drawn.value.end(), *lowest), 1);
       QCOMPARE(std::count(drawn.value.begin(), drawn.value.end(), *highest), 1);
+    }
+  }
+
+  void oneSpikeInTenMillionSamplesIsDrawnAtEveryZoom() {
+    Series flat{std::vector<double>(10'000'000), std::vector<double>(10'000'000)};
+    std::iota(flat.time.begin(), flat.time.end(), 0.0);
+    flat.value[6'543'210] = 1;
+    const BlockExtremes extremes(flat.value);
+    for (const double reach : {1e7, 1e6, 3e5, 1e3, 5.0}) {
+      const Series drawn =
+          envelope(flat.time, flat.value, 6'543'210 - reach, 6'543'210 + reach / 3, 800, &extremes);
+      QVERIFY(drawn.size() <= 4 * 800 + 2);
+      QCOMPARE(drawn.time[std::max_element(drawn.value.begin(), drawn.value.end()) - drawn.value.begin()],
+               6'543'210);
+    }
+  }
+
+  void theIndexChangesNothingThatIsDrawn() {
+    std::mt19937 generator(3);
+    Series noise;
+    for (int i = 0; i < 200'000; ++i) {
+      noise.append(i, i / 9000 == 7 ? std::nan("") : std::normal_distribution()(generator));
+    }
+    const BlockExtremes extremes(noise.value);
+    for (int trial = 0; trial < 30; ++trial) {
+      const double from = std::uniform_real_distribution(-1e4, 1e5)(generator);
+      const double to = from + std::uniform_real_distribution(10.0, 2e5)(generator);
+      QCOMPARE(envelope(noise.time, noise.value, from, to, 60, &extremes).time,
+               envelope(noise.time, noise.value, from, to, 60).time);
     }
   }
 

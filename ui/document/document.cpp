@@ -4,6 +4,7 @@
 
 #include "app/workflow/examples.h"
 #include "app/workflow/loading.h"
+#include "app/workflow/project_items.h"
 #include "core/base/text.h"
 #include "storage/file/files.h"
 #include "ui/document/jobs.h"
@@ -18,11 +19,12 @@ constexpr const char* editKey = "edit";
 
 /// The experiment of the latest run, or else the first; empty if the project has none.
 std::string lastUsedExperiment(const Project& project) {
-  if (const std::vector<RunRecord> runs = project.runs(); !runs.empty()) {
-    return runs.back().experiment;
-  }
-  const std::vector<ProjectItem> experiments = project.items(FileRole::Experiment);
-  return experiments.empty() ? "" : experiments.front().name;
+  const std::vector<std::string> listed = namesOf(project.items(FileRole::Experiment));
+  const std::vector<RunRecord> runs = project.runs();
+  const auto latest = std::find_if(runs.rbegin(), runs.rend(), [&](const RunRecord& run) {
+    return std::find(listed.begin(), listed.end(), run.experiment) != listed.end();
+  });
+  return latest != runs.rend() ? latest->experiment : listed.empty() ? "" : listed.front();
 }
 
 }  // namespace
@@ -77,6 +79,22 @@ std::vector<ProjectItem> Document::items(FileRole role, Project::Versions versio
   }
 }
 
+std::vector<std::string> Document::removedNames(FileRole role) const {
+  try {
+    return project_ ? project_->removedNames(role) : std::vector<std::string>();
+  } catch (const Error&) {
+    return {};  // Listing what is there reports the same fault.
+  }
+}
+
+void Document::takeChanges(const std::optional<std::string>& experiment) {
+  if (experiment) {
+    undoStack_.clear();
+    selectExperiment(*experiment);
+  }
+  emit contentsChanged();
+}
+
 void Document::openProject(const QString& path, Project::Open mode) {
   open(path, mode, [](RunControl& /*control*/) { return std::string(); });
 }
@@ -91,7 +109,13 @@ void Document::openExample(const Example& example, const QString& path) {
 void Document::importExperiment(const QString& file, const QString& projectPath) {
   undoStack_.clear();  // Its steps may lead back to before this version.
   open(projectPath, Project::Open::Existing,
-       [source = file.toStdString(), target = projectPath.toStdString()](RunControl& /*control*/) {
+       [source = file.toStdString(), target = projectPath.toStdString(),
+        shown = experiment_ ? experiment_->bundle.spec.name : std::string()](RunControl& /*control*/) {
+         if (isParameterSetFile(source)) {
+           Project project(target, Project::Open::OrCreate);
+           importToml(project, source);
+           return shown;
+         }
          const ExperimentBundle bundle = loadExperiment(source);
          locateErrors(source, [&] { return resolve(bundle); });
          Project(target, Project::Open::OrCreate).saveExperiment(bundle.snapshot());
@@ -104,7 +128,9 @@ void Document::addExperiment(const ExperimentBundle& bundle, const QString& proj
        [bundle, target = projectPath.toStdString()](RunControl& /*control*/) {
          Project project(target, Project::Open::OrCreate);
          ExperimentBundle added = bundle;
-         added.spec.name = unusedName(bundle.spec.name, namesOf(project.items(FileRole::Experiment)));
+         std::vector<std::string> taken = project.removedNames(FileRole::Experiment);
+         addUnique(taken, namesOf(project.items(FileRole::Experiment)));
+         added.spec.name = unusedName(bundle.spec.name, taken);
          project.saveExperiment(added.snapshot());
          return added.spec.name;
        });

@@ -28,11 +28,14 @@ class Document : public QObject {
   /// Opens the project at `path`, after putting the example there if it is not yet.
   void openExample(const Example& example, const QString& path);
   /// Copies an experiment file, with all that it names, into the project at `projectPath`, and opens it
-  /// there.
+  /// there. A parameter set's file is only added.
   void importExperiment(const QString& file, const QString& projectPath);
   /// Puts a new experiment into the project at `projectPath`, under a name that is free, and opens it there.
   void addExperiment(const ExperimentBundle& bundle, const QString& projectPath);
   void selectExperiment(const std::string& name);
+  /// Something else has changed the project. With a name it shows that experiment, and forgets the edits that
+  /// could be undone; with an empty one, the last that was used.
+  void takeChanges(const std::optional<std::string>& experiment);
   [[nodiscard]] bool isOpening() const;
 
   /// Null if none is open.
@@ -40,6 +43,7 @@ class Document : public QObject {
   [[nodiscard]] QString projectPath() const;
   /// What the project lists. A failure to read it is reported as a notice.
   [[nodiscard]] std::vector<ProjectItem> items(FileRole role, Project::Versions versions) const;
+  [[nodiscard]] std::vector<std::string> removedNames(FileRole role) const;
   [[nodiscard]] const ExperimentPtr& experiment() const { return experiment_; }
 
   /// The joint that the panels show, as an index into the experiment's joints.

@@ -3,6 +3,9 @@
 #include <QElapsedTimer>
 #include <QObject>
 #include <QTimer>
+#include <optional>
+
+#include "core/analysis/prediction_error.h"
 
 namespace twinbench {
 
@@ -25,7 +28,15 @@ class Playhead : public QObject {
   void setPlaying(bool playing);
   void setSpeed(double speed) { speed_ = speed; }
 
+  /// The span between two more cursors, which the analyses keep to.
+  [[nodiscard]] const std::optional<TimeWindow>& window() const { return window_; }
+  void setWindow(std::optional<TimeWindow> window) {
+    window_ = std::move(window);
+    emit windowChanged();
+  }
+
  signals:
+  void windowChanged();
   void timeChanged();
   void spanChanged();
   void playingChanged();
@@ -35,6 +46,7 @@ class Playhead : public QObject {
   double from_ = 0.0;
   double to_ = 1.0;
   double speed_ = 1.0;
+  std::optional<TimeWindow> window_;
   QTimer timer_;
   QElapsedTimer sinceFrame_;
 };

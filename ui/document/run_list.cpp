@@ -14,22 +14,16 @@ namespace {
 constexpr std::size_t mostTickedOnOpening = 3;
 constexpr std::size_t mostTickedByRunning = 5;  // More curves than this cannot be told apart.
 
-ShownRun loadRun(const Project& project, std::int64_t id) {
-  const std::size_t samples = project.sampleCount(id);
-  const auto trace = std::make_shared<Trace>();
-  std::optional<Thinner> thinner;
-  project.readSamples(id, [&](const Trace& chunk) {
-    thinner = thinner.value_or(Thinner(samples, chunk.channels.size(), mostBytesShown));
-    thinner->take(chunk, *trace);
-  });
-  return {project.run(id), trace, thinner->stride()};
-}
-
 QString loadingKey(std::int64_t id) {
   return QString("load %1").arg(id);
 }
 
 }  // namespace
+
+ShownRun loadShownRun(const Project& project, std::int64_t id) {
+  StoredTrace stored = loadTrace(project, id, mostBytesShown);
+  return {project.run(id), std::make_shared<const Trace>(std::move(stored.trace)), stored.stride};
+}
 
 QString nameOf(const RunRecord& run) {
   return QString("#%1 %2").arg(run.id).arg(toQt(run.label));
@@ -44,6 +38,9 @@ QString ShownRun::name() const {
 
 RunList::RunList(const Document& document, Jobs& jobs, Notices& notices)
     : document_(document), jobs_(jobs), notices_(notices) {
+  for (const auto change : {&Document::experimentOpened, &Document::experimentChanged}) {
+    connect(&document, change, this, [this] { staleness_.reset(); });
+  }
   connect(&document, &Document::experimentOpened, this, &RunList::showOpenExperiment);
   // A load that was cancelled, or that failed, leaves its run unticked.
   connect(&jobs, &Jobs::changed, this, [this] {
@@ -68,6 +65,20 @@ bool RunList::isOfOpenExperiment(const RunRecord& run) const {
 
 std::int64_t RunList::nextId() const {
   return records_.empty() ? 1 : records_.back().id + 1;
+}
+
+bool RunList::isStale(const RunRecord& run) const {
+  if (!isOfOpenExperiment(run)) {
+    return false;
+  }
+  try {
+    if (!staleness_) {
+      staleness_.emplace(*document_.project(), document_.experiment()->bundle.snapshot());
+    }
+  } catch (const Error&) {
+    return false;  // Reading the runs reports the same fault.
+  }
+  return (*staleness_)(run);
 }
 
 void RunList::reload() {
@@ -110,7 +121,7 @@ void RunList::setTicked(std::int64_t id, bool ticked) {
   if (ticked) {
     jobs_.start(loadingKey(id), tr("Loading run %1").arg(id),
                 [this, id, path = document_.project()->path()](RunControl& /*control*/) -> Jobs::Completion {
-                  return [this, id, run = loadRun(Project(path, Project::Open::Existing), id)] {
+                  return [this, id, run = loadShownRun(Project(path, Project::Open::Existing), id)] {
                     ticked_[id] = run;
                     emit shownChanged();
                   };

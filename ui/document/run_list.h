@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "storage/project/project.h"
+#include "app/workflow/runs.h"
 
 namespace twinbench {
 
@@ -29,6 +29,9 @@ struct ShownRun {
 
   [[nodiscard]] QString name() const;
 };
+
+/// Throws InputError or WorkError.
+ShownRun loadShownRun(const Project& project, std::int64_t id);
 
 /// "#3 PULSE115".
 QString nameOf(const RunRecord& run);
@@ -64,6 +67,12 @@ class RunList : public QObject {
   /// Whether a ticked run has just this snapshot, with no live edit.
   [[nodiscard]] bool showsStoredRunOf(const std::string& snapshot) const;
 
+  /// Whether it is of the open experiment, as that was before a change that could matter.
+  [[nodiscard]] bool isStale(const RunRecord& run) const;
+
+  /// Reads the project's runs again.
+  void reload();
+
   /// Takes in a run that has just been stored.
   void add(const ShownRun& run, bool select);
 
@@ -75,7 +84,6 @@ class RunList : public QObject {
   [[nodiscard]] const RunRecord* find(std::int64_t id) const;
   [[nodiscard]] bool isOfOpenExperiment(const RunRecord& run) const;
   [[nodiscard]] std::int64_t nextId() const;
-  void reload();
   void showOpenExperiment();
 
   const Document& document_;
@@ -88,6 +96,7 @@ class RunList : public QObject {
   std::optional<ShownRun> preview_;
   std::optional<ShownRun> earlierPreview_;
   std::string before_;
+  mutable std::optional<Staleness> staleness_;  ///< Worked out when it is first needed after an edit.
 };
 
 }  // namespace twinbench

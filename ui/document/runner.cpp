@@ -27,7 +27,7 @@ class Relay {
 
   void take(const Trace& chunk, const RunProgress& progress) {
     thinner_ = thinner_.value_or(Thinner(progress.totalSamples, chunk.channels.size(), mostBytesShown));
-    thinner_->take(chunk, gathered_);
+    thinner_->takeExtremes(chunk, gathered_);
     progress_ = progress;
     if (!sincePost_.isValid() || sincePost_.hasExpired(15)) {
       flush();
@@ -118,7 +118,7 @@ void Runner::takeChunk(const Trace& chunk, std::size_t stride, const RunProgress
   }
   live_->append(chunk);
   for (Channel& channel : live_->channels) {
-    channel.values.reserve(progress.totalSamples / stride + 2);
+    channel.values.reserve(progress.totalSamples / stride + 4096);
   }
   runs_.setLive(ShownRun{{.experiment = started_.spec.name, .label = labelOf(started_)}, live_, stride});
   if (interactive_ && isOpen()) {

@@ -11,6 +11,7 @@ namespace twinbench {
 
 Workspace::Workspace() {
   connect(&document, &Document::experimentChanged, this, &Workspace::fitPlayhead);
+  connect(&document, &Document::experimentOpened, this, [this] { playhead.setWindow(std::nullopt); });
   connect(&runs, &RunList::shownChanged, this, &Workspace::fitPlayhead);
   connect(&runner, &Runner::progressed, this, [this](double time) {
     playhead.setPlaying(false);

@@ -4,6 +4,7 @@
 #include "ui/document/jobs.h"
 #include "ui/document/measurement_list.h"
 #include "ui/document/notices.h"
+#include "ui/document/overlays.h"
 #include "ui/document/playhead.h"
 #include "ui/document/previewer.h"
 #include "ui/document/run_list.h"
@@ -31,6 +32,7 @@ class Workspace : public QObject {
   MeasurementList measurements{document, jobs, notices};
   Runner runner{document, runs, jobs, notices};
   Previewer previewer{document, runs, runner, jobs};
+  Overlays overlays{document, jobs};
   Playhead playhead;
 
  private:

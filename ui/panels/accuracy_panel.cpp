@@ -12,6 +12,7 @@
 #include "ui/document/workspace.h"
 #include "ui/panels/fields.h"
 #include "ui/panels/icons.h"
+#include "ui/panels/table_view.h"
 #include "viz/plot/colours.h"
 
 namespace twinbench {
@@ -71,6 +72,9 @@ AccuracyPanel::AccuracyPanel(Workspace& workspace, QWidget* parent)
   layout->addWidget(splitter, 1);
   layout->addWidget(caption_);
 
+  offerCsvExport(table_);
+  plot_->setObjectName("accuracyPlot");
+  offerPlotExport(plot_, [this] { return plot_->picture(plot_->size()); });
   connect(test_, &QComboBox::activated, this, &AccuracyPanel::fillTable);
   connect(table_, &QTreeWidget::currentItemChanged, this, &AccuracyPanel::fillPlot);
   connect(&workspace.runs, &RunList::shownChanged, this, &AccuracyPanel::refresh);

@@ -32,22 +32,27 @@ QLineEdit* EditDialog::addField(const char* name, const QString& label, const QS
   return field;
 }
 
-void EditDialog::addButton(const QString& text, const std::function<void()>& action) {
+QPushButton* EditDialog::addButton(const QString& text, const std::function<void()>& action) {
   QPushButton* button = buttons_->addButton(text, QDialogButtonBox::ResetRole);
   button->setAutoDefault(false);
   connect(button, &QPushButton::clicked, this, action);
+  return button;
 }
 
 void EditDialog::showProblem(const QString& message) {
   showError(error_, message);
 }
 
+void EditDialog::standBy() {
+  unsetCursor();
+  buttons_->button(QDialogButtonBox::Ok)->setEnabled(true);
+  buttons_->button(QDialogButtonBox::Ok)->setFocus();
+}
+
 void EditDialog::accept() {
   const Done done = [dialog = QPointer(this)](const QString& message) {
     if (dialog != nullptr) {
-      dialog->unsetCursor();
-      dialog->buttons_->button(QDialogButtonBox::Ok)->setEnabled(true);
-      dialog->buttons_->button(QDialogButtonBox::Ok)->setFocus();
+      dialog->standBy();
       message.isEmpty() ? dialog->QDialog::accept() : dialog->showProblem(message);
     }
   };

@@ -7,6 +7,7 @@ class QDialogButtonBox;
 class QFormLayout;
 class QLabel;
 class QLineEdit;
+class QPushButton;
 
 namespace twinbench {
 
@@ -29,7 +30,9 @@ class EditDialog : public QDialog {
 
   QLineEdit* addField(const char* name, const QString& label, const QString& text,
                       const QString& placeholder = {});
-  void addButton(const QString& text, const std::function<void()>& action);
+  QPushButton* addButton(const QString& text, const std::function<void()>& action);
+  /// For work whose result the dialog shows itself: it stays open, and OK can be pressed again.
+  void standBy();
   void showProblem(const QString& message);
 
   [[nodiscard]] QFormLayout& form() const { return *form_; }

@@ -2,16 +2,31 @@
 
 #include <QDialog>
 #include <QDialogButtonBox>
+#include <QFileDialog>
 #include <QFontDatabase>
 #include <QLabel>
 #include <QLocale>
 #include <QPlainTextEdit>
+#include <QSettings>
 #include <QVBoxLayout>
 
 #include "storage/file/files.h"
 #include "ui/document/qt_text.h"
 
 namespace twinbench {
+namespace {
+
+/// The setting `folderKey` remembers where the chosen file was.
+void openFileDialog(QFileDialog* dialog, const char* folderKey,
+                    const std::function<void(const QString&)>& chosen) {
+  QObject::connect(dialog, &QFileDialog::fileSelected, dialog->parent(), [=](const QString& path) {
+    QSettings().setValue(folderKey, QFileInfo(path).absolutePath());
+    chosen(path);
+  });
+  openDialog(dialog);
+}
+
+}  // namespace
 
 std::string typedNumber(const QString& text) {
   return (QLocale().decimalPoint() == "," ? QString(text).replace(',', '.') : text).toStdString();
@@ -57,6 +72,15 @@ void scaleFont(QWidget* widget, double factor) {
   widget->setFont(font);
 }
 
+QLabel* legendLabel(QWidget* parent) {
+  auto* label = new QLabel(parent);
+  label->setTextFormat(Qt::RichText);
+  label->setWordWrap(true);
+  label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  scaleFont(label, 0.9);
+  return label;
+}
+
 QString legendEntry(const QString& mark, const QColor& colour, const QString& name) {
   return QString("<span style='color:%1'>%2</span>&nbsp;%3")
       .arg(colour.name(QColor::HexArgb), mark, name.toHtmlEscaped().replace(' ', "&nbsp;"));
@@ -72,6 +96,33 @@ QString recordingName(const std::string& file, bool synthetic) {
 void openDialog(QDialog* dialog) {
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->open();
+}
+
+void chooseFileToRead(QWidget* parent, const QString& title, const QString& filters,
+                      const std::function<void(const QString&)>& chosen) {
+  auto* dialog = new QFileDialog(parent, title, QSettings().value(lastFolderKey).toString(), filters);
+  dialog->setFileMode(QFileDialog::ExistingFile);
+  openFileDialog(dialog, lastFolderKey, chosen);
+}
+
+QString recordingFilter() {
+  return QObject::tr(
+      "Recordings (*.csv *.tsv *.txt *.dat *.log *.xlsx *.xlsm *.json *.jsonl *.ndjson *.mat *.mcap *.db3 "
+      "metadata.yaml *.gz *.zst *.zstd);;All files (*)");
+}
+
+void chooseFileToWrite(QWidget* parent, const QString& title, const QString& name, const QString& filters,
+                       const std::function<void(const QString&)>& chosen) {
+  constexpr const char* folderKey = "lastExportFolder";
+  auto* dialog = new QFileDialog(parent, title, QSettings().value(folderKey).toString(), filters);
+  const auto useEnding = [dialog](const QString& filter) {
+    dialog->setDefaultSuffix(filter.section('.', -1).chopped(1));
+  };
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->selectFile(name);
+  useEnding(filters.section(";;", 0, 0));
+  QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useEnding);
+  openFileDialog(dialog, folderKey, chosen);
 }
 
 void showText(QWidget* parent, const QString& title, const QString& text) {

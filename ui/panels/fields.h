@@ -5,6 +5,7 @@
 #include <QColor>
 #include <QPalette>
 #include <QString>
+#include <functional>
 #include <string>
 
 class QDialog;
@@ -36,6 +37,9 @@ QDialogButtonBox* okAndCancel(QDialog* dialog);
 
 void scaleFont(QWidget* widget, double factor);
 
+/// A small label that wraps, for entries of a legend.
+QLabel* legendLabel(QWidget* parent);
+
 /// HTML for one entry of a legend: a mark in `colour`, then the name as text.
 QString legendEntry(const QString& mark, const QColor& colour, const QString& name);
 
@@ -44,6 +48,19 @@ QString recordingName(const std::string& file, bool synthetic);
 
 /// Shows a dialog that belongs to its window until it closes, and is then deleted.
 void openDialog(QDialog* dialog);
+
+/// The setting that holds the folder of the last file opened.
+inline constexpr const char* lastFolderKey = "lastFolder";
+
+/// Asks for a file, and calls `chosen` unless the user cancels.
+void chooseFileToRead(QWidget* parent, const QString& title, const QString& filters,
+                      const std::function<void(const QString&)>& chosen);
+QString recordingFilter();
+
+/// Asks where to write, and calls `chosen` unless the user cancels. A name with no ending gets that of the
+/// chosen one of `filters`, such as "PDF (*.pdf);;HTML (*.html)".
+void chooseFileToWrite(QWidget* parent, const QString& title, const QString& name, const QString& filters,
+                       const std::function<void(const QString&)>& chosen);
 
 /// Shows text in a window of its own.
 void showText(QWidget* parent, const QString& title, const QString& text);

@@ -8,6 +8,7 @@
 #include <QSlider>
 #include <QToolButton>
 
+#include "app/workflow/trajectories.h"
 #include "ui/document/document.h"
 #include "ui/document/qt_text.h"
 #include "ui/panels/fields.h"
@@ -90,6 +91,9 @@ void ParameterRow::submit(const std::function<double()>& value) {
     const double chosen = value();
     document_.edit(tr("Change %1").arg(toQt(info_.label)), [&](ExperimentBundle& bundle) {
       setParameter(bundle, document_.joint(), info_.path, chosen);
+      if (info_.path == "control.mode") {
+        reinterpretSegments(bundle, document_.joint());
+      }
     });
     display(state_, motion_);
   } catch (const InputError& error) {

@@ -2,8 +2,10 @@
 
 #include <QCoreApplication>
 #include <algorithm>
+#include <numbers>
 
 #include "core/actuator/signals.h"
+#include "core/task/drawn_motion.h"
 #include "ui/document/qt_text.h"
 #include "viz/plot/colours.h"
 
@@ -54,6 +56,24 @@ std::shared_ptr<const Series> held(const Series& samples, double end) {
   return steps;
 }
 
+/// Null unless the tool was recorded. An angle starts within half a turn of `near`, and is counted on.
+std::shared_ptr<const Series> toolCoordinate(const Trace& trace, std::size_t axis, double near) {
+  std::vector<const Channel*> channels(toolChannels.size());
+  std::transform(toolChannels.begin(), toolChannels.end(), channels.begin(),
+                 [&](std::string_view name) { return trace.find(name); });
+  if (std::count(channels.begin(), channels.end(), nullptr) > 0) {
+    return nullptr;
+  }
+  auto series = std::make_shared<Series>();
+  for (std::size_t i = 0; i < trace.size(); ++i) {
+    const auto at = [&](std::size_t channel) { return channels[channel]->values[i]; };
+    const double value = axis < 3 ? at(axis) : coordinatesOf({{}, {at(3), at(4), at(5), at(6)}})[axis];
+    near = axis < 3 ? value : near + std::remainder(value - near, 2 * std::numbers::pi);
+    series->append(trace.time()[i], near);
+  }
+  return series;
+}
+
 }  // namespace
 
 Curve curveOf(const std::shared_ptr<const Series>& series, const QString& name, Curve::Style style,
@@ -85,6 +105,31 @@ Lane signalLane(const ExperimentPtr& experiment, std::size_t joint, const Channe
   }
   for (const ShownRun& run : runs) {
     if (const Channel* simulated = run.trace->find(channelName(setup.name, channel.name))) {
+      lane.curves.push_back(runCurve(run, *simulated));
+    }
+  }
+  return lane;
+}
+
+Lane toolLane(std::size_t axis, const Segments& segments, double rate, double end,
+              const std::vector<ShownRun>& runs) {
+  const Series reference = sampleProfile(segments, Quantity::Position, rate, end).series[Quantity::Position];
+  Lane lane{axisLabel("tool " + std::string(toolAxisNames.at(axis)), unit::position.on(motionOfAxis(axis))),
+            {curveOf(held(reference, end), tr("Reference"), Curve::Style::Reference)}};
+  for (const ShownRun& run : runs) {
+    if (const auto simulated = toolCoordinate(*run.trace, axis, segments.from)) {
+      lane.curves.push_back(curveOf(simulated, legendName(run), Curve::Style::Simulated, colourOf(run)));
+    }
+  }
+  return lane;
+}
+
+Lane otherLane(const std::string& channel, const std::vector<ShownRun>& runs) {
+  Lane lane{.label = toQt(channel), .height = 3};
+  for (const ShownRun& run : runs) {
+    if (const Channel* simulated = run.trace->find(channel)) {
+      lane.label =
+          toQt(simulated->unit.empty() ? channel : channel + " [" + displayUnit(simulated->unit) + ']');
       lane.curves.push_back(runCurve(run, *simulated));
     }
   }

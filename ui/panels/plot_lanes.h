@@ -21,6 +21,13 @@ QString axisLabel(std::string_view channel, std::string_view siUnit);
 Lane signalLane(const ExperimentPtr& experiment, std::size_t joint, const ChannelInfo& channel,
                 const std::vector<ShownRun>& runs);
 
+/// One axis of the tool in each run, over its segments as they are streamed at `rate` Hz.
+Lane toolLane(std::size_t axis, const Segments& segments, double rate, double end,
+              const std::vector<ShownRun>& runs);
+
+/// A channel that is no driven joint's, by its whole name.
+Lane otherLane(const std::string& channel, const std::vector<ShownRun>& runs);
+
 /// Each run minus the recording. It has no curves if the channel was not recorded.
 Lane residualLane(const ExperimentPtr& experiment, std::size_t joint, const ChannelInfo& channel,
                   const std::vector<ShownRun>& runs);

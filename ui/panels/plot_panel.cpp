@@ -8,9 +8,12 @@
 #include <QVBoxLayout>
 
 #include "core/actuator/signals.h"
+#include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/panels/fields.h"
 #include "ui/panels/plot_lanes.h"
+#include "ui/panels/span_bar.h"
+#include "ui/panels/table_view.h"
 #include "viz/plot/colours.h"
 
 namespace twinbench {
@@ -20,15 +23,14 @@ PlotPanel::PlotPanel(Workspace& workspace, QWidget* parent)
       workspace_(workspace),
       upper_(makeChannelChooser("upperChannel", "Position")),
       lower_(makeChannelChooser("lowerChannel", "Torque")),
-      legend_(new QLabel(this)),
-      plot_(new SignalPlot(this)) {
+      legend_(legendLabel(this)),
+      plot_(new SignalPlot(this)),
+      span_(new SpanBar(workspace, this)) {
   setAutoFillBackground(true);
   setBackgroundRole(QPalette::Base);
   legend_->setObjectName("legend");
-  legend_->setTextFormat(Qt::RichText);
-  legend_->setWordWrap(true);
-  legend_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  scaleFont(legend_, 0.9);
+  plot_->setObjectName("signals");
+  offerPlotExport(plot_, [this] { return plot_->picture(plot_->size()); });
   plot_->setMinimumHeight(200);
 
   auto* top = new QHBoxLayout;
@@ -42,6 +44,7 @@ PlotPanel::PlotPanel(Workspace& workspace, QWidget* parent)
   layout->setSpacing(0);
   layout->addLayout(top);
   layout->addWidget(plot_, 1);
+  layout->addWidget(span_);
 
   refreshTimer_.setSingleShot(true);
   connect(&refreshTimer_, &QTimer::timeout, this, &PlotPanel::refresh);
@@ -59,6 +62,15 @@ PlotPanel::PlotPanel(Workspace& workspace, QWidget* parent)
   connect(playhead, &Playhead::timeChanged, this,
           [this, playhead] { plot_->setCursorTime(playhead->time()); });
   connect(plot_, &SignalPlot::timePicked, &workspace.playhead, &Playhead::setTime);
+  connect(plot_, &SignalPlot::spanMarked, this, [this](double from, double to) {
+    workspace_.playhead.setWindow(TimeWindow{"", from, to});
+  });
+  connect(playhead, &Playhead::windowChanged, this, [this, playhead] {
+    const std::optional<TimeWindow>& window = playhead->window();
+    plot_->setMarkedSpan(window ? std::optional(std::pair(window->from, window->to)) : std::nullopt);
+    scheduleRefresh();
+  });
+  connect(&workspace.overlays, &Overlays::changed, this, &PlotPanel::scheduleRefresh);
   refresh();
 }
 
@@ -91,6 +103,51 @@ void PlotPanel::scheduleRefresh() {
   }
 }
 
+/// After the joint's own: the tool's, the solver's, and those of joints that are not driven.
+void PlotPanel::offerOtherChannels(const std::vector<ShownRun>& runs) {
+  const std::vector<JointSetup>& joints = workspace_.document.experiment()->resolved.joints;
+  for (std::size_t i = 1; !runs.empty() && i < runs.back().trace->channels.size(); ++i) {
+    const std::string& name = runs.back().trace->channels[i].name;
+    const auto isOwner = [&](const JointSetup& joint) { return name.starts_with(joint.name + '.'); };
+    for (QComboBox* chooser : {upper_, lower_}) {
+      if (std::none_of(joints.begin(), joints.end(), isOwner) && chooser->findText(toQt(name)) < 0) {
+        chooser->addItem(toQt(name));
+      }
+    }
+  }
+}
+
+Lane PlotPanel::laneOf(const QComboBox* chooser, const std::vector<ShownRun>& runs,
+                       QStringList& notes) const {
+  const ExperimentPtr& experiment = workspace_.document.experiment();
+  const std::size_t joint = workspace_.document.joint();
+  const auto index = static_cast<std::size_t>(chooser->currentIndex());
+  const bool ofJoint = index < jointChannels.size();
+  const std::string name =
+      ofJoint ? channelName(experiment->resolved.joints[joint].name, jointChannels.at(index).name)
+              : chooser->currentText().toStdString();
+  Lane lane = ofJoint ? signalLane(experiment, joint, jointChannels.at(index), runs) : otherLane(name, runs);
+  for (const ShownRun& run : runs) {
+    if (run.trace->find(name) == nullptr) {
+      notes << legendEntry("○", runColour(run.record.id),
+                           tr("%1 has no %2").arg(run.name(), chooser->currentText().toLower()));
+    }
+  }
+  std::int64_t colour = 4;
+  for (const auto& overlay :
+       index < quantities.size() ? workspace_.overlays.shown() : decltype(workspace_.overlays.shown())()) {
+    if (const Series& series = overlay->series[quantities.at(index)]; !series.empty()) {
+      const QString label = recordingName(overlay->name.toStdString(), overlay->synthetic) + ": " +
+                            toQt(overlay->channels[quantities.at(index)]);
+      lane.curves.insert(lane.curves.begin(),
+                         curveOf({overlay, &series}, label, Curve::Style::Recorded,
+                                 blend(palette().color(QPalette::Base), runColour(colour), 0.5F)));
+    }
+    ++colour;
+  }
+  return lane;
+}
+
 void PlotPanel::refresh() {
   const ExperimentPtr& experiment = workspace_.document.experiment();
   std::vector<Lane> lanes;
@@ -98,24 +155,25 @@ void PlotPanel::refresh() {
   if (experiment) {
     const std::size_t joint = workspace_.document.joint();
     const std::vector<ShownRun> runs = workspace_.runs.shown();
-    const ChannelInfo& upper = jointChannels.at(upper_->currentIndex());
-    lanes.push_back(signalLane(experiment, joint, upper, runs));
-    if (Lane residual = residualLane(experiment, joint, upper, runs); !residual.curves.empty()) {
+    offerOtherChannels(runs);
+    lanes.push_back(laneOf(upper_, runs, notes));
+    const auto index = static_cast<std::size_t>(upper_->currentIndex());
+    const ChannelInfo* upper = index < jointChannels.size() ? &jointChannels.at(index) : nullptr;
+    Lane residual = upper != nullptr ? residualLane(experiment, joint, *upper, runs) : Lane();
+    span_->display(
+        lanes.front(), residual,
+        std::string(upper != nullptr
+                        ? upper->unit.on(experiment->bundle.motionOf(experiment->bundle.spec.joints[joint]))
+                        : ""));
+    if (!residual.curves.empty()) {
       lanes.push_back(std::move(residual));
     }
-    lanes.push_back(signalLane(experiment, joint, jointChannels.at(lower_->currentIndex()), runs));
-    for (const ShownRun& run : runs) {
-      for (const QComboBox* chooser : {upper_, lower_}) {
-        if (run.trace->find(channelName(experiment->resolved.joints[joint].name,
-                                        jointChannels.at(chooser->currentIndex()).name)) == nullptr) {
-          notes << legendEntry("○", runColour(run.record.id),
-                               tr("%1 has no %2").arg(run.name(), chooser->currentText().toLower()));
-        }
-      }
-    }
+    lanes.push_back(laneOf(lower_, runs, notes));
     if (!runs.empty()) {
       lanes.back().bands = limitBands(experiment->resolved.joints[joint].name, runs.back());
     }
+  } else {
+    span_->hide();
   }
   showLegend(lanes, notes);
   plot_->setLanes(std::move(lanes));
@@ -128,8 +186,8 @@ void PlotPanel::showLegend(const std::vector<Lane>& lanes, const QStringList& no
       if (curve.style == Curve::Style::Reference) {
         entries << legendEntry("╍╍", referenceColour(palette()), curve.name);
       } else {
-        const bool recorded = curve.style == Curve::Style::Recorded;
-        entries << legendEntry("━━", recorded ? recordedColour(palette()) : curve.colour, curve.name);
+        entries << legendEntry("━━", curve.colour.isValid() ? curve.colour : recordedColour(palette()),
+                               curve.name);
       }
     }
     for (const Curve& band : lane.bands) {
@@ -138,7 +196,7 @@ void PlotPanel::showLegend(const std::vector<Lane>& lanes, const QStringList& no
   }
   entries << notes;
   entries.removeDuplicates();
-  legend_->setText(lanes.empty() ? tr("Open an experiment or an example from the File menu.")
+  legend_->setText(lanes.empty() ? tr("Start an experiment, or open one or an example, from the File menu.")
                                  : entries.join("&nbsp;&nbsp; "));
 }
 

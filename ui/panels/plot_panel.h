@@ -9,8 +9,10 @@ class QLabel;
 namespace twinbench {
 
 class SignalPlot;
+class SpanBar;
 class Workspace;
 struct Lane;
+struct ShownRun;
 
 /// Two channels of the joint that is shown, and the first one's residual, for every ticked run.
 class PlotPanel : public QWidget {
@@ -28,6 +30,9 @@ class PlotPanel : public QWidget {
   QComboBox* makeChannelChooser(const QString& name, const QString& initial);
   void scheduleRefresh();
   void refresh();
+  void offerOtherChannels(const std::vector<ShownRun>& runs);
+  [[nodiscard]] Lane laneOf(const QComboBox* chooser, const std::vector<ShownRun>& runs,
+                            QStringList& notes) const;
   void showLegend(const std::vector<Lane>& lanes, const QStringList& notes);
 
   Workspace& workspace_;
@@ -35,6 +40,7 @@ class PlotPanel : public QWidget {
   QComboBox* lower_;
   QLabel* legend_;
   SignalPlot* plot_;
+  SpanBar* span_;
   QTimer refreshTimer_{this};  ///< Gathers a live run's chunks into a few redraws a second.
 };
 

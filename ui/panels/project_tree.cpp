@@ -64,6 +64,7 @@ ProjectTree::ProjectTree(Workspace& workspace, QWidget* parent) : QTreeWidget(pa
   connect(&workspace.measurements, &MeasurementList::recordsChanged, this, &ProjectTree::fillMeasurements);
   connect(&workspace.runs, &RunList::recordsChanged, this, &ProjectTree::fillRuns);
   connect(&workspace.runs, &RunList::shownChanged, this, &ProjectTree::showTicks);
+  connect(&workspace.overlays, &Overlays::changed, this, &ProjectTree::showTicks);
   connect(this, &QTreeWidget::currentItemChanged, this, &ProjectTree::choose);
   connect(this, &QTreeWidget::itemChanged, this, [this](QTreeWidgetItem* item) {
     if (const QVariant run = item->data(0, runRole); run.isValid()) {
@@ -71,6 +72,9 @@ ProjectTree::ProjectTree(Workspace& workspace, QWidget* parent) : QTreeWidget(pa
     } else if (item->parent() == measurements_) {
       workspace_.measurements.setTicked(item->data(0, measurementRole).toLongLong(),
                                         item->checkState(0) == Qt::Checked);
+    } else if (item->parent() == sections_[FileRole::Recording]) {
+      workspace_.overlays.setTicked(item->data(0, hashRole).toString().toStdString(),
+                                    item->data(0, nameRole).toString(), item->checkState(0) == Qt::Checked);
     }
   });
   connect(this, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) {
@@ -113,6 +117,7 @@ void ProjectTree::fillItems() {
       }
     }
   }
+  showTicks();
 }
 
 /// The open experiment's runs come first, newest on top; the others are folded under their experiments.
@@ -122,7 +127,11 @@ void ProjectTree::fillRuns() {
   qDeleteAll(runs_->takeChildren());
   const ExperimentPtr& open = workspace_.document.experiment();
   std::map<std::string, QTreeWidgetItem*> folders;
+  const std::vector<std::string> removed = workspace_.document.removedNames(FileRole::Experiment);
   for (const RunRecord& run : workspace_.runs.records()) {
+    if (std::find(removed.begin(), removed.end(), run.experiment) != removed.end()) {
+      continue;
+    }
     QTreeWidgetItem*& folder = folders[run.experiment];
     if (folder == nullptr) {
       const bool isOpen = open && run.experiment == open->bundle.spec.name;
@@ -158,9 +167,27 @@ void ProjectTree::fillMeasurements() {
 void ProjectTree::showTicks() {
   const QSignalBlocker blocker(this);
   const RunRecord* selected = workspace_.runs.selected();
-  for (const auto& [id, row] : runItems_) {
-    row->setCheckState(0, workspace_.runs.isTicked(id) ? Qt::Checked : Qt::Unchecked);
-    setBold(row, selected != nullptr && selected->id == id);
+  for (const RunRecord& run : workspace_.runs.records()) {
+    if (const auto found = runItems_.find(run.id); found != runItems_.end()) {
+      QTreeWidgetItem* row = found->second;
+      const bool stale = workspace_.runs.isStale(run);
+      row->setCheckState(0, workspace_.runs.isTicked(run.id) ? Qt::Checked : Qt::Unchecked);
+      setBold(row, selected != nullptr && selected->id == run.id);
+      if (QFont font = row->font(0); font.italic() != stale) {
+        font.setItalic(stale);
+        row->setFont(0, font);
+        row->setToolTip(0,
+                        plainToolTip(row->text(0) + '\n' + toQt(run.created) +
+                                     (stale ? tr("\nStale: the experiment has changed since.") : QString())));
+      }
+    }
+  }
+  const QTreeWidgetItem* recordings = sections_[FileRole::Recording];
+  for (int i = 0; i < recordings->childCount(); ++i) {
+    QTreeWidgetItem* row = recordings->child(i);
+    row->setCheckState(0, workspace_.overlays.isTicked(row->data(0, hashRole).toString().toStdString())
+                              ? Qt::Checked
+                              : Qt::Unchecked);
   }
 }
 
@@ -183,6 +210,13 @@ void ProjectTree::contextMenuEvent(QContextMenuEvent* event) {
   if (item != nullptr && item->data(0, runRole).isValid()) {
     choose(item);
     QMenu::exec(actions(), event->globalPos(), nullptr, this);
+    return;
+  }
+  for (const FileRole role : {FileRole::Experiment, FileRole::Parameters}) {
+    if (item != nullptr && item->parent() == sections_[role]) {
+      emit itemMenuWanted(role, item->data(0, nameRole).toString(), event->globalPos());
+      return;
+    }
   }
 }
 

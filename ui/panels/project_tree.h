@@ -22,6 +22,8 @@ class ProjectTree : public QTreeWidget {
   void recordingActivated(const QString& name, const QString& sha256);
   /// The user wants to see where this measurement came from.
   void measurementActivated(qlonglong id);
+  /// The user wants to see what can be done with this experiment or parameter set.
+  void itemMenuWanted(twinbench::FileRole role, const QString& name, const QPoint& at);
 
  protected:
   void contextMenuEvent(QContextMenuEvent* event) override;

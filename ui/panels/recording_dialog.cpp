@@ -18,10 +18,10 @@
 #include "ui/document/document.h"
 #include "ui/document/jobs.h"
 #include "ui/document/qt_text.h"
+#include "ui/document/remembered_mappings.h"
 #include "ui/panels/fields.h"
 #include "ui/panels/plot_lanes.h"
 #include "ui/panels/recording_form.h"
-#include "ui/panels/remembered_mappings.h"
 
 namespace twinbench {
 namespace {

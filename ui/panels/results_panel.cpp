@@ -1,5 +1,7 @@
 #include "ui/panels/results_panel.h"
 
+#include <QApplication>
+#include <QEvent>
 #include <QHeaderView>
 #include <QLabel>
 #include <QPlainTextEdit>
@@ -11,16 +13,19 @@
 
 #include "app/workflow/measurements.h"
 #include "core/base/text.h"
+#include "core/study/tolerances.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/panels/fields.h"
 #include "ui/panels/icons.h"
+#include "ui/panels/table_view.h"
 #include "viz/plot/colours.h"
 
 namespace twinbench {
 namespace {
 
 constexpr int columns = 5;
+constexpr int runRole = Qt::UserRole;
 constexpr qsizetype mostWarnings = 3;
 
 /// The scores that can be compared: of one channel, window and recording.
@@ -70,6 +75,48 @@ QTreeWidgetItem* addRow(QTreeWidgetItem* group, const QString& name, const std::
   return row;
 }
 
+QTreeWidgetItem* addHeading(QTreeWidget* table, const QString& text) {
+  auto* heading = new QTreeWidgetItem(table, {text});
+  heading->setFirstColumnSpanned(true);
+  heading->setExpanded(true);
+  QFont bold = table->font();
+  bold.setBold(true);
+  heading->setFont(0, bold);
+  return heading;
+}
+
+void markAsOf(QTreeWidgetItem* row, const ShownRun& run) {
+  row->setIcon(0, symbolIcon(Symbol::Dot, runColour(run.record.id)));
+  row->setData(0, runRole, run.kind == ShownRun::Kind::Stored ? static_cast<qlonglong>(run.record.id) : 0);
+}
+
+/// Of the run in front in full, and of the others in a line each.
+void addChecks(QTreeWidget* table, const std::vector<ShownRun>& runs, std::int64_t front) {
+  QTreeWidgetItem* heading = nullptr;
+  const auto addLine = [&](const ShownRun& run, const QString& text, bool passed) {
+    auto* row = new QTreeWidgetItem(heading, {(passed ? "✓ " : "✗ ") + text});
+    row->setFirstColumnSpanned(true);
+    row->setToolTip(0, plainToolTip(text));
+    row->setForeground(0, inkOf(passed ? Table::Tone::Good : Table::Tone::Bad, QApplication::palette()));
+    markAsOf(row, run);
+  };
+  for (const ShownRun& run : runs) {
+    const std::vector<Check>& checks = run.record.outcome.checks;
+    if (checks.empty() || (run.kind == ShownRun::Kind::Preview && run.isFaint)) {
+      continue;
+    }
+    heading = heading != nullptr ? heading : addHeading(table, ResultsPanel::tr("Tolerances"));
+    const auto met = std::count_if(checks.begin(), checks.end(), std::mem_fn(&Check::passed));
+    addLine(run, ResultsPanel::tr("%1 meets %2 of %3").arg(run.name()).arg(met).arg(checks.size()),
+            met == std::ssize(checks));
+    for (const Check& check : run.record.id == front ? checks : std::vector<Check>()) {
+      const CheckText text = describe(check);
+      addLine(run, toQt(text.name + ": " + text.value + " (" + text.bounds + ')'), check.passed());
+      heading->child(heading->childCount() - 1)->setIcon(0, symbolIcon(Symbol::Dot, Qt::transparent));
+    }
+  }
+}
+
 void addGroup(QTreeWidget* table, const ScoreGroup& group) {
   const Score& first = group.first();
   const bool milli = (first.unit == "rad" || first.unit == "m") &&
@@ -79,22 +126,16 @@ void addGroup(QTreeWidget* table, const ScoreGroup& group) {
   const QString title = QString("%1 [%2%3]%4")
                             .arg(toQt(first.channel), milli ? "m" : "", toQt(displayUnit(first.unit)),
                                  first.window.empty() ? "" : ", " + toQt(first.window));
-  auto* heading =
-      new QTreeWidgetItem(table, {first.synthetic ? ResultsPanel::tr("%1, synthetic").arg(title) : title});
-  heading->setFirstColumnSpanned(true);
-  heading->setExpanded(true);
+  QTreeWidgetItem* heading =
+      addHeading(table, first.synthetic ? ResultsPanel::tr("%1, synthetic").arg(title) : title);
   heading->setToolTip(
       0, plainToolTip(ResultsPanel::tr("Simulated minus %1, over %2 samples; %3 are missing.")
                           .arg(recordingName(first.recording, first.synthetic),
                                QString::number(first.error.samples), QString::number(first.error.missing))));
-  QFont bold = table->font();
-  bold.setBold(true);
-  heading->setFont(0, bold);
 
   for (const auto& [run, score] : group.scores) {
     const ErrorStatistics& error = score->error;
-    addRow(heading, run->name(), {error.rmse, error.mae, error.max, error.bias}, scale)
-        ->setIcon(0, symbolIcon(Symbol::Dot, runColour(run->record.id)));
+    markAsOf(addRow(heading, run->name(), {error.rmse, error.mae, error.max, error.bias}, scale), *run);
   }
   QTreeWidgetItem* nothing = addRow(heading, ResultsPanel::tr("Doing nothing"), {first.referenceRmse}, scale);
   nothing->setIcon(0, symbolIcon(Symbol::Dot, Qt::transparent));
@@ -160,6 +201,12 @@ ResultsPanel::ResultsPanel(Workspace& workspace, QWidget* parent)
     label->setMinimumWidth(1);
     layout->addWidget(label);
   }
+  offerCsvExport(table_);
+  connect(table_, &QTreeWidget::itemDoubleClicked, this, [this](const QTreeWidgetItem* row) {
+    if (const qlonglong id = row->data(0, runRole).toLongLong(); id != 0) {
+      emit runActivated(id);
+    }
+  });
   connect(&workspace.runs, &RunList::shownChanged, this, &ResultsPanel::refresh);
   connect(&workspace.measurements, &MeasurementList::changed, this, &ResultsPanel::refresh);
   connect(&workspace.document, &Document::experimentChanged, this, &ResultsPanel::refresh);
@@ -198,7 +245,22 @@ void ResultsPanel::refresh() {
   showError(warnings_, warnings.mid(0, mostWarnings).join('\n') +
                            (hidden > 0 ? tr("\nPoint here for %1 more.").arg(hidden) : QString()));
   warnings_->setToolTip(plainToolTip(warnings.join('\n')));
-  advice_->setText(advice(runs));
+  QStringList stale;
+  for (const ShownRun& run : runs) {
+    if (run.kind == ShownRun::Kind::Stored && workspace_.runs.isStale(run.record)) {
+      stale << QString("#%1").arg(run.record.id);
+    }
+  }
+  advice_->setText(advice(runs) +
+                   (stale.isEmpty() ? QString() : tr(" Stale since an edit: %1.").arg(stale.join(", "))));
+}
+
+void ResultsPanel::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange) {
+    listed_.clear();
+    refresh();
+  }
+  QWidget::changeEvent(event);
 }
 
 void ResultsPanel::showConditions(const std::vector<ShownRun>& runs) {
@@ -227,11 +289,15 @@ void ResultsPanel::fillTable(const std::vector<ShownRun>& runs) {
   for (const ShownRun& run : runs) {
     wanted << run.name() + toQt(run.record.snapshot + run.record.created + run.record.outcome.engine);
   }
+  const std::vector<ShownRun> inOrder = workspace_.runs.shown();
+  const std::int64_t front = inOrder.empty() ? 0 : inOrder.back().record.id;
+  wanted << QString::number(front);
   if (std::exchange(listed_, wanted) == wanted) {
     return;
   }
   const int scrolled = table_->verticalScrollBar()->value();
   table_->clear();
+  addChecks(table_, runs, front);
   for (const ScoreGroup& group : groupScores(runs)) {
     addGroup(table_, group);
   }

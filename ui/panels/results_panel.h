@@ -20,6 +20,13 @@ class ResultsPanel : public QWidget {
  public:
   explicit ResultsPanel(Workspace& workspace, QWidget* parent = nullptr);
 
+ signals:
+  /// The user wants to see where this result came from.
+  void runActivated(qlonglong id);
+
+ protected:
+  void changeEvent(QEvent* event) override;
+
  private:
   void refresh();
   void showConditions(const std::vector<ShownRun>& runs);

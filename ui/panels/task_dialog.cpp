@@ -63,7 +63,10 @@ TaskDialog::TaskDialog(Document& document, QWidget* parent)
   moves_->horizontalHeader()->setSectionResizeMode(Points, QHeaderView::Stretch);
   form().addRow(moves_);
   form().addRow(quietLabel(
-      tr("Points are in the world frame, with | between waypoints. A circle starts where the tool is."),
+      task.isDrawn()
+          ? tr("The tool follows segments, from the Trajectory tab. OK replaces them by the moves here, or "
+               "by nothing.")
+          : tr("Points are in the world frame, with | between waypoints. A circle starts where the tool is."),
       this));
   for (const Move& move : task.moves) {
     addRow(move);

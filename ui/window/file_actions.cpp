@@ -8,11 +8,13 @@
 
 #include "app/workflow/examples.h"
 #include "app/workflow/loading.h"
+#include "app/workflow/project_items.h"
 #include "app/workflow/robot_defaults.h"
 #include "storage/recording/recording_file.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/panels/fields.h"
+#include "ui/panels/plot_lanes.h"
 #include "ui/panels/recording_dialog.h"
 #include "ui/panels/robot_dialog.h"
 #include "ui/panels/tracker_dialog.h"
@@ -21,7 +23,6 @@ namespace twinbench {
 namespace {
 
 constexpr const char* recentKey = "recentProjects";
-constexpr const char* folderKey = "lastFolder";
 constexpr const char* packagesKey = "packagePaths";
 constexpr const char* firstExample = "pendulum";  // It needs no download.
 constexpr qsizetype mostRecent = 8;
@@ -54,15 +55,13 @@ void FileActions::fill(QMenu* menu) {
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
   fillExamples(menu->addMenu(tr("E&xamples")));
   menu->addSeparator();
-  menu->addAction(tr("Open &Experiment…"), Qt::CTRL | Qt::Key_E, this, [this] {
-    chooseAndOpen(tr("Open an experiment"), tr("Experiments (*.toml);;All files (*)"),
+  fillTemplates(menu->addMenu(tr("Ne&w Experiment")));
+  menu->addAction(tr("Open &Experiment or Parameter Set…"), Qt::CTRL | Qt::Key_E, this, [this] {
+    chooseAndOpen(tr("Open an experiment"), tr("Experiments and parameter sets (*.toml);;All files (*)"),
                   &FileActions::openExperiment);
   });
   menu->addAction(tr("Open &Recording…"), Qt::CTRL | Qt::Key_I, this, [this] {
-    chooseAndOpen(tr("Open a recording"),
-                  tr("Recordings (*.csv *.tsv *.txt *.dat *.log *.xlsx *.xlsm *.json *.jsonl *.ndjson *.mat "
-                     "*.mcap *.db3 metadata.yaml *.gz *.zst *.zstd);;All files (*)"),
-                  &FileActions::openRecording);
+    chooseAndOpen(tr("Open a recording"), recordingFilter(), &FileActions::openRecording);
   });
   menu->addAction(tr("&Import Robot…"), Qt::CTRL | Qt::Key_U, this, [this] {
     chooseAndOpen(tr("Import a robot"), tr("URDF and MJCF (*.urdf *.xml *.mjcf *.xacro);;All files (*)"),
@@ -79,6 +78,21 @@ void FileActions::fillRecent(QMenu* menu) {
   }
   if (menu->isEmpty()) {
     menu->addAction(tr("None yet"))->setEnabled(false);
+  }
+}
+
+void FileActions::fillTemplates(QMenu* menu) {
+  for (const Template& each : listTemplates()) {
+    menu->addAction(menuText(axisLabel(each.name, "").replace('-', ' ')), this,
+                    [this, each] {
+                      try {
+                        workspace_.document.addExperiment(loadExperiment(each.path), targetProject());
+                        emit experimentStarted();
+                      } catch (const Error& error) {
+                        workspace_.notices.fail(error.what());
+                      }
+                    })
+        ->setObjectName("template." + toQt(each.name));
   }
 }
 
@@ -128,31 +142,25 @@ void FileActions::openLastOrExample() {
 }
 
 void FileActions::newProject() {
-  QFileDialog dialog(window_, tr("New project"), QSettings().value(folderKey).toString(),
-                     tr("Projects (*.twinbench)"));
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setDefaultSuffix("twinbench");
-  dialog.setOption(QFileDialog::DontConfirmOverwrite);
-  if (dialog.exec() != QDialog::Accepted) {
-    return;
-  }
-  const QString path = dialog.selectedFiles().value(0);
-  if (QFile::exists(path)) {
-    workspace_.notices.fail(
-        tr("%1 is there already, and was left as it is. Open it, or choose another name.").arg(path));
-  } else {
-    workspace_.document.openProject(path, Project::Open::OrCreate);
-  }
+  auto* dialog = new QFileDialog(window_, tr("New project"), QSettings().value(lastFolderKey).toString(),
+                                 tr("Projects (*.twinbench)"));
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setDefaultSuffix("twinbench");
+  dialog->setOption(QFileDialog::DontConfirmOverwrite);
+  connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+    if (QFile::exists(path)) {
+      workspace_.notices.fail(
+          tr("%1 is there already, and was left as it is. Open it, or choose another name.").arg(path));
+    } else {
+      workspace_.document.openProject(path, Project::Open::OrCreate);
+    }
+  });
+  openDialog(dialog);
 }
 
 void FileActions::chooseAndOpen(const QString& title, const QString& filter,
                                 void (FileActions::*opener)(const QString&)) {
-  const QString path =
-      QFileDialog::getOpenFileName(window_, title, QSettings().value(folderKey).toString(), filter);
-  if (!path.isEmpty()) {
-    QSettings().setValue(folderKey, QFileInfo(path).absolutePath());
-    (this->*opener)(path);
-  }
+  chooseFileToRead(window_, title, filter, [this, opener](const QString& path) { (this->*opener)(path); });
 }
 
 void FileActions::openProject(const QString& path) {
@@ -195,10 +203,10 @@ void FileActions::openRobot(const QString& path) {
 
 void FileActions::openTrackerData() {
   const QStringList paths = QFileDialog::getOpenFileNames(window_, tr("Open a tracker's tables"),
-                                                          QSettings().value(folderKey).toString(),
+                                                          QSettings().value(lastFolderKey).toString(),
                                                           tr("Tables (*.csv *.tsv *.txt);;All files (*)"));
   if (!paths.isEmpty()) {
-    QSettings().setValue(folderKey, QFileInfo(paths.front()).absolutePath());
+    QSettings().setValue(lastFolderKey, QFileInfo(paths.front()).absolutePath());
     if (workspace_.document.project() == nullptr) {
       workspace_.document.openProject(targetProject(), Project::Open::OrCreate);
     }

@@ -26,6 +26,10 @@ class FileActions : public QObject {
   void openLastOrExample();
   void openStoredRecording(const QString& name, const QString& sha256);
 
+ signals:
+  /// From a template, so that its motion is the next thing to edit.
+  void experimentStarted();
+
  private:
   void newProject();
   void chooseAndOpen(const QString& title, const QString& filter,
@@ -39,6 +43,7 @@ class FileActions : public QObject {
   void openExample(const Example& example);
   void chooseChannels(const QString& name, const std::function<Blob()>& read);
   void fillRecent(QMenu* menu);
+  void fillTemplates(QMenu* menu);
   void fillExamples(QMenu* menu);
   void rememberProject();
 

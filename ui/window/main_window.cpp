@@ -18,14 +18,17 @@
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/panels/accuracy_panel.h"
+#include "ui/panels/analysis_panel.h"
 #include "ui/panels/gain_panel.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/plot_panel.h"
 #include "ui/panels/project_tree.h"
 #include "ui/panels/results_panel.h"
 #include "ui/panels/timeline_bar.h"
+#include "ui/panels/trajectory_panel.h"
 #include "ui/panels/viewport_panel.h"
 #include "ui/window/file_actions.h"
+#include "ui/window/project_actions.h"
 #include "ui/window/robot_actions.h"
 #include "ui/window/run_actions.h"
 #include "ui/window/theme.h"
@@ -60,7 +63,23 @@ MainWindow::MainWindow(Workspace& workspace)
   fileMenu->addSeparator();
   fileMenu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
   addEditMenu();
+  auto* project = new ProjectActions(workspace, this);
+  project->fill(menuBar()->addMenu(tr("&Project")));
+  connect(tree, &ProjectTree::itemMenuWanted, this,
+          [this, project](FileRole role, const QString& name, const QPoint& at) {
+            auto* menu = new QMenu(this);
+            menu->setAttribute(Qt::WA_DeleteOnClose);
+            project->addItemActions(menu, role, name);
+            menu->popup(at);
+          });
   runs->fill(menuBar()->addMenu(tr("E&xperiment")));
+  connect(
+      static_cast<ResultsPanel*>(resultsDock_->widget()), &ResultsPanel::runActivated, this,
+      [&workspace, runs](qlonglong id) {
+        workspace.runs.select(id);
+        runs->onSelectedRun().front()->trigger();
+      },
+      Qt::QueuedConnection);
   auto* robots = new RobotActions(workspace, this);
   robots->fill(menuBar()->addMenu(tr("&Robot")));
   connect(tree, &ProjectTree::measurementActivated, robots, &RobotActions::showProvenance);
@@ -91,20 +110,22 @@ void MainWindow::addCentre() {
   setCentralWidget(centre);
 }
 
-/// The tabs show only when there is a second one to go to.
 void MainWindow::addTabs() {
   auto* accuracy = new AccuracyPanel(workspace_);
+  auto* trajectory = new TrajectoryPanel(workspace_);
   tabs_->setObjectName("tabs");
   tabs_->setDocumentMode(true);
   tabs_->addTab(plots_, tr("Signals"));
-  tabs_->addTab(accuracy, tr("Accuracy"));
-  tabs_->tabBar()->hide();
-  tabs_->setFocusProxy(nullptr);  // Tab would stop at the hidden bar, and leave the focus where it was.
-  tabs_->setFocusPolicy(Qt::NoFocus);
-  tabs_->tabBar()->setFocusPolicy(Qt::TabFocus);
-  connect(accuracy, &AccuracyPanel::relevanceChanged, this, [this](bool relevant) {
-    tabs_->tabBar()->setVisible(relevant);
-    tabs_->setCurrentIndex(relevant ? 1 : 0);
+  tabs_->setTabVisible(tabs_->addTab(accuracy, tr("Accuracy")), false);
+  tabs_->addTab(trajectory, tr("Trajectory"));
+  tabs_->addTab(new AnalysisPanel(workspace_, AnalysisKind::Steps, "steps"), tr("Steps"));
+  tabs_->addTab(new AnalysisPanel(workspace_, AnalysisKind::Frequency, "frequency"), tr("Frequency"));
+  tabs_->addTab(new AnalysisPanel(workspace_, AnalysisKind::Envelope, "envelope"), tr("Envelope"));
+  connect(files_, &FileActions::experimentStarted, this, [=, this] { tabs_->setCurrentWidget(trajectory); });
+  connect(accuracy, &AccuracyPanel::relevanceChanged, this, [=, this](bool relevant) {
+    const bool wasShown = tabs_->currentWidget() == accuracy;
+    tabs_->setTabVisible(tabs_->indexOf(accuracy), relevant);
+    tabs_->setCurrentWidget(relevant ? accuracy : wasShown ? plots_ : tabs_->currentWidget());
   });
 }
 
@@ -177,7 +198,7 @@ void MainWindow::resetLayout() {
   const int letter = fontMetrics().horizontalAdvance('0');
   resizeDocks({projectDock_, gainDock_}, {28 * letter, 52 * letter}, Qt::Horizontal);
   resizeDocks({gainDock_, resultsDock_}, {11 * height() / 20, 9 * height() / 20}, Qt::Vertical);
-  splitter_->setSizes({36 * height(), 64 * height()});
+  splitter_->setSizes({31 * height(), 69 * height()});
 }
 
 void MainWindow::showTitle() {

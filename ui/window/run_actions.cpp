@@ -2,7 +2,6 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QLabel>
 #include <QMenu>
 #include <QSettings>
@@ -155,15 +154,9 @@ void RunActions::showProvenance() {
 }
 
 void RunActions::exportSamples() {
-  QFileDialog dialog(window_, tr("Export the samples"), QString("run-%1").arg(workspace_.runs.selected()->id),
-                     tr("CSV (*.csv);;MATLAB (*.mat);;ROS 2 bag (*.mcap)"));
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setDefaultSuffix("csv");
-  connect(&dialog, &QFileDialog::filterSelected, this,
-          [&dialog](const QString& filter) { dialog.setDefaultSuffix(filter.section('.', -1).chopped(1)); });
-  if (dialog.exec() == QDialog::Accepted) {
-    workspace_.exportSelectedRun(dialog.selectedFiles().value(0));
-  }
+  chooseFileToWrite(window_, tr("Export the samples"), QString("run-%1").arg(workspace_.runs.selected()->id),
+                    tr("CSV (*.csv);;MATLAB (*.mat);;ROS 2 bag (*.mcap)"),
+                    [this](const QString& path) { workspace_.exportSelectedRun(path); });
 }
 
 }  // namespace twinbench

@@ -20,7 +20,10 @@ QPen penFor(const Curve& curve, const QPalette& palette) {
     return {referenceColour(palette), 1.0, Qt::DashLine};
   }
   // A recording is broad and pale, so that it shows on both sides of a prediction that lies on it.
-  return curve.style == Curve::Style::Recorded ? QPen(recordedColour(palette), 3.5) : QPen(curve.colour, 1.4);
+  if (curve.style == Curve::Style::Recorded) {
+    return {curve.colour.isValid() ? curve.colour : recordedColour(palette), 3.5};
+  }
+  return {curve.colour, 1.4};
 }
 
 QCPGraph* addGraph(QCPAxis* timeAxis, QCPAxis* valueAxis, const Series& points) {
@@ -45,6 +48,20 @@ SignalPlot::SignalPlot(QWidget* parent)
 
 void SignalPlot::setLanes(std::vector<Lane> lanes) {
   lanes_ = std::move(lanes);
+  constexpr std::size_t longSignal = 100'000;
+  const auto known = std::exchange(extremes_, {});
+  for (const Lane& lane : lanes_) {
+    for (const std::vector<Curve>* curves : {&lane.curves, &lane.bands}) {
+      for (const Curve& curve : *curves) {
+        const auto found = known.find(curve.value);
+        const bool fits = found != known.end() &&
+                          found->second->blocks() * BlockExtremes::block + longSignal > curve.value->size();
+        if (curve.value->size() > longSignal) {
+          extremes_[curve.value] = fits ? found->second : std::make_shared<const BlockExtremes>(*curve.value);
+        }
+      }
+    }
+  }
   if (lanes_.size() != rects_.size()) {
     arrangeLanes();
   }
@@ -57,6 +74,7 @@ void SignalPlot::arrangeLanes() {
   plot_->plotLayout()->clear();
   rects_.clear();
   cursors_.clear();
+  marks_.clear();
   for (std::size_t row = 0; row < lanes_.size(); ++row) {
     const bool last = row + 1 == lanes_.size();
     QCPAxisRect* rect = rects_.emplace_back(new QCPAxisRect(plot_));
@@ -68,7 +86,7 @@ void SignalPlot::arrangeLanes() {
     rect->axis(QCPAxis::atBottom)->setLabelPadding(0);
     rect->axis(QCPAxis::atBottom)->ticker()->setTickCount(8);
     rect->axis(QCPAxis::atLeft)->ticker()->setTickCount(4);
-    rect->axis(QCPAxis::atRight)->setRange(0, 1);  // For the bands.
+    rect->axis(QCPAxis::atRight)->setRange(0.5, 0.6);  // For the bands, whose edges lie outside.
     for (QCPAxis* axis : rect->axes()) {
       axis->setLayer("axes");
       axis->grid()->setLayer("grid");
@@ -80,8 +98,15 @@ void SignalPlot::arrangeLanes() {
       end->setType(QCPItemPosition::ptPlotCoords);
       end->setAxes(rect->axis(QCPAxis::atBottom), rect->axis(QCPAxis::atRight));
     }
+    QCPItemRect* mark = marks_.emplace_back(new QCPItemRect(plot_));
+    mark->setLayer("overlay");
+    mark->setClipAxisRect(rect);
+    for (QCPItemPosition* corner : mark->positions()) {
+      corner->setAxes(rect->axis(QCPAxis::atBottom), rect->axis(QCPAxis::atRight));
+    }
   }
   styleLanes();
+  setMarkedSpan(marked_);
   setCursorTime(cursorTime_);
 }
 
@@ -93,6 +118,10 @@ void SignalPlot::styleLanes() {
     styleAxis(rects_[row]->axis(QCPAxis::atBottom), palette(), small);
     styleAxis(rects_[row]->axis(QCPAxis::atLeft), palette(), small);
     cursors_[row]->setPen(palette().color(QPalette::Text));
+    QColor tint = palette().color(QPalette::Highlight);
+    marks_[row]->setPen(tint);
+    tint.setAlpha(22);
+    marks_[row]->setBrush(tint);
   }
 }
 
@@ -100,8 +129,10 @@ void SignalPlot::fillLane(const Lane& lane, QCPAxisRect* rect) {
   QCPAxis* timeAxis = rect->axis(QCPAxis::atBottom);
   QCPAxis* valueAxis = rect->axis(QCPAxis::atLeft);
   const auto inView = [&](const Curve& curve) {
+    const auto extremes = extremes_.find(curve.value);
     return envelope(*curve.time, *curve.value, viewFrom_, viewTo_,
-                    static_cast<int>(width() * devicePixelRatioF()));
+                    static_cast<int>(width() * devicePixelRatioF()),
+                    extremes == extremes_.end() ? nullptr : extremes->second.get());
   };
   timeAxis->setRange(viewFrom_, viewTo_);
   valueAxis->setLabel(lane.label);
@@ -109,14 +140,19 @@ void SignalPlot::fillLane(const Lane& lane, QCPAxisRect* rect) {
   for (const Curve& band : lane.bands) {
     QCPGraph* graph = addGraph(timeAxis, rect->axis(QCPAxis::atRight), inView(band));
     graph->setLineStyle(QCPGraph::lsStepLeft);
-    graph->setPen(Qt::NoPen);
     graph->setBrush(QColor(band.colour.red(), band.colour.green(), band.colour.blue(), 42));
+    graph->setPen(QPen(graph->brush(), 3));  // So that a brief one shows.
   }
   double low = std::numeric_limits<double>::infinity();
   double high = -low;
   for (const Curve& curve : lane.curves) {
     const Series points = inView(curve);
-    addGraph(timeAxis, valueAxis, points)->setPen(penFor(curve, palette()));
+    QCPGraph* graph = addGraph(timeAxis, valueAxis, points);
+    graph->setPen(penFor(curve, palette()));
+    if (curve.style == Curve::Style::Handles) {
+      graph->setLineStyle(QCPGraph::lsNone);
+      graph->setScatterStyle({QCPScatterStyle::ssCircle, graph->pen(), palette().base(), 8});
+    }
     for (const double value : points.value) {
       low = std::isfinite(value) ? std::min(low, value) : low;
       high = std::isfinite(value) ? std::max(high, value) : high;
@@ -126,7 +162,9 @@ void SignalPlot::fillLane(const Lane& lane, QCPAxisRect* rect) {
     low = high = 0.0;
   }
   const double margin = high > low ? std::max(0.07 * (high - low), 1e-9 * std::abs(high)) : 1.0;
-  valueAxis->setRange(low - margin, high + margin);
+  if (!held_ || rect != rects_.front()) {
+    valueAxis->setRange(low - margin, high + margin);
+  }
 }
 
 void SignalPlot::redraw() {
@@ -165,7 +203,80 @@ void SignalPlot::setCursorTime(double time) {
     cursor->point1->setCoords(time, 0);
     cursor->point2->setCoords(time, 1);
   }
-  plot_->layer("overlay")->replot();
+  redrawOverlay();
+}
+
+void SignalPlot::setMarkedSpan(std::optional<std::pair<double, double>> span) {
+  marked_ = span;
+  for (QCPItemRect* mark : marks_) {
+    mark->setVisible(span.has_value());
+    mark->topLeft->setCoords(span ? span->first : 0, 2);
+    mark->bottomRight->setCoords(span ? span->second : 0, -1);
+  }
+  redrawOverlay();
+}
+
+void SignalPlot::redrawOverlay() {
+  if (isVisible()) {  // Until then the layer has no buffer.
+    plot_->layer("overlay")->replot();
+  }
+}
+
+QPointF SignalPlot::pixelOf(QPointF point) const {
+  return {rects_.at(0)->axis(QCPAxis::atBottom)->coordToPixel(point.x()),
+          rects_[0]->axis(QCPAxis::atLeft)->coordToPixel(point.y())};
+}
+
+QPointF SignalPlot::pointAt(QPointF pixel) const {
+  return {timeAt(pixel.x()), rects_.at(0)->axis(QCPAxis::atLeft)->pixelToCoord(pixel.y())};
+}
+
+bool SignalPlot::isInFirstLane(QPointF pixel) const {
+  return rects_.at(0)->rect().contains(pixel.toPoint());
+}
+
+void SignalPlot::holdFirstLane(bool held) {
+  held_ = held;
+}
+
+PlotPicture SignalPlot::picture(QSize size) {
+  std::vector<LegendEntry> legend;
+  for (const Lane& lane : lanes_) {
+    for (const Curve& curve : lane.curves) {
+      legend.push_back({curve.name, penFor(curve, palette())});
+    }
+    for (const Curve& band : lane.bands) {
+      legend.push_back({band.name, QPen(blend(palette().color(QPalette::Base), band.colour, 0.2F), 9,
+                                        Qt::SolidLine, Qt::FlatCap)});
+    }
+  }
+  plot_->layer("overlay")->setVisible(false);
+  const auto restore = qScopeGuard([this] {
+    plot_->layer("overlay")->setVisible(true);
+    plot_->replot(QCustomPlot::rpQueuedReplot);
+  });
+  return PlotPicture::of(*plot_, size, legend);
+}
+
+bool SignalPlot::takePointer(const QSinglePointEvent& event) {
+  const double x = event.position().x();
+  if (event.type() == QEvent::MouseButtonPress && event.modifiers().testFlag(Qt::ShiftModifier)) {
+    const auto isAt = [&](double time) { return std::abs(pixelOf({time, 0}).x() - x) < 2 * dragThreshold; };
+    anchor_ = marked_ && isAt(marked_->first)    ? marked_->second
+              : marked_ && isAt(marked_->second) ? marked_->first
+                                                 : timeAt(x);
+  } else if (anchor_ && event.type() == QEvent::MouseMove) {
+    // To the digits that a pixel is worth.
+    const double scale = std::pow(10, -std::floor(std::log10((viewTo_ - viewFrom_) / width())));
+    const auto rounded = [&](double time) {
+      return std::round(std::clamp(time, spanFrom_, spanTo_) * scale) / scale;
+    };
+    if (const auto [from, to] = std::minmax({rounded(*anchor_), rounded(timeAt(x))}); to > from) {
+      emit spanMarked(from, to);
+    }
+  }
+  return (event.type() == QEvent::MouseButtonRelease ? std::exchange(anchor_, std::nullopt) : anchor_)
+      .has_value();
 }
 
 double SignalPlot::timeAt(double x) const {
@@ -179,6 +290,9 @@ bool SignalPlot::eventFilter(QObject* watched, QEvent* event) {
   }
   if (pointer == nullptr || rects_.empty()) {
     return QWidget::eventFilter(watched, event);
+  }
+  if (pointer->button() == Qt::RightButton || takePointer(*pointer)) {
+    return true;
   }
   const double x = pointer->position().x();
   const double time = timeAt(x);

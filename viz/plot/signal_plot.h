@@ -3,22 +3,30 @@
 #include <QColor>
 #include <QString>
 #include <QWidget>
+#include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "viz/plot/plot_picture.h"
+
 class QCPAxisRect;
+class QCPItemRect;
 class QCPItemStraightLine;
 class QCPMarginGroup;
 class QCustomPlot;
+class QSinglePointEvent;
 
 namespace twinbench {
 
+class BlockExtremes;
+
 struct Curve {
-  enum class Style { Simulated, Recorded, Reference };
+  enum class Style { Simulated, Recorded, Reference, Handles };
 
   QString name;
   Style style = Style::Simulated;
-  QColor colour;  ///< Of a simulated curve; the others take theirs from the theme.
+  QColor colour;  ///< With none, a recording or a reference takes the theme's.
   std::shared_ptr<const std::vector<double>> time;
   std::shared_ptr<const std::vector<double>> value;
 };
@@ -32,7 +40,8 @@ struct Lane {
 };
 
 /// Stacked plots with one time axis and one cursor. The wheel zooms, dragging pans, a click picks a time and
-/// a double click shows everything. Each value axis fits what is in view.
+/// a double click shows everything. Dragging with Shift marks a span between two more cursors, or moves
+/// one of them. Each value axis fits what is in view.
 class SignalPlot : public QWidget {
   Q_OBJECT
 
@@ -48,11 +57,26 @@ class SignalPlot : public QWidget {
   [[nodiscard]] std::pair<double, double> view() const { return {viewFrom_, viewTo_}; }
 
   void setCursorTime(double time);
+  void setMarkedSpan(std::optional<std::pair<double, double>> span);
+
+  /// Where the first lane draws a time and a value, in this widget; and the inverse.
+  [[nodiscard]] QPointF pixelOf(QPointF point) const;
+  [[nodiscard]] QPointF pointAt(QPointF pixel) const;
+
+  /// What is in view, without the time's cursor.
+  PlotPicture picture(QSize size);
 
  signals:
   void timePicked(double time);
+  void spanMarked(double from, double to);
 
  protected:
+  /// Returns whether it has dealt with the event, which otherwise pans or zooms.
+  virtual bool takePointer(const QSinglePointEvent& event);
+  [[nodiscard]] bool isInFirstLane(QPointF pixel) const;
+  /// While it is held, its value axis stays as it is.
+  void holdFirstLane(bool held);
+
   bool eventFilter(QObject* watched, QEvent* event) override;
   void changeEvent(QEvent* event) override;
 
@@ -61,6 +85,7 @@ class SignalPlot : public QWidget {
   void styleLanes();
   void fillLane(const Lane& lane, QCPAxisRect* rect);
   void redraw();
+  void redrawOverlay();
   void setView(double from, double to);
   [[nodiscard]] double timeAt(double x) const;
 
@@ -68,7 +93,12 @@ class SignalPlot : public QWidget {
   QCPMarginGroup* margins_;
   std::vector<QCPAxisRect*> rects_;
   std::vector<QCPItemStraightLine*> cursors_;
+  std::vector<QCPItemRect*> marks_;
   std::vector<Lane> lanes_;
+  std::map<std::shared_ptr<const std::vector<double>>, std::shared_ptr<const BlockExtremes>> extremes_;
+  std::optional<std::pair<double, double>> marked_;
+  std::optional<double> anchor_;  ///< The end of the span that stays while the other is dragged.
+  bool held_ = false;
   double spanFrom_ = 0.0;
   double spanTo_ = 1.0;
   double viewFrom_ = 0.0;

@@ -5,6 +5,43 @@
 namespace twinbench {
 namespace {
 
+/// Labels each decade, or in a narrower view also its 2 and 5, with a line at each digit.
+class DecadeTicker : public QCPAxisTicker {
+ protected:
+  QVector<double> createTickVector(double /*step*/, const QCPRange& range) override {
+    const double decades = std::log10(range.upper / range.lower);
+    return multiples(range, decades > 2.2 ? QVector{1.0} : decades > 0.5 ? QVector{1.0, 2.0, 5.0} : digits());
+  }
+
+  QVector<double> createSubTickVector(int /*count*/, const QVector<double>& ticks) override {
+    return multiples({ticks.front(), ticks.back()}, digits());
+  }
+
+ private:
+  static QVector<double> digits() { return {1, 2, 3, 4, 5, 6, 7, 8, 9}; }
+
+  static QVector<double> multiples(const QCPRange& range, const QVector<double>& factors) {
+    QVector<double> ticks;
+    const auto decadeOf = [](double value) {
+      return static_cast<int>(std::floor(std::log10(std::max(value, 1e-12))));
+    };
+    for (int decade = decadeOf(range.lower); decade <= decadeOf(range.upper) + 1; ++decade) {
+      for (const double factor : factors) {
+        ticks << factor * std::pow(10, decade);
+      }
+    }
+    return ticks;
+  }
+};
+
+QPen penFor(const XySeries& series) {
+  using Style = XySeries::Style;
+  const Qt::PenStyle dashes = series.style == Style::Dotted   ? Qt::DotLine
+                              : series.style == Style::Dashed ? Qt::DashLine
+                                                              : Qt::SolidLine;
+  return {series.colour, series.style == Style::Broad ? 3.5 : 1.4, dashes};
+}
+
 void addSeries(const XySeries& series, QCPAxis* across, QCPAxis* up) {
   using Style = XySeries::Style;
   auto* curve = new QCPCurve(across, up);
@@ -15,7 +52,7 @@ void addSeries(const XySeries& series, QCPAxis* across, QCPAxis* up) {
                                ? QCPScatterStyle(QCPScatterStyle::ssDisc, series.colour, 5)
                                : QCPScatterStyle(QCPScatterStyle::ssPlus, series.colour, 11));
   } else {
-    curve->setPen({series.colour, 1.4, series.style == Style::Line ? Qt::SolidLine : Qt::DashLine});
+    curve->setPen(penFor(series));
   }
 }
 
@@ -27,6 +64,10 @@ void fit(QCPAxis* axis, const XyPanel& panel, QList<double> XySeries::*values, d
       low = std::min(low, value);
       high = std::max(high, value);
     }
+  }
+  for (const double value : values == &XySeries::y ? panel.leastRange : QList<double>()) {
+    low = std::min(low, value);
+    high = std::max(high, value);
   }
   if (low <= high) {
     const double room = std::max(margin * (high - low), high - low > 1e-9 ? 0.0 : 1e-3);
@@ -73,13 +114,32 @@ void XyPlot::redraw() {
       axis->setLabel(axis == up ? panel.yLabel : panel.xLabel);
       axis->ticker()->setTickCount(axis == up || panels_.size() > 1 ? 4 : 8);
     }
+    if (panel.isLogarithmic) {
+      across->setScaleType(QCPAxis::stLogarithmic);
+      across->setTicker(QSharedPointer<DecadeTicker>::create());
+      across->grid()->setSubGridVisible(true);
+      across->setSubTicks(true);
+      across->setSubTickPen(Qt::NoPen);
+      across->grid()->setSubGridPen(across->grid()->pen());
+    }
     for (const XySeries& series : panel.series) {
       addSeries(series, across, up);
     }
-    fit(across, panel, &XySeries::x, panel.isSpatial ? 0.08 : 0.0);
+    fit(across, panel, &XySeries::x, panel.isSpatial ? 0.08 : panel.sideMargin);
     fit(up, panel, &XySeries::y, 0.08);
   }
   plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+PlotPicture XyPlot::picture(QSize size) {
+  std::vector<LegendEntry> legend;
+  for (const XyPanel& panel : panels_) {
+    for (const XySeries& series : panel.series) {
+      legend.push_back({series.x.isEmpty() ? QString() : series.name, penFor(series)});
+    }
+  }
+  plot_->replot(QCustomPlot::rpQueuedReplot);  // Drawing it at another size moves its axes.
+  return PlotPicture::of(*plot_, size, legend);
 }
 
 /// Widens the axis with the finer scale.

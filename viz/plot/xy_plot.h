@@ -4,25 +4,31 @@
 #include <QWidget>
 #include <vector>
 
+#include "viz/plot/plot_picture.h"
+
 class QCustomPlot;
 
 namespace twinbench {
 
 struct XySeries {
-  enum class Style { Line, Dashed, Points, Crosses };
+  enum class Style { Line, Dashed, Points, Crosses, Broad, Dotted };
 
   Style style = Style::Line;
   QColor colour;
   QList<double> x;
   QList<double> y;
   bool setsRange = true;  ///< Otherwise it is drawn only as far as the others reach.
+  QString name;           ///< For a picture's legend.
 };
 
 struct XyPanel {
   QString xLabel;
   QString yLabel;
   std::vector<XySeries> series;
-  bool isSpatial = false;  ///< Both axes have one scale.
+  bool isSpatial = false;      ///< Both axes have one scale.
+  bool isLogarithmic = false;  ///< In x.
+  double sideMargin = 0.0;     ///< As a share of the range of x.
+  QList<double> leastRange;    ///< Values of y that are always in view.
 };
 
 /// Panels side by side, each fitted to what it shows. The wheel zooms, dragging pans, and a double click fits
@@ -35,6 +41,8 @@ class XyPlot : public QWidget {
 
   void setPanels(std::vector<XyPanel> panels);
   [[nodiscard]] const std::vector<XyPanel>& panels() const { return panels_; }
+
+  PlotPicture picture(QSize size);
 
  protected:
   void changeEvent(QEvent* event) override;

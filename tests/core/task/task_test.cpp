@@ -1,4 +1,3 @@
-
 #include "core/base/text.h"
 #include "core/task/iso_test.h"
 #include "core/task/task_plan.h"
@@ -194,6 +193,34 @@ class TaskTest : public QObject {
     CHECK_NEAR(distance(cube.centre, {0, 0, 1}), 0, 0.01);
   }
 
+  void aToolFollowsTheSegmentsOfEachAxis() {
+    const ExperimentBundle bundle = planar(3,
+                                           "[task]\nstart = [0.6, 0.3, 0]\n"
+                                           "x = { from = '600 mm', segments = [{ kind = 'sine', duration = "
+                                           "2, amplitude = 0.05, frequency = 1 }] }\n"
+                                           "yaw = { from = 1, segments = [{ kind = 'hold', duration = 1 }, { "
+                                           "kind = 'linear', duration = 2, to = 1.4 }] }");
+    const Experiment experiment = resolve(bundle);
+    QCOMPARE(experiment.end, 3.0);
+    for (const double time : {0.0, 0.25, 1.37, 2.5, 3.0}) {
+      const Vector3 wanted{0.6 + 0.05 * std::sin(2 * std::numbers::pi * std::min(time, 2.0)), 0.3,
+                           1 + 0.2 * std::max(time - 1, 0.0)};
+      CHECK_NEAR(distance(tipAt(experiment, time), wanted), 0, 1e-6);
+    }
+    QVERIFY(readExperiment(bundle.snapshot()).spec.program == bundle.spec.program);
+    QVERIFY(simulate(bundle).outcome.accuracy.find("move", "trajectory", "AT_p")->value > 0);
+  }
+
+  void aToolPlaysARecordedSignal() {
+    const ExperimentBundle bundle = bundleOf(
+        "[mechanism]\nmodel = 'g.urdf'\n[tool]\nframe = 'z'\n[task]\n"
+        "y = { from = 0, segments = [{ kind = 'recorded', duration = 1, file = 'y.csv', position = 'y' }] "
+        "}\n" +
+            driven("x_joint") + driven("y_joint") + driven("z_joint"),
+        {{"g.urdf", gantry()}, {"y.csv", "t,y [mm]\n0,0\n1,80\n"}});
+    CHECK_NEAR(referenceAt(resolve(readExperiment(bundle.snapshot())), 1, 0.5), 0.04, 1e-7);
+  }
+
   void aFileComesBackTheSame() {
     for (const ExperimentBundle& bundle :
          {planar(3,
@@ -217,6 +244,13 @@ class TaskTest : public QObject {
              {"[task]\nmove = [{ kind = 'line', to = [1, 0], duration = 1 }]", "must have three values"},
              {"[task]\nmove = [{ kind = 'line', to = [1, 0, 0] }]",
               "needs either a `duration`, or a `speed`"},
+             {"[task]\nx = { segments = [{ kind = 'hold', duration = 1 }] }", "from"},
+             {"[task]\nhold = 1\nx = { from = 0.5, segments = [{ kind = 'hold', duration = 1 }] }",
+              "cannot go with an axis"},
+             {"[task]\nx = { from = 0.3, segments = [{ kind = 'linear', duration = 1, to = 2 }] }",
+              "out of reach"},
+             {"[task]\nx = { from = 0.3, repeats = 1e6, segments = [{ kind = 'hold', duration = 1 }] }",
+              "shorten it"},
              {"[task]\nmove = [{ kind = 'arc' }]", "must be one of line, circle, waypoints"},
              {"[task]\nmove = [{ kind = 'circle', centre = [0, 0, 2], speed = 1 }]",
               "the circle has no radius"},

@@ -116,6 +116,19 @@ class ProjectTest : public QObject {
   }
 
   /// The fixtures stand for what users have stored. They are never written again.
+  void formatVersion4OpensWhole() {
+    Scratch scratch;
+    const Project project(scratch.write("p", contentsOf(sourcePath("tests/fixtures/version-4.twinbench"))),
+                          Project::Open::Existing);
+    const RunRecord run = project.run(1);
+    QCOMPARE(run.experiment, "Renamed");
+    QCOMPARE(project.removedNames(FileRole::Experiment), std::vector<std::string>{"Deleted"});
+    QVERIFY(run.outcome.checks.at(0).passed() && !run.outcome.checks.at(1).value);
+    QVERIFY(!Staleness(project, readExperiment(project.experiment("Renamed")).snapshot())(run));
+    CHECK_NEAR(rerun(project, 1).difference.largest, 0, 1e-6);  // It has every kind of segment.
+    QVERIFY(readExperiment(project.experiment("Tool")).spec.program.task->isDrawn());
+  }
+
   void formatVersion3OpensWhole() {
     Scratch scratch;
     const Project project(scratch.write("p", contentsOf(sourcePath("tests/fixtures/version-3.twinbench"))),

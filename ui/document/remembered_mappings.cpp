@@ -1,4 +1,4 @@
-#include "ui/panels/remembered_mappings.h"
+#include "ui/document/remembered_mappings.h"
 
 #include <QSettings>
 

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "core/base/table.h"
+#include "storage/project/project.h"
+
+namespace twinbench {
+
+/// Experiments, each run with several models or gains.
+struct Matrix {
+  struct Cell {
+    std::int64_t run = 0;
+    std::optional<double> rmse;  ///< None if it diverged.
+  };
+  struct Column {
+    std::string experiment;
+    std::string channel;
+    std::string unit;
+    std::string against;      ///< What the RMSE is from.
+    std::vector<Cell> cells;  ///< One for each variant.
+  };
+
+  std::vector<std::string> variants;
+  std::vector<Column> columns;
+
+  /// A row for each variant.
+  [[nodiscard]] Table table() const;
+};
+
+/// Runs and stores each experiment of the project with each variant. A variant is "own", "ideal", the name of
+/// a parameter set in the project or the catalogue, a set's file, or "[JOINT:]PATH=VALUE"; or several of
+/// those between semicolons. An experiment with no recording is scored against its own run. `progress` may
+/// throw to stop, and what has been stored stays. Throws InputError before anything runs if a variant does
+/// not fit.
+Matrix runMatrix(Project& project, const std::vector<std::string>& experiments,
+                 const std::vector<std::string>& variants, const std::function<void(double)>& progress = {});
+
+}  // namespace twinbench

@@ -1,0 +1,45 @@
+#pragma once
+
+// Looking after a project's experiments and parameter sets. `role` is one of those two. Each function throws
+// InputError or WorkError, and loses nothing.
+
+#include "storage/experiment/bundle.h"
+#include "storage/project/project.h"
+
+namespace twinbench {
+
+/// An experiment to start from.
+struct Template {
+  std::string name;
+  std::string path;
+};
+
+std::vector<Template> listTemplates();
+
+/// The latest version, or else the one with this number.
+ParameterSet storedSet(const Project& project, const std::string& name, int version = 0);
+
+void saveSet(Project& project, const ParameterSet& set);
+
+/// The joint's parameter set with its overrides worked in, which then count as assumed.
+ParameterSet setWithOverrides(const ExperimentBundle& bundle, std::size_t joint);
+
+/// Under a name that is free.
+void addExperiment(Project& project, ExperimentBundle bundle, const std::string& name);
+
+/// An experiment's file or a parameter set's, as a new version if its name is known. Returns that name.
+std::pair<FileRole, std::string> importToml(Project& project, const std::string& path);
+bool isParameterSetFile(const std::string& path);
+
+void copyItem(Project& project, FileRole role, const std::string& name, const std::string& newName);
+void renameItem(Project& project, FileRole role, const std::string& name, const std::string& newName);
+/// An experiment's description, or a set's notes.
+std::string noteOn(const Project& project, FileRole role, const std::string& name);
+void annotateItem(Project& project, FileRole role, const std::string& name, const std::string& text);
+void deleteItem(Project& project, FileRole role, const std::string& name);
+void restoreItem(Project& project, FileRole role, const std::string& name);
+
+/// Writes TOML to `path`. An experiment's other files go into a new folder beside it, such as "steps-files".
+void exportItem(const Project& project, FileRole role, const std::string& name, const std::string& path);
+
+}  // namespace twinbench

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/base/table.h"
+#include "core/study/joint_analysis.h"
+#include "storage/experiment/bundle.h"
+#include "storage/project/project.h"
+
+namespace twinbench {
+
+/// A run's or a recording's, with its name for people.
+struct NamedAnalysis {
+  std::string name;
+  JointAnalysis analysis;
+};
+
+/// "#3 PULSE115".
+std::string runName(const RunRecord& run);
+
+/// "Recorded", or "Synthetic recording".
+std::string recordingLabel(const Measurement& measured);
+
+/// Steps at one time are together. Each table has no rows if there is nothing to show.
+Table stepTable(const std::vector<NamedAnalysis>& analyses, Motion motion);
+Table bandwidthTable(const std::vector<NamedAnalysis>& analyses);
+Table dutyTable(const std::vector<NamedAnalysis>& analyses, Motion motion);
+Table checkTable(const std::vector<RunRecord>& runs);
+Table scoreTable(const std::vector<RunRecord>& runs);
+
+/// The values that the joint's control mode uses, with their sources. Assumed ones have a tone of caution.
+Table parameterTable(const ExperimentBundle& bundle, std::size_t joint);
+
+}  // namespace twinbench

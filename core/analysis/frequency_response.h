@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/analysis/prediction_error.h"
+
+namespace twinbench {
+
+/// From a reference to a signal, at the frequencies that the reference excites.
+struct FrequencyResponse {
+  std::vector<double> frequency;  ///< Hz
+  std::vector<double> gain;
+  std::vector<double> phase;      ///< rad, unwrapped.
+  std::vector<double> coherence;  ///< 0 to 1: the share of the signal's power that the reference explains.
+  /// Hz: where the gain first falls through 1/√2, among the frequencies with a coherence of 0.8 or more.
+  std::optional<double> bandwidth;
+};
+
+/// Welch's H1 estimate, from Hann windows of up to a quarter of the span that overlap by three quarters. The
+/// `reference` is held between its samples, and `value` has none missing. Empty if there is too little of
+/// either.
+FrequencyResponse frequencyResponse(const Series& reference, std::span<const double> time,
+                                    std::span<const double> value, const TimeWindow& window = {},
+                                    double highestFrequency = unlimited);
+
+}  // namespace twinbench

@@ -1,0 +1,84 @@
+#include "tests/benchmarks/plotting.h"
+
+#include <fmt/core.h>
+
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QMouseEvent>
+#include <QWheelEvent>
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "core/base/series.h"
+#include "viz/plot/signal_plot.h"
+
+namespace twinbench::bench {
+namespace {
+
+constexpr int frames = 60;
+constexpr double span = 1000;  // s
+
+/// A slow wave under noise, which fills a band of the plot.
+Curve noisyWave(int samples) {
+  std::mt19937 generator(1);
+  std::normal_distribution noise(0.0, 0.05);
+  auto series = std::make_shared<Series>();
+  for (int i = 0; i < samples; ++i) {
+    series->append(span * i / samples, std::sin(40.0 * i / samples) + noise(generator));
+  }
+  return {"wave", Curve::Style::Simulated, Qt::blue, {series, &series->time}, {series, &series->value}};
+}
+
+/// In ms, from each event until the window is painted; sorted.
+std::vector<double> timeFrames(QWidget& canvas, const std::function<void(int)>& send) {
+  std::vector<double> times;
+  for (int frame = 0; frame < frames; ++frame) {
+    QElapsedTimer timer;
+    timer.start();
+    send(frame);
+    QApplication::processEvents();  // The plot draws one turn of the event loop later.
+    canvas.repaint();
+    times.push_back(1e-6 * static_cast<double>(timer.nsecsElapsed()));
+  }
+  std::sort(times.begin(), times.end());
+  return times;
+}
+
+}  // namespace
+
+void measurePlotting() {
+  qputenv("QT_QPA_PLATFORM", "offscreen");
+  int count = 0;
+  const QApplication application(count, nullptr);
+  fmt::print(
+      "\n| Samples | Zoom, median ms | Worst | Pan, median ms | Worst | Of the short signal's "
+      "|\n|---|---|---|---|---|---|\n");
+  double shortTime = 0;
+  for (const int samples : {10'000, 10'000'000}) {
+    SignalPlot plot;
+    plot.resize(1000, 500);
+    plot.setLanes({{"Position", {noisyWave(samples)}}});
+    plot.setSpan(0, span);
+    plot.show();
+    QApplication::processEvents();
+    QWidget& canvas = *plot.childAt(500, 250);
+    const QPointF centre(500, 250);
+    const auto zoom = timeFrames(canvas, [&](int frame) {
+      QWheelEvent event(centre, centre, {}, {0, frame < 32 ? 120 : -120}, {}, {}, Qt::NoScrollPhase, false);
+      QApplication::sendEvent(&canvas, &event);
+    });
+    const auto pan = timeFrames(canvas, [&](int frame) {
+      const QPointF at = centre + QPointF(5 * frame, 0);
+      QMouseEvent event(frame == 0 ? QEvent::MouseButtonPress : QEvent::MouseMove, at, at, Qt::LeftButton,
+                        Qt::LeftButton, {});
+      QApplication::sendEvent(&canvas, &event);
+    });
+    const double both = zoom[frames / 2] + pan[frames / 2];
+    shortTime = shortTime > 0 ? shortTime : both;
+    fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} | {:.1f} | {:.2f}× |\n", samples, zoom[frames / 2],
+               zoom.back(), pan[frames / 2], pan.back(), both / shortTime);
+  }
+}
+
+}  // namespace twinbench::bench

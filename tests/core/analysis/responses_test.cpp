@@ -1,0 +1,117 @@
+#include <complex>
+#include <numbers>
+#include <random>
+#include "core/analysis/frequency_response.h"
+#include "core/analysis/step_response.h"
+#include "core/trajectory/sampling.h"
+#include "core/trajectory/segments.h"
+#include "tests/support/checks.h"
+
+namespace twinbench::test {
+namespace {
+
+constexpr double pi = std::numbers::pi;
+
+/// The steps in a signal that stands at 1 until its reference steps to 3 at 1 s, and then goes as `shape`.
+std::vector<StepResponse> answerOf(const std::function<double(double)>& shape,
+                                   const TimeWindow& window = {}) {
+  Series signal;
+  for (int i = 0; i <= 6000; ++i) {
+    signal.append(1e-3 * i, 1 + (i < 1000 ? 0 : 2 * shape(1e-3 * i - 1)));
+  }
+  return stepResponses({{0, 1}, {1, 3}}, signal.time, signal.value, window);
+}
+
+Series excitation(SegmentKind kind, double rate) {
+  const Segment wave{.kind = kind,
+                     .duration = 60,
+                     .amplitude = 1,
+                     .frequency = kind == SegmentKind::Prbs ? 50 : 0.2,
+                     .lastFrequency = 20};
+  return sampleProfile(Segments{0, {{SegmentKind::Hold, 3}, wave, {SegmentKind::Hold, 3}}},
+                       Quantity::Position, rate, 66)
+      .series[Quantity::Position];
+}
+
+/// A first-order lag of the held `input`, solved exactly each millisecond, with noise of this deviation.
+Series lagged(const Series& input, double corner, double noise) {
+  std::mt19937 generator(4);
+  Series output;
+  double state = 0;
+  for (int i = 0; i <= 66'000; ++i) {
+    output.append(1e-3 * i, state + noise * std::normal_distribution()(generator));
+    state = std::lerp(state, heldValue(input, 1e-3 * i), -std::expm1(-2 * pi * corner * 1e-3));
+  }
+  return output;
+}
+
+}  // namespace
+
+class ResponsesTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void aFirstOrderLagHasItsClosedForms() {
+    constexpr double lag = 0.2;
+    const std::vector<StepResponse> steps = answerOf([](double t) { return -0.9 * std::expm1(-t / lag); });
+    QCOMPARE(steps.size(), 1);
+    QCOMPARE(steps[0].time, 1.0);
+    CHECK_NEAR(steps[0].rise.value(), lag * std::log(9), 1e-5);
+    CHECK_NEAR(steps[0].settling.value(), lag * std::log(50), 1e-5);
+    CHECK_NEAR(steps[0].overshoot.value(), 0, 1e-8);
+    CHECK_NEAR(steps[0].steadyError, -0.2, 1e-8);
+  }
+
+  void aSecondOrderSystemOvershootsAsItsDampingSays() {
+    for (const double damping : {0.2, 0.5, 0.8}) {
+      const double root = std::sqrt(1 - damping * damping);
+      const auto shape = [&](double t) {
+        return 1 - std::exp(-20 * damping * t) * std::sin(20 * root * t + std::acos(damping)) / root;
+      };
+      CHECK_NEAR(answerOf(shape).at(0).overshoot.value(), std::exp(-pi * damping / root), 1e-4);
+    }
+  }
+
+  void whatNeverSettlesOrNeverMovesHasNoSuchFigure() {
+    QVERIFY(!answerOf([](double t) { return 1 - std::cos(8 * pi * t); }).at(0).settling);
+    const StepResponse stuck = answerOf([](double /*t*/) { return 0.0; }).at(0);
+    QVERIFY(!stuck.rise && !stuck.overshoot && stuck.steadyError == -2);
+    QVERIFY(answerOf([](double /*t*/) { return 1.0; }, {.from = 2}).empty());
+  }
+
+  void aSmoothReferenceHasNoSteps() {
+    const Series chirp = excitation(SegmentKind::Chirp, 100);
+    const Series output = lagged(chirp, 3, 0);
+    QVERIFY(stepResponses(chirp, output.time, output.value).empty());
+  }
+
+  void everyExcitationFindsTheResponseOfALag() {
+    for (const SegmentKind kind : {SegmentKind::Chirp, SegmentKind::Multisine, SegmentKind::Prbs}) {
+      const Series input = excitation(kind, 200);
+      const Series output = lagged(input, 3, 0);
+      const FrequencyResponse found = frequencyResponse(input, output.time, output.value, {}, 20);
+      QVERIFY(found.frequency.size() > 30);
+      for (std::size_t i = 0; i < found.frequency.size(); ++i) {
+        const std::complex<double> exact = 1.0 / std::complex(1.0, found.frequency[i] / 3);
+        CHECK_NEAR(std::abs(std::polar(found.gain[i], found.phase[i]) / exact - 1.0), 0, 0.03);
+        QVERIFY(found.coherence[i] > 0.98);
+      }
+      CHECK_NEAR(found.bandwidth.value(), 3, 0.06);
+    }
+  }
+
+  void noiseLowersTheCoherenceAndGivesNoBandwidth() {
+    const Series input = excitation(SegmentKind::Prbs, 200);
+    const Series output = lagged(input, 3, 30);
+    const FrequencyResponse found = frequencyResponse(input, output.time, output.value, {}, 20);
+    QVERIFY(!found.coherence.empty() &&
+            *std::max_element(found.coherence.begin(), found.coherence.end()) < 0.8);
+    QVERIFY(!found.bandwidth);
+    QVERIFY(frequencyResponse(input, output.time, output.value, {.from = 1, .to = 1.05}).frequency.empty());
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_GUILESS_MAIN(twinbench::test::ResponsesTest)
+#include "responses_test.moc"

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <QTreeWidget>
+
+#include "core/base/table.h"
+#include "viz/plot/plot_picture.h"
+
+namespace twinbench {
+
+/// Shows a Table, and offers it as CSV.
+class TableView : public QTreeWidget {
+  Q_OBJECT
+
+ public:
+  TableView(const QString& name, QWidget* parent);
+
+  void setTable(const Table& table);
+
+ protected:
+  void changeEvent(QEvent* event) override;
+
+ private:
+  void colourRows();
+};
+
+/// The colour of text in this tone.
+QColor inkOf(Table::Tone tone, const QPalette& palette);
+
+/// Each gives the widget a context menu to export what it shows.
+void offerCsvExport(QTreeWidget* table);
+void offerPlotExport(QWidget* plot, const std::function<PlotPicture()>& picture);
+
+}  // namespace twinbench

@@ -1,0 +1,3 @@
+twinbench_library(report
+  SOURCES review.cpp sections.cpp
+  PUBLIC twinbench::document_formats twinbench::panels)

@@ -1,0 +1,152 @@
+#include "ui/report/review.h"
+
+#include <QApplication>
+#include <QDateTime>
+#include <QFont>
+#include <QPalette>
+#include <algorithm>
+
+#include "app/workflow/provenance.h"
+#include "app/workflow/result_tables.h"
+#include "app/workflow/runs.h"
+#include "core/base/text.h"
+#include "storage/file/files.h"
+#include "ui/document/qt_text.h"
+#include "ui/report/sections.h"
+
+namespace twinbench {
+namespace {
+
+using Style = ReportDocument::Style;
+using Tone = Table::Tone;
+
+void useInkOnPaper() {
+  QPalette palette(Qt::white);
+  palette.setColor(QPalette::Base, Qt::white);
+  palette.setColor(QPalette::Text, coloursOf(Tone::Plain).first);
+  QApplication::setPalette(palette);
+  QFont font("DejaVu Sans");
+  font.setPointSizeF(8.5);
+  font.setHintingPreference(QFont::PreferNoHinting);
+  QApplication::setFont(font);
+}
+
+QString numbersOf(const std::vector<RunRecord>& runs, const std::function<bool(const RunRecord&)>& test) {
+  QStringList numbers;
+  for (const RunRecord& run : runs) {
+    if (test(run)) {
+      numbers << QString("#%1").arg(run.id);
+    }
+  }
+  return numbers.join(", ");
+}
+
+void addVerdict(const Project& project, const std::vector<RunRecord>& runs, ReportDocument& report) {
+  const Table checks = checkTable(runs);
+  const auto failed = std::count_if(checks.rows.begin(), checks.rows.end(),
+                                    [](const Table::Row& row) { return row.tone == Tone::Bad; });
+  const QString diverged =
+      numbersOf(runs, [](const RunRecord& run) { return run.outcome.status != RunStatus::Completed; });
+  if (failed > 0 || !diverged.isEmpty()) {
+    const QString missed =
+        failed > 0 ? QString(" Tolerances missed: %1 of %2.").arg(failed).arg(checks.rows.size()) : "";
+    report.add(Style::Verdict, "Fail." + missed + (diverged.isEmpty() ? "" : " Diverged: " + diverged + '.'),
+               Tone::Bad);
+  } else if (checks.rows.empty()) {
+    report.add(Style::Verdict, "No verdict: these runs have no tolerances.");
+  } else {
+    report.add(Style::Verdict, QString("Pass. Tolerances met: %1 of %1.").arg(checks.rows.size()),
+               Tone::Good);
+  }
+  std::map<std::string, Staleness> staleness;
+  const auto isStale = [&](const RunRecord& run) {
+    if (!staleness.contains(run.experiment) && project.hasName(FileRole::Experiment, run.experiment)) {
+      staleness.emplace(run.experiment, Staleness(project, project.experiment(run.experiment)));
+    }
+    return staleness.contains(run.experiment) && staleness.at(run.experiment)(run);
+  };
+  const auto isSynthetic = [](const RunRecord& run) {
+    return std::any_of(run.outcome.scores.begin(), run.outcome.scores.end(), std::mem_fn(&Score::synthetic));
+  };
+  const auto isUnjudged = [&](const RunRecord& run) {
+    return !checks.rows.empty() && run.outcome.checks.empty();
+  };
+  for (const auto& [remark, numbers] :
+       {std::pair{"Stale, since their experiment has changed: ", numbersOf(runs, isStale)},
+        {"Scored against synthetic data, and not hardware: ", numbersOf(runs, isSynthetic)},
+        {"With no tolerances, and so not in the verdict: ", numbersOf(runs, isUnjudged)}}) {
+    if (!numbers.isEmpty()) {
+      report.add(Style::Body, remark + numbers + '.', Tone::Caution);
+    }
+  }
+  if (!checks.rows.empty()) {
+    report.blocks.emplace_back(checks);
+  }
+}
+
+Chapter chapterOf(const Project& project, const std::vector<RunRecord>& runs, const std::string& experiment) {
+  Chapter chapter;
+  std::size_t shown = 0;
+  bool isOwn = false;  // The run that the chapter shows the experiment of is no variant.
+  for (const RunRecord& run : runs) {
+    if (run.experiment == experiment) {
+      const Snapshot inputs = project.snapshot(run.snapshot);
+      if (const bool own = run.basis == inputs.basis(); own || !isOwn) {
+        shown = chapter.runs.size();
+        isOwn = own;
+      }
+      chapter.runs.push_back(loadShownRun(project, run.id));
+      chapter.inputs.push_back(readExperiment(inputs));
+    }
+  }
+  chapter.experiment = OpenExperiment::of(chapter.inputs[shown]);
+  chapter.measurements = project.measurements();
+  std::erase_if(chapter.measurements,
+                [&](const MeasurementRecord& each) { return each.experiment != experiment; });
+  return chapter;
+}
+
+std::string shellWord(const std::string& text) {
+  const bool plain =
+      text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-") ==
+      std::string::npos;
+  return plain ? text : '\'' + toQt(text).replace('\'', "'\\''").toStdString() + '\'';
+}
+
+}  // namespace
+
+ReportDocument composeReview(const ReportRequest& request, Warnings& warnings) {
+  useInkOnPaper();
+  const Project project(request.project, Project::Open::Existing);
+  const std::vector<RunRecord> runs = runsToReport(project, request);
+  ReportDocument report{toQt(trim(request.title).empty() ? stemOf(request.project) : request.title)};
+  report.add(Style::Title, report.title);
+  report.add(Style::Quiet, QString("From %1, on %2, by Twinbench %3.")
+                               .arg(toQt(fileNameOf(request.project)),
+                                    QDateTime::currentDateTimeUtc().toString("yyyy-MM-dd hh:mm 'UTC'"),
+                                    toQt(programVersion())));
+  addVerdict(project, runs, report);
+
+  std::vector<std::string> experiments;
+  for (const RunRecord& run : runs) {
+    addUnique(experiments, {run.experiment});
+  }
+  for (const std::string& name : experiments) {
+    const Chapter chapter = chapterOf(project, runs, name);
+    report.add(Style::Chapter, toQt(name));
+    for (const Section section : chapterSections()) {
+      section(chapter, report, warnings);
+    }
+  }
+
+  report.add(Style::Chapter, "Provenance");
+  for (const RunRecord& run : runs) {
+    report.add(Style::Section, nameOf(run));
+    report.add(Style::Code, toQt(describeProvenance(run, project.snapshot(run.snapshot)) +
+                                 "\nTo repeat it\ntwinbench-cli rerun " + std::to_string(run.id) +
+                                 " --project " + shellWord(fileNameOf(request.project))));
+  }
+  return report;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/workflow/reports.h"
+#include "viz/report/report_document.h"
+
+namespace twinbench {
+
+/// The verdict, a chapter for each experiment, and the provenance. It needs a QApplication, whose palette and
+/// font it sets for print. Throws InputError or WorkError.
+ReportDocument composeReview(const ReportRequest& request, Warnings& warnings);
+
+}  // namespace twinbench

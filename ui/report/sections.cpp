@@ -1,0 +1,280 @@
+#include "ui/report/sections.h"
+
+#include <QApplication>
+#include <algorithm>
+#include <numeric>
+
+#include "app/workflow/accuracy_table.h"
+#include "app/workflow/measurements.h"
+#include "core/actuator/signals.h"
+#include "core/base/text.h"
+#include "core/study/demand.h"
+#include "ui/document/qt_text.h"
+#include "ui/panels/analysis_views.h"
+#include "ui/panels/plot_lanes.h"
+#include "ui/panels/scene_builder.h"
+#include "viz/scene/viewport.h"
+
+namespace twinbench {
+namespace {
+
+using Style = ReportDocument::Style;
+
+constexpr std::size_t mostJointsPlotted = 6;
+constexpr std::size_t mostStepRows = 30;
+
+void addTable(ReportDocument& report, const Table& table) {
+  if (!table.rows.empty()) {
+    report.blocks.emplace_back(table);
+  }
+}
+
+/// Those with a recording first.
+std::vector<std::size_t> plottedJoints(const Experiment& experiment) {
+  std::vector<std::size_t> joints(experiment.joints.size());
+  std::iota(joints.begin(), joints.end(), 0);
+  std::stable_partition(joints.begin(), joints.end(),
+                        [&](std::size_t i) { return !experiment.joints[i].measured.recording.empty(); });
+  joints.resize(std::min(joints.size(), mostJointsPlotted));
+  return joints;
+}
+
+void addRig(const Chapter& chapter, ReportDocument& report, Warnings& warnings) {
+  if (const std::string& description = chapter.experiment->bundle.spec.description; !description.empty()) {
+    report.add(Style::Body, toQt(description));
+  }
+  QImage picture;
+  if (Viewport::isSupported()) {
+    const Experiment& experiment = chapter.experiment->resolved;
+    Viewport viewport;
+    viewport.resize(2 * QSize(ReportDocument::width, 230));
+    viewport.setMechanism(experiment.mechanism);
+    viewport.setContent(
+        {.solid = {buildScene(experiment, {chapter.runs.front()}, (experiment.start + experiment.end) / 2)
+                       .solid.coordinates}});
+    picture = viewport.picture().convertToFormat(QImage::Format_RGB32);
+  }
+  if (picture.isNull()) {
+    const std::string remark = "There is no picture of the rig, since no display with OpenGL was to be had.";
+    report.add(Style::Quiet, toQt(remark));
+    addUnique(warnings, {remark});
+  } else {
+    report.blocks.emplace_back(picture);
+  }
+}
+
+void addSignals(const Chapter& chapter, ReportDocument& report, Warnings& /*warnings*/) {
+  const ExperimentPtr& experiment = chapter.experiment;
+  const std::vector<std::size_t> joints = plottedJoints(experiment->resolved);
+  for (const std::size_t joint : joints) {
+    const Quantity followed = commandedAt(experiment->resolved.joints[joint]);
+    const auto channelOf = [](Quantity quantity) {
+      return jointChannels.at(static_cast<std::size_t>(quantity));
+    };
+    std::vector<Lane> lanes{
+        signalLane(experiment, joint, channelOf(followed), chapter.runs),
+        residualLane(experiment, joint, channelOf(followed), chapter.runs),
+        signalLane(experiment, joint,
+                   channelOf(followed == Quantity::Torque ? Quantity::Position : Quantity::Torque),
+                   chapter.runs)};
+    lanes.back().bands = limitBands(experiment->resolved.joints[joint].name, chapter.runs.front());
+    std::erase_if(lanes, [](const Lane& lane) { return lane.curves.empty(); });
+    const QSize size(ReportDocument::width, 40 + 115 * static_cast<int>(lanes.size()));
+    SignalPlot plot;
+    plot.resize(size);
+    plot.setLanes(std::move(lanes));
+    plot.setSpan(experiment->resolved.start, experiment->resolved.end);
+    report.add(Style::Section, "Joint " + toQt(experiment->resolved.joints[joint].name));
+    report.blocks.emplace_back(plot.picture(size));
+  }
+  if (const std::size_t all = experiment->resolved.joints.size(); all > joints.size()) {
+    report.add(Style::Quiet, QString("Only %1 of the %2 joints are plotted.").arg(joints.size()).arg(all));
+  }
+}
+
+void addScores(const Chapter& chapter, ReportDocument& report, Warnings& /*warnings*/) {
+  std::vector<RunRecord> records;
+  std::vector<std::string> recordings;
+  for (const ShownRun& run : chapter.runs) {
+    records.push_back(run.record);
+    for (const Score& score : run.record.outcome.scores) {
+      addUnique(recordings, {score.recording + (score.synthetic ? " (synthetic)" : "") +
+                             (score.shift != 0 ? ", shifted by " + formatQuantity(score.shift, "s") : "")});
+    }
+  }
+  if (!recordings.empty()) {
+    report.add(Style::Section, "Prediction error");
+    addTable(report, scoreTable(records));
+    report.add(Style::Quiet, "Against " + toQt(join(recordings, "; ")) +
+                                 ". “Doing nothing” is the RMSE of the reference taken as the prediction.");
+  }
+}
+
+/// Any motion has some frequency response, but only one that is meant to show it is worth a figure.
+bool isSwept(const Chapter& chapter, std::size_t joint, const JointAnalyses& analyses) {
+  if (const auto* generated =
+          std::get_if<GeneratedReference>(&chapter.experiment->bundle.spec.joints[joint].reference);
+      generated != nullptr && generated->recordings.empty()) {
+    const auto* drawn = std::get_if<Segments>(&generated->profile);
+    return drawn != nullptr &&
+           std::any_of(drawn->segments.begin(), drawn->segments.end(), std::mem_fn(&Segment::isWave));
+  }
+  return std::any_of(analyses.sources.begin(), analyses.sources.end(), [](const NamedAnalysis& source) {
+    return source.analysis.response.bandwidth && source.analysis.steps.empty();
+  });
+}
+
+void addAnalyses(const Chapter& chapter, ReportDocument& report, Warnings& /*warnings*/) {
+  for (const std::size_t joint : plottedJoints(chapter.experiment->resolved)) {
+    const JointAnalyses analyses = JointAnalyses::of(chapter.experiment, joint, chapter.runs, {});
+    for (const AnalysisKind kind : {AnalysisKind::Steps, AnalysisKind::Frequency, AnalysisKind::Envelope}) {
+      Table table = analyses.table(kind);
+      const bool tells = kind != AnalysisKind::Frequency || isSwept(chapter, joint, analyses);
+      if (table.rows.empty() || !tells) {
+        continue;
+      }
+      XyPlot plot;
+      plot.setPanels(analyses.panels(kind, QApplication::palette()));
+      report.add(Style::Section,
+                 titleOf(kind) + " of " + toQt(chapter.experiment->resolved.joints[joint].name));
+      report.blocks.emplace_back(plot.picture({ReportDocument::width, 185}));
+      const std::size_t rows = table.rows.size();
+      table.rows.resize(std::min(rows, mostStepRows));
+      addTable(report, table);
+      if (rows > mostStepRows) {
+        report.add(Style::Quiet,
+                   QString("And %1 more rows, which twinbench-cli analyse gives.").arg(rows - mostStepRows));
+      }
+    }
+  }
+}
+
+void addAccuracy(const Chapter& chapter, ReportDocument& report, Warnings& /*warnings*/) {
+  std::vector<const Assessment*> assessments;
+  std::vector<std::string> names;
+  for (const ShownRun& run : chapter.runs) {
+    assessments.push_back(&run.record.outcome.accuracy);
+    names.push_back('#' + std::to_string(run.record.id));
+  }
+  for (const MeasurementRecord& measurement : chapter.measurements) {
+    assessments.push_back(&measurement.accuracy);
+    names.push_back('M' + std::to_string(measurement.id) + (measurement.synthetic ? ", synthetic" : ""));
+  }
+  bool isIso = false;
+  for (const AccuracyTable& figures : tabulate(assessments)) {
+    Table table{.headings = {"", "From", "Cycles"}, .textColumns = 2};
+    table.headings.insert(table.headings.end(), figures.headings.begin(), figures.headings.end());
+    for (const AccuracyTable::Row& row : figures.rows) {
+      std::vector<std::string>& cells =
+          table.rows.emplace_back(Table::Row{{row.subject, names[row.source], std::to_string(row.cycles)}})
+              .cells;
+      cells.insert(cells.end(), row.cells.begin(), row.cells.end());
+    }
+    report.add(Style::Section, toQt(figures.test.title));
+    addTable(report, table);
+    isIso = isIso || figures.test.kind != TestKind::Move;
+  }
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!assessments[i]->conditions.empty()) {
+      report.add(Style::Quiet, toQt(names[i] + ": " + join(assessments[i]->conditions, " ")));
+    }
+  }
+  if (isIso) {
+    report.add(Style::Quiet, toQt(isoCaveat));
+  }
+}
+
+/// A table for each set of values, which several joints and runs may share.
+void addParameters(const Chapter& chapter, ReportDocument& report, Warnings& /*warnings*/) {
+  struct Entry {
+    std::string set;
+    Table table;
+    std::vector<std::string> runs;
+    std::vector<std::string> joints;
+  };
+  std::vector<Entry> entries;
+  for (std::size_t run = 0; run < chapter.runs.size(); ++run) {
+    const ExperimentBundle& bundle = chapter.inputs[run];
+    for (std::size_t joint = 0; joint < bundle.spec.joints.size(); ++joint) {
+      const Entry fresh{bundle.setOf(bundle.spec.joints[joint]).name, parameterTable(bundle, joint)};
+      auto entry = std::find_if(entries.begin(), entries.end(), [&](const Entry& each) {
+        return each.set == fresh.set && each.table.rows == fresh.table.rows;
+      });
+      entry = entry == entries.end() ? entries.insert(entry, fresh) : entry;
+      addUnique(entry->runs, {'#' + std::to_string(chapter.runs[run].record.id)});
+      addUnique(entry->joints, {bundle.spec.joints[joint].name});
+    }
+  }
+  for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
+    report.add(Style::Section, toQt("Parameters of " + entry->set + ", at " + join(entry->joints) + " in " +
+                                    join(entry->runs)));
+    const auto first =
+        std::find_if(entries.begin(), entry, [&](const Entry& each) { return each.set == entry->set; });
+    Table table = entry->table;
+    std::erase_if(table.rows, [&](const Table::Row& row) {
+      return first != entry && std::count(first->table.rows.begin(), first->table.rows.end(), row) > 0;
+    });
+    addTable(report, table);
+    if (first != entry) {
+      report.add(Style::Quiet, "The others are as in this set's first table.");
+    }
+  }
+  report.add(Style::Quiet, "Shaded values are assumed: neither measured, identified nor from a datasheet.");
+}
+
+std::string evidenceFor(const JointSetup& joint, Motion motion) {
+  std::vector<std::string> ranges;
+  for (const Quantity quantity : quantities) {
+    if (const std::vector<double> values = joint.measured.series[quantity].withoutMissing().value;
+        !values.empty()) {
+      const auto [low, high] = std::minmax_element(values.begin(), values.end());
+      ranges.push_back(std::string(nameOf(quantity)) + " from " + formatQuantity(*low, "", 3) + " to " +
+                       formatQuantity(*high, unitOf(quantity).on(motion), 3));
+    }
+  }
+  return joint.name + " was compared with " +
+         (joint.measured.synthetic ? "synthetic data, which is no evidence about hardware," : "a recording") +
+         " over " + join(ranges) + ". Other gains, loads and speeds were not.";
+}
+
+void addValidity(const Chapter& chapter, ReportDocument& report, Warnings& /*warnings*/) {
+  const Experiment& experiment = chapter.experiment->resolved;
+  std::vector<std::string> limits;
+  std::vector<std::string> unrecorded;
+  for (const JointSetup& joint : experiment.joints) {
+    joint.measured.recording.empty()
+        ? unrecorded.push_back(joint.name)
+        : limits.push_back(evidenceFor(joint, experiment.mechanism->joint(joint.name).motion));
+  }
+  if (!unrecorded.empty()) {
+    limits.push_back("Predictions only, with no recording to compare with: " + join(unrecorded) + '.');
+  }
+  limits.emplace_back(
+      "The gears and links are rigid, and nothing heats up. Currents and voltages are verified against "
+      "theory, and not against hardware.");
+  for (const ShownRun& run : chapter.runs) {
+    const RunOutcome& outcome = run.record.outcome;
+    for (const std::string& remark : outcome.failure.empty() ? outcome.warnings : Warnings{outcome.failure}) {
+      addUnique(limits, {remark});
+    }
+    if (run.stride > 1) {
+      limits.push_back(runName(run.record) +
+                       " was thinned for its plots and step metrics, with its peaks kept. Its scores and "
+                       "verdicts were not.");
+    }
+  }
+  report.add(Style::Section, "Limits of validity");
+  for (const std::string& limit : limits) {
+    report.add(Style::Bullet, toQt(limit));
+  }
+}
+
+}  // namespace
+
+const std::vector<Section>& chapterSections() {
+  static const std::vector<Section> all{addRig,      addSignals,    addScores,  addAnalyses,
+                                        addAccuracy, addParameters, addValidity};
+  return all;
+}
+
+}  // namespace twinbench

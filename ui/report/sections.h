@@ -1,0 +1,23 @@
+#pragma once
+
+#include "ui/document/open_experiment.h"
+#include "ui/document/run_list.h"
+#include "viz/report/report_document.h"
+
+namespace twinbench {
+
+/// One experiment of a report, with its runs.
+struct Chapter {
+  ExperimentPtr experiment;  ///< As one of the runs had it.
+  std::vector<ShownRun> runs;
+  std::vector<ExperimentBundle> inputs;  ///< For each run.
+  std::vector<MeasurementRecord> measurements;
+};
+
+/// Adds nothing if it has nothing to say.
+using Section = void (*)(const Chapter& chapter, ReportDocument& report, Warnings& warnings);
+
+/// In their order in each chapter. A new analysis adds its own here.
+const std::vector<Section>& chapterSections();
+
+}  // namespace twinbench

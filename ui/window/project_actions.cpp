@@ -1,0 +1,235 @@
+#include "ui/window/project_actions.h"
+
+#include <QMenu>
+
+#include "app/workflow/differences.h"
+#include "app/workflow/edits.h"
+#include "app/workflow/project_items.h"
+#include "core/base/text.h"
+#include "storage/experiment/parameter_file.h"
+#include "ui/document/qt_text.h"
+#include "ui/document/workspace.h"
+#include "ui/panels/fields.h"
+#include "ui/panels/project_dialogs.h"
+#include "ui/panels/tolerance_dialog.h"
+
+namespace twinbench {
+
+using Shown = std::optional<std::string>;
+
+ProjectActions::ProjectActions(Workspace& workspace, QWidget* window)
+    : QObject(window), workspace_(workspace), window_(window) {}
+
+void ProjectActions::fill(QMenu* menu) {
+  const auto add = [&](const char* name, const QString& text, const QKeySequence& keys,
+                       const std::function<void()>& action) {
+    menu->addAction(text, keys, this, action)->setObjectName(name);
+  };
+  add("report", tr("&Report for a Design Review…"), Qt::CTRL | Qt::Key_P,
+      [this] { openDialog(new ReportDialog(workspace_, window_)); });
+  add("tolerances", tr("&Tolerances…"), Qt::CTRL | Qt::Key_L,
+      [this] { openDialog(new ToleranceDialog(workspace_.document, window_)); });
+  add("matrix", tr("Run a &Matrix…"), {}, [this] { openDialog(new MatrixDialog(workspace_, window_)); });
+  add("compareRuns", tr("&Compare Two Runs…"), Qt::CTRL | Qt::Key_K, [this] { compareRuns(); });
+  menu->addSeparator();
+  add("saveGains", tr("&Save the Gains as a Set…"), QKeySequence::Save, [this] { saveGains(); });
+  add("compareSets", tr("Compare Two &Parameter Sets…"), {}, [this] { compareSets(); });
+  menu->addSection(tr("Open experiment"));
+  addItemActions(menu, FileRole::Experiment, {});
+  const auto enable = [this, actions = menu->actions()] {
+    for (QAction* action : actions) {
+      action->setEnabled(workspace_.document.experiment() != nullptr);
+    }
+  };
+  connect(&workspace_.document, &Document::experimentOpened, this, enable);
+  enable();
+  QMenu* deleted = menu->addMenu(tr("Rest&ore"));
+  deleted->setObjectName("deleted");
+  connect(deleted, &QMenu::aboutToShow, this, [this, deleted] { fillDeleted(deleted); });
+}
+
+void ProjectActions::addItemActions(QMenu* menu, FileRole role, const QString& name) {
+  const auto add = [&](const char* key, const QString& text,
+                       const std::function<void(const std::string&)>& action) {
+    menu->addAction(text, this,
+                    [=, this] {
+                      try {
+                        action(name.isEmpty() ? workspace_.document.experiment()->bundle.spec.name
+                                              : name.toStdString());
+                      } catch (const Error& error) {
+                        workspace_.notices.fail(error.what());
+                      }
+                    })
+        ->setObjectName(key);
+  };
+  add("duplicate", tr("D&uplicate…"), [=, this](const std::string& item) { askForName(role, item, true); });
+  add("rename", tr("Re&name…"), [=, this](const std::string& item) { askForName(role, item, false); });
+  add("annotate", tr("&Annotate…"), [=, this](const std::string& item) { askForNote(role, item); });
+  add("history", tr("&History"), [=, this](const std::string& item) {
+    openDialog(new TableDialog(
+        workspace_, tr("History of %1").arg(toQt(item)),
+        [=](const Project& project, int /*first*/, int /*second*/) { return historyOf(project, role, item); },
+        window_));
+  });
+  add("exportToml", tr("&Export as TOML…"), [=, this](const std::string& item) { exportToml(role, item); });
+  add("delete", tr("&Delete"), [=, this](const std::string& item) { remove(role, item); });
+}
+
+void ProjectActions::change(const std::function<Shown(Project&)>& work, const Done& done) {
+  const Done report = done ? done : [this](const QString& message) {
+    message.isEmpty() ? void() : workspace_.notices.fail(message);
+  };
+  workspace_.jobs.start(
+      "project", tr("Changing the project"),
+      [=, this, path = workspace_.document.project()->path()](RunControl& /*control*/) -> Jobs::Completion {
+        try {
+          Project project(path, Project::Open::Existing);
+          return [this, report, shown = work(project)] {
+            workspace_.document.takeChanges(shown);
+            workspace_.runs.reload();
+            report({});
+          };
+        } catch (const Error& error) {
+          return [report, message = QString(error.what())] { report(message); };
+        }
+      });
+}
+
+void ProjectActions::askForName(FileRole role, const std::string& name, bool copies) {
+  const std::string suggested =
+      copies ? unusedName(name, namesOf(workspace_.document.items(role, Project::Versions::Latest))) : name;
+  const auto submit = [=, this](const std::string& wanted, const std::string& /*note*/, const Done& done) {
+    change(
+        [=](Project& project) {
+          copies ? copyItem(project, role, name, wanted) : renameItem(project, role, name, wanted);
+          return role == FileRole::Experiment ? Shown(wanted) : std::nullopt;
+        },
+        done);
+  };
+  openDialog(new TextDialog((copies ? tr("Duplicate %1") : tr("Rename %1")).arg(toQt(name)), toQt(suggested),
+                            std::nullopt, submit, window_));
+}
+
+void ProjectActions::askForNote(FileRole role, const std::string& name) {
+  const auto submit = [=, this](const std::string& /*name*/, const std::string& note, const Done& done) {
+    change(
+        [=](Project& project) {
+          annotateItem(project, role, name, note);
+          return role == FileRole::Experiment ? Shown(name) : std::nullopt;
+        },
+        done);
+  };
+  openDialog(new TextDialog(tr("Annotate %1").arg(toQt(name)), std::nullopt,
+                            toQt(noteOn(*workspace_.document.project(), role, name)), submit, window_));
+}
+
+void ProjectActions::exportToml(FileRole role, const std::string& name) {
+  chooseFileToWrite(window_, tr("Export %1").arg(toQt(name)), toQt(name).replace('/', '-'),
+                    tr("TOML (*.toml)"), [=, this](const QString& path) {
+                      change(
+                          [=](Project& project) {
+                            exportItem(project, role, name, path.toStdString());
+                            return std::nullopt;
+                          },
+                          [this, path](const QString& fault) {
+                            fault.isEmpty() ? workspace_.notices.inform(tr("Wrote %1.").arg(path))
+                                            : workspace_.notices.fail(fault);
+                          });
+                    });
+}
+
+void ProjectActions::remove(FileRole role, const std::string& name) {
+  const ExperimentPtr& open = workspace_.document.experiment();
+  const bool isOpen = role == FileRole::Experiment && open && open->bundle.spec.name == name;
+  change(
+      [=](Project& project) {
+        deleteItem(project, role, name);
+        return isOpen ? Shown("") : std::nullopt;
+      },
+      [this, name](const QString& fault) {
+        fault.isEmpty()
+            ? workspace_.notices.inform(tr("Deleted %1. Project ▸ Restore brings it back.").arg(toQt(name)))
+            : workspace_.notices.fail(fault);
+      });
+}
+
+void ProjectActions::fillDeleted(QMenu* menu) {
+  menu->clear();
+  for (const FileRole role : {FileRole::Experiment, FileRole::Parameters}) {
+    for (const std::string& name : workspace_.document.removedNames(role)) {
+      menu->addAction(toQt(name).replace('&', "&&"), this, [=, this] {
+        change([=](Project& project) {
+          restoreItem(project, role, name);
+          return role == FileRole::Experiment ? Shown(name) : std::nullopt;
+        });
+      });
+    }
+  }
+  if (menu->isEmpty()) {
+    menu->addAction(tr("Nothing has been deleted"))->setEnabled(false);
+  }
+}
+
+void ProjectActions::saveGains() {
+  Document* document = &workspace_.document;
+  const ParameterSet gains = setWithOverrides(document->experiment()->bundle, document->joint());
+  const auto submit = [=, this](const std::string& name, const std::string& note, const Done& done) {
+    ParameterSet set = gains;
+    set.name = name;
+    set.notes = note;
+    Project project(document->project()->path(), Project::Open::Existing);
+    saveSet(project, set);
+    document->edit(tr("Save the gains"), [&](ExperimentBundle& bundle) {
+      setActuator(bundle, document->joint(), name + ".toml", Blob(writeParameterSet(set)));
+    });
+    workspace_.document.takeChanges(std::nullopt);
+    done({});
+  };
+  openDialog(new TextDialog(tr("Save the gains as a new version or set"), toQt(gains.name), toQt(gains.notes),
+                            submit, window_));
+}
+
+void ProjectActions::compareRuns() {
+  std::vector<std::int64_t> ids;
+  QStringList names;
+  std::pair<int, int> chosen{0, 0};
+  for (const RunRecord& run : workspace_.runs.records()) {
+    chosen =
+        workspace_.runs.isTicked(run.id) ? std::pair(chosen.second, static_cast<int>(ids.size())) : chosen;
+    ids.push_back(run.id);
+    names << nameOf(run) + ", " + toQt(run.experiment);
+  }
+  if (ids.size() < 2) {
+    workspace_.notices.fail(tr("The project needs two runs to compare."));
+    return;
+  }
+  openDialog(new TableDialog(
+      workspace_, tr("Compare two runs"),
+      [ids](const Project& project, int first, int second) {
+        return twinbench::compareRuns(project, ids.at(first), ids.at(second));
+      },
+      window_, names, chosen));
+}
+
+void ProjectActions::compareSets() {
+  const std::vector<ProjectItem> items =
+      workspace_.document.items(FileRole::Parameters, Project::Versions::All);
+  QStringList names;
+  for (const ProjectItem& item : items) {
+    names << tr("%1, version %2").arg(toQt(item.name), QString::number(item.version));
+  }
+  if (items.size() < 2) {
+    workspace_.notices.fail(tr("The project needs two parameter sets, or two versions of one, to compare."));
+    return;
+  }
+  const auto tabulate = [=](const Project& project, int first, int second) {
+    Table table = twinbench::compareSets(storedSet(project, items.at(first).name, items[first].version),
+                                         storedSet(project, items.at(second).name, items[second].version));
+    table.headings = {table.headings[0], names[first].toStdString(), names[second].toStdString()};
+    return table;
+  };
+  openDialog(new TableDialog(workspace_, tr("Compare two parameter sets"), tabulate, window_, names,
+                             {names.size() - 2, names.size() - 1}));
+}
+
+}  // namespace twinbench
