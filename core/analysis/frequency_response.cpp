@@ -26,8 +26,9 @@ std::vector<double> meansOver(const Series& held, double start, double step, std
   for (std::size_t i = 0; i < count; ++i) {
     const double end = start + (static_cast<double>(i) + 0.5) * step;
     means[i] = level;
-    for (; next < held.size() && held.time[next] < end; level = held.value[next++]) {
+    for (; next < held.size() && held.time[next] < end; ++next) {
       means[i] += (held.value[next] - level) * std::min((end - held.time[next]) / step, 1.0);
+      level = held.value[next];
     }
   }
   return means;

@@ -52,9 +52,9 @@ void checkChain(const ExperimentBundle& bundle, Experiment& experiment) {
   }
 }
 
-void readPlayedAxes(ToolAxes& axes, const ExperimentBundle& bundle, Warnings& warnings) {
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    if (std::optional<Segments>& axis = axes[i]) {
+void readPlayedAxes(ToolProgram& program, const ExperimentBundle& bundle, Warnings& warnings) {
+  for (std::size_t i = 0; program.task && i < toolAxisNames.size(); ++i) {
+    if (std::optional<Segments>& axis = program.task->axes[i]) {
       locateErrors(std::string(toolAxisNames[i]), [&] {
         readPlayed(*axis, bundle.spec.toolRecordings[i], bundle, Quantity::Position, motionOfAxis(i),
                    warnings);
@@ -115,9 +115,7 @@ double resolveProgram(const ExperimentBundle& bundle, Experiment& experiment) {
       }
       checkChain(bundle, experiment);
       TaskProblem problem = taskProblemOf(bundle, experiment);
-      if (problem.program.task) {
-        readPlayedAxes(problem.program.task->axes, bundle, experiment.warnings);
-      }
+      readPlayedAxes(problem.program, bundle, experiment.warnings);
       return bundle.model->plans ? bundle.model->plans->planOf(problem) : PlanCache().planOf(problem);
     });
     addUnique(experiment.warnings, experiment.task->warnings);

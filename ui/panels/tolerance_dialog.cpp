@@ -19,7 +19,7 @@ namespace {
 enum Column { What, Subject, Window, Least, Most };
 
 /// An empty name shows as `blank`.
-void offer(QComboBox* chooser, std::vector<std::string> names, const std::string& chosen,
+void offer(QComboBox* chooser, const std::vector<std::string>& names, const std::string& chosen,
            const QString& blank) {
   chooser->clear();
   for (const std::string& name : names) {

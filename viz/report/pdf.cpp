@@ -95,13 +95,14 @@ class Pages {
       painter_.fillRect(QRectF(0, y_ + 4, pageWidth, paragraph.height() + 18), paper);
       y_ += 14;
     }
-    for (int line = 0; line < paragraph.lines(); ++line, y_ += paragraph.spacing()) {
+    for (int line = 0; line < paragraph.lines(); ++line) {
       need(paragraph.spacing());
       painter_.setPen(text.style == Style::Quiet ? quiet_ : ink);
       if (line == 0 && text.style == Style::Bullet) {
         Paragraph("•", font, indent).draw(painter_, 0, {2, y_});
       }
       paragraph.draw(painter_, line, {indent, y_});
+      y_ += paragraph.spacing();
     }
     if (text.style == Style::Chapter) {
       painter_.fillRect(QRectF(0, y_, pageWidth, 0.8), quiet_);
@@ -180,11 +181,12 @@ class Pages {
     painter_.fillRect(QRectF(0, y_ + height - 0.6, pageWidth, 0.6), QColor(0xD5DADF));
     painter_.setPen(ink);
     double x = padding;
-    for (std::size_t i = 0; i < widths.size(); x += widths[i++]) {
+    for (std::size_t i = 0; i < widths.size(); ++i) {
       const Paragraph cell = cellAt(i);
       for (int line = 0; line < cell.lines(); ++line) {
         cell.draw(painter_, line, {x, y_ + 3 + line * cell.spacing()});
       }
+      x += widths[i];
     }
     return height;
   }
