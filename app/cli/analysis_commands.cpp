@@ -43,13 +43,36 @@ Json jsonOf(const JointAnalysis& analysis) {
                              {"settling", orNull(step.settling)},
                              {"steady_error", step.steadyError}});
   }
+  if (analysis.steps.empty()) {
+    json["why_no_step"] = analysis.whyNoStep;
+  }
+  if (!response.bandwidth) {
+    json["why_no_bandwidth"] = response.whyNoBandwidth;
+  }
   if (const std::optional<Duty>& duty = analysis.duty) {
     json.update({{"peak_torque", duty->peakTorque},
                  {"rms_torque", duty->rmsTorque},
                  {"peak_margin", orNull(duty->peakMargin)},
                  {"rms_margin", orNull(duty->rmsMargin)}});
+    if (duty->repeated) {
+      json.update({{"repeated_temperature", duty->repeated->peak},
+                   {"time_to_overheat", orNull(duty->repeated->time)}});
+    }
   }
   return json;
+}
+
+TimeWindow spanWithin(const Trace& trace, const Arguments& arguments) {
+  TimeWindow window = windowOf(arguments);
+  if (window.from >= window.to) {
+    throw InputError(fmt::format("--from {} must be before --to {}", arguments.from, arguments.to));
+  }
+  if (trace.size() > 0 && std::none_of(trace.time().begin(), trace.time().end(),
+                                       [&](double time) { return window.contains(time); })) {
+    throw InputError(fmt::format("--from and --to leave no sample of run {}, which goes from {:g} to {:g} s",
+                                 arguments.subject, trace.time().front(), trace.time().back()));
+  }
+  return window;
 }
 
 }  // namespace
@@ -93,7 +116,7 @@ ExitStatus analyseCommand(const Arguments& arguments) {
   const RunRecord run = project.run(runNumber(arguments.subject));
   const Experiment experiment = resolve(readExperiment(project.snapshot(run.snapshot)));
   const Trace trace = loadTrace(project, run.id, mostBytes).trace;
-  const TimeWindow window = windowOf(arguments);
+  const TimeWindow window = spanWithin(trace, arguments);
   Report report{.json = {{"run", run.id}}};
   for (std::size_t i = 0; i < experiment.joints.size(); ++i) {
     const JointSetup& joint = experiment.joints[i];
@@ -109,6 +132,9 @@ ExitStatus analyseCommand(const Arguments& arguments) {
     for (const Table& table : {stepTable(both, motion), bandwidthTable(both), dutyTable(both, motion)}) {
       report.text += table.rows.empty() ? "" : '\n' + textOf(table);
     }
+    std::vector<std::string> reasons = whyNoSteps(both);
+    addUnique(reasons, whyNoBandwidths(both));
+    report.text += reasons.empty() ? "" : '\n' + join(reasons, "\n") + '\n';
   }
   report.print(arguments);
   return ExitStatus::Done;
@@ -123,10 +149,17 @@ ExitStatus matrixCommand(const Arguments& arguments) {
   for (const Matrix::Column& column : matrix.columns) {
     Json& json = report.json["experiments"][column.experiment] = {
         {"channel", column.channel}, {"unit", column.unit}, {"against", column.against}};
-    for (const Matrix::Cell& cell : column.cells) {
-      json["cells"].push_back({{"run", cell.run}, {"rmse", orNull(cell.rmse)}});
-    }
     report.text += fmt::format("{}: {}, against {}.\n", column.experiment, column.channel, column.against);
+    for (std::size_t row = 0; row < column.cells.size(); ++row) {
+      const Matrix::Cell& cell = column.cells[row];
+      json["cells"].push_back({{"run", cell.run}, {"rmse", orNull(cell.rmse)}});
+      if (!cell.rmse) {
+        json["cells"].back()["reason"] = cell.failure.empty() ? cell.whyNone : cell.failure;
+      }
+      if (!cell.failure.empty()) {
+        report.text += fmt::format("  Run {}, with {}: {}\n", cell.run, matrix.variants[row], cell.failure);
+      }
+    }
   }
   report.print(arguments);
   return ExitStatus::Done;

@@ -4,6 +4,7 @@
 #include "app/cli/text_table.h"
 #include "app/workflow/loading.h"
 #include "core/actuator/signals.h"
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "storage/experiment/catalogue.h"
 #include "storage/experiment/parameter_file.h"
@@ -22,6 +23,7 @@ Json jsonOf(const ParameterInfo& info, double value) {
 
 Report describeSet(const ParameterSet& set) {
   Report report{.json = {{"name", set.name}, {"kind", set.kind}, {"notes", set.notes}}};
+  const Motion motion = set.motion.value_or(Motion::Rotary);
   TextTable table("l", {"Parameter", "Value", "Source"});
   for (const ParameterInfo& info : parametersOf(set.kind)) {
     const bool given = set.values.contains(info.path);
@@ -32,10 +34,12 @@ Report describeSet(const ParameterSet& set) {
     const double value = given ? set.values.at(info.path) : info.defaultValue;
     const Source source = set.sourceOf(info.path);
     report.json["parameters"][info.path] = {{"value", jsonOf(info, value)},
-                                            {"unit", info.unit.on(Motion::Rotary)},
+                                            {"unit", info.unit.on(motion)},
                                             {"origin", nameOf(source.origin)},
                                             {"source", source.detail}};
-    table.add({info.path, info.format(value, Motion::Rotary), source.text()});
+    if (given || !info.is(Effect)) {
+      table.add({info.path, info.format(value, motion), source.text()});
+    }
   }
   report.text = fmt::format("{} ({})\n\n{}{}", set.name, set.kind, table.text(),
                             set.notes.empty() ? "" : "\n" + set.notes + "\n");
@@ -48,25 +52,61 @@ std::string unitsText(const Unit& unit) {
   return rotary == linear ? rotary : std::string(trim(fmt::format("{} ({})", rotary, linear)));
 }
 
-void describeKind(const std::string& kind, Report& report) {
-  report.text += fmt::format(
-      "\n## `kind = \"{}\"`\n\n| Path | Unit | Allowed | Default | Live | Meaning "
-      "|\n|---|---|---|---|---|---|\n",
-      kind);
+/// A row of the reference page, and the kinds that have it.
+struct Entry {
+  std::string group;
+  std::string row;
+  std::vector<std::string> kinds;
+};
+
+void describeKind(const std::string& kind, std::vector<Entry>& entries, Json& json) {
   for (const ParameterInfo& info : parametersOf(kind)) {
     const std::string allowed = info.choices.empty() ? info.range.describe("") : join(info.choiceNames());
     const std::string fallback = info.choices.empty() ? fmt::format("{:g}", info.defaultValue)
                                                       : info.format(info.defaultValue, Motion::Rotary);
     const std::string modes = info.modes.empty() ? "" : fmt::format(" Modes: {}.", info.modes);
-    report.text += fmt::format("| `{}` | {} | {} | {} | {} | {}{} |\n", info.path, unitsText(info.unit),
-                               allowed, info.is(Required) ? "required" : fallback,
-                               info.is(FixedInRun) ? "no" : "yes", info.help, modes);
-    report.json["kinds"][kind][info.path] = {{"unit", info.unit.on(Motion::Rotary)},
-                                             {"allowed", allowed},
-                                             {"required", info.is(Required)},
-                                             {"default", jsonOf(info, info.defaultValue)},
-                                             {"help", info.help}};
+    const std::string row = fmt::format(
+        "| `{}` | {} | {} | {} | {} | {}{} |", info.path, unitsText(info.unit), allowed,
+        info.is(Required) ? "required" : fallback, info.is(FixedInRun) ? "no" : "yes", info.help, modes);
+    const auto known =
+        std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) { return entry.row == row; });
+    (known != entries.end() ? *known
+                            : entries.emplace_back(Entry{info.path.substr(0, info.path.find('.')), row}))
+        .kinds.push_back(kind);
+    json[info.path] = {{"unit", info.unit.on(Motion::Rotary)},
+                       {"allowed", allowed},
+                       {"required", info.is(Required)},
+                       {"default", jsonOf(info, info.defaultValue)},
+                       {"help", info.help}};
   }
+}
+
+std::string kindsText(const std::vector<std::string>& kinds) {
+  std::vector<std::string> others = actuatorKinds();
+  std::erase_if(others,
+                [&](const std::string& kind) { return std::count(kinds.begin(), kinds.end(), kind) > 0; });
+  if (others.size() >= kinds.size()) {
+    return join(kinds);
+  }
+  return others.empty() ? "all" : "not " + join(others);
+}
+
+std::string tablesOf(const std::vector<Entry>& entries) {
+  std::vector<std::string> groups;
+  for (const Entry& entry : entries) {
+    addUnique(groups, {entry.group});
+  }
+  std::string text;
+  for (const std::string& group : groups) {
+    text += fmt::format(
+        "\n## `{}`\n\n| Path | Unit | Allowed | Default | Live | Meaning | Kinds "
+        "|\n|---|---|---|---|---|---|---|\n",
+        group);
+    for (const Entry& entry : entries) {
+      text += entry.group == group ? fmt::format("{} {} |\n", entry.row, kindsText(entry.kinds)) : "";
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -94,13 +134,27 @@ ExitStatus referenceCommand(const Arguments& arguments) {
           "# Parameters and channels\n\n"
           "This page is the output of `twinbench-cli reference`. Units in brackets are those of a slide\n"
           "joint. A live parameter can change during a paced run.\n"};
+  std::vector<Entry> entries;
   for (const std::string& kind : actuatorKinds()) {
-    describeKind(kind, report);
+    describeKind(kind, entries, report.json["kinds"][kind]);
   }
-  report.text += "\n## Channels of a driven joint\n\n| Channel | Unit | Meaning |\n|---|---|---|\n";
+  report.text += tablesOf(entries);
+  // In the order of `Feature`.
+  constexpr std::array<std::string_view, 10> needs{"all",
+                                                   "not the baselines",
+                                                   "pmsm",
+                                                   "brushed motors",
+                                                   "not the baselines, nor a pmsm with no effect",
+                                                   "with a compliant mount",
+                                                   "dc, dc-servo, and a pmsm with any effect",
+                                                   "with a supply that sags",
+                                                   "with heat",
+                                                   "cylinders"};
+  report.text +=
+      "\n## Channels of a driven joint\n\n| Channel | Unit | Meaning | Recorded for |\n|---|---|---|---|\n";
   for (const ChannelInfo& channel : jointChannels) {
-    report.text += fmt::format("| `JOINT.{}` | {} | {}{} |\n", channel.name, unitsText(channel.unit),
-                               channel.help, channel.needsMotor ? " Not on `ideal-pd`." : "");
+    report.text += fmt::format("| `JOINT.{}` | {} | {} | {} |\n", channel.name, unitsText(channel.unit),
+                               channel.help, needs.at(static_cast<std::size_t>(channel.needs)));
     report.json["channels"][std::string(channel.name)] = {{"unit", channel.unit.on(Motion::Rotary)},
                                                           {"help", channel.help}};
   }

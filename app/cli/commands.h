@@ -96,6 +96,7 @@ ExitStatus historyCommand(const Arguments& arguments);
 ExitStatus diffCommand(const Arguments& arguments);
 
 ExitStatus catalogueCommand(const Arguments& arguments);
+ExitStatus datasheetCommand(const Arguments& arguments);
 ExitStatus referenceCommand(const Arguments& arguments);
 
 /// Reports a command that could not be carried out.

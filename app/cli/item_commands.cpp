@@ -23,6 +23,13 @@ ExitStatus say(const Arguments& arguments, std::string_view deed, const std::str
   return ExitStatus::Done;
 }
 
+/// 0 if none has the name.
+int versionAmong(const std::vector<ProjectItem>& items, const std::string& name) {
+  const auto found =
+      std::find_if(items.begin(), items.end(), [&](const ProjectItem& item) { return item.name == name; });
+  return found == items.end() ? 0 : found->version;
+}
+
 ExitStatus printTable(const Arguments& arguments, const char* key, const Table& table) {
   Report report{.json = {{key, Json::array()}},
                 .text = table.rows.empty() ? "Nothing differs.\n" : textOf(table)};
@@ -64,9 +71,26 @@ ExitStatus newCommand(const Arguments& arguments) {
 }
 
 ExitStatus addCommand(const Arguments& arguments) {
-  static_cast<void>(isParameterSetFile(arguments.subject));  // So that a wrong name creates no project.
+  // First, so that a wrong name creates no project.
+  const FileRole role = isParameterSetFile(arguments.subject) ? FileRole::Parameters : FileRole::Experiment;
   Project project(arguments.project, Project::Open::OrCreate);
-  return say(arguments, "Added", importToml(project, arguments.subject).second);
+  const std::vector<ProjectItem> listed = project.items(role);
+  const std::vector<std::string> removed = project.removedNames(role);
+  const std::string name = importToml(project, arguments.subject).second;
+  const int before = versionAmong(listed, name);
+  const int version = versionAmong(project.items(role), name);
+  std::string text = fmt::format("Added {}.\n", name);
+  if (std::find(removed.begin(), removed.end(), name) != removed.end()) {
+    text = fmt::format("Restored {}, which was deleted. It is at version {}.\n", name, version);
+  } else if (before == version) {
+    text = fmt::format("The project has this {} already, so nothing was added.\n", name);
+  } else if (before > 0) {
+    text =
+        fmt::format("Saved it as version {} of {}, which was there already. `history` tells what changed.\n",
+                    version, name);
+  }
+  Report{.json = {{"name", name}, {"version", version}}, .text = text}.print(arguments);
+  return ExitStatus::Done;
 }
 
 ExitStatus copyCommand(const Arguments& arguments) {

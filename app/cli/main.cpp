@@ -305,6 +305,14 @@ class Parser {
   void addLookUpCommands() {
     add("catalogue", "List the built-in actuators, or show one with its sources", catalogueCommand)
         .add_option("NAME", arguments_.subject, "A catalogue entry or a parameter set file");
+    CLI::App& datasheet =
+        add("datasheet", "Build a parameter set from a datasheet, and check its figures", datasheetCommand);
+    datasheet.add_option("FILE", arguments_.subject,
+                         "A TOML file of figures; with no input, the keys are listed");
+    addList(datasheet, "--set", arguments_.assignments, "KEY=VALUE",
+            "State a figure, or with no VALUE leave it out");
+    datasheet.add_option("--out", arguments_.out, "The parameter set's file, which must not exist yet")
+        ->type_name("FILE");
     add("reference", "Print every parameter and channel, as Markdown", referenceCommand);
   }
 

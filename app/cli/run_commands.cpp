@@ -3,6 +3,7 @@
 #include "app/cli/run_report.h"
 #include "app/workflow/edits.h"
 #include "app/workflow/loading.h"
+#include "app/workflow/project_items.h"
 #include "app/workflow/runs.h"
 #include "app/workflow/synthetic.h"
 #include "core/base/text.h"
@@ -100,9 +101,9 @@ ExperimentBundle withChanges(ExperimentBundle bundle, const Arguments& arguments
 ExperimentBundle experimentOf(const Arguments& arguments, std::vector<std::string>* pathsRead) {
   const bool fromProject = !fileExists(arguments.subject) && fileExists(arguments.project) &&
                            !lowerCase(arguments.subject).ends_with(".toml");
-  return fromProject ? readExperiment(
-                           Project(arguments.project, Project::Open::Existing).experiment(arguments.subject))
-                     : loadExperiment(arguments.subject, pathsRead);
+  return fromProject
+             ? listedExperiment(Project(arguments.project, Project::Open::Existing), arguments.subject)
+             : loadExperiment(arguments.subject, pathsRead);
 }
 
 ExitStatus runCommand(const Arguments& arguments) {
@@ -110,8 +111,12 @@ ExitStatus runCommand(const Arguments& arguments) {
   const ExperimentBundle original = experimentOf(arguments, &inputs);
   ExperimentBundle bundle = withChanges(original, arguments);
   const Warnings advice = arguments.bandwidth.empty() ? Warnings() : useSuggestedGains(bundle, arguments);
+  std::string label;
   if (arguments.ideal) {
+    // The ideal PD takes in what was changed in the twin, so its own label would not tell of that.
+    const std::string twin = labelOf(bundle);
     useIdealCounterparts(bundle);
+    label = twin == labelOf(original) ? "" : bundle.setOf(bundle.spec.joints.front()).name + " as " + twin;
   }
   refuseToOverwrite(arguments, inputs);
 
@@ -125,7 +130,7 @@ ExitStatus runCommand(const Arguments& arguments) {
   exportSamples(exportsOf(arguments), [&](const TraceSink& files) {
     const RunOptions options =
         withSink(withProgress(bundle, {.engine = engineNamed(arguments.engine)}), files);
-    run = project ? performAndStoreRun(*project, bundle, options) : performRun(bundle, options);
+    run = project ? performAndStoreRun(*project, bundle, options, label) : performRun(bundle, options, label);
   });
   Report report = reportOn(run);
   addUnique(report.warnings, advice);

@@ -86,6 +86,22 @@ void assignSet(ExperimentBundle& bundle, std::size_t index, const std::string& n
   }
 }
 
+void useCounterparts(ExperimentBundle& bundle, const std::vector<std::size_t>& joints,
+                     const std::string& file, ParameterSet (*counterpartOf)(const ActuatorParameters&)) {
+  bundle.beginVariant();
+  // The mechanism stays as it is, even where a parameter set had a say in it.
+  for (const ParameterState& state : parameterStates(bundle, 0)) {
+    if (isBodyPath(state.info->path) && state.value != state.info->defaultValue) {
+      bundle.spec.bodyValues[state.info->path] = state.value;
+    }
+  }
+  for (const std::size_t index : joints) {
+    const JointSpec& joint = bundle.spec.joints[index];
+    const ActuatorParameters twin = makeActuator(bundle.setOf(joint).kind, bundle.valuesOf(joint));
+    assignSet(bundle, index, file, counterpartOf(twin));
+  }
+}
+
 }  // namespace
 
 std::vector<ParameterState> parameterStates(const ExperimentBundle& bundle, std::size_t joint) {
@@ -178,6 +194,10 @@ void applyActuatorChoice(ExperimentBundle& bundle, const std::string& choice) {
   const std::vector<std::size_t> joints =
       fileExists(choice) ? everyJoint(bundle) : takeJoints(bundle, actuator);
   const std::string path(actuator);
+  if (path == "dcmotor" && !fileExists(path)) {
+    useCounterparts(bundle, joints, "dcmotor-counterpart.toml", dcmotorCounterpart);
+    return;
+  }
   const Blob file = loadParameterFile(path);
   for (const std::size_t joint : joints) {
     setActuator(bundle, joint, fileNameOf(path), file);
@@ -185,18 +205,7 @@ void applyActuatorChoice(ExperimentBundle& bundle, const std::string& choice) {
 }
 
 void useIdealCounterparts(ExperimentBundle& bundle) {
-  bundle.beginVariant();
-  // The mechanism stays as it is, even where a parameter set had a say in it.
-  for (const ParameterState& state : parameterStates(bundle, 0)) {
-    if (isBodyPath(state.info->path) && state.value != state.info->defaultValue) {
-      bundle.spec.bodyValues[state.info->path] = state.value;
-    }
-  }
-  for (const std::size_t index : everyJoint(bundle)) {
-    const JointSpec& joint = bundle.spec.joints[index];
-    const ActuatorParameters twin = makeActuator(bundle.setOf(joint).kind, bundle.valuesOf(joint));
-    assignSet(bundle, index, "ideal-counterpart.toml", idealCounterpart(twin));
-  }
+  useCounterparts(bundle, everyJoint(bundle), "ideal-counterpart.toml", idealCounterpart);
 }
 
 std::vector<LiveEdit> takeLiveEdits(ExperimentBundle& running, const ExperimentBundle& wanted) {

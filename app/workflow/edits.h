@@ -41,7 +41,8 @@ void applyAssignment(ExperimentBundle& bundle, const std::string& assignment);
 void setActuator(ExperimentBundle& bundle, std::size_t joint, const std::string& name,
                  const Blob& parameterFile);
 
-/// Applies "[JOINT:]ACTUATOR", a catalogue name or a file. Without a joint it applies to all.
+/// Applies "[JOINT:]ACTUATOR", a catalogue name, a file, or "dcmotor" for MuJoCo's counterpart. Without a
+/// joint it applies to all.
 void applyActuatorChoice(ExperimentBundle& bundle, const std::string& choice);
 
 void applyGains(ExperimentBundle& bundle, const GainSuggestion& suggestion);

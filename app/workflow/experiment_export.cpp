@@ -59,13 +59,8 @@ std::string addFile(const std::string& name, const std::string& ending, const st
   return path;
 }
 
-}  // namespace
-
-void exportExperiment(ExperimentBundle bundle, const std::string& path) {
-  std::string folder = stemOf(path) + "-files";
-  for (int number = 2; fileExists(besideFile(path, folder)); ++number) {
-    folder = stemOf(path) + "-files-" + std::to_string(number);
-  }
+/// Makes the experiment name its files within `folder`, and returns them.
+Files gather(ExperimentBundle& bundle, const std::string& folder) {
   Files files;
   bundle.spec.model = fs::path(folder) / addModel(bundle, files);
   bundle.spec.packagePaths.clear();
@@ -82,6 +77,17 @@ void exportExperiment(ExperimentBundle bundle, const std::string& path) {
     use->file = fs::path(folder) / addFile(use->file, ending.empty() || ending == ".yaml" ? ".zip" : ending,
                                            bundle.recordings.at(use->file)->file.bytes(), files);
   }
+  return files;
+}
+
+}  // namespace
+
+void exportExperiment(ExperimentBundle bundle, const std::string& path) {
+  std::string folder = stemOf(path) + "-files";
+  for (int number = 2; fileExists(besideFile(path, folder)); ++number) {
+    folder = stemOf(path) + "-files-" + std::to_string(number);
+  }
+  const Files files = gather(bundle, folder);
   writeFile(path, [&](const WriteText& writeExperimentFile) {
     for (const auto& file : files) {
       const fs::path target = fs::path(besideFile(path, folder)) / file.first;
@@ -91,6 +97,14 @@ void exportExperiment(ExperimentBundle bundle, const std::string& path) {
     }
     writeExperimentFile(writeExperiment(bundle));
   });
+}
+
+bool exportAlike(const ExperimentBundle& first, const ExperimentBundle& second) {
+  const auto exported = [](ExperimentBundle bundle) {
+    Files files = gather(bundle, "files");
+    return std::pair(writeExperiment(bundle), std::move(files));
+  };
+  return exported(first) == exported(second);
 }
 
 }  // namespace twinbench

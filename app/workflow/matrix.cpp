@@ -88,6 +88,14 @@ std::optional<double> rmseOf(const RunOutcome& outcome, const std::string& chann
   return score == outcome.scores.end() ? std::nullopt : std::optional(score->error.rmse);
 }
 
+Matrix::Cell cellOf(const RunRecord& run, std::optional<double> rmse, bool ownDiverged) {
+  if (run.outcome.status != RunStatus::Completed) {
+    return {run.id, std::nullopt, "it diverged", run.outcome.failure};
+  }
+  const char* why = ownDiverged ? "the experiment's own run diverged" : "no samples to compare";
+  return {run.id, rmse, rmse ? "" : why};
+}
+
 }  // namespace
 
 Table Matrix::table() const {
@@ -99,7 +107,7 @@ Table Matrix::table() const {
     std::vector<std::string>& cells = table.rows.emplace_back(Table::Row{{variants[row]}}).cells;
     for (const Column& column : columns) {
       cells.push_back(column.cells[row].rmse ? formatFigure(*column.cells[row].rmse, column.unit)
-                                             : "no score");
+                                             : "no score: " + column.cells[row].whyNone);
     }
   }
   return table;
@@ -115,7 +123,7 @@ Matrix runMatrix(Project& project, const std::vector<std::string>& experiments,
   std::vector<ExperimentBundle> originals;
   std::vector<ExperimentBundle> bundles;
   for (const std::string& name : experiments) {
-    originals.push_back(readExperiment(project.experiment(name)));
+    originals.push_back(listedExperiment(project, name));
     for (const std::string& variant : variants) {
       bundles.push_back(variantOf(originals.back(), variant, project));
     }
@@ -128,17 +136,19 @@ Matrix runMatrix(Project& project, const std::vector<std::string>& experiments,
   for (const ExperimentBundle& original : originals) {
     Matrix::Column& column = matrix.columns.emplace_back(headingOf(resolve(original)));
     Series own;
+    bool ownDiverged = false;
     if (column.against.empty()) {
       column.against = "its own run";
       const RunRecord run =
           performRun(original, gathering(column.channel, &own, [&](double /*share*/) { report(0); }));
-      own = run.outcome.status == RunStatus::Completed ? std::move(own) : Series();
+      ownDiverged = run.outcome.status != RunStatus::Completed;
+      own = ownDiverged ? Series() : std::move(own);
     }
     for (std::size_t row = 0; row < variants.size(); ++row, ++done) {
       Series simulated;
       const RunRecord run = performAndStoreRun(
           project, bundles[done], gathering(column.channel, own.empty() ? nullptr : &simulated, report));
-      column.cells.push_back({run.id, rmseOf(run.outcome, column.channel, simulated, own)});
+      column.cells.push_back(cellOf(run, rmseOf(run.outcome, column.channel, simulated, own), ownDiverged));
     }
   }
   return matrix;

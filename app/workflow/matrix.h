@@ -12,7 +12,9 @@ namespace twinbench {
 struct Matrix {
   struct Cell {
     std::int64_t run = 0;
-    std::optional<double> rmse;  ///< None if it diverged.
+    std::optional<double> rmse;
+    std::string whyNone;  ///< A few words, if there is no RMSE.
+    std::string failure;  ///< If it diverged: the joint and the time.
   };
   struct Column {
     std::string experiment;

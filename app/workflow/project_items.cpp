@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include "app/workflow/examples.h"
 #include "app/workflow/experiment_export.h"
@@ -26,7 +27,16 @@ void requireAmong(const std::vector<std::string>& names, const std::string& what
   }
 }
 
+void refuseDeleted(const Project& project, FileRole role, const std::string& name) {
+  if (const std::vector<std::string> removed = project.removedNames(role);
+      std::find(removed.begin(), removed.end(), name) != removed.end()) {
+    throw InputError(
+        fmt::format("the {} {} is deleted; `restore` brings it back", wordFor(role), inQuotes(name)));
+  }
+}
+
 void requireListed(const Project& project, FileRole role, const std::string& name) {
+  refuseDeleted(project, role, name);
   requireAmong(namesOf(project.items(role)), std::string(wordFor(role)), name);
 }
 
@@ -66,7 +76,31 @@ void save(Project& project, const Snapshot& item) {
                                                 : project.saveFile(item.files[0]);
 }
 
+/// What to store for an experiment that was read from a file.
+Snapshot importedVersion(const Project& project, const ExperimentBundle& bundle) {
+  if (!project.hasName(FileRole::Experiment, bundle.spec.name)) {
+    return bundle.snapshot();
+  }
+  try {
+    const Snapshot latest = project.experiment(bundle.spec.name);
+    ExperimentBundle stored = readExperiment(latest);
+    const bool sameNote =
+        std::exchange(stored.spec.description, bundle.spec.description) == bundle.spec.description;
+    if (!exportAlike(stored, bundle)) {
+      return bundle.snapshot();
+    }
+    return sameNote ? latest : stored.snapshot();
+  } catch (const InputError&) {
+    return bundle.snapshot();  // A version that cannot be read must not keep out the one that mends it.
+  }
+}
+
 }  // namespace
+
+ExperimentBundle listedExperiment(const Project& project, const std::string& name) {
+  refuseDeleted(project, FileRole::Experiment, name);
+  return readExperiment(project.experiment(name));
+}
 
 std::vector<Template> listTemplates() {
   std::vector<Template> templates;
@@ -128,7 +162,7 @@ std::pair<FileRole, std::string> importToml(Project& project, const std::string&
   }
   const ExperimentBundle bundle = loadExperiment(path);
   locateErrors(path, [&] { return resolve(bundle); });
-  project.saveExperiment(bundle.snapshot());
+  project.saveExperiment(importedVersion(project, bundle));
   return {FileRole::Experiment, bundle.spec.name};
 }
 

@@ -16,6 +16,9 @@ struct Template {
 
 std::vector<Template> listTemplates();
 
+/// Its latest version. One that is deleted is refused, since storing a run of it would restore it.
+ExperimentBundle listedExperiment(const Project& project, const std::string& name);
+
 /// The latest version, or else the one with this number.
 ParameterSet storedSet(const Project& project, const std::string& name, int version = 0);
 
@@ -28,6 +31,7 @@ ParameterSet setWithOverrides(const ExperimentBundle& bundle, std::size_t joint)
 void addExperiment(Project& project, ExperimentBundle bundle, const std::string& name);
 
 /// An experiment's file or a parameter set's, as a new version if its name is known. Returns that name.
+/// An experiment whose files have only moved, as in an export, keeps its old paths, so no run becomes stale.
 std::pair<FileRole, std::string> importToml(Project& project, const std::string& path);
 bool isParameterSetFile(const std::string& path);
 

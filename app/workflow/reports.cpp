@@ -50,6 +50,37 @@ std::vector<std::string> linesOf(const std::string& path) {
   return lines;
 }
 
+/// The latest run of each label in each listed experiment. A label does not tell all variants apart, so
+/// earlier ones stay if they were made from the same version of the experiment with other inputs.
+std::set<std::int64_t> latestRuns(const Project& project) {
+  std::map<std::string, std::string> bases;  // By snapshot, since reading one may take long.
+  const auto inputsOf = [&](const RunRecord& run) {
+    if (!bases.contains(run.snapshot)) {
+      bases[run.snapshot] = project.snapshot(run.snapshot).basis();
+    }
+    return bases.at(run.snapshot);
+  };
+  const auto replaces = [&](const RunRecord& later, const RunRecord& run) {
+    return run.basis.empty() || run.basis != later.basis ||
+           (run.outcome.edits == later.outcome.edits &&
+            (run.snapshot == later.snapshot || inputsOf(run) == inputsOf(later)));
+  };
+  const std::vector<std::string> removed = project.removedNames(FileRole::Experiment);
+  const std::vector<RunRecord> runs = project.runs();
+  std::map<std::pair<std::string, std::string>, std::vector<const RunRecord*>> kept;
+  std::set<std::int64_t> ids;
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    std::vector<const RunRecord*>& alike = kept[{run->experiment, run->label}];
+    if (std::find(removed.begin(), removed.end(), run->experiment) == removed.end() &&
+        std::none_of(alike.begin(), alike.end(),
+                     [&](const RunRecord* later) { return replaces(*later, *run); })) {
+      alike.push_back(&*run);
+      ids.insert(run->id);
+    }
+  }
+  return ids;
+}
+
 }  // namespace
 
 std::vector<RunRecord> runsToReport(const Project& project, const ReportRequest& request) {
@@ -60,19 +91,8 @@ std::vector<RunRecord> runsToReport(const Project& project, const ReportRequest&
   if (isSameFile(request.out, project.path())) {
     throw InputError(request.out + ": is the project itself; choose another name");
   }
-  std::set<std::int64_t> ids(request.runs.begin(), request.runs.end());
-  if (ids.empty()) {
-    const std::vector<std::string> removed = project.removedNames(FileRole::Experiment);
-    std::map<std::pair<std::string, std::string>, std::int64_t> latest;
-    for (const RunRecord& run : project.runs()) {
-      latest[{run.experiment, run.label}] = run.id;
-    }
-    for (const auto& [key, id] : latest) {
-      if (std::find(removed.begin(), removed.end(), key.first) == removed.end()) {
-        ids.insert(id);
-      }
-    }
-  }
+  const std::set<std::int64_t> ids =
+      request.runs.empty() ? latestRuns(project) : std::set(request.runs.begin(), request.runs.end());
   if (ids.empty() || ids.size() > mostRuns) {
     throw InputError(fmt::format("{}: a report needs from 1 to {} runs, and there are {}", project.path(),
                                  mostRuns, ids.size()));

@@ -9,7 +9,7 @@ namespace twinbench {
 struct ReportRequest {
   std::string project;
   std::string out;                 ///< Ends with .pdf or .html.
-  std::vector<std::int64_t> runs;  ///< Empty for the latest of each label in each listed experiment.
+  std::vector<std::int64_t> runs;  ///< Empty for the latest of each variant of each listed experiment.
   std::string title;               ///< Empty for the project's name.
 };
 

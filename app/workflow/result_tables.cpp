@@ -7,6 +7,7 @@
 
 #include "app/workflow/edits.h"
 #include "core/actuator/actuator.h"
+#include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/study/tolerances.h"
 
@@ -15,6 +16,31 @@ namespace {
 
 std::string figureOrDash(const std::optional<double>& value, std::string_view unit) {
   return value ? formatFigure(*value, unit) : "–";
+}
+
+/// Those with the same reason share a sentence.
+std::vector<std::string> sentencesOn(std::string_view figure, const std::vector<NamedAnalysis>& analyses,
+                                     std::string (*reasonOf)(const JointAnalysis&)) {
+  std::map<std::string, std::vector<std::string>> names;
+  for (const auto& [name, analysis] : analyses) {
+    names[reasonOf(analysis)].push_back(name);
+  }
+  names.erase("");
+  std::vector<std::string> sentences;
+  sentences.reserve(names.size());
+  for (const auto& [reason, those] : names) {
+    sentences.push_back(fmt::format("No {} in {}: {}.", figure, join(those, " and "), reason));
+  }
+  return sentences;
+}
+
+bool isWorthARow(const ParameterState& state, const std::string& mode) {
+  const ParameterInfo& info = *state.info;
+  if (state.value == info.defaultValue && (isBodyPath(info.path) || info.is(Effect))) {
+    return false;
+  }
+  const bool isOff = state.value == info.defaultValue && (state.value == 0 || std::isinf(state.value));
+  return info.isUsedInMode(mode) && (!isOff || state.overridden || !info.choices.empty());
 }
 
 }  // namespace
@@ -59,14 +85,24 @@ Table bandwidthTable(const std::vector<NamedAnalysis>& analyses) {
 
 Table dutyTable(const std::vector<NamedAnalysis>& analyses, Motion motion) {
   Table table{{motion == Motion::Rotary ? "Torque" : "Force", "Peak", "Peak margin", "RMS", "RMS margin"}};
+  const bool heats = std::any_of(analyses.begin(), analyses.end(), [](const NamedAnalysis& each) {
+    return each.analysis.duty && each.analysis.duty->repeated;
+  });
+  if (heats) {
+    table.headings.emplace_back("If repeated");
+  }
   const std::string_view unit = unit::torque.on(motion);
   for (const auto& [name, analysis] : analyses) {
     if (const std::optional<Duty>& duty = analysis.duty) {
-      const bool spent = std::min(duty->peakMargin.value_or(1), duty->rmsMargin.value_or(1)) < 0.01;
+      const bool spent = std::min(duty->peakMargin.value_or(1), duty->rmsMargin.value_or(1)) < 0.01 ||
+                         (duty->repeated && duty->repeated->time);
       table.rows.push_back({{name, formatFigure(duty->peakTorque, unit), figureOrDash(duty->peakMargin, ""),
                              formatFigure(duty->rmsTorque, unit),
                              duty->rmsMargin ? formatFigure(*duty->rmsMargin, "") : "no rating"},
                             spent ? Table::Tone::Caution : Table::Tone::Plain});
+      if (heats) {
+        table.rows.back().cells.push_back(duty->repeated ? describe(*duty->repeated) : "–");
+      }
     }
   }
   return table;
@@ -101,16 +137,27 @@ Table scoreTable(const std::vector<RunRecord>& runs) {
   return table;
 }
 
-Table parameterTable(const ExperimentBundle& bundle, std::size_t joint) {
+std::vector<std::string> whyNoSteps(const std::vector<NamedAnalysis>& analyses) {
+  return sentencesOn("step", analyses, [](const JointAnalysis& each) { return each.whyNoStep; });
+}
+
+std::vector<std::string> whyNoBandwidths(const std::vector<NamedAnalysis>& analyses) {
+  return sentencesOn("bandwidth", analyses,
+                     [](const JointAnalysis& each) { return each.response.whyNoBandwidth; });
+}
+
+Table parameterTable(const ExperimentBundle& bundle, std::size_t joint, const Table& beside) {
   const Motion motion = bundle.motionOf(bundle.spec.joints.at(joint));
   const std::vector<ParameterState> states = parameterStates(bundle, joint);
   const std::string mode = states.front().info->format(states.front().value, motion);
   Table table{.headings = {"Parameter", "Value", "Source"}, .textColumns = 3};
   for (const ParameterState& state : states) {
     const ParameterInfo& info = *state.info;
-    const bool isOff = state.value == info.defaultValue && (state.value == 0 || std::isinf(state.value));
-    if (isBodyPath(info.path) ? state.value != info.defaultValue
-                              : info.isUsedInMode(mode) && (!isOff || !info.choices.empty())) {
+    const bool isBeside = std::any_of(beside.rows.begin(), beside.rows.end(),
+                                      [&](const Table::Row& row) { return row.cells.at(0) == info.path; });
+    if (isBeside && !info.isUsedInMode(mode)) {
+      table.rows.push_back({{info.path, "–", "not used in this mode"}});
+    } else if (isBeside || isWorthARow(state, mode)) {
       const bool assumed = !state.overridden && state.source.origin == Origin::Assumed;
       table.rows.push_back({{info.path, info.format(state.value, motion),
                              state.overridden ? "set in the experiment" : state.source.text()},

@@ -26,7 +26,12 @@ Table dutyTable(const std::vector<NamedAnalysis>& analyses, Motion motion);
 Table checkTable(const std::vector<RunRecord>& runs);
 Table scoreTable(const std::vector<RunRecord>& runs);
 
+/// A sentence for each reason why some of them have no step, or no bandwidth.
+std::vector<std::string> whyNoSteps(const std::vector<NamedAnalysis>& analyses);
+std::vector<std::string> whyNoBandwidths(const std::vector<NamedAnalysis>& analyses);
+
 /// The values that the joint's control mode uses, with their sources. Assumed ones have a tone of caution.
-Table parameterTable(const ExperimentBundle& bundle, std::size_t joint);
+/// What is switched off is left out, unless `beside` has a row for it.
+Table parameterTable(const ExperimentBundle& bundle, std::size_t joint, const Table& beside = {});
 
 }  // namespace twinbench

@@ -109,9 +109,9 @@ std::string labelOf(const ExperimentBundle& bundle) {
          (changes.empty() ? "" : fmt::format(" ({})", join(changes)));
 }
 
-RunRecord performRun(const ExperimentBundle& bundle, const RunOptions& options) {
+RunRecord performRun(const ExperimentBundle& bundle, const RunOptions& options, const std::string& label) {
   RunRecord record{.experiment = bundle.spec.name,
-                   .label = labelOf(bundle),
+                   .label = label.empty() ? labelOf(bundle) : label,
                    .provenance = currentProvenance(bundle.spec.simulation.seed),
                    .outcome = runAndCheck(resolve(bundle), options),
                    .basis = bundle.basis};
@@ -131,10 +131,11 @@ RunOptions withSink(RunOptions options, const TraceSink& take) {
   return options;
 }
 
-RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, RunOptions options) {
+RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, RunOptions options,
+                             const std::string& label) {
   SampleSpool samples(project.path());
-  RunRecord record =
-      performRun(bundle, withSink(std::move(options), [&](const Trace& chunk) { samples.append(chunk); }));
+  RunRecord record = performRun(
+      bundle, withSink(std::move(options), [&](const Trace& chunk) { samples.append(chunk); }), label);
   if (record.outcome.status == RunStatus::Cancelled) {
     return record;
   }
@@ -203,6 +204,7 @@ Rerun rerun(const Project& project, std::int64_t id, RunOptions options) {
   result.repeat =
       performRun(bundle, withSink(std::move(options), [&](const Trace& chunk) { comparison.take(chunk); }));
   result.repeat.id = id;
+  result.repeat.label = result.original.label;
   result.repeat.outcome.engineReason = result.original.outcome.engineReason;
   comparison.finish();
   return result;

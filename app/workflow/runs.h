@@ -13,11 +13,13 @@ namespace twinbench {
 /// overrides.
 std::string labelOf(const ExperimentBundle& bundle);
 
-/// Runs and scores an experiment, without storing it. Throws InputError.
-RunRecord performRun(const ExperimentBundle& bundle, const RunOptions& options = {});
+/// Runs and scores an experiment, without storing it. With no `label` it has `labelOf`. Throws InputError.
+RunRecord performRun(const ExperimentBundle& bundle, const RunOptions& options = {},
+                     const std::string& label = {});
 
 /// Runs an experiment, and stores it with its files unless it was cancelled. The samples stream to the disk.
-RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, RunOptions options = {});
+RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, RunOptions options = {},
+                             const std::string& label = {});
 
 /// A run to look at: it has the same scores, and every channel, but no more samples than a plot needs.
 RunOutcome previewRun(Experiment experiment, const RunOptions& options);

@@ -12,6 +12,15 @@
 namespace twinbench {
 namespace {
 
+GeneratedReference withSegments(GeneratedReference reference) {
+  if (const auto* steps = std::get_if<Steps>(&reference.profile)) {
+    reference.profile = segmentsOf(*steps);
+  } else if (const auto* ramps = std::get_if<Ramps>(&reference.profile)) {
+    reference.profile = segmentsOf(*ramps);
+  }
+  return reference;
+}
+
 GeneratedReference jointSegments(const ExperimentBundle& bundle, const Experiment& resolved,
                                  std::size_t joint) {
   const JointSpec& spec = bundle.spec.joints.at(joint);
@@ -33,13 +42,7 @@ GeneratedReference jointSegments(const ExperimentBundle& bundle, const Experimen
   if (!spec.hasOwnReference() || std::holds_alternative<RecordingUse>(spec.reference)) {
     return {Segments{start, {{SegmentKind::Hold, resolved.end}}}, quantity};
   }
-  GeneratedReference reference = std::get<GeneratedReference>(spec.reference);
-  if (const auto* steps = std::get_if<Steps>(&reference.profile)) {
-    reference.profile = segmentsOf(*steps);
-  } else if (const auto* ramps = std::get_if<Ramps>(&reference.profile)) {
-    reference.profile = segmentsOf(*ramps);
-  }
-  return reference;
+  return withSegments(std::get<GeneratedReference>(spec.reference));
 }
 
 GeneratedReference toolSegments(const ExperimentBundle& bundle, const Experiment& resolved,
@@ -53,6 +56,33 @@ GeneratedReference toolSegments(const ExperimentBundle& bundle, const Experiment
                            ? (*stated)[static_cast<int>(axis % 3)]
                            : std::round(1e6 * coordinatesOf(initialToolPlacement(bundle))[axis]) / 1e6 + 0.0;
   return {Segments{level, {{SegmentKind::Hold, task.isDrawn() ? resolved.end : 1.0}}}, Quantity::Position};
+}
+
+GeneratedReference inputSegments(const ExperimentBundle& bundle, const Experiment& resolved,
+                                 const Mover& mover) {
+  const bool isSwitch = mover.input == JointInput::Enable;
+  const auto& input = bundle.spec.joints.at(mover.joint).inputs.at(static_cast<std::size_t>(*mover.input));
+  GeneratedReference reference{
+      Segments{isSwitch ? 1.0 : 0.0, {{SegmentKind::Hold, std::min(resolved.end, 1.0)}}}};
+  if (const auto* generated = input ? std::get_if<GeneratedReference>(&*input) : nullptr) {
+    reference = withSegments(*generated);
+  } else if (input && !isSwitch) {
+    reference = {Segments{0, {{.kind = SegmentKind::Recorded, .duration = resolved.end, .recording = 0}}},
+                 {},
+                 {std::get<RecordingUse>(*input)}};
+  }
+  reference.quantity = isSwitch ? std::nullopt : std::optional(Quantity::Torque);
+  return reference;
+}
+
+/// One that only stays at its resting value is removed.
+void setInput(JointSpec& joint, JointInput input, const GeneratedReference& reference) {
+  const auto& segments = std::get<Segments>(reference.profile);
+  const bool rests = segments.from == (input == JointInput::Enable ? 1 : 0) &&
+                     segments.segments.size() == 1 && segments.segments.front().kind == SegmentKind::Hold &&
+                     segments.segments.front().duration <= 1;
+  joint.inputs.at(static_cast<std::size_t>(input)) =
+      rests ? std::nullopt : std::optional<ReferenceSpec>(reference);
 }
 
 void setToolAxis(ExperimentBundle& bundle, std::size_t axis, const GeneratedReference& reference) {
@@ -92,12 +122,18 @@ void setJointReference(ExperimentBundle& bundle, std::size_t joint, GeneratedRef
 
 GeneratedReference asSegments(const ExperimentBundle& bundle, const Experiment& resolved,
                               const Mover& mover) {
-  GeneratedReference reference = mover.toolAxis ? toolSegments(bundle, resolved, *mover.toolAxis)
-                                                : jointSegments(bundle, resolved, mover.joint);
-  reference.quantity = mover.toolAxis ? Quantity::Position : commandedAt(resolved.joints[mover.joint]);
+  GeneratedReference reference;
+  if (mover.toolAxis || mover.input) {
+    reference = mover.input ? inputSegments(bundle, resolved, mover)
+                            : toolSegments(bundle, resolved, *mover.toolAxis);
+  } else {
+    reference = jointSegments(bundle, resolved, mover.joint);
+    reference.quantity = commandedAt(resolved.joints[mover.joint]);
+  }
   Warnings repeated;
   readPlayed(
-      std::get<Segments>(reference.profile), reference.recordings, bundle, *reference.quantity,
+      std::get<Segments>(reference.profile), reference.recordings, bundle,
+      reference.quantity.value_or(Quantity::Torque),
       mover.toolAxis ? motionOfAxis(*mover.toolAxis) : bundle.motionOf(bundle.spec.joints[mover.joint]),
       repeated);
   return reference;
@@ -125,6 +161,8 @@ void setTrajectory(ExperimentBundle& bundle, const Mover& mover, GeneratedRefere
   reference.recordings = std::move(played);
   if (mover.toolAxis) {
     setToolAxis(bundle, *mover.toolAxis, reference);
+  } else if (mover.input) {
+    setInput(bundle.spec.joints.at(mover.joint), *mover.input, reference);
   } else {
     setJointReference(bundle, mover.joint, std::move(reference));
   }

@@ -8,10 +8,11 @@
 
 namespace twinbench {
 
-/// What a trajectory moves: one of the tool's axes, or else the joint.
+/// What a trajectory moves: one of the tool's axes, another input of the joint, or else its reference.
 struct Mover {
   std::size_t joint = 0;  ///< An index into `spec.joints`.
   std::optional<std::size_t> toolAxis;
+  std::optional<JointInput> input;
 };
 
 /// The mover's reference as segments, whatever kind it is now, with what they play read. A recorded one

@@ -1,3 +1,3 @@
 twinbench_library(actuator
-  SOURCES actuator.cpp capability.cpp parameter_set.cpp
+  SOURCES actuator.cpp capability.cpp consistency.cpp counterparts.cpp parameter_set.cpp
   PUBLIC twinbench::base)

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
+#include "core/actuator/consistency.h"
 #include "core/base/text.h"
 
 namespace twinbench {
@@ -24,7 +23,11 @@ std::vector<Kind> listKinds(const std::variant<Parameters...>& /*list*/) {
 }
 
 const std::vector<Kind>& kinds() {
-  static const std::vector<Kind> all = listKinds(ActuatorParameters());
+  static const std::vector<Kind> all = [] {
+    std::vector<Kind> listed = listKinds(ActuatorParameters());
+    listed.pop_back();
+    return listed;
+  }();
   return all;
 }
 
@@ -37,17 +40,16 @@ const Kind& findKind(std::string_view name) {
   throw InputError("must be one of " + join(actuatorKinds()));
 }
 
-IdealPdParameters counterpartOf(const IdealPdParameters& ideal) {
-  return ideal;
+template <class... Kinds>
+bool isAnyOf(const ActuatorParameters& actuator) {
+  return (std::holds_alternative<Kinds>(actuator) || ...);
 }
 
-IdealPdParameters counterpartOf(const PmsmParameters& twin) {
-  const Control& control = twin.control;
-  const bool impedance = control.mode == ControlMode::Impedance;
-  return {.control = {.mode = control.mode,
-                      .stiffness = impedance ? control.stiffness : control.positionKp * control.velocityKp,
-                      .damping = impedance ? control.damping : control.velocityKp,
-                      .torqueLimit = twin.torqueConstant() * twin.drive.currentLimit}};
+bool asksForAnEffect(const Kind& kind, const ParameterValues& values) {
+  return std::any_of(kind.parameters.begin(), kind.parameters.end(), [&](const ParameterInfo& info) {
+    const auto found = info.is(Effect) ? values.find(info.path) : values.end();
+    return found != values.end() && found->second != info.defaultValue;
+  });
 }
 
 }  // namespace
@@ -61,7 +63,86 @@ const std::vector<ParameterInfo>& parametersOf(std::string_view kind) {
 }
 
 ActuatorParameters makeActuator(std::string_view kind, const ParameterValues& values) {
-  return findKind(kind).make(values);
+  const Kind& found = findKind(kind);
+  const ActuatorParameters actuator = found.make(values);
+  checkActuator(actuator);
+  return asksForAnEffect(found, values) ? withEffects(actuator) : actuator;
+}
+
+ActuatorParameters withEffects(const ActuatorParameters& actuator) {
+  const auto* plain = std::get_if<PmsmParameters>(&actuator);
+  return plain != nullptr ? DetailedPmsmParameters{*plain} : actuator;
+}
+
+bool hasEffects(const ActuatorParameters& actuator) {
+  return std::visit([]<class Parameters>(const Parameters& /*kind*/) { return HasEffects<Parameters>; },
+                    actuator);
+}
+
+const PmsmParameters* pmsmOf(const ActuatorParameters& actuator) {
+  const PmsmParameters* detailed = std::get_if<DetailedPmsmParameters>(&actuator);
+  return detailed != nullptr ? detailed : std::get_if<PmsmParameters>(&actuator);
+}
+
+ServoParts partsOf(const ActuatorParameters& actuator) {
+  return std::visit([](const auto& parameters) { return parameters.parts(); }, actuator);
+}
+
+bool isBaseline(const ActuatorParameters& actuator) {
+  return isAnyOf<IdealPdParameters, DcmotorParameters>(actuator);
+}
+
+bool isCylinder(const ActuatorParameters& actuator) {
+  return isAnyOf<HydraulicParameters, PneumaticParameters>(actuator);
+}
+
+bool has(const ActuatorParameters& actuator, Feature feature) {
+  switch (feature) {
+    case Feature::Integrator:
+      return !isBaseline(actuator);
+    case Feature::Phases:
+      return pmsmOf(actuator) != nullptr;
+    case Feature::Brushes:
+      return hasMotor(actuator) && pmsmOf(actuator) == nullptr;
+    case Feature::Drivetrain:
+      return hasEffects(actuator);
+    case Feature::Mount:
+      return partsOf(actuator).mount.isOn();
+    case Feature::Meter:
+      return hasEffects(actuator) && hasMotor(actuator);
+    case Feature::Sag:
+      return partsOf(actuator).supply.resistance > 0;
+    case Feature::Heat:
+      return partsOf(actuator).heat.isOn();
+    case Feature::Fluid:
+      return isCylinder(actuator);
+    default:
+      return true;
+  }
+}
+
+std::optional<EquivalentMotor> equivalentMotorOf(const ActuatorParameters& actuator) {
+  return std::visit(
+      []<class Parameters>(const Parameters& kind) -> std::optional<EquivalentMotor> {
+        if constexpr (std::is_base_of_v<PmsmParameters, Parameters>) {  // Three phases make 1.5·v·i.
+          return EquivalentMotor{
+              kind.torqueConstant(), 1.5 * (kind.motor.resistance + kind.drive.dutyResistance),
+              1.5 * kind.motor.inductanceQ, 1.5 * kind.drive.busVoltage / std::numbers::sqrt3};
+        } else if constexpr (Parameters::hasMotor) {
+          return EquivalentMotor{kind.torqueConstant(), kind.motor.resistance + kind.drive.dutyResistance,
+                                 kind.motor.inductance, kind.drive.busVoltage};
+        }
+        return std::nullopt;
+      },
+      actuator);
+}
+
+double torqueLagOf(const ActuatorParameters& actuator) {
+  const std::optional<EquivalentMotor> motor = equivalentMotorOf(actuator);
+  if (isAnyOf<DcServoParameters, DcmotorParameters>(actuator)) {
+    return motor->inductance / motor->resistance;
+  }
+  return motor ? 1 / (2 * std::numbers::pi * partsOf(actuator).drive.currentBandwidth) : 0.0;
 }
 
 ControlMode modeOf(const ActuatorParameters& actuator) {
@@ -73,79 +154,17 @@ double firmwareRateOf(const ActuatorParameters& actuator) {
 }
 
 ShaftLoad shaftLoadOf(const ActuatorParameters& actuator) {
-  return std::visit([](const auto& parameters) { return parameters.shaftLoad(); }, actuator);
+  return partsOf(actuator).shaftLoad();
 }
 
 bool hasMotor(const ActuatorParameters& actuator) {
   return std::visit([](const auto& parameters) { return parameters.hasMotor; }, actuator);
 }
 
-double stallTorqueOf(const ActuatorParameters& actuator) {
-  const auto* twin = std::get_if<PmsmParameters>(&actuator);
-  if (twin == nullptr) {
-    return std::get<IdealPdParameters>(actuator).control.torqueLimit;
-  }
-  return twin->torqueConstant() *
-         std::min(twin->drive.currentLimit,
-                  twin->drive.busVoltage / std::numbers::sqrt3 / twin->motor.resistance);
-}
-
-double dampingRatioOf(const ActuatorParameters& actuator, double inertia, double viscous) {
-  PdControl control =
-      std::visit([](const auto& parameters) { return counterpartOf(parameters).control; }, actuator);
-  const auto* twin = std::get_if<PmsmParameters>(&actuator);
-  if (commandedQuantity(control.mode) != Quantity::Position || control.stiffness == 0) {
-    return 0.0;
-  }
-  if (twin != nullptr && control.mode == ControlMode::Position) {
-    // In J·s³ + kv·s² + (kv·kp + ki)·s + ki·kp, the last term eats damping, and all of it at Routh's limit.
-    control.stiffness += twin->control.velocityKi;
-    control.damping -= inertia * twin->control.velocityKi * twin->control.positionKp / control.stiffness;
-  }
-  return (control.damping + viscous) / (2 * std::sqrt(control.stiffness * inertia));
-}
-
 double encoderStepOf(const ActuatorParameters& actuator) {
-  const auto* twin = std::get_if<PmsmParameters>(&actuator);
-  return twin == nullptr ? 0.0
-                         : std::max(Encoder<double>(twin->sensor.outputBits).resolution,
-                                    Encoder<double>(twin->sensor.motorBits).resolution / twin->gear.ratio);
-}
-
-Warnings doubtsAbout(const ActuatorParameters& actuator) {
-  Warnings doubts;
-  const auto* twin = std::get_if<PmsmParameters>(&actuator);
-  if (twin == nullptr) {
-    return doubts;
-  }
-  // The sampled current loop has its pole near 1 − ωc·T.
-  const double highestBandwidth = twin->drive.rate / std::numbers::pi;
-  if (twin->drive.currentBandwidth > highestBandwidth) {
-    doubts.push_back(fmt::format(
-        "drive.current_bandwidth is {:g} Hz, but a current loop that runs at {:g} Hz is unstable above about "
-        "{:.0f} Hz.",
-        twin->drive.currentBandwidth, twin->drive.rate, highestBandwidth));
-  }
-  const Control& control = twin->control;
-  const bool cascade = control.mode == ControlMode::Position || control.mode == ControlMode::Velocity;
-  if ((cascade && control.velocityKp == 0 && control.velocityKi == 0) ||
-      (control.mode == ControlMode::Impedance && control.stiffness == 0 && control.damping == 0)) {
-    doubts.push_back(fmt::format(
-        "{} are both zero, so this mode has no feedback.",
-        cascade ? "control.velocity_kp and control.velocity_ki" : "control.stiffness and control.damping"));
-  }
-  return doubts;
-}
-
-ParameterSet idealCounterpart(const ActuatorParameters& actuator) {
-  const IdealPdParameters ideal =
-      std::visit([](const auto& parameters) { return counterpartOf(parameters); }, actuator);
-  ParameterSet set{.name = "Ideal PD, same gains", .kind = std::string(IdealPdParameters::kind)};
-  forEachField(ideal, [&](const std::string& path, const FieldInfo& /*info*/, auto value) {
-    set.values[path] = static_cast<double>(value);
-    set.sources[path] = {Origin::Assumed, "derived from the twin's gains and limits"};
-  });
-  return set;
+  const ServoParts parts = partsOf(actuator);
+  return std::max(Encoder<double>(parts.sensor.outputBits, parts.sensor.outputStep).resolution,
+                  Encoder<double>(parts.sensor.motorBits).resolution / parts.gear.ratio);
 }
 
 }  // namespace twinbench

@@ -1,25 +1,67 @@
 #pragma once
 
+#include <optional>
 #include <variant>
 
-#include "core/actuator/ideal_pd.h"
+#include "core/actuator/cylinder.h"
+#include "core/actuator/detailed_pmsm.h"
+#include "core/actuator/mujoco_dcmotor.h"
 #include "core/actuator/parameter_set.h"
-#include "core/actuator/pmsm.h"
+#include "core/actuator/torque_source.h"
 
 namespace twinbench {
 
-/// The list of actuator kinds. The first is the default.
-using ActuatorParameters = std::variant<PmsmParameters, IdealPdParameters>;
+/// The list of actuator kinds. The first is the default, and the last is the first with effects.
+using ActuatorParameters =
+    std::variant<PmsmParameters, IdealPdParameters, DcParameters, DcServoParameters, TorqueSourceParameters,
+                 HydraulicParameters, PneumaticParameters, DcmotorParameters, DetailedPmsmParameters>;
 
-/// Throws InputError for an unknown kind, or a missing value that has no default.
+/// Whether the kind's kernel is a `Servo`.
+template <class Parameters>
+concept HasEffects = requires {
+  &Parameters::template Kernel<double>::extraGrip;
+};
+
+/// Throws InputError for an unknown kind, a missing value that has no default, or values that do not fit
+/// together.
 ActuatorParameters makeActuator(std::string_view kind, const ParameterValues& values);
+
+/// A PMSM with the kernel that has the effects, even if none is on. Other kinds stay as they are.
+ActuatorParameters withEffects(const ActuatorParameters& actuator);
+bool hasEffects(const ActuatorParameters& actuator);
+
+/// Null for other kinds.
+const PmsmParameters* pmsmOf(const ActuatorParameters& actuator);
+ServoParts partsOf(const ActuatorParameters& actuator);
+/// Whether it is a simulator's stand-in, which sees the true state.
+bool isBaseline(const ActuatorParameters& actuator);
+bool isCylinder(const ActuatorParameters& actuator);
+bool has(const ActuatorParameters& actuator, Feature feature);
+
+/// A brushed motor at the output, with the same torque, loss and top speed.
+struct EquivalentMotor {
+  double torqueConstant = 0.0;
+  double resistance = 0.0;  ///< At a duty cycle of 1.
+  double inductance = 0.0;
+  double voltage = 0.0;
+};
+std::optional<EquivalentMotor> equivalentMotorOf(const ActuatorParameters& actuator);
+
+/// The time constant with which the torque follows the demand, in s.
+double torqueLagOf(const ActuatorParameters& actuator);
+
+/// Makes a loose drivetrain ready for steps of `step` s on a joint that shows `inertia` when the others are
+/// free. One with no stiffness of its own gets about the highest that is safe. Throws InputError if a spring
+/// is too stiff.
+ActuatorParameters fittedToStep(ActuatorParameters actuator, double inertia, double step);
 
 ControlMode modeOf(const ActuatorParameters& actuator);
 double firmwareRateOf(const ActuatorParameters& actuator);
+/// As if the drivetrain were rigid.
 ShaftLoad shaftLoadOf(const ActuatorParameters& actuator);
 bool hasMotor(const ActuatorParameters& actuator);
 
-/// The most torque that its current and voltage limits allow at standstill.
+/// The most torque that its limits allow at standstill.
 double stallTorqueOf(const ActuatorParameters& actuator);
 
 /// The damping ratio of its position loop on `inertia`, with `viscous` friction; 0 if it has no such loop.
@@ -34,5 +76,9 @@ Warnings doubtsAbout(const ActuatorParameters& actuator);
 /// The ideal PD that a simulator would be given for this actuator: the same mode, proportional gains and
 /// peak torque.
 ParameterSet idealCounterpart(const ActuatorParameters& actuator);
+
+/// Likewise MuJoCo's `dcmotor`, which also has the motor's constants, inertia and plain friction. Throws
+/// InputError if there is no motor.
+ParameterSet dcmotorCounterpart(const ActuatorParameters& actuator);
 
 }  // namespace twinbench

@@ -7,7 +7,8 @@
 namespace twinbench {
 
 /// The most torque in the positive direction at this signed speed: K·i, with the largest i within the current
-/// limit for which (R·i + ωe·λ)² + (ωe·Lq·i)² ≤ V². It is negative beyond `topSpeedOf`.
+/// limit for which (R·i + ωe·λ)² + (ωe·Lq·i)² ≤ V². It is negative beyond `topSpeedOf`. docs/analyses.md
+/// has the other kinds.
 double torqueAvailable(const ActuatorParameters& actuator, double speed);
 
 /// Whether the actuator can give this torque at this speed.

@@ -13,6 +13,10 @@ inline constexpr FieldInfo controlModeField{.name = "mode",
                                             .traits = FixedInRun,
                                             .choices = "position velocity impedance torque"};
 
+constexpr bool isCascade(ControlMode mode) {
+  return mode == ControlMode::Position || mode == ControlMode::Velocity;
+}
+
 /// What the values of a generated reference are in this mode.
 constexpr Quantity commandedQuantity(ControlMode mode) {
   if (mode == ControlMode::Velocity) {

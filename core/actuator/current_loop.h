@@ -15,20 +15,27 @@ struct Drive {
   double currentBandwidth = 500.0;
   double rate = 1e4;
   double continuousCurrent = unlimited;
+  double dutyResistance = 0.0;
+
+  /// All but the rate.
+  static constexpr std::string_view electrical =
+      "bus_voltage current_limit current_bandwidth continuous_current duty_resistance";
 
   static constexpr auto fields() {
     return std::tuple{
         field(&Drive::busVoltage, {"bus_voltage", "Bus voltage", unit::voltage, above(0).orUnlimited(),
-                                   "The DC supply. The windings get at most this over √3.", 48}),
-        field(&Drive::currentLimit, {"current_limit", "Current limit", unit::current, above(0).orUnlimited(),
-                                     "The most q-axis current that is demanded, peak per phase.", 10}),
+                                   "The DC supply. Three-phase windings get at most this over √3.", 48}),
+        field(&Drive::currentLimit,
+              {"current_limit", "Current limit", unit::current, above(0).orUnlimited(),
+               "The most current that is demanded; of three phases, the q-axis peak.", 10}),
         field(&Drive::currentBandwidth, {"current_bandwidth", "Bandwidth", unit::frequency, above(0),
                                          "The current loop's bandwidth, from which its gains follow.", 500}),
         field(&Drive::rate, driveRateField),
         field(&Drive::continuousCurrent,
               {"continuous_current", "Rated current", unit::current, above(0).orUnlimited(),
-               "The q-axis current that it can carry for ever. It sets the RMS margin, and changes no run.",
-               5}),
+               "The current that it can carry for ever. It sets the RMS margin, and changes no run.", 5}),
+        effect(&Drive::dutyResistance, "duty_resistance", "Duty R", unit::resistance, atLeast(0),
+               "Added to the winding's at a duty cycle of 1, and in proportion below.", 1),
     };
   }
 };

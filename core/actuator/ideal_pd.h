@@ -1,9 +1,6 @@
 #pragma once
 
-#include "core/actuator/control_mode.h"
-#include "core/actuator/number.h"
-#include "core/actuator/signals.h"
-#include "core/actuator/transmission.h"
+#include "core/actuator/servo_parts.h"
 
 namespace twinbench {
 
@@ -36,6 +33,17 @@ struct PdControl {
                                         "The most torque in either direction.", 30}),
     };
   }
+
+  /// As the servo that would do the same.
+  [[nodiscard]] ServoParts parts(const Link& link, double rate) const {
+    return {.control = {.mode = mode == ControlMode::Position ? ControlMode::Impedance : mode,
+                        .velocityKp = damping,
+                        .stiffness = stiffness,
+                        .damping = damping},
+            .link = link,
+            .limit = {.torque = torqueLimit},
+            .drive = {.rate = rate}};
+  }
 };
 
 struct PdSampling {
@@ -55,13 +63,15 @@ struct IdealPdParameters {
 
   PdControl control;
   PdSampling drive;
+  Link link;
 
   static constexpr auto groups() {
     return std::tuple{group(&IdealPdParameters::control, "control"),
-                      group(&IdealPdParameters::drive, "drive")};
+                      group(&IdealPdParameters::link, "control"), group(&IdealPdParameters::drive, "drive")};
   }
 
   [[nodiscard]] static ShaftLoad shaftLoad() { return {}; }
+  [[nodiscard]] ServoParts parts() const { return control.parts(link, drive.rate); }
 };
 
 /// What simulators usually put on a joint: a torque source with no inertia, friction or sensors.
@@ -76,6 +86,7 @@ class IdealPd {
   struct State {
     JointState<T> sensed;
     T demand;
+    T load;
   };
 
   IdealPd(const IdealPdParameters& parameters, double /*step*/)
@@ -85,15 +96,15 @@ class IdealPd {
         damping_(parameters.control.mode == ControlMode::Torque ? 0.0 : parameters.control.damping),
         torqueLimit_(parameters.control.torqueLimit) {}
 
-  [[nodiscard]] State start(JointState<T> joint) const { return {joint, T(0.0)}; }
+  [[nodiscard]] State start(JointState<T> joint) const { return {joint, T(0.0), T(0.0)}; }
 
   void control(State& state, const Command<T>& command, JointState<T> joint) const {
     const T demand = stiffness_ * (command.position - joint.position) +
-                     damping_ * (command.velocity - joint.velocity) + command.torque;
-    state = {joint, select(command.enable > T(0.0), demand, T(0.0))};
+                     damping_ * (command.velocity - joint.velocity) + (command.torque + command.disturbance);
+    state = {joint, select(command.enable > T(0.0), demand, T(0.0)), command.load};
   }
 
-  [[nodiscard]] T torque(const State& state) const { return clip(state.demand, torqueLimit_); }
+  [[nodiscard]] T torque(const State& state) const { return clip(state.demand, torqueLimit_) + state.load; }
 
   [[nodiscard]] T saturatedDemand(const State& state) const {
     return select(exceeds(state.demand, torqueLimit_), state.demand, T(0.0));
@@ -102,7 +113,7 @@ class IdealPd {
   void advance(State& /*state*/, T /*velocity*/) const {}
 
   void report(const State& state, Telemetry<T>& sample) const {
-    sample.torque = torque(state);
+    sample.torque = clip(state.demand, torqueLimit_);
     sample.measuredPosition = state.sensed.position;
     sample.measuredVelocity = state.sensed.velocity;
     sample.torqueDemand = state.demand;

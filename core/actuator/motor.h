@@ -6,6 +6,15 @@
 
 namespace twinbench {
 
+inline constexpr FieldInfo rotorInertiaField{
+    "inertia", "Rotor inertia",      unit::inertia, atLeast(0), "The rotor's inertia, before the gear.",
+    1e-4,      Required | FixedInRun};
+
+/// θ = 1/(1 − e^−x) − 1/x for a step of x time constants; its series where that would cancel.
+inline double meanWeightFor(double x) {
+  return x < 1e-4 ? 0.5 + x / 12 : -1 / std::expm1(-x) - 1 / x;
+}
+
 /// A permanent-magnet synchronous motor, on the rotor's side of the gear. Resistance and inductance are
 /// phase to neutral; currents and voltages are dq amplitudes (peak, per phase).
 struct Motor {
@@ -28,8 +37,7 @@ struct Motor {
                                     "The magnets' flux linkage, peak per phase.", 0.01, Required}),
         field(&Motor::polePairs, {"pole_pairs", "Pole pairs", unit::none, atLeast(1).upTo(500).whole(),
                                   "Half the number of magnet poles.", 10, Required | FixedInRun}),
-        field(&Motor::inertia, {"inertia", "Rotor inertia", unit::inertia, atLeast(0),
-                                "The rotor's inertia, before the gear.", 1e-4, Required | FixedInRun}),
+        field(&Motor::inertia, rotorInertiaField),
     };
   }
 };
@@ -62,8 +70,8 @@ struct Windings {
         inductance{T(motor.inductanceD), T(motor.inductanceQ)},
         fluxLinkage(motor.fluxLinkage),
         torqueFactor(1.5 * motor.polePairs),
-        meanWeight{T(weightFor(motor.resistance * step / motor.inductanceD)),
-                   T(weightFor(motor.resistance * step / motor.inductanceQ))},
+        meanWeight{T(meanWeightFor(motor.resistance * step / motor.inductanceD)),
+                   T(meanWeightFor(motor.resistance * step / motor.inductanceQ))},
         impedance{inductance.d / T(step) + meanWeight.d * resistance,
                   inductance.q / T(step) + meanWeight.q * resistance} {}
 
@@ -90,9 +98,14 @@ struct Windings {
             current.q + (impedance.d * net.q - dOnQ * net.d) * inverse};
   }
 
- private:
-  /// θ = 1/(1 − e^−x) − 1/x for a step of x time constants; its series where that would cancel.
-  static double weightFor(double x) { return x < 1e-4 ? 0.5 + x / 12 : -1 / std::expm1(-x) - 1 / x; }
+  /// θ stays, so the steady state is exact, and the decay nearly.
+  [[nodiscard]] Windings withResistance(T other) const {
+    Windings changed = *this;
+    changed.resistance = other;
+    changed.impedance = {impedance.d + meanWeight.d * (other - resistance),
+                         impedance.q + meanWeight.q * (other - resistance)};
+    return changed;
+  }
 };
 
 }  // namespace twinbench

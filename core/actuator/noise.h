@@ -32,4 +32,16 @@ T drawNoise(T& state) {
   return sum * T(std::numbers::sqrt3 / noiseModulus);
 }
 
+/// The first states of the generators of one actuator's noise. The encoders' are those of `Pmsm`.
+struct NoiseSeeds {
+  std::uint32_t seed = 0;
+  std::uint32_t stream = 0;
+
+  [[nodiscard]] double encoder(std::uint32_t which) const { return noiseState(seed, 2 * stream + which); }
+  /// `which` is below 4.
+  [[nodiscard]] double other(std::uint32_t which) const {
+    return noiseState(seed, (1U << 31) + 4 * stream + which);
+  }
+};
+
 }  // namespace twinbench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct ParameterSet {
   std::string notes;
   ParameterValues values;
   std::map<std::string, Source, std::less<>> sources;
+  std::optional<Motion> motion;  ///< If it is only for a hinge, or only for a slide.
 
   /// A default that was left out counts as assumed.
   [[nodiscard]] Source sourceOf(std::string_view path) const;

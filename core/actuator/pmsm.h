@@ -1,11 +1,7 @@
 #pragma once
 
-#include "core/actuator/current_loop.h"
-#include "core/actuator/motion_loop.h"
-#include "core/actuator/motor.h"
 #include "core/actuator/noise.h"
-#include "core/actuator/sensors.h"
-#include "core/actuator/transmission.h"
+#include "core/actuator/servo_parts.h"
 
 namespace twinbench {
 
@@ -24,12 +20,21 @@ struct PmsmParameters {
   Gear gear;
   Friction friction;
   Sensors sensor;
+  Link link;
+  Limits limit;
+  Firmware firmware;
+  Iron iron;
+  Mount mount;
+  Supply supply;
+  Heat heat;
 
   static constexpr auto groups() {
     using P = PmsmParameters;
-    return std::tuple{group(&P::control, "control"),   group(&P::drive, "drive"),
-                      group(&P::motor, "motor"),       group(&P::gear, "gear"),
-                      group(&P::friction, "friction"), group(&P::sensor, "sensor")};
+    return std::tuple{group(&P::control, "control"),   group(&P::link, "control"),  group(&P::limit, "limit"),
+                      group(&P::firmware, "firmware"), group(&P::drive, "drive"),   group(&P::motor, "motor"),
+                      group(&P::iron, "motor"),        group(&P::gear, "gear"),     group(&P::mount, "mount"),
+                      group(&P::friction, "friction"), group(&P::supply, "supply"), group(&P::heat, "heat"),
+                      group(&P::sensor, "sensor")};
   }
 
   /// K = 1.5·P·λ·N, at the output, in N·m/A.
@@ -38,6 +43,11 @@ struct PmsmParameters {
   }
 
   [[nodiscard]] ShaftLoad shaftLoad() const { return {gear.ratio * gear.ratio * motor.inertia, friction}; }
+
+  [[nodiscard]] ServoParts parts() const {
+    return {control, link,     limit,  firmware, drive,  iron,         gear,
+            mount,   friction, supply, heat,     sensor, motor.inertia};
+  }
 };
 
 /// A geared PMSM with its encoders and firmware. It holds constants alone; all that changes is in `State`.
@@ -108,8 +118,8 @@ class Pmsm {
     const auto [voltage, voltageLimited] = currentLoop_.update(
         integrator, {-state.current.d, clip(wantedCurrent, currentLimit_) - state.current.q},
         windings_.speedVoltage(state.current, electricalRatio_ * state.sensed.velocity));
-    const T limit = select(exceeds(wantedCurrent, currentLimit_), flag(Limit::Current), T(0.0)) +
-                    voltageLimited * flag(Limit::Voltage);
+    const T limit = select(exceeds(wantedCurrent, currentLimit_), flagOf<T>(Limit::Current), T(0.0)) +
+                    voltageLimited * flagOf<T>(Limit::Voltage);
 
     // A drive that is off keeps reading its encoders, and starts afresh when it is switched on.
     state.enable = command.enable;
@@ -149,7 +159,6 @@ class Pmsm {
   }
 
  private:
-  static T flag(Limit limit) { return T(static_cast<double>(limit)); }
   static T ifEnabled(const State& state, T value) { return select(state.enable > T(0.0), value, T(0.0)); }
   static Dq<T> ifEnabled(const State& state, Dq<T> value) {
     return {ifEnabled(state, value.d), ifEnabled(state, value.q)};

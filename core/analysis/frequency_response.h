@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/analysis/prediction_error.h"
@@ -10,12 +11,14 @@ namespace twinbench {
 
 /// From a reference to a signal, at the frequencies that the reference excites.
 struct FrequencyResponse {
-  std::vector<double> frequency;  ///< Hz
+  std::vector<double> frequency;  ///< Hz: where each bin's power is centred. They never decrease.
   std::vector<double> gain;
   std::vector<double> phase;      ///< rad, unwrapped.
   std::vector<double> coherence;  ///< 0 to 1: the share of the signal's power that the reference explains.
   /// Hz: where the gain first falls through 1/√2, among the frequencies with a coherence of 0.8 or more.
+  /// None unless the excitation resolves it.
   std::optional<double> bandwidth;
+  std::string whyNoBandwidth;  ///< A clause with the reason and advice, if there is none.
 };
 
 /// Welch's H1 estimate, from Hann windows of up to a quarter of the span that overlap by three quarters. The

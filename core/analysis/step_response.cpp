@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/base/units.h"
+
 namespace twinbench {
 namespace {
 
@@ -54,41 +56,101 @@ StepResponse measure(Series signal, double target, double size) {
   return step;
 }
 
-}  // namespace
-
-std::vector<StepResponse> stepResponses(const Series& reference, std::span<const double> time,
-                                        std::span<const double> value, const TimeWindow& window) {
-  if (reference.empty() || time.empty()) {
-    return {};
-  }
-  Series changes{{-unlimited}, {value.front()}};
-  for (std::size_t i = 0; i < reference.size(); ++i) {
-    if (i == 0 || reference.value[i] != changes.value.back()) {
-      changes.append(reference.time[i], reference.value[i]);
+/// How far a signal strays from `level` in the shortest hold before `at`. The sample that is in force when
+/// that begins counts too.
+double strayBefore(std::span<const double> time, std::span<const double> value, double at, double level) {
+  double stray = 0.0;
+  for (auto i = std::lower_bound(time.begin(), time.end(), at) - time.begin(); i-- > 0;) {
+    stray = std::max(stray, std::abs(value[i] - level));
+    if (time[i] <= at - shortestHold + timeTolerance) {
+      break;
     }
   }
-  const auto [lowest, highest] = std::minmax_element(changes.value.begin(), changes.value.end());
+  return stray;
+}
+
+/// What kept a jump from being a step. A later one came closer.
+enum class Flaw { Small, Brief, Moving, Sparse };
+
+std::string describe(Flaw flaw, double at) {
+  const std::string jump = "the jump at " + formatQuantity(at, "s", 4);
+  switch (flaw) {
+    case Flaw::Small:
+      return "the reference has no jump of more than a twentieth of its range; add a step";
+    case Flaw::Brief:
+      return "no jump of the reference has 0.1 s to itself on either side; add a step that has";
+    case Flaw::Moving:
+      return jump + " comes while the joint or its reference is moving; put a hold before it";
+    default:
+      return jump + " has fewer than ten samples; record faster, or hold it longer";
+  }
+}
+
+struct Search {
   std::vector<StepResponse> steps;
+  std::pair<Flaw, double> closest{Flaw::Small, 0.0};  ///< With its time.
+};
+
+/// `changes` starts with the signal's first value, which the reference's own follow.
+Search search(const Series& changes, std::span<const double> time, std::span<const double> value,
+              const TimeWindow& window) {
+  const auto [lowest, highest] = std::minmax_element(changes.value.begin() + 1, changes.value.end());
+  Search found;
   for (std::size_t i = 1; i < changes.size(); ++i) {
     const double at = changes.time[i];
-    const double size = changes.value[i] - changes.value[i - 1];
+    const double size = std::abs(changes.value[i] - changes.value[i - 1]);
+    if (size <= (*highest - *lowest) / 20 || !window.contains(at) || at < time.front() - timeTolerance ||
+        at > time.back()) {
+      continue;
+    }
+    const auto reject = [&](Flaw flaw) { found.closest = std::max(found.closest, {flaw, at}); };
     const double end =
         std::min({i + 1 < changes.size() ? changes.time[i + 1] : unlimited, time.back(), window.to});
-    const bool stands = std::min(at - changes.time[i - 1], end - at) >= shortestHold - timeTolerance;
-    if (!stands || std::abs(size) <= (*highest - *lowest) / 20 || !window.contains(at) ||
-        at < time.front() - timeTolerance) {
+    if (end - at < shortestHold - timeTolerance) {
+      reject(Flaw::Brief);
       continue;
     }
     Series signal{{at}, {interpolate(time, value, at)}};
+    // A smooth move ends in tiny changes, and the signal is then a little behind.
+    const double stray = strayBefore(changes.time, changes.value, at, changes.value[i - 1]);
+    if (at - changes.time[i - 1] < shortestHold - timeTolerance &&
+        (stray > size / 10 || strayBefore(time, value, at, signal.value.front()) > size / 4)) {
+      reject(stray < size ? Flaw::Moving : Flaw::Brief);  // The last sample of a wave is nobody's step.
+      continue;
+    }
     for (auto sample = std::upper_bound(time.begin(), time.end(), at); sample != time.end() && *sample <= end;
          ++sample) {
       signal.append(*sample, value[sample - time.begin()]);
     }
-    if (signal.size() >= fewestSamples) {
-      steps.push_back(measure(std::move(signal), changes.value[i], size));
+    if (signal.size() < fewestSamples) {
+      reject(Flaw::Sparse);
+      continue;
     }
+    found.steps.push_back(measure(std::move(signal), changes.value[i], size));
   }
-  return steps;
+  return found;
+}
+
+}  // namespace
+
+std::vector<StepResponse> stepResponses(const Series& reference, std::span<const double> time,
+                                        std::span<const double> value, const TimeWindow& window,
+                                        std::string* whyNone) {
+  Search found;
+  if (!reference.empty() && !time.empty()) {
+    Series changes{{-unlimited}, {value.front()}};
+    for (std::size_t i = 0; i < reference.size(); ++i) {
+      if (i == 0 || reference.value[i] != changes.value.back()) {
+        changes.append(reference.time[i], reference.value[i]);
+      }
+    }
+    found = search(changes, time, value, window);
+  }
+  if (whyNone != nullptr && found.steps.empty()) {
+    *whyNone = time.empty() ? "the quantity that the joint follows is not recorded"
+                            : describe(found.closest.first, found.closest.second);
+  }
+  return std::move(found.steps);
 }
 
 }  // namespace twinbench

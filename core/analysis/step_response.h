@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/analysis/prediction_error.h"
@@ -21,9 +22,12 @@ struct StepResponse {
   Series shape;              ///< The share of the travel by the time since the step, in a few hundred points.
 };
 
-/// One for each change of the held `reference` by a twentieth of its range or more, with no other within
-/// 0.1 s. A first sample that is away from the signal is such a change. `value` has none missing.
+/// One for each change of the held `reference` by more than a twentieth of its range that is held for 0.1 s,
+/// and that follows 0.1 s with no other, or with the reference and the signal nearly at rest. A first sample
+/// that is away from the signal is such a change. `value` has none missing. If there is no step, `whyNone`
+/// gets a clause with the reason and advice.
 std::vector<StepResponse> stepResponses(const Series& reference, std::span<const double> time,
-                                        std::span<const double> value, const TimeWindow& window = {});
+                                        std::span<const double> value, const TimeWindow& window = {},
+                                        std::string* whyNone = nullptr);
 
 }  // namespace twinbench

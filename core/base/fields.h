@@ -17,11 +17,18 @@ struct Field {
   FieldInfo info;
 };
 
+inline constexpr std::string_view allEffects = "*";
+
 /// A member that has fields of its own. `name` becomes the first part of their paths.
 template <class Owner, class Value>
 struct Group {
   Value Owner::*member;
   std::string_view name;
+  std::string_view omitted;  ///< The fields that this owner lacks, between spaces; or `allEffects`.
+
+  [[nodiscard]] bool omits(const FieldInfo& info) const {
+    return omitted == allEffects ? info.is(Effect) : isAmongWords(info.name, omitted);
+  }
 };
 
 template <class Owner, class Value>
@@ -30,8 +37,25 @@ constexpr Field<Owner, Value> field(Value Owner::*member, const FieldInfo& info)
 }
 
 template <class Owner, class Value>
-constexpr Group<Owner, Value> group(Value Owner::*member, std::string_view name) {
-  return {member, name};
+constexpr Group<Owner, Value> group(Value Owner::*member, std::string_view name,
+                                    std::string_view omitted = {}) {
+  return {member, name, omitted};
+}
+
+/// A number of an optional effect.
+template <class Owner>
+constexpr Field<Owner, double> effect(double Owner::*member, std::string_view name, std::string_view label,
+                                      Unit unit, Range range, std::string_view help, double typical,
+                                      std::string_view modes = {}) {
+  return {member, {name, label, unit, range, help, typical, Effect | FixedInRun, modes}};
+}
+
+/// A choice whose first entry leaves things as they are.
+template <class Owner, class Value>
+constexpr Field<Owner, Value> option(Value Owner::*member, std::string_view name, std::string_view label,
+                                     std::string_view choices, std::string_view help) {
+  return {member,
+          {.name = name, .label = label, .help = help, .traits = Effect | FixedInRun, .choices = choices}};
 }
 
 /// Calls visit(path, info, member) for each field of `parameters`, which is made of groups.
@@ -42,7 +66,9 @@ void forEachField(Parameters& parameters, const Visit& visit) {
     const std::string prefix = std::string(entry.name) + '.';
     std::apply(
         [&](const auto&... row) {
-          (visit(prefix + std::string(row.info.name), row.info, part.*row.member), ...);
+          ((entry.omits(row.info) ? void()
+                                  : visit(prefix + std::string(row.info.name), row.info, part.*row.member)),
+           ...);
         },
         part.fields());
   };

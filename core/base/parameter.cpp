@@ -24,7 +24,7 @@ std::vector<std::string> wordsOf(std::string_view text) {
 
 bool Range::contains(double value) const {
   if (!std::isfinite(value)) {
-    return allowsUnlimited && value > 0;
+    return allowsUnlimited && (value > 0 || value == low);
   }
   return (excludesLow ? value > low : value >= low) && value <= high &&
          (!wholeOnly || value == std::floor(value));
@@ -52,13 +52,17 @@ double Range::check(double value, std::string_view siUnit) const {
   return value;
 }
 
+bool isAmongWords(std::string_view word, std::string_view words) {
+  const std::vector<std::string> all = wordsOf(words);
+  return std::find(all.begin(), all.end(), word) != all.end();
+}
+
 std::vector<std::string> ParameterInfo::choiceNames() const {
   return wordsOf(choices);
 }
 
 bool ParameterInfo::isUsedInMode(std::string_view mode) const {
-  const std::vector<std::string> names = wordsOf(modes);
-  return names.empty() || std::find(names.begin(), names.end(), mode) != names.end();
+  return modes.empty() || isAmongWords(mode, modes);
 }
 
 double ParameterInfo::parse(std::string_view text, Motion motion) const {

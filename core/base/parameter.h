@@ -44,6 +44,7 @@ constexpr Range above(double low) {
 enum FieldTrait : unsigned {
   Required = 1,    ///< There is no sensible default.
   FixedInRun = 2,  ///< It shapes the run, so it cannot change while one is going.
+  Effect = 4,      ///< It belongs to an effect, which costs nothing while all such are at their defaults.
 };
 
 /// What is declared about one member of a parameter struct.
@@ -73,6 +74,9 @@ struct ParameterInfo : FieldInfo {
   /// A choice's name, or the value with its unit.
   [[nodiscard]] std::string format(double value, Motion motion) const;
 };
+
+/// Whether `word` is one of `words`, which stand between spaces.
+bool isAmongWords(std::string_view word, std::string_view words);
 
 /// Values by path.
 using ParameterValues = std::map<std::string, double, std::less<>>;

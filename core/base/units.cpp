@@ -17,15 +17,17 @@ namespace {
 constexpr double turn = 2 * std::numbers::pi;
 constexpr std::size_t longestUnit = 64;
 
-/// Powers of m, kg, s, A, rad and cycle.
-using Dimension = std::array<int, 6>;
+/// Powers of m, kg, s, A, rad, cycle, K and °C. A temperature is thus never taken for a difference of two.
+using Dimension = std::array<int, 8>;
 
 struct Scaled {
   double scale = 1.0;
   Dimension dimension{};
+  bool isRare = false;  ///< It has a symbol that `isUnit` leaves out.
 
   void multiply(const Scaled& other, int power) {
     scale *= std::pow(other.scale, power);
+    isRare = isRare || other.isRare;
     for (std::size_t i = 0; i < dimension.size(); ++i) {
       dimension[i] += power * other.dimension[i];
     }
@@ -41,6 +43,8 @@ struct Symbol {
 constexpr Dimension angle{0, 0, 0, 0, 1};
 constexpr Dimension duration{0, 0, 1};
 constexpr Dimension angularSpeed{0, 0, -1, 0, 1};
+
+constexpr Dimension pressure{-1, 1, -2};
 
 constexpr std::array symbols{
     Symbol{" m ", {1, {1}}, true},
@@ -65,6 +69,17 @@ constexpr std::array symbols{
     Symbol{" H ", {1, {2, 1, -2, -2}}, true},
     Symbol{" Wb Vs ", {1, {2, 1, -2, -1}}, true},
     Symbol{" % ", {1e-2, {}}},
+    Symbol{" arcmin ", {turn / 21'600, angle, true}},
+    Symbol{" krpm ", {1e3 * turn / 60, angularSpeed, true}},
+    Symbol{" W ", {1, {2, 1, -3}, true}, true},
+    Symbol{" J ", {1, {2, 1, -2}, true}, true},
+    Symbol{" Pa ", {1, pressure, true}, true},
+    Symbol{" GPa ", {1e9, pressure, true}},
+    Symbol{" bar ", {1e5, pressure, true}},
+    Symbol{" psi ", {6894.757293168, pressure, true}},
+    Symbol{" L l ", {1e-3, {3}, true}, true},
+    Symbol{" K ", {1, {0, 0, 0, 0, 0, 0, 1}, true}},
+    Symbol{" degC °C ", {1, {0, 0, 0, 0, 0, 0, 0, 1}, true}},
     // Headings in capitals, where that leaves no doubt.
     Symbol{" M ", {1, {1}}},
     Symbol{" MM ", {1e-3, {1}}},
@@ -104,7 +119,7 @@ std::optional<Scaled> lookUp(std::string_view word) {
   for (const auto& [prefix, scale] : prefixes) {
     const Symbol* symbol = word.starts_with(prefix) ? findSymbol(word.substr(prefix.size())) : nullptr;
     if (symbol != nullptr && symbol->takesPrefix) {
-      return Scaled{scale * symbol->value.scale, symbol->value.dimension};
+      return Scaled{scale * symbol->value.scale, symbol->value.dimension, symbol->value.isRare};
     }
   }
   return std::nullopt;
@@ -149,7 +164,8 @@ std::optional<Scaled> parseUnit(std::string_view original) {
     return std::nullopt;
   }
   std::string plain(trim(original));
-  for (const auto& [from, to] : {std::pair{"·", "*"}, {"⋅", "*"}, {".", "*"}, {"N-m", "N*m"}, {"²", "^2"}}) {
+  for (const auto& [from, to] :
+       {std::pair{"·", "*"}, {"⋅", "*"}, {".", "*"}, {"N-m", "N*m"}, {"²", "^2"}, {"³", "^3"}}) {
     plain = replaceAll(plain, from, to);
   }
   Scaled product;
@@ -179,7 +195,8 @@ std::optional<Scaled> parseUnit(std::string_view original) {
 }  // namespace
 
 bool isUnit(std::string_view text) {
-  return !trim(text).empty() && parseUnit(text).has_value();
+  const std::optional<Scaled> parsed = parseUnit(text);
+  return !trim(text).empty() && parsed && !parsed->isRare;
 }
 
 bool isUnitOfKind(std::string_view text, std::string_view siUnit) {
@@ -218,7 +235,12 @@ double parseQuantity(std::string_view text, std::string_view siUnit) {
 }
 
 std::string displayUnit(std::string_view siUnit) {
-  return replaceAll(replaceAll(replaceAll(std::string(siUnit), "*", "·"), "^2", "²"), "ohm", "Ω");
+  std::string shown(siUnit);
+  for (const auto& [from, to] :
+       {std::pair{"*", "·"}, {"^2", "²"}, {"^3", "³"}, {"ohm", "Ω"}, {"degC", "°C"}}) {
+    shown = replaceAll(shown, from, to);
+  }
+  return shown;
 }
 
 std::string formatQuantity(double value, std::string_view siUnit, int digits) {

@@ -38,13 +38,19 @@ inline constexpr Unit inductance{"H"};
 inline constexpr Unit flux{"Wb"};
 inline constexpr Unit position{"rad", "m"};
 inline constexpr Unit velocity{"rad/s", "m/s"};
+inline constexpr Unit acceleration{"rad/s^2", "m/s^2"};
+inline constexpr Unit load{"kg*m^2", "kg"};
+inline constexpr Unit temperature{"degC"};
+inline constexpr Unit pressure{"Pa"};
+inline constexpr Unit power{"W"};
 inline constexpr Unit torque{"N*m", "N"};
 inline constexpr Unit stiffness{"N*m/rad", "N/m"};
 inline constexpr Unit damping{"N*m*s/rad", "N*s/m"};
 inline constexpr Unit gearRatio{"", "rad/m"};
 }  // namespace unit
 
-/// Whether `text` is a unit such as "mH", "N·m/(rad/s)" or "kg m^2".
+/// Whether `text` is a unit such as "mH", "N·m/(rad/s)" or "kg m^2". Those of heat, power and fluids do not
+/// count, since in a heading "(K)", "(W)" and "(L)" are as often part of a name.
 bool isUnit(std::string_view text);
 
 /// Whether `text` is a unit that converts to `siUnit`.

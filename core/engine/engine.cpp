@@ -10,6 +10,7 @@
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>
+#include <map>
 #endif
 
 namespace twinbench {
@@ -18,19 +19,32 @@ namespace {
 /// A full MuJoCo step at every tick.
 class ExactEngine : public Engine {
  public:
-  ExactEngine(Plant& plant, std::span<JointDrive> drives) : plant_(plant), drives_(drives) {}
+  ExactEngine(Plant& plant, std::span<JointDrive> drives) : plant_(plant), drives_(drives) {
+    for (std::size_t joint = 0; joint < drives.size(); ++joint) {
+      if (hasEffects(drives[joint].actuator())) {
+        varying_.push_back(joint);
+      }
+      if (const double number = partsOf(drives[joint].actuator()).supply.shared; number > 0) {
+        supplies_[number].push_back(&drives[joint]);
+      }
+    }
+  }
 
   std::int64_t advance(std::int64_t tick, std::int64_t count) override {
     for (std::int64_t done = 0; done < count; ++done) {
       for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
         plant_.setTorque(joint, drives_[joint].torque());
       }
+      for (const std::size_t joint : varying_) {
+        plant_.setExtraGrip(joint, drives_[joint].extraGrip());
+      }
+      shareSupplies();
       plant_.step();
       if (plant_.hasRunAway()) {
         return done;
       }
       for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-        drives_[joint].advance(plant_.velocity(joint));
+        drives_[joint].advance(plant_.velocity(joint), plant_.dryFriction(joint));
         drives_[joint].control(tick + done, {plant_.position(joint), plant_.velocity(joint)});
       }
     }
@@ -38,8 +52,22 @@ class ExactEngine : public Engine {
   }
 
  private:
+  void shareSupplies() {
+    for (const auto& [number, sharers] : supplies_) {
+      double total = 0.0;
+      for (const JointDrive* drive : sharers) {
+        total += drive->busCurrent();
+      }
+      for (JointDrive* drive : sharers) {
+        drive->setOtherCurrent(total - drive->busCurrent());
+      }
+    }
+  }
+
   Plant& plant_;
   std::span<JointDrive> drives_;
+  std::vector<std::size_t> varying_;  ///< The joints whose friction changes.
+  std::map<double, std::vector<JointDrive*>> supplies_;
 };
 
 /// No MuJoCo call in the loop.
@@ -57,13 +85,15 @@ class SingleJointEngine : public Engine {
   std::int64_t advance(std::int64_t tick, std::int64_t count) override {
     Running<Parameters>& running = drive_.running<Parameters>();
     const auto& kernel = running.kernel;
-    auto state = running.state;  // Copies, which the compiler can keep in registers.
+    // A small state is copied, so that the compiler can keep it in registers.
+    using State = decltype(running.state);
+    std::conditional_t<HasEffects<Parameters>, State&, State> state = running.state;
     JointState<double> joint{plant_.position(0), plant_.velocity(0)};
     FirmwareTimer firmware(drive_.ticksPerPeriod(), tick);
 
     std::int64_t done = 0;
     for (; done < count && withinLimits_; ++done) {
-      shaft_.step(joint, kernel.torque(state), load_.at(joint.position));
+      const double friction = shaft_.step(joint, kernel, state, load_.at(joint.position));
       const bool covered = joint.position >= load_.low && joint.position <= load_.high;  // NaN is not.
       if (!covered) [[unlikely]] {
         if (isRunaway(joint.velocity)) {
@@ -72,13 +102,15 @@ class SingleJointEngine : public Engine {
         withinLimits_ = terms_.joint.allows(joint.position);
         load_ = terms_.expandAbout(joint.position);
       }
-      kernel.advance(state, joint.velocity);
+      finishStep(kernel, state, joint.velocity, friction);
       if (firmware.isDue()) {
         kernel.control(state, drive_.command, joint);
         drive_.watchForChatter(tick + done, kernel.saturatedDemand(state));
       }
     }
-    running.state = state;
+    if constexpr (!HasEffects<Parameters>) {
+      running.state = state;
+    }
     plant_.setState(0, joint.position, joint.velocity);
     return done;
   }

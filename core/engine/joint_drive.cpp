@@ -25,9 +25,14 @@ void JointDrive::retune(const ActuatorParameters& actuator) {
 }
 
 void JointDrive::seed(std::uint32_t seed, std::uint32_t stream) {
-  if (auto* twin = std::get_if<Running<PmsmParameters>>(&running_)) {
-    Pmsm<double>::seed(twin->state, seed, stream);
-  }
+  std::visit(
+      [&]<class Parameters>(Running<Parameters>& each) {
+        using Kernel = typename Running<Parameters>::Kernel;
+        if constexpr (requires { &Kernel::seed; }) {
+          Kernel::seed(each.state, seed, stream);
+        }
+      },
+      running_);
 }
 
 void JointDrive::control(std::int64_t tick, JointState<double> joint) {
@@ -45,8 +50,40 @@ double JointDrive::torque() const {
   return std::visit([](const auto& each) { return each.kernel.torque(each.state); }, running_);
 }
 
-void JointDrive::advance(double velocity) {
-  std::visit([&](auto& each) { each.kernel.advance(each.state, velocity); }, running_);
+double JointDrive::extraGrip() const {
+  return std::visit(
+      []<class Parameters>(const Running<Parameters>& each) {
+        if constexpr (HasEffects<Parameters>) {
+          return each.kernel.extraGrip(each.state);
+        }
+        return 0.0;
+      },
+      running_);
+}
+
+void JointDrive::advance(double velocity, double dryFriction) {
+  std::visit([&](auto& each) { finishStep(each.kernel, each.state, velocity, dryFriction); }, running_);
+}
+
+double JointDrive::busCurrent() const {
+  return std::visit(
+      [](const auto& each) {
+        if constexpr (requires { each.state.source.electrics; }) {
+          return each.kernel.source().electrics.busCurrent(each.state.source.electrics);
+        }
+        return 0.0;
+      },
+      running_);
+}
+
+void JointDrive::setOtherCurrent(double current) {
+  std::visit(
+      [&](auto& each) {
+        if constexpr (requires { each.state.source.electrics; }) {
+          each.state.source.electrics.otherCurrent = current;
+        }
+      },
+      running_);
 }
 
 void JointDrive::report(JointState<double> joint, Telemetry<double>& sample) const {

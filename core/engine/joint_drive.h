@@ -17,6 +17,16 @@ struct Running {
   typename Kernel::State state;
 };
 
+/// Ends a kernel's step, given the joint's mean velocity and the dry friction that acted on it.
+template <class Kernel, class T>
+void finishStep(const Kernel& kernel, typename Kernel::State& state, T velocity, T dryFriction) {
+  if constexpr (requires { kernel.extraGrip(state); }) {
+    kernel.advance(state, velocity, dryFriction);
+  } else {
+    kernel.advance(state, velocity);
+  }
+}
+
 /// Counts down to the ticks at which a firmware runs. Ticks are counted from the run's first.
 class FirmwareTimer {
  public:
@@ -60,8 +70,14 @@ class JointDrive {
   void control(std::int64_t tick, JointState<double> joint);
   /// The torque on the joint over the coming step.
   [[nodiscard]] double torque() const;
-  /// Ends the step, given the joint's mean velocity over it.
-  void advance(double velocity);
+  /// What its effects add to the joint's dry friction over that step.
+  [[nodiscard]] double extraGrip() const;
+  /// Ends the step, given the joint's mean velocity over it, and the dry friction that acted.
+  void advance(double velocity, double dryFriction = 0.0);
+
+  /// What it drew from its supply in the last step, in A; and what other joints did.
+  [[nodiscard]] double busCurrent() const;
+  void setOtherCurrent(double current);
   void report(JointState<double> joint, Telemetry<double>& sample) const;
 
   /// Takes note of a kernel's `saturatedDemand`.

@@ -13,8 +13,9 @@ template <class Parameters, class Pack>
 class PackedLanes : public LaneGroup {
  public:
   explicit PackedLanes(std::span<JointLane> lanes) : lanes_(lanes) {
-    const Running<Parameters, Pack> blank{
-        {std::get<Parameters>(lanes[0].drive.actuator()), lanes[0].terms.step}};
+    // A kernel's constructor would bring shared functions into this instruction set's file.
+    const auto blank = std::bit_cast<Running<Parameters, Pack>>(
+        std::array<Pack, sizeof(Running<Parameters, Pack>) / sizeof(Pack)>{});
     packs_.resize((lanes.size() + Pack::size - 1) / Pack::size, {blank});
     for (std::size_t index = 0; index < packs_.size() * Pack::size; ++index) {
       JointLane& lane = laneAt(index);
@@ -26,26 +27,21 @@ class PackedLanes : public LaneGroup {
     }
   }
 
-  [[gnu::flatten]] void advance(const Command<double>& command, std::int64_t tick,
-                                std::int64_t count) override {
-    const Command<Pack> commands{Pack(command.position), Pack(command.velocity), Pack(command.torque),
-                                 Pack(command.enable)};
-    FirmwareTimer firmware(lanes_[0].drive.ticksPerPeriod(), tick);
-    for (; count > 0; --count) {
-      for (Packed& pack : packs_) {
-        auto& [kernel, state] = pack.running;
-        pack.shaft.step(pack.joint, kernel.torque(state), pack.load.at(pack.joint.position));
-        if (any(pack.joint.position < pack.load.low || pack.joint.position > pack.load.high)) [[unlikely]] {
-          followLoads(pack);
-        }
-        kernel.advance(state, pack.joint.velocity);
-      }
-      if (firmware.isDue()) {
-        for (Packed& pack : packs_) {
-          pack.running.kernel.control(pack.running.state, commands, pack.joint);
-        }
-      }
+  void advance(const Command<double>& command, std::int64_t tick, std::int64_t count) override {
+    for (Packed& pack : packs_) {
+      pack.command = {Pack(command.position), Pack(command.velocity),    Pack(command.torque),
+                      Pack(command.enable),   Pack(command.disturbance), Pack(command.load)};
     }
+    run(tick, count);
+  }
+
+  void advanceEach(std::span<const Command<double>> commands, std::int64_t tick,
+                   std::int64_t count) override {
+    for (std::size_t index = 0; index < packs_.size() * Pack::size; ++index) {
+      putLane(packs_[index / Pack::size].command, index % Pack::size,
+              commands[index < commands.size() ? index : commands.size() - 1]);
+    }
+    run(tick, count);
   }
 
   void report(const Command<double>& command, std::span<Telemetry<double>> samples) const override {
@@ -72,9 +68,29 @@ class PackedLanes : public LaneGroup {
   struct Packed {
     Running<Parameters, Pack> running;
     JointState<Pack> joint{};
+    Command<Pack> command{};
     Shaft<Pack> shaft{};
     LoadExpansion<Pack> load{};
   };
+
+  [[gnu::flatten, gnu::noinline]] void run(std::int64_t tick, std::int64_t count) {
+    FirmwareTimer firmware(lanes_[0].drive.ticksPerPeriod(), tick);
+    for (; count > 0; --count) {
+      for (Packed& pack : packs_) {
+        auto& [kernel, state] = pack.running;
+        const Pack friction = pack.shaft.step(pack.joint, kernel, state, pack.load.at(pack.joint.position));
+        if (any(pack.joint.position < pack.load.low || pack.joint.position > pack.load.high)) [[unlikely]] {
+          followLoads(pack);
+        }
+        finishStep(kernel, state, pack.joint.velocity, friction);
+      }
+      if (firmware.isDue()) {
+        for (Packed& pack : packs_) {
+          pack.running.kernel.control(pack.running.state, pack.command, pack.joint);
+        }
+      }
+    }
+  }
 
   /// Spare lanes repeat the last one.
   JointLane& laneAt(std::size_t index) { return lanes_[index < lanes_.size() ? index : lanes_.size() - 1]; }

@@ -45,6 +45,22 @@ struct Shaft {
     joint.velocity = (push - clip(push - viscous * joint.velocity, coulomb)) * mobility;
     joint.position = joint.position + period * joint.velocity;
   }
+
+  /// Steps the joint under a kernel's torque and friction. Returns the dry friction that acted, if the kernel
+  /// wants it for `finishStep`.
+  template <class Kernel>
+  T step(JointState<T>& joint, const Kernel& kernel, const typename Kernel::State& state, T load) const {
+    if constexpr (requires { kernel.extraGrip(state); }) {
+      const T push = inertiaPerStep * joint.velocity + kernel.torque(state) + load;
+      const T held = clip(push - viscous * joint.velocity, larger(coulomb + kernel.extraGrip(state), T(0.0)));
+      joint.velocity = (push - held) * mobility;
+      joint.position = joint.position + period * joint.velocity;
+      return -held;
+    } else {
+      step(joint, kernel.torque(state), load);
+      return T(0.0);
+    }
+  }
 };
 
 /// All that the compiled model says about its one joint. Gravity gives constant + sine·sin θ + cosine·cos θ.

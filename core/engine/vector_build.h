@@ -12,7 +12,11 @@ constexpr VectorEngines vectorEnginesFor() {
           [](Plant& plant, std::span<JointDrive> drives) {
             return std::visit(
                 [&]<class Parameters>(const Parameters& /*kind*/) -> std::unique_ptr<Engine> {
-                  return std::make_unique<MultiRateEngine<Parameters, Pack>>(plant, drives);
+                  if constexpr (HasEffects<Parameters>) {
+                    return nullptr;  // It is never chosen for these.
+                  } else {
+                    return std::make_unique<MultiRateEngine<Parameters, Pack>>(plant, drives);
+                  }
                 },
                 drives.front().actuator());
           },

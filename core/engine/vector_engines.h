@@ -23,6 +23,9 @@ class LaneGroup {
 
   /// As `Engine::advance`, with one command for all.
   virtual void advance(const Command<double>& command, std::int64_t tick, std::int64_t count) = 0;
+  /// The same, with one for each lane.
+  virtual void advanceEach(std::span<const Command<double>> commands, std::int64_t tick,
+                           std::int64_t count) = 0;
   /// Fills in each lane's position, velocity and torque, and the command.
   virtual void report(const Command<double>& command, std::span<Telemetry<double>> samples) const = 0;
   /// Whether the lane has run away or reached a joint limit, so that its samples mean nothing.

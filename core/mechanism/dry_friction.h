@@ -32,6 +32,8 @@ class DryFriction {
   /// `index` counts within the constructor's `dofs`; `limit` is in N·m or N.
   void setLimit(std::size_t index, double limit);
   [[nodiscard]] double limit(std::size_t index) const { return limits_[index]; }
+  /// In the last step.
+  [[nodiscard]] double torque(std::size_t index) const { return torques_[index]; }
 
   /// Adds the friction to qfrc_applied. Call it once qfrc_actuator is known, and before mj_step2. It
   /// allocates nothing.

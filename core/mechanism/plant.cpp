@@ -138,8 +138,29 @@ void Plant::setPose(std::span<const double> pose) {
 }
 
 void Plant::setFriction(std::size_t joint, double coulomb, double viscous) {
-  friction_.setLimit(joint, joints_[joint].ownCoulomb + coulomb);
+  joints_[joint].coulomb = joints_[joint].ownCoulomb + coulomb;
+  friction_.setLimit(joint, joints_[joint].coulomb);
   model_->dof_damping[joints_[joint].dof] = joints_[joint].ownViscous + viscous;
+}
+
+void Plant::setExtraGrip(std::size_t joint, double extra) {
+  friction_.setLimit(joint, std::max(joints_[joint].coulomb + extra, 0.0));
+}
+
+std::vector<double> Plant::apparentInertias() {
+  mj_kinematics(model_.get(), data_.get());
+  mj_comPos(model_.get(), data_.get());
+  mj_makeM(model_.get(), data_.get());
+  mj_factorM(model_.get(), data_.get());
+  std::vector<double> inertias;
+  std::vector<double> response(model_->nv);
+  for (const Joint& joint : joints_) {
+    std::vector<double> push(model_->nv);
+    push[joint.dof] = 1;
+    mj_solveM(model_.get(), data_.get(), response.data(), push.data(), 1);
+    inertias.push_back(1 / response[joint.dof]);
+  }
+  return inertias;
 }
 
 double Plant::timeStep() const {

@@ -61,6 +61,12 @@ class Plant {
 
   /// Sets the actuator's friction, which adds to any that the model has on the joint.
   void setFriction(std::size_t joint, double coulomb, double viscous);
+  /// Changes the dry friction by so much, from what `setFriction` has made it.
+  void setExtraGrip(std::size_t joint, double extra);
+  /// What acted in the last step.
+  [[nodiscard]] double dryFriction(std::size_t joint) const { return friction_.torque(joint); }
+  /// What each joint shows in the present pose while all others are free: 1/(M⁻¹)ᵢᵢ.
+  [[nodiscard]] std::vector<double> apparentInertias();
   void setTorque(std::size_t joint, double torque) { joints_[joint].torque = torque; }
 
   /// One full MuJoCo step. It allocates nothing. Throws MujocoError.
@@ -82,6 +88,7 @@ class Plant {
     double* position = nullptr;
     double* velocity = nullptr;
     double torque = 0.0;
+    double coulomb = 0.0;
   };
 
   void configureOptions(double step);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <map>
 #include <thread>
 
 #include "core/engine/vector_engines.h"
@@ -40,20 +41,24 @@ class LaneRunner {
         rate_(firmwareRateOf(makeActuator(joint_.actuatorKind, joint_.parameters))) {}
 
   void run(std::span<const Variant> variants, std::span<BatchResult> results) {
-    std::vector<JointLane> lanes;
-    std::vector<std::size_t> places;
+    std::map<std::size_t, std::pair<std::vector<JointLane>, std::vector<std::size_t>>> byKernel;
     for (std::size_t place = 0; place < variants.size(); ++place) {
       if (const std::optional<JointLane> lane = laneFor(variants[place])) {
+        auto& [lanes, places] = byKernel[lane->drive.actuator().index()];
+        lanes.reserve(variants.size());
         lanes.push_back(*lane);
         places.push_back(place);
       } else {
         results[place] = runAlone(experiment_, variants[place], path_);
       }
     }
-    const std::vector<std::optional<BatchResult>> scored = lanes.empty() ? decltype(scored)() : score(lanes);
-    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
-      results[places[lane]] =
-          scored[lane] ? *scored[lane] : runAlone(experiment_, variants[places[lane]], path_);
+    for (auto& entry : byKernel) {
+      auto& [lanes, places] = entry.second;
+      const std::vector<std::optional<BatchResult>> scored = score(lanes);
+      for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+        results[places[lane]] =
+            scored[lane] ? *scored[lane] : runAlone(experiment_, variants[places[lane]], path_);
+      }
     }
   }
 
@@ -62,20 +67,23 @@ class LaneRunner {
   std::optional<JointLane> laneFor(const Variant& variant) {
     try {
       const Experiment rig = withVariant(rig_, variant);
-      const ActuatorParameters actuator = makeActuator(joint_.actuatorKind, rig.joints.front().parameters);
+      const ActuatorParameters actuator = actuatorOf(joint_, rig.joints.front().parameters);
       if (firmwareRateOf(actuator) != rate_) {
         return std::nullopt;
       }
       // Setting a plant up takes as long as some thousand ticks, so one is kept for as long as it fits.
-      const ShaftLoad load = shaftLoadOf(actuator);
+      const ShaftLoad load = engineLoadOf(actuator);
       if (!plant_ || load.inertia != plantInertia_ || rig.bodyValues != plantBodies_) {
-        plant_ = makePlant(rig, clock_.step());
+        plant_ = makeRunPlant(rig, clock_.step());
         plantInertia_ = load.inertia;
+        apparentInertia_ = plant_->apparentInertias().front();
         plantBodies_ = rig.bodyValues;
       }
       plant_->setFriction(0, load.friction.coulomb, load.friction.viscous);
       const JointState<double> start{joint_.initialPosition, joint_.initialVelocity};
-      return JointLane{{actuator, start, clock_.step()}, LoneJointTerms::of(*plant_), start};
+      return JointLane{{fittedToStep(actuator, apparentInertia_, clock_.step()), start, clock_.step()},
+                       LoneJointTerms::of(*plant_),
+                       start};
     } catch (const InputError&) {
       return std::nullopt;
     }
@@ -100,25 +108,49 @@ class LaneRunner {
     return results;
   }
 
+  /// One for all, unless their links differ.
+  [[nodiscard]] std::vector<CommandStream> streamsFor(const std::vector<JointLane>& lanes) const {
+    std::vector<Link> links(lanes.size());
+    std::transform(lanes.begin(), lanes.end(), links.begin(),
+                   [](const JointLane& lane) { return partsOf(lane.drive.actuator()).link; });
+    links.resize(std::count(links.begin(), links.end(), links.front()) == std::ssize(links) ? 1
+                                                                                            : links.size());
+    std::vector<CommandStream> streams;
+    streams.reserve(links.size());
+    for (const Link& link : links) {
+      streams.emplace_back(joint_.reference, clock_, lanes.front().drive.ticksPerPeriod(), link,
+                           NoiseSeeds{experiment_.seed, 0});
+    }
+    return streams;
+  }
+
   std::unique_ptr<LaneGroup> simulate(std::vector<JointLane>& lanes, std::span<Telemetry<double>> samples,
                                       std::span<Scorer> scorers) const {
     const FlushToZero flush;
-    CommandStream commands(joint_.reference, clock_, lanes.front().drive.ticksPerPeriod());
-    for (JointLane& lane : lanes) {
-      lane.drive.seed(experiment_.seed, 0);
-      lane.drive.command = commands.at(clock_.first);
-      lane.drive.control(0, lane.start);
+    std::vector<CommandStream> streams = streamsFor(lanes);
+    std::vector<Command<double>> commands(streams.size());
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+      JointDrive& drive = lanes[lane].drive;
+      drive.seed(experiment_.seed, 0);
+      drive.command = streams[lane % streams.size()].at(clock_.first);
+      drive.control(0, lanes[lane].start);
     }
     std::unique_ptr<LaneGroup> group = vectorEngines(path_).makeLanes(lanes);
     for (std::int64_t tick = clock_.first; tick <= clock_.last;) {
-      const Command<double>& command = commands.at(tick);
-      const std::int64_t stop =
-          std::min({clock_.last, scorers.front().nextTick(), commands.nextChange() - 1});
-      if (tick > clock_.first) {
-        group->advance(command, tick - clock_.first, stop + 1 - tick);
+      std::int64_t stop = std::min(clock_.last, scorers.front().nextTick());
+      for (std::size_t i = 0; i < streams.size(); ++i) {
+        commands[i] = streams[i].at(tick);
+        stop = std::min(stop, streams[i].nextChange() - 1);
+      }
+      if (const std::int64_t count = stop + 1 - tick; tick > clock_.first) {
+        commands.size() == 1 ? group->advance(commands.front(), tick - clock_.first, count)
+                             : group->advanceEach(commands, tick - clock_.first, count);
       }
       if (stop == scorers.front().nextTick()) {
-        group->report(command, samples);
+        group->report(commands.front(), samples);
+        for (std::size_t lane = 1; lane < commands.size(); ++lane) {
+          reportJoint(commands[lane], {samples[lane].position, samples[lane].velocity}, samples[lane]);
+        }
         std::for_each(scorers.begin(), scorers.end(), [](Scorer& scorer) { scorer.observe(); });
       }
       tick = stop + 1;
@@ -134,6 +166,7 @@ class LaneRunner {
   double rate_;
   std::optional<Plant> plant_;
   double plantInertia_ = 0.0;
+  double apparentInertia_ = 0.0;
   ParameterValues plantBodies_;
 };
 

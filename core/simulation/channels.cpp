@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/simulation/experiment.h"
 #include "core/simulation/outcome.h"
+#include "core/simulation/simulation.h"
 
 namespace twinbench {
 namespace {
@@ -18,9 +19,9 @@ std::vector<RunChannel> listChannels(const Experiment& experiment, bool ofAnyKin
   for (std::size_t index = 0; index < experiment.joints.size(); ++index) {
     const JointSetup& setup = experiment.joints[index];
     const JointInfo& joint = experiment.mechanism->joint(setup.name);
-    const bool motor = ofAnyKind || hasMotor(makeActuator(setup.actuatorKind, setup.parameters));
+    const ActuatorParameters actuator = actuatorOf(setup);
     for (const ChannelInfo& info : jointChannels) {
-      if (motor || !info.needsMotor) {
+      if (ofAnyKind || has(actuator, info.needs)) {
         channels.push_back({channelName(setup.name, info.name), std::string(info.unit.on(joint.motion)),
                             RunChannel::Source::Joint, index, info.member});
       }

@@ -6,23 +6,54 @@
 
 namespace twinbench {
 
-CommandStream::CommandStream(const Reference& reference, const Clock& clock, std::int64_t ticksPerPeriod)
+CommandStream::CommandStream(const Reference& reference, const Clock& clock, std::int64_t ticksPerPeriod,
+                             const Link& link, NoiseSeeds seeds)
     : clock_(clock),
       ticksPerPeriod_(ticksPerPeriod),
+      link_(link),
+      linkSeed_(static_cast<std::uint32_t>(seeds.other(3))),
+      resendPeriod_(reference.period),
       signals_{{{&reference.series[Quantity::Position], &Command<double>::position},
                 {&reference.series[Quantity::Velocity], &Command<double>::velocity},
                 {&reference.series[Quantity::Torque], &Command<double>::torque},
-                {&reference.enable, &Command<double>::enable}}} {
+                {&reference.enable, &Command<double>::enable},
+                {&reference.disturbance, &Command<double>::disturbance, false},
+                {&reference.load, &Command<double>::load, false}}} {
   for (Signal& signal : signals_) {
     signal.due = signal.series->empty() ? clock.last + 1 : clock.first;
   }
+}
+
+double CommandStream::arrivalOf(Signal& signal) const {
+  const std::vector<double>& times = signal.series->time;
+  if (!signal.linked || link_ == Link()) {
+    return times[signal.next];
+  }
+  // Each draw, from 0 to 1, depends only on when the command was sent.
+  const auto draw = [&](double sent, std::uint32_t which) {
+    return noiseState(linkSeed_ + which,
+                      static_cast<std::uint32_t>(std::llround(sent * 1e6) % 4'294'967'291)) /
+           noiseModulus;
+  };
+  double sent = times[signal.next];
+  while (draw(sent, 0) < link_.loss) {
+    const bool last = signal.next + 1 == times.size();
+    sent = resendPeriod_ > 0 ? sent + resendPeriod_ : unlimited;
+    if (last && std::isinf(sent)) {
+      return unlimited;
+    }
+    if (!last && sent > times[signal.next + 1] - timeTolerance) {
+      sent = times[++signal.next];
+    }
+  }
+  return sent + link_.delay + link_.jitter * draw(sent, 1);
 }
 
 void CommandStream::schedule(Signal& signal) const {
   signal.due = clock_.last + 1;
   if (signal.next < signal.series->size()) {
     const double ticks =
-        (signal.series->time[signal.next] + timeTolerance) * clock_.rate - static_cast<double>(clock_.first);
+        (arrivalOf(signal) + timeTolerance) * clock_.rate - static_cast<double>(clock_.first);
     const double periods =
         std::clamp(ticks / static_cast<double>(ticksPerPeriod_) + 0.5, 0.0, static_cast<double>(signal.due));
     signal.due = clock_.first + static_cast<std::int64_t>(periods) * ticksPerPeriod_;

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 
+#include "core/actuator/link.h"
+#include "core/actuator/noise.h"
 #include "core/actuator/signals.h"
 #include "core/simulation/clock.h"
 #include "core/trajectory/reference.h"
@@ -11,10 +13,14 @@ namespace twinbench {
 
 /// Plays a reference to a firmware. Each sample takes effect at the firmware's nearest tick, or the later of
 /// two, and is held until the next. The first is also held until it is due.
+///
+/// The link makes samples late, or loses them, alike for all signals that are sent at one time. Samples stay
+/// in order. The disturbance and the load do not pass through it.
 class CommandStream {
  public:
   /// `reference` must outlive this.
-  CommandStream(const Reference& reference, const Clock& clock, std::int64_t ticksPerPeriod);
+  CommandStream(const Reference& reference, const Clock& clock, std::int64_t ticksPerPeriod,
+                const Link& link = {}, NoiseSeeds seeds = {});
 
   /// `tick` never decreases from call to call.
   const Command<double>& at(std::int64_t tick) {
@@ -31,16 +37,22 @@ class CommandStream {
   struct Signal {
     const Series* series;
     double Command<double>::*member;
+    bool linked = true;
     std::size_t next = 0;
     std::int64_t due = 0;  ///< The tick of the next sample.
   };
 
   void takeSamplesUpTo(std::int64_t tick);
   void schedule(Signal& signal) const;
+  /// When the signal's next sample arrives. It moves on past those that never do.
+  double arrivalOf(Signal& signal) const;
 
   Clock clock_;
   std::int64_t ticksPerPeriod_;
-  std::array<Signal, 4> signals_;
+  Link link_;
+  std::uint32_t linkSeed_;
+  double resendPeriod_;
+  std::array<Signal, 6> signals_;
   Command<double> command_{0, 0, 0, 1};
   std::int64_t nextChange_ = 0;
 };

@@ -58,7 +58,11 @@ Obstacle obstacleToMultiRate(const Experiment& experiment) {
   plant.rigidBodyTerms(inertia, forces);
   for (std::size_t index = 0; index < count; ++index) {
     const JointSetup& joint = experiment.joints[index];
-    const ActuatorParameters actuator = makeActuator(joint.actuatorKind, joint.parameters);
+    const ActuatorParameters actuator = actuatorOf(joint);
+    if (hasEffects(actuator)) {
+      return fmt::format("{} has a kind of actuator, or an effect, that the multi-rate engine lacks",
+                         joint.name);
+    }
     const std::vector<double>& enable = joint.reference.enable.value;
     if (joint.actuatorKind != first.actuatorKind || firmwareRateOf(actuator) != rate) {
       return "the actuators differ in kind or firmware rate";

@@ -8,16 +8,42 @@
 #include "core/simulation/channels.h"
 
 namespace twinbench {
+namespace {
 
-Plant makePlant(const Experiment& experiment, double step) {
+Plant plantWith(const Experiment& experiment, double step, ShaftLoad (*loadOf)(const ActuatorParameters&)) {
   std::vector<DrivenJoint> joints;
   joints.reserve(experiment.joints.size());
   for (const JointSetup& joint : experiment.joints) {
-    const ShaftLoad load = shaftLoadOf(makeActuator(joint.actuatorKind, joint.parameters));
+    const ShaftLoad load = loadOf(actuatorOf(joint));
     joints.push_back({experiment.mechanism->joint(joint.name), load.inertia, load.friction.coulomb,
                       load.friction.viscous, joint.initialPosition, joint.initialVelocity});
   }
   return {*experiment.mechanism, experiment.bodyValues, joints, step, experiment.fittings};
+}
+
+}  // namespace
+
+ActuatorParameters actuatorOf(const JointSetup& joint) {
+  return actuatorOf(joint, joint.parameters);
+}
+
+ActuatorParameters actuatorOf(const JointSetup& joint, const ParameterValues& values) {
+  const ActuatorParameters actuator = makeActuator(joint.actuatorKind, values);
+  return joint.reference.disturbance.empty() && joint.reference.load.empty() ? actuator
+                                                                             : withEffects(actuator);
+}
+
+ShaftLoad engineLoadOf(const ActuatorParameters& actuator) {
+  const ServoParts parts = partsOf(actuator);
+  return parts.isLoose() ? ShaftLoad() : parts.shaftLoad();
+}
+
+Plant makePlant(const Experiment& experiment, double step) {
+  return plantWith(experiment, step, shaftLoadOf);
+}
+
+Plant makeRunPlant(const Experiment& experiment, double step) {
+  return plantWith(experiment, step, engineLoadOf);
 }
 
 Simulation::Simulation(const Experiment& experiment, EngineKind engine, VectorPath path)
@@ -26,21 +52,31 @@ Simulation::Simulation(const Experiment& experiment, EngineKind engine, VectorPa
       tick_(clock_.first),
       choice_(chooseEngine(experiment, engine)),
       path_(path),
-      plant_(makePlant(experiment, clock_.step())),
+      plant_(makeRunPlant(experiment, clock_.step())),
+      inertias_(plant_.apparentInertias()),
       samples_(experiment.joints.size()),
       scorer_(experiment, clock_, samples_),
       recorder_(clock_, experiment.recordRate) {
   for (const JointSetup& joint : experiment.joints) {
-    drives_.emplace_back(makeActuator(joint.actuatorKind, joint.parameters),
+    const NoiseSeeds seeds{experiment.seed, static_cast<std::uint32_t>(drives_.size())};
+    drives_.emplace_back(fittedActuator(drives_.size(), joint.parameters),
                          JointState<double>{joint.initialPosition, joint.initialVelocity}, clock_.step());
-    drives_.back().seed(experiment.seed, static_cast<std::uint32_t>(drives_.size() - 1));
-    commands_.emplace_back(joint.reference, clock_, drives_.back().ticksPerPeriod());
+    drives_.back().seed(seeds.seed, seeds.stream);
+    commands_.emplace_back(joint.reference, clock_, drives_.back().ticksPerPeriod(),
+                           partsOf(drives_.back().actuator()).link, seeds);
     values_.push_back(joint.parameters);
   }
   if (experiment.fittings.tool) {
     tracker_.emplace(experiment, clock_);
   }
   declareChannels();
+}
+
+ActuatorParameters Simulation::fittedActuator(std::size_t joint, const ParameterValues& values) const {
+  const JointSetup& setup = experiment_.joints[joint];
+  return locateErrors("joint " + setup.name, [&] {
+    return fittedToStep(actuatorOf(setup, values), inertias_[joint], clock_.step());
+  });
 }
 
 void Simulation::declareChannels() {
@@ -145,9 +181,11 @@ void Simulation::edit(const std::string& joint, const std::string& path, double 
   if (info == nullptr || info->is(FixedInRun) || !info->range.contains(value)) {
     throw InputError(fmt::format("{}: {} cannot become {:g} during a run", joint, path, value));
   }
-  values_[index][path] = value;
-  drives_[index].retune(makeActuator(kind, values_[index]));
-  const Friction friction = shaftLoadOf(drives_[index].actuator()).friction;
+  ParameterValues values = values_[index];
+  values[path] = value;
+  drives_[index].retune(fittedActuator(index, values));
+  values_[index] = std::move(values);
+  const Friction friction = engineLoadOf(drives_[index].actuator()).friction;
   plant_.setFriction(index, friction.coulomb, friction.viscous);
   engine_.reset();
   edits_.push_back({tick_, clock_.timeOf(tick_), joint, path, value});

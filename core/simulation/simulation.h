@@ -17,8 +17,18 @@
 
 namespace twinbench {
 
-/// The experiment's mechanism, in its initial state and with its actuators' inertia and friction.
+/// The joint's actuator, with a kernel that takes the joint's disturbance and load. Throws InputError.
+ActuatorParameters actuatorOf(const JointSetup& joint);
+ActuatorParameters actuatorOf(const JointSetup& joint, const ParameterValues& values);
+
+/// What the engine is to apply: nothing if the drivetrain is loose, since the kernel then has it.
+ShaftLoad engineLoadOf(const ActuatorParameters& actuator);
+
+/// The experiment's mechanism, in its initial state and with its actuators' inertia and friction, as if every
+/// drivetrain were rigid.
 Plant makePlant(const Experiment& experiment, double step);
+/// The same with `engineLoadOf` each actuator, for a run.
+Plant makeRunPlant(const Experiment& experiment, double step);
 
 /// One run. It lets an engine go from one tick that matters to the next: where a command changes, or a sample
 /// is recorded or scored. If a fast engine meets a joint limit, `exact` goes on from there.
@@ -52,6 +62,7 @@ class Simulation {
   [[nodiscard]] RunOutcome outcome() const;
 
  private:
+  [[nodiscard]] ActuatorParameters fittedActuator(std::size_t joint, const ParameterValues& values) const;
   void declareChannels();
   void advanceTo(std::int64_t stop);
   void explainStop();
@@ -64,6 +75,7 @@ class Simulation {
   EngineChoice choice_;
   VectorPath path_;
   Plant plant_;
+  std::vector<double> inertias_;  ///< That the joints show at the start.
   std::vector<JointDrive> drives_;
   std::vector<CommandStream> commands_;
   std::vector<ParameterValues> values_;  ///< Of each drive, with the edits.

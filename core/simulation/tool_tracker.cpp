@@ -7,6 +7,7 @@
 #include "core/accuracy/assess.h"
 #include "core/accuracy/findings.h"
 #include "core/accuracy/rigid_fit.h"
+#include "core/actuator/actuator.h"
 #include "core/actuator/parameter_set.h"
 #include "core/base/text.h"
 #include "core/task/task_plan.h"
@@ -117,7 +118,13 @@ Assessment ToolTracker::assess(Warnings& warnings) const {
   if (plan.cube) {
     conditions.push_back(describeNoise(experiment_));
     conditions.emplace_back(
-        "Links and gears are rigid, exact and at one temperature, so every error is the servos'.");
+        std::any_of(experiment_.joints.begin(), experiment_.joints.end(),
+                    [](const JointSetup& joint) {
+                      return hasEffects(makeActuator(joint.actuatorKind, joint.parameters));
+                    })
+            ? "Links are rigid and exact, so every error is the actuators', with the effects that they are "
+              "given."
+            : "Links and gears are rigid, exact and at one temperature, so every error is the servos'.");
   }
   assessment.conditions = conditions;
   return assessment;

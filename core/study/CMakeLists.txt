@@ -1,4 +1,4 @@
 twinbench_library(study
-  SOURCES demand.cpp gain_suggestion.cpp gravity_load.cpp joint_analysis.cpp tolerances.cpp
+  SOURCES datasheet.cpp datasheet_checks.cpp datasheet_form.cpp demand.cpp gain_suggestion.cpp gravity_load.cpp joint_analysis.cpp overheating.cpp stability.cpp tolerances.cpp
   PUBLIC twinbench::simulation
   PRIVATE Eigen3::Eigen)

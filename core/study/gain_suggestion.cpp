@@ -18,10 +18,10 @@ struct Design {
 };
 
 /// Each rule has one speed w, in rad/s. Its divisor is where the closed loop's gain falls to 1/√2, over w.
-Design designFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
+Design torqueDesignFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
   const double corner = 2 * std::numbers::pi * bandwidth;
   const ControlMode mode = modeOf(actuator);
-  const bool cascade = std::holds_alternative<PmsmParameters>(actuator);
+  const bool cascade = !isBaseline(actuator) && !std::holds_alternative<DcServoParameters>(actuator);
   if (mode == ControlMode::Torque) {
     return {};
   }
@@ -44,13 +44,30 @@ Design designFor(const ActuatorParameters& actuator, double inertia, double band
   return {{{"control.stiffness", inertia * w * w}, {"control.damping", 2 * inertia * w}}, 2 * inertia * w};
 }
 
+/// A servo that sets its duty cycle has some damping already, from its back-EMF.
+Design designFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
+  Design design = torqueDesignFor(actuator, inertia, bandwidth);
+  if (const auto* servo = std::get_if<DcServoParameters>(&actuator);
+      servo != nullptr && !design.values.empty()) {
+    const double own = std::pow(servo->torqueConstant(), 2) / servo->motor.resistance;
+    const bool holds = design.values.contains("control.stiffness");
+    // A speed loop's zero cancels the motor's pole.
+    const double stiffness = holds ? design.values["control.stiffness"] : own * design.damping / inertia;
+    design.damping = holds ? std::max(design.damping - own, 0.0) : design.damping;
+    design.values = {{"control.duty_kp", stiffness / servo->dutyTorque()},
+                     {"control.duty_kd", design.damping / servo->dutyTorque()}};
+  }
+  for (auto& [path, value] : design.values) {
+    value = parseNumber(fmt::format("{:.3g}", value)).value_or(value);
+  }
+  return design;
+}
+
 /// The lags between the joint's speed and the torque that answers it, added up, in s.
 double lagOf(const ActuatorParameters& actuator) {
-  const double period = 1 / firmwareRateOf(actuator);
-  const auto* twin = std::get_if<PmsmParameters>(&actuator);
-  return twin == nullptr ? period / 2
-                         : period + (1 / twin->drive.currentBandwidth + 1 / twin->control.velocityFilter) /
-                                        (2 * std::numbers::pi);
+  const ServoParts parts = partsOf(actuator);
+  return (isBaseline(actuator) ? 0.5 : 1.0) / parts.outerRate() + torqueLagOf(actuator) +
+         parts.sensor.latency + 1 / (2 * std::numbers::pi * parts.control.velocityFilter);
 }
 
 /// The largest eigenvalue of M⁻¹·diag(weights), by power iteration.
@@ -65,6 +82,10 @@ double fastestMode(const Eigen::MatrixXd& inertia, const Eigen::VectorXd& weight
 
 }  // namespace
 
+ParameterValues gainsFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
+  return designFor(actuator, inertia, bandwidth).values;
+}
+
 GainSuggestion suggestGains(const Experiment& experiment, double bandwidth) {
   static_cast<void>(bandwidthRange.check(bandwidth, "Hz"));
   const auto count = static_cast<Eigen::Index>(experiment.joints.size());
@@ -78,9 +99,9 @@ GainSuggestion suggestGains(const Experiment& experiment, double bandwidth) {
   for (Eigen::Index index = 0; index < count; ++index) {
     const JointSetup& joint = experiment.joints[index];
     const ActuatorParameters actuator = makeActuator(joint.actuatorKind, joint.parameters);
-    Design design = designFor(actuator, inertia(index, index), bandwidth);
-    for (auto& [path, value] : design.values) {
-      value = parseNumber(fmt::format("{:.3g}", value)).value_or(value);
+    const Design design = designFor(actuator, inertia(index, index), bandwidth);
+    if (const ServoParts parts = partsOf(actuator); parts.isLoose() || isCylinder(actuator)) {
+      suggestion.warnings.push_back(joint.name + ": these gains know nothing of its springs, play or fluid.");
     }
     if (design.values.empty()) {
       suggestion.warnings.push_back(joint.name + " is in torque mode, which has no gains.");

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/actuator/actuator.h"
 #include "core/simulation/experiment.h"
 
 namespace twinbench {
@@ -20,6 +21,9 @@ struct GainSuggestion {
 };
 
 inline constexpr Range bandwidthRange = atLeast(0.01).upTo(1000);
+
+/// For one actuator on `inertia`, which includes its rotor's.
+ParameterValues gainsFor(const ActuatorParameters& actuator, double inertia, double bandwidth);
 
 /// Gains with which each joint follows a small sine at `bandwidth` Hz with 71% of its amplitude. A joint's
 /// inertia is the one that it has in the initial pose, with the other joints held. docs/models.md gives the

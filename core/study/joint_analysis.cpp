@@ -23,16 +23,15 @@ std::optional<Duty> dutyOf(const JointSetup& joint, const Signal& speed, const S
   const ActuatorParameters actuator = makeActuator(joint.actuatorKind, joint.parameters);
   Duty duty;
   double squares = 0.0;
-  double hardest = 0.0;
+  double leastRoom = unlimited;
   for (std::size_t i = 0; i < torque.value.size(); ++i) {
     if (window.contains(torque.time[i])) {
       const double size = std::abs(duty.torque.emplace_back(torque.value[i]));
       const bool sameClock = speed.time.data() == torque.time.data();
       const double at = duty.speed.emplace_back(
           sameClock ? speed.value[i] : interpolate(speed.time, speed.value, torque.time[i]));
-      // At the top speed nothing is available, and a ratio would have no end.
-      const double available = torqueAvailable(actuator, torque.value[i] < 0 ? -at : at);
-      hardest = std::max(hardest, size / std::max(available, 0.01 * stallTorqueOf(actuator)));
+      leastRoom = std::min({leastRoom, torqueAvailable(actuator, at) - torque.value[i],
+                            torqueAvailable(actuator, -at) + torque.value[i]});
       duty.peakTorque = std::max(duty.peakTorque, size);
       squares += size * size;
     }
@@ -41,8 +40,9 @@ std::optional<Duty> dutyOf(const JointSetup& joint, const Signal& speed, const S
     return std::nullopt;
   }
   duty.rmsTorque = std::sqrt(squares / static_cast<double>(duty.torque.size()));
-  if (std::isfinite(stallTorqueOf(actuator))) {
-    duty.peakMargin = 1 - hardest;
+  // Not as a share of what is available at that speed, which tends to zero at the top speed.
+  if (const double stall = stallTorqueOf(actuator); std::isfinite(stall) && stall > 0) {
+    duty.peakMargin = leastRoom / stall;
   }
   if (const double rating = continuousTorqueOf(actuator); std::isfinite(rating)) {
     duty.rmsMargin = 1 - duty.rmsTorque / rating;
@@ -64,9 +64,29 @@ JointAnalysis analyse(const JointSetup& joint, const PerQuantity<Signal>& signal
   const Quantity quantity = commandedAt(joint);
   const Series& reference = joint.reference.series[quantity];
   const auto& [time, value] = signals[quantity];
-  return {quantity, stepResponses(reference, time, value, window),
-          frequencyResponse(reference, time, value, window, highestFrequencyOf(reference)),
-          dutyOf(joint, signals[Quantity::Velocity], signals[Quantity::Torque], window)};
+  JointAnalysis analysis{
+      .quantity = quantity,
+      .response = frequencyResponse(reference, time, value, window, highestFrequencyOf(reference)),
+      .duty = dutyOf(joint, signals[Quantity::Velocity], signals[Quantity::Torque], window)};
+  analysis.steps = stepResponses(reference, time, value, window, &analysis.whyNoStep);
+  return analysis;
+}
+
+std::optional<Overheating> heatOfRepeats(const JointSetup& joint, const Trace& trace,
+                                         const TimeWindow& window) {
+  const Heat heat = partsOf(makeActuator(joint.actuatorKind, joint.parameters)).heat;
+  const Channel* loss = trace.find(channelName(joint.name, "winding_loss"));
+  const Channel* temperature = trace.find(channelName(joint.name, "winding_temperature"));
+  const std::vector<double>& time = trace.time();
+  const auto first = std::lower_bound(time.begin(), time.end(), window.from - timeTolerance);
+  const auto count = std::upper_bound(first, time.end(), window.to + timeTolerance) - first;
+  if (!heat.isOn() || loss == nullptr || temperature == nullptr || count < 2) {
+    return std::nullopt;
+  }
+  const auto within = [&](const std::vector<double>& values) {
+    return std::span(values).subspan(first - time.begin(), count);
+  };
+  return repeatCycle(heat, within(time), within(loss->values), within(temperature->values));
 }
 
 }  // namespace
@@ -80,7 +100,11 @@ JointAnalysis analyseRun(const Experiment& experiment, std::size_t joint, const 
       signals[quantity] = {trace.time(), channel->values};
     }
   }
-  return analyse(setup, signals, window);
+  JointAnalysis analysis = analyse(setup, signals, window);
+  if (analysis.duty) {
+    analysis.duty->repeated = heatOfRepeats(setup, trace, window);
+  }
+  return analysis;
 }
 
 JointAnalysis analyseRecording(const Experiment& experiment, std::size_t joint, const TimeWindow& window) {

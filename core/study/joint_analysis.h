@@ -4,6 +4,7 @@
 #include "core/analysis/step_response.h"
 #include "core/base/trace.h"
 #include "core/simulation/experiment.h"
+#include "core/study/overheating.h"
 
 namespace twinbench {
 
@@ -13,8 +14,10 @@ struct Duty {
   std::vector<double> torque;
   double peakTorque = 0.0;
   double rmsTorque = 0.0;
-  std::optional<double> peakMargin;  ///< The least, against the torque available at each sample's speed.
-  std::optional<double> rmsMargin;   ///< None if the actuator has no rating.
+  /// The least torque that was left at a sample's speed, as a share of the stall torque.
+  std::optional<double> peakMargin;
+  std::optional<double> rmsMargin;      ///< None if the actuator has no rating.
+  std::optional<Overheating> repeated;  ///< If it has heat, and that was recorded.
 };
 
 /// What a run, or a recording, shows of one joint. A part is empty if a channel that it needs is not there.
@@ -23,6 +26,7 @@ struct JointAnalysis {
   std::vector<StepResponse> steps;
   FrequencyResponse response;
   std::optional<Duty> duty;
+  std::string whyNoStep;  ///< A clause with the reason and advice, if there is none.
 };
 
 /// `trace` is of a run of `experiment`.

@@ -67,14 +67,15 @@ Values valuesIn(const JointAnalysis& analysis, const Metric& metric) {
   return values;
 }
 
-std::string reasonForNone(const Metric& metric, const Values& values) {
+std::string reasonForNone(const Metric& metric, const JointAnalysis& analysis) {
   switch (metric.group) {
     case MetricGroup::Error:
       return "it has no recording there";
     case MetricGroup::Step:
-      return values.empty() ? "the recorded channels show no step" : "a step does not settle";
+      return analysis.steps.empty() ? "there is no step, since " + analysis.whyNoStep
+                                    : "a step does not settle";
     case MetricGroup::Frequency:
-      return "the response does not show one";
+      return analysis.response.whyNoBandwidth;
     case MetricGroup::Duty:
       return "it needs the actuator's limit, and recorded velocity and torque";
     default:
@@ -91,16 +92,17 @@ Check checkOne(const Tolerance& tolerance, const Experiment& experiment, const R
   }
   const Metric& metric = metricNamed(tolerance.metric);
   Values values;
+  JointAnalysis analysis;
   if (metric.group == MetricGroup::Error || metric.group == MetricGroup::Accuracy) {
     values = metric.group == MetricGroup::Error ? errorsOf(tolerance, outcome)
                                                 : figuresOf(tolerance, outcome.accuracy);
   } else {
-    values = valuesIn(analyseRun(experiment, experiment.jointIndex(tolerance.subject), trace,
-                                 windowOf(tolerance, experiment)),
-                      metric);
+    analysis = analyseRun(experiment, experiment.jointIndex(tolerance.subject), trace,
+                          windowOf(tolerance, experiment));
+    values = valuesIn(analysis, metric);
   }
   if (values.empty() || std::count(values.begin(), values.end(), std::nullopt) > 0) {
-    check.reason = reasonForNone(metric, values);
+    check.reason = reasonForNone(metric, analysis);
     return check;
   }
   const auto room = [&](const std::optional<double>& value) {

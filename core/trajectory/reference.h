@@ -11,6 +11,9 @@ namespace twinbench {
 struct Reference {
   PerQuantity<Series> series;
   Series enable;
+  Series disturbance;   ///< Added to the demanded torque.
+  Series load;          ///< On the joint, from outside.
+  double period = 0.0;  ///< s after which a value that has not changed is sent again; 0 if it never is.
 };
 
 }  // namespace twinbench

@@ -180,7 +180,7 @@ class ExperimentReader {
 
   void readJoint(const TomlNode& table) {
     table.allowOnly({"name", "actuator", "initial_position", "initial_velocity", "reference", "measured",
-                     "parameters", "state"});
+                     "parameters", "state", "disturbance", "load", "enable"});
     const TomlNode& name = table.at("name");
     JointSpec joint{.name = name.text(), .actuator = table.at("actuator").text()};
     refuseTwice(name);
@@ -201,10 +201,13 @@ class ExperimentReader {
     if (table.find("reference") != nullptr || !bundle_.spec.fittings.tool) {
       joint.reference = readReference(table.at("reference"), context.motion);
     }
-    if (std::holds_alternative<RecordingUse>(joint.reference)) {
-      loadRecording(table.at("reference").at("file"));
-    }
     loadPlayed(table.find("reference"));
+    for (std::size_t i = 0; i < jointInputNames.size(); ++i) {
+      if (const TomlNode* input = table.find(jointInputNames[i])) {
+        joint.inputs[i] = readReference(*input, context.motion);
+        loadPlayed(input);
+      }
+    }
     if (const TomlNode* measured = table.find("measured")) {
       joint.measured = readMeasured(*measured, context.motion);
       loadRecording(measured->at("file"));
@@ -223,8 +226,11 @@ class ExperimentReader {
     bundle_.parameterSets[name] = readParameterSet(file->bytes(), name, context);
   }
 
-  /// What the reference's segments play, if it is there and has any.
+  /// What the reference or its segments play, if it is there.
   void loadPlayed(const TomlNode* reference) {
+    if (const TomlNode* file = reference != nullptr ? reference->find("file") : nullptr) {
+      loadRecording(*file);
+    }
     if (const TomlNode* segments = reference != nullptr ? reference->find("segments") : nullptr) {
       for (const TomlNode& segment : segments->items()) {
         if (const TomlNode* file = segment.find("file")) {

@@ -32,6 +32,12 @@ struct GeneratedReference {
   std::vector<RecordingUse> recordings;  ///< That its segments play.
 };
 
+using ReferenceSpec = std::variant<GeneratedReference, RecordingUse>;
+
+/// What else can be fed to a joint, in the forms of a reference.
+enum class JointInput { Disturbance, Load, Enable };
+inline constexpr std::array<std::string_view, 3> jointInputNames{"disturbance", "load", "enable"};
+
 struct JointSpec {
   std::string name;
   std::string actuator;  ///< A catalogue name or a file.
@@ -40,6 +46,7 @@ struct JointSpec {
   std::optional<double> initialVelocity;
   std::variant<GeneratedReference, RecordingUse> reference;
   std::optional<RecordingUse> measured;
+  std::array<std::optional<ReferenceSpec>, jointInputNames.size()> inputs;
 
   /// With none, as when `reference` is left at its default, it follows the tool's program or holds its
   /// position.
@@ -86,11 +93,17 @@ auto recordingUsesIn(Spec& spec) {
       uses.push_back(&use);
     }
   };
+  const auto addOf = [&](auto& reference) {
+    uses.push_back(std::get_if<RecordingUse>(&reference));
+    if (auto* generated = std::get_if<GeneratedReference>(&reference)) {
+      addAll(generated->recordings);
+    }
+  };
   for (auto& joint : spec.joints) {
     uses.push_back(joint.measured ? &*joint.measured : nullptr);
-    uses.push_back(std::get_if<RecordingUse>(&joint.reference));
-    if (auto* generated = std::get_if<GeneratedReference>(&joint.reference)) {
-      addAll(generated->recordings);
+    addOf(joint.reference);
+    for (auto& input : joint.inputs) {
+      input ? addOf(*input) : void();
     }
   }
   std::for_each(spec.toolRecordings.begin(), spec.toolRecordings.end(), addAll);

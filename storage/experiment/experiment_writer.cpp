@@ -73,11 +73,19 @@ std::string jointText(const ExperimentBundle& bundle, const JointSpec& joint) {
   table.text("actuator", joint.actuator);
   table.number("initial_position", joint.initialPosition);
   table.number("initial_velocity", joint.initialVelocity);
-  const auto* recorded = std::get_if<RecordingUse>(&joint.reference);
+  const auto add = [&](std::string_view key, const ReferenceSpec& reference) {
+    const auto* recorded = std::get_if<RecordingUse>(&reference);
+    table.raw(key, recorded != nullptr
+                       ? recordingText(*recorded, "recorded")
+                       : generatedText(std::get<GeneratedReference>(reference), bundle.motionOf(joint)));
+  };
   if (joint.hasOwnReference()) {
-    table.raw("reference", recorded != nullptr ? recordingText(*recorded, "recorded")
-                                               : generatedText(std::get<GeneratedReference>(joint.reference),
-                                                               bundle.motionOf(joint)));
+    add("reference", joint.reference);
+  }
+  for (std::size_t i = 0; i < joint.inputs.size(); ++i) {
+    if (joint.inputs[i]) {
+      add(jointInputNames[i], *joint.inputs[i]);
+    }
   }
   if (joint.measured) {
     table.raw("measured", writeMeasured(*joint.measured));

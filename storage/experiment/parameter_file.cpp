@@ -11,6 +11,8 @@
 namespace twinbench {
 namespace {
 
+constexpr std::array<std::string_view, 2> motionNames{"rotary", "linear"};
+
 void addValue(ParameterValues& values, const TomlNode& leaf, const std::string& path, std::string_view kind,
               const ParameterContext& context) {
   const ParameterInfo* info = locateErrors(leaf.place(), [&] { return &parameterAt(path, kind, context); });
@@ -50,15 +52,23 @@ ParameterValues readValues(const TomlNode& table, std::string_view kind, const P
 }
 
 ParameterSet readParameterSet(std::string_view bytes, const std::string& file,
-                              const ParameterContext& context) {
+                              const ParameterContext& place) {
   const TomlNode top = TomlNode::parse(bytes, file);
+  ParameterContext context = place;
   ParameterSet set{.name = top.textOr("name", stemOf(file)),
                    .kind = top.textOr("kind", actuatorKinds().front()),
                    .notes = top.textOr("notes", "")};
   if (const TomlNode* kind = top.find("kind")) {
     locateErrors(kind->place(), [&] { static_cast<void>(parametersOf(set.kind)); });
   }
-  const std::vector<std::string> ownKeys{"name", "kind", "notes"};
+  if (const TomlNode* motion = top.find("motion")) {
+    set.motion = context.motion = static_cast<Motion>(motion->choice(motionNames));
+    if (place.mechanism != nullptr && place.motion != context.motion) {
+      motion->fail(place.motion == Motion::Rotary ? "this actuator is for a slide, and the joint is a hinge"
+                                                  : "this actuator is for a hinge, and the joint is a slide");
+    }
+  }
+  const std::vector<std::string> ownKeys{"name", "kind", "notes", "motion"};
   for (const TomlNode* leaf : top.leaves()) {
     const std::string& key = leaf->key();
     const std::optional<std::string> ownKey = nearestWord(key, ownKeys);
@@ -82,6 +92,9 @@ ParameterSet readParameterSet(std::string_view bytes, const std::string& file,
 
 std::string writeParameterSet(const ParameterSet& set) {
   std::string text = fmt::format("name = {}\nkind = {}\n", tomlString(set.name), tomlString(set.kind));
+  if (set.motion) {
+    text += fmt::format("motion = \"{}\"\n", motionNames.at(static_cast<std::size_t>(*set.motion)));
+  }
   if (!set.notes.empty()) {
     text += fmt::format("notes = {}\n", tomlString(set.notes));
   }

@@ -12,7 +12,9 @@
 #include "core/simulation/channels.h"
 #include "core/simulation/clock.h"
 #include "core/study/gravity_load.h"
+#include "core/study/stability.h"
 #include "core/study/tolerances.h"
+#include "storage/experiment/resolve_actuators.h"
 #include "storage/experiment/resolve_recording.h"
 #include "storage/experiment/resolve_robot.h"
 
@@ -126,6 +128,7 @@ class Resolver {
       }
       warnOfScale(experiment_.joints[i], bundle_.motionOf(spec.joints[i]), experiment_.warnings);
     }
+    resolveInputs(bundle_, experiment_);
     for (const std::string& channel : simulation_.channels) {
       locateErrors("simulation.channels", [&] { checkChannelName(experiment_, channel); });
     }
@@ -135,6 +138,8 @@ class Resolver {
     static_cast<void>(Clock::of(experiment_));
     checkBodyValues(experiment_.mechanism->model(), experiment_.bodyValues);
     addUnique(experiment_.warnings, gravityWarnings(experiment_));
+    checkActuators(experiment_);
+    addUnique(experiment_.warnings, stabilityWarnings(experiment_));
     return std::move(experiment_);
   }
 

@@ -110,8 +110,8 @@ class DesignTest : public QObject {
     typeInCell(bench, 4, 1, "1500 ms");
     bench.trigger("add.chirp");
     CHECK_NEAR(segmentsIn(bench).segments.at(3).to, 0.5235988, 1e-7);
-    QCOMPARE(segmentsIn(bench).duration(), 9.5);
-    QCOMPARE(bench.workspace.runs.shown().back().trace->time().back(), 9.5);  // The preview has followed.
+    QCOMPARE(segmentsIn(bench).duration(), 24.5);
+    QCOMPARE(bench.workspace.runs.shown().back().trace->time().back(), 24.5);  // The preview has followed.
     CHECK_CONTAINS(bench.label("demand"), "first at 2.99 s");
     bench.click("exportReference");
     bench.giveFile(home.path("reference"));
@@ -192,6 +192,28 @@ class DesignTest : public QObject {
     const Experiment& experiment = bench.workspace.document.experiment()->resolved;
     QCOMPARE(experiment.end, 3.0);
     CHECK_NEAR(experiment.joints[0].reference.series[Quantity::Position].value.back(), 1.5707963, 1e-7);
+  }
+
+  void anEffectAndALoadAreSetWithoutAFile() {
+    const Scratch home;
+    useHome(home);
+    Workbench bench;
+    bench.trigger("template.steps");
+    bench.choose("mover", "Load");
+    bench.trigger("add.step");
+    typeInCell(bench, 2, 2, "-3 N*m");
+    bench.type("filter", "heat");
+    bench.type("heat.winding_resistance", "20 K/W");
+    bench.run();
+    bench.photograph("design-load");
+    const std::shared_ptr<const Trace> trace = bench.workspace.runs.shown().back().trace;
+    CHECK_NEAR(trace->find("hinge.output_torque")->values.back(), 3, 0.05);
+    QVERIFY(trace->find("hinge.winding_temperature")->values.back() > 30);
+    bench.trigger("runDcmotor");
+    CHECK_CONTAINS(bench.workspace.runs.records().back().label, "MuJoCo dcmotor");
+    bench.type("filter", "fri");
+    bench.openTab("Envelope");
+    bench.photograph("design-heat");
   }
 
   void aToolsMotionIsDrawnAxisByAxis() {

@@ -2,6 +2,7 @@
 #include <QListWidget>
 #include <QPushButton>
 
+#include "core/study/tolerances.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -151,6 +152,28 @@ class PreviewTest : public QObject {
       QVERIFY(frontCurve(bench).time->size() > 300'000 && frontCurve(bench).time->size() < 301'000);
       QCOMPARE(bench.workspace.document.project()->sampleCount(1), 600'001);
     }
+  }
+
+  void aStoredRunKeepsItsOwnLimitsAndAMissingFigureIsExplained() {
+    const Scratch home;
+    useHome(home);
+    Workbench bench;
+    bench.trigger("template.duty-cycle");
+    bench.run();
+    bench.openTab("Envelope");
+    bench.settle();
+    const RunRecord run = bench.workspace.runs.records().back();
+    bench.workspace.document.edit("Limit", [](ExperimentBundle& bundle) {
+      bundle.spec.joints[0].overrides["drive.current_limit"] = 0.8;
+    });
+    bench.settle();
+    CHECK_CONTAINS(bench.rows("envelopeTable"), describe(run.outcome.checks.at(0)).value);
+    CHECK_CONTAINS(bench.label("envelopeLegend"), "in #" + std::to_string(run.id));
+    bench.photograph("preview-limits");
+    bench.openTab("Frequency");
+    bench.settle();
+    CHECK_CONTAINS(bench.label("frequencyLegend"), "too few frequencies");
+    bench.photograph("preview-no-bandwidth");
   }
 };
 

@@ -9,7 +9,11 @@ class SliderScaleTest : public QObject {
 
  private slots:
   void everySliderRisesThroughAllowedValuesAndReachesItsBase() {
-    for (const ParameterInfo& info : parametersOf("pmsm")) {
+    std::vector<ParameterInfo> all;
+    for (const std::string& kind : actuatorKinds()) {
+      all.insert(all.end(), parametersOf(kind).begin(), parametersOf(kind).end());
+    }
+    for (const ParameterInfo& info : all) {
       for (const double base : {info.defaultValue, info.range.wholeOnly ? 7 : 1.2345 * info.typical}) {
         if (!info.choices.empty() || !info.range.contains(base)) {
           continue;

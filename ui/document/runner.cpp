@@ -79,6 +79,19 @@ void Runner::runIdealCounterpart() {
   }
 }
 
+void Runner::runDcmotorCounterpart() {
+  try {
+    if (document_.experiment() && !isRunning()) {
+      ExperimentBundle bundle = document_.experiment()->bundle;
+      applyActuatorChoice(bundle, "dcmotor");
+      selects_ = false;
+      start(bundle, false);
+    }
+  } catch (const InputError& error) {
+    notices_.fail(error.what());
+  }
+}
+
 void Runner::start(const ExperimentBundle& bundle, bool interactive) {
   notices_.withdraw();
   started_ = forwarded_ = bundle;

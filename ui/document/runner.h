@@ -26,6 +26,8 @@ class Runner : public QObject {
   void run();
   /// Runs the ideal PD with the twin's gains, as fast as it can.
   void runIdealCounterpart();
+  /// Likewise MuJoCo's dcmotor.
+  void runDcmotorCounterpart();
   /// A stopped run is not kept.
   void stop();
 

@@ -4,7 +4,9 @@
 #include <QLabel>
 #include <QSplitter>
 #include <QVBoxLayout>
+#include <algorithm>
 
+#include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/panels/fields.h"
 #include "ui/panels/table_view.h"
@@ -19,6 +21,17 @@ QString adviceFor(AnalysisKind kind) {
           "Nothing has been run that excites the joint. Add a chirp in the Trajectory tab, then run it."),
       AnalysisPanel::tr("Run the experiment, with its velocity and torque recorded.")}
       .at(static_cast<std::size_t>(kind));
+}
+
+/// Reads a run's inputs from the project, unless they are among those `known` from the last analysis.
+JointAnalyses::InputsOf inputsFrom(const std::string& path, const std::vector<ExperimentPtr>& known) {
+  return [=](const RunRecord& run) {
+    const auto found = std::find_if(known.begin(), known.end(),
+                                    [&](const ExperimentPtr& each) { return each->hash == run.snapshot; });
+    return found != known.end() ? *found
+                                : OpenExperiment::of(readExperiment(
+                                      Project(path, Project::Open::Existing).snapshot(run.snapshot)));
+  };
 }
 
 }  // namespace
@@ -67,16 +80,19 @@ void AnalysisPanel::refresh() {
   std::erase_if(runs, [](const ShownRun& run) {
     return run.kind == ShownRun::Kind::Live || (run.kind == ShownRun::Kind::Preview && run.isFaint);
   });
-  workspace_.jobs.start(objectName(), {},
-                        [=, this, joint = workspace_.document.joint(),
-                         window = workspace_.playhead.window().value_or(TimeWindow())](
-                            RunControl& /*control*/) -> Jobs::Completion {
-                          return [this, analyses = JointAnalyses::of(experiment, joint, runs, window)] {
-                            analyses_ = analyses;
-                            display();
-                            outdated_ ? refresh() : void();
-                          };
-                        });
+  const JointAnalyses::InputsOf inputsOf = inputsFrom(
+      workspace_.document.project()->path(), analyses_ ? analyses_->inputs : std::vector<ExperimentPtr>());
+  workspace_.jobs.start(
+      objectName(), {},
+      [=, this, joint = workspace_.document.joint(),
+       window =
+           workspace_.playhead.window().value_or(TimeWindow())](RunControl& /*control*/) -> Jobs::Completion {
+        return [this, analyses = JointAnalyses::of(experiment, joint, runs, window, inputsOf)] {
+          analyses_ = analyses;
+          display();
+          outdated_ ? refresh() : void();
+        };
+      });
 }
 
 void AnalysisPanel::display() {
@@ -95,7 +111,14 @@ void AnalysisPanel::display() {
   if (const std::optional<TimeWindow>& window = workspace_.playhead.window()) {
     entries << tr("from&nbsp;%1&nbsp;to&nbsp;%2&nbsp;s").arg(window->from).arg(window->to);
   }
-  legend_->setText(panels.empty() ? adviceFor(kind_) : entries.join("&nbsp;&nbsp; "));
+  QStringList lines;
+  if (!panels.empty()) {
+    lines << entries.join("&nbsp;&nbsp; ");
+  }
+  for (const std::string& remark : analyses_ ? analyses_->remarks(kind_) : std::vector<std::string>()) {
+    lines << toQt(remark).toHtmlEscaped();
+  }
+  legend_->setText(lines.isEmpty() ? adviceFor(kind_) : lines.join("<br>"));
   plot_->setPanels(panels);
   table_->setTable(table);
   table_->setVisible(!table.rows.empty());

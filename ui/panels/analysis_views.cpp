@@ -6,8 +6,6 @@
 #include <numbers>
 
 #include "core/actuator/capability.h"
-#include "core/actuator/signals.h"
-#include "core/study/demand.h"
 #include "ui/document/qt_text.h"
 #include "ui/panels/plot_lanes.h"
 #include "viz/plot/colours.h"
@@ -22,24 +20,12 @@ QString tr(const char* text) {
   return QCoreApplication::translate("AnalysisPanel", text);
 }
 
-/// Another version of the experiment may have had another reference, which the run has recorded.
-JointAnalysis analyseShown(const OpenExperiment& experiment, std::size_t joint, const ShownRun& run,
-                           const TimeWindow& window) {
-  const JointSetup& setup = experiment.resolved.joints[joint];
-  const Quantity quantity = commandedAt(setup);
-  const Channel* own = run.trace->find(channelName(setup.name, "reference_" + std::string(nameOf(quantity))));
-  if (own == nullptr || run.record.snapshot == experiment.hash ||
-      run.record.basis == experiment.bundle.snapshot().basis()) {
-    return analyseRun(experiment.resolved, joint, *run.trace, window);
-  }
-  Experiment then{.joints = {{setup.name, setup.actuatorKind, setup.parameters}}};
-  Series& reference = then.joints[0].reference.series[quantity];
-  for (std::size_t i = 0; i < own->values.size(); ++i) {
-    if (i == 0 || own->values[i] != own->values[i - 1]) {
-      reference.append(run.trace->time()[i], own->values[i]);
-    }
-  }
-  return analyseRun(then, 0, *run.trace, window);
+/// Another version of the experiment may have it in another place, or not at all.
+std::optional<std::size_t> jointNamed(const OpenExperiment& experiment, const std::string& name) {
+  const std::vector<JointSetup>& joints = experiment.resolved.joints;
+  const auto found =
+      std::find_if(joints.begin(), joints.end(), [&](const JointSetup& joint) { return joint.name == name; });
+  return found == joints.end() ? std::nullopt : std::optional<std::size_t>(found - joints.begin());
 }
 
 /// Of each stretch of a long curve, the point that is furthest from zero.
@@ -66,20 +52,40 @@ void addResponse(const FrequencyResponse& response, const XySeries& style, std::
   panels[2].series.push_back(seriesOf(style, response.frequency, response.coherence));
 }
 
-void addLimits(const JointSetup& joint, double speed, const QColor& colour, XyPanel& panel) {
+std::vector<XySeries> limitsOf(const JointSetup& joint, double speed, const QColor& colour) {
+  std::vector<XySeries> limits;
   const auto [speeds, torques] = envelopeOutline(joint, 1.1 * speed);
   if (!speeds.empty()) {
-    panel.series.push_back(seriesOf(
+    limits.push_back(seriesOf(
         {.style = XySeries::Style::Dashed, .colour = colour, .name = tr("What the actuator can give")},
         speeds, torques));
   }
   if (const double rating = continuousTorqueOf(makeActuator(joint.actuatorKind, joint.parameters));
       std::isfinite(rating)) {
     for (const double level : {rating, -rating}) {
-      panel.series.push_back(
+      limits.push_back(
           {XySeries::Style::Dotted, colour, {-1e4, 1e4}, {level, level}, false, tr("Its rating")});
     }
   }
+  return limits;
+}
+
+/// The experiment's limits, and in its own colour those of each run that had others.
+void addLimits(const JointAnalyses& analyses, double speed, const QColor& colour, XyPanel& panel) {
+  const JointSetup& joint = analyses.experiment->resolved.joints[analyses.joint];
+  std::vector<XySeries> limits = limitsOf(joint, speed, colour);
+  for (std::size_t i = 0; i < analyses.sources.size(); ++i) {
+    const Experiment& own = analyses.inputs[i]->resolved;
+    for (XySeries& limit :
+         limitsOf(own.joints[own.jointIndex(joint.name)], speed, runColour(analyses.runs[i]))) {
+      if (std::none_of(limits.begin(), limits.end(),
+                       [&](const XySeries& drawn) { return drawn.x == limit.x && drawn.y == limit.y; })) {
+        limit.name = tr("%1 in #%2").arg(limit.name).arg(analyses.runs[i]);
+        limits.push_back(limit);
+      }
+    }
+  }
+  panel.series.insert(panel.series.end(), limits.begin(), limits.end());
 }
 
 }  // namespace
@@ -90,21 +96,37 @@ QString titleOf(AnalysisKind kind) {
 }
 
 JointAnalyses JointAnalyses::of(const ExperimentPtr& experiment, std::size_t joint,
-                                const std::vector<ShownRun>& runs, const TimeWindow& window) {
+                                const std::vector<ShownRun>& runs, const TimeWindow& window,
+                                const InputsOf& inputsOf) {
   JointAnalyses analyses{experiment, joint};
   if (const Measurement& measured = experiment->resolved.joints.at(joint).measured;
       !measured.recording.empty()) {
     analyses.sources.push_back(
         {recordingLabel(measured), analyseRecording(experiment->resolved, joint, window)});
     analyses.runs.push_back(0);
+    analyses.inputs.push_back(experiment);
   }
   for (const ShownRun& run : runs) {
-    if (run.record.outcome.status == RunStatus::Completed) {
-      analyses.sources.push_back({run.name().toStdString(), analyseShown(*experiment, joint, run, window)});
+    if (run.record.outcome.status != RunStatus::Completed) {
+      continue;
+    }
+    const bool isOther = run.kind == ShownRun::Kind::Stored && run.record.snapshot != experiment->hash;
+    const ExperimentPtr own = isOther ? inputsOf(run.record) : experiment;
+    if (const auto index = jointNamed(*own, experiment->resolved.joints[joint].name)) {
+      analyses.sources.push_back(
+          {run.name().toStdString(), analyseRun(own->resolved, *index, *run.trace, window)});
       analyses.runs.push_back(run.record.id);
+      analyses.inputs.push_back(own);
     }
   }
   return analyses;
+}
+
+std::vector<std::string> JointAnalyses::remarks(AnalysisKind kind) const {
+  if (kind == AnalysisKind::Envelope) {
+    return {};
+  }
+  return kind == AnalysisKind::Steps ? whyNoSteps(sources) : whyNoBandwidths(sources);
 }
 
 Table JointAnalyses::table(AnalysisKind kind) const {
@@ -147,7 +169,7 @@ std::vector<XyPanel> JointAnalyses::panels(AnalysisKind kind, const QPalette& pa
                           -*std::min_element(speeds.begin(), speeds.end())});
     }
   }
-  addLimits(experiment->resolved.joints[joint], fastest, guide, envelope[0]);
+  addLimits(*this, fastest, guide, envelope[0]);
   return std::array{steps, response, envelope}.at(static_cast<std::size_t>(kind));
 }
 

@@ -123,7 +123,12 @@ void ParameterRow::display(const ParameterState& state, Motion motion) {
   font.setBold(state.overridden);
   label_->setFont(font);
 
-  const Origin origin = state.source.origin;
+  // An effect that is off is no assumption worth a mark.
+  const bool isOff =
+      state.value == info_.defaultValue &&
+      (info_.is(Effect) || (info_.is(FixedInRun) && state.value == 0 && info_.choices.empty()));
+  const Origin origin =
+      isOff && state.source.origin == Origin::Assumed ? Origin::Unstated : state.source.origin;
   origin_->setText(origin == Origin::Unstated ? QString() : toQt(nameOf(origin)));
   origin_->setForegroundRole(origin == Origin::Assumed ? cautionRole : QPalette::PlaceholderText);
   origin_->setVisible(!state.overridden);

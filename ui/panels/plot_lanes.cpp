@@ -111,11 +111,16 @@ Lane signalLane(const ExperimentPtr& experiment, std::size_t joint, const Channe
   return lane;
 }
 
+Lane drawnLane(const QString& label, const Segments& segments, double rate, double end) {
+  const Series reference = sampleProfile(segments, Quantity::Position, rate, end).series[Quantity::Position];
+  return {label, {curveOf(held(reference, end), tr("Reference"), Curve::Style::Reference)}};
+}
+
 Lane toolLane(std::size_t axis, const Segments& segments, double rate, double end,
               const std::vector<ShownRun>& runs) {
-  const Series reference = sampleProfile(segments, Quantity::Position, rate, end).series[Quantity::Position];
-  Lane lane{axisLabel("tool " + std::string(toolAxisNames.at(axis)), unit::position.on(motionOfAxis(axis))),
-            {curveOf(held(reference, end), tr("Reference"), Curve::Style::Reference)}};
+  Lane lane = drawnLane(
+      axisLabel("tool " + std::string(toolAxisNames.at(axis)), unit::position.on(motionOfAxis(axis))),
+      segments, rate, end);
   for (const ShownRun& run : runs) {
     if (const auto simulated = toolCoordinate(*run.trace, axis, segments.from)) {
       lane.curves.push_back(curveOf(simulated, legendName(run), Curve::Style::Simulated, colourOf(run)));

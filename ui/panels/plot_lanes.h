@@ -21,7 +21,10 @@ QString axisLabel(std::string_view channel, std::string_view siUnit);
 Lane signalLane(const ExperimentPtr& experiment, std::size_t joint, const ChannelInfo& channel,
                 const std::vector<ShownRun>& runs);
 
-/// One axis of the tool in each run, over its segments as they are streamed at `rate` Hz.
+/// Segments as they are streamed at `rate` Hz.
+Lane drawnLane(const QString& label, const Segments& segments, double rate, double end);
+
+/// One axis of the tool in each run, over those.
 Lane toolLane(std::size_t axis, const Segments& segments, double rate, double end,
               const std::vector<ShownRun>& runs);
 

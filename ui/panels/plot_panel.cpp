@@ -4,10 +4,12 @@
 #include <QComboBox>
 #include <QEvent>
 #include <QLabel>
+#include <QListView>
 #include <QSettings>
 #include <QVBoxLayout>
 
 #include "core/actuator/signals.h"
+#include "core/simulation/simulation.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/panels/fields.h"
@@ -17,6 +19,24 @@
 #include "viz/plot/colours.h"
 
 namespace twinbench {
+namespace {
+
+/// Those that neither the joint's actuator nor any shown run has.
+void hideMissingChannels(std::initializer_list<QComboBox*> choosers, const JointSetup& joint,
+                         const std::vector<ShownRun>& runs) {
+  const ActuatorParameters actuator = actuatorOf(joint);
+  for (std::size_t row = 0; row < jointChannels.size(); ++row) {
+    const std::string name = channelName(joint.name, jointChannels[row].name);
+    const bool missing =
+        !has(actuator, jointChannels[row].needs) &&
+        std::none_of(runs.begin(), runs.end(), [&](const ShownRun& run) { return run.trace->find(name); });
+    for (QComboBox* chooser : choosers) {
+      static_cast<QListView*>(chooser->view())->setRowHidden(static_cast<int>(row), missing);
+    }
+  }
+}
+
+}  // namespace
 
 PlotPanel::PlotPanel(Workspace& workspace, QWidget* parent)
     : QWidget(parent),
@@ -156,6 +176,7 @@ void PlotPanel::refresh() {
     const std::size_t joint = workspace_.document.joint();
     const std::vector<ShownRun> runs = workspace_.runs.shown();
     offerOtherChannels(runs);
+    hideMissingChannels({upper_, lower_}, experiment->resolved.joints[joint], runs);
     lanes.push_back(laneOf(upper_, runs, notes));
     const auto index = static_cast<std::size_t>(upper_->currentIndex());
     const ChannelInfo* upper = index < jointChannels.size() ? &jointChannels.at(index) : nullptr;

@@ -5,6 +5,7 @@
 #include <QEvent>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListView>
 #include <QMenu>
 #include <QSpinBox>
 #include <QSplitter>
@@ -30,6 +31,7 @@ namespace twinbench {
 namespace {
 
 constexpr const char* demandKey = "demand";
+constexpr int firstToolAxis = 1 + jointInputNames.size();  // Among the movers.
 
 }  // namespace
 
@@ -93,7 +95,7 @@ QHBoxLayout* TrajectoryPanel::makeTools() {
   whole->setSpacing(4);
   movers_->setObjectName("mover");
   movers_->setAccessibleName(tr("What the trajectory moves"));
-  movers_->addItem(tr("Joint"));
+  movers_->addItems({tr("Reference"), tr("Disturbance"), tr("Load"), tr("Enable")});
   for (const std::string_view axis : toolAxisNames) {
     movers_->addItem(tr("Tool %1").arg(toQt(axis)));
   }
@@ -196,7 +198,9 @@ void TrajectoryPanel::addSegment(SegmentKind kind) {
     const double size = unit_ == "m" ? 0.02 : mover().toolAxis ? 0.1 : 0.5;
     Segment segment{
         .kind = kind, .to = SegmentCurve(segments).levelBefore(row - 1) + size, .amplitude = size / 10};
-    segment.duration = segment.isWave() ? 5 : 1;
+    segment.duration = kind == SegmentKind::Sine ? 5
+                       : segment.isWave()        ? 20
+                                                 : 1;  // Enough to find a bandwidth.
     segment.frequency = kind == SegmentKind::Prbs ? 10 : 1;
     segments.segments.insert(segments.segments.begin() + row - 1, segment);
   });
@@ -219,7 +223,7 @@ void TrajectoryPanel::addRecorded(int index) {
     workspace_.document.edit(tr("Add a segment"), [&](ExperimentBundle& bundle) {
       GeneratedReference reference = reference_;
       RecordingUse use{addRecording(bundle, file, recording)};
-      use.channels[reference.quantity.value()] = channel;
+      use.channels[reference.quantity.value_or(Quantity::Torque)] = channel;
       const Segment segment = playing(use, bundle, motion_, reference);
       std::vector<Segment>& segments = std::get<Segments>(reference.profile).segments;
       segments.insert(segments.begin() + std::min<std::ptrdiff_t>(index, std::ssize(segments)), segment);
@@ -238,12 +242,18 @@ Grid TrajectoryPanel::grid() const {
 
 Mover TrajectoryPanel::mover() const {
   const int index = movers_->currentIndex();
-  return {workspace_.document.joint(), index > 0 ? std::optional<std::size_t>(index - 1) : std::nullopt};
+  Mover chosen{workspace_.document.joint()};
+  if (index >= firstToolAxis) {
+    chosen.toolAxis = index - firstToolAxis;
+  } else if (index > 0) {
+    chosen.input = static_cast<JointInput>(index - 1);
+  }
+  return chosen;
 }
 
 bool TrajectoryPanel::isSteered() const {
   const Experiment& experiment = workspace_.document.experiment()->resolved;
-  return !mover().toolAxis && experiment.task &&
+  return movers_->currentIndex() == 0 && experiment.task &&
          experiment.task->references.contains(experiment.joints.at(mover().joint).name);
 }
 
@@ -251,15 +261,17 @@ bool TrajectoryPanel::isSteered() const {
 void TrajectoryPanel::offerMovers() {
   const ExperimentSpec& spec = workspace_.document.experiment()->bundle.spec;
   const QSignalBlocker blocker(movers_);
-  movers_->setVisible(spec.fittings.tool.has_value());
+  for (int row = firstToolAxis; row < movers_->count(); ++row) {
+    static_cast<QListView*>(movers_->view())->setRowHidden(row, !spec.fittings.tool);
+  }
   const ToolAxes axes = spec.program.task.value_or(Task()).axes;
   const auto* const first =
       std::find_if(axes.begin(), axes.end(), [](const auto& axis) { return axis.has_value(); });
   const bool wasDrawn = std::exchange(drawnTool_, first != axes.end());
-  if (!spec.fittings.tool) {
+  if (!spec.fittings.tool && mover().toolAxis) {
     movers_->setCurrentIndex(0);
   } else if (drawnTool_ && !wasDrawn) {
-    movers_->setCurrentIndex(static_cast<int>(first - axes.begin()) + 1);
+    movers_->setCurrentIndex(static_cast<int>(first - axes.begin()) + firstToolAxis);
   }
 }
 
@@ -302,10 +314,10 @@ void TrajectoryPanel::refresh() {
     status_->setText(tr("Start an experiment from File ▸ New Experiment."));
   } else if (isVisible()) {
     offerMovers();
-    const auto [joint, axis] = mover();
+    const auto [joint, axis, input] = mover();
     reference_ = asSegments(experiment->bundle, experiment->resolved, mover());
     motion_ = axis ? motionOfAxis(*axis) : experiment->bundle.motionOf(experiment->bundle.spec.joints[joint]);
-    const std::string unit(unitOf(reference_.quantity.value()).on(motion_));
+    const std::string unit(reference_.quantity ? unitOf(*reference_.quantity).on(motion_) : "");
     tools_->setEnabled(!isSteered());
     table_->setVisible(!isSteered());
     if (std::exchange(unit_, unit) != unit) {
@@ -344,7 +356,7 @@ void TrajectoryPanel::drawPlot() {
       workspace_.document.joint() >= experiment->resolved.joints.size()) {
     return;
   }
-  const auto [joint, axis] = mover();
+  const auto [joint, axis, input] = mover();
   const Experiment& resolved = experiment->resolved;
   const double rate = experiment->bundle.spec.simulation.referenceRate;
   std::vector<ShownRun> front = workspace_.runs.shown();
@@ -354,6 +366,12 @@ void TrajectoryPanel::drawPlot() {
            : signalLane(experiment, joint,
                         jointChannels.at(static_cast<std::size_t>(commandedAt(resolved.joints[joint]))),
                         front)};
+  if (input) {
+    lanes.insert(lanes.begin(),
+                 drawnLane(axisLabel(jointInputNames.at(static_cast<std::size_t>(*input)), unit_), *segments,
+                           rate, resolved.end));
+    lanes.back().height = 4;
+  }
   lanes[0].height = 5;
   if (!isSteered()) {
     lanes[0].curves.push_back(curveOf(std::make_shared<const Series>(pointsOf(*segments)), {},
@@ -379,6 +397,7 @@ void TrajectoryPanel::drawPlot() {
                                       {&Demand::torque, toQt(displayUnit(unit::torque.on(jointMotion)))}}) {
     lanes.push_back({label, curve(values, tr("Demand"), palette().color(QPalette::PlaceholderText)), {}, 2});
   }
+  lanes.resize(input ? 2 : lanes.size());  // The demand is the reference's alone.
   for (Lane& lane : lanes) {
     lane.bands = curve(&Demand::excess, tr("Too much for the actuator"), palette().color(errorRole));
   }
@@ -387,7 +406,7 @@ void TrajectoryPanel::drawPlot() {
     plot_->setSpan(
         0, 1.2 * std::max(experiment->resolved.end, segments->duration()) + 1);  // Room for a new point.
   }
-  showStatus(demand ? demand->firstExcess() : std::nullopt);
+  showStatus(demand && !input ? demand->firstExcess() : std::nullopt);
 }
 
 void TrajectoryPanel::showStatus(std::optional<double> firstExcess) {
@@ -399,6 +418,11 @@ void TrajectoryPanel::showStatus(std::optional<double> firstExcess) {
                                            : tr("torque"));
   if (replaces) {
     text = tr("The tool has moves or a test, from the Robot menu. An edit here replaces them.");
+  } else if (const std::optional<JointInput> input = mover().input) {
+    text = std::array{tr("A torque that is added to the controller's demand, before its limits."),
+                      tr("A torque on the joint, from outside."),
+                      tr("The drive is off while this is below a half.")}
+               .at(static_cast<std::size_t>(*input));
   } else if (firstExcess) {
     text =
         tr("In the shaded times, first at %1 s, this takes more torque or speed than an actuator can give.")

@@ -6,6 +6,7 @@
 #include <QPalette>
 #include <algorithm>
 
+#include "app/workflow/project_items.h"
 #include "app/workflow/provenance.h"
 #include "app/workflow/result_tables.h"
 #include "app/workflow/runs.h"
@@ -100,6 +101,10 @@ Chapter chapterOf(const Project& project, const std::vector<RunRecord>& runs, co
     }
   }
   chapter.experiment = OpenExperiment::of(chapter.inputs[shown]);
+  const std::vector<std::string> listed = namesOf(project.items(FileRole::Experiment));
+  chapter.description = std::find(listed.begin(), listed.end(), experiment) != listed.end()
+                            ? noteOn(project, FileRole::Experiment, experiment)
+                            : chapter.experiment->bundle.spec.description;
   chapter.measurements = project.measurements();
   std::erase_if(chapter.measurements,
                 [&](const MeasurementRecord& each) { return each.experiment != experiment; });

@@ -40,8 +40,8 @@ std::vector<std::size_t> plottedJoints(const Experiment& experiment) {
 }
 
 void addRig(const Chapter& chapter, ReportDocument& report, Warnings& warnings) {
-  if (const std::string& description = chapter.experiment->bundle.spec.description; !description.empty()) {
-    report.add(Style::Body, toQt(description));
+  if (!chapter.description.empty()) {
+    report.add(Style::Body, toQt(chapter.description));
   }
   QImage picture;
   if (Viewport::isSupported()) {
@@ -111,25 +111,40 @@ void addScores(const Chapter& chapter, ReportDocument& report, Warnings& /*warni
 }
 
 /// Any motion has some frequency response, but only one that is meant to show it is worth a figure.
-bool isSwept(const Chapter& chapter, std::size_t joint, const JointAnalyses& analyses) {
-  if (const auto* generated =
-          std::get_if<GeneratedReference>(&chapter.experiment->bundle.spec.joints[joint].reference);
+bool isSwept(const JointAnalyses& analyses, std::size_t source) {
+  const ExperimentBundle& bundle = analyses.inputs[source]->bundle;
+  const JointSpec& joint =
+      bundle.spec.joints[bundle.jointIndex(analyses.experiment->resolved.joints[analyses.joint].name)];
+  if (const auto* generated = std::get_if<GeneratedReference>(&joint.reference);
       generated != nullptr && generated->recordings.empty()) {
     const auto* drawn = std::get_if<Segments>(&generated->profile);
     return drawn != nullptr &&
            std::any_of(drawn->segments.begin(), drawn->segments.end(), std::mem_fn(&Segment::isWave));
   }
-  return std::any_of(analyses.sources.begin(), analyses.sources.end(), [](const NamedAnalysis& source) {
-    return source.analysis.response.bandwidth && source.analysis.steps.empty();
-  });
+  const JointAnalysis& analysis = analyses.sources[source].analysis;
+  return analysis.response.bandwidth && analysis.steps.empty();
+}
+
+bool isAnySwept(const JointAnalyses& analyses) {
+  for (std::size_t source = 0; source < analyses.sources.size(); ++source) {
+    if (isSwept(analyses, source)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void addAnalyses(const Chapter& chapter, ReportDocument& report, Warnings& /*warnings*/) {
+  const auto inputsOf = [&](const RunRecord& record) {
+    const auto run = std::find_if(chapter.runs.begin(), chapter.runs.end(),
+                                  [&](const ShownRun& each) { return each.record.id == record.id; });
+    return OpenExperiment::of(chapter.inputs.at(run - chapter.runs.begin()));
+  };
   for (const std::size_t joint : plottedJoints(chapter.experiment->resolved)) {
-    const JointAnalyses analyses = JointAnalyses::of(chapter.experiment, joint, chapter.runs, {});
+    const JointAnalyses analyses = JointAnalyses::of(chapter.experiment, joint, chapter.runs, {}, inputsOf);
     for (const AnalysisKind kind : {AnalysisKind::Steps, AnalysisKind::Frequency, AnalysisKind::Envelope}) {
       Table table = analyses.table(kind);
-      const bool tells = kind != AnalysisKind::Frequency || isSwept(chapter, joint, analyses);
+      const bool tells = kind != AnalysisKind::Frequency || isAnySwept(analyses);
       if (table.rows.empty() || !tells) {
         continue;
       }
@@ -144,6 +159,9 @@ void addAnalyses(const Chapter& chapter, ReportDocument& report, Warnings& /*war
       if (rows > mostStepRows) {
         report.add(Style::Quiet,
                    QString("And %1 more rows, which twinbench-cli analyse gives.").arg(rows - mostStepRows));
+      }
+      for (const std::string& remark : analyses.remarks(kind)) {
+        report.add(Style::Quiet, toQt(remark));
       }
     }
   }
@@ -189,6 +207,8 @@ void addParameters(const Chapter& chapter, ReportDocument& report, Warnings& /*w
   struct Entry {
     std::string set;
     Table table;
+    const ExperimentBundle* bundle;
+    std::size_t joint;
     std::vector<std::string> runs;
     std::vector<std::string> joints;
   };
@@ -196,7 +216,8 @@ void addParameters(const Chapter& chapter, ReportDocument& report, Warnings& /*w
   for (std::size_t run = 0; run < chapter.runs.size(); ++run) {
     const ExperimentBundle& bundle = chapter.inputs[run];
     for (std::size_t joint = 0; joint < bundle.spec.joints.size(); ++joint) {
-      const Entry fresh{bundle.setOf(bundle.spec.joints[joint]).name, parameterTable(bundle, joint)};
+      const Entry fresh{bundle.setOf(bundle.spec.joints[joint]).name, parameterTable(bundle, joint), &bundle,
+                        joint};
       auto entry = std::find_if(entries.begin(), entries.end(), [&](const Entry& each) {
         return each.set == fresh.set && each.table.rows == fresh.table.rows;
       });
@@ -210,7 +231,8 @@ void addParameters(const Chapter& chapter, ReportDocument& report, Warnings& /*w
                                     join(entry->runs)));
     const auto first =
         std::find_if(entries.begin(), entry, [&](const Entry& each) { return each.set == entry->set; });
-    Table table = entry->table;
+    // A value that is switched off here needs a row if the first table has one.
+    Table table = parameterTable(*entry->bundle, entry->joint, first->table);
     std::erase_if(table.rows, [&](const Table::Row& row) {
       return first != entry && std::count(first->table.rows.begin(), first->table.rows.end(), row) > 0;
     });
@@ -250,8 +272,10 @@ void addValidity(const Chapter& chapter, ReportDocument& report, Warnings& /*war
     limits.push_back("Predictions only, with no recording to compare with: " + join(unrecorded) + '.');
   }
   limits.emplace_back(
-      "The gears and links are rigid, and nothing heats up. Currents and voltages are verified against "
-      "theory, and not against hardware.");
+      "Links are rigid. Gears are too, and nothing heats up, unless the parameters above say otherwise. "
+      "Currents, "
+      "voltages, temperatures, pressures, play and springs are verified against theory, and not against "
+      "hardware.");
   for (const ShownRun& run : chapter.runs) {
     const RunOutcome& outcome = run.record.outcome;
     for (const std::string& remark : outcome.failure.empty() ? outcome.warnings : Warnings{outcome.failure}) {

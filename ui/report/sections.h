@@ -11,6 +11,7 @@ struct Chapter {
   ExperimentPtr experiment;  ///< As one of the runs had it.
   std::vector<ShownRun> runs;
   std::vector<ExperimentBundle> inputs;  ///< For each run.
+  std::string description;               ///< As it is now, since a note may be written after the runs.
   std::vector<MeasurementRecord> measurements;
 };
 

@@ -9,6 +9,7 @@
 #include "storage/experiment/parameter_file.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
+#include "ui/panels/datasheet_dialog.h"
 #include "ui/panels/fields.h"
 #include "ui/panels/project_dialogs.h"
 #include "ui/panels/tolerance_dialog.h"
@@ -33,6 +34,7 @@ void ProjectActions::fill(QMenu* menu) {
   add("compareRuns", tr("&Compare Two Runs…"), Qt::CTRL | Qt::Key_K, [this] { compareRuns(); });
   menu->addSeparator();
   add("saveGains", tr("&Save the Gains as a Set…"), QKeySequence::Save, [this] { saveGains(); });
+  add("datasheet", tr("A Set &from a Datasheet…"), {}, [this] { askForDatasheet(); });
   add("compareSets", tr("Compare Two &Parameter Sets…"), {}, [this] { compareSets(); });
   menu->addSection(tr("Open experiment"));
   addItemActions(menu, FileRole::Experiment, {});
@@ -187,6 +189,26 @@ void ProjectActions::saveGains() {
   };
   openDialog(new TextDialog(tr("Save the gains as a new version or set"), toQt(gains.name), toQt(gains.notes),
                             submit, window_));
+}
+
+void ProjectActions::askForDatasheet() {
+  Document* document = &workspace_.document;
+  const auto save = [=, this](const ParameterSet& set) {
+    Project project(document->project()->path(), Project::Open::Existing);
+    saveSet(project, set);
+    try {
+      document->edit(tr("Use the datasheet"), [&](ExperimentBundle& bundle) {
+        setActuator(bundle, document->joint(), set.name + ".toml", Blob(writeParameterSet(set)));
+      });
+    } catch (const InputError& error) {  // Such as a screw on a hinge. The set may still suit another joint.
+      workspace_.notices.fail(
+          tr("Saved %1, but the joint keeps its actuator. %2").arg(toQt(set.name), error.what()));
+    }
+    document->takeChanges(std::nullopt);
+  };
+  const std::vector<std::string> taken =
+      namesOf(document->items(FileRole::Parameters, Project::Versions::Latest));
+  openDialog(new DatasheetDialog(toQt(unusedName("New actuator", taken)), save, window_));
 }
 
 void ProjectActions::compareRuns() {

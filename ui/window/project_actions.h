@@ -36,6 +36,7 @@ class ProjectActions : public QObject {
   void remove(FileRole role, const std::string& name);
   void fillDeleted(QMenu* menu);
   void saveGains();
+  void askForDatasheet();
   void compareRuns();
   void compareSets();
 

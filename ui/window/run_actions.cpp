@@ -31,6 +31,7 @@ RunActions::RunActions(Workspace& workspace, QWidget* window)
       pause_(makeAction("pause", tr("&Pause"), Qt::Key_F6)),
       stop_(makeAction("stop", tr("&Stop"), Qt::SHIFT | Qt::Key_F5)),
       runIdeal_(makeAction("runIdeal", tr("Run &Ideal PD"), Qt::CTRL | Qt::Key_F5)),
+      runDcmotor_(makeAction("runDcmotor", tr("Run MuJoCo's &dcmotor"), {})),
       preview_(makeAction("preview", tr("Instant Pre&view"), Qt::Key_F4)),
       exact_(makeAction("exact", tr("Always Use the E&xact Engine"))),
       suggestGains_(makeAction("suggestGains", tr("Suggest &Gains…"), Qt::CTRL | Qt::Key_G)),
@@ -53,6 +54,7 @@ RunActions::RunActions(Workspace& workspace, QWidget* window)
   connect(pause_, &QAction::triggered, runner, &Runner::setPaused);
   connect(stop_, &QAction::triggered, runner, &Runner::stop);
   connect(runIdeal_, &QAction::triggered, runner, &Runner::runIdealCounterpart);
+  connect(runDcmotor_, &QAction::triggered, runner, &Runner::runDcmotorCounterpart);
   connect(onSelectedRun_[0], &QAction::triggered, this, &RunActions::showProvenance);
   connect(onSelectedRun_[1], &QAction::triggered, &workspace, &Workspace::repeatSelectedRun);
   connect(onSelectedRun_[2], &QAction::triggered, this, &RunActions::exportSamples);
@@ -89,7 +91,7 @@ QAction* RunActions::makeAction(const char* name, const QString& text, const QKe
 }
 
 void RunActions::fill(QMenu* menu) const {
-  menu->addActions({run_, pause_, stop_, runIdeal_});
+  menu->addActions({run_, pause_, stop_, runIdeal_, runDcmotor_});
   menu->addSeparator();
   menu->addActions({preview_, exact_, suggestGains_, sampling_});
   menu->addSection(tr("Selected run"));
@@ -132,6 +134,7 @@ void RunActions::enableActions() {
   const bool canStart = workspace_.document.experiment() && !runner.isRunning();
   run_->setEnabled(canStart || runner.isPaused());
   runIdeal_->setEnabled(canStart);
+  runDcmotor_->setEnabled(canStart);
   suggestGains_->setEnabled(workspace_.document.experiment() != nullptr);
   sampling_->setEnabled(workspace_.document.experiment() != nullptr);
   pause_->setEnabled(runner.isRunning());

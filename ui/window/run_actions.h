@@ -36,6 +36,7 @@ class RunActions : public QObject {
   QAction* pause_;
   QAction* stop_;
   QAction* runIdeal_;
+  QAction* runDcmotor_;
   QAction* preview_;
   QAction* exact_;
   QAction* suggestGains_;

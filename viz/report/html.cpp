@@ -34,7 +34,7 @@ QString htmlOf(const ReportDocument::Text& text) {
   const auto& [tag, kind] = tags.at(static_cast<std::size_t>(text.style));
   const bool toned = text.tone != Table::Tone::Plain || text.style == ReportDocument::Style::Verdict;
   const QString words = text.words.toHtmlEscaped().replace('\n', tag == "pre" ? "\n" : "<br>");
-  return QString("<%1 class='%2'%3>%4</%1>").arg(tag, kind, toned ? toneOf(text.tone) : "", words);
+  return QString("<%1 dir='auto' class='%2'%3>%4</%1>").arg(tag, kind, toned ? toneOf(text.tone) : "", words);
 }
 
 QString htmlOf(const Table& table) {

@@ -2,6 +2,7 @@
 #include <QPainter>
 #include <QPdfWriter>
 #include <QTextLayout>
+#include <algorithm>
 #include <numeric>
 
 #include "viz/report/report_document.h"
@@ -19,18 +20,38 @@ QFont fontOf(double points, bool bold = false, bool fixed = false) {
   QFont font(fixed ? "DejaVu Sans Mono" : "DejaVu Sans");
   font.setPointSizeF(points);
   font.setBold(bold);
-  font.setStyleStrategy(QFont::PreferNoShaping);  // A search does not find "fi" in its ligature.
   font.setHintingPreference(QFont::PreferNoHinting);
   return font;
+}
+
+/// A search does not find "fi" in its ligature, so text is shaped only if it has a script that needs that to
+/// join its letters or to run from right to left.
+QFont fontFor(const QString& words, QFont font) {
+  const QList<uint> letters = words.toUcs4();
+  if (std::all_of(letters.begin(), letters.end(), [](char32_t letter) {
+        const QChar::Script script = QChar::script(letter);
+        return script == QChar::Script_Common || script == QChar::Script_Latin ||
+               script == QChar::Script_Greek || script == QChar::Script_Cyrillic ||
+               script == QChar::Script_Han;
+      })) {
+    font.setStyleStrategy(QFont::PreferNoShaping);
+  }
+  return font;
+}
+
+double advanceOf(const std::string& text, const QFont& font) {
+  const QString words = QString::fromStdString(text);
+  return QFontMetricsF(fontFor(words, font)).horizontalAdvance(words);
 }
 
 /// Text that has been broken into lines.
 class Paragraph {
  public:
-  Paragraph(QString words, const QFont& font, double width, Qt::Alignment alignment = Qt::AlignLeft)
-      : layout_(words.replace('\n', QChar::LineSeparator), font) {
+  Paragraph(const QString& words, const QFont& font, double width, Qt::Alignment alignment = Qt::AlignLeft)
+      : layout_(QString(words).replace('\n', QChar::LineSeparator), fontFor(words, font)) {
     QTextOption option(alignment);
     option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    option.setTextDirection(words.isRightToLeft() ? Qt::RightToLeft : Qt::LeftToRight);
     option.setUseDesignMetrics(true);
     layout_.setTextOption(option);
     layout_.beginLayout();
@@ -53,10 +74,9 @@ class Paragraph {
 std::vector<double> widthsOf(const Table& table, const QFont& font, const QFont& bold) {
   std::vector<double> widths;
   for (std::size_t column = 0; column < table.headings.size(); ++column) {
-    double widest = QFontMetricsF(bold).horizontalAdvance(QString::fromStdString(table.headings[column]));
+    double widest = advanceOf(table.headings[column], bold);
     for (const Table::Row& row : table.rows) {
-      widest = std::max(widest,
-                        QFontMetricsF(font).horizontalAdvance(QString::fromStdString(row.cells.at(column))));
+      widest = std::max(widest, advanceOf(row.cells.at(column), font));
     }
     widths.push_back(std::min(widest + 2 * padding + 3, pageWidth));
   }

@@ -90,6 +90,131 @@ class ReviewTest : public QObject {
     CHECK_CONTAINS(office.cli({"report", "--out", "r.pdf", "--run", "7"}).errors, "7");
   }
 
+  void eachRunIsReportedWithItsOwnInputsAndTheLatestNote() {
+    const Office office;
+    QCOMPARE(office.cli({"new", "duty-cycle", "D"}).status, 0);
+    QCOMPARE(office.cli({"run", "D", "--set", "drive.current_limit=0.8"}).status, 1);
+    QCOMPARE(office.cli({"run", "D"}).status, 0);
+    QCOMPARE(office.cli({"annotate", "D", "Written afterwards"}).status, 0);
+    QCOMPARE(office.cli({"report", "--out", "r.html"}).status, 0);
+    const QString html = office.read("r.html").c_str();
+    const double margin =
+        office.json({"analyse", "1"})["joints"]["hinge"]["simulated"]["peak_margin"].toDouble();
+    QCOMPARE(html.count(QString(">%1 %<").arg(100 * margin, 0, 'f', 1)), 2);  // The verdict and the table.
+    CHECK_CONTAINS(html.toStdString(), "Written afterwards");
+  }
+
+  void variantsDoNotHideEachOther() {
+    const Office office;
+    QCOMPARE(office.cli({"new", "steps", "S"}).status, 0);
+    QCOMPARE(office.json({"run", "S", "--ideal", "--set", "control.position_kp=200"})["label"],
+             "Ideal PD, same gains as PULSE115 (position_kp 200)");
+    QCOMPARE(office.cli({"matrix", "--with", "control.position_kp=200; ideal", "--with", "ideal"}).status, 0);
+    QCOMPARE(office.cli({"annotate", "S", "No input"}).status, 0);
+    QCOMPARE(office.json({"run", "S", "--ideal"})["label"], "Ideal PD, same gains");
+    const QJsonValue report = office.json({"report", "--out", "r.html"});
+    QCOMPARE(report["runs"].toArray(), QJsonArray({1, 2, 4}));
+    QCOMPARE(report["passed"], false);
+  }
+
+  void aLaterParameterTableHasWhatIsSwitchedOff() {
+    const Office office;
+    QCOMPARE(office.cli({"run", "test.toml"}).status, 0);
+    QCOMPARE(
+        office.cli({"run", "test.toml", "--set", "drive.current_limit=inf", "--set", "friction.coulomb=0"})
+            .status,
+        0);
+    QCOMPARE(office.cli({"report", "--out", "r.html"}).status, 0);
+    const QString html = office.read("r.html").c_str();
+    QCOMPARE(html.count("<td>drive.current_limit</td>"), 2);
+    QCOMPARE(html.count("<td>friction.coulomb</td>"), 2);
+    QCOMPARE(html.count("<td>control.position_kp</td>"), 1);
+  }
+
+  void aTwinThatSaturatesHasAMarginNearZero() {
+    Office office;
+    office.write("far.toml", Rig{.reference = steps("0, 6", 0.2)}.text());
+    QCOMPARE(office.cli({"run", "far.toml"}).status, 0);
+    const QJsonValue joint = office.json({"analyse", "1"})["joints"]["hinge"]["simulated"];
+    const double margin = joint["peak_margin"].toDouble(1);
+    QVERIFY2(margin > -0.3 && margin < 0.01, qPrintable(QString::number(margin)));
+  }
+
+  void addSaysWhatItDidAndAnExportComesBackUnchanged() {
+    Office office;
+    QCOMPARE(office.cli({"new", "steps", "S"}).status, 0);
+    QCOMPARE(office.cli({"run", "S"}).status, 0);
+    QCOMPARE(office.cli({"export", "S", "--out", "s.toml"}).status, 0);
+    CHECK_CONTAINS(office.cli({"add", "s.toml"}).output, "nothing was added");
+    office.write("s.toml", QString(office.read("s.toml").c_str()).replace("Small", "Little").toStdString());
+    CHECK_CONTAINS(office.cli({"add", "s.toml"}).output, "version 2 of S");
+    QCOMPARE(office.json({"show", "1"})["stale"], false);
+    office.write("s.toml", QString(office.read("s.toml").c_str()).replace("2000", "1000").toStdString());
+    QCOMPARE(office.json({"add", "s.toml"})["version"], 3);
+    QCOMPARE(office.json({"show", "1"})["stale"], true);
+  }
+
+  void aDeletedExperimentIsNotRun() {
+    const Office office;
+    QCOMPARE(office.cli({"new", "steps", "S"}).status, 0);
+    QCOMPARE(office.cli({"delete", "S"}).status, 0);
+    for (const Finished& refused : {office.cli({"run", "S"}), office.cli({"matrix", "S", "--with", "own"})}) {
+      QCOMPARE(refused.status, 2);
+      CHECK_CONTAINS(refused.errors, "`restore`");
+    }
+    QCOMPARE(office.cli({"restore", "S"}).status, 0);
+  }
+
+  void aMatrixSaysWhyACellHasNoScore() {
+    const Office office;
+    QCOMPARE(office.cli({"new", "steps", "S"}).status, 0);
+    const std::string output =
+        office.cli({"matrix", "--with", "ideal; control.torque_limit=inf; control.stiffness=1e9"}).output;
+    CHECK_CONTAINS(output, "no score: it diverged");
+    CHECK_CONTAINS(output, "diverged at joint hinge");
+  }
+
+  void anAnalysisSaysWhyItHasNothing() {
+    const Office office;
+    QCOMPARE(office.cli({"run", "test.toml"}).status, 0);
+    const Finished backwards = office.cli({"analyse", "1", "--from", "3", "--to", "1"});
+    QCOMPARE(backwards.status, 2);
+    CHECK_CONTAINS(backwards.errors, "must be before");
+    const Finished late = office.cli({"analyse", "1", "--from", "100"});
+    QCOMPARE(late.status, 2);
+    CHECK_CONTAINS(late.errors, "from 0 to 1 s");
+    const std::string output = office.cli({"analyse", "1", "--from", "0.5"}).output;
+    CHECK_CONTAINS(output, "No step in #1");
+    CHECK_CONTAINS(output, "No bandwidth in #1");
+  }
+
+  void arabicRunsFromRightToLeftAndLatinHasNoLigatures() {
+    const Office office;
+    QCOMPARE(office.cli({"run", "test.toml"}).status, 0);
+    QCOMPARE(office.cli({"report", "--out", "r.pdf", "--title", "مفصل قدم XYZ"}).status, 0);
+    // It takes the letters from their places on the page, the rightmost first.
+    const QString text = runProgram({"pdftotext", "r.pdf", "-"}, office.path()).output.c_str();
+    CHECK_CONTAINS(text.normalized(QString::NormalizationForm_KC).toStdString(), "مفصل قدم");
+    CHECK_CONTAINS(text.toStdString(), "\uFEE3");  // The first letter, in the form that joins the next.
+    CHECK_CONTAINS(text.toStdString(), "identified");
+    const QString boxes = runProgram({"pdftotext", "-bbox", "r.pdf", "-"}, office.path()).output.c_str();
+    const double lastWordAt =
+        QRegularExpression("xMin=\"([0-9.]+)\".*>XYZ<").match(boxes).captured(1).toDouble();
+    CHECK_NEAR(lastWordAt, 50, 1);  // The left margin.
+  }
+
+  void aHotCycleSaysWhenItWouldOverheat() {
+    const Office office;
+    QCOMPARE(office.cli({"new", "duty-cycle", "D"}).status, 0);
+    QCOMPARE(office
+                 .cli({"run", "D", "--set", "heat.winding_resistance=900", "--set", "heat.winding_capacity=1",
+                       "--set", "heat.limit=60 degC"})
+                 .status,
+             0);
+    CHECK_CONTAINS(office.cli({"analyse", "1"}).output, "Overheats in");
+    QVERIFY(office.json({"analyse", "1"})["joints"]["hinge"]["simulated"]["time_to_overheat"].toDouble() > 9);
+  }
+
   void aDaysWorkNeedsNoTextFile() {
     const Office office;
     for (const std::vector<std::string>& words :

@@ -45,7 +45,8 @@ class ExamplesTest : public QObject {
         }
       }
     }
-    QCOMPARE(table.warnings.size(), 2);
+    QCOMPARE(table.warnings.size(), 4);
+    CHECK_CONTAINS(join(table.warnings), "Steps without the link, ×100: hinge: these gains are unstable");
     CHECK_CONTAINS(join(table.warnings), "Steps without the link, ×100: hinge chatters");
   }
 

@@ -7,15 +7,36 @@
 
 namespace twinbench::test {
 
-/// Against DFKI's recordings of a real AK80-6.
+/// Against recordings of a real AK80-6 by DFKI, the EMPS benchmark, and an XL330 by Rhoban's BAM project.
 class HardwareTest : public QObject {
   Q_OBJECT
 
  private slots:
   void initTestCase() {
-    if (!fileExists(sourcePath("projects/ak80-pendulum/data/ddp/data_measured.csv"))) {
+    if (!fileExists(sourcePath("projects/xl330/data/LICENSE"))) {
       QSKIP("The real recordings are not there. Run ./dev data.");
     }
+  }
+
+  void thePublishedEmpsValuesReplayThePulses() {
+    const std::vector<Score> scores =
+        performRun(loadExperiment(sourcePath("projects/emps/pulses.toml"))).outcome.scores;
+    CHECK_NEAR(scores.at(0).error.rmse, 0, 3e-6);
+    CHECK_NEAR(scores.at(1).error.rmse, 0, 3.6);
+  }
+
+  void theXl330BeatsBamsBestAtAGainThatItWasNotFittedTo() {
+    double squares = 0;
+    double samples = 0;
+    for (const std::string motion : {"sin-sin", "lift-and-drop", "up-and-down", "sin-time-square"}) {
+      const ErrorStatistics error =
+          performRun(loadExperiment(sourcePath("projects/xl330/kp200-" + motion + ".toml")))
+              .outcome.scores.at(0)
+              .error;
+      squares += error.rmse * error.rmse * static_cast<double>(error.samples);
+      samples += static_cast<double>(error.samples);
+    }
+    CHECK_NEAR(std::sqrt(squares / samples), 0, 0.038);
   }
 
   void theTwinPredictsTheSwingUpBetterThanTheIdealPd() {

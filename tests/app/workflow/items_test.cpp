@@ -141,6 +141,8 @@ class ItemsTest : public QObject {
     const Result exported = simulate(loadExperiment(shelf.path("swing.toml")));
     QVERIFY(compareTraces(original.trace, exported.trace).identical);
     QCOMPARE(exported.outcome.scores.at(0).error.rmse, original.outcome.scores.at(0).error.rmse);
+    importToml(shelf.project, shelf.path("swing.toml"));
+    QCOMPARE(historyOf(shelf.project, experiments, "Swing").rows.size(), 1);
     CHECK_CONTAINS(messageOf([&] { exportItem(shelf.project, experiments, "Swing", shelf.project.path()); }),
                    "the project itself");
   }

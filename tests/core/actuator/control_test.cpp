@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "core/actuator/ideal_pd.h"
 #include "tests/core/actuator/dynamometer.h"
 #include "tests/support/checks.h"

@@ -17,6 +17,16 @@ inline PmsmParameters plainTwin(const Control& control) {
           .gear = {.ratio = 5}};
 }
 
+/// With no dry friction on the joint.
+template <class Kernel, class T>
+void advanceFreely(const Kernel& kernel, typename Kernel::State& state, T velocity) {
+  if constexpr (requires { kernel.extraGrip(state); }) {
+    kernel.advance(state, velocity, T(0.0));
+  } else {
+    kernel.advance(state, velocity);
+  }
+}
+
 /// Turns an inertia against a constant load, with nothing but the kernel: no MuJoCo and no engine.
 template <class Parameters>
 struct Dynamometer {
@@ -40,7 +50,7 @@ struct Dynamometer {
       kernel.report(state, sample);
       joint.velocity += step * (kernel.torque(state) - load) / inertia;
       joint.position += step * joint.velocity;
-      kernel.advance(state, joint.velocity);
+      advanceFreely(kernel, state, joint.velocity);
       time += step;
     }
   }

@@ -54,7 +54,7 @@ void compareLanesWithScalars(const Parameters& parameters) {
     kernel.control(state, {{0.1, -6}, Pair(0.0), Pair(0.0), Pair(1.0)}, joint);
     joint.velocity = joint.velocity + Pair(1e-4) * kernel.torque(state) / Pair(0.05);
     joint.position = joint.position + Pair(1e-4) * joint.velocity;
-    kernel.advance(state, joint.velocity);
+    advanceFreely(kernel, state, joint.velocity);
   }
   for (const auto& [target, reached] : {std::pair{0.1, joint.position.left}, {-6.0, joint.position.right}}) {
     Dynamometer rig(parameters, 0.05);
@@ -82,7 +82,21 @@ class KernelFormTest : public QObject {
  private slots:
   void lanesGiveTheSameBitsAsScalars() {
     compareLanesWithScalars(limitedTwin());
+    DetailedPmsmParameters detailed{limitedTwin()};
+    detailed.limit.acceleration = 400;
+    detailed.firmware.rate = 2500;
+    detailed.gear.stiffness = 900;
+    detailed.motor.inertia = 1e-3;
+    detailed.friction = {.coulomb = 0.1, .breakaway = 0.2};
+    compareLanesWithScalars(detailed);
     compareLanesWithScalars(IdealPdParameters{{ControlMode::Position, 40, 2, 20}});
+  }
+
+  void theKernelsOwnFunctionsAreTheLibrarys() {
+    for (int i = -500; i <= 500; ++i) {
+      CHECK_NEAR(exponential(i / 100.0) / std::exp(i / 100.0), 1, 1e-11);
+      CHECK_NEAR(sineOfTurns(i / 97.0), std::sin(2 * std::numbers::pi * i / 97), 1e-9);
+    }
   }
 
   void theStateIsAllThatChanges() {

@@ -45,6 +45,17 @@ Series lagged(const Series& input, double corner, double noise) {
   return output;
 }
 
+Series referenceOf(const Segments& segments) {
+  return sampleProfile(segments, Quantity::Position, 100, 66).series[Quantity::Position];
+}
+
+/// Of a lag with its corner at 1.5 Hz, over the length of these segments.
+FrequencyResponse responseTo(const Segments& segments) {
+  const Series input = referenceOf(segments);
+  const Series output = lagged(input, 1.5, 0);
+  return frequencyResponse(input, output.time, output.value, {.to = segments.duration()}, 50);
+}
+
 }  // namespace
 
 class ResponsesTest : public QObject {
@@ -83,6 +94,59 @@ class ResponsesTest : public QObject {
     const Series chirp = excitation(SegmentKind::Chirp, 100);
     const Series output = lagged(chirp, 3, 0);
     QVERIFY(stepResponses(chirp, output.time, output.value).empty());
+  }
+
+  void aJumpStraightAfterAMoveCountsIfAllIsNearlyAtRest() {
+    std::string why;
+    const auto stepsAfter = [&](SegmentKind move, double corner) {
+      const Series input =
+          referenceOf({0, {{move, 1, 0.8}, {SegmentKind::Step, 1, 1.3}, {SegmentKind::Chirp, 5}}});
+      const Series output = lagged(input, corner, 0);
+      return stepResponses(input, output.time, output.value, {}, &why);
+    };
+    for (const SegmentKind move : {SegmentKind::MinimumJerk, SegmentKind::Cubic}) {
+      CHECK_NEAR(stepsAfter(move, 1.5).at(0).rise.value(), std::log(9) / (3 * pi), 1e-3);
+    }
+    QVERIFY(stepsAfter(SegmentKind::Linear, 1.5).empty());
+    CHECK_CONTAINS(why, "put a hold before it");
+  }
+
+  void aJumpDoesNotCountWhileTheSignalSwings() {
+    Series signal;
+    for (int i = 0; i <= 3000; ++i) {
+      signal.append(1e-3 * i, std::sin(0.02 * i));
+    }
+    QVERIFY(stepResponses({{0, 0.99, 1}, {0, 0.001, 1}}, signal.time, signal.value).empty());
+  }
+
+  void aStartFarAwayDoesNotHideSmallSteps() {
+    const Series input{{0, 2, 3}, {30, 31, 30}};
+    const Series output = lagged(input, 3, 0);
+    QCOMPARE(stepResponses(input, output.time, output.value).size(), 3);
+  }
+
+  void theBandwidthDoesNotDependOnTheLength() {
+    for (const SegmentKind kind : {SegmentKind::Chirp, SegmentKind::Multisine}) {
+      for (const double duration : {16, 20, 60}) {
+        CHECK_NEAR(
+            responseTo({0, {{.kind = kind, .duration = duration, .frequency = 0.5}}}).bandwidth.value(), 1.5,
+            0.03);
+      }
+    }
+  }
+
+  void aBandwidthThatIsNotResolvedIsNotGiven() {
+    const Segment hold{SegmentKind::Hold, 0.7};
+    for (const auto& [segments, reason] : std::vector<std::pair<Segments, std::string>>{
+             {{0, {{.kind = SegmentKind::Multisine, .duration = 10, .frequency = 0.5}}}, "s or longer"},
+             {{0, {{.kind = SegmentKind::Sine, .duration = 30, .frequency = 1.5}}}, "too few frequencies"},
+             {{0, {{.kind = SegmentKind::Chirp, .duration = 60, .frequency = 3}}}, "from a lower frequency"},
+             {{0, {{SegmentKind::MinimumJerk, 0.8, 2}, hold, {SegmentKind::Trapezoid, 0.8, 0}, hold}, 10},
+              "too few frequencies"}}) {
+      const FrequencyResponse found = responseTo(segments);
+      QVERIFY(!found.bandwidth);
+      CHECK_CONTAINS(found.whyNoBandwidth, reason);
+    }
   }
 
   void everyExcitationFindsTheResponseOfALag() {

@@ -123,7 +123,10 @@ class ExperimentFileTest : public QObject {
   }
 
   void everyCatalogueValueHasItsSource() {
-    QCOMPARE(catalogueNames(), (std::vector<std::string>{"ak80-6", "generic-100", "ideal-pd", "pulse115"}));
+    QCOMPARE(catalogueNames(),
+             (std::vector<std::string>{"ak80-6", "emps", "generic-100", "generic-dc", "generic-dcmotor",
+                                       "generic-hydraulic", "generic-pneumatic", "generic-screw",
+                                       "generic-sea", "ideal-pd", "pulse115", "xl330"}));
     for (const std::string& name : catalogueNames()) {
       const ParameterSet set = readParameterSet(catalogueFile(name).value_or(""), name);
       for (const auto& entry : set.values) {

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/study/datasheet_form.h"
+
+namespace twinbench {
+
+/// Reads a TOML file of a `name` and datasheet keys. Throws InputError.
+DatasheetForm readDatasheet(const std::string& path);
+
+}  // namespace twinbench
