@@ -63,6 +63,7 @@ ExitStatus rerunCommand(const Arguments& arguments);
 ExitStatus synthesizeCommand(const Arguments& arguments);
 
 ExitStatus batchCommand(const Arguments& arguments);
+ExitStatus identifyCommand(const Arguments& arguments);
 ExitStatus gainsCommand(const Arguments& arguments);
 
 ExitStatus importCommand(const Arguments& arguments);

@@ -129,6 +129,17 @@ class Parser {
     batch.add_option("--threads", arguments_.threads, "The default is one for each core")
         ->check(CLI::Range(1, 1024));
 
+    CLI::App& identify =
+        add("identify", "Fit a twin's parameters to recordings, and validate it", identifyCommand);
+    identify.add_option("STUDY", arguments_.subject, "A study's file")->required();
+    identify
+        .add_option("--out", arguments_.out,
+                    "Write the whole parameter set here; with several joints, one for each")
+        ->type_name("FILE");
+    addProject(identify, "Store the set and the data here; the file is created if need be");
+    identify.add_option("--threads", arguments_.threads, "The default is one for each core")
+        ->check(CLI::Range(1, 1024));
+
     CLI::App& gains = add("gains", "Suggest gains for each joint from its inertia", gainsCommand);
     addExperiment(gains, "An experiment file");
     gains.add_option("--bandwidth", arguments_.bandwidth, "Of each joint's response")

@@ -10,7 +10,7 @@ twinbench_library(workflow
   SOURCES accuracy_table.cpp baseline_table.cpp batches.cpp comparison.cpp edits.cpp examples.cpp exports.cpp
           loading.cpp mappings.cpp measurements.cpp provenance.cpp robot_defaults.cpp robots.cpp runs.cpp synthetic.cpp
           differences.cpp experiment_export.cpp matrix.cpp project_items.cpp reports.cpp result_tables.cpp
-          trajectories.cpp
+          studies.cpp study_file.cpp study_tables.cpp identified_sets.cpp trajectories.cpp validated_envelope.cpp
   PUBLIC twinbench::experiment twinbench::project twinbench::study)
 add_dependencies(twinbench_workflow twinbench_version)
 target_include_directories(twinbench_workflow PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "app/workflow/result_tables.h"
+#include "core/actuator/identification_record.h"
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/study/tolerances.h"
+#include "storage/experiment/identification_table.h"
 #include "storage/experiment/parameter_file.h"
 
 namespace twinbench {
@@ -37,6 +39,10 @@ Facts factsOf(const ParameterSet& set) {
   addParameters("", set.kind, set.values, Motion::Rotary, facts);
   for (const auto& [path, source] : set.sources) {
     facts[path + ", source"] = source.text();
+  }
+  if (set.identification) {  // The hash tells two studies of one name apart.
+    facts["identification"] = fmt::format("{} ({})", set.identification->study,
+                                          sha256(writeIdentification(*set.identification)).substr(0, 12));
   }
   return facts;
 }

@@ -9,6 +9,7 @@
 #include "app/workflow/examples.h"
 #include "app/workflow/experiment_export.h"
 #include "app/workflow/loading.h"
+#include "core/actuator/identification_record.h"
 #include "core/base/text.h"
 #include "storage/experiment/parameter_file.h"
 #include "storage/experiment/resolve.h"
@@ -95,6 +96,15 @@ Snapshot importedVersion(const Project& project, const ExperimentBundle& bundle)
   }
 }
 
+/// Whether the set's record stays true with another value at `path`: that is a gain, which the envelope
+/// watches, and the study did not fit its value.
+bool recordAllows(const ParameterSet& set, const std::string& path) {
+  const IdentificationRecord& record = *set.identification;
+  return record.envelope.gains.contains(path) &&
+         std::none_of(record.parameters.begin(), record.parameters.end(),
+                      [&](const auto& each) { return each.path == path && !each.scales; });
+}
+
 }  // namespace
 
 ExperimentBundle listedExperiment(const Project& project, const std::string& name) {
@@ -137,6 +147,9 @@ ParameterSet setWithOverrides(const ExperimentBundle& bundle, std::size_t joint)
   const JointSpec& spec = bundle.spec.joints.at(joint);
   ParameterSet set = bundle.setOf(spec);
   for (const auto& [path, value] : spec.overrides) {
+    if (set.identification && !recordAllows(set, path)) {
+      set.identification = {};
+    }
     set.values[path] = value;
     set.sources[path] = {Origin::Assumed, "set by hand"};
   }

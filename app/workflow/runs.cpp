@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "app/workflow/provenance.h"
+#include "app/workflow/validated_envelope.h"
 #include "core/base/text.h"
 #include "core/simulation/channels.h"
 #include "core/study/tolerances.h"
@@ -83,6 +84,16 @@ RunOutcome runAndCheck(const Experiment& experiment, RunOptions options) {
   return outcome;
 }
 
+/// The same, with a warning for each joint that leaves the envelope of its identified set.
+RunOutcome runAndWatch(const Experiment& experiment, const ExperimentBundle& source,
+                       const RunOptions& options) {
+  EnvelopeWatch watch(source);
+  const TraceSink take = [&](const Trace& chunk) { watch.take(chunk); };
+  RunOutcome outcome = runAndCheck(experiment, watch.isNeeded() ? withSink(options, take) : options);
+  addUnique(outcome.warnings, watch.warnings(outcome.edits));
+  return outcome;
+}
+
 }  // namespace
 
 std::string labelOf(const ExperimentBundle& bundle) {
@@ -113,7 +124,7 @@ RunRecord performRun(const ExperimentBundle& bundle, const RunOptions& options, 
   RunRecord record{.experiment = bundle.spec.name,
                    .label = label.empty() ? labelOf(bundle) : label,
                    .provenance = currentProvenance(bundle.spec.simulation.seed),
-                   .outcome = runAndCheck(resolve(bundle), options),
+                   .outcome = runAndWatch(resolve(bundle), bundle, options),
                    .basis = bundle.basis};
   record.label += record.outcome.edits.empty() ? "" : ", edited live";
   return record;
@@ -142,11 +153,11 @@ RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, R
   return project.run(project.saveRun(record, bundle.snapshot(), samples));
 }
 
-RunOutcome previewRun(Experiment experiment, const RunOptions& options) {
+RunOutcome previewRun(Experiment experiment, const RunOptions& options, const ExperimentBundle* source) {
   experiment.channels.clear();
   const double samples = mostValuesInPreview / static_cast<double>(availableChannels(experiment).size());
   experiment.recordRate = samples / (experiment.end - experiment.start);
-  return runAndCheck(experiment, options);
+  return source != nullptr ? runAndWatch(experiment, *source, options) : runAndCheck(experiment, options);
 }
 
 StoredTrace loadTrace(const Project& project, std::int64_t id, std::size_t mostBytes) {

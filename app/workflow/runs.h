@@ -22,7 +22,9 @@ RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, R
                              const std::string& label = {});
 
 /// A run to look at: it has the same scores, and every channel, but no more samples than a plot needs.
-RunOutcome previewRun(Experiment experiment, const RunOptions& options);
+/// Given the `source` that it was resolved from, it also warns if it leaves an identified set's envelope.
+RunOutcome previewRun(Experiment experiment, const RunOptions& options,
+                      const ExperimentBundle* source = nullptr);
 
 /// Options that hand each chunk to `take`, if that is not empty, and to whatever took them before.
 RunOptions withSink(RunOptions options, const TraceSink& take);

@@ -40,6 +40,20 @@ void requireSlowEnough(const char* group, double stiffness, double damping, doub
   }
 }
 
+/// The fluid is stiffest where one chamber has only its dead volume.
+template <class Fluid>
+void checkColumn(const CylinderParameters<Fluid>& kind, double mass, double step) {
+  const double modulus =
+      typename Fluid::template Law<double>(kind.fluid).modulusAt(kind.fluid.supplyPressure);
+  if (const double longest = std::sqrt(mass * kind.cylinder.deadLength / (modulus * kind.cylinder.areaA()));
+      step > longest) {
+    throw InputError(
+        fmt::format("the cylinder's fluid is too stiff for a step of {:g} s with this mass. Set "
+                    "simulation.step to {:.1g} s or less",
+                    step, 0.6 * longest));
+  }
+}
+
 }  // namespace
 
 void checkActuator(const ActuatorParameters& actuator) {
@@ -56,7 +70,7 @@ void checkActuator(const ActuatorParameters& actuator) {
   require(
       !parts.firmware.controlsSpring() || std::isfinite(parts.gear.stiffness),
       "firmware.torque_kp, torque_ki and torque_kd control a series spring, and so need a gear.stiffness");
-  require(hasVoltage || !(setsDuty || parts.supply.resistance > 0 || parts.drive.dutyResistance > 0),
+  require(hasVoltage || (!setsDuty && parts.supply.resistance == 0 && parts.drive.dutyResistance == 0),
           "a duty cycle, or a supply that sags, needs a drive.bus_voltage");
   require(parts.heat.deratingSpan == 0 ||
               (std::isfinite(parts.heat.limit) && (setsDuty || std::isfinite(parts.drive.currentLimit))),
@@ -74,6 +88,11 @@ void checkActuator(const ActuatorParameters& actuator) {
 
 ActuatorParameters fittedToStep(ActuatorParameters actuator, double inertia, double step) {
   const ServoParts parts = partsOf(actuator);
+  if (const auto* oil = std::get_if<HydraulicParameters>(&actuator)) {
+    checkColumn(*oil, inertia, step);
+  } else if (const auto* air = std::get_if<PneumaticParameters>(&actuator)) {
+    checkColumn(*air, inertia, step);
+  }
   if (!parts.isLoose()) {
     return actuator;
   }
@@ -126,6 +145,9 @@ Warnings doubtsAbout(const ActuatorParameters& actuator) {
   }
   if (parts.gear.damping > 0 && std::isinf(parts.gear.stiffness)) {
     doubts.emplace_back("gear.damping does nothing without a gear.stiffness.");
+  }
+  if (!parts.mount.isOn() && parts.mount.damping + parts.mount.inertia > 0) {
+    doubts.emplace_back("the mount is rigid without a mount.stiffness.");
   }
   if (!parts.heat.isOn() &&
       parts.heat.windingCapacity + parts.heat.housingResistance + parts.heat.deratingSpan > 0) {

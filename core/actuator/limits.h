@@ -50,8 +50,8 @@ struct Governor {
   T leadsVelocity;
 
   Governor(const Limits& limits, ControlMode mode, double controlPeriod)
-      : low(limits.positionMin),
-        high(limits.positionMax),
+      : low(commandedQuantity(mode) == Quantity::Position ? limits.positionMin : -unlimited),
+        high(commandedQuantity(mode) == Quantity::Position ? limits.positionMax : unlimited),
         speed(limits.speed),
         speedStep(std::fmin(limits.acceleration * controlPeriod, 1e12)),
         period(controlPeriod),
@@ -61,8 +61,9 @@ struct Governor {
 
   /// `led` is the reference so far.
   [[nodiscard]] Command<T> lead(JointState<T>& led, Command<T> command) const {
+    const auto isBeyond = command.position < low || command.position > high;
     command.position = smaller(larger(command.position, low), high);
-    command.velocity = clip(command.velocity, speed);
+    command.velocity = select(isBeyond, T(0.0), clip(command.velocity, speed));
     if (!inAnyLane(isOn(leadsPosition + leadsVelocity))) {
       return command;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/actuator/identification_record.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -32,6 +33,10 @@ Source Source::parse(std::string_view text) {
 
 std::string Source::text() const {
   return std::string(nameOf(origin)) + (detail.empty() ? "" : ": " + detail);
+}
+
+bool SharedRecord::operator==(const SharedRecord& other) const {
+  return get() == other.get() || (*this && other && **this == *other);
 }
 
 Source ParameterSet::sourceOf(std::string_view path) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +27,13 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
+struct IdentificationRecord;  // In core/actuator/identification_record.h, which few files need.
+
+/// A record or none. Copies share it, and are compared by its content.
+struct SharedRecord : std::shared_ptr<const IdentificationRecord> {
+  bool operator==(const SharedRecord& other) const;
+};
+
 /// The values that describe one actuator. Those left out take their defaults.
 struct ParameterSet {
   std::string name;
@@ -34,6 +42,7 @@ struct ParameterSet {
   ParameterValues values;
   std::map<std::string, Source, std::less<>> sources;
   std::optional<Motion> motion;  ///< If it is only for a hinge, or only for a slide.
+  SharedRecord identification;   ///< The study that fitted it, if one did.
 
   /// A default that was left out counts as assumed.
   [[nodiscard]] Source sourceOf(std::string_view path) const;

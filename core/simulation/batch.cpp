@@ -8,18 +8,21 @@
 
 #include "core/engine/vector_engines.h"
 #include "core/mechanism/body_parameters.h"
-#include "core/simulation/runner.h"
 #include "core/simulation/simulation.h"
 
 namespace twinbench {
 namespace {
 
-BatchResult runAlone(const Experiment& experiment, const Variant& variant, VectorPath path) {
+BatchResult runAlone(const Experiment& experiment, const Variant& variant, const BatchOptions& options) {
   try {
     Experiment varied = withVariant(experiment, variant);
     varied.recordRate = 1 / (varied.end - varied.start);
-    RunOutcome outcome = runExperiment(varied, {.vectorPath = path});
-    return {std::move(outcome.failure), std::move(outcome.scores)};
+    Simulation simulation(varied, EngineKind::Auto, options.vectorPath);
+    simulation.advance(simulation.clock().last + 1 - simulation.tick());
+    RunOutcome outcome = simulation.outcome();
+    const bool keeps = options.keepsErrors && outcome.failure.empty();
+    return {std::move(outcome.failure), std::move(outcome.scores),
+            keeps ? simulation.scorer().errors() : std::vector<double>()};
   } catch (const InputError& error) {
     return {error.what()};
   }
@@ -28,11 +31,11 @@ BatchResult runAlone(const Experiment& experiment, const Variant& variant, Vecto
 /// Runs variants of a single-joint experiment side by side. It belongs to one thread.
 class LaneRunner {
  public:
-  LaneRunner(const Experiment& experiment, VectorPath path)
+  LaneRunner(const Experiment& experiment, const BatchOptions& options)
       : experiment_(experiment),
         joint_(experiment.joints.front()),
         clock_(Clock::of(experiment)),
-        path_(path),
+        options_(options),
         rig_{.mechanism = experiment.mechanism,
              .bodyValues = experiment.bodyValues,
              .joints = {{joint_.name, joint_.actuatorKind, joint_.parameters, joint_.initialPosition,
@@ -49,7 +52,7 @@ class LaneRunner {
         lanes.push_back(*lane);
         places.push_back(place);
       } else {
-        results[place] = runAlone(experiment_, variants[place], path_);
+        results[place] = runAlone(experiment_, variants[place], options_);
       }
     }
     for (auto& entry : byKernel) {
@@ -57,7 +60,7 @@ class LaneRunner {
       const std::vector<std::optional<BatchResult>> scored = score(lanes);
       for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
         results[places[lane]] =
-            scored[lane] ? *scored[lane] : runAlone(experiment_, variants[places[lane]], path_);
+            scored[lane] ? *scored[lane] : runAlone(experiment_, variants[places[lane]], options_);
       }
     }
   }
@@ -102,7 +105,8 @@ class LaneRunner {
     std::vector<std::optional<BatchResult>> results(lanes.size());
     for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
       if (Warnings ignored; !group->hasDroppedOut(lane)) {
-        results[lane] = {.scores = scorers[lane].scores(ignored)};
+        results[lane] = {.scores = scorers[lane].scores(ignored),
+                         .errors = options_.keepsErrors ? scorers[lane].errors() : std::vector<double>()};
       }
     }
     return results;
@@ -135,7 +139,7 @@ class LaneRunner {
       drive.command = streams[lane % streams.size()].at(clock_.first);
       drive.control(0, lanes[lane].start);
     }
-    std::unique_ptr<LaneGroup> group = vectorEngines(path_).makeLanes(lanes);
+    std::unique_ptr<LaneGroup> group = vectorEngines(options_.vectorPath).makeLanes(lanes);
     for (std::int64_t tick = clock_.first; tick <= clock_.last;) {
       std::int64_t stop = std::min(clock_.last, scorers.front().nextTick());
       for (std::size_t i = 0; i < streams.size(); ++i) {
@@ -161,7 +165,7 @@ class LaneRunner {
   const Experiment& experiment_;
   const JointSetup& joint_;
   Clock clock_;
-  VectorPath path_;
+  BatchOptions options_;
   Experiment rig_;  ///< Without its signals, so that it is cheap to copy.
   double rate_;
   std::optional<Plant> plant_;
@@ -190,12 +194,12 @@ std::vector<BatchResult> runBatch(const Experiment& experiment, const std::vecto
   std::atomic<std::size_t> next = 0;
 
   const auto work = [&] {
-    LaneRunner lanes(experiment, options.vectorPath);
+    LaneRunner lanes(experiment, options);
     for (std::size_t first = 0; (first = next.fetch_add(groupSize)) < variants.size();) {
       if (const std::size_t count = std::min(groupSize, variants.size() - first); inLanes) {
         lanes.run(std::span(variants).subspan(first, count), std::span(results).subspan(first, count));
       } else {
-        results[first] = runAlone(experiment, variants[first], options.vectorPath);
+        results[first] = runAlone(experiment, variants[first], options);
       }
     }
   };

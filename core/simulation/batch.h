@@ -21,11 +21,14 @@ using Variant = std::vector<Override>;
 struct BatchOptions {
   unsigned threads = 0;  ///< 0 for one on each core.
   VectorPath vectorPath = VectorPath::Widest;
+  bool keepsErrors = false;
 };
 
 struct BatchResult {
   std::string failure;  ///< Why it has no scores: it diverged, or its values do not fit together.
   std::vector<Score> scores;
+  /// If they are kept: simulated minus recorded at each sample, for one measured channel after another.
+  std::vector<double> errors;
 
   bool operator==(const BatchResult&) const = default;
 };

@@ -74,4 +74,14 @@ std::vector<Score> Scorer::scores(Warnings& warnings) const {
   return scores;
 }
 
+std::vector<double> Scorer::errors() const {
+  std::vector<double> errors;
+  for (const Comparison& comparison : comparisons_) {
+    const std::vector<double>& predicted = comparison.predicted.values();
+    std::transform(predicted.begin(), predicted.end(), comparison.recorded->value.begin(),
+                   std::back_inserter(errors), std::minus());
+  }
+  return errors;
+}
+
 }  // namespace twinbench

@@ -22,6 +22,9 @@ class Scorer {
   /// The whole run first, then each window. What could not be scored goes into `warnings`.
   [[nodiscard]] std::vector<Score> scores(Warnings& warnings) const;
 
+  /// Simulated minus recorded, for one channel after another.
+  [[nodiscard]] std::vector<double> errors() const;
+
  private:
   struct Comparison {
     Score heading;

@@ -65,6 +65,7 @@ Simulation::Simulation(const Experiment& experiment, EngineKind engine, VectorPa
     commands_.emplace_back(joint.reference, clock_, drives_.back().ticksPerPeriod(),
                            partsOf(drives_.back().actuator()).link, seeds);
     values_.push_back(joint.parameters);
+    watches_.emplace_back(drives_.back().actuator());
   }
   if (experiment.fittings.tool) {
     tracker_.emplace(experiment, clock_);
@@ -154,8 +155,10 @@ void Simulation::explainStop() {
 }
 
 void Simulation::observe(std::int64_t tick) {
+  const double time = clock_.timeOf(tick);
   for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
     drives_[joint].report({plant_.position(joint), plant_.velocity(joint)}, samples_[joint]);
+    watches_[joint].observe(time, samples_[joint]);
   }
   if (tick == scorer_.nextTick()) {
     scorer_.observe();
@@ -185,6 +188,9 @@ void Simulation::edit(const std::string& joint, const std::string& path, double 
   values[path] = value;
   drives_[index].retune(fittedActuator(index, values));
   values_[index] = std::move(values);
+  if (path == "drive.current_limit") {
+    watches_[index].allowCurrent(value);
+  }
   const Friction friction = engineLoadOf(drives_[index].actuator()).friction;
   plant_.setFriction(index, friction.coulomb, friction.viscous);
   engine_.reset();
@@ -194,7 +200,9 @@ void Simulation::edit(const std::string& joint, const std::string& path, double 
 Warnings Simulation::driveWarnings(std::size_t joint) const {
   const std::string& name = experiment_.joints[joint].name;
   Warnings warnings;
-  for (const std::string& doubt : doubtsAbout(drives_[joint].actuator())) {
+  Warnings doubts = doubtsAbout(drives_[joint].actuator());
+  addUnique(doubts, watches_[joint].findings());
+  for (const std::string& doubt : doubts) {
     warnings.push_back(fmt::format("{}: {}", name, doubt));
   }
   if (const ChatterDetector& chatter = drives_[joint].chatter(); chatter.chatters()) {

@@ -11,6 +11,7 @@
 #include "core/mechanism/plant.h"
 #include "core/simulation/command_stream.h"
 #include "core/simulation/engine_choice.h"
+#include "core/simulation/overrun_watch.h"
 #include "core/simulation/recorder.h"
 #include "core/simulation/scorer.h"
 #include "core/simulation/tool_tracker.h"
@@ -52,6 +53,8 @@ class Simulation {
   /// Holds the samples since it was last cleared.
   Recorder& recorder() { return recorder_; }
 
+  [[nodiscard]] const Scorer& scorer() const { return scorer_; }
+
   /// Takes up to `ticks` ticks. It allocates room for their samples first, and nothing for each tick.
   void advance(std::int64_t ticks);
 
@@ -78,6 +81,7 @@ class Simulation {
   std::vector<double> inertias_;  ///< That the joints show at the start.
   std::vector<JointDrive> drives_;
   std::vector<CommandStream> commands_;
+  std::vector<OverrunWatch> watches_;
   std::vector<ParameterValues> values_;  ///< Of each drive, with the edits.
   std::vector<Telemetry<double>> samples_;
   std::unique_ptr<Engine> engine_;  ///< Made when it is needed.

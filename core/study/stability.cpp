@@ -25,7 +25,8 @@ class OpenLoop {
         load_(inertia),
         viscous_(viscous + parts_.friction.viscous),
         lag_(torqueLagOf(actuator)),
-        seesTruth_(isBaseline(actuator)) {
+        seesTruth_(isBaseline(actuator)),
+        hasCurrentLoop_(pmsmOf(actuator) != nullptr || std::holds_alternative<DcParameters>(actuator)) {
     if (const auto* servo = std::get_if<DcServoParameters>(&actuator)) {
       viscous_ += std::pow(servo->torqueConstant(), 2) / servo->motor.resistance;
     }
@@ -54,10 +55,21 @@ class OpenLoop {
     if (firmware.controlsSpring()) {
       gain += (onTorque + firmware.torqueKd * derivative) * parts_.gear.stiffness * (motor - output);
     }
-    return gain * hold * delay(parts_.sensor.latency) / (1.0 + lag_ * s);
+    return gain * hold * delay(parts_.sensor.latency) * torqueResponse(frequency, s);
   }
 
  private:
+  /// A current loop is sampled too, and closes the share ωc·T of its error in each period.
+  [[nodiscard]] Complex torqueResponse(double frequency, Complex s) const {
+    if (!hasCurrentLoop_) {
+      return 1.0 / (1.0 + lag_ * s);
+    }
+    const double period = 1 / parts_.drive.rate;
+    const double share = std::min(period / lag_, 1.0);
+    return share * std::polar(1.0, -frequency * (period + std::min(period, 1e-4)) / 2) /
+           (1.0 - (1 - share) * std::polar(1.0, -frequency * period));
+  }
+
   /// The positions of the rotor and of the joint, per unit of the motor's torque.
   [[nodiscard]] std::pair<Complex, Complex> mechanics(Complex s) const {
     const Complex rotor = (parts_.shaftLoad().inertia * s + viscous_) * s;
@@ -85,6 +97,7 @@ class OpenLoop {
   double viscous_;
   double lag_;
   bool seesTruth_;
+  bool hasCurrentLoop_;
 };
 
 }  // namespace
@@ -134,7 +147,7 @@ Warnings stabilityWarnings(const Experiment& experiment) {
         warnings.push_back(
             fmt::format("{}: these gains are unstable with an inertia of {} and this firmware's delays. "
                         "Unless friction hides it, the "
-                        "joint will oscillate; try the suggested gains.",
+                        "joint will oscillate.",
                         joint.name, formatQuantity(inertia, unit::load.on(motion), 3)));
         break;
       }

@@ -214,10 +214,11 @@ std::string formatFigure(double value, std::string_view siUnit) {
     return fmt::format("{:.1f} %", 100 * value + 0.0);
   }
   const bool milli = std::abs(value) < 0.9995 && (siUnit == "rad" || siUnit == "m" || siUnit == "s");
-  const double shown = milli ? 1e3 * value : value;
+  const bool micro = value != 0 && std::abs(value) < 0.9995e-4 && siUnit == "m";
+  const double shown = (micro ? 1e6 : (milli ? 1e3 : 1.0)) * value;
   const int decimals =
       shown == 0 ? 0 : std::clamp(2 - static_cast<int>(std::floor(std::log10(std::abs(shown)))), 0, 4);
-  return fmt::format("{:.{}f} {}{}", shown, decimals, milli ? "m" : "", displayUnit(siUnit));
+  return fmt::format("{:.{}f} {}{}", shown, decimals, micro ? "µ" : (milli ? "m" : ""), displayUnit(siUnit));
 }
 
 CheckText describe(const Check& check) {

@@ -11,7 +11,7 @@ for group in "$@"; do
         qt6-base-dev libqt6opengl6-dev libqt6svg6 qt6-svg-dev qt6-qpa-plugins libgl-dev libgl1-mesa-dri libglx-mesa0
         libqcustomplot-dev libqcustomplot2.1-qt6 libimgui-dev libstb-dev fonts-dejavu-core
         libeigen3-dev libxsimd-dev libfmt-dev libsqlite3-dev libsqlitecpp-dev libzstd-dev libssl-dev
-        libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libassimp-dev libpugixml-dev
+        libpagmo-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libassimp-dev libpugixml-dev
         libmatio-dev libhdf5-dev libzip-dev liblz4-dev zlib1g-dev libexpat1-dev libfast-float-dev)
       ;;
     test) wanted+=(xvfb xauth poppler-utils) ;;

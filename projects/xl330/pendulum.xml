@@ -1,4 +1,4 @@
-<!-- BAM's bench: a point mass of 0.49 kg at 0.1 m. Zero hangs down, but for a fitted 5 mrad. The shapes are assumed
+<!-- BAM's bench: a point mass of 0.49 kg at 0.1 m. Zero hangs down, but for a fitted 7 mrad. The shapes are assumed
      and only for looks. -->
 <mujoco model="XL330 pendulum">
   <include file="../stage.xml"/>
@@ -16,7 +16,7 @@
     <geom name="servo" type="box" pos="0 0.015 0.172" size="0.01 0.013 0.017" material="anodised"/>
     <body name="link" pos="0 -0.005 0.18">
       <joint name="hinge" axis="0 1 0"/>
-      <inertial pos="-0.0005 0 -0.1" mass="0.49" diaginertia="1e-6 1e-6 1e-6"/>
+      <inertial pos="-0.0007 0 -0.1" mass="0.49" diaginertia="1e-6 1e-6 1e-6"/>
       <geom type="capsule" fromto="0 0 0 0 0 -0.1" size="0.005" material="aluminium"/>
       <geom type="cylinder" fromto="0 0.012 -0.1 0 -0.012 -0.1" size="0.028" material="anodised"/>
     </body>

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/mechanism/mechanism.h"
+#include "storage/experiment/identification_table.h"
 #include "storage/experiment/toml_text.h"
 #include "storage/file/files.h"
 
@@ -52,9 +53,9 @@ ParameterValues readValues(const TomlNode& table, std::string_view kind, const P
 }
 
 ParameterSet readParameterSet(std::string_view bytes, const std::string& file,
-                              const ParameterContext& place) {
+                              const ParameterContext& context) {
   const TomlNode top = TomlNode::parse(bytes, file);
-  ParameterContext context = place;
+  ParameterContext own = context;
   ParameterSet set{.name = top.textOr("name", stemOf(file)),
                    .kind = top.textOr("kind", actuatorKinds().front()),
                    .notes = top.textOr("notes", "")};
@@ -62,27 +63,33 @@ ParameterSet readParameterSet(std::string_view bytes, const std::string& file,
     locateErrors(kind->place(), [&] { static_cast<void>(parametersOf(set.kind)); });
   }
   if (const TomlNode* motion = top.find("motion")) {
-    set.motion = context.motion = static_cast<Motion>(motion->choice(motionNames));
-    if (place.mechanism != nullptr && place.motion != context.motion) {
-      motion->fail(place.motion == Motion::Rotary ? "this actuator is for a slide, and the joint is a hinge"
-                                                  : "this actuator is for a hinge, and the joint is a slide");
+    set.motion = own.motion = static_cast<Motion>(motion->choice(motionNames));
+    if (context.mechanism != nullptr && context.motion != own.motion) {
+      motion->fail(context.motion == Motion::Rotary
+                       ? "this actuator is for a slide, and the joint is a hinge"
+                       : "this actuator is for a hinge, and the joint is a slide");
     }
   }
   const std::vector<std::string> ownKeys{"name", "kind", "notes", "motion"};
-  for (const TomlNode* leaf : top.leaves()) {
+  std::vector<const TomlNode*> leaves = top.leaves();
+  if (const TomlNode* record = top.find("identification")) {
+    set.identification = readIdentification(*record, set.kind, own.motion);
+    std::erase_if(leaves, [](const TomlNode* leaf) { return leaf->key().starts_with("identification."); });
+  }
+  for (const TomlNode* leaf : leaves) {
     const std::string& key = leaf->key();
     const std::optional<std::string> ownKey = nearestWord(key, ownKeys);
     if (key.starts_with("sources.")) {
       const std::string path = leaf->keyWithin(top.at("sources"));
       const std::string& text = leaf->text();
-      const bool unchecked = context.takesAnyBody && isBodyPath(path);
+      const bool unchecked = own.takesAnyBody && isBodyPath(path);
       locateErrors(leaf->place(), [&] {
-        set.sources[unchecked ? path : parameterAt(path, set.kind, context).path] = Source::parse(text);
+        set.sources[unchecked ? path : parameterAt(path, set.kind, own).path] = Source::parse(text);
       });
-    } else if (context.takesAnyBody && isBodyPath(key)) {
+    } else if (own.takesAnyBody && isBodyPath(key)) {
       set.values[key] = leaf->quantity("");
     } else if (!ownKey) {
-      addValue(set.values, *leaf, key, set.kind, context);
+      addValue(set.values, *leaf, key, set.kind, own);
     } else if (*ownKey != key) {
       leaf->fail("unknown key. " + suggestion(key, ownKeys));
     }
@@ -103,7 +110,7 @@ std::string writeParameterSet(const ParameterSet& set) {
   for (const auto& [path, source] : set.sources) {
     text += fmt::format("{} = {}\n", tomlPath(path), tomlString(source.text()));
   }
-  return text;
+  return set.identification ? text + writeIdentification(*set.identification) : text;
 }
 
 }  // namespace twinbench

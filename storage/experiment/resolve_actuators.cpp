@@ -85,7 +85,7 @@ void checkActuators(const Experiment& experiment) {
     if (isCylinder(actuator) && experiment.mechanism->joint(joint.name).motion != Motion::Linear) {
       throw InputError(fmt::format("joint {}: is a hinge, and a cylinder needs a slide", joint.name));
     }
-    if (partsOf(actuator).isLoose()) {
+    if (partsOf(actuator).isLoose() || isCylinder(actuator)) {
       const double step = Clock::of(experiment).step();
       inertias = inertias.empty() ? makeRunPlant(experiment, step).apparentInertias() : inertias;
       locateErrors("joint " + joint.name, [&] { return fittedToStep(actuator, inertias[i], step); });

@@ -14,6 +14,7 @@
 #include "tests/benchmarks/bare_loop.h"
 #include "tests/benchmarks/loading.h"
 #include "tests/benchmarks/plotting.h"
+#include "tests/benchmarks/studies.h"
 
 namespace twinbench::bench {
 namespace {
@@ -123,6 +124,9 @@ int main(int argc, char** argv) {
   }
   if (isPicked("loading")) {
     bench::measureLoading();
+  }
+  if (isPicked("identifying")) {
+    bench::measureStudies();
   }
   if (isPicked("plotting")) {
     bench::measurePlotting();

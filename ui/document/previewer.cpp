@@ -84,7 +84,8 @@ void Previewer::start() {
     const auto trace = std::make_shared<Trace>();
     const RunOutcome outcome =
         previewRun(experiment->resolved,
-                   {.engine = engine, .control = &control, .trace = trace.get(), .onChunk = onChunk});
+                   {.engine = engine, .control = &control, .trace = trace.get(), .onChunk = onChunk},
+                   &experiment->bundle);
     return [this, experiment, outcome, trace] {
       patience_.stop();
       runs_.setPreview(ShownRun{

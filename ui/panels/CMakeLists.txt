@@ -1,6 +1,7 @@
 twinbench_library(panels QT
   SOURCES accuracy_panel.cpp accuracy_plots.cpp actuator_chooser.cpp analysis_panel.cpp analysis_views.cpp
           datasheet_dialog.cpp edit_dialog.cpp fields.cpp gain_dialog.cpp gain_panel.cpp icons.cpp iso_dialog.cpp notice_bar.cpp
+          identify_dialog.cpp identify_parameters.cpp identify_progress.cpp identify_review.cpp identify_setup.cpp
           parameter_row.cpp play_dialog.cpp plot_lanes.cpp plot_panel.cpp project_dialogs.cpp project_tree.cpp
           recording_dialog.cpp recording_form.cpp results_panel.cpp robot_dialog.cpp sampling_dialog.cpp scene_builder.cpp
           segment_table.cpp slider_scale.cpp span_bar.cpp table_view.cpp task_dialog.cpp timeline_bar.cpp

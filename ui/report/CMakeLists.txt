@@ -1,3 +1,3 @@
 twinbench_library(report
-  SOURCES review.cpp sections.cpp
+  SOURCES identification_section.cpp review.cpp sections.cpp
   PUBLIC twinbench::document_formats twinbench::panels)

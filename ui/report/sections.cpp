@@ -13,6 +13,7 @@
 #include "ui/panels/analysis_views.h"
 #include "ui/panels/plot_lanes.h"
 #include "ui/panels/scene_builder.h"
+#include "ui/report/identification_section.h"
 #include "viz/scene/viewport.h"
 
 namespace twinbench {
@@ -271,6 +272,7 @@ void addValidity(const Chapter& chapter, ReportDocument& report, Warnings& /*war
   if (!unrecorded.empty()) {
     limits.push_back("Predictions only, with no recording to compare with: " + join(unrecorded) + '.');
   }
+  addUnique(limits, envelopeLimits(chapter));
   limits.emplace_back(
       "Links are rigid. Gears are too, and nothing heats up, unless the parameters above say otherwise. "
       "Currents, "
@@ -296,8 +298,8 @@ void addValidity(const Chapter& chapter, ReportDocument& report, Warnings& /*war
 }  // namespace
 
 const std::vector<Section>& chapterSections() {
-  static const std::vector<Section> all{addRig,      addSignals,    addScores,  addAnalyses,
-                                        addAccuracy, addParameters, addValidity};
+  static const std::vector<Section> all{addRig,      addSignals,    addScores,          addAnalyses,
+                                        addAccuracy, addParameters, addIdentifications, addValidity};
   return all;
 }
 

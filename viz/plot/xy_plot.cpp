@@ -10,7 +10,9 @@ class DecadeTicker : public QCPAxisTicker {
  protected:
   QVector<double> createTickVector(double /*step*/, const QCPRange& range) override {
     const double decades = std::log10(range.upper / range.lower);
-    return multiples(range, decades > 2.2 ? QVector<double>{1.0} : decades > 0.5 ? QVector<double>{1.0, 2.0, 5.0} : digits());
+    return multiples(range, decades > 2.2   ? QVector<double>{1.0}
+                            : decades > 0.5 ? QVector<double>{1.0, 2.0, 5.0}
+                                            : digits());
   }
 
   QVector<double> createSubTickVector(int /*count*/, const QVector<double>& ticks) override {

@@ -1,6 +1,7 @@
 #include "app/workflow/edits.h"
 #include "app/workflow/loading.h"
 #include "app/workflow/runs.h"
+#include "app/workflow/studies.h"
 #include "storage/file/files.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
@@ -37,6 +38,29 @@ class HardwareTest : public QObject {
       samples += static_cast<double>(error.samples);
     }
     CHECK_NEAR(std::sqrt(squares / samples), 0, 0.038);
+  }
+
+  void theStudiesPredictWhatTheyNeverSaw_data() {
+    QTest::addColumn<double>("bound");
+    QTest::newRow("emps") << 3e-6;
+    QTest::newRow("xl330") << 0.026;
+    QTest::newRow("ak80-double-pendulum") << 0.0056;  // MuJoCo's sysid toolbox, pooled over both joints.
+    QTest::newRow("ak80-pendulum") << 0.0051;
+  }
+
+  void theStudiesPredictWhatTheyNeverSaw() {
+    QFETCH(double, bound);
+    StudyBundle study =
+        loadStudy(sourcePath("projects/" + std::string(QTest::currentDataTag()) + "/study.toml"));
+    study.options.compares = false;
+    CHECK_NEAR(runIdentification(study).validate[Quantity::Position].value(), 0, bound);
+  }
+
+  void theXl330HoldsAtTwiceTheHighestFittedGain() {
+    StudyBundle study = loadStudy(sourcePath("projects/xl330/study-higher-gain.toml"));
+    study.options.compares = false;
+    CHECK_NEAR(runIdentification(study).validate[Quantity::Position].value(), 0,
+               0.076);  // BAM's m1, between its gains.
   }
 
   void theTwinPredictsTheSwingUpBetterThanTheIdealPd() {

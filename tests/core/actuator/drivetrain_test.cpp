@@ -94,6 +94,13 @@ class DrivetrainTest : public QObject {
                1e-12);  // A worm gear.
   }
 
+  void aWormGearHoldsASuddenLoadOnAHeavyWheel() {
+    Rig rig = pushing("0", "gear.back_efficiency = 0\nfriction.coulomb = 0.01");
+    rig.model = flangeModel("armature='2'");
+    rig.joint = "load = " + steps("100, 20, 100", 0.3);
+    CHECK_NEAR(rig.run().at("hinge.motor_position", 1), 0, 1e-12);
+  }
+
   void warmGreaseHasLessFriction() {
     const Result run =
         rigOf("kind = 'dc'\ncontrol.mode = 'torque'\n" + brushed +

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "core/analysis/difference.h"
 #include "core/base/text.h"
 #include "core/study/stability.h"
@@ -61,6 +63,12 @@ class FirmwareTest : public QObject {
     QCOMPARE(run.at("hinge.limit", 1), 8.0);
     const Result speeding = rigOf(cascade + "control.mode = 'velocity'\nlimit.acceleration = 3", "9").run();
     CHECK_NEAR(speeding.at("hinge.velocity", 1) - speeding.at("hinge.velocity", 0.5), 1.5, 1e-9);
+  }
+
+  void aVelocityReferenceStopsAtThePositionsLimit() {
+    Rig rig = rigOf(cascade + "control.velocity_feedforward = 1\nlimit.position_max = 0.5", "0");
+    rig.reference = ramp;
+    CHECK_NEAR(rig.run().at("hinge.position", 1), 0.5, 1e-6);
   }
 
   void torqueAndSlewAreLimited() {

@@ -202,6 +202,22 @@ class SourcesTest : public QObject {
                1e-6);
   }
 
+  void whatLeavesItsLimitsIsToldOf() {
+    CHECK_CONTAINS(
+        rigOf("kind = 'dc'\n" + brushed + stalled + warming + "heat.limit = 30", "1").run().warnings(),
+        "passes heat.limit");
+    CHECK_CONTAINS(openCylinder(oil, "1", 5).run().warnings(), "leaves the cylinder's stroke");
+    const Rig overhauled{.model = flangeModel("armature='2'"),
+                         .actuator = "generic-100",
+                         .duration = 3,
+                         .reference = steps("10"),
+                         .joint = loadOf("250")};
+    CHECK_CONTAINS(overhauled.run().warnings(), "The current loop has lost control");
+    Rig light = openCylinder(oil, "0", 1);
+    light.model = slideModel("0.01");
+    CHECK_CONTAINS(messageOf([&] { return light.run(); }), "too stiff for a step");
+  }
+
   void theBaselineIsMujocosOwnDcmotor() {
     const std::string text =
         linkModel("armature='0.02' damping='0.1'",

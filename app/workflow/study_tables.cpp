@@ -1,0 +1,64 @@
+// An identification's result, for people.
+
+#include "app/workflow/studies.h"
+#include "core/study/tolerances.h"
+
+namespace twinbench {
+
+Table estimateTable(const Identification& result) {
+  constexpr std::array<const char*, 4> findings{"", "at a bound", "not excited", "confounded"};
+  Table table{.headings = {"Parameter", "Finding", "Start", "Fitted", "95 % interval"}, .textColumns = 2};
+  for (const Estimate& estimate : result.estimates) {
+    const std::string& unit = estimate.parameter.unit;
+    table.rows.push_back(
+        {{estimate.parameter.name(), findings.at(static_cast<std::size_t>(estimate.finding)),
+          formatQuantity(estimate.start, unit, 4), formatQuantity(estimate.value, unit, 4),
+          formatQuantity(estimate.low, "", 4) + " to " + formatQuantity(estimate.high, "", 4)},
+         estimate.finding == Estimate::Finding::Sound ? Table::Tone::Plain : Table::Tone::Caution});
+  }
+  return table;
+}
+
+Table trialTable(const Identification& result) {
+  Table table{.headings = {"Experiment", "Use", "Channel", "RMSE", "Doing nothing"}, .textColumns = 3};
+  for (const Trial& trial : result.trials) {
+    const std::string use = trial.validates ? "validation" : "fit";
+    if (trial.scores.empty()) {
+      table.rows.push_back({{trial.experiment, use, "", "it failed", ""}, Table::Tone::Bad});
+    }
+    for (const Score& score : trial.scores) {
+      table.rows.push_back(
+          {{trial.experiment, use + (score.synthetic ? ", synthetic" : ""), score.channel,
+            formatFigure(score.error.rmse, score.unit), formatFigure(score.referenceRmse, score.unit)}});
+    }
+  }
+  return table;
+}
+
+Table structureTable(const Identification& result) {
+  Table table{{"Model, by RMSE", "Parameters"}};
+  for (const Structure& structure : result.structures) {
+    table.rows.push_back({{structure.name, std::to_string(structure.parameters)}});
+  }
+  for (const auto& [side, title] :
+       {std::pair{&Structure::validate, "Validation "}, {&Structure::fit, "Fit "}}) {
+    for (const Quantity quantity : quantities) {
+      const auto scored =
+          std::find_if(result.residuals.begin(), result.residuals.end(),
+                       [&, validates = side == &Structure::validate](const Residuals& each) {
+                         return each.validates == validates && each.channel.ends_with(nameOf(quantity));
+                       });
+      if (scored == result.residuals.end()) {
+        continue;
+      }
+      table.headings.push_back(title + std::string(nameOf(quantity)));
+      for (std::size_t row = 0; row < table.rows.size(); ++row) {
+        const std::optional<double>& rmse = (result.structures[row].*side)[quantity];
+        table.rows[row].cells.push_back(rmse ? formatFigure(*rmse, scored->unit) : "it failed");
+      }
+    }
+  }
+  return table;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "core/actuator/actuator.h"
+#include "core/base/error.h"
+
+namespace twinbench {
+
+/// Notices a joint that goes where its actuator's limits should have kept it from, among the samples that are
+/// recorded.
+class OverrunWatch {
+ public:
+  explicit OverrunWatch(const ActuatorParameters& actuator);
+
+  void observe(double time, const Telemetry<double>& sample) {
+    note(overcurrent_, std::abs(sample.currentQ + sample.current) > mostCurrent_, time);
+    note(overheated_, sample.windingTemperature > mostTemperature_, time);
+    note(overtravel_, sample.position < low_ || sample.position > high_, time);
+  }
+
+  /// For a limit that changes during the run. The current takes time to follow a lower one.
+  void allowCurrent(double limit) { mostCurrent_ = std::max(mostCurrent_, 1.5 * limit); }
+
+  /// Clauses that follow the joint's name.
+  [[nodiscard]] Warnings findings() const;
+
+ private:
+  static void note(std::optional<double>& first, bool happens, double time) {
+    if (happens && !first) [[unlikely]] {
+      first = time;
+    }
+  }
+
+  double mostCurrent_ = unlimited;
+  double mostTemperature_ = unlimited;
+  double low_ = -unlimited;
+  double high_ = unlimited;
+  std::optional<double> overcurrent_;  ///< When each first happened.
+  std::optional<double> overheated_;
+  std::optional<double> overtravel_;
+};
+
+}  // namespace twinbench

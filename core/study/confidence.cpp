@@ -1,0 +1,188 @@
+#include "core/study/confidence.h"
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+
+#include "core/base/text.h"
+#include "core/study/findings.h"
+#include "core/study/slopes.h"
+
+namespace twinbench {
+namespace {
+
+using Eigen::ArrayXd;
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+constexpr std::size_t wantedBlocks = 20;
+constexpr double leastEffect = 0.03;     // Of the error, over a parameter's whole range.
+constexpr double leastCurvature = 5e-4;  // Of a pair whose effects are 99.9 % alike.
+constexpr double nearBound = 0.005;
+
+/// The 97.5 % point of Student's t, by Fisher's series, which is within 0.1 % from 7 degrees of freedom on.
+double studentFactor(double freedom) {
+  return 1.95996 + (2.37227 + (2.8225 + 2.5558 / freedom) / freedom) / freedom;
+}
+
+/// Encoders and sticking make a run's errors rough in the parameters, and that would pass for information. So
+/// the slopes are taken twice, over different distances, and only what both show counts.
+struct Linearisation {
+  VectorXd terms;
+  MatrixXd near;
+  MatrixXd far;
+
+  static Linearisation atBestOf(Objective& objective) {
+    const Point best = objective.best();
+    const Errors errors = objective.bestErrors();
+    const std::vector<double> spreads = objective.spreadsOf(errors);
+    const auto slopes = [&](const ArrayXd& steps, Differences differences) {
+      return slopesAt(objective, best, errors, spreads, steps, differences);
+    };
+    const VectorXd terms = VectorXd::Map(objective.weighted(errors, spreads).data(), std::ssize(errors));
+    // Each step changes the prediction by about its present error, which is well above the roughness.
+    const ArrayXd effects =
+        slopes(ArrayXd::Constant(std::ssize(best), 0.01), Differences::Forward).colwise().norm();
+    const ArrayXd steps = (terms.norm() / effects.max(1e-300)).min(0.1).max(1e-4);
+    return {terms, slopes(0.6 * steps, Differences::Central), slopes(steps, Differences::Central)};
+  }
+
+  /// Whether a move along `direction` has an effect that is more than roughness.
+  [[nodiscard]] bool shows(const VectorXd& direction) const {
+    const VectorXd first = near * direction;
+    const VectorXd second = far * direction;
+    return 4 * first.dot(second) > first.squaredNorm() + second.squaredNorm();
+  }
+};
+
+/// The moves of the shares, split by whether the data sees them.
+struct Directions {
+  ArrayXd effects;  ///< Of each parameter's whole range; 0 if it is not excited.
+  MatrixXd seen;    ///< One in each column.
+  std::vector<ArrayXd> unseen;
+
+  explicit Directions(const Linearisation& linear) {
+    const Index count = linear.near.cols();
+    const MatrixXd product = linear.near.transpose() * linear.far;
+    effects = product.diagonal().array().max(0).sqrt();
+    for (Index i = 0; i < count; ++i) {
+      const bool isExcited =
+          effects[i] > leastEffect * linear.terms.norm() && linear.shows(VectorXd::Unit(count, i));
+      effects[i] = isExcited ? effects[i] : 0;
+    }
+    const VectorXd scales = (effects > 0).select(effects.inverse(), 0);
+    MatrixXd correlation = scales.asDiagonal() * (product + product.transpose()) / 2 * scales.asDiagonal();
+    correlation.diagonal() =
+        (effects > 0).select(correlation.diagonal(), -1.0 * static_cast<double>(count) - 1);
+    const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(correlation);
+    // Those that are not excited were set apart, and come first.
+    for (Index i = (effects == 0).count(); i < count; ++i) {
+      const VectorXd direction = scales.asDiagonal() * solver.eigenvectors().col(i);
+      if (solver.eigenvalues()[i] > leastCurvature && linear.shows(direction)) {
+        seen.conservativeResize(count, seen.cols() + 1);
+        seen.rightCols(1) = direction;
+      } else {
+        unseen.emplace_back(direction / direction.cwiseAbs().maxCoeff());
+      }
+    }
+    seen.conservativeResize(count, seen.cols());
+  }
+};
+
+struct Block {
+  MatrixXd curvature;
+  VectorXd gradient;
+};
+
+std::vector<Block> blocksOf(const Objective& objective, const MatrixXd& slopes, const VectorXd& terms) {
+  const std::size_t experiments = objective.pieces().back().experiment + 1;
+  const std::size_t parts = (wantedBlocks + experiments - 1) / experiments;
+  std::vector<Block> blocks(parts * experiments,
+                            {MatrixXd::Zero(slopes.cols(), slopes.cols()), VectorXd::Zero(slopes.cols())});
+  for (const Objective::Piece& piece : objective.pieces()) {
+    for (std::size_t part = 0; part < parts; ++part) {
+      const auto from = static_cast<Index>(piece.first + piece.time.size() * part / parts);
+      const auto rows = static_cast<Index>(piece.first + piece.time.size() * (part + 1) / parts) - from;
+      Block& block = blocks[piece.experiment * parts + part];
+      block.curvature += slopes.middleRows(from, rows).transpose() * slopes.middleRows(from, rows);
+      block.gradient += slopes.middleRows(from, rows).transpose() * terms.segment(from, rows);
+    }
+  }
+  return blocks;
+}
+
+/// Of the shares along the seen directions, scaled so that the roots of its diagonal reach to the ends of the
+/// intervals.
+MatrixXd reachesOf(const Objective& objective, const Linearisation& linear, const MatrixXd& seen) {
+  if (seen.cols() == 0) {
+    return MatrixXd::Zero(seen.rows(), seen.rows());
+  }
+  const MatrixXd slopes = (linear.near + linear.far) / 2 * seen;
+  const double variance =
+      std::max(linear.terms.squaredNorm() / static_cast<double>(slopes.rows() - seen.rows()), 1e-30);
+  // The ranges themselves, as a weak prior, keep this invertible without any one block.
+  const MatrixXd curvature = slopes.transpose() * slopes + variance * seen.transpose() * seen;
+  const std::vector<Block> blocks = blocksOf(objective, slopes, linear.terms);
+  MatrixXd shifts(seen.rows(), std::ssize(blocks));
+  for (Index i = 0; i < shifts.cols(); ++i) {
+    shifts.col(i) = seen * (curvature - blocks[i].curvature).ldlt().solve(blocks[i].gradient);
+  }
+  shifts.colwise() -= VectorXd(shifts.rowwise().mean());
+  const auto freedom = static_cast<double>(blocks.size() - 1);
+  MatrixXd covariance = shifts * shifts.transpose() * freedom / (freedom + 1);
+  const MatrixXd independent = variance * seen * curvature.ldlt().solve(MatrixXd(seen.transpose()));
+  covariance.diagonal() = covariance.diagonal().cwiseMax(independent.diagonal());
+  return std::pow(studentFactor(freedom), 2) * covariance;
+}
+
+/// The parameters that have a real part in a move which the data does not see.
+std::vector<Index> partsOf(const ArrayXd& direction, const ArrayXd& effects) {
+  const ArrayXd parts = (direction * effects).abs();
+  std::vector<Index> indices;
+  for (Index i = 0; i < parts.size(); ++i) {
+    if (parts[i] >= 0.25 * parts.maxCoeff()) {
+      indices.push_back(i);
+    }
+  }
+  return indices;
+}
+
+}  // namespace
+
+std::vector<Estimate> assessBest(Objective& objective, Warnings& warnings) {
+  using Finding = Estimate::Finding;
+  const Point best = objective.best();
+  const Linearisation linear = Linearisation::atBestOf(objective);
+  const Directions directions(linear);
+  ArrayXd reaches = reachesOf(objective, linear, directions.seen).diagonal().array().sqrt();
+  std::vector<Estimate> estimates(best.size());
+  for (const ArrayXd& direction : directions.unseen) {
+    reaches += direction.abs();  // Until the first range is used up.
+    std::vector<std::string> names;
+    for (const Index i : partsOf(direction, directions.effects)) {
+      estimates[i].finding = Finding::Confounded;
+      names.push_back(objective.parameters()[i].name());
+    }
+    addUnique(warnings, {confoundedWarning(names)});
+  }
+  for (Index i = 0; i < reaches.size(); ++i) {
+    Estimate& estimate = estimates[i];
+    const StudyParameter& parameter = estimate.parameter = objective.parameters()[i];
+    const double reach =
+        directions.effects[i] == 0 || std::isnan(reaches[i]) ? 1 : reaches[i] + objective.stepOf(i, 0) / 2;
+    const double margin = std::min(best[i], 1 - best[i]);
+    estimate.value = parameter.valueAt(best[i]);
+    estimate.low = parameter.valueAt(std::max(best[i] - reach, 0.0));
+    estimate.high = parameter.valueAt(std::min(best[i] + reach, 1.0));
+    if (estimate.finding == Finding::Sound && reach >= 1 - margin) {
+      estimate.finding = Finding::Unexcited;
+      warnings.push_back(unexcitedWarning(parameter));
+    } else if (estimate.finding == Finding::Sound && margin < std::min(nearBound, reach)) {
+      estimate.finding = Finding::AtBound;
+      warnings.push_back(boundWarning(parameter, best[i] < 0.5));
+    }
+  }
+  return estimates;
+}
+
+}  // namespace twinbench

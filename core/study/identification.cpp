@@ -1,0 +1,293 @@
+#include "core/study/identification.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <random>
+
+#include "core/base/text.h"
+#include "core/mechanism/body_parameters.h"
+#include "core/simulation/simulation.h"
+#include "core/study/confidence.h"
+#include "core/study/search.h"
+#include "core/study/trials.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t mostParameters = 100;
+constexpr double swarmWork = 5;     // s on one core, by `Objective::work`.
+constexpr double sameCost = 0.002;  // As a ratio of errors.
+constexpr int mostRestarts = 8;
+constexpr double mostWork = 25;       // No restart begins after this.
+constexpr double restartReach = 0.4;  // Of each range.
+
+void checkStudy(const Study& study) {
+  if (study.fit.empty() || study.parameters.empty() || study.parameters.size() > mostParameters) {
+    throw InputError(
+        fmt::format("a study needs an experiment to fit, and from 1 to {} parameters", mostParameters));
+  }
+  for (const StudyParameter& parameter : study.parameters) {
+    if (!(parameter.low < parameter.high) || !std::isfinite(parameter.high - parameter.low)) {
+      throw InputError(parameter.name() + ": its range must be finite, with the lower end first");
+    }
+    if (!valueIn(study.fit.front(), parameter)) {
+      throw InputError(fmt::format("{} has no {}", study.fit.front().name, parameter.name()));
+    }
+    if (std::count_if(study.parameters.begin(), study.parameters.end(), [&](const StudyParameter& other) {
+          return other.path == parameter.path && (other.joint == parameter.joint || other.joint.empty());
+        }) > 1) {
+      throw InputError(parameter.name() + " is fitted twice");
+    }
+  }
+}
+
+/// The value at which the parameter's effect is gone, if it has one.
+std::optional<double> offValueOf(const Study& study, const std::string& path) {
+  for (const JointSetup& joint : study.fit.front().joints) {
+    const ParameterInfo* info = findParameter(parametersOf(joint.actuatorKind), path);
+    if (info != nullptr && (info->is(Effect) || path.starts_with("friction.") || path == "control.delay") &&
+        (info->defaultValue == 0 || info->defaultValue == 1 || std::isinf(info->defaultValue))) {
+      return info->defaultValue;
+    }
+  }
+  return std::nullopt;
+}
+
+template <class Change>
+Study changed(Study study, const Change& change) {
+  std::for_each(study.fit.begin(), study.fit.end(), change);
+  std::for_each(study.validate.begin(), study.validate.end(), change);
+  return study;
+}
+
+/// Its gains and its limit are factors on each experiment's own counterpart.
+Study idealStudyOf(const Study& twin) {
+  Study study = changed(twin, [](Experiment& experiment) {
+    for (JointSetup& joint : experiment.joints) {
+      joint.parameters = idealCounterpart(actuatorOf(joint)).values;
+      joint.actuatorKind = IdealPdParameters::kind;
+    }
+  });
+  std::erase_if(study.parameters,
+                [](const StudyParameter& parameter) { return !isBodyPath(parameter.path); });
+  for (const char* path : {"control.stiffness", "control.damping", "control.torque_limit"}) {
+    study.parameters.push_back({.path = path, .low = 0.1, .high = 10, .scales = true});
+  }
+  return study;
+}
+
+Point startOf(const Study& study) {
+  Point point;
+  for (const StudyParameter& parameter : study.parameters) {
+    point.push_back(
+        parameter.shareOf(parameter.scales ? 1.0 : valueIn(study.fit.front(), parameter).value()));
+  }
+  return point;
+}
+
+class Identifier {
+ public:
+  Identifier(const Study& study, const std::function<bool(const FitProgress&)>& proceed)
+      : study_(study), proceed_(proceed) {}
+
+  Identification run() {
+    Objective objective(study_.fit, study_.parameters, study_.options, [this](const Objective& own) {
+      if (!own.best().empty() && !assessing_) {
+        progress_.values = valuesAt(study_.parameters, own.best());
+        progress_.fit = own.bestPooled();
+      }
+      report();
+    });
+    untilStopped([&] { fit(objective); });
+    if (objective.best().empty()) {
+      throw WorkError("no candidate could be run. The first failed so: " + objective.failure());
+    }
+    enter("Finding the intervals", 0.6, 0.65);
+    assessing_ = true;
+    result_.estimates = assessBest(objective, result_.warnings);
+    assessing_ = false;
+    result_.evaluations += objective.evaluations();
+    for (Estimate& estimate : result_.estimates) {
+      estimate.start = valueIn(study_.fit.front(), estimate.parameter).value();
+    }
+    addTrials(study_, result_);
+    if (study_.options.compares && !result_.stoppedEarly) {
+      untilStopped([&] { compare(); });
+      rank();
+    }
+    if (result_.stoppedEarly) {
+      result_.warnings.emplace_back(result_.structures.empty()
+                                        ? "The search was stopped early, so this is only the best so far."
+                                        : "The study was stopped before it had compared every model.");
+    }
+    result_.wallSeconds = elapsed();
+    return std::move(result_);
+  }
+
+ private:
+  [[nodiscard]] double elapsed() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+  }
+
+  void enter(const std::string& stage, double from, double to) {
+    progress_.stage = stage;
+    progress_.fraction = from;
+    stageEnd_ = to;
+  }
+
+  /// A stage does not know how many batches it will take, so each closes a share of what is left of it.
+  void report() {
+    progress_.fraction = std::lerp(progress_.fraction, stageEnd_, 0.08);
+    const bool stops = (proceed_ && !progress_.values.empty() && !proceed_(progress_)) ||
+                       elapsed() > study_.options.timeLimit;
+    if (stops && !assessing_) {
+      throw SearchStopped();
+    }
+  }
+
+  template <class Work>
+  void untilStopped(const Work& work) {
+    try {
+      work();
+    } catch (const SearchStopped&) {
+      result_.stoppedEarly = true;
+    }
+  }
+
+  static unsigned generationsFor(const Objective& objective, double work) {
+    const auto needed = static_cast<double>(std::min<std::size_t>(4 * objective.parameters().size(), 20));
+    return static_cast<unsigned>(std::min(work / (32 * objective.work()), needed));
+  }
+
+  void fit(Objective& objective) {
+    enter("Searching the ranges", 0, 0.3);
+    searchGlobally(objective, startOf(study_), std::max(generationsFor(objective, swarmWork), 1U),
+                   study_.options.seed);
+    if (objective.best().empty()) {
+      return;
+    }
+    enter("Refining the best", 0.3, 0.6);
+    refine(objective, objective.best());
+    // Sticking gives some costs many shallow pits. Where it is cheap, start again near the best until two
+    // more searches end there.
+    std::mt19937 generator(study_.options.seed);
+    const auto hasTime = [&] {
+      return objective.isCheap() &&
+             objective.work() * static_cast<double>(objective.evaluations()) < mostWork;
+    };
+    for (int restart = 0, agreed = 0; restart < mostRestarts && agreed < 2 && hasTime(); ++restart) {
+      const double before = objective.costOf(objective.bestErrors());
+      Point start = objective.best();
+      for (double& share : start) {
+        share += restartReach * (2 * static_cast<double>(generator()) / std::mt19937::max() - 1);
+      }
+      const double gain = before - refine(objective, start);
+      agreed = gain > sameCost ? 0 : agreed + static_cast<int>(gain > -sameCost);
+    }
+  }
+
+  /// Long differences step over the roughness that friction and encoders give the cost. Each round also takes
+  /// the channels' weights afresh. Returns the cost that it reached.
+  static double refine(Objective& objective, const Point& start) {
+    Candidate reached{start};
+    for (const double step : {0.02, 0.005, 0.001}) {
+      const double before = reached.cost;
+      reached = searchLocally(objective, reached.point, step, 15);
+      if (before - reached.cost < 1e-4 || reached.cost > objective.costOf(objective.bestErrors()) + 0.1) {
+        break;
+      }
+    }
+    return reached.cost;
+  }
+
+  enum class Effort { None, Local, Global };
+
+  /// It starts from the values that `study` has.
+  void addStructure(const std::string& name, const Study& study, Effort effort) {
+    Point point = startOf(study);
+    if (!point.empty() && effort != Effort::None) {
+      Objective objective(study.fit, study.parameters, study.options,
+                          [this](const Objective& /*own*/) { report(); });
+      if (const unsigned generations = generationsFor(objective, swarmWork / 6);
+          effort == Effort::Global && generations > 0) {
+        searchGlobally(objective, point, generations, study.options.seed);
+      } else {
+        objective.evaluate({point});
+      }
+      if (!objective.best().empty()) {
+        searchLocally(objective, objective.best(), 0.01, effort == Effort::Global ? 12 : 5);
+        point = objective.best();
+      }
+      result_.evaluations += objective.evaluations();
+    }
+    result_.structures.push_back(scoreStructure(name, study, valuesAt(study.parameters, point)));
+  }
+
+  void compare() {
+    result_.structures.push_back({"The twin", study_.parameters.size(), result_.fit, result_.validate});
+    const Study fitted = changed(study_, [&](Experiment& experiment) {
+      experiment = withVariant(experiment, variantOf(experiment, study_.parameters, result_.values()));
+    });
+    enter("Fitting the ideal PD", 0.65, 0.75);
+    addStructure("Ideal PD", idealStudyOf(fitted), Effort::Global);
+    enter("Leaving out each effect", 0.75, 1);
+    std::vector<std::string> paths;
+    for (const StudyParameter& parameter : study_.parameters) {
+      addUnique(paths, {parameter.path});
+    }
+    for (const std::string& path : paths) {
+      if (const std::optional<double> off = offValueOf(study_, path)) {
+        const bool isOffAlready =
+            std::all_of(result_.estimates.begin(), result_.estimates.end(), [&](const Estimate& each) {
+              return each.parameter.path != path ||
+                     std::abs(each.value - *off) < 1e-3 * (each.parameter.high - each.parameter.low);
+            });
+        Study without = changed(fitted, [&](Experiment& experiment) {
+          experiment = withVariant(experiment, variantOf(experiment, {{.path = path}}, {*off}));
+        });
+        std::erase_if(without.parameters,
+                      [&](const StudyParameter& parameter) { return parameter.path == path; });
+        addStructure("Without " + path, without, isOffAlready ? Effort::None : Effort::Local);
+      }
+    }
+  }
+
+  /// By the product of the errors on the validation data, or else on the fitting data.
+  void rank() {
+    const auto badness = [&](const Structure& structure) {
+      const Pooled& errors = study_.validate.empty() ? structure.fit : structure.validate;
+      double sum = errors.values == Pooled().values ? unlimited : 0.0;
+      for (const Quantity quantity : quantities) {
+        sum +=
+            errors[quantity] ? study_.options.weights[quantity] * std::log(*errors[quantity] + 1e-300) : 0.0;
+      }
+      return sum;
+    };
+    std::stable_sort(result_.structures.begin(), result_.structures.end(),
+                     [&](const Structure& a, const Structure& b) { return badness(a) < badness(b); });
+  }
+
+  const Study& study_;
+  const std::function<bool(const FitProgress&)>& proceed_;
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  FitProgress progress_;
+  double stageEnd_ = 0.0;
+  bool assessing_ = false;  ///< The intervals are found even after a stop.
+  Identification result_;
+};
+
+}  // namespace
+
+std::vector<double> Identification::values() const {
+  std::vector<double> all(estimates.size());
+  std::transform(estimates.begin(), estimates.end(), all.begin(), std::mem_fn(&Estimate::value));
+  return all;
+}
+
+Identification identify(const Study& study, const std::function<bool(const FitProgress&)>& proceed) {
+  checkStudy(study);
+  return Identifier(study, proceed).run();
+}
+
+}  // namespace twinbench

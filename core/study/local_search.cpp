@@ -1,0 +1,84 @@
+#include <Eigen/Dense>
+#include <unsupported/Eigen/NonLinearOptimization>
+
+#include "core/study/search.h"
+#include "core/study/slopes.h"
+
+namespace twinbench {
+namespace {
+
+/// The search moves z freely, and each share is (1 + sin z)/2, which keeps it within its bounds.
+class BoundedProblem {
+ public:
+  BoundedProblem(Objective& objective, double step)
+      : objective_(objective), step_(step), spreads_(objective.spreadsOf(objective.bestErrors())) {}
+
+  [[nodiscard]] Eigen::Index values() const { return std::ssize(objective_.bestErrors()); }
+
+  [[nodiscard]] const Candidate& best() const { return best_; }
+
+  int operator()(const Eigen::VectorXd& z, Eigen::VectorXd& terms) {
+    moveTo(z);
+    if (errors_.empty()) {
+      terms.setConstant(1e3);
+    } else {
+      terms = Eigen::VectorXd::Map(objective_.weighted(errors_, spreads_).data(), values());
+    }
+    return 0;
+  }
+
+  int df(const Eigen::VectorXd& z, Eigen::MatrixXd& slopes) {
+    moveTo(z);
+    if (errors_.empty()) {
+      return -1;
+    }
+    slopes = slopesAt(objective_, point_, errors_, spreads_, Eigen::ArrayXd::Constant(z.size(), step_),
+                      objective_.isCheap() ? Differences::Central : Differences::Forward) *
+             (z.array().cos() / 2).matrix().asDiagonal();
+    return 0;
+  }
+
+ private:
+  void moveTo(const Eigen::VectorXd& z) {
+    Point point(z.size());
+    Eigen::VectorXd::Map(point.data(), z.size()) = (1 + z.array().sin()) / 2;
+    if (point != point_) {
+      errors_ = objective_.evaluate({point}).front();
+      point_ = point;
+      if (const double cost = objective_.costOf(errors_); cost < best_.cost || best_.point.empty()) {
+        best_ = {point, cost};
+      }
+    }
+  }
+
+  Objective& objective_;
+  double step_;
+  std::vector<double> spreads_;
+  Point point_;
+  Errors errors_;
+  Candidate best_;
+};
+
+}  // namespace
+
+Candidate searchLocally(Objective& objective, const Point& start, double step, int mostIterations) {
+  // On a bound the sine is flat, and the search could never leave it.
+  const auto shares = Eigen::ArrayXd::Map(start.data(), std::ssize(start));
+  Eigen::VectorXd z = (2 * shares.max(step / 2).min(1 - step / 2) - 1).asin();
+  BoundedProblem problem(objective, step);
+  Eigen::LevenbergMarquardt<BoundedProblem> search(problem);
+  search.parameters.ftol = 1e-4;
+  search.parameters.xtol = step / 100;
+  search.parameters.factor = 0.2;
+  search.useExternalScaling = true;  // The shares are alike in size already.
+  search.diag = Eigen::VectorXd::Ones(z.size());
+  search.minimizeInit(z);
+  for (int iteration = 0; iteration < mostIterations; ++iteration) {
+    if (search.minimizeOneStep(z) != Eigen::LevenbergMarquardtSpace::Running) {
+      break;
+    }
+  }
+  return problem.best();
+}
+
+}  // namespace twinbench

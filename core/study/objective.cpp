@@ -1,0 +1,190 @@
+#include "core/study/objective.h"
+
+#include <numeric>
+
+#include "core/base/parallel.h"
+#include "core/simulation/engine_choice.h"
+#include "core/simulation/simulation.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t mostSamples = 400'000;  // Of all channels together; more are thinned.
+
+Series usable(const Series& recorded, double end, std::size_t stride) {
+  const Series present = recorded.withoutMissing();
+  Series kept;
+  for (std::size_t i = 0; i < present.size() && present.time[i] <= end; i += stride) {
+    kept.append(present.time[i], present.value[i]);
+  }
+  return kept;
+}
+
+std::size_t samplesIn(const std::vector<Experiment>& experiments) {
+  std::size_t count = 0;
+  for (const Experiment& experiment : experiments) {
+    for (const JointSetup& joint : experiment.joints) {
+      for (const Series& series : joint.measured.series.values) {
+        count += series.size();
+      }
+    }
+  }
+  return count;
+}
+
+double workOf(const Experiment& experiment) {
+  const EngineKind engine = chooseEngine(experiment, EngineKind::Auto).kind;
+  const auto joints = static_cast<double>(experiment.joints.size());
+  const double tick =
+      engine == EngineKind::SingleJoint ? 20e-9 : (engine == EngineKind::Exact ? 1e-6 : 60e-9) * joints;
+  return tick * Clock::of(experiment).rate * (experiment.end - experiment.start);
+}
+
+}  // namespace
+
+Objective::Objective(std::vector<Experiment> experiments, std::vector<StudyParameter> parameters,
+                     const FitOptions& options, std::function<void(const Objective&)> afterBatch)
+    : experiments_(std::move(experiments)),
+      parameters_(std::move(parameters)),
+      options_(options),
+      afterBatch_(std::move(afterBatch)) {
+  const std::size_t stride = samplesIn(experiments_) / mostSamples + 1;
+  for (std::size_t index = 0; index < experiments_.size(); ++index) {
+    Experiment& experiment = experiments_[index];
+    experiment.windows.clear();
+    for (JointSetup& joint : experiment.joints) {
+      for (const Quantity quantity : quantities) {
+        Series& recorded = joint.measured.series[quantity];
+        recorded = options.weights[quantity] > 0 ? usable(recorded, experiment.end, stride) : Series();
+        if (!recorded.empty()) {
+          addPiece(index, channelName(joint.name, nameOf(quantity)), quantity, recorded);
+        }
+      }
+    }
+    work_ += workOf(experiment);
+  }
+  if (size_ <= parameters_.size()) {
+    throw InputError(
+        "the experiments to fit have too few measured samples, in the channels that have a weight");
+  }
+}
+
+void Objective::addPiece(std::size_t experiment, const std::string& name, Quantity quantity,
+                         const Series& recorded) {
+  auto channel = std::find_if(channels_.begin(), channels_.end(),
+                              [&](const Channel& each) { return each.name == name; });
+  channel =
+      channel != channels_.end() ? channel : channels_.insert(channel, {name, options_.weights[quantity]});
+  const auto [lowest, highest] = std::minmax_element(recorded.value.begin(), recorded.value.end());
+  channel->samples += static_cast<double>(recorded.size());
+  channel->floor = std::max({channel->floor, 1e-7 * (*highest - *lowest), 1e-12});
+  pieces_.push_back(
+      {experiment, static_cast<std::size_t>(channel - channels_.begin()), quantity, size_, recorded.time});
+  size_ += recorded.size();
+}
+
+/// For each experiment, a result for each point. A task is one experiment with some of the points.
+std::vector<std::vector<BatchResult>> Objective::simulate(const std::vector<Point>& points) const {
+  const std::size_t threads = threadCount(options_.threads);
+  const std::size_t parts = std::min(experiments_.size() >= 3 * threads ? 1 : threads, points.size());
+  std::vector<std::vector<BatchResult>> results(experiments_.size(), std::vector<BatchResult>(points.size()));
+  forEachInParallel(parts * experiments_.size(), options_.threads, [&](std::size_t task) {
+    const Experiment& experiment = experiments_[task / parts];
+    const std::size_t first = points.size() * (task % parts) / parts;
+    std::vector<Variant> variants;
+    for (std::size_t i = first; i < points.size() * (task % parts + 1) / parts; ++i) {
+      variants.push_back(variantOf(experiment, parameters_, valuesAt(parameters_, points[i])));
+    }
+    std::vector<BatchResult> batch = runBatch(experiment, variants, {.threads = 1, .keepsErrors = true});
+    std::move(batch.begin(), batch.end(), &results[task / parts][first]);
+  });
+  return results;
+}
+
+std::vector<Errors> Objective::evaluate(const std::vector<Point>& points) {
+  const std::vector<std::vector<BatchResult>> results = simulate(points);
+  std::vector<Errors> all(points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    all[i].reserve(size_);
+    for (const std::vector<BatchResult>& ofExperiment : results) {
+      all[i].insert(all[i].end(), ofExperiment[i].errors.begin(), ofExperiment[i].errors.end());
+      failure_ = failure_.empty() ? ofExperiment[i].failure : failure_;
+    }
+    all[i].resize(all[i].size() == size_ ? size_ : 0);
+    if (const double cost = costOf(all[i]); cost < bestCost_) {
+      std::tie(bestCost_, best_, bestErrors_) = std::tie(cost, points[i], all[i]);
+    }
+  }
+  evaluations_ += std::ssize(points);
+  afterBatch_(*this);
+  return all;
+}
+
+std::vector<double> Objective::spreadsOf(const Errors& errors) const {
+  std::vector<double> sums(channels_.size());
+  for (const Piece& piece : pieces_) {
+    for (const double error : std::span(errors).subspan(piece.first, piece.time.size())) {
+      sums[piece.channel] += options_.robust ? std::abs(error) : error * error;
+    }
+  }
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    const double mean = sums[i] / channels_[i].samples;
+    sums[i] = std::max(options_.robust ? mean : std::sqrt(mean), channels_[i].floor);
+  }
+  return sums;
+}
+
+double Objective::costOf(const Errors& errors) const {
+  if (errors.empty()) {
+    return unlimited;
+  }
+  const std::vector<double> spreads = spreadsOf(errors);
+  double cost = 0.0;
+  double weights = 0.0;
+  for (std::size_t i = 0; i < spreads.size(); ++i) {
+    cost += channels_[i].weight * std::log(spreads[i]);
+    weights += channels_[i].weight;
+  }
+  return std::isnan(cost) ? unlimited : cost / weights;
+}
+
+std::vector<double> Objective::weighted(const Errors& errors, const std::vector<double>& spreads) const {
+  constexpr double knee =
+      0.1;  // Of the spread. Beyond it, a robust term's square grows as the error's size does.
+  std::vector<double> terms(errors.size());
+  for (const Piece& piece : pieces_) {
+    const Channel& channel = channels_[piece.channel];
+    const double factor = std::sqrt(channel.weight / channel.samples);
+    for (std::size_t i = piece.first; i < piece.first + piece.time.size(); ++i) {
+      const double error = errors[i] / spreads[piece.channel];
+      terms[i] = factor * (options_.robust ? error / std::sqrt(std::hypot(error, knee) + knee) : error);
+    }
+  }
+  return terms;
+}
+
+double Objective::stepOf(std::size_t parameter, double step) const {
+  const StudyParameter& varied = parameters_[parameter];
+  if (varied.path != "control.delay") {
+    return step;
+  }
+  const double period = 1 / firmwareRateOf(actuatorOf(experiments_.front().joints.front()));
+  return std::clamp(period / (varied.high - varied.low), step, 0.5);
+}
+
+Pooled Objective::bestPooled() const {
+  PerQuantity<std::pair<double, double>> sums;
+  for (const Piece& piece : bestErrors_.empty() ? std::span<const Piece>() : pieces_) {
+    const auto errors = std::span(bestErrors_).subspan(piece.first, piece.time.size());
+    sums[piece.quantity].first += std::inner_product(errors.begin(), errors.end(), errors.begin(), 0.0);
+    sums[piece.quantity].second += static_cast<double>(errors.size());
+  }
+  Pooled pooled;
+  for (const Quantity quantity : quantities) {
+    const auto [squares, count] = sums[quantity];
+    pooled[quantity] = count > 0 ? std::optional(std::sqrt(squares / count)) : std::nullopt;
+  }
+  return pooled;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "core/study/identification.h"
+
+namespace twinbench {
+
+/// Simulated minus recorded, in the order of `Objective::pieces`. Empty if the candidate failed.
+using Errors = std::vector<double>;
+
+/// Thrown through a search to end it.
+struct SearchStopped {};
+
+/// How far candidates are from the recordings, and the best one so far. It sees only the fitting data.
+///
+/// The cost is the weighted mean, over the channels, of the logarithm of each one's error. That is the
+/// likelihood with unknown noise, so no channel counts for more by its unit.
+class Objective {
+ public:
+  /// One channel of one experiment.
+  struct Piece {
+    std::size_t experiment = 0;
+    std::size_t channel = 0;  ///< The same for a joint's quantity in every experiment.
+    Quantity quantity = Quantity::Position;
+    std::size_t first = 0;  ///< Its place in `Errors`.
+    std::vector<double> time;
+  };
+
+  /// `afterBatch` may throw SearchStopped. Throws InputError if there is nothing to fit to.
+  Objective(std::vector<Experiment> experiments, std::vector<StudyParameter> parameters,
+            const FitOptions& options, std::function<void(const Objective&)> afterBatch);
+
+  std::vector<Errors> evaluate(const std::vector<Point>& points);
+  /// Infinite for a candidate that failed.
+  [[nodiscard]] double costOf(const Errors& errors) const;
+
+  /// Each channel's size of error, which makes it a number without a unit.
+  [[nodiscard]] std::vector<double> spreadsOf(const Errors& errors) const;
+  /// Terms whose squares add up to about 1 at those spreads, and whose least squares is the least cost near
+  /// them.
+  [[nodiscard]] std::vector<double> weighted(const Errors& errors, const std::vector<double>& spreads) const;
+
+  /// `step`, or more for a parameter that acts only in whole ticks.
+  [[nodiscard]] double stepOf(std::size_t parameter, double step) const;
+  /// A guess at one evaluation's time on one core, in s. It depends only on the study, so that results do
+  /// too.
+  [[nodiscard]] double work() const { return work_; }
+  /// Whether slopes take so little time that the search can afford more care.
+  [[nodiscard]] bool isCheap() const { return work_ * static_cast<double>(parameters_.size() + 1) < 0.2; }
+
+  [[nodiscard]] const std::vector<StudyParameter>& parameters() const { return parameters_; }
+  [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
+  [[nodiscard]] std::int64_t evaluations() const { return evaluations_; }
+  /// These are empty until a candidate has run.
+  [[nodiscard]] const Point& best() const { return best_; }
+  [[nodiscard]] const Errors& bestErrors() const { return bestErrors_; }
+  [[nodiscard]] Pooled bestPooled() const;
+  /// Why the first candidate that failed did.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
+
+ private:
+  struct Channel {
+    std::string name;
+    double weight = 0.0;
+    double samples = 0.0;
+    double floor = 0.0;  ///< Of its spread, so that a perfect match does not outweigh all else.
+  };
+
+  void addPiece(std::size_t experiment, const std::string& name, Quantity quantity, const Series& recorded);
+  [[nodiscard]] std::vector<std::vector<BatchResult>> simulate(const std::vector<Point>& points) const;
+
+  std::vector<Experiment> experiments_;
+  std::vector<StudyParameter> parameters_;
+  FitOptions options_;
+  std::function<void(const Objective&)> afterBatch_;
+  std::vector<Channel> channels_;
+  std::vector<Piece> pieces_;
+  std::size_t size_ = 0;
+  double work_ = 0.0;
+  std::int64_t evaluations_ = 0;
+  Point best_;
+  Errors bestErrors_;
+  double bestCost_ = unlimited;
+  std::string failure_;
+};
+
+}  // namespace twinbench

@@ -1,0 +1,114 @@
+#include "core/study/study.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+
+#include "core/actuator/parameter_set.h"
+#include "core/mechanism/body_parameters.h"
+
+namespace twinbench {
+namespace {
+
+bool isLogarithmic(const StudyParameter& parameter) {
+  return parameter.low > 0 && parameter.high > 10 * parameter.low;
+}
+
+std::optional<double> valueAmong(const std::vector<ParameterInfo>& known, const ParameterValues& values,
+                                 const std::string& path) {
+  const ParameterInfo* info = findParameter(known, path);
+  if (info == nullptr) {
+    return std::nullopt;
+  }
+  return values.contains(path) ? values.at(path) : info->defaultValue;
+}
+
+std::optional<double> valueOn(const JointSetup& joint, const StudyParameter& parameter) {
+  return parameter.joint.empty() || parameter.joint == joint.name
+             ? valueAmong(parametersOf(joint.actuatorKind), joint.parameters, parameter.path)
+             : std::nullopt;
+}
+
+/// No moment of a solid exceeds the sum of the other two. If a varied one breaks that, the moment that is not
+/// varied, and needs the least change for its size, follows it.
+void keepPossible(const Experiment& experiment, const std::string& prefix, Variant& variant) {
+  std::array<double, 3> moments{};
+  std::array<bool, 3> isVaried{};
+  const auto pathOf = [&](std::size_t axis) { return prefix + "xyz"[axis]; };
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const auto varied = std::find_if(variant.begin(), variant.end(),
+                                     [&](const Override& each) { return each.path == pathOf(axis); });
+    isVaried[axis] = varied != variant.end();
+    moments[axis] = isVaried[axis] ? varied->value : valueIn(experiment, {.path = pathOf(axis)}).value();
+  }
+  const double largest = std::max({moments[0], moments[1], moments[2]});
+  const double excess = 2 * largest - moments[0] - moments[1] - moments[2];
+  std::optional<std::size_t> follower;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    follower = !isVaried[axis] && (!follower || moments[axis] > moments[*follower]) ? axis : follower;
+  }
+  if (excess > 1e-9 * largest && follower) {
+    variant.push_back(
+        {"", pathOf(*follower), moments[*follower] + (moments[*follower] == largest ? -excess : excess)});
+  }
+}
+
+}  // namespace
+
+double StudyParameter::valueAt(double share) const {
+  return std::clamp(isLogarithmic(*this) ? low * std::pow(high / low, share) : std::lerp(low, high, share),
+                    low, high);
+}
+
+double StudyParameter::shareOf(double value) const {
+  const double kept = std::clamp(value, low, high);
+  return isLogarithmic(*this) ? std::log(kept / low) / std::log(high / low) : (kept - low) / (high - low);
+}
+
+std::vector<double> valuesAt(const std::vector<StudyParameter>& parameters, const Point& point) {
+  std::vector<double> values(point.size());
+  std::transform(parameters.begin(), parameters.end(), point.begin(), values.begin(),
+                 std::mem_fn(&StudyParameter::valueAt));
+  return values;
+}
+
+Variant variantOf(const Experiment& experiment, const std::vector<StudyParameter>& parameters,
+                  const std::vector<double>& values) {
+  Variant variant;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const StudyParameter& parameter = parameters[i];
+    const auto add = [&](const std::string& joint, std::optional<double> own) {
+      if (own) {
+        variant.push_back({joint, parameter.path, parameter.scales ? *own * values[i] : values[i]});
+      }
+    };
+    if (isBodyPath(parameter.path)) {
+      add("", valueIn(experiment, parameter));
+    }
+    for (const JointSetup& joint : experiment.joints) {
+      add(joint.name, valueOn(joint, parameter));
+    }
+  }
+  for (const StudyParameter& parameter : parameters) {
+    const std::string prefix = parameter.path.substr(0, parameter.path.size() - 1);
+    if (isBodyPath(prefix) && prefix.ends_with(".inertia_") && valueIn(experiment, parameter)) {
+      keepPossible(experiment, prefix, variant);
+    }
+  }
+  return variant;
+}
+
+std::optional<double> valueIn(const Experiment& experiment, const StudyParameter& parameter) {
+  if (isBodyPath(parameter.path)) {
+    return valueAmong(experiment.mechanism->parameters(), experiment.bodyValues, parameter.path);
+  }
+  for (const JointSetup& joint : experiment.joints) {
+    if (const std::optional<double> value = valueOn(joint, parameter)) {
+      return value;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace twinbench

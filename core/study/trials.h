@@ -1,0 +1,15 @@
+#pragma once
+
+// Scoring fitted values, after the search is over. Only this sees the validation data.
+
+#include "core/study/identification.h"
+
+namespace twinbench {
+
+/// A structure's errors, from its experiments with these values. A side has none if any of its runs diverged.
+Structure scoreStructure(const std::string& name, const Study& study, const std::vector<double>& values);
+
+/// Fills in the trials, the pooled errors, the residuals and the coverage, for the result's estimates.
+void addTrials(const Study& study, Identification& result);
+
+}  // namespace twinbench

@@ -1,0 +1,206 @@
+#include "core/study/identification.h"
+#include <cmath>
+#include <random>
+#include "core/base/text.h"
+#include "storage/experiment/resolve.h"
+#include "tests/support/checks.h"
+#include "tests/support/rig.h"
+
+namespace twinbench::test {
+namespace {
+
+using Finding = Estimate::Finding;
+
+const std::string truth = "friction.coulomb = 0.4\nfriction.viscous = 0.15\n";
+const StudyParameter coulomb{.path = "friction.coulomb", .low = 0, .high = 2};
+const StudyParameter viscous{.path = "friction.viscous", .low = 0, .high = 1};
+
+Rig swing(const std::string& parameters = truth, const std::string& targets = "0.6, -0.3, 0.9, 0.1") {
+  return {.model = linkModel(),
+          .reference = steps(targets, 0.25),
+          .parameters = parameters,
+          .joint = "initial_position = 0"};
+}
+
+struct Noise {
+  double size = 2e-4;  ///< rad, and 100 times that in N·m.
+  double memory = 0;   ///< The correlation of each sample with the last.
+  unsigned seed = 1;
+};
+
+/// The rig with the catalogue's values, and a synthetic recording of `rig` itself at 500 Hz.
+Experiment recorded(Rig rig, const Noise& noise = {}) {
+  const Result run = rig.run();
+  rig.parameters = "";
+  Experiment experiment = resolve(rig.bundle());
+  std::mt19937 generator(noise.seed);
+  std::normal_distribution<double> normal;
+  for (const auto& [quantity, size] :
+       {std::pair{Quantity::Position, noise.size}, {Quantity::Torque, 100 * noise.size}}) {
+    const std::vector<double>& values = run["hinge." + std::string(nameOf(quantity))];
+    double error = normal(generator);
+    for (std::size_t i = 0; i < values.size(); i += 20) {
+      error = noise.memory * error + std::sqrt(1 - noise.memory * noise.memory) * normal(generator);
+      experiment.joints[0].measured.series[quantity].append(run.trace.time()[i], values[i] + size * error);
+    }
+  }
+  return experiment;
+}
+
+Study studyOf(const std::vector<StudyParameter>& parameters, const Rig& rig = swing(),
+              const Noise& noise = {}) {
+  return {.fit = {recorded(rig, noise)}, .parameters = parameters, .options = {.compares = false}};
+}
+
+std::string warningsOf(const Identification& result) {
+  return join(result.warnings, "\n");
+}
+
+}  // namespace
+
+class IdentificationTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void knownValuesAreRecoveredAndPredictAnotherRun() {
+    Study study = studyOf({coulomb, viscous, {.path = "body.link.mass", .low = 0.5, .high = 8}});
+    study.fit[0].bodyValues["body.link.mass"] = 4;
+    study.validate = {recorded(swing(truth, "-1, 0.2, 0, 0.5"))};
+    study.options.compares = true;
+    const Identification result = identify(study);
+    CHECK_NEAR(result.estimates[0].value, 0.4, 0.004);
+    CHECK_NEAR(result.estimates[1].value, 0.15, 0.0015);
+    CHECK_NEAR(result.estimates[2].value, 1.7, 0.002);
+    CHECK_NEAR(result.validate[Quantity::Position].value(), 2e-4, 3e-5);  // The noise is all that is left.
+    QCOMPARE(warningsOf(result), "");
+    QCOMPARE(result.structures.size(), 4U);
+    QCOMPARE(result.structures.front().name, "The twin");
+    QCOMPARE(result.structures.back().name, "Ideal PD");
+  }
+
+  void intervalsCoverTheTruthThoughErrorsAreCorrelated() {
+    constexpr unsigned trials = 100;
+    std::array<int, 2> covered{};
+    for (unsigned seed = 0; seed < trials; ++seed) {
+      // Independent errors would give intervals 0.38 as wide, which cover 54 %.
+      const Identification result =
+          identify(studyOf({coulomb, viscous}, swing(), {.size = 2e-3, .memory = 0.75, .seed = seed}));
+      covered[0] += static_cast<int>(result.estimates[0].low <= 0.4 && 0.4 <= result.estimates[0].high);
+      covered[1] += static_cast<int>(result.estimates[1].low <= 0.15 && 0.15 <= result.estimates[1].high);
+    }
+    qInfo("covered %d and %d of %u", covered[0], covered[1], trials);
+    for (const int count : covered) {
+      QVERIFY(count >= 89 && count < 100);  // Binomial at 95 %: each end fails once in about 200.
+    }
+  }
+
+  void neitherThreadsNorValidationDataChangeTheResult() {
+    Study study = studyOf({coulomb, viscous});
+    study.options.threads = 1;
+    const Identification alone = identify(study);
+    study.options.threads = 3;
+    study.validate = {recorded(swing("friction.coulomb = 1.9"))};
+    const Identification other = identify(study);
+    QCOMPARE(other.values(), alone.values());
+    QCOMPARE(other.estimates[0].high, alone.estimates[0].high);
+    study.options.seed = 1;
+    QVERIFY(identify(study).values() != alone.values());
+  }
+
+  void stoppingKeepsTheBestSoFar() {
+    Study study = studyOf({coulomb, viscous});
+    std::vector<FitProgress> seen;
+    const Identification result = identify(study, [&](const FitProgress& progress) {
+      seen.push_back(progress);
+      return seen.size() < 3;
+    });
+    QVERIFY(result.stoppedEarly);
+    QVERIFY(seen[0].fraction < seen[2].fraction);
+    QCOMPARE(result.values(), seen[2].values);
+    CHECK_CONTAINS(warningsOf(result), "only the best so far");
+    study.options.timeLimit = 1e-9;
+    QVERIFY(identify(study).evaluations < result.evaluations);
+  }
+
+  void theRobustLossIgnoresOutliers() {
+    Study study = studyOf({coulomb, viscous});
+    study.options.weights[Quantity::Torque] = 0;
+    std::vector<double>& position = study.fit[0].joints[0].measured.series[Quantity::Position].value;
+    std::fill_n(position.begin() + 30, 12, 3.0);
+    QVERIFY(std::abs(identify(study).estimates[0].value - 0.4) > 0.2);
+    study.options.robust = true;
+    CHECK_NEAR(identify(study).estimates[0].value, 0.4, 0.04);
+  }
+
+  void aCandidateThatFailsIsOnlyPenalised() {
+    // Most of this box holds inertias that no solid has.
+    std::vector<StudyParameter> parameters{coulomb, viscous};
+    for (const char* axis : {"x", "y", "z"}) {
+      parameters.push_back({.path = std::string("body.link.inertia_") + axis, .low = 1e-3, .high = 0.1});
+    }
+    const std::vector<double> values = identify(studyOf(parameters)).values();
+    CHECK_NEAR(values[3], 0.015, 3e-4);
+    QVERIFY(2 * std::max({values[2], values[3], values[4]}) <=
+            (values[2] + values[3] + values[4]) * (1 + 1e-6));
+
+    parameters[2] = {.path = parameters[2].path, .low = 1, .high = 2};
+    CHECK_CONTAINS(messageOf<WorkError>([&] { return identify(studyOf(parameters)); }), "no solid has");
+  }
+
+  void otherMomentsFollowOneThatWouldBeImpossible() {
+    const Rig rig = swing(truth + "body.link.inertia_x = 0.06\nbody.link.inertia_y = 0.06\n");
+    const Identification result =
+        identify(studyOf({coulomb, viscous, {.path = "body.link.inertia_y", .low = 0.01, .high = 0.1}}, rig));
+    CHECK_NEAR(result.estimates[2].value, 0.06, 6e-4);
+  }
+
+  void whatTheDataDoesNotSettleIsNamed() {
+    const Identification result =
+        identify(studyOf({coulomb,
+                          viscous,
+                          {.path = "motor.inertia", .low = 1e-4, .high = 5e-3},
+                          {.path = "body.link.inertia_y", .low = 0.01, .high = 0.02},
+                          {.path = "body.link.com_y", .low = -0.1, .high = 0.1}}));
+    const std::array findings{Finding::Sound, Finding::Sound, Finding::Confounded, Finding::Confounded,
+                              Finding::Unexcited};
+    for (std::size_t i = 0; i < findings.size(); ++i) {
+      QCOMPARE(result.estimates[i].finding, findings.at(i));
+    }
+    CHECK_CONTAINS(warningsOf(result), "cannot tell these apart: motor.inertia, body.link.inertia_y.");
+    CHECK_CONTAINS(warningsOf(result), "does not excite body.link.com_y");
+    QVERIFY(result.estimates[3].low <= 0.015 && 0.015 <= result.estimates[3].high);
+
+    const Identification narrow = identify(studyOf({{.path = coulomb.path, .low = 0, .high = 0.3}, viscous}));
+    QCOMPARE(narrow.estimates[0].finding, Finding::AtBound);
+    CHECK_CONTAINS(warningsOf(narrow), "friction.coulomb is stuck at the upper end");
+    QCOMPARE(identify(studyOf({{.path = "body.link.com_y", .low = -1, .high = 1}})).estimates[0].finding,
+             Finding::Unexcited);
+  }
+
+  void aMissingEffectShowsInTheResidualsAgainstSpeed() {
+    const Identification result = identify(studyOf({{.path = coulomb.path, .low = 0.39, .high = 0.41}}));
+    const Residuals& torque = result.residuals.at(1);
+    double product = 0;
+    double squares = 0;
+    for (std::size_t i = 0; i < torque.error.size(); ++i) {
+      product += torque.error[i] * torque.speed[i];
+      squares += torque.speed[i] * torque.speed[i];
+    }
+    CHECK_NEAR(product / squares, -0.15, 0.05);  // The viscous torque that the twin lacks.
+  }
+
+  void aFaultyStudyIsRefused() {
+    const auto refusal = [](const std::vector<StudyParameter>& parameters) {
+      return messageOf([&] { return identify(studyOf(parameters)); });
+    };
+    CHECK_CONTAINS(refusal({}), "from 1 to 100 parameters");
+    CHECK_CONTAINS(refusal({coulomb, coulomb}), "fitted twice");
+    CHECK_CONTAINS(refusal({{.path = coulomb.path, .low = 1, .high = 1}}), "lower end first");
+    CHECK_CONTAINS(refusal({{.joint = "knee", .path = coulomb.path}}), "has no knee:friction.coulomb");
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_GUILESS_MAIN(twinbench::test::IdentificationTest)
+#include "identification_test.moc"

@@ -1,0 +1,222 @@
+#include "ui/panels/identify_dialog.h"
+
+#include <QDialogButtonBox>
+#include <QElapsedTimer>
+#include <QLabel>
+#include <QPointer>
+#include <QPushButton>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+#include "app/workflow/identified_sets.h"
+#include "core/base/text.h"
+#include "core/simulation/run_control.h"
+#include "ui/document/qt_text.h"
+#include "ui/document/workspace.h"
+#include "ui/panels/fields.h"
+#include "ui/panels/identify_progress.h"
+#include "ui/panels/identify_review.h"
+#include "ui/panels/identify_setup.h"
+
+namespace twinbench {
+namespace {
+
+constexpr const char* jobKey = "identify";
+
+/// Tells the progress page how a search is going, from the search's thread.
+class Watcher {
+ public:
+  Watcher(const StudyBundle& study, Jobs& jobs, RunControl& control, QPointer<IdentifyProgress> page)
+      : study_(study),
+        jobs_(jobs),
+        control_(control),
+        page_(std::move(page)),
+        tellShare_(jobs.progressOf(control)),
+        overlay_{OpenExperiment::of(study.fit.front())} {
+    overlay_.start = traceOf(overlay_.experiment->resolved);
+    post([overlay = overlay_](IdentifyProgress& shown) { shown.showOverlay(overlay); });
+    sinceDrawn_.start();
+  }
+
+  void operator()(const FitProgress& progress) {
+    tellShare_(progress.fraction);
+    post([progress, jobs = &jobs_](IdentifyProgress& shown) {
+      shown.showProgress(progress, jobs->progress().secondsLeft);
+    });
+    if (progress.values.empty() || progress.values == drawn_ || sinceDrawn_.elapsed() < pause_) {
+      return;
+    }
+    sinceDrawn_.restart();
+    drawn_ = progress.values;
+    try {
+      overlay_.best = traceOf(resolve(withValues(study_.fit.front(), study_.parameters, drawn_)));
+      post([overlay = overlay_](IdentifyProgress& shown) { shown.showOverlay(overlay); });
+    } catch (const InputError&) {
+      // A candidate that cannot be drawn is no reason to end the search.
+    }
+    // The search waits meanwhile, so a slow run is drawn less often.
+    pause_ = std::max<qint64>(300, 9 * sinceDrawn_.restart());
+  }
+
+ private:
+  std::shared_ptr<const Trace> traceOf(const Experiment& experiment) {
+    const auto trace = std::make_shared<Trace>();
+    previewRun(experiment, {.control = &control_, .trace = trace.get()});
+    return trace->size() > 0 ? trace : nullptr;
+  }
+
+  /// By way of `jobs_`, which outlives this thread as the page may not.
+  void post(const std::function<void(IdentifyProgress&)>& action) {
+    QMetaObject::invokeMethod(&jobs_, [page = page_, action] { page.isNull() ? void() : action(*page); });
+  }
+
+  const StudyBundle& study_;
+  Jobs& jobs_;
+  RunControl& control_;
+  QPointer<IdentifyProgress> page_;
+  std::function<void(double)> tellShare_;
+  IdentifyProgress::Overlay overlay_;
+  std::vector<double> drawn_;
+  QElapsedTimer sinceDrawn_;
+  qint64 pause_ = 0;  ///< ms
+};
+
+}  // namespace
+
+IdentifyDialog::IdentifyDialog(Workspace& workspace, QWidget* parent)
+    : QDialog(parent),
+      workspace_(workspace),
+      pages_(new QStackedWidget(this)),
+      setup_(new IdentifySetup(workspace, this)),
+      progress_(new IdentifyProgress(this)),
+      review_(new IdentifyReview(this)),
+      error_(errorLabel(this)) {
+  setWindowTitle(tr("Identify from recordings"));
+  resize(1240, 680);
+  pages_->addWidget(setup_);
+  pages_->addWidget(progress_);
+  pages_->addWidget(review_);
+  auto* buttons = new QDialogButtonBox(this);
+  const auto add = [&](const char* name, const QString& text, QDialogButtonBox::ButtonRole role,
+                       const std::function<void()>& action) {
+    QPushButton* button = buttons->addButton(text, role);
+    button->setObjectName(name);
+    connect(button, &QPushButton::clicked, this, action);
+    return button;
+  };
+  back_ = add("identify.back", tr("&Back to the Set-up"), QDialogButtonBox::ResetRole,
+              [this] { enter(Step::Setup); });
+  start_ = add("identify.start", tr("&Start"), QDialogButtonBox::AcceptRole, [this] { start(); });
+  stop_ =
+      add("identify.stop", tr("Sto&p and Keep the Best"), QDialogButtonBox::AcceptRole, [this] { stop(); });
+  accept_ = add("ok", tr("&Accept"), QDialogButtonBox::AcceptRole, [this] { accept(); });
+  discard_ = add("identify.discard", tr("Cancel"), QDialogButtonBox::RejectRole, [this] { reject(); });
+  auto* layout = new QVBoxLayout(this);
+  layout->addWidget(pages_, 1);
+  layout->addWidget(error_);
+  layout->addWidget(buttons);
+  connect(setup_, &IdentifySetup::problemFound, this,
+          [this](const QString& message) { showError(error_, message); });
+  enter(Step::Setup);
+}
+
+void IdentifyDialog::enter(Step step, const QString& problem) {
+  step_ = step;
+  const bool hasResult = step == Step::Review || step == Step::Storing;
+  pages_->setCurrentIndex(static_cast<int>(hasResult ? Step::Review : step));
+  start_->setVisible(step == Step::Setup);
+  stop_->setVisible(step == Step::Search);
+  back_->setVisible(hasResult);
+  accept_->setVisible(hasResult);
+  discard_->setText(hasResult ? tr("&Discard") : tr("Cancel"));
+  for (QPushButton* button : {back_, stop_, accept_, discard_}) {
+    button->setEnabled(step != Step::Storing);
+  }
+  (hasResult ? accept_ : step == Step::Search ? stop_ : start_)->setDefault(true);
+  pages_->currentWidget()->setFocus();
+  showError(error_, problem);
+}
+
+void IdentifyDialog::start() {
+  try {
+    study_ = setup_->study();
+  } catch (const Error& error) {
+    showError(error_, error.what());
+    return;
+  }
+  const Document& document = workspace_.document;
+  progress_->begin(document.experiment()->bundle.spec.joints.at(document.joint()).name);
+  stopped_ = std::make_shared<std::atomic_bool>(false);
+  enter(Step::Search);
+  // Closing the dialog cancels the job, so its completion finds the dialog there.
+  const auto work = [this, study = study_, stopped = stopped_, jobs = &workspace_.jobs,
+                     page = QPointer(progress_)](RunControl& control) -> Jobs::Completion {
+    try {
+      Watcher watch(study, *jobs, control, page);
+      const auto proceed = [&](const FitProgress& progress) {
+        if (*stopped || control.waitUntil({}).cancelled) {
+          return false;
+        }
+        watch(progress);
+        return true;
+      };
+      return [this, result = runIdentification(study, proceed)] {
+        result_ = result;
+        review_->showResult(result_);
+        enter(Step::Review);
+      };
+    } catch (const Error& error) {
+      return [this, message = QString(error.what())] { enter(Step::Setup, message); };
+    }
+  };
+  workspace_.jobs.start(jobKey, tr("Identifying"), work);
+}
+
+void IdentifyDialog::stop() {
+  *stopped_ = true;
+  stop_->setEnabled(false);
+  progress_->showStopping();
+}
+
+void IdentifyDialog::accept() {
+  if (step_ != Step::Review) {
+    return;
+  }
+  enter(Step::Storing);
+  const auto use = [this](const std::vector<std::string>& sets) {
+    Document& document = workspace_.document;
+    document.takeChanges(std::nullopt);
+    try {
+      document.edit(tr("Use the identified values"),
+                    [this](ExperimentBundle& bundle) { useIdentification(bundle, study_, result_); });
+    } catch (const Error& error) {
+      enter(Step::Review, tr("The result is stored, but the experiment cannot use it. %1").arg(error.what()));
+      return;
+    }
+    std::vector<std::string> names;
+    addUnique(names, sets);
+    workspace_.notices.inform(tr("The experiment now uses the identified %1.").arg(toQt(join(names, ", "))));
+    QDialog::accept();
+  };
+  const auto work = [this, use, study = study_, result = result_,
+                     path =
+                         workspace_.document.project()->path()](RunControl& /*control*/) -> Jobs::Completion {
+    try {
+      Project project(path, Project::Open::Existing);
+      return [use, sets = storeIdentification(project, study, result)] { use(sets); };
+    } catch (const Error& error) {
+      return [this, message = QString(error.what())] { enter(Step::Review, message); };
+    }
+  };
+  workspace_.jobs.start(jobKey, tr("Storing the result"), work);
+}
+
+void IdentifyDialog::reject() {
+  // What is being stored cannot be taken back, so that has to end first.
+  if (step_ != Step::Storing || !workspace_.jobs.isRunning(jobKey)) {
+    workspace_.jobs.cancel(jobKey);
+    QDialog::reject();
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <QWidget>
+#include <list>
+
+#include "core/study/study.h"
+#include "ui/document/open_experiment.h"
+
+class QLineEdit;
+class QTreeWidget;
+class QTreeWidgetItem;
+
+namespace twinbench {
+
+/// An experiment's parameters that can be fitted. One that is ticked gets a range, or one for each joint.
+class IdentifyParameters : public QWidget {
+  Q_OBJECT
+
+ public:
+  IdentifyParameters(ExperimentPtr experiment, QWidget* parent);
+
+  /// Throws InputError.
+  [[nodiscard]] std::vector<StudyParameter> ticked() const;
+
+ signals:
+  /// A parameter cannot be fitted, and has lost its tick.
+  void refused(const QString& reason);
+
+ private:
+  struct Row {
+    const ParameterInfo* info = nullptr;
+    std::string name;  ///< "[JOINT:]PATH".
+    /// The joints that have it, each with its value for people. A body's has one with no name.
+    std::vector<std::pair<std::string, QString>> joints;
+    QTreeWidgetItem* item = nullptr;
+    std::optional<StudyParameter> suggested;  ///< While it has a range.
+    QLineEdit* low = nullptr;
+    QLineEdit* high = nullptr;
+  };
+
+  void listParameters();
+  void addItem(Row& row, QTreeWidgetItem* parent, const QString& label);
+  void takeTick(QTreeWidgetItem* item);
+  void offerJoints(Row& row);
+  void setPerJoint(Row& row, bool perJoint);
+  void setRangeShown(Row& row, bool shown);
+  void applyFilter(const QString& wanted);
+
+  ExperimentPtr experiment_;
+  QTreeWidget* tree_;
+  std::list<Row> rows_;
+};
+
+}  // namespace twinbench

@@ -1,0 +1,175 @@
+#include "ui/report/identification_section.h"
+
+#include <algorithm>
+
+#include "app/workflow/validated_envelope.h"
+#include "core/actuator/identification_record.h"
+#include "core/base/text.h"
+#include "core/study/tolerances.h"
+#include "ui/document/qt_text.h"
+
+namespace twinbench {
+namespace {
+
+using Record = IdentificationRecord;
+using Style = ReportDocument::Style;
+
+struct UsedSet {
+  const ParameterSet* set;
+  Motion motion;
+};
+
+std::vector<UsedSet> identifiedSetsOf(const Chapter& chapter) {
+  std::vector<UsedSet> used;
+  for (const ExperimentBundle& bundle : chapter.inputs) {
+    for (const JointSpec& joint : bundle.spec.joints) {
+      const ParameterSet& set = bundle.setOf(joint);
+      const auto isSame = [&](const UsedSet& each) {
+        return each.set->name == set.name && each.set->identification == set.identification;
+      };
+      if (set.identification && std::none_of(used.begin(), used.end(), isSame)) {
+        used.push_back({&set, bundle.motionOf(joint)});
+      }
+    }
+  }
+  return used;
+}
+
+bool isSameStudy(Record first, const Record& second) {
+  first.envelope = second.envelope;
+  return first == second;
+}
+
+bool isValidated(const Record& record) {
+  return std::any_of(record.experiments.begin(), record.experiments.end(),
+                     std::mem_fn(&Record::Data::validates));
+}
+
+bool isSynthetic(const Record& record) {
+  return std::any_of(record.experiments.begin(), record.experiments.end(),
+                     std::mem_fn(&Record::Data::synthetic));
+}
+
+std::string methodOf(const Record& record) {
+  std::vector<std::string> weights;
+  for (std::size_t i = 0; i < quantities.size(); ++i) {
+    if (const std::optional<double> weight = record.weights[i]) {
+      weights.push_back(std::string(nameOf(quantities[i])) + ' ' + formatQuantity(*weight, "", 3));
+    }
+  }
+  return "Fitted in the study “" + record.study + "”, with seed " + std::to_string(record.seed) + " and a " +
+         (record.robust ? "robust" : "squared") + " loss." +
+         (weights.empty() ? "" : " Weights: " + join(weights) + '.') +
+         (record.stoppedEarly ? " The search was stopped early." : "");
+}
+
+Table estimatesOf(const Record& record) {
+  const auto span = [](const Record::Span& ends) {
+    return formatQuantity(ends.first, "", 4) + " to " + formatQuantity(ends.second, "", 4);
+  };
+  Table table{.headings = {"Parameter", "Finding", "Value", "95 % interval", "Searched"}, .textColumns = 2};
+  for (const Record::Parameter& each : record.parameters) {
+    table.rows.push_back({{(each.joint.empty() ? "" : each.joint + ':') + each.path,
+                           std::string(recordedFindings.at(each.finding)),
+                           (each.scales ? "× " : "") + formatQuantity(each.value, each.unit, 4),
+                           span(each.interval), span(each.range)},
+                          each.finding == 0 ? Table::Tone::Plain : Table::Tone::Caution});
+  }
+  return table;
+}
+
+Table errorsOf(const Record& record) {
+  Table table{.headings = {"Experiment", "Used for", "Channel", "RMSE"}, .textColumns = 3};
+  for (const Record::Data& data : record.experiments) {
+    const std::string name = data.name + (data.synthetic ? " (synthetic)" : "");
+    const std::string role = data.validates ? "validation" : "fit";
+    for (const Record::ChannelError& error : data.errors) {
+      table.rows.push_back({{name, role, error.channel, formatFigure(error.rmse, error.unit)}});
+    }
+    if (data.errors.empty()) {
+      table.rows.push_back({{name, role, "–", "diverged"}, Table::Tone::Bad});
+    }
+  }
+  return table;
+}
+
+/// The twin alone, if nothing was compared with it.
+Table structuresOf(const Record& record, Motion motion) {
+  const Record::Model twin{"The twin", record.parameters.size(), record.fit, record.validate};
+  const std::vector<Record::Model> models = record.structures.empty() ? std::vector{twin} : record.structures;
+  Table table{
+      .headings = {"Structure, the best first", "Quantity", "Parameters", "Fit RMSE", "Validation RMSE"},
+      .textColumns = 2};
+  for (const Record::Model& model : models) {
+    for (std::size_t i = 0; i < quantities.size(); ++i) {
+      const auto figure = [&](const std::optional<double>& rmse) {
+        return rmse ? formatFigure(*rmse, std::string(unitOf(quantities[i]).on(motion))) : "–";
+      };
+      if (record.fit[i] || record.validate[i]) {
+        table.rows.push_back(
+            {{model.name, std::string(nameOf(quantities[i])), std::to_string(model.parameters),
+              figure(model.fit[i]), figure(model.validate[i])}});
+      }
+    }
+  }
+  return table;
+}
+
+std::string hashesOf(const Record& record) {
+  std::vector<std::string> lines;
+  for (const Record::Data& data : record.experiments) {
+    lines.push_back(data.snapshot + "  " + data.name);
+    for (const std::string& hash : data.recordings) {
+      lines.push_back(hash + "    its recording");
+    }
+  }
+  return join(lines, "\n");
+}
+
+void addStudy(const Record& record, Motion motion, ReportDocument& report) {
+  report.add(Style::Body, toQt(methodOf(record)));
+  for (const Table& table : {estimatesOf(record), errorsOf(record), structuresOf(record, motion)}) {
+    if (!table.rows.empty()) {
+      report.blocks.emplace_back(table);
+    }
+  }
+  for (const std::string& warning : record.warnings) {
+    report.add(Style::Bullet, toQt(warning));
+  }
+  report.add(Style::Quiet, "The study's experiments and their recordings, by SHA-256:");
+  report.add(Style::Code, toQt(hashesOf(record)));
+}
+
+}  // namespace
+
+void addIdentifications(const Chapter& chapter, ReportDocument& report, Warnings& /*warnings*/) {
+  const std::vector<UsedSet> sets = identifiedSetsOf(chapter);
+  for (auto used = sets.begin(); used != sets.end(); ++used) {
+    const Record& record = *used->set->identification;
+    report.add(Style::Section, toQt("Identification of " + used->set->name));
+    report.add(Style::Body, toQt("Its envelope: " + describeEnvelope(*used->set, used->motion) + '.'));
+    const auto first = std::find_if(sets.begin(), used, [&](const UsedSet& each) {
+      return isSameStudy(*each.set->identification, record);
+    });
+    if (first == used) {
+      addStudy(record, used->motion, report);
+    } else {
+      report.add(Style::Body, toQt("It comes from the same study as " + first->set->name + ", above."));
+    }
+  }
+}
+
+std::vector<std::string> envelopeLimits(const Chapter& chapter) {
+  std::vector<std::string> limits;
+  for (const UsedSet& used : identifiedSetsOf(chapter)) {
+    const Record& record = *used.set->identification;
+    limits.push_back(
+        used.set->name +
+        (isValidated(record) ? " was fitted and validated" : " was fitted, but not validated,") +
+        " within this envelope: " + describeEnvelope(*used.set, used.motion) + '.' +
+        (isSynthetic(record) ? " Its study used synthetic data, which is no evidence about hardware." : ""));
+  }
+  return limits;
+}
+
+}  // namespace twinbench
