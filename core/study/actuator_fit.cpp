@@ -1,0 +1,131 @@
+#include "core/study/actuator_fit.h"
+
+#include <algorithm>
+
+#include "core/actuator/capability.h"
+#include "core/actuator/friction_law.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double hottest = 2000;  // °C, at which `repeatCycle` gives up.
+
+/// The torque into the gear that leaves `output`. At rest friction is not counted on to hold any of the load.
+double inputFor(const FrictionLaw<double>& law, double velocity, double acceleration, double output) {
+  const double heading = velocity != 0 ? velocity : acceleration;
+  if (std::abs(heading) < 1e-9) {
+    return output + law.offset;
+  }
+  const auto surplus = [&](double input) {
+    const Grip<double> friction = law.at(velocity, input, output, 0);
+    return input + friction.bias - std::copysign(friction.grip, heading) - law.viscous * velocity - output;
+  };
+  // That is a straight line on either side of zero.
+  const double lack = -surplus(0);
+  return std::abs(lack) < 1e-12 ? lack : lack * lack / (surplus(lack) + lack);
+}
+
+/// At the temperature at which the motor's constants are stated.
+std::vector<double> windingLossesOf(const ActuatorParameters& actuator, const std::vector<double>& torques) {
+  const EquivalentMotor motor = *equivalentMotorOf(actuator);
+  const ServoParts parts = partsOf(actuator);
+  const double resistance =
+      motor.resistance - parts.drive.dutyResistance * (pmsmOf(actuator) != nullptr ? 1.5 : 1.0);
+  std::vector<double> losses;
+  losses.reserve(torques.size());
+  for (const double torque : torques) {
+    const double current = torque / motor.torqueConstant;  // If the iron did not saturate.
+    const double headroom = std::max(1 - std::pow(current / parts.iron.saturationCurrent, 2), 1e-3);
+    losses.push_back(resistance * current * current / headroom);
+  }
+  return losses;
+}
+
+void judgeHeat(const ActuatorParameters& actuator, const JointCycle& cycle,
+               const std::vector<double>& torques, ActuatorFit& fit) {
+  const Heat heat = partsOf(actuator).heat;
+  if (heat.isOn() && hasMotor(actuator) && std::isfinite(heat.limit) && heat.limit > heat.ambient) {
+    fit.repeated = repeatCycle(heat, cycle.time, windingLossesOf(actuator, torques),
+                               std::vector(torques.size(), heat.reference));
+    fit.thermalMargin = (heat.limit - std::min(fit.repeated->peak, hottest)) / (heat.limit - heat.ambient);
+  } else if (const double rating = continuousTorqueOf(actuator); std::isfinite(rating)) {
+    fit.thermalMargin = 1 - fit.rmsTorque / rating;
+  }
+}
+
+}  // namespace
+
+std::optional<double> ActuatorFit::leastMargin() const {
+  const double least = std::min(
+      {torqueMargin.value_or(unlimited), speedMargin.value_or(unlimited), thermalMargin.value_or(unlimited)});
+  return least < unlimited ? std::optional(least) : std::nullopt;
+}
+
+std::string ActuatorFit::bottleneck() const {
+  if (leastMargin() == torqueMargin) {
+    return "torque";
+  }
+  return leastMargin() == speedMargin ? "speed" : "heat";
+}
+
+std::vector<double> motorTorquesOf(const ActuatorParameters& actuator, const JointCycle& cycle) {
+  const ServoParts parts = partsOf(actuator);
+  const FrictionLaw<double> law(parts.friction, parts.gear);
+  std::vector<double> torques(cycle.time.size());
+  for (std::size_t i = 0; i < torques.size(); ++i) {
+    torques[i] = parts.shaftLoad().inertia * cycle.acceleration[i] +
+                 inputFor(law, cycle.velocity[i], cycle.acceleration[i], cycle.torque[i]);
+  }
+  return torques;
+}
+
+ActuatorFit fitOf(const ActuatorParameters& actuator, const JointCycle& cycle) {
+  const std::vector<double> torques = motorTorquesOf(actuator, cycle);
+  ActuatorFit fit;
+  double squares = 0.0;
+  double peakSpeed = 0.0;
+  double leastRoom = unlimited;
+  for (std::size_t i = 0; i < torques.size(); ++i) {
+    const double speed = cycle.velocity[i];
+    leastRoom = std::min({leastRoom, torqueAvailable(actuator, speed) - torques[i],
+                          torqueAvailable(actuator, -speed) + torques[i]});
+    peakSpeed = std::max(peakSpeed, std::abs(speed));
+    fit.peakTorque = std::max(fit.peakTorque, std::abs(torques[i]));
+    squares += torques[i] * torques[i];
+  }
+  fit.rmsTorque = std::sqrt(squares / static_cast<double>(torques.size()));
+  // As in `Duty`, not as a share of what is available at that speed, which tends to zero at the top speed.
+  if (const double stall = stallTorqueOf(actuator); std::isfinite(stall) && stall > 0) {
+    fit.torqueMargin = leastRoom / stall;
+  }
+  if (const double top = std::min(topSpeedOf(actuator), partsOf(actuator).limit.speed); std::isfinite(top)) {
+    fit.speedMargin = 1 - peakSpeed / top;
+  }
+  judgeHeat(actuator, cycle, torques, fit);
+  return fit;
+}
+
+std::optional<double> gearRatioOf(const ParameterSet& set) {
+  const ActuatorParameters actuator = makeActuator(set.kind, set.values);
+  return hasMotor(actuator) || set.values.contains("gear.ratio") ? std::optional(partsOf(actuator).gear.ratio)
+                                                                 : std::nullopt;
+}
+
+ParameterSet withGearRatio(ParameterSet set, double ratio) {
+  const double factor = ratio / *gearRatioOf(set);
+  for (const auto& [path, power] : {std::pair{"friction.coulomb", 1},
+                                    {"friction.breakaway", 1},
+                                    {"friction.viscous", 2},
+                                    {"friction.stribeck_speed", -1},
+                                    {"limit.torque", 1},
+                                    {"control.torque_limit", 1},
+                                    {"limit.speed", -1}}) {
+    if (const auto found = set.values.find(path); found != set.values.end()) {
+      found->second *= std::pow(factor, power);
+    }
+  }
+  set.values["gear.ratio"] = ratio;
+  return set;
+}
+
+}  // namespace twinbench
