@@ -4,11 +4,13 @@
 
 #include "app/cli/accuracy_report.h"
 #include "app/cli/run_report.h"
+#include "app/cli/study_report.h"
 #include "app/cli/text_table.h"
 #include "app/workflow/examples.h"
 #include "app/workflow/measurements.h"
 #include "app/workflow/provenance.h"
 #include "app/workflow/runs.h"
+#include "app/workflow/stored_studies.h"
 #include "core/base/text.h"
 
 namespace twinbench::cli {
@@ -73,6 +75,23 @@ void listMeasurements(const Project& project, bool evenIfNone, Report& report) {
   report.text += !list.empty() ? table.text() + '\n' : evenIfNone ? "No measurements.\n\n" : "";
 }
 
+Json jsonOf(const StudyRecord& study) {
+  return {{"id", study.id},           {"kind", study.kind},
+          {"name", study.name},       {"experiments", namesOf(study.experiments)},
+          {"summary", study.summary}, {"succeeded", study.succeeded},
+          {"created", study.created}};
+}
+
+void listStudies(const Project& project, bool evenIfNone, Report& report) {
+  Json& list = report.json["studies"] = Json::array();
+  TextTable table("l", {"Study", "Name", "Experiment", "Created"});
+  for (const StudyRecord& study : project.studies()) {
+    list.push_back(jsonOf(study));
+    table.add({nameOf(study), study.name, join(namesOf(study.experiments), "; "), study.created});
+  }
+  report.text += !list.empty() ? table.text() + '\n' : evenIfNone ? "No studies.\n\n" : "";
+}
+
 Json filesOf(const Snapshot& inputs) {
   Json files = Json::array();
   for (const InputFile& file : inputs.files) {
@@ -92,6 +111,41 @@ Report measurementReport(const Project& project, std::int64_t id) {
                                {"program_version", measurement.programVersion},
                                {"files", filesOf(inputs)}};
   report.text += '\n' + describeProvenance(measurement, inputs);
+  return report;
+}
+
+Report storedStudyReport(const Project& project, const std::string& name, const std::vector<Export>& files) {
+  const std::optional<double> number = parseNumber(name.substr(1));
+  if (!number || !atLeast(1).upTo(1e15).whole().contains(*number)) {
+    throw InputError(inQuotes(name) + " is not a study's number; `twinbench-cli list studies` shows them");
+  }
+  const StoredStudy study = loadStoredStudy(project, static_cast<std::int64_t>(*number));
+  const StudyRecord& record = study.record;
+  if (!files.empty()) {
+    if (files.back().format != ExportFormat::Csv) {
+      throw InputError(fmt::format("{}: a study has no samples; --csv writes a sweep's rows",
+                                   optionOf(files.back().format)));
+    }
+    exportRows(project, record.id, files.back().path);
+  }
+  Json inputs = Json::array();
+  for (const Snapshot& snapshot : study.inputs) {
+    const Json more = filesOf(snapshot);
+    inputs.insert(inputs.end(), more.begin(), more.end());
+  }
+  Report report = reportOf(study.result);
+  report.json["study"] = jsonOf(record);
+  report.json["provenance"] = {{"created", record.created},
+                               {"program_version", record.provenance.programVersion},
+                               {"mujoco_version", record.provenance.mujocoVersion},
+                               {"processor", record.provenance.processor},
+                               {"seed", record.provenance.seed},
+                               {"settings", record.settings},
+                               {"fingerprint", record.fingerprint},
+                               {"files", inputs}};
+  report.json["stale"] = study.isStale;
+  report.text += '\n' + describeProvenance(study);
+  report.text += study.isStale ? "\nThis study is stale: its experiment has changed since.\n" : "";
   return report;
 }
 
@@ -120,7 +174,7 @@ ExitStatus listCommand(const Arguments& arguments) {
     return arguments.subject.empty() || arguments.subject == name;
   };
   std::vector<std::string> names = namesOf(sections);
-  names.insert(names.end(), {"runs", "measurements"});
+  names.insert(names.end(), {"runs", "measurements", "studies"});
   if (std::none_of(names.begin(), names.end(), wanted)) {
     throw InputError(
         fmt::format("cannot list {}. {}", inQuotes(arguments.subject), suggestion(arguments.subject, names)));
@@ -138,6 +192,9 @@ ExitStatus listCommand(const Arguments& arguments) {
   if (wanted("measurements")) {
     listMeasurements(project, !arguments.subject.empty(), report);
   }
+  if (wanted("studies")) {
+    listStudies(project, !arguments.subject.empty(), report);
+  }
   report.text.pop_back();
   report.print(arguments);
   return ExitStatus::Done;
@@ -153,6 +210,10 @@ ExitStatus showCommand(const Arguments& arguments) {
                                    optionOf(files.front().format)));
     }
     measurementReport(project, runNumber(arguments.subject.substr(1))).print(arguments);
+    return ExitStatus::Done;
+  }
+  if (lowerCase(arguments.subject).starts_with('s')) {
+    storedStudyReport(project, arguments.subject, files).print(arguments);
     return ExitStatus::Done;
   }
   const RunRecord run = project.run(runNumber(arguments.subject));

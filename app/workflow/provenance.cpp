@@ -23,6 +23,8 @@ std::string describeProcessor() {
   return architecture;
 }
 
+}  // namespace
+
 std::string describeFiles(const Snapshot& inputs) {
   std::string text = "\nFiles, by SHA-256\n";
   for (const InputFile& file : inputs.files) {
@@ -31,8 +33,6 @@ std::string describeFiles(const Snapshot& inputs) {
   }
   return text;
 }
-
-}  // namespace
 
 std::string programVersion() {
   return

@@ -13,6 +13,8 @@ namespace twinbench {
 
 class Database;
 class SampleSpool;
+struct StudyRecord;
+struct StudyResult;
 
 /// One version of an experiment, parameter set, model file or recording.
 struct ProjectItem {
@@ -85,6 +87,11 @@ class Project {
   /// Returns its id.
   std::int64_t saveMeasurement(const MeasurementRecord& record, const Snapshot& inputs);
 
+  /// Returns its id, or that of the same study if it is there already. `inputs` has the files of each of the
+  /// record's experiments.
+  std::int64_t saveStudy(const StudyRecord& record, const std::vector<Snapshot>& inputs,
+                         const StudyResult& result);
+
   /// Gives an experiment or a parameter set the title of `renamed`'s first file, with that as its next
   /// version. Its history and runs go with it. The name must be free.
   void rename(const std::string& from, const Snapshot& renamed);
@@ -108,6 +115,11 @@ class Project {
   [[nodiscard]] RunRecord run(std::int64_t id) const;
   [[nodiscard]] std::vector<MeasurementRecord> measurements() const;
   [[nodiscard]] MeasurementRecord measurement(std::int64_t id) const;
+  [[nodiscard]] std::vector<StudyRecord> studies() const;
+  [[nodiscard]] StudyRecord study(std::int64_t id) const;
+  /// Without a sweep's rows, which can be large.
+  [[nodiscard]] StudyResult studyResult(std::int64_t id) const;
+  [[nodiscard]] std::string studyRows(std::int64_t id) const;
   [[nodiscard]] std::size_t sampleCount(std::int64_t id) const;
   /// Some of a run's samples: from 0, or from where the last call's ended. It has none at the run's end.
   [[nodiscard]] Trace chunk(std::int64_t id, std::size_t firstSample) const;

@@ -30,6 +30,8 @@ void Project::rename(const std::string& from, const Snapshot& renamed) {
           "WHERE coalesce(filed_under, experiment) = ?",
           file.title, from);
       database_->execute("UPDATE measurement SET experiment = ? WHERE experiment = ?", file.title, from);
+      database_->execute("UPDATE study_experiment SET filed_under = ? WHERE filed_under = ?", file.title,
+                         from);
       insertExperiment(renamed);
       return;
     }

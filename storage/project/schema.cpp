@@ -202,10 +202,50 @@ CREATE TABLE run_check (
 ) WITHOUT ROWID;
 )sql";
 
+constexpr const char* version5 = R"sql(
+CREATE TABLE study (
+  id              INTEGER PRIMARY KEY AUTOINCREMENT,
+  kind            TEXT NOT NULL,
+  name            TEXT NOT NULL,
+  created         TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ', 'now')),
+  program_version TEXT NOT NULL,
+  mujoco_version  TEXT NOT NULL,
+  processor       TEXT NOT NULL,
+  seed            INTEGER NOT NULL,
+  settings        TEXT NOT NULL,
+  fingerprint     TEXT NOT NULL,
+  summary         TEXT NOT NULL,
+  succeeded       INTEGER NOT NULL,
+  digest          TEXT NOT NULL UNIQUE  -- of what was asked and what was found, so that neither is kept twice
+);
+
+CREATE TRIGGER studies_are_immutable BEFORE UPDATE ON study
+BEGIN SELECT RAISE(ABORT, 'a study never changes'); END;
+
+CREATE TABLE study_experiment (
+  study       INTEGER NOT NULL REFERENCES study ON DELETE CASCADE,
+  position    INTEGER NOT NULL,
+  filed_under TEXT NOT NULL,  -- the experiment's present name
+  snapshot    TEXT NOT NULL,
+  basis       TEXT NOT NULL,
+  PRIMARY KEY (study, position)
+) WITHOUT ROWID;
+
+-- Each is a zstd frame. They lie apart from `study`, so that a list reads none of them.
+CREATE TABLE study_result (
+  study   INTEGER PRIMARY KEY REFERENCES study ON DELETE CASCADE,
+  result  BLOB NOT NULL,
+  samples BLOB NOT NULL  -- a sweep's rows, as CSV
+);
+
+CREATE TRIGGER results_are_immutable BEFORE UPDATE ON study_result
+BEGIN SELECT RAISE(ABORT, 'a study never changes'); END;
+)sql";
+
 }  // namespace
 
 std::span<const char* const> migrations() {
-  static constexpr std::array scripts{version1, version2, version3, version4};
+  static constexpr std::array scripts{version1, version2, version3, version4, version5};
   return scripts;
 }
 

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "storage/project/project.h"
+
+namespace twinbench {
+
+/// A study without its result. The project fills in `id`, `created`, `summary`, `succeeded` and the
+/// snapshots.
+struct StudyRecord {
+  struct Subject {
+    std::string name;      ///< The experiment's present one.
+    std::string basis;     ///< As a run has it.
+    std::string snapshot;  ///< The hash of its files.
+  };
+
+  std::int64_t id = 0;
+  std::string kind;
+  std::string name;
+  std::string created;
+  Provenance provenance;
+  std::string settings;
+  std::string fingerprint;
+  std::string summary;
+  bool succeeded = true;
+  std::vector<Subject> experiments;
+};
+
+}  // namespace twinbench
