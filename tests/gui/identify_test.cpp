@@ -6,6 +6,7 @@
 
 #include "app/workflow/project_items.h"
 #include "app/workflow/synthetic.h"
+#include "tests/gui/parameter_ticks.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -41,21 +42,6 @@ struct Lab : Scratch {
     experiment = write("swing.toml", rig.text());
   }
 };
-
-/// Finds a parameter with the filter, and clicks its tick box.
-void tick(Workbench& bench, const QString& path) {
-  bench.type("identify.filter", path);
-  auto& tree = bench.find<QTreeWidget>("identify.parameters");
-  QTreeWidgetItemIterator row(&tree);
-  while (*row != nullptr && (*row)->data(0, Qt::UserRole) != path) {
-    ++row;
-  }
-  QVERIFY2(*row != nullptr, qPrintable(path));
-  const QRect area = tree.visualRect(tree.indexFromItem(*row));
-  QTest::mouseClick(tree.viewport(), Qt::LeftButton, {}, {area.left() + 9, area.center().y()});
-  bench.type("identify.filter", "");
-  QApplication::processEvents();  // The tree places the new fields.
-}
 
 /// Unlike the workbench's own, it does not wait for the search to end.
 void photographBothThemes(QWidget& dialog, const QString& name) {

@@ -7,6 +7,7 @@
 #include "app/workflow/project_items.h"
 #include "core/base/text.h"
 #include "storage/file/files.h"
+#include "storage/project/study_record.h"
 #include "ui/document/jobs.h"
 #include "ui/document/notices.h"
 #include "ui/document/qt_text.h"
@@ -84,6 +85,15 @@ std::vector<std::string> Document::removedNames(FileRole role) const {
     return project_ ? project_->removedNames(role) : std::vector<std::string>();
   } catch (const Error&) {
     return {};  // Listing what is there reports the same fault.
+  }
+}
+
+std::vector<StudyRecord> Document::studies() const {
+  try {
+    return project_ ? project_->studies() : std::vector<StudyRecord>();
+  } catch (const Error& error) {
+    notices_.fail(error.what());
+    return {};
   }
 }
 

@@ -44,6 +44,7 @@ class Document : public QObject {
   /// What the project lists. A failure to read it is reported as a notice.
   [[nodiscard]] std::vector<ProjectItem> items(FileRole role, Project::Versions versions) const;
   [[nodiscard]] std::vector<std::string> removedNames(FileRole role) const;
+  [[nodiscard]] std::vector<StudyRecord> studies() const;
   [[nodiscard]] const ExperimentPtr& experiment() const { return experiment_; }
 
   /// The joint that the panels show, as an index into the experiment's joints.

@@ -97,4 +97,8 @@ Jobs::Progress Jobs::progress() const {
   return described() != nullptr ? described()->progress : Progress();
 }
 
+Jobs::Progress Jobs::progress(const QString& key) const {
+  return isRunning(key) ? active_.at(key).progress : Progress();
+}
+
 }  // namespace twinbench

@@ -45,6 +45,7 @@ class Jobs : public QObject {
   };
   /// Of the job that `description` names.
   [[nodiscard]] Progress progress() const;
+  [[nodiscard]] Progress progress(const QString& key) const;
 
  signals:
   void changed();

@@ -47,16 +47,30 @@ std::vector<ParameterState> fittableStates(const ExperimentBundle& bundle, std::
   return states;
 }
 
+/// A value of 0 or infinity has no share, and keeps the wide range.
+StudyParameter narrowed(StudyParameter parameter, const Experiment& experiment, double spread) {
+  if (const double value = valueIn(experiment, parameter).value_or(0); value != 0 && std::isfinite(value)) {
+    // Rounded, since a study's settings show every digit.
+    const auto endAt = [&](double share) {
+      return QString::number(value + share * std::abs(value), 'g', 12).toDouble();
+    };
+    parameter.low = std::max(parameter.low, endAt(-spread));
+    parameter.high = std::min(parameter.high, endAt(spread));
+  }
+  return parameter;
+}
+
 }  // namespace
 
-IdentifyParameters::IdentifyParameters(ExperimentPtr experiment, QWidget* parent)
-    : QWidget(parent), experiment_(std::move(experiment)), tree_(new QTreeWidget(this)) {
+IdentifyParameters::IdentifyParameters(ExperimentPtr experiment, QWidget* parent,
+                                       std::optional<double> spread)
+    : QWidget(parent), experiment_(std::move(experiment)), spread_(spread), tree_(new QTreeWidget(this)) {
   auto* filter = new QLineEdit(this);
   filter->setObjectName("identify.filter");
   filter->setPlaceholderText(tr("Filter…"));
   filter->setClearButtonEnabled(true);
   tree_->setObjectName("identify.parameters");
-  tree_->setAccessibleName(tr("Parameters to fit"));
+  tree_->setAccessibleName(tr("Parameters"));
   tree_->setHeaderLabels({tr("Parameter"), tr("Now"), tr("From"), tr("To"), tr("Joints")});
   tree_->setColumnHidden(JointsColumn, experiment_->bundle.spec.joints.size() < 2);
   tree_->setSelectionMode(QAbstractItemView::NoSelection);
@@ -171,7 +185,8 @@ void IdentifyParameters::setRangeShown(Row& row, bool shown) {
     return;
   }
   try {
-    row.suggested = studyParameterOf(experiment_->bundle, row.name);
+    const StudyParameter wide = studyParameterOf(experiment_->bundle, row.name);
+    row.suggested = spread_ ? narrowed(wide, experiment_->resolved, *spread_) : wide;
   } catch (const InputError& error) {
     row.item->setCheckState(NameColumn, Qt::Unchecked);
     emit refused(error.what());

@@ -12,12 +12,15 @@ class QTreeWidgetItem;
 
 namespace twinbench {
 
-/// An experiment's parameters that can be fitted. One that is ticked gets a range, or one for each joint.
+/// An experiment's parameters that can be fitted or varied. One that is ticked gets a range, or one for each
+/// joint.
 class IdentifyParameters : public QWidget {
   Q_OBJECT
 
  public:
-  IdentifyParameters(ExperimentPtr experiment, QWidget* parent);
+  /// With a `spread`, a range starts as that share either side of the present value, and not as wide as a
+  /// search needs it.
+  IdentifyParameters(ExperimentPtr experiment, QWidget* parent, std::optional<double> spread = {});
 
   /// Throws InputError.
   [[nodiscard]] std::vector<StudyParameter> ticked() const;
@@ -47,6 +50,7 @@ class IdentifyParameters : public QWidget {
   void applyFilter(const QString& wanted);
 
   ExperimentPtr experiment_;
+  std::optional<double> spread_;
   QTreeWidget* tree_;
   std::list<Row> rows_;
 };

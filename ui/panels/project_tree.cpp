@@ -4,6 +4,7 @@
 #include <QMenu>
 
 #include "app/workflow/measurements.h"
+#include "app/workflow/stored_studies.h"
 #include "storage/file/files.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
@@ -18,6 +19,7 @@ constexpr int nameRole = Qt::UserRole;
 constexpr int hashRole = Qt::UserRole + 1;
 constexpr int runRole = Qt::UserRole + 2;
 constexpr int measurementRole = Qt::UserRole + 3;
+constexpr int studyRole = Qt::UserRole + 4;
 
 void setBold(QTreeWidgetItem* item, bool bold) {
   if (QFont font = item->font(0); font.bold() != bold) {
@@ -43,6 +45,19 @@ QString textOf(const ProjectItem& item, const std::vector<ProjectItem>& all) {
   return versioned ? QString("%1, v%2").arg(toQt(item.name), QString::number(item.version)) : toQt(item.name);
 }
 
+QTreeWidgetItem* rowOf(const StudyRecord& study, bool stale, const QWidget* tree) {
+  auto* row = new QTreeWidgetItem({toQt(nameOf(study))});
+  QFont font = tree->font();
+  font.setItalic(stale);
+  row->setFont(0, font);
+  row->setSizeHint(0, rowSize(tree));
+  row->setData(0, studyRole, static_cast<qlonglong>(study.id));
+  row->setToolTip(
+      0, plainToolTip(toQt(study.summary + '\n' + study.created) +
+                      (stale ? ProjectTree::tr("\nStale: the experiment has changed since.") : QString())));
+  return row;
+}
+
 }  // namespace
 
 ProjectTree::ProjectTree(Workspace& workspace, QWidget* parent) : QTreeWidget(parent), workspace_(workspace) {
@@ -58,9 +73,12 @@ ProjectTree::ProjectTree(Workspace& workspace, QWidget* parent) : QTreeWidget(pa
   sections_[FileRole::Recording] = addSection(tr("Recordings"), true);
   measurements_ = addSection(tr("Measurements"), true);
   measurements_->setHidden(true);
+  studies_ = addSection(tr("Studies"), true);
+  studies_->setHidden(true);
   runs_ = addSection(tr("Runs"), true);
 
   connect(&workspace.document, &Document::contentsChanged, this, &ProjectTree::fillItems);
+  connect(&workspace.document, &Document::contentsChanged, this, &ProjectTree::fillStudies);
   connect(&workspace.measurements, &MeasurementList::recordsChanged, this, &ProjectTree::fillMeasurements);
   connect(&workspace.runs, &RunList::recordsChanged, this, &ProjectTree::fillRuns);
   connect(&workspace.runs, &RunList::shownChanged, this, &ProjectTree::showTicks);
@@ -82,6 +100,8 @@ ProjectTree::ProjectTree(Workspace& workspace, QWidget* parent) : QTreeWidget(pa
       emit recordingActivated(item->data(0, nameRole).toString(), item->data(0, hashRole).toString());
     } else if (item->parent() == measurements_) {
       emit measurementActivated(item->data(0, measurementRole).toLongLong());
+    } else if (const QVariant study = item->data(0, studyRole); study.isValid()) {
+      emit studyActivated(study.toLongLong());
     }
   });
 }
@@ -162,6 +182,32 @@ void ProjectTree::fillMeasurements() {
     measurements_->insertChild(0, row);
   }
   measurements_->setHidden(measurements_->childCount() == 0);
+}
+
+/// As the runs are: the open experiment's first, and the others folded.
+void ProjectTree::fillStudies() {
+  const QSignalBlocker blocker(this);
+  qDeleteAll(studies_->takeChildren());
+  const ExperimentPtr& open = workspace_.document.experiment();
+  const std::vector<StudyRecord> studies = workspace_.document.studies();
+  const std::string basis = open && !studies.empty() ? open->bundle.snapshot().basis() : "";
+  const std::vector<std::string> removed = workspace_.document.removedNames(FileRole::Experiment);
+  std::map<std::string, QTreeWidgetItem*> folders;
+  for (const StudyRecord& study : studies) {
+    const bool isOpen = open && isStudyOf(study, open->bundle.spec.name);
+    const std::string& experiment = isOpen                      ? open->bundle.spec.name
+                                    : study.experiments.empty() ? study.name
+                                                                : study.experiments.front().name;
+    if (std::find(removed.begin(), removed.end(), experiment) != removed.end()) {
+      continue;
+    }
+    QTreeWidgetItem*& folder = folders[experiment];
+    if (folder == nullptr) {
+      folder = isOpen ? studies_ : new QTreeWidgetItem(studies_, {toQt(experiment)});
+    }
+    folder->insertChild(0, rowOf(study, isOpen && isStale(study, experiment, basis), this));
+  }
+  studies_->setHidden(studies_->childCount() == 0);
 }
 
 void ProjectTree::showTicks() {

@@ -22,6 +22,8 @@ class ProjectTree : public QTreeWidget {
   void recordingActivated(const QString& name, const QString& sha256);
   /// The user wants to see where this measurement came from.
   void measurementActivated(qlonglong id);
+  /// The user wants to see this study's result.
+  void studyActivated(qlonglong id);
   /// The user wants to see what can be done with this experiment or parameter set.
   void itemMenuWanted(twinbench::FileRole role, const QString& name, const QPoint& at);
 
@@ -33,12 +35,14 @@ class ProjectTree : public QTreeWidget {
   void fillItems();
   void fillRuns();
   void fillMeasurements();
+  void fillStudies();
   void showTicks();
   void choose(QTreeWidgetItem* item);
 
   Workspace& workspace_;
   std::map<FileRole, QTreeWidgetItem*> sections_;
   QTreeWidgetItem* measurements_ = nullptr;
+  QTreeWidgetItem* studies_ = nullptr;
   QTreeWidgetItem* runs_ = nullptr;
   std::map<std::int64_t, QTreeWidgetItem*> runItems_;
 };

@@ -19,6 +19,13 @@ QString digitsOf(double value, std::string_view shownUnit, std::string_view siUn
   return QString::number(value / conversionFactor(shownUnit, siUnit) + 0.0, 'g', 9);
 }
 
+QStringList numbersIn(const QString& text) {
+  const QString beforeNumber = R"(\s+(?=[-+.\d]))";
+  const QRegularExpression separator((hasDecimalComma() ? R"(\s*;\s*|,\s+|)" : R"(\s*[;,]\s*|)") +
+                                     beforeNumber);
+  return text.trimmed().split(separator);
+}
+
 }  // namespace
 
 QString shownValue(std::optional<double> value, std::string_view shownUnit, std::string_view siUnit) {
@@ -48,24 +55,32 @@ std::optional<Vector3> typedVector(const QString& label, const QString& text, st
   if (text.trimmed().isEmpty()) {
     return std::nullopt;
   }
-  const QString beforeNumber = R"(\s+(?=[-+.\d]))";
-  const QRegularExpression separator((hasDecimalComma() ? R"(\s*;\s*|,\s+|)" : R"(\s*[;,]\s*|)") +
-                                     beforeNumber);
-  const QStringList parts = text.trimmed().split(separator);
+  const QStringList parts = numbersIn(text);
   if (parts.size() != 3) {
     throw InputError(label.toStdString() + ": must be three numbers, such as " +
                      shownVector(Vector3{0.4, 0, 0.2}, siUnit, siUnit).toStdString());
   }
+  const std::vector<double> values =
+      typedList(label, text, siUnit, siUnit == "rad" ? angleRange : coordinateRange);
+  return Vector3{values[0], values[1], values[2]};
+}
+
+std::vector<double> typedList(const QString& label, const QString& text, std::string_view siUnit,
+                              const Range& range) {
+  std::vector<double> values;
+  if (text.trimmed().isEmpty()) {
+    return values;
+  }
+  const QStringList parts = numbersIn(text);
   const std::string last = typedNumber(parts.back());
   std::string_view unit = last;
   takeNumber(unit);
-  Vector3 vector;
-  for (int axis = 0; axis < 3; ++axis) {
-    const bool bare = parseNumber(typedNumber(parts[axis])).has_value();
-    vector[axis] = required(label, typedValue(label, parts[axis] + (bare ? toQt(unit) : QString()), siUnit,
-                                              siUnit == "rad" ? angleRange : coordinateRange));
+  for (const QString& part : parts) {
+    const bool bare = parseNumber(typedNumber(part)).has_value();
+    values.push_back(
+        required(label, typedValue(label, part + (bare ? toQt(unit) : QString()), siUnit, range)));
   }
-  return vector;
+  return values;
 }
 
 }  // namespace twinbench

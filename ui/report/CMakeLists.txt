@@ -1,3 +1,3 @@
 twinbench_library(report
-  SOURCES identification_section.cpp review.cpp sections.cpp
+  SOURCES identification_section.cpp review.cpp sections.cpp study_section.cpp
   PUBLIC twinbench::document_formats twinbench::panels)

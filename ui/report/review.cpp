@@ -108,6 +108,11 @@ Chapter chapterOf(const Project& project, const std::vector<RunRecord>& runs, co
   chapter.measurements = project.measurements();
   std::erase_if(chapter.measurements,
                 [&](const MeasurementRecord& each) { return each.experiment != experiment; });
+  for (const StudyRecord& study : project.studies()) {
+    if (isStudyOf(study, experiment)) {
+      chapter.studies.push_back(loadStoredStudy(project, study.id));
+    }
+  }
   return chapter;
 }
 
@@ -136,11 +141,15 @@ ReportDocument composeReview(const ReportRequest& request, Warnings& warnings) {
   for (const RunRecord& run : runs) {
     addUnique(experiments, {run.experiment});
   }
+  std::map<std::int64_t, std::pair<std::string, std::string>> studies;  // Each one's name and provenance.
   for (const std::string& name : experiments) {
     const Chapter chapter = chapterOf(project, runs, name);
     report.add(Style::Chapter, toQt(name));
     for (const Section section : chapterSections()) {
       section(chapter, report, warnings);
+    }
+    for (const StoredStudy& study : chapter.studies) {
+      studies[study.record.id] = {nameOf(study.record), describeProvenance(study)};
     }
   }
 
@@ -150,6 +159,10 @@ ReportDocument composeReview(const ReportRequest& request, Warnings& warnings) {
     report.add(Style::Code, toQt(describeProvenance(run, project.snapshot(run.snapshot)) +
                                  "\nTo repeat it\ntwinbench-cli rerun " + std::to_string(run.id) +
                                  " --project " + shellWord(fileNameOf(request.project))));
+  }
+  for (const auto& [id, study] : studies) {
+    report.add(Style::Section, toQt(study.first));
+    report.add(Style::Code, toQt(study.second));
   }
   return report;
 }

@@ -14,6 +14,7 @@
 #include "ui/panels/plot_lanes.h"
 #include "ui/panels/scene_builder.h"
 #include "ui/report/identification_section.h"
+#include "ui/report/study_section.h"
 #include "viz/scene/viewport.h"
 
 namespace twinbench {
@@ -299,7 +300,8 @@ void addValidity(const Chapter& chapter, ReportDocument& report, Warnings& /*war
 
 const std::vector<Section>& chapterSections() {
   static const std::vector<Section> all{addRig,      addSignals,    addScores,          addAnalyses,
-                                        addAccuracy, addParameters, addIdentifications, addValidity};
+                                        addAccuracy, addParameters, addIdentifications, addStudies,
+                                        addValidity};
   return all;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/workflow/stored_studies.h"
 #include "ui/document/open_experiment.h"
 #include "ui/document/run_list.h"
 #include "viz/report/report_document.h"
@@ -13,6 +14,7 @@ struct Chapter {
   std::vector<ExperimentBundle> inputs;  ///< For each run.
   std::string description;               ///< As it is now, since a note may be written after the runs.
   std::vector<MeasurementRecord> measurements;
+  std::vector<StoredStudy> studies;
 };
 
 /// Adds nothing if it has nothing to say.

@@ -31,6 +31,7 @@
 #include "ui/window/project_actions.h"
 #include "ui/window/robot_actions.h"
 #include "ui/window/run_actions.h"
+#include "ui/window/study_actions.h"
 #include "ui/window/theme.h"
 
 namespace twinbench {
@@ -83,6 +84,9 @@ MainWindow::MainWindow(Workspace& workspace)
   auto* robots = new RobotActions(workspace, this);
   robots->fill(menuBar()->addMenu(tr("&Robot")));
   connect(tree, &ProjectTree::measurementActivated, robots, &RobotActions::showProvenance);
+  auto* studies = new StudyActions(workspace, this);
+  studies->fill(menuBar()->addMenu(tr("&Study")));
+  connect(tree, &ProjectTree::studyActivated, studies, &StudyActions::openStored);
   addViewMenu();
   addHelpMenu();
 

@@ -11,7 +11,6 @@
 #include "ui/document/workspace.h"
 #include "ui/panels/datasheet_dialog.h"
 #include "ui/panels/fields.h"
-#include "ui/panels/identify_dialog.h"
 #include "ui/panels/project_dialogs.h"
 #include "ui/panels/tolerance_dialog.h"
 
@@ -36,8 +35,6 @@ void ProjectActions::fill(QMenu* menu) {
   menu->addSeparator();
   add("saveGains", tr("&Save the Gains as a Set…"), QKeySequence::Save, [this] { saveGains(); });
   add("datasheet", tr("A Set &from a Datasheet…"), {}, [this] { askForDatasheet(); });
-  add("identify", tr("&Identify from Recordings…"), {},
-      [this] { openDialog(new IdentifyDialog(workspace_, window_)); });
   add("compareSets", tr("Compare Two &Parameter Sets…"), {}, [this] { compareSets(); });
   menu->addSection(tr("Open experiment"));
   addItemActions(menu, FileRole::Experiment, {});

@@ -1,6 +1,7 @@
 #include "viz/plot/xy_plot.h"
 
 #include "viz/plot/axis_style.h"
+#include "viz/plot/xy_marks.h"
 
 namespace twinbench {
 namespace {
@@ -46,9 +47,13 @@ QPen penFor(const XySeries& series) {
 
 void addSeries(const XySeries& series, QCPAxis* across, QCPAxis* up) {
   using Style = XySeries::Style;
+  const bool isScattered = series.style == Style::Points || series.style == Style::Crosses;
+  if (!series.low.isEmpty()) {
+    isScattered ? addErrorBars(series, across, up) : addBand(series, across, up);
+  }
   auto* curve = new QCPCurve(across, up);
   curve->setData(series.x, series.y);
-  if (series.style == Style::Points || series.style == Style::Crosses) {
+  if (isScattered) {
     curve->setLineStyle(QCPCurve::lsNone);
     curve->setScatterStyle(series.style == Style::Points
                                ? QCPScatterStyle(QCPScatterStyle::ssDisc, series.colour, 5)
@@ -61,20 +66,40 @@ void addSeries(const XySeries& series, QCPAxis* across, QCPAxis* up) {
 void fit(QCPAxis* axis, const XyPanel& panel, QList<double> XySeries::*values, double margin) {
   double low = std::numeric_limits<double>::infinity();
   double high = -low;
-  for (const XySeries& series : panel.series) {
-    for (const double value : series.setsRange ? series.*values : QList<double>()) {
+  const auto include = [&](const QList<double>& more) {
+    for (const double value : more) {
       low = std::min(low, value);
       high = std::max(high, value);
     }
+  };
+  const bool isY = values == &XySeries::y;
+  for (const XySeries& series : panel.series) {
+    if (series.setsRange) {
+      include(series.*values);
+      include(isY ? series.low + series.high : QList<double>());
+    }
   }
-  for (const double value : values == &XySeries::y ? panel.leastRange : QList<double>()) {
-    low = std::min(low, value);
-    high = std::max(high, value);
-  }
-  if (low <= high) {
+  include(isY ? panel.leastRange : QList<double>());
+  if (low > 0 && low < high && axis->scaleType() == QCPAxis::stLogarithmic) {
+    const double room = std::pow(high / low, margin);
+    axis->setRange(low / room, high * room);
+  } else if (low <= high) {
     const double room = std::max(margin * (high - low), high - low > 1e-9 ? 0.0 : 1e-3);
     axis->setRange(low - room, high + room);
   }
+}
+
+void addAllSeries(const XyPanel& panel, QCPAxis* across, QCPAxis* up) {
+  if (!panel.categories.isEmpty()) {
+    addBars(panel, across, up);
+    fit(across, panel, &XySeries::y, 0.03);
+    return;
+  }
+  for (const XySeries& series : panel.series) {
+    addSeries(series, across, up);
+  }
+  fit(across, panel, &XySeries::x, panel.isSpatial ? 0.08 : panel.sideMargin);
+  fit(up, panel, &XySeries::y, 0.08);
 }
 
 }  // namespace
@@ -101,6 +126,7 @@ void XyPlot::redraw() {
   small.setPointSizeF(0.9 * small.pointSizeF());
   plot_->clearPlottables();
   plot_->plotLayout()->clear();
+  qDeleteAll(plot_->findChildren<QCPMarginGroup*>());
   plot_->setBackground(palette().base());
   for (const XyPanel& panel : panels_) {
     auto* rect = new QCPAxisRect(plot_);
@@ -124,20 +150,29 @@ void XyPlot::redraw() {
       across->setSubTickPen(Qt::NoPen);
       across->grid()->setSubGridPen(across->grid()->pen());
     }
-    for (const XySeries& series : panel.series) {
-      addSeries(series, across, up);
-    }
-    fit(across, panel, &XySeries::x, panel.isSpatial ? 0.08 : panel.sideMargin);
-    fit(up, panel, &XySeries::y, 0.08);
+    panel.heatMap.cells.isEmpty() ? addAllSeries(panel, across, up) : addColouredCells(panel.heatMap, rect);
   }
   plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void XyPlot::addColouredCells(const HeatMap& map, QCPAxisRect* rect) {
+  QCPAxis* up = rect->axis(QCPAxis::atLeft);
+  auto* scale = new QCPColorScale(plot_);
+  plot_->plotLayout()->addElement(0, plot_->plotLayout()->elementCount(), scale);
+  auto* margins = new QCPMarginGroup(plot_);
+  rect->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
+  scale->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
+  styleAxis(scale->axis(), palette(), up->labelFont());
+  addHeatMap(map, rect->axis(QCPAxis::atBottom), up, scale);
 }
 
 PlotPicture XyPlot::picture(QSize size) {
   std::vector<LegendEntry> legend;
   for (const XyPanel& panel : panels_) {
     for (const XySeries& series : panel.series) {
-      legend.push_back({series.x.isEmpty() ? QString() : series.name, penFor(series)});
+      const QPen bar(series.colour, 8, Qt::SolidLine, Qt::FlatCap);
+      legend.push_back(
+          {series.y.isEmpty() ? QString() : series.name, panel.categories.isEmpty() ? penFor(series) : bar});
     }
   }
   plot_->replot(QCustomPlot::rpQueuedReplot);  // Drawing it at another size moves its axes.

@@ -6,6 +6,7 @@
 
 #include "viz/plot/plot_picture.h"
 
+class QCPAxisRect;
 class QCustomPlot;
 
 namespace twinbench {
@@ -19,6 +20,15 @@ struct XySeries {
   QList<double> y;
   bool setsRange = true;  ///< Otherwise it is drawn only as far as the others reach.
   QString name;           ///< For a picture's legend.
+  QList<double> low;      ///< These two are a band around a curve, or the error bars of points or bars.
+  QList<double> high;
+};
+
+struct HeatMap {
+  QString label;
+  QList<double> columns;  ///< These two are the cells' centres.
+  QList<double> rows;
+  QList<double> cells;  ///< Row after row; NaN is left blank.
 };
 
 struct XyPanel {
@@ -29,6 +39,8 @@ struct XyPanel {
   bool isLogarithmic = false;  ///< In x.
   double sideMargin = 0.0;     ///< As a share of the range of x.
   QList<double> leastRange;    ///< Values of y that are always in view.
+  QStringList categories;      ///< With these the series are bars, which run along x to each `y`.
+  HeatMap heatMap;             ///< If it has cells, it is drawn in place of any series.
 };
 
 /// Panels side by side, each fitted to what it shows. The wheel zooms, dragging pans, and a double click fits
@@ -49,6 +61,7 @@ class XyPlot : public QWidget {
 
  private:
   void redraw();
+  void addColouredCells(const HeatMap& map, QCPAxisRect* rect);
   void equaliseScales();
 
   QCustomPlot* plot_;

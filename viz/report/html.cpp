@@ -8,7 +8,7 @@ namespace {
 constexpr const char* styles =
     "body{font:15px/1.45 system-ui,sans-serif;color:#1c2026;background:#fff;max-width:860px;margin:2em "
     "auto;padding:0 1em}"
-    "h1{margin-bottom:.1em}h2{border-bottom:1px solid #c9ced4;margin-top:1.8em}h3{margin-bottom:.3em}"
+    "h1{margin-bottom:.1em}h2{border-bottom:1px solid #c9ced4;margin-top:1.8em}h3,h4{margin-bottom:.3em}"
     "p,pre,td,th{overflow-wrap:anywhere}img{max-width:100%}img.plot{width:100%}.quiet{color:#5d6672}"
     ".bullet{display:list-item;margin:.2em 0 .2em "
     "1.4em}.verdict{font-weight:bold;font-size:1.15em;padding:.7em 1em}"
@@ -23,9 +23,10 @@ QString toneOf(Table::Tone tone) {
 }
 
 QString htmlOf(const ReportDocument::Text& text) {
-  static const std::array<std::pair<QString, QString>, 8> tags{{{"h1", ""},
+  static const std::array<std::pair<QString, QString>, 9> tags{{{"h1", ""},
                                                                 {"h2", ""},
                                                                 {"h3", ""},
+                                                                {"h4", ""},
                                                                 {"p", ""},
                                                                 {"p", "quiet"},
                                                                 {"p", "bullet"},

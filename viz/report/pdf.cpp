@@ -71,6 +71,11 @@ class Paragraph {
 };
 
 /// Narrow columns get what they need, and the wide ones share the rest.
+/// Smaller with many columns, so that their names still have room.
+QFont fontOf(const Table& table, bool bold) {
+  return fontOf(table.headings.size() > 9 ? 6.8 : 8, bold);
+}
+
 std::vector<double> widthsOf(const Table& table, const QFont& font, const QFont& bold) {
   std::vector<double> widths;
   for (std::size_t column = 0; column < table.headings.size(); ++column) {
@@ -101,8 +106,8 @@ class Pages {
 
   /// `following` is the height that must share a heading's page.
   void add(const ReportDocument::Text& text, double following) {
-    constexpr std::array points{19.0, 14.0, 10.5, 9.0, 8.5, 9.0, 6.8, 11.5};
-    const bool heading = text.style <= Style::Section;
+    constexpr std::array points{19.0, 14.0, 10.5, 8.5, 9.0, 8.5, 9.0, 6.8, 11.5};
+    const bool heading = text.style <= Style::Caption;
     const bool boxed = text.style == Style::Verdict;
     const double indent = text.style == Style::Bullet || boxed ? 14 : 0;
     const QFont font =
@@ -131,7 +136,7 @@ class Pages {
   }
 
   void add(const Table& table, double /*following*/) {
-    const std::vector<double> widths = widthsOf(table, fontOf(8), fontOf(8, true));
+    const std::vector<double> widths = widthsOf(table, fontOf(table, false), fontOf(table, true));
     const auto heightOf = [&](const Table::Row& row, bool header) {
       return drawRow(table, widths, row, header, false);
     };
@@ -185,8 +190,8 @@ class Pages {
   double drawRow(const Table& table, const std::vector<double>& widths, const Table::Row& row, bool header,
                  bool draws) {
     const auto cellAt = [&](std::size_t i) {
-      return Paragraph(QString::fromStdString(row.cells.at(i)), fontOf(8, header), widths[i] - 2 * padding,
-                       i < table.textColumns ? Qt::AlignLeft : Qt::AlignRight);
+      return Paragraph(QString::fromStdString(row.cells.at(i)), fontOf(table, header),
+                       widths[i] - 2 * padding, i < table.textColumns ? Qt::AlignLeft : Qt::AlignRight);
     };
     double height = 0.0;
     for (std::size_t i = 0; i < widths.size(); ++i) {
@@ -228,7 +233,7 @@ double openingHeight(const std::vector<ReportDocument::Block>& blocks, std::size
   if (const auto* text = std::get_if<ReportDocument::Text>(&blocks[index])) {
     const bool introducesPicture =
         index + 1 < blocks.size() && std::holds_alternative<QImage>(blocks[index + 1]);
-    return 40 + (text->style <= Style::Section || introducesPicture ? openingHeight(blocks, index + 1) : 0);
+    return 40 + (text->style <= Style::Caption || introducesPicture ? openingHeight(blocks, index + 1) : 0);
   }
   const auto* plot = std::get_if<PlotPicture>(&blocks[index]);
   const auto* image = std::get_if<QImage>(&blocks[index]);

@@ -11,7 +11,7 @@ namespace twinbench {
 
 /// What a report says, whatever it is printed as. No text in it is markup.
 struct ReportDocument {
-  enum class Style { Title, Chapter, Section, Body, Quiet, Bullet, Code, Verdict };
+  enum class Style { Title, Chapter, Section, Caption, Body, Quiet, Bullet, Code, Verdict };
 
   struct Text {
     Style style = Style::Body;

@@ -1,0 +1,231 @@
+#include "ui/panels/study_dialog.h"
+
+#include <QDialogButtonBox>
+#include <QLabel>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+#include "app/workflow/edits.h"
+#include "ui/document/qt_text.h"
+#include "ui/document/study_job.h"
+#include "ui/document/workspace.h"
+#include "ui/panels/fields.h"
+#include "ui/panels/study_form.h"
+#include "ui/panels/study_view.h"
+
+namespace twinbench {
+namespace {
+
+constexpr const char* jobKey = "study";
+constexpr int barSteps = 1000;
+constexpr QSize largeSize(1180, 680);
+
+StudyForm* formOf(const Document& document, StudyKind kind) {
+  switch (kind) {
+    case StudyKind::Tuning:
+      return tuningForm(document);
+    case StudyKind::Sizing:
+      return sizingForm(document);
+    case StudyKind::Convergence:
+      return nullptr;
+    default:
+      return variationForm(document, kind);
+  }
+}
+
+QSize setupSizeOf(StudyKind kind) {
+  switch (kind) {
+    case StudyKind::Tuning:
+      return {620, 0};
+    case StudyKind::Sizing:
+      return {900, 460};
+    case StudyKind::Convergence:
+      return {520, 0};
+    default:
+      return largeSize;
+  }
+}
+
+}  // namespace
+
+StudyDialog::StudyDialog(Workspace& workspace, QWidget* parent)
+    : QDialog(parent),
+      workspace_(workspace),
+      page_(new QVBoxLayout(this)),
+      bar_(new QProgressBar(this)),
+      error_(errorLabel(this)) {
+  bar_->setObjectName("study.progress");
+  bar_->setRange(0, barSteps);
+  page_->addWidget(bar_);
+  page_->addWidget(error_);
+  addButtons();
+  connect(&workspace.jobs, &Jobs::progressed, this, &StudyDialog::showProgress);
+  // The job may also be ended from outside, or by a fault that becomes a notice.
+  connect(&workspace.jobs, &Jobs::changed, this, [this] {
+    if (step_ == Step::Running && !workspace_.jobs.isRunning(jobKey)) {
+      enter(Step::Setup);
+    }
+  });
+}
+
+StudyDialog::StudyDialog(Workspace& workspace, StudyKind kind, QWidget* parent)
+    : StudyDialog(workspace, parent) {
+  kind_ = kind;
+  form_ = formOf(workspace.document, kind);
+  if (form_ != nullptr) {
+    page_->insertWidget(0, form_, 1);
+    connect(form_, &StudyForm::problemFound, this,
+            [this](const QString& message) { showError(error_, message); });
+  }
+  enter(Step::Setup);
+  resize(setupSizeOf(kind).expandedTo({0, sizeHint().height()}).boundedTo(largeSize));
+  if (form_ == nullptr) {
+    start();
+  }
+}
+
+StudyDialog::StudyDialog(Workspace& workspace, const StoredStudy& study, QWidget* parent)
+    : StudyDialog(workspace, parent) {
+  showResult(study);
+}
+
+void StudyDialog::addButtons() {
+  auto* buttons = new QDialogButtonBox(this);
+  const auto add = [&](const char* name, const QString& text, QDialogButtonBox::ButtonRole role,
+                       const std::function<void()>& action) {
+    QPushButton* button = buttons->addButton(text, role);
+    button->setObjectName(name);
+    connect(button, &QPushButton::clicked, this, action);
+    return button;
+  };
+  back_ = add("study.back", tr("&Back to the Set-up"), QDialogButtonBox::ResetRole,
+              [this] { enter(Step::Setup); });
+  rows_ =
+      add("study.rows", tr("Save the &Rows as CSV…"), QDialogButtonBox::ActionRole, [this] { saveRows(); });
+  start_ = add("study.start", tr("&Start"), QDialogButtonBox::AcceptRole, [this] { start(); });
+  apply_ = add("ok", tr("&Apply"), QDialogButtonBox::AcceptRole, [this] { accept(); });
+  close_ = add("study.close", {}, QDialogButtonBox::RejectRole, [this] { reject(); });
+  page_->addWidget(buttons);
+}
+
+void StudyDialog::enter(Step step, const QString& problem) {
+  step_ = step;
+  const bool hasResult = step == Step::Result;
+  setWindowTitle(toQt(hasResult && record_.id > 0 ? nameOf(record_) + " – " + record_.name
+                                                  : std::string(titleOf(kind_))));
+  if (form_ != nullptr) {
+    form_->setVisible(!hasResult);
+    form_->setEnabled(step == Step::Setup);
+  }
+  if (view_ != nullptr) {
+    view_->setVisible(hasResult);
+  }
+  const ExperimentPtr& open = workspace_.document.experiment();
+  const bool applies = open && isStudyOf(record_, open->bundle.spec.name);
+  bar_->setVisible(step == Step::Running);
+  start_->setVisible(step == Step::Setup);
+  back_->setVisible(hasResult && form_ != nullptr);
+  rows_->setVisible(hasResult && record_.kind == studyKindNames[static_cast<std::size_t>(StudyKind::Sweep)]);
+  apply_->setVisible(hasResult && !proposal_.empty());
+  apply_->setEnabled(applies);
+  apply_->setToolTip(applies ? tr("Gives the experiment these values, as one undo step.")
+                             : tr("Open this study's experiment first."));
+  close_->setText(step == Step::Running ? tr("Cancel") : tr("Close"));
+  (step == Step::Setup ? start_ : close_)->setDefault(true);
+  (step == Step::Setup && form_ != nullptr ? static_cast<QWidget*>(form_) : close_)->setFocus();
+  showError(error_, problem);
+}
+
+void StudyDialog::start() {
+  const ExperimentBundle& bundle = workspace_.document.experiment()->bundle;
+  StudyRequest request{.kind = kind_, .study = {.name = bundle.spec.name, .fit = {bundle}}};
+  try {
+    form_ != nullptr ? form_->fill(request) : void();
+  } catch (const Error& error) {
+    showError(error_, error.what());
+    return;
+  }
+  // Closing the dialog cancels the job, so its completion finds the dialog there.
+  const auto work = [this, request, jobs = &workspace_.jobs,
+                     path = workspace_.document.project()->path()](RunControl& control) -> Jobs::Completion {
+    try {
+      return [this, finished = runAndStoreStudy(request, path, jobs->progressOf(control))] {
+        workspace_.document.takeChanges(std::nullopt);
+        showResult(finished.study, finished.whyUnstored.empty()
+                                       ? QString()
+                                       : tr("The result is not stored. %1").arg(toQt(finished.whyUnstored)));
+      };
+    } catch (const Error& error) {
+      return [this, message = QString(error.what())] { enter(Step::Setup, message); };
+    }
+  };
+  workspace_.jobs.start(jobKey, toQt(titleOf(kind_)), work);
+  enter(Step::Running);
+  showProgress();
+}
+
+void StudyDialog::showProgress() {
+  const auto [fraction, secondsLeft] = workspace_.jobs.progress(jobKey);
+  bar_->setValue(qRound(barSteps * fraction));
+  bar_->setFormat(secondsLeft >= 1 ? tr("%p %, about %1 s left").arg(qRound(secondsLeft)) : tr("%p %"));
+}
+
+void StudyDialog::showResult(const StoredStudy& study, const QString& problem) {
+  record_ = study.record;
+  proposal_ = study.result.proposal;
+  delete view_;
+  view_ = new StudyView(study, this);
+  page_->insertWidget(0, view_, 1);
+  enter(Step::Result, problem);
+  // It grows about its centre, so as to stay on the screen.
+  QRect grown({}, size().expandedTo(largeSize));
+  grown.moveCenter(geometry().center());
+  isVisible() ? setGeometry(grown) : resize(grown.size());
+}
+
+void StudyDialog::saveRows() {
+  chooseFileToWrite(this, tr("Save the sweep's rows"), QString("sweep-S%1").arg(record_.id),
+                    tr("CSV (*.csv)"), [this](const QString& path) {
+                      try {
+                        exportRows(*workspace_.document.project(), record_.id, path.toStdString());
+                        showError(error_, {});
+                        workspace_.notices.inform(tr("Wrote %1.").arg(path));
+                      } catch (const Error& error) {
+                        showError(error_, error.what());
+                      }
+                    });
+}
+
+void StudyDialog::accept() {
+  try {
+    workspace_.document.edit(tr("Apply the study's values"), [this](ExperimentBundle& bundle) {
+      for (const Override& change : proposal_) {
+        setParameter(bundle, change.joint.empty() ? 0 : bundle.jointIndex(change.joint), change.path,
+                     change.value);
+      }
+    });
+    QDialog::accept();
+  } catch (const Error& error) {
+    showError(error_, error.what());
+  }
+}
+
+void StudyDialog::reject() {
+  const bool goesBack = step_ == Step::Running && form_ != nullptr;
+  if (step_ == Step::Running) {
+    workspace_.jobs.cancel(jobKey);
+  }
+  if (!goesBack) {
+    QDialog::reject();
+  }
+}
+
+void StudyDialog::closeEvent(QCloseEvent* event) {
+  if (step_ == Step::Running) {
+    workspace_.jobs.cancel(jobKey);
+  }
+  QDialog::closeEvent(event);
+}
+
+}  // namespace twinbench

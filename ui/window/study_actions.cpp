@@ -1,0 +1,57 @@
+#include "ui/window/study_actions.h"
+
+#include <QMenu>
+
+#include "ui/document/qt_text.h"
+#include "ui/document/workspace.h"
+#include "ui/panels/fields.h"
+#include "ui/panels/identify_dialog.h"
+#include "ui/panels/study_dialog.h"
+
+namespace twinbench {
+
+StudyActions::StudyActions(Workspace& workspace, QWidget* window)
+    : QObject(window), workspace_(workspace), window_(window) {}
+
+void StudyActions::fill(QMenu* menu) {
+  const auto add = [&](std::string_view name, const QString& text,
+                       const std::function<QDialog*()>& makeDialog) {
+    QAction* action = menu->addAction(text, this, [this, makeDialog] {
+      try {
+        openDialog(makeDialog());
+      } catch (const Error& error) {
+        workspace_.notices.fail(error.what());
+      }
+    });
+    action->setObjectName(toQt(name));
+    action->setEnabled(false);
+    connect(&workspace_.document, &Document::experimentOpened, action,
+            [this, action] { action->setEnabled(workspace_.document.experiment() != nullptr); });
+  };
+  add("identify", tr("&Identify from Recordings…"),
+      [this] { return new IdentifyDialog(workspace_, window_); });
+  menu->addSeparator();
+  for (const auto& [kind, text] : {std::pair{StudyKind::Sensitivity, tr("&Sensitivity…")},
+                                   {StudyKind::Uncertainty, tr("&Uncertainty…")},
+                                   {StudyKind::Tuning, tr("&Tune Gains…")},
+                                   {StudyKind::Sizing, tr("Size &Actuators…")},
+                                   {StudyKind::Convergence, tr("&Numerical Check")},
+                                   {StudyKind::Sweep, tr("S&weep…")}}) {
+    add(studyKindNames.at(static_cast<std::size_t>(kind)), text,
+        [this, kind = kind] { return new StudyDialog(workspace_, kind, window_); });
+  }
+}
+
+void StudyActions::openStored(qlonglong study) {
+  const auto work = [this, study, path = workspace_.document.project()->path()](
+                        RunControl& /*control*/) -> Jobs::Completion {
+    return [this, path, stored = loadStoredStudy(Project(path, Project::Open::Existing), study)] {
+      if (workspace_.document.project()->path() == path) {
+        openDialog(new StudyDialog(workspace_, stored, window_));
+      }
+    };
+  };
+  workspace_.jobs.start("storedStudy", tr("Reading the study"), work);
+}
+
+}  // namespace twinbench
