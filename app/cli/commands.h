@@ -4,6 +4,7 @@
 // them. Each throws InputError or WorkError.
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -54,6 +55,16 @@ struct Arguments {
   std::vector<std::string> names;
   std::string title;
   bool ofParameters = false;
+  std::string method;
+  std::size_t samples = 0;
+  std::vector<std::string> outputs;
+  std::optional<std::uint32_t> studySeed;
+  std::string shard;
+  std::string slurm;
+  std::size_t shards = 0;
+  std::size_t shardIndex = 0;
+  std::vector<std::string> sbatch;
+  bool resubmits = true;
 };
 
 enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2 };
@@ -65,6 +76,15 @@ ExitStatus synthesizeCommand(const Arguments& arguments);
 ExitStatus batchCommand(const Arguments& arguments);
 ExitStatus identifyCommand(const Arguments& arguments);
 ExitStatus gainsCommand(const Arguments& arguments);
+
+ExitStatus sensitivityCommand(const Arguments& arguments);
+ExitStatus uncertaintyCommand(const Arguments& arguments);
+ExitStatus tuneCommand(const Arguments& arguments);
+ExitStatus sizeCommand(const Arguments& arguments);
+ExitStatus convergeCommand(const Arguments& arguments);
+ExitStatus sweepCommand(const Arguments& arguments);
+ExitStatus shardCommand(const Arguments& arguments);
+ExitStatus mergeCommand(const Arguments& arguments);
 
 ExitStatus importCommand(const Arguments& arguments);
 ExitStatus iso9283Command(const Arguments& arguments);

@@ -24,6 +24,8 @@ class Parser {
     program_.footer("Exit status: 0 done, 1 the work failed, 2 bad input or usage.");
     addRunCommands();
     addStudyCommands();
+    addRequestCommands();
+    addSweepCommands();
     addRobotCommands();
     addProjectCommands();
     addItemCommands();
@@ -67,6 +69,11 @@ class Parser {
     return command.add_option("--csv", arguments_.csv, help)->type_name("FILE");
   }
 
+  void addThreads(CLI::App& command) {
+    command.add_option("--threads", arguments_.threads, "The default is one for each core")
+        ->check(CLI::Range(1, 1024));
+  }
+
   void addExports(CLI::App& command) {
     addCsv(command);
     command.add_option("--mat", arguments_.mat, "Write them as a MAT file")->type_name("FILE");
@@ -78,8 +85,8 @@ class Parser {
     command.add_option(name, values, help + "; may be repeated")->type_name(form)->allow_extra_args(false);
   }
 
-  void addExperiment(CLI::App& command, const std::string& help) {
-    command.add_option("EXPERIMENT", arguments_.subject, help)->required();
+  void addExperiment(CLI::App& command, const std::string& help, const std::string& name = "EXPERIMENT") {
+    command.add_option(name, arguments_.subject, help)->required();
     addList(command, "--set", arguments_.assignments, "[JOINT:]PATH=VALUE", "Override a parameter");
     addList(command, "--actuator", arguments_.actuators, "[JOINT:]NAME",
             "Use another catalogue entry or parameter set file");
@@ -126,8 +133,7 @@ class Parser {
     addExperiment(batch, "An experiment file");
     batch.add_option("VARIANTS", arguments_.variants, "A CSV file with a column for each [JOINT:]PATH")
         ->required();
-    batch.add_option("--threads", arguments_.threads, "The default is one for each core")
-        ->check(CLI::Range(1, 1024));
+    addThreads(batch);
 
     CLI::App& identify =
         add("identify", "Fit a twin's parameters to recordings, and validate it", identifyCommand);
@@ -137,8 +143,7 @@ class Parser {
                     "Write the whole parameter set here; with several joints, one for each")
         ->type_name("FILE");
     addProject(identify, "Store the set and the data here; the file is created if need be");
-    identify.add_option("--threads", arguments_.threads, "The default is one for each core")
-        ->check(CLI::Range(1, 1024));
+    addThreads(identify);
 
     CLI::App& gains = add("gains", "Suggest gains for each joint from its inertia", gainsCommand);
     addExperiment(gains, "An experiment file");
@@ -150,6 +155,74 @@ class Parser {
   void addPackagePaths(CLI::App& command) {
     addList(command, "--package-path", arguments_.packagePaths, "FOLDER",
             "Look here for a URDF's packages and meshes");
+  }
+
+  CLI::App& addRequest(const std::string& name, const std::string& help, Command run) {
+    CLI::App& command = add(name, help, run);
+    addExperiment(command, "A study's file, or an experiment's", "STUDY");
+    addProject(command, "Store the study here; the file is created if need be");
+    addThreads(command);
+    command.add_option("--seed", arguments_.studySeed, "In place of the study's");
+    return command;
+  }
+
+  void addOutputs(CLI::App& command) {
+    addList(command, "--output", arguments_.outputs, "METRIC[:SUBJECT][@WINDOW]",
+            "A result to watch, such as overshoot or peak:torque");
+  }
+
+  CLI::App& addSampled(const std::string& name, const std::string& help, Command run,
+                       const std::string& methods) {
+    CLI::App& command = addRequest(name, help, run);
+    addOutputs(command);
+    command.add_option("--method", arguments_.method, methods);
+    command.add_option("--samples", arguments_.samples, "How many to take")->check(CLI::Range(1, 1'000'000));
+    return command;
+  }
+
+  void addRequestCommands() {
+    addSampled("sensitivity", "Find the parameters that matter to a result", sensitivityCommand,
+               "local, morris or sobol");
+    addSampled("uncertainty", "Find the spread of results, and the chance of meeting each tolerance",
+               uncertaintyCommand, "uniform, normal or identified");
+    addRequest("tune", "Find gains that meet goals", tuneCommand);
+    addRequest("size", "Rank actuators and gear ratios for a motion", sizeCommand);
+    addOutputs(addRequest("converge", "Repeat a run at finer steps, and say whether it has converged",
+                          convergeCommand));
+  }
+
+  void addSweepCommands() {
+    CLI::App& sweep = addSampled("sweep", "Run many samples of the parameters' ranges", sweepCommand,
+                                 "quasi-random or grid");
+    addCsv(sweep, "Write a row for each sample here");
+    sweep.add_option("--shard", arguments_.shard, "Run only every Nth sample, from the one numbered I")
+        ->type_name("I/N")
+        ->excludes("--project");
+    CLI::Option* slurm = sweep
+                             .add_option("--slurm", arguments_.slurm,
+                                         "Submit it as a job array, which writes into this folder")
+                             ->type_name("FOLDER");
+    for (const char* local : {"--shard", "--csv", "--project", "--set", "--actuator", "--threads"}) {
+      slurm->excludes(local);
+    }
+    slurm->needs(sweep.add_option("--shards", arguments_.shards, "The array's size")
+                     ->check(CLI::Range(1, 1000))
+                     ->needs(slurm));
+    addList(sweep, "--sbatch", arguments_.sbatch, "OPTION", "Pass this on, as in --sbatch=--time=30");
+    sweep.get_option("--sbatch")->needs(slurm);
+
+    CLI::App& merge =
+        add("merge", "Gather a Slurm sweep's shards, and submit those that are missing again", mergeCommand);
+    merge.add_option("FOLDER", arguments_.subject, "As given to sweep --slurm")->required();
+    addProject(merge, "Store the sweep here; the file is created if need be");
+    addCsv(merge, "Write a row for each sample here");
+    merge.add_flag("!--no-resubmit", arguments_.resubmits, "Only say what is missing");
+
+    CLI::App& shard =
+        add("shard", "Run one shard of a Slurm sweep, as each task of its array does", shardCommand);
+    shard.add_option("FOLDER", arguments_.subject, "As given to sweep --slurm")->required();
+    shard.add_option("INDEX", arguments_.shardIndex, "From 0")->required();
+    addThreads(shard);
   }
 
   void addRobotCommands() {
@@ -183,8 +256,9 @@ class Parser {
 
   void addProjectCommands() {
     CLI::App& list = add("list", "List what a project holds", listCommand);
-    list.add_option("WHAT", arguments_.subject,
-                    "experiments, parameters, models, recordings, runs or measurements; default: all");
+    list.add_option(
+        "WHAT", arguments_.subject,
+        "experiments, parameters, models, recordings, runs, measurements or studies; default: all");
     addProject(list)->required();
     list.add_flag("--all-versions", arguments_.allVersions, "List earlier versions too");
 

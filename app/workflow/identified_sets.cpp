@@ -63,7 +63,8 @@ Record recordOf(const StudyBundle& study, const Identification& result) {
                                  .range = {parameter.low, parameter.high},
                                  .value = estimate.value,
                                  .interval = {estimate.low, estimate.high},
-                                 .finding = static_cast<std::size_t>(estimate.finding)});
+                                 .finding = static_cast<std::size_t>(estimate.finding),
+                                 .covariance = estimate.covariance});
   }
   for (const auto* list : {&study.fit, &study.validate}) {
     for (const ExperimentBundle& bundle : *list) {

@@ -26,23 +26,6 @@ double likelySizeOf(const ParameterInfo& info, const ActuatorParameters& actuato
   return 4 * info.typical;
 }
 
-std::vector<Experiment> resolveAll(const std::vector<ExperimentBundle>& bundles) {
-  std::vector<Experiment> experiments;
-  for (const ExperimentBundle& bundle : bundles) {
-    const std::vector<JointSpec>& joints = bundle.spec.joints;
-    if (std::none_of(joints.begin(), joints.end(), [](const JointSpec& joint) { return joint.measured; })) {
-      throw InputError(bundle.spec.name +
-                       ": has no measured recording, so it can be neither fitted nor validated");
-    }
-    Experiment& experiment =
-        experiments.emplace_back(locateErrors(bundle.spec.name, [&] { return resolve(bundle); }));
-    std::vector<std::string> names = namesOf(experiments);
-    names.pop_back();
-    experiment.name = unusedName(experiment.name, names);
-  }
-  return experiments;
-}
-
 /// Whether the two score some of the same samples. Their times are counted from the recording's start.
 bool overlap(const ExperimentBundle& fit, const ExperimentBundle& validate) {
   const auto spanOf = [](const ExperimentBundle& bundle, const RecordingUse& use) {
@@ -124,7 +107,7 @@ StudyParameter studyParameterOf(const ExperimentBundle& bundle, const std::strin
   const ParameterInfo& info = *target.info;
   if (!info.choices.empty() || info.range.wholeOnly || info.path == "drive.rate" ||
       info.path == "firmware.outer_rate") {
-    throw InputError(info.path + " takes only certain values, and so cannot be fitted");
+    throw InputError(info.path + " takes only certain values, and so cannot be fitted or varied");
   }
   const JointSpec& joint = bundle.spec.joints[target.joint];
   const std::vector<ParameterState> states = parameterStates(bundle, target.joint);
@@ -152,13 +135,15 @@ StudyParameter studyParameterOf(const ExperimentBundle& bundle, const std::strin
 
 Identification runIdentification(const StudyBundle& study,
                                  const std::function<bool(const FitProgress&)>& proceed) {
-  for (const StudyParameter& parameter :
-       study.fit.empty() ? std::vector<StudyParameter>() : study.parameters) {
-    locateErrors(parameter.name(), [&] {
-      const ParameterInfo& info = *findTargets(study.fit.front(), parameter.name()).front().info;
-      return info.range.check(parameter.low, parameter.unit) +
-             info.range.check(parameter.high, parameter.unit);
-    });
+  static_cast<void>(allowedRanges(study));
+  for (const auto* list : {&study.fit, &study.validate}) {
+    for (const ExperimentBundle& bundle : *list) {
+      const std::vector<JointSpec>& joints = bundle.spec.joints;
+      if (std::none_of(joints.begin(), joints.end(), [](const JointSpec& joint) { return joint.measured; })) {
+        throw InputError(bundle.spec.name +
+                         ": has no measured recording, so it can be neither fitted nor validated");
+      }
+    }
   }
   Identification result =
       identify({resolveAll(study.fit), resolveAll(study.validate), study.parameters, study.options}, proceed);
@@ -188,6 +173,29 @@ std::vector<std::string> followersOf(const StudyBundle& study, const Identificat
     }
   }
   return paths;
+}
+
+std::vector<Experiment> resolveAll(const std::vector<ExperimentBundle>& bundles) {
+  std::vector<Experiment> experiments;
+  for (const ExperimentBundle& bundle : bundles) {
+    Experiment experiment = locateErrors(bundle.spec.name, [&] { return resolve(bundle); });
+    experiment.name = unusedName(experiment.name, namesOf(experiments));
+    experiments.push_back(std::move(experiment));
+  }
+  return experiments;
+}
+
+std::vector<Range> allowedRanges(const StudyBundle& study) {
+  std::vector<Range> ranges;
+  for (const StudyParameter& parameter :
+       study.fit.empty() ? std::vector<StudyParameter>() : study.parameters) {
+    locateErrors(parameter.name(), [&] {
+      const Range& range =
+          ranges.emplace_back(findTargets(study.fit.front(), parameter.name()).front().info->range);
+      return range.check(parameter.low, parameter.unit) + range.check(parameter.high, parameter.unit);
+    });
+  }
+  return ranges;
 }
 
 }  // namespace twinbench

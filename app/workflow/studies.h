@@ -27,6 +27,12 @@ ExperimentBundle withinWindow(ExperimentBundle bundle, const TimeWindow& window)
 /// a choice or a whole number.
 StudyParameter studyParameterOf(const ExperimentBundle& bundle, const std::string& name);
 
+/// With names that differ.
+std::vector<Experiment> resolveAll(const std::vector<ExperimentBundle>& bundles);
+
+/// What each parameter may be at all. Its range in the study must lie within that.
+std::vector<Range> allowedRanges(const StudyBundle& study);
+
 /// Checks the study, and runs `identify`. The warnings also say if validation data is lacking or overlaps the
 /// fit's.
 Identification runIdentification(const StudyBundle& study,

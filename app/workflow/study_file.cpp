@@ -1,9 +1,9 @@
-// Reading a study's file.
+#include "app/workflow/study_file.h"
 
 #include "app/workflow/edits.h"
 #include "app/workflow/loading.h"
-#include "app/workflow/studies.h"
 #include "core/base/text.h"
+#include "storage/experiment/resolve.h"
 #include "storage/experiment/signal_reader.h"
 #include "storage/file/files.h"
 
@@ -35,7 +35,7 @@ std::vector<ExperimentBundle> loadExperiments(const TomlNode& list, const std::s
 }
 
 StudyParameter readParameter(const TomlNode& table, const ExperimentBundle& bundle) {
-  table.allowOnly({"path", "range"});
+  table.allowOnly({"path", "range", "tolerance"});
   const TomlNode& path = table.at("path");
   const std::string& name = path.text();
   StudyParameter parameter = locateErrors(path.place(), [&] { return studyParameterOf(bundle, name); });
@@ -49,6 +49,19 @@ StudyParameter readParameter(const TomlNode& table, const ExperimentBundle& bund
     if (!(parameter.low < parameter.high) || std::isinf(parameter.high - parameter.low)) {
       range->fail("must be finite, with the lower end first");
     }
+  }
+  if (const TomlNode* tolerance = table.find("tolerance")) {
+    if (table.find("range") != nullptr) {
+      tolerance->fail("is another way to give the range; leave one out");
+    }
+    const double value = valueIn(resolve(bundle), parameter).value();
+    const double reach = std::abs(value) * readShare(*tolerance);
+    if (reach == 0 || std::isinf(reach)) {
+      tolerance->fail("is a share of the present value, which is " + formatQuantity(value, parameter.unit) +
+                      ". Give a range");
+    }
+    parameter.low = value - reach;
+    parameter.high = value + reach;
   }
   return parameter;
 }
@@ -79,24 +92,51 @@ FitOptions readOptions(const TomlNode& top) {
 
 }  // namespace
 
-StudyBundle loadStudy(const std::string& path, std::vector<std::string>* pathsRead) {
-  const TomlNode top = TomlNode::parse(readFile(path, mostBytesOf(FileRole::Experiment)), path);
+double readShare(const TomlNode& node) {
+  std::string_view text = node.isText() ? trim(node.text()) : std::string_view();
+  const std::optional<double> percent = takeNumber(text);
+  const double share = percent && trim(text) == "%" ? *percent / 100 : node.quantity("");
+  if (!(share >= 0 && share < 1)) {
+    node.fail("must be a share below 1, such as 0.05 or \"5 %\"");
+  }
+  return share;
+}
+
+TomlNode parseStudyFile(const std::string& path, std::vector<std::string>* pathsRead) {
   if (pathsRead != nullptr) {
     pathsRead->push_back(path);
   }
-  top.allowOnly(
-      {"name", "fit", "validate", "parameter", "weights", "loss", "seed", "time_limit", "compare", "start"});
+  return TomlNode::parse(readFile(path, mostBytesOf(FileRole::Experiment)), path);
+}
+
+StudyBundle readStudy(const TomlNode& top, const std::string& path, std::vector<std::string>* pathsRead) {
+  top.allowOnly({"name", "fit", "experiments", "validate", "parameter", "weights", "loss", "seed",
+                 "time_limit", "compare", "start", "outputs", "sensitivity", "uncertainty", "sweep", "tuning",
+                 "sizing"});
+  const TomlNode* plain = top.find("experiments");
+  if (plain != nullptr && top.find("fit") != nullptr) {
+    plain->fail("is another name for fit; leave one out");
+  }
+  const TomlNode& list = plain != nullptr ? *plain : top.at("fit");
   StudyBundle study{.name = top.textOr("name", stemOf(path)),
-                    .fit = loadExperiments(top.at("fit"), path, pathsRead),
+                    .fit = loadExperiments(list, path, pathsRead),
                     .options = readOptions(top)};
   if (study.fit.empty()) {
-    top.at("fit").fail("must name at least one experiment");
+    list.fail("must name at least one experiment");
   }
+  if (const TomlNode* tables = top.find("parameter")) {
+    for (const TomlNode& table : tables->items()) {
+      study.parameters.push_back(readParameter(table, study.fit.front()));
+    }
+  }
+  return study;
+}
+
+StudyBundle loadStudy(const std::string& path, std::vector<std::string>* pathsRead) {
+  const TomlNode top = parseStudyFile(path, pathsRead);
+  StudyBundle study = readStudy(top, path, pathsRead);
   if (const TomlNode* validate = top.find("validate")) {
     study.validate = loadExperiments(*validate, path, pathsRead);
-  }
-  for (const TomlNode& table : top.at("parameter").items()) {
-    study.parameters.push_back(readParameter(table, study.fit.front()));
   }
   if (const TomlNode* start = top.find("start");
       start != nullptr && start->choice(std::array<std::string_view, 2>{"present", "middle"}) == 1) {

@@ -21,19 +21,6 @@ void Findings::warn(const std::string& problem) const {
   warnings.push_back(fmt::format("{}: {}.", subject, problem));
 }
 
-double meanOf(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
-
-double deviationOf(std::span<const double> values) {
-  const double mean = meanOf(values);
-  double squares = 0;
-  for (const double value : values) {
-    squares += (value - mean) * (value - mean);
-  }
-  return std::sqrt(squares / static_cast<double>(values.size() - 1));
-}
-
 double repeatabilityOf(std::span<const Vector3> points, Vector3 centre) {
   std::vector<double> distances;
   distances.reserve(points.size());

@@ -6,6 +6,7 @@
 
 #include "core/accuracy/assessment.h"
 #include "core/accuracy/observations.h"
+#include "core/base/statistics.h"
 
 namespace twinbench {
 
@@ -23,9 +24,6 @@ struct Findings {
   void warn(const std::string& problem) const;
 };
 
-double meanOf(std::span<const double> values);
-/// With n − 1. There must be two values.
-double deviationOf(std::span<const double> values);
 /// mean(l) + 3·S(l), with l the distance of each point from `centre`. There must be two points.
 double repeatabilityOf(std::span<const Vector3> points, Vector3 centre);
 Vector3 meanOf(std::span<const Vector3> points);

@@ -29,8 +29,9 @@ struct IdentificationRecord {
     bool scales = false;  ///< It is a factor on each experiment's own value.
     Span range;
     double value = 0.0;
-    Span interval;            ///< 95 %.
-    std::size_t finding = 0;  ///< Among `recordedFindings`.
+    Span interval;                   ///< 95 %.
+    std::size_t finding = 0;         ///< Among `recordedFindings`.
+    std::vector<double> covariance;  ///< Of its share of `range`, with that of each parameter. May be empty.
 
     bool operator==(const Parameter&) const = default;
   };

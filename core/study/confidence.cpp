@@ -154,9 +154,12 @@ std::vector<Estimate> assessBest(Objective& objective, Warnings& warnings) {
   const Point best = objective.best();
   const Linearisation linear = Linearisation::atBestOf(objective);
   const Directions directions(linear);
-  ArrayXd reaches = reachesOf(objective, linear, directions.seen).diagonal().array().sqrt();
+  MatrixXd spread = reachesOf(objective, linear, directions.seen);
+  ArrayXd reaches = spread.diagonal().array().sqrt();
+  spread.diagonal().array() += (directions.effects == 0).cast<double>();
   std::vector<Estimate> estimates(best.size());
   for (const ArrayXd& direction : directions.unseen) {
+    spread += direction.matrix() * direction.matrix().transpose();
     reaches += direction.abs();  // Until the first range is used up.
     std::vector<std::string> names;
     for (const Index i : partsOf(direction, directions.effects)) {
@@ -171,6 +174,8 @@ std::vector<Estimate> assessBest(Objective& objective, Warnings& warnings) {
     const double reach =
         directions.effects[i] == 0 || std::isnan(reaches[i]) ? 1 : reaches[i] + objective.stepOf(i, 0) / 2;
     const double margin = std::min(best[i], 1 - best[i]);
+    const VectorXd covariance = spread.col(i).array().isFinite().select(spread.col(i) / (1.96 * 1.96), 0);
+    estimate.covariance.assign(covariance.begin(), covariance.end());
     estimate.value = parameter.valueAt(best[i]);
     estimate.low = parameter.valueAt(std::max(best[i] - reach, 0.0));
     estimate.high = parameter.valueAt(std::min(best[i] + reach, 1.0));

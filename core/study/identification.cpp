@@ -15,32 +15,11 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t mostParameters = 100;
 constexpr double swarmWork = 5;     // s on one core, by `Objective::work`.
 constexpr double sameCost = 0.002;  // As a ratio of errors.
 constexpr int mostRestarts = 8;
 constexpr double mostWork = 25;       // No restart begins after this.
 constexpr double restartReach = 0.4;  // Of each range.
-
-void checkStudy(const Study& study) {
-  if (study.fit.empty() || study.parameters.empty() || study.parameters.size() > mostParameters) {
-    throw InputError(
-        fmt::format("a study needs an experiment to fit, and from 1 to {} parameters", mostParameters));
-  }
-  for (const StudyParameter& parameter : study.parameters) {
-    if (!(parameter.low < parameter.high) || !std::isfinite(parameter.high - parameter.low)) {
-      throw InputError(parameter.name() + ": its range must be finite, with the lower end first");
-    }
-    if (!valueIn(study.fit.front(), parameter)) {
-      throw InputError(fmt::format("{} has no {}", study.fit.front().name, parameter.name()));
-    }
-    if (std::count_if(study.parameters.begin(), study.parameters.end(), [&](const StudyParameter& other) {
-          return other.path == parameter.path && (other.joint == parameter.joint || other.joint.empty());
-        }) > 1) {
-      throw InputError(parameter.name() + " is fitted twice");
-    }
-  }
-}
 
 /// The value at which the parameter's effect is gone, if it has one.
 std::optional<double> offValueOf(const Study& study, const std::string& path) {
@@ -286,7 +265,7 @@ std::vector<double> Identification::values() const {
 }
 
 Identification identify(const Study& study, const std::function<bool(const FitProgress&)>& proceed) {
-  checkStudy(study);
+  checkParameters(study.fit, study.parameters);
   return Identifier(study, proceed).run();
 }
 

@@ -15,6 +15,7 @@ struct Estimate {
   double low = 0.0;  ///< The 95 % interval, within the parameter's range.
   double high = 0.0;
   Finding finding = Finding::Sound;
+  std::vector<double> covariance;  ///< Of its share of its range, with that of each estimate.
 };
 
 /// RMSE over all samples of each quantity that was measured.

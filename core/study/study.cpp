@@ -11,10 +11,6 @@
 namespace twinbench {
 namespace {
 
-bool isLogarithmic(const StudyParameter& parameter) {
-  return parameter.low > 0 && parameter.high > 10 * parameter.low;
-}
-
 std::optional<double> valueAmong(const std::vector<ParameterInfo>& known, const ParameterValues& values,
                                  const std::string& path) {
   const ParameterInfo* info = findParameter(known, path);
@@ -57,13 +53,13 @@ void keepPossible(const Experiment& experiment, const std::string& prefix, Varia
 }  // namespace
 
 double StudyParameter::valueAt(double share) const {
-  return std::clamp(isLogarithmic(*this) ? low * std::pow(high / low, share) : std::lerp(low, high, share),
-                    low, high);
+  return std::clamp(isLogarithmic() ? low * std::pow(high / low, share) : std::lerp(low, high, share), low,
+                    high);
 }
 
 double StudyParameter::shareOf(double value) const {
   const double kept = std::clamp(value, low, high);
-  return isLogarithmic(*this) ? std::log(kept / low) / std::log(high / low) : (kept - low) / (high - low);
+  return isLogarithmic() ? std::log(kept / low) / std::log(high / low) : (kept - low) / (high - low);
 }
 
 std::vector<double> valuesAt(const std::vector<StudyParameter>& parameters, const Point& point) {
@@ -109,6 +105,26 @@ std::optional<double> valueIn(const Experiment& experiment, const StudyParameter
     }
   }
   return std::nullopt;
+}
+
+void checkParameters(const std::vector<Experiment>& experiments,
+                     const std::vector<StudyParameter>& parameters) {
+  if (experiments.empty() || parameters.empty() || parameters.size() > 100) {
+    throw InputError("a study needs an experiment, and from 1 to 100 parameters");
+  }
+  for (const StudyParameter& parameter : parameters) {
+    if (!(parameter.low < parameter.high) || !std::isfinite(parameter.high - parameter.low)) {
+      throw InputError(parameter.name() + ": its range must be finite, with the lower end first");
+    }
+    if (!valueIn(experiments.front(), parameter)) {
+      throw InputError(experiments.front().name + " has no " + parameter.name());
+    }
+    if (std::count_if(parameters.begin(), parameters.end(), [&](const StudyParameter& other) {
+          return other.path == parameter.path && (other.joint == parameter.joint || other.joint.empty());
+        }) > 1) {
+      throw InputError(parameter.name() + " is listed twice");
+    }
+  }
 }
 
 }  // namespace twinbench

@@ -19,8 +19,8 @@ struct StudyParameter {
   /// "[JOINT:]PATH".
   [[nodiscard]] std::string name() const { return joint.empty() ? path : joint + ':' + path; }
 
-  /// From 0 at `low` to 1 at `high`: in equal ratios if the range spans more than a factor of ten, else
-  /// evenly.
+  [[nodiscard]] bool isLogarithmic() const { return low > 0 && high > 10 * low; }
+  /// From 0 at `low` to 1 at `high`: in equal ratios if it is logarithmic, else evenly.
   [[nodiscard]] double valueAt(double share) const;
   [[nodiscard]] double shareOf(double value) const;
 };
@@ -55,5 +55,10 @@ Variant variantOf(const Experiment& experiment, const std::vector<StudyParameter
 
 /// As the experiment has it; nothing if it has no such parameter.
 std::optional<double> valueIn(const Experiment& experiment, const StudyParameter& parameter);
+
+/// Throws InputError unless there is an experiment, and the first has each parameter, once and with a finite
+/// range.
+void checkParameters(const std::vector<Experiment>& experiments,
+                     const std::vector<StudyParameter>& parameters);
 
 }  // namespace twinbench

@@ -83,36 +83,6 @@ std::string reasonForNone(const Metric& metric, const JointAnalysis& analysis) {
   }
 }
 
-Check checkOne(const Tolerance& tolerance, const Experiment& experiment, const RunOutcome& outcome,
-               const Trace& trace) {
-  Check check{tolerance, unitOf(tolerance, experiment)};
-  if (outcome.status != RunStatus::Completed) {
-    check.reason = "the run did not complete";
-    return check;
-  }
-  const Metric& metric = metricNamed(tolerance.metric);
-  Values values;
-  JointAnalysis analysis;
-  if (metric.group == MetricGroup::Error || metric.group == MetricGroup::Accuracy) {
-    values = metric.group == MetricGroup::Error ? errorsOf(tolerance, outcome)
-                                                : figuresOf(tolerance, outcome.accuracy);
-  } else {
-    analysis = analyseRun(experiment, experiment.jointIndex(tolerance.subject), trace,
-                          windowOf(tolerance, experiment));
-    values = valuesIn(analysis, metric);
-  }
-  if (values.empty() || std::count(values.begin(), values.end(), std::nullopt) > 0) {
-    check.reason = reasonForNone(metric, analysis);
-    return check;
-  }
-  const auto room = [&](const std::optional<double>& value) {
-    return std::min(tolerance.max.value_or(unlimited) - *value, *value - tolerance.min.value_or(-unlimited));
-  };
-  check.value = *std::min_element(values.begin(), values.end(),
-                                  [&](const auto& a, const auto& b) { return room(a) < room(b); });
-  return check;
-}
-
 }  // namespace
 
 const std::vector<Metric>& metrics() {
@@ -199,12 +169,42 @@ std::vector<std::string> channelsToCheck(const Experiment& experiment) {
   return channels;
 }
 
+Check checkTolerance(const Tolerance& tolerance, const Experiment& experiment, const RunOutcome& outcome,
+                     const Trace& trace) {
+  Check check{tolerance, unitOf(tolerance, experiment)};
+  if (outcome.status != RunStatus::Completed) {
+    check.reason = "the run did not complete";
+    return check;
+  }
+  const Metric& metric = metricNamed(tolerance.metric);
+  Values values;
+  JointAnalysis analysis;
+  if (metric.group == MetricGroup::Error || metric.group == MetricGroup::Accuracy) {
+    values = metric.group == MetricGroup::Error ? errorsOf(tolerance, outcome)
+                                                : figuresOf(tolerance, outcome.accuracy);
+  } else {
+    analysis = analyseRun(experiment, experiment.jointIndex(tolerance.subject), trace,
+                          windowOf(tolerance, experiment));
+    values = valuesIn(analysis, metric);
+  }
+  if (values.empty() || std::count(values.begin(), values.end(), std::nullopt) > 0) {
+    check.reason = reasonForNone(metric, analysis);
+    return check;
+  }
+  const auto room = [&](const std::optional<double>& value) {
+    return std::min(tolerance.max.value_or(unlimited) - *value, *value - tolerance.min.value_or(-unlimited));
+  };
+  check.value = *std::min_element(values.begin(), values.end(),
+                                  [&](const auto& a, const auto& b) { return room(a) < room(b); });
+  return check;
+}
+
 std::vector<Check> checkTolerances(const Experiment& experiment, const RunOutcome& outcome,
                                    const Trace& trace) {
   std::vector<Check> checks;
   checks.reserve(experiment.tolerances.size());
   for (const Tolerance& tolerance : experiment.tolerances) {
-    checks.push_back(checkOne(tolerance, experiment, outcome, trace));
+    checks.push_back(checkTolerance(tolerance, experiment, outcome, trace));
   }
   return checks;
 }

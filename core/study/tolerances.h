@@ -30,6 +30,9 @@ std::string unitOf(const Tolerance& tolerance, const Experiment& experiment);
 /// The recorded channels that `checkTolerances` reads.
 std::vector<std::string> channelsToCheck(const Experiment& experiment);
 
+Check checkTolerance(const Tolerance& tolerance, const Experiment& experiment, const RunOutcome& outcome,
+                     const Trace& trace);
+
 /// One for each of the experiment's tolerances.
 std::vector<Check> checkTolerances(const Experiment& experiment, const RunOutcome& outcome,
                                    const Trace& trace);

@@ -5,6 +5,7 @@ find_package(MuJoCo 3.12 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(pugixml REQUIRED)
 pkg_check_modules(Assimp REQUIRED IMPORTED_TARGET assimp)
+find_package(Boost 1.74 REQUIRED)
 find_package(pagmo 2.18 REQUIRED)
 find_package(fmt REQUIRED)
 find_path(xsimd_INCLUDE_DIR xsimd/xsimd.hpp REQUIRED)  # Debian's package target links a library that it lacks.

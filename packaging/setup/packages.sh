@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: packages.sh GROUP...
-# Installs the Debian packages of the groups (build, test, lint, fuzz, download) that are missing.
+# Installs the Debian packages of the groups (build, test, lint, fuzz, slurm, download) that are missing.
 set -euo pipefail
 
 wanted=()
@@ -11,12 +11,13 @@ for group in "$@"; do
         qt6-base-dev libqt6opengl6-dev libqt6svg6 qt6-svg-dev qt6-qpa-plugins libgl-dev libgl1-mesa-dri libglx-mesa0
         libqcustomplot-dev libqcustomplot2.1-qt6 libimgui-dev libstb-dev fonts-dejavu-core
         libeigen3-dev libxsimd-dev libfmt-dev libsqlite3-dev libsqlitecpp-dev libzstd-dev libssl-dev
-        libpagmo-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libassimp-dev libpugixml-dev
+        libboost-dev libpagmo-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libassimp-dev libpugixml-dev
         libmatio-dev libhdf5-dev libzip-dev liblz4-dev zlib1g-dev libexpat1-dev libfast-float-dev)
       ;;
     test) wanted+=(xvfb xauth poppler-utils) ;;
     lint) wanted+=(git clang-format-14 clang-tidy-16 shellcheck) ;;
     fuzz) wanted+=(clang-16 libclang-rt-16-dev) ;;
+    slurm) wanted+=(slurmctld slurmd slurm-client munge iproute2) ;;
     download) wanted+=(curl ca-certificates) ;;
     *)
       echo "packages.sh: no group is called '$group'" >&2

@@ -62,15 +62,17 @@ Record::Figures readFigures(const TomlNode& table, std::string_view key) {
 }
 
 Record::Parameter readParameter(const TomlNode& table) {
-  table.allowOnly({"joint", "path", "unit", "scales", "range", "value", "interval", "finding"});
-  return {.joint = table.textOr("joint", ""),
-          .path = table.at("path").text(),
-          .unit = table.textOr("unit", ""),
-          .scales = readFlag(table, "scales"),
-          .range = readSpan(table.at("range"), ""),
-          .value = table.at("value").quantity(""),
-          .interval = readSpan(table.at("interval"), ""),
-          .finding = table.at("finding").choice(recordedFindings)};
+  table.allowOnly({"joint", "path", "unit", "scales", "range", "value", "interval", "finding", "covariance"});
+  return {
+      .joint = table.textOr("joint", ""),
+      .path = table.at("path").text(),
+      .unit = table.textOr("unit", ""),
+      .scales = readFlag(table, "scales"),
+      .range = readSpan(table.at("range"), ""),
+      .value = table.at("value").quantity(""),
+      .interval = readSpan(table.at("interval"), ""),
+      .finding = table.at("finding").choice(recordedFindings),
+      .covariance = readList(table, "covariance", [](const TomlNode& node) { return node.quantity(""); })};
 }
 
 Record::ChannelError readError(const TomlNode& table) {
@@ -132,6 +134,7 @@ std::string textOf(const Record::Parameter& parameter) {
   pairs.number("value", parameter.value);
   pairs.raw("interval", textOf(parameter.interval));
   pairs.raw("finding", tomlString(recordedFindings.at(parameter.finding)));
+  pairs.numbers("covariance", parameter.covariance);
   return pairs.under("\n[[identification.parameter]]\n");
 }
 

@@ -42,6 +42,14 @@ class Pairs {
     }
   }
 
+  void numbers(std::string_view key, const std::vector<double>& values) {
+    if (!values.empty()) {
+      std::vector<std::string> texts(values.size());
+      std::transform(values.begin(), values.end(), texts.begin(), tomlNumber);
+      raw(key, "[" + join(texts) + "]");
+    }
+  }
+
   [[nodiscard]] std::string inLine() const { return "{ " + join(pairs_) + " }"; }
   [[nodiscard]] std::string under(std::string_view header) const {
     return fmt::format("{}{}\n", header, join(pairs_, "\n"));

@@ -11,21 +11,8 @@
 namespace twinbench {
 namespace {
 
-std::string cellOf(std::string text) {
-  if (text.find_first_of("=+-@\t\r") == 0) {
-    text.insert(0, "'");
-  }
-  if (text.find_first_of(",;\"\r\n\t") == std::string::npos) {
-    return text;
-  }
-  for (auto at = text.find('"'); at != std::string::npos; at = text.find('"', at + 2)) {
-    text.insert(at, "\"");
-  }
-  return '"' + text + '"';
-}
-
 std::string headingOf(const Channel& channel) {
-  return cellOf(channel.unit.empty() ? channel.name : channel.name + " [" + channel.unit + "]");
+  return csvCell(channel.unit.empty() ? channel.name : channel.name + " [" + channel.unit + "]");
 }
 
 /// Such as "-1.5" or "-1.5 mrad", which no spreadsheet would run.
@@ -60,6 +47,19 @@ void writeRows(const Trace& trace, const WriteText& write) {
 
 }  // namespace
 
+std::string csvCell(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) {
+    text.insert(0, "'");
+  }
+  if (text.find_first_of(",;\"\r\n\t") == std::string::npos) {
+    return text;
+  }
+  for (auto at = text.find('"'); at != std::string::npos; at = text.find('"', at + 2)) {
+    text.insert(at, "\"");
+  }
+  return '"' + text + '"';
+}
+
 void writeCsv(const std::string& path, const Trace& trace, const std::string& comment) {
   streamCsv(
       path, [&](const TraceSink& take) { take(trace); }, comment);
@@ -88,7 +88,7 @@ void writeCells(const std::string& path, const std::vector<std::vector<std::stri
     write("\uFEFF");  // Without the mark, Excel takes UTF-8 for the system's own encoding.
     for (std::vector<std::string> cells : rows) {
       for (std::string& cell : cells) {
-        cell = isFigure(cell) ? cell : cellOf(cell);
+        cell = isFigure(cell) ? cell : csvCell(cell);
       }
       write(join(cells, ",") + '\n');
     }

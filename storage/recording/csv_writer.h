@@ -17,4 +17,7 @@ void streamCsv(const std::string& path, const std::function<void(const TraceSink
 /// A table of text. A cell that a spreadsheet would take for a formula gets an apostrophe before it.
 void writeCells(const std::string& path, const std::vector<std::vector<std::string>>& rows);
 
+/// One such cell, in quotes if it needs them.
+std::string csvCell(std::string text);
+
 }  // namespace twinbench

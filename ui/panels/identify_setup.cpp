@@ -192,7 +192,7 @@ void IdentifySetup::addEntry(const ExperimentPtr& experiment, Use use, int posit
 }
 
 TimeWindow IdentifySetup::Entry::window() const {
-  const TimeWindow window{
+  TimeWindow window{
       .from = typedValue(from->accessibleName(), from->text(), "s", anyNumber()).value_or(-unlimited),
       .to = typedValue(to->accessibleName(), to->text(), "s", anyNumber()).value_or(unlimited)};
   const TimeWindow span = recordedSpan(experiment->resolved);

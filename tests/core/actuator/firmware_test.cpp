@@ -238,8 +238,8 @@ class FirmwareTest : public QObject {
              {"motor.inertia = 0.008\ncontrol.velocity_kp = 1\ngear.stiffness = 50", "control.position_kp", 5,
               300}}) {
       for (const double value : {stable, unstable}) {
-        const Rig rig = rigOf(
-            "kind = 'torque-source'\n" + lines + '\n' + path + " = " + std::to_string(value), "0.01", 20);
+        const Rig rig =
+            rigOf(fmt::format("kind = 'torque-source'\n{}\n{} = {}", lines, path, value), "0.01", 20);
         const Result run = rig.run();
         const bool grows =
             run.outcome.status != RunStatus::Completed || std::abs(largestOf(run["hinge.position"])) > 0.04;

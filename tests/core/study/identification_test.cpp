@@ -194,7 +194,7 @@ class IdentificationTest : public QObject {
       return messageOf([&] { return identify(studyOf(parameters)); });
     };
     CHECK_CONTAINS(refusal({}), "from 1 to 100 parameters");
-    CHECK_CONTAINS(refusal({coulomb, coulomb}), "fitted twice");
+    CHECK_CONTAINS(refusal({coulomb, coulomb}), "listed twice");
     CHECK_CONTAINS(refusal({{.path = coulomb.path, .low = 1, .high = 1}}), "lower end first");
     CHECK_CONTAINS(refusal({{.joint = "knee", .path = coulomb.path}}), "has no knee:friction.coulomb");
   }

@@ -1,0 +1,179 @@
+// The studies of a trusted twin.
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "app/cli/study_report.h"
+#include "app/workflow/edits.h"
+#include "app/workflow/project_items.h"
+#include "app/workflow/slurm_sweep.h"
+#include "app/workflow/stored_studies.h"
+#include "core/base/text.h"
+#include "storage/file/files.h"
+
+namespace twinbench::cli {
+namespace {
+
+void keepApart(const std::string& output, const std::vector<std::string>& inputs) {
+  if (std::any_of(inputs.begin(), inputs.end(),
+                  [&](const std::string& input) { return isSameFile(input, output); })) {
+    throw InputError(fmt::format("--csv {}: the study reads that file; choose another name", output));
+  }
+}
+
+StudyRequest requestOf(StudyKind kind, const Arguments& arguments) {
+  std::vector<std::string> inputs{arguments.project};
+  StudyRequest request = loadRequest(kind, arguments.subject, &inputs);
+  keepApart(arguments.csv, inputs);
+  for (ExperimentBundle& bundle : request.study.fit) {
+    for (const std::string& choice : arguments.actuators) {
+      locateErrors("--actuator " + choice, [&] { applyActuatorChoice(bundle, choice); });
+    }
+    for (const std::string& assignment : arguments.assignments) {
+      locateErrors("--set " + assignment, [&] { applyAssignment(bundle, assignment); });
+    }
+  }
+  request.method = arguments.method.empty() ? request.method : arguments.method;
+  request.samples = arguments.samples == 0 ? request.samples : arguments.samples;
+  request.outputs = arguments.outputs.empty() ? request.outputs : arguments.outputs;
+  request.study.options.seed = arguments.studySeed.value_or(request.study.options.seed);
+  request.study.options.threads = arguments.threads;
+  return withDefaults(request);
+}
+
+/// It is opened before the work, so that a bad path costs no time.
+std::optional<Project> projectOf(const Arguments& arguments) {
+  return arguments.project.empty()
+             ? std::nullopt
+             : std::optional<Project>(std::in_place, arguments.project, Project::Open::OrCreate);
+}
+
+/// A line for each tenth.
+StudyProgress progressLines() {
+  return [told = 0](double fraction) mutable {
+    if (const int tenths = static_cast<int>(10 * fraction);
+        tenths > told && tenths < 10 && isatty(STDERR_FILENO) == 1) {
+      printMessage(fmt::format("{} %", 10 * (told = tenths)));
+    }
+  };
+}
+
+ExitStatus conclude(const Arguments& arguments, std::optional<Project>& project, const StudyRequest& request,
+                    const StudyResult& result) {
+  Report report = reportOf(result);
+  if (!result.proposal.empty()) {
+    report.text += "To use them:";
+    for (const Override& change : result.proposal) {
+      report.text += fmt::format(" --set {}:{}={:.6g}", change.joint, change.path, change.value);
+    }
+    report.text += '\n';
+  }
+  if (!arguments.csv.empty()) {
+    writeFile(arguments.csv, [&](const WriteText& write) { write(result.rows); });
+    report.json["file"] = arguments.csv;
+  }
+  if (project) {
+    const std::int64_t id = storeStudy(*project, request, result);
+    report.json["study"] = id;
+    report.text += fmt::format("Stored as S{}.\n", id);
+  }
+  report.print(arguments);
+  return result.succeeded ? ExitStatus::Done : ExitStatus::Failed;
+}
+
+ExitStatus studyCommand(StudyKind kind, const Arguments& arguments) {
+  const StudyRequest request = requestOf(kind, arguments);
+  std::optional<Project> project = projectOf(arguments);
+  return conclude(arguments, project, request, runStudy(request, progressLines()));
+}
+
+Shard shardOf(const std::string& text) {
+  std::string_view rest = text;
+  const double index = takeNumber(rest).value_or(-1);
+  const double count = rest.starts_with('/') ? parseNumber(rest.substr(1)).value_or(0) : 0;
+  if (!(index >= 0 && index < count && count <= mostStudyRuns) || index != std::round(index) ||
+      count != std::round(count)) {
+    throw InputError("--shard " + text + ": must be I/N, with I from 0 to N - 1");
+  }
+  return {static_cast<std::size_t>(index), static_cast<std::size_t>(count)};
+}
+
+Report submissionReport(const SlurmSweep::Submission& submission) {
+  return {.json = {{"submitted", submission.shards}, {"job", submission.job}},
+          .text = submission.job.empty() ? "Nothing needs to be submitted.\n"
+                                         : fmt::format("Submitted {} shards as job {}.\n",
+                                                       submission.shards.size(), submission.job)};
+}
+
+}  // namespace
+
+ExitStatus sensitivityCommand(const Arguments& arguments) {
+  return studyCommand(StudyKind::Sensitivity, arguments);
+}
+
+ExitStatus uncertaintyCommand(const Arguments& arguments) {
+  return studyCommand(StudyKind::Uncertainty, arguments);
+}
+
+ExitStatus tuneCommand(const Arguments& arguments) {
+  return studyCommand(StudyKind::Tuning, arguments);
+}
+
+ExitStatus sizeCommand(const Arguments& arguments) {
+  return studyCommand(StudyKind::Sizing, arguments);
+}
+
+ExitStatus convergeCommand(const Arguments& arguments) {
+  return studyCommand(StudyKind::Convergence, arguments);
+}
+
+ExitStatus sweepCommand(const Arguments& arguments) {
+  StudyRequest request = requestOf(StudyKind::Sweep, arguments);
+  if (!arguments.slurm.empty()) {
+    submissionReport(
+        SlurmSweep::prepare(arguments.slurm, arguments.subject, request, arguments.shards, arguments.sbatch)
+            .submitMissing())
+        .print(arguments);
+    return ExitStatus::Done;
+  }
+  std::optional<Project> project = projectOf(arguments);
+  // The journal lies beside what is written. A device such as /dev/stdout has no such place.
+  const std::string& beside = arguments.csv.empty() ? arguments.project : arguments.csv;
+  request.journal = beside.empty() || beside.starts_with("/dev/") ? "" : beside + ".part";
+  SweepRows rows(request, arguments.shard.empty() ? Shard() : shardOf(arguments.shard));
+  rows.run(progressLines());
+  const ExitStatus status = conclude(arguments, project, request, rows.result());
+  std::error_code ignored;
+  std::filesystem::remove(request.journal, ignored);
+  return status;
+}
+
+ExitStatus shardCommand(const Arguments& arguments) {
+  SlurmSweep(arguments.subject).runShard(arguments.shardIndex, arguments.threads);
+  Report{.json = {{"shard", arguments.shardIndex}},
+         .text = fmt::format("Shard {} is whole.\n", arguments.shardIndex)}
+      .print(arguments);
+  return ExitStatus::Done;
+}
+
+ExitStatus mergeCommand(const Arguments& arguments) {
+  const SlurmSweep sweep(arguments.subject);
+  keepApart(arguments.csv, sweep.inputs());
+  keepApart(arguments.csv, {arguments.project});
+  const SlurmSweep::Gathered gathered = sweep.gather();
+  if (gathered.result) {
+    std::optional<Project> project = projectOf(arguments);
+    return conclude(arguments, project, sweep.request(), *gathered.result);
+  }
+  Report report = arguments.resubmits ? submissionReport(sweep.submitMissing()) : Report();
+  report.json["missing"] = gathered.missing;
+  report.text +=
+      fmt::format("{} shards are not whole yet; each has a log in {}. Merge again when they have run.\n",
+                  gathered.missing.size(), arguments.subject);
+  report.print(arguments);
+  return ExitStatus::Failed;
+}
+
+}  // namespace twinbench::cli

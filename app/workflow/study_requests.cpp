@@ -1,0 +1,136 @@
+#include "app/workflow/study_requests.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "app/workflow/identified_draws.h"
+#include "app/workflow/sweep_rows.h"
+#include "core/base/text.h"
+#include "core/study/convergence.h"
+#include "core/study/sensitivity.h"
+#include "core/study/uncertainty.h"
+
+namespace twinbench {
+namespace {
+
+std::vector<Output> outputsIn(const StudyRequest& request, const std::vector<Experiment>& experiments) {
+  std::vector<Output> outputs(request.outputs.size());
+  std::transform(request.outputs.begin(), request.outputs.end(), outputs.begin(),
+                 [&](const std::string& name) { return outputNamed(name, experiments); });
+  return outputs;
+}
+
+StudyResult runSensitivity(const StudyRequest& request, const StudyProgress& progress) {
+  Responder responder = responderOf(request);
+  responder.outputs.resize(1);
+  if (request.method == "local") {
+    return localSensitivity(responder, progress);
+  }
+  return (request.method == "morris" ? morrisScreening : sobolSensitivity)(
+      responder, request.samples, request.study.options.seed, progress);
+}
+
+StudyResult runUncertainty(const StudyRequest& request, const StudyProgress& progress) {
+  Responder responder = responderOf(request);
+  const std::uint32_t seed = request.study.options.seed;
+  if (request.method == "identified") {
+    const Draws draws =
+        drawIdentified(request.study.fit.front(), responder.experiments.front(), request.samples, seed);
+    responder.parameters = draws.parameters;
+    return propagate(responder, draws.rows, progress);
+  }
+  return propagate(
+      responder,
+      request.method == "uniform"
+          ? drawUniform(responder.parameters, request.samples, seed)
+          : drawNormal(responder.parameters, allowedRanges(request.study), request.samples, seed),
+      progress);
+}
+
+StudyResult runSweep(const StudyRequest& request, const StudyProgress& progress) {
+  SweepRows rows(request);
+  rows.run(progress);
+  std::error_code ignored;
+  std::filesystem::remove(request.journal, ignored);
+  return rows.result();
+}
+
+}  // namespace
+
+std::vector<std::string_view> methodsOf(StudyKind kind) {
+  switch (kind) {
+    case StudyKind::Sensitivity:
+      return {"local", "morris", "sobol"};
+    case StudyKind::Uncertainty:
+      return {"uniform", "normal", "identified"};
+    case StudyKind::Sweep:
+      return {"quasi-random", "grid"};
+    default:
+      return {};
+  }
+}
+
+StudyRequest withDefaults(StudyRequest request) {
+  if (request.study.fit.empty()) {
+    throw InputError("a study needs an experiment");
+  }
+  const std::vector<std::string_view> methods = methodsOf(request.kind);
+  if (methods.empty()) {
+    return request;
+  }
+  if (request.method.empty()) {
+    request.method = request.kind == StudyKind::Uncertainty && request.study.parameters.empty()
+                         ? "identified"
+                         : methods.front();
+  } else if (std::count(methods.begin(), methods.end(), request.method) == 0) {
+    throw InputError(fmt::format("there is no method {}. {}", inQuotes(request.method),
+                                 suggestion(request.method, {methods.begin(), methods.end()})));
+  }
+  request.samples = request.samples > 0 ? request.samples : (request.method == "morris" ? 20 : 256);
+  const std::size_t runsEach =
+      request.kind == StudyKind::Sensitivity ? request.study.parameters.size() + 2 : 1;
+  const std::size_t least = request.kind == StudyKind::Sweep ? 1 : 2;
+  if (request.samples < least || request.samples > mostStudyRuns / runsEach) {
+    throw InputError(fmt::format("this study takes from {} to {} samples", least, mostStudyRuns / runsEach));
+  }
+  std::vector<std::string> outputs;
+  addUnique(outputs, request.outputs);
+  request.outputs = outputs;
+  if (outputs.empty()) {
+    request.outputs = {outputsOf(resolveAll({request.study.fit.front()}).front()).at(0)};
+  }
+  return request;
+}
+
+Responder responderOf(const StudyRequest& request) {
+  Responder responder{.experiments = resolveAll(request.study.fit),
+                      .parameters = request.study.parameters,
+                      .threads = request.study.options.threads};
+  if (request.method != "identified") {
+    checkParameters(responder.experiments, responder.parameters);
+    static_cast<void>(allowedRanges(request.study));
+  }
+  responder.outputs = outputsIn(request, responder.experiments);
+  return responder;
+}
+
+StudyResult runStudy(const StudyRequest& request, const StudyProgress& progress) {
+  const StudyRequest whole = withDefaults(request);
+  if (!methodsOf(whole.kind).empty()) {
+    return (whole.kind == StudyKind::Sweep
+                ? runSweep
+                : (whole.kind == StudyKind::Sensitivity ? runSensitivity : runUncertainty))(whole, progress);
+  }
+  const ExperimentBundle& bundle = whole.study.fit.front();
+  const std::vector<Experiment> first = resolveAll({bundle});
+  const FitOptions& options = whole.study.options;
+  if (whole.kind == StudyKind::Tuning) {
+    return tuneGains(first.front(), whole.goals, options.seed, options.threads, progress);
+  }
+  return whole.kind == StudyKind::Sizing
+             ? rankActuators(first.front(), bundle.spec.simulation.referenceRate, whole.sizing, progress)
+             : checkConvergence(first.front(), outputsIn(whole, first), progress);
+}
+
+}  // namespace twinbench

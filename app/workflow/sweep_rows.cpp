@@ -1,0 +1,155 @@
+#include "app/workflow/sweep_rows.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <fstream>
+
+#include "app/workflow/provenance.h"
+#include "core/base/text.h"
+#include "storage/file/files.h"
+#include "storage/recording/csv_writer.h"
+
+namespace twinbench {
+namespace {
+
+std::string_view takeUntil(std::string_view& text, char end) {
+  const std::string_view part = text.substr(0, text.find(end));
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return part;
+}
+
+/// So that it is the same once it has been written as a cell and read back.
+std::string asOneCell(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](char each) { return each == '"' || each == '\n' || each == '\r'; }, '\'');
+  return (text.find_first_of("=+-@\t") == 0 ? "'" : "") + text;
+}
+
+}  // namespace
+
+SweepRows::SweepRows(const StudyRequest& request, Shard shard)
+    : request_(withDefaults(request)),
+      shard_(shard),
+      responder_(responderOf(request_)),
+      plan_(responder_.parameters, request_.method == "grid", request_.samples, request_.study.options.seed),
+      values_(plan_.values(shard.index, shard.count)),
+      responses_(values_.size()) {}
+
+std::string SweepRows::header() const {
+  std::string line = "sample";
+  const auto add = [&](const std::string& name, const std::string& unit) {
+    line += ',' + csvCell(unit.empty() ? name : name + " [" + unit + ']');
+  };
+  for (const StudyParameter& parameter : responder_.parameters) {
+    add(parameter.name(), parameter.unit);
+  }
+  for (const Output& output : responder_.outputs) {
+    add(output.name, output.unit);
+  }
+  return line + ",status,failure\n";
+}
+
+std::string SweepRows::lineOf(std::size_t place, const Response& response) const {
+  std::string line = std::to_string(shard_.index + place * shard_.count);
+  for (const auto* numbers : {&values_[place], &response.outputs}) {
+    for (const double number : *numbers) {
+      line += std::isnan(number) ? "," : fmt::format(",{}", number);
+    }
+  }
+  return line + (response.failure.empty() ? ",ok," : ",failed,") + csvCell(response.failure) + '\n';
+}
+
+std::size_t SweepRows::take(std::string_view csv) {
+  std::size_t taken = 0;
+  while (csv.find('\n') != std::string_view::npos) {  // A last line with no end was cut short.
+    const std::string_view line = takeUntil(csv, '\n');
+    std::string_view rest = line;
+    const double place =
+        (parseNumber(takeUntil(rest, ',')).value_or(-1) - static_cast<double>(shard_.index)) /
+        static_cast<double>(shard_.count);
+    if (!(place >= 0 && place < static_cast<double>(values_.size()))) {
+      continue;
+    }
+    Response response;
+    for (std::size_t i = 0; i < responder_.parameters.size() + responder_.outputs.size(); ++i) {
+      const std::string_view cell = takeUntil(rest, ',');
+      if (i >= responder_.parameters.size()) {
+        response.outputs.push_back(parseNumber(cell).value_or(std::nan("")));
+      }
+    }
+    takeUntil(rest, ',');
+    response.failure = rest.starts_with('"') ? rest.substr(1, rest.size() - 2) : rest;
+    const auto index = static_cast<std::size_t>(place);
+    if (responses_[index].outputs.empty() && lineOf(index, response) == std::string(line) + '\n') {
+      responses_[index] = std::move(response);
+      ++taken;
+    }
+  }
+  return taken;
+}
+
+void SweepRows::run(const StudyProgress& progress) {
+  const std::string& path = request_.journal;
+  std::ofstream journal;
+  if (!path.empty()) {
+    const std::string mark = fmt::format("# An unfinished sweep, {}, by Twinbench {}\n",
+                                         fingerprintOf(request_), programVersion());
+    const std::string kept = fileExists(path) ? readFile(path, mostSweepBytes) : "";
+    const bool resumes = kept.starts_with(mark);
+
+    if (!resumes) {
+      writeFile(path, [&](const WriteText& write) { write(mark + header()); });
+    } else {
+      take(kept);
+      std::filesystem::resize_file(path, kept.rfind('\n') + 1);
+    }
+    journal.open(path, std::ios::app | std::ios::binary);
+  }
+  const std::vector<std::size_t> wanted = missing();
+  const std::size_t atOnce = responder_.rowsAtOnce();
+  for (std::size_t first = 0; first < wanted.size(); first += atOnce) {
+    const auto numbers = std::span(wanted).subspan(first, std::min(atOnce, wanted.size() - first));
+    Responder::Rows rows(numbers.size());
+    std::transform(numbers.begin(), numbers.end(), rows.begin(),
+                   [&](std::size_t number) { return values_[number / shard_.count]; });
+    const std::vector<Response> responses = responder_(rows);
+    std::string lines;
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      const std::size_t place = numbers[i] / shard_.count;
+      responses_[place] = {responses[i].outputs, asOneCell(responses[i].failure)};
+      lines += lineOf(place, responses_[place]);
+    }
+    if (!path.empty() && !(journal << lines << std::flush)) {
+      throw WorkError(path + ": cannot be written. Free some space, and repeat the command to resume");
+    }
+    if (progress) {
+      progress(static_cast<double>(first + numbers.size()) / static_cast<double>(wanted.size()));
+    }
+  }
+}
+
+std::vector<std::size_t> SweepRows::missing() const {
+  std::vector<std::size_t> numbers;
+  for (std::size_t place = 0; place < responses_.size(); ++place) {
+    if (responses_[place].outputs.empty()) {
+      numbers.push_back(shard_.index + place * shard_.count);
+    }
+  }
+  return numbers;
+}
+
+StudyResult SweepRows::result() const {
+  StudyResult result = summariseSweep(responder_, plan_.levels(), values_, responses_);
+  if (plan_.size() != request_.samples) {
+    result.warnings.push_back(fmt::format("The grid has {} levels on each axis, and so {} samples in all.",
+                                          plan_.levels(), plan_.size()));
+  }
+  result.rows = header();
+  for (std::size_t place = 0; place < responses_.size(); ++place) {
+    result.rows += lineOf(place, responses_[place]);
+  }
+  return result;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,204 @@
+#include "core/study/uncertainty.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <mutex>
+
+#include "core/actuator/signals.h"
+#include "core/base/statistics.h"
+#include "core/base/text.h"
+#include "core/study/demand.h"
+#include "core/study/tolerances.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t bandTimes = 600;
+constexpr std::size_t mostBandRuns = 1000;
+constexpr std::size_t mostBandJoints = 6;
+
+/// One channel of many runs, at a few instants.
+struct Band {
+  const JointSetup* joint = nullptr;
+  Quantity quantity = Quantity::Position;
+  Responder::Rows runs;  ///< Empty for one that failed.
+
+  [[nodiscard]] std::string channel() const { return channelName(joint->name, nameOf(quantity)); }
+};
+
+std::vector<double> timesOf(const Experiment& experiment) {
+  std::vector<double> times(bandTimes);
+  for (std::size_t i = 0; i < bandTimes; ++i) {
+    times[i] = std::lerp(experiment.start, experiment.end, (static_cast<double>(i) + 0.5) / bandTimes);
+  }
+  return times;
+}
+
+std::vector<Band> bandsOf(const Experiment& experiment, std::size_t runs) {
+  std::vector<Band> bands;
+  for (const JointSetup& joint :
+       std::span(experiment.joints).first(std::min(experiment.joints.size(), mostBandJoints))) {
+    for (const Quantity quantity :
+         {commandedAt(joint) == Quantity::Position ? Quantity::Position : Quantity::Velocity,
+          Quantity::Torque}) {
+      bands.push_back({&joint, quantity, Responder::Rows(std::min(runs, mostBandRuns))});
+    }
+  }
+  return bands;
+}
+
+Chart chartOf(const Band& band, const Experiment& experiment) {
+  Chart::Series median{.name = "Median, and 95 % of the runs"};
+  const std::vector<double> times = timesOf(experiment);
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    std::vector<double> values;
+    for (const std::vector<double>& run : band.runs) {
+      if (!run.empty()) {
+        values.push_back(run[i]);
+      }
+    }
+    if (!values.empty()) {
+      median.x.push_back(times[i]);
+      median.y.push_back(quantileOf(values, 0.5));
+      median.low.push_back(quantileOf(values, 0.025));
+      median.high.push_back(quantileOf(values, 0.975));
+    }
+  }
+  const std::string unit(unitOf(band.quantity).on(experiment.mechanism->joint(band.joint->name).motion));
+  Chart chart{.title = "Prediction of " + band.channel(),
+              .xLabel = "Time [s]",
+              .yLabel = labelWithUnit(band.channel(), unit)};
+  const Series recorded = band.joint->measured.series[band.quantity].withoutMissing();
+  if (!recorded.empty()) {
+    Chart::Series& shown = chart.series.emplace_back(
+        Chart::Series{band.joint->measured.synthetic ? "Synthetic recording" : "Recording",
+                      Chart::Series::Style::Recorded});
+    for (std::size_t i = 0; i < recorded.size() && recorded.time[i] <= experiment.end;
+         i += recorded.size() / (4 * bandTimes) + 1) {
+      shown.x.push_back(recorded.time[i]);
+      shown.y.push_back(recorded.value[i]);
+    }
+  }
+  chart.series.push_back(median);
+  return chart;
+}
+
+void addSpreads(const std::vector<Output>& outputs, const std::vector<Response>& responses,
+                StudyResult& result) {
+  Table table{{"Output", "Mean", "Deviation", "2.5 %", "Median", "97.5 %"}};
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    const Output& output = outputs[index];
+    std::vector<double> values;
+    for (const Response& response : responses) {
+      if (!std::isnan(response.outputs[index])) {
+        values.push_back(response.outputs[index]);
+      }
+    }
+    if (values.empty()) {
+      throw WorkError(failureWarnings(responses).front());
+    }
+    std::vector<std::string>& cells = table.rows.emplace_back(Table::Row{{output.name}}).cells;
+    for (const auto& [key, value] : {std::pair{"mean", meanOf(values)},
+                                     {"deviation", deviationOf(values)},
+                                     {"low", quantileOf(values, 0.025)},
+                                     {"median", quantileOf(values, 0.5)},
+                                     {"high", quantileOf(values, 0.975)}}) {
+      cells.push_back(output.format(value));
+      result.data.push_back({{"outputs", output.name, key}, value});
+    }
+    result.data.push_back({{"outputs", output.name, "unit"}, output.unit});
+    result.summary += index > 0 ? ""
+                                : fmt::format("In 95 % of {} runs, {} lies between {} and {}.", values.size(),
+                                              output.name, cells[3], cells[5]);
+    std::sort(values.begin(), values.end());
+    Chart::Series shares{output.name};
+    for (std::size_t i = 0; i < values.size(); i += values.size() / bandTimes + 1) {
+      shares.x.push_back(values[i]);
+      shares.y.push_back(100 * (static_cast<double>(i) + 0.5) / static_cast<double>(values.size()));
+    }
+    result.charts.push_back({.title = "Distribution of " + output.name,
+                             .xLabel = labelWithUnit(output.name, output.unit),
+                             .yLabel = "Runs at or below [%]",
+                             .series = {shares}});
+  }
+  result.tables.push_back({"Spread of the outputs", table});
+}
+
+/// `met` counts, for each experiment, the runs that met each of its tolerances, and then those that met them
+/// all.
+void addChances(const std::vector<Experiment>& experiments, const Responder::Rows& met, double runs,
+                StudyResult& result) {
+  Table table{.headings = {"Experiment", "Tolerance", "Bounds", "Chance", "95 % interval"}, .textColumns = 3};
+  for (std::size_t index = 0; index < experiments.size(); ++index) {
+    const Experiment& experiment = experiments[index];
+    const std::size_t count = experiment.tolerances.size();
+    for (std::size_t i = 0; i < count + (count > 1 ? 1 : 0); ++i) {
+      const CheckText text =
+          i < count ? describe(Check{experiment.tolerances[i], unitOf(experiment.tolerances[i], experiment)})
+                    : CheckText{"All of them"};
+      // Wilson's interval.
+      constexpr double zSquared = 1.96 * 1.96;
+      const double chance = met[index][i] / runs;
+      const double centre = (met[index][i] + zSquared / 2) / (runs + zSquared);
+      const double reach =
+          std::sqrt(zSquared * (runs * chance * (1 - chance) + zSquared / 4)) / (runs + zSquared);
+      table.rows.push_back(
+          {{experiment.name, text.name, text.bounds, formatFigure(chance, ""),
+            formatFigure(centre - reach, "") + " to " + formatFigure(centre + reach, "")},
+           chance >= 0.95 ? Table::Tone::Good : (chance >= 0.5 ? Table::Tone::Caution : Table::Tone::Bad)});
+      const std::string name = text.name + (i < count ? ' ' + text.bounds : "");
+      for (const auto& [key, value] :
+           {std::pair{"chance", chance}, {"low", centre - reach}, {"high", centre + reach}}) {
+        result.data.push_back({{"tolerances", experiment.name, name, key}, value});
+      }
+    }
+  }
+  if (!table.rows.empty()) {
+    result.tables.push_back({"Chance of meeting each tolerance", table});
+  }
+}
+
+}  // namespace
+
+StudyResult propagate(Responder responder, const Responder::Rows& draws, const StudyProgress& progress) {
+  const Experiment& shown = responder.experiments.front();
+  const std::vector<double> times = timesOf(shown);
+  std::vector<Band> bands = bandsOf(shown, draws.size());
+  for (const Band& band : bands) {
+    responder.moreChannels.push_back(band.channel());
+  }
+  Responder::Rows met;
+  for (const Experiment& experiment : responder.experiments) {
+    addUnique(responder.moreChannels, channelsToCheck(experiment));
+    met.emplace_back(experiment.tolerances.size() + 1);
+  }
+  std::mutex counting;
+  const auto visit = [&](std::size_t row, std::size_t index, const Experiment& experiment,
+                         const RunOutcome& outcome, const Trace& trace) {
+    for (Band& band : bands) {
+      for (std::size_t i = 0;
+           index == 0 && row < band.runs.size() && outcome.failure.empty() && i < times.size(); ++i) {
+        band.runs[row].push_back(interpolate(trace.time(), trace.find(band.channel())->values, times[i]));
+      }
+    }
+    const std::vector<Check> checks = checkTolerances(experiment, outcome, trace);
+    const std::lock_guard lock(counting);
+    for (std::size_t i = 0; i < checks.size(); ++i) {
+      met[index][i] += checks[i].passed() ? 1 : 0;
+    }
+    met[index].back() += std::all_of(checks.begin(), checks.end(), std::mem_fn(&Check::passed)) ? 1 : 0;
+  };
+  const std::vector<Response> responses = responder(draws, progress, visit);
+
+  StudyResult result{.data = {{{"samples"}, static_cast<double>(draws.size())}},
+                     .warnings = failureWarnings(responses)};
+  for (const Band& band : bands) {
+    result.charts.push_back(chartOf(band, shown));
+  }
+  addSpreads(responder.outputs, responses, result);
+  addChances(responder.experiments, met, static_cast<double>(draws.size()), result);
+  return result;
+}
+
+}  // namespace twinbench
