@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <csignal>
 
@@ -87,6 +88,10 @@ std::vector<std::string> setFilesFor(const std::string& out, const std::vector<J
 ExitStatus identifyCommand(const Arguments& arguments) {
   std::vector<std::string> inputs{arguments.project};
   StudyBundle study = loadStudy(arguments.subject, &inputs);
+  std::optional<Project> project;
+  if (!arguments.project.empty()) {
+    project.emplace(arguments.project, Project::Open::OrCreate);
+  }
   study.options.threads = arguments.threads;
   const std::vector<std::string> files = setFilesFor(arguments.out, study.fit.front().spec.joints);
   for (const std::string& file : files) {
@@ -94,10 +99,10 @@ ExitStatus identifyCommand(const Arguments& arguments) {
                     [&](const std::string& input) { return isSameFile(input, file); })) {
       throw InputError(fmt::format("--out {}: the study reads that file; choose another name", file));
     }
-  }
-  std::optional<Project> project;
-  if (!arguments.project.empty()) {
-    project.emplace(arguments.project, Project::Open::OrCreate);
+    // Found out now, and not after the search.
+    if (access(besideFile(absolutePath(file), ".").c_str(), W_OK) != 0 && !fileExists(file)) {
+      throw InputError(fmt::format("--out {}: its folder does not exist, or cannot be written", file));
+    }
   }
   static_cast<void>(std::signal(SIGINT, noteInterrupt));
   std::string stage;
@@ -121,7 +126,10 @@ ExitStatus identifyCommand(const Arguments& arguments) {
   if (project) {
     const std::vector<std::string> sets = storeIdentification(*project, study, result);
     report.json["sets"] = sets;
-    report.text += fmt::format("Stored {}.\n", join(sets));
+    report.text += fmt::format(
+        "Stored {} as a new version. The experiments keep their own values: to use it, write it out with "
+        "--out or export --parameters, and give that file to --actuator.\n",
+        join(sets));
   }
   report.print(arguments);
   return ExitStatus::Done;

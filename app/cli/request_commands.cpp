@@ -19,15 +19,18 @@ namespace {
 void keepApart(const std::string& output, const std::vector<std::string>& inputs) {
   if (std::any_of(inputs.begin(), inputs.end(),
                   [&](const std::string& input) { return isSameFile(input, output); })) {
-    throw InputError(fmt::format("--csv {}: the study reads that file; choose another name", output));
+    throw InputError(
+        fmt::format("--csv {}: the study reads that file, or is stored in it; choose another name", output));
   }
 }
 
-StudyRequest requestOf(StudyKind kind, const Arguments& arguments) {
-  std::vector<std::string> inputs{arguments.project};
+/// `originals` gets its experiments as their files have them.
+StudyRequest requestOf(StudyKind kind, const Arguments& arguments, std::vector<Snapshot>& originals) {
+  std::vector<std::string> inputs;
   StudyRequest request = loadRequest(kind, arguments.subject, &inputs);
   keepApart(arguments.csv, inputs);
   for (ExperimentBundle& bundle : request.study.fit) {
+    bundle.basis = originals.emplace_back(bundle.snapshot()).basis();
     for (const std::string& choice : arguments.actuators) {
       locateErrors("--actuator " + choice, [&] { applyActuatorChoice(bundle, choice); });
     }
@@ -44,10 +47,16 @@ StudyRequest requestOf(StudyKind kind, const Arguments& arguments) {
 }
 
 /// It is opened before the work, so that a bad path costs no time.
-std::optional<Project> projectOf(const Arguments& arguments) {
-  return arguments.project.empty()
-             ? std::nullopt
-             : std::optional<Project>(std::in_place, arguments.project, Project::Open::OrCreate);
+std::optional<Project> projectOf(const Arguments& arguments, const std::vector<Snapshot>& experiments = {}) {
+  std::optional<Project> project;
+  if (!arguments.project.empty()) {
+    project.emplace(arguments.project, Project::Open::OrCreate);
+    keepApart(arguments.csv, {arguments.project});  // Now that it exists, under any spelling of its path.
+    for (const Snapshot& experiment : experiments) {
+      project->saveExperiment(experiment);
+    }
+  }
+  return project;
 }
 
 /// A line for each tenth.
@@ -84,8 +93,9 @@ ExitStatus conclude(const Arguments& arguments, std::optional<Project>& project,
 }
 
 ExitStatus studyCommand(StudyKind kind, const Arguments& arguments) {
-  const StudyRequest request = requestOf(kind, arguments);
-  std::optional<Project> project = projectOf(arguments);
+  std::vector<Snapshot> originals;
+  const StudyRequest request = requestOf(kind, arguments, originals);
+  std::optional<Project> project = projectOf(arguments, originals);
   return conclude(arguments, project, request, runStudy(request, progressLines()));
 }
 
@@ -93,7 +103,7 @@ Shard shardOf(const std::string& text) {
   std::string_view rest = text;
   const double index = takeNumber(rest).value_or(-1);
   const double count = rest.starts_with('/') ? parseNumber(rest.substr(1)).value_or(0) : 0;
-  if (!(index >= 0 && index < count && count <= mostStudyRuns) || index != std::round(index) ||
+  if (index < 0 || index >= count || count > mostStudyRuns || index != std::round(index) ||
       count != std::round(count)) {
     throw InputError("--shard " + text + ": must be I/N, with I from 0 to N - 1");
   }
@@ -130,7 +140,8 @@ ExitStatus convergeCommand(const Arguments& arguments) {
 }
 
 ExitStatus sweepCommand(const Arguments& arguments) {
-  StudyRequest request = requestOf(StudyKind::Sweep, arguments);
+  std::vector<Snapshot> originals;
+  StudyRequest request = requestOf(StudyKind::Sweep, arguments, originals);
   if (!arguments.slurm.empty()) {
     submissionReport(
         SlurmSweep::prepare(arguments.slurm, arguments.subject, request, arguments.shards, arguments.sbatch)
@@ -138,11 +149,14 @@ ExitStatus sweepCommand(const Arguments& arguments) {
         .print(arguments);
     return ExitStatus::Done;
   }
-  std::optional<Project> project = projectOf(arguments);
+  std::optional<Project> project = projectOf(arguments, originals);
   // The journal lies beside what is written. A device such as /dev/stdout has no such place.
   const std::string& beside = arguments.csv.empty() ? arguments.project : arguments.csv;
   request.journal = beside.empty() || beside.starts_with("/dev/") ? "" : beside + ".part";
   SweepRows rows(request, arguments.shard.empty() ? Shard() : shardOf(arguments.shard));
+  if (!request.journal.empty() && isatty(STDERR_FILENO) == 1) {
+    printMessage("If this is interrupted, the same command resumes it.");
+  }
   rows.run(progressLines());
   const ExitStatus status = conclude(arguments, project, request, rows.result());
   std::error_code ignored;
@@ -161,7 +175,6 @@ ExitStatus shardCommand(const Arguments& arguments) {
 ExitStatus mergeCommand(const Arguments& arguments) {
   const SlurmSweep sweep(arguments.subject);
   keepApart(arguments.csv, sweep.inputs());
-  keepApart(arguments.csv, {arguments.project});
   const SlurmSweep::Gathered gathered = sweep.gather();
   if (gathered.result) {
     std::optional<Project> project = projectOf(arguments);

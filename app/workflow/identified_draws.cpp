@@ -35,7 +35,8 @@ Draws drawIdentified(const ExperimentBundle& bundle, const Experiment& experimen
   }
   if (origins.empty()) {
     throw InputError(inQuotes(bundle.spec.name) +
-                     " uses no parameter set that comes from an identification. Identify one, or state "
+                     " uses no parameter set that comes from an identification. Give it one that identify "
+                     "has written, or state "
                      "tolerances and use another method");
   }
   Responder::Rows covariance;

@@ -144,13 +144,10 @@ StudyRequest loadRequest(StudyKind kind, const std::string& path, std::vector<st
 
 std::string settingsOf(const StudyRequest& request) {
   Pairs top;
-  top.texts("experiments", [&] {
-    std::vector<std::string> names;
-    for (const ExperimentBundle& bundle : request.study.fit) {
-      names.push_back(bundle.spec.name);
-    }
-    return names;
-  }());
+  std::vector<std::string> names(request.study.fit.size());
+  std::transform(request.study.fit.begin(), request.study.fit.end(), names.begin(),
+                 [](const ExperimentBundle& bundle) { return bundle.spec.name; });
+  top.texts("experiments", names);
   top.texts("outputs", request.outputs);
   top.raw("seed", std::to_string(request.study.options.seed));
   std::string text = top.under("");

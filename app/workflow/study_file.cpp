@@ -96,7 +96,7 @@ double readShare(const TomlNode& node) {
   std::string_view text = node.isText() ? trim(node.text()) : std::string_view();
   const std::optional<double> percent = takeNumber(text);
   const double share = percent && trim(text) == "%" ? *percent / 100 : node.quantity("");
-  if (!(share >= 0 && share < 1)) {
+  if (std::isnan(share) || share < 0 || share >= 1) {
     node.fail("must be a share below 1, such as 0.05 or \"5 %\"");
   }
   return share;

@@ -68,7 +68,7 @@ std::size_t SweepRows::take(std::string_view csv) {
     const double place =
         (parseNumber(takeUntil(rest, ',')).value_or(-1) - static_cast<double>(shard_.index)) /
         static_cast<double>(shard_.count);
-    if (!(place >= 0 && place < static_cast<double>(values_.size()))) {
+    if (std::isnan(place) || place < 0 || place >= static_cast<double>(values_.size())) {
       continue;
     }
     Response response;

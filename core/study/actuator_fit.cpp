@@ -44,10 +44,11 @@ std::vector<double> windingLossesOf(const ActuatorParameters& actuator, const st
 void judgeHeat(const ActuatorParameters& actuator, const JointCycle& cycle,
                const std::vector<double>& torques, ActuatorFit& fit) {
   const Heat heat = partsOf(actuator).heat;
-  if (heat.isOn() && hasMotor(actuator) && std::isfinite(heat.limit) && heat.limit > heat.ambient) {
+  if (heat.isOn() && hasMotor(actuator) && std::isfinite(heat.limit)) {
     fit.repeated = repeatCycle(heat, cycle.time, windingLossesOf(actuator, torques),
                                std::vector(torques.size(), heat.reference));
-    fit.thermalMargin = (heat.limit - std::min(fit.repeated->peak, hottest)) / (heat.limit - heat.ambient);
+    fit.thermalMargin =
+        (heat.limit - std::min(fit.repeated->peak, hottest)) / std::max(heat.limit - heat.ambient, 1.0);
   } else if (const double rating = continuousTorqueOf(actuator); std::isfinite(rating)) {
     fit.thermalMargin = 1 - fit.rmsTorque / rating;
   }

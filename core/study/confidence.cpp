@@ -35,16 +35,21 @@ struct Linearisation {
   static Linearisation atBestOf(Objective& objective) {
     const Point best = objective.best();
     const Errors errors = objective.bestErrors();
-    const std::vector<double> spreads = objective.spreadsOf(errors);
+    const TermsOf weigh = objective.linearisedAt(errors);
     const auto slopes = [&](const ArrayXd& steps, Differences differences) {
-      return slopesAt(objective, best, errors, spreads, steps, differences);
+      return slopesAt(objective, best, errors, weigh, steps, differences);
     };
-    const VectorXd terms = VectorXd::Map(objective.weighted(errors, spreads).data(), std::ssize(errors));
+    const VectorXd terms = VectorXd::Map(weigh(errors).data(), std::ssize(errors));
     // Each step changes the prediction by about its present error, which is well above the roughness.
     const ArrayXd effects =
         slopes(ArrayXd::Constant(std::ssize(best), 0.01), Differences::Forward).colwise().norm();
     const ArrayXd steps = (terms.norm() / effects.max(1e-300)).min(0.1).max(1e-4);
     return {terms, slopes(0.6 * steps, Differences::Central), slopes(steps, Differences::Central)};
+  }
+
+  /// Whether the errors have much of the parameter's own pattern, so that it would move on if it could.
+  [[nodiscard]] bool isPulled(Index parameter) const {
+    return std::abs(far.col(parameter).dot(terms)) > 0.2 * far.col(parameter).norm() * terms.norm();
   }
 
   /// Whether a move along `direction` has an effect that is more than roughness.
@@ -179,12 +184,14 @@ std::vector<Estimate> assessBest(Objective& objective, Warnings& warnings) {
     estimate.value = parameter.valueAt(best[i]);
     estimate.low = parameter.valueAt(std::max(best[i] - reach, 0.0));
     estimate.high = parameter.valueAt(std::min(best[i] + reach, 1.0));
-    if (estimate.finding == Finding::Sound && reach >= 1 - margin) {
-      estimate.finding = Finding::Unexcited;
-      warnings.push_back(unexcitedWarning(parameter));
-    } else if (estimate.finding == Finding::Sound && margin < std::min(nearBound, reach)) {
+    const bool isOpen = reach >= 1 - margin;
+    if (margin < std::min(nearBound, reach) &&
+        ((estimate.finding == Finding::Sound && !isOpen) || linear.isPulled(i))) {
       estimate.finding = Finding::AtBound;
       warnings.push_back(boundWarning(parameter, best[i] < 0.5));
+    } else if (estimate.finding == Finding::Sound && isOpen) {
+      estimate.finding = Finding::Unexcited;
+      warnings.push_back(unexcitedWarning(parameter));
     }
   }
   return estimates;

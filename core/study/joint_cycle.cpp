@@ -106,6 +106,7 @@ std::vector<JointCycle> simulatedCycles(Experiment experiment) {
   experiment.recordRate = std::min(mostSamples / (experiment.end - experiment.start), 5000.0);
   experiment.task.reset();
   for (JointSetup& joint : experiment.joints) {
+    joint.parameters.erase("gear.backlash");  // Its impacts are nothing that a motor must give.
     // With a load, even of zero, a PMSM gets the kernel that reports the torque out of its gear.
     if (joint.reference.load.empty() && pmsmOf(actuatorOf(joint)) != nullptr) {
       joint.reference.load.append(experiment.start, 0);

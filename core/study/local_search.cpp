@@ -32,7 +32,8 @@ class BoundedProblem {
     if (errors_.empty()) {
       return -1;
     }
-    slopes = slopesAt(objective_, point_, errors_, spreads_, Eigen::ArrayXd::Constant(z.size(), step_),
+    const auto weigh = [this](const Errors& errors) { return objective_.weighted(errors, spreads_); };
+    slopes = slopesAt(objective_, point_, errors_, weigh, Eigen::ArrayXd::Constant(z.size(), step_),
                       objective_.isCheap() ? Differences::Central : Differences::Forward) *
              (z.array().cos() / 2).matrix().asDiagonal();
     return 0;

@@ -10,6 +10,8 @@ namespace twinbench {
 namespace {
 
 constexpr std::size_t mostSamples = 400'000;  // Of all channels together; more are thinned.
+constexpr double knee =
+    0.1;  // Of the spread. Beyond it, a robust term's square grows as the error's size does.
 
 Series usable(const Series& recorded, double end, std::size_t stride) {
   const Series present = recorded.withoutMissing();
@@ -149,8 +151,6 @@ double Objective::costOf(const Errors& errors) const {
 }
 
 std::vector<double> Objective::weighted(const Errors& errors, const std::vector<double>& spreads) const {
-  constexpr double knee =
-      0.1;  // Of the spread. Beyond it, a robust term's square grows as the error's size does.
   std::vector<double> terms(errors.size());
   for (const Piece& piece : pieces_) {
     const Channel& channel = channels_[piece.channel];
@@ -161,6 +161,36 @@ std::vector<double> Objective::weighted(const Errors& errors, const std::vector<
     }
   }
   return terms;
+}
+
+TermsOf Objective::linearisedAt(const Errors& errors) const {
+  const std::vector<double> spreads = spreadsOf(errors);
+  if (!options_.robust) {
+    return [this, spreads](const Errors& other) { return weighted(other, spreads); };
+  }
+  // The loss is h = √(e² + knee²), whose slope is e/h and whose curvature is knee²/h³.
+  std::vector<double> curvatures(channels_.size());
+  for (const Piece& piece : pieces_) {
+    for (const double error : std::span(errors).subspan(piece.first, piece.time.size())) {
+      curvatures[piece.channel] += knee * knee /
+                                   std::pow(std::hypot(error / spreads[piece.channel], knee), 3) /
+                                   channels_[piece.channel].samples;
+    }
+  }
+  return [this, errors, spreads, curvatures](const Errors& other) {
+    std::vector<double> terms(errors.size());
+    for (const Piece& piece : pieces_) {
+      const double spread = spreads[piece.channel];
+      const double curvature = curvatures[piece.channel];
+      const double factor =
+          std::sqrt(channels_[piece.channel].weight / channels_[piece.channel].samples / curvature);
+      for (std::size_t i = piece.first; i < piece.first + piece.time.size(); ++i) {
+        terms[i] = factor * (errors[i] / std::hypot(errors[i], knee * spread) +
+                             curvature * (other[i] - errors[i]) / spread);
+      }
+    }
+    return terms;
+  };
 }
 
 double Objective::stepOf(std::size_t parameter, double step) const {

@@ -7,6 +7,8 @@ namespace twinbench {
 /// Simulated minus recorded, in the order of `Objective::pieces`. Empty if the candidate failed.
 using Errors = std::vector<double>;
 
+using TermsOf = std::function<std::vector<double>(const Errors&)>;
+
 /// Thrown through a search to end it.
 struct SearchStopped {};
 
@@ -38,6 +40,10 @@ class Objective {
   /// Terms whose squares add up to about 1 at those spreads, and whose least squares is the least cost near
   /// them.
   [[nodiscard]] std::vector<double> weighted(const Errors& errors, const std::vector<double>& spreads) const;
+
+  /// Terms that are linear in the errors, and whose least squares has the cost's slope and mean curvature at
+  /// `errors`. With a robust loss they are Huber's pseudo-residuals.
+  [[nodiscard]] TermsOf linearisedAt(const Errors& errors) const;
 
   /// `step`, or more for a parameter that acts only in whole ticks.
   [[nodiscard]] double stepOf(std::size_t parameter, double step) const;

@@ -56,6 +56,29 @@ std::pair<std::string, std::string> trackedChannels(const JointSetup& joint) {
   return {channelName(joint.name, quantity), channelName(joint.name, "reference_" + quantity)};
 }
 
+std::vector<std::string> unitsOfErrors(const Output& output, const Experiment& experiment) {
+  std::vector<std::string> units;
+  for (const JointSetup& joint : experiment.joints) {
+    for (const Quantity quantity : quantities) {
+      const std::string channel = channelName(joint.name, nameOf(quantity));
+      if (names(output, channel) && !joint.measured.series[quantity].empty()) {
+        units.push_back(unitOf(Tolerance{output.metric, channel}, experiment));
+      }
+    }
+  }
+  return units;
+}
+
+std::vector<std::string> unitsOfJoints(const Output& output, const Experiment& experiment) {
+  std::vector<std::string> units;
+  for (const JointSetup* joint : jointsOf(output, experiment)) {
+    addUnique(units, {unitOf(isTracking(output) ? Tolerance{"rmse", trackedChannels(*joint).first}
+                                                : Tolerance{output.metric, joint->name},
+                             experiment)});
+  }
+  return units;
+}
+
 /// The unit of each thing in the experiment that it stands for.
 std::vector<std::string> unitsIn(const Output& output, const Experiment& experiment) {
   std::vector<std::string> units;
@@ -72,19 +95,8 @@ std::vector<std::string> unitsIn(const Output& output, const Experiment& experim
     }
     return units;
   }
-  const bool isError = isIn(output, MetricGroup::Error);
-  for (const JointSetup* joint : jointsOf(isError ? Output() : output, experiment)) {
-    for (const Quantity quantity : quantities) {
-      const std::string channel = channelName(joint->name, nameOf(quantity));
-      if (isError ? names(output, channel) && !joint->measured.series[quantity].empty()
-                  : quantity == commandedAt(*joint)) {
-        const bool ofChannel = isError || isTracking(output);
-        units.push_back(unitOf(
-            Tolerance{ofChannel ? "rmse" : output.metric, ofChannel ? channel : joint->name}, experiment));
-      }
-    }
-  }
-  return units;
+  return isIn(output, MetricGroup::Error) ? unitsOfErrors(output, experiment)
+                                          : unitsOfJoints(output, experiment);
 }
 
 std::string whyNone(const Output& output, const Experiment& experiment) {
@@ -123,7 +135,11 @@ std::string Output::format(double value) const {
   if (std::isnan(value)) {
     return "none";
   }
-  return unit.empty() && isOfChannel(*this) ? formatQuantity(value, "", 3) : formatFigure(value, unit);
+  if (unit.empty()) {
+    return isOfChannel(*this) ? formatQuantity(value, "", 3)
+                              : formatQuantity(100 * value + 0.0, "", 3) + " %";
+  }
+  return formatFigure(value, unit);
 }
 
 Output outputNamed(const std::string& name, const std::vector<Experiment>& experiments) {

@@ -10,6 +10,8 @@
 namespace twinbench {
 namespace {
 
+constexpr const char* ambientPath = "heat.ambient";
+
 /// Whether they differ only in their gains.
 bool isSameHardware(ParameterSet one, ParameterSet other) {
   for (ParameterValues* values : {&one.values, &other.values}) {
@@ -27,7 +29,12 @@ std::vector<ParameterSet> candidatesFor(const JointSetup& joint, Motion motion,
       {.name = "Present actuator", .kind = joint.actuatorKind, .values = joint.parameters}};
   std::vector<std::string> misfits;
   std::vector<std::string> gearless;
-  for (const ParameterSet& set : offered) {
+  for (ParameterSet set : offered) {
+    // The air around the joint is the same for all.
+    if (joint.parameters.contains(ambientPath) &&
+        findParameter(parametersOf(set.kind), ambientPath) != nullptr) {
+      set.values[ambientPath] = joint.parameters.at(ambientPath);
+    }
     const std::string name = unusedName(set.name.empty() ? set.kind : set.name, namesOf(candidates));
     if (isSameHardware(set, candidates.front())) {
       candidates.front().name = name;
@@ -83,6 +90,14 @@ bool isBetter(const SizingChoice& one, const SizingChoice& other) {
 }
 
 void warnOfAssumptions(const std::vector<SizingChoice>& ranking, Warnings& warnings) {
+  if (std::any_of(ranking.begin(), ranking.end(), [](const SizingChoice& choice) {
+        const auto ambient = choice.set.values.find(ambientPath);
+        return choice.fit.thermalMargin && !choice.fit.repeated && ambient != choice.set.values.end() &&
+               ambient->second > 40;
+      })) {
+    addUnique(warnings, {"The ambient is above 40 °C, and a margin that comes from drive.continuous_current "
+                         "does not allow for that."});
+  }
   if (std::any_of(ranking.begin(), ranking.end(),
                   [](const SizingChoice& choice) { return !choice.isStock; })) {
     addUnique(

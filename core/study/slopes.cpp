@@ -26,9 +26,8 @@ Eigen::VectorXd slopeBetween(const Side& a, const Side& b, Eigen::Index size) {
 
 }  // namespace
 
-Eigen::MatrixXd slopesAt(Objective& objective, const Point& point, const Errors& errors,
-                         const std::vector<double>& spreads, const Eigen::ArrayXd& steps,
-                         Differences differences) {
+Eigen::MatrixXd slopesAt(Objective& objective, const Point& point, const Errors& errors, const TermsOf& weigh,
+                         const Eigen::ArrayXd& steps, Differences differences) {
   const Eigen::Index count = steps.size();
   const bool central = differences == Differences::Central;
   const auto moved = [&](Eigen::Index parameter, double direction) {
@@ -39,7 +38,7 @@ Eigen::MatrixXd slopesAt(Objective& objective, const Point& point, const Errors&
     return other;
   };
   const auto termsOf = [&](const Errors& some) -> Eigen::VectorXd {
-    return Eigen::VectorXd::Map(objective.weighted(some, spreads).data(), std::ssize(some));
+    return Eigen::VectorXd::Map(weigh(some).data(), std::ssize(some));
   };
   std::vector<Point> points((central ? 2 : 1) * point.size());
   for (Eigen::Index i = 0; i < std::ssize(points); ++i) {

@@ -8,10 +8,9 @@ namespace twinbench {
 
 enum class Differences { Forward, Central };
 
-/// The change of the weighted terms per unit of each share at `point`, whose errors are `errors`. A
+/// The change of the terms per unit of each share at `point`, whose errors are `errors`. A
 /// difference turns round at a bound, or where a candidate fails; if both sides fail, its column is zero.
-Eigen::MatrixXd slopesAt(Objective& objective, const Point& point, const Errors& errors,
-                         const std::vector<double>& spreads, const Eigen::ArrayXd& steps,
-                         Differences differences);
+Eigen::MatrixXd slopesAt(Objective& objective, const Point& point, const Errors& errors, const TermsOf& weigh,
+                         const Eigen::ArrayXd& steps, Differences differences);
 
 }  // namespace twinbench

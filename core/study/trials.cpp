@@ -123,6 +123,14 @@ Identification tryOn(Experiment& experiment, bool validates) {
         fmt::format("The fitted twin fails on {}: {}", experiment.name, outcome.failure));
     return result;
   }
+  for (const Score& score : outcome.scores) {
+    if (score.error.rmse > 1.5 * score.referenceRmse && score.referenceRmse > 0) {
+      result.warnings.push_back(
+          fmt::format("On {}, the fitted twin predicts {} worse than doing nothing does. Check that "
+                      "recording's sign, unit and clock.",
+                      experiment.name, score.channel));
+    }
+  }
   for (const JointSetup& joint : experiment.joints) {
     result.coverage.push_back(coverageOf(joint, trace));
     for (const Quantity quantity : quantities) {

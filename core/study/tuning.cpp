@@ -72,7 +72,7 @@ std::vector<std::size_t> jointsToTune(const Experiment& experiment, const std::v
   return joints;
 }
 
-/// Says what is judged otherwise than the user might think.
+/// Says what is judged otherwise than the user might think, and refuses a goal that cannot be judged.
 void warnOfLimits(const Experiment& experiment, const std::vector<GainJudge>& judges,
                   const TuningGoals& goals, Warnings& warnings) {
   if (experiment.mechanism->floats()) {
@@ -89,12 +89,18 @@ void warnOfLimits(const Experiment& experiment, const std::vector<GainJudge>& ju
           joint.name);
     }
     if (judge.present().margins.empty()) {
+      if (goals.bandwidth || goals.delayMargin) {
+        throw InputError(joint.name +
+                         " is a cylinder, which has no linear model here. Leave out the goals for bandwidth "
+                         "and delay margin, or that joint");
+      }
       warnings.push_back(
           joint.name +
           " is a cylinder, which has no linear model here. Its margins and bandwidth are not judged.");
     }
     if ((goals.current || goals.voltage) && !judge.present().trials.front().peaks.current) {
-      warnings.push_back(joint.name + " has no motor, so its current and voltage are not judged.");
+      throw InputError(joint.name +
+                       " has no motor. Leave out the goals for current and voltage, or that joint");
     }
   }
   for (const auto& [step, joints] : jointsByStep) {

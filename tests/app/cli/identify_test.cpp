@@ -107,6 +107,7 @@ class IdentifyTest : public QObject {
       QCOMPARE(finished.status, 2);
     }
     CHECK_CONTAINS(lab.identify(fit + friction, {"--out", "swing.toml"}).errors, "the study reads that file");
+    QVERIFY(lab.identify(fit + friction, {"--out", "none/set.toml"}).errors.starts_with("error: --out"));
   }
 };
 

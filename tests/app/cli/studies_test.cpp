@@ -96,6 +96,23 @@ class StudiesTest : public QObject {
     QCOMPARE(lab.json({"converge", "swing.toml"})["converged"], true);
   }
 
+  void anOverrideIsOnlyForItsStudy() {
+    Lab lab;
+    const auto isStale = [&](const char* study) {
+      return lab.json({"show", study, "--project", "p.twinbench"})["stale"];
+    };
+    QCOMPARE(lab.cli({"converge", "swing.toml", "--set", "control.position_kp=5", "--project", "p.twinbench"})
+                 .status,
+             0);
+    QCOMPARE(isStale("S1"), false);
+    QCOMPARE(lab.json({"run", "swing", "--project", "p.twinbench"})["errors"],
+             lab.json({"run", "swing.toml"})["errors"]);
+    lab.write("log.csv", "t,q\n0,0\n0.5,0.6\n");
+    QCOMPARE(lab.cli({"converge", "swing.toml", "--project", "p.twinbench"}).status, 0);
+    QCOMPARE(isStale("S1"), true);
+    QCOMPARE(isStale("S2"), false);
+  }
+
   void mergingSubmitsOnlyWhatIsNeitherWholeNorQueued() {
     Lab lab;
     const std::string folder = "Zoë's $(sweep)";
@@ -134,6 +151,8 @@ class StudiesTest : public QObject {
              {{"sweep", "study.toml", "--shard", "3/3"}, "must be I/N"},
              {{"sweep", "study.toml", "--csv", "log.csv"}, "the study reads that file"},
              {{"sweep", "study.toml", "--slurm", "bin", "--shards", "2"}, "is in use"},
+             {{"sweep", "study.toml", "--csv", "p.twinbench", "--project", "./p.twinbench"},
+              "is stored in it"},
              {{"sweep", "swing.toml"}, "from 1 to 100 parameters"},
              {{"sensitivity", "study.toml", "--method", "sobel"}, "sobol"}}) {
       const Finished finished = lab.cli(words);

@@ -78,13 +78,26 @@ class IdentificationTest : public QObject {
     QCOMPARE(result.structures.back().name, "Ideal PD");
   }
 
-  void intervalsCoverTheTruthThoughErrorsAreCorrelated() {
+  void intervalsCoverTheTruth_data() {
+    QTest::addColumn<bool>("hasSpikes");
+    QTest::newRow("correlated errors") << false;
+    QTest::newRow("spikes too, and the robust loss") << true;
+  }
+
+  void intervalsCoverTheTruth() {
+    QFETCH(bool, hasSpikes);
     constexpr unsigned trials = 100;
     std::array<int, 2> covered{};
     for (unsigned seed = 0; seed < trials; ++seed) {
       // Independent errors would give intervals 0.38 as wide, which cover 54 %.
-      const Identification result =
-          identify(studyOf({coulomb, viscous}, swing(), {.size = 2e-3, .memory = 0.75, .seed = seed}));
+      Study study = studyOf({coulomb, viscous}, swing(), {.size = 2e-3, .memory = 0.75, .seed = seed});
+      study.options.robust = hasSpikes;
+      for (Series& series : study.fit[0].joints[0].measured.series.values) {
+        for (std::size_t i = seed % 33; hasSpikes && i < series.size(); i += 33) {
+          series.value[i] += i % 2 == 0 ? 5 : -5;
+        }
+      }
+      const Identification result = identify(study);
       covered[0] += static_cast<int>(result.estimates[0].low <= 0.4 && 0.4 <= result.estimates[0].high);
       covered[1] += static_cast<int>(result.estimates[1].low <= 0.15 && 0.15 <= result.estimates[1].high);
     }
@@ -173,6 +186,8 @@ class IdentificationTest : public QObject {
     const Identification narrow = identify(studyOf({{.path = coulomb.path, .low = 0, .high = 0.3}, viscous}));
     QCOMPARE(narrow.estimates[0].finding, Finding::AtBound);
     CHECK_CONTAINS(warningsOf(narrow), "friction.coulomb is stuck at the upper end");
+    QCOMPARE(identify(studyOf({{.path = coulomb.path, .low = 0.095, .high = 0.105}})).estimates[0].finding,
+             Finding::AtBound);
     QCOMPARE(identify(studyOf({{.path = "body.link.com_y", .low = -1, .high = 1}})).estimates[0].finding,
              Finding::Unexcited);
   }
@@ -187,6 +202,14 @@ class IdentificationTest : public QObject {
       squares += torque.speed[i] * torque.speed[i];
     }
     CHECK_NEAR(product / squares, -0.15, 0.05);  // The viscous torque that the twin lacks.
+  }
+
+  void aRecordingOfTheWrongSignIsDoubted() {
+    Study study = studyOf({coulomb});
+    for (double& torque : study.fit[0].joints[0].measured.series[Quantity::Torque].value) {
+      torque = -torque;
+    }
+    CHECK_CONTAINS(warningsOf(identify(study)), "predicts hinge.torque worse than doing nothing");
   }
 
   void aFaultyStudyIsRefused() {

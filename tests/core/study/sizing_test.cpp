@@ -113,6 +113,15 @@ class SizingTest : public QObject {
     const double rise = 20 / (1 - 20 * 0.00393);
     CHECK_NEAR(figureOf(result, "temperature"), 25 + rise, 0.01);
     CHECK_NEAR(figureOf(result, "thermal_margin"), 1 - rise / 100, 1e-4);
+
+    // Every candidate works in the joint's own air, even if that is past its limit.
+    for (const double ambient : {110.0, 130.0}) {
+      const Rig hot{.parameters = "heat.ambient = " + std::to_string(ambient), .joint = loadOf("-0.5")};
+      const StudyResult inHeat =
+          rankActuators(resolve(hot.bundle()), 100, {.candidates = {motor}, .ratios = {10}});
+      CHECK_NEAR(figureOf(inHeat, "temperature"), 25 + (ambient - 25 + 20) / (1 - 20 * 0.00393), 0.01);
+      QVERIFY(figureOf(inHeat, "thermal_margin") < 0);
+    }
   }
 
   void anOutsideLoadThatHelpsLowersTheTorque() {
