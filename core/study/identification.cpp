@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <random>
 
+#include "core/analysis/sampling.h"
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/simulation/simulation.h"
@@ -15,11 +15,12 @@
 namespace twinbench {
 namespace {
 
-constexpr double swarmWork = 5;     // s on one core, by `Objective::work`.
-constexpr double sameCost = 0.002;  // As a ratio of errors.
-constexpr int mostRestarts = 8;
-constexpr double mostWork = 25;       // No restart begins after this.
-constexpr double restartReach = 0.4;  // Of each range.
+constexpr double swarmWork = 5;    // s on one core, by `Objective::work`.
+constexpr double sameCost = 5e-4;  // As a ratio of errors.
+constexpr std::size_t mostRestarts = 12;
+constexpr double mostWork = 30;        // No restart begins after this.
+constexpr double restartReach = 0.75;  // Of the way from the best to a place in the ranges.
+constexpr int enoughAlike = 3;
 
 /// The value at which the parameter's effect is gone, if it has one.
 std::optional<double> offValueOf(const Study& study, const std::string& path) {
@@ -147,37 +148,35 @@ class Identifier {
       return;
     }
     enter("Refining the best", 0.3, 0.6);
-    refine(objective, objective.best());
-    // Sticking gives some costs many shallow pits. Where it is cheap, start again near the best until two
-    // more searches end there.
-    std::mt19937 generator(study_.options.seed);
-    const auto hasTime = [&] {
-      return objective.isCheap() &&
-             objective.work() * static_cast<double>(objective.evaluations()) < mostWork;
-    };
-    for (int restart = 0, agreed = 0; restart < mostRestarts && agreed < 2 && hasTime(); ++restart) {
-      const double before = objective.costOf(objective.bestErrors());
-      Point start = objective.best();
-      for (double& share : start) {
-        share += restartReach * (2 * static_cast<double>(generator()) / std::mt19937::max() - 1);
-      }
-      const double gain = before - refine(objective, start);
-      agreed = gain > sameCost ? 0 : agreed + static_cast<int>(gain > -sameCost);
+    if (objective.isCheap()) {
+      visitValleys(objective);
     }
-  }
-
-  /// Long differences step over the roughness that friction and encoders give the cost. Each round also takes
-  /// the channels' weights afresh. Returns the cost that it reached.
-  static double refine(Objective& objective, const Point& start) {
-    Candidate reached{start};
+    // Each round takes the channels' weights afresh.
     for (const double step : {0.02, 0.005, 0.001}) {
-      const double before = reached.cost;
-      reached = searchLocally(objective, reached.point, step, 15);
-      if (before - reached.cost < 1e-4 || reached.cost > objective.costOf(objective.bestErrors()) + 0.1) {
+      const double before = objective.costOf(objective.bestErrors());
+      searchLocally(objective, step, 15);
+      if (step < 0.02 && before - objective.costOf(objective.bestErrors()) < 1e-4 && !objective.isCheap()) {
         break;
       }
     }
-    return reached.cost;
+  }
+
+  /// Sticking gives some costs several valleys. This descends from the best, and then from places spread over
+  /// the ranges, until enough descents end alike.
+  void visitValleys(Objective& objective) const {
+    double least = driftDownhill(objective, objective.best());
+    int agreed = 0;
+    for (Point start : QuasiRandom(study_.parameters.size(), study_.options.seed).points(0, mostRestarts)) {
+      if (agreed == enoughAlike ||
+          objective.work() * static_cast<double>(objective.evaluations()) > mostWork) {
+        return;
+      }
+      std::transform(start.begin(), start.end(), objective.best().begin(), start.begin(),
+                     [](double far, double best) { return std::lerp(best, far, restartReach); });
+      const double cost = driftDownhill(objective, start);
+      agreed = cost < least - sameCost ? 0 : agreed + static_cast<int>(cost < least + sameCost);
+      least = std::min(least, cost);
+    }
   }
 
   enum class Effort { None, Local, Global };
@@ -195,7 +194,7 @@ class Identifier {
         objective.evaluate({point});
       }
       if (!objective.best().empty()) {
-        searchLocally(objective, objective.best(), 0.01, effort == Effort::Global ? 12 : 5);
+        searchLocally(objective, 0.01, effort == Effort::Global ? 12 : 5);
         point = objective.best();
       }
       result_.evaluations += objective.evaluations();

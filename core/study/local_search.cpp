@@ -15,8 +15,6 @@ class BoundedProblem {
 
   [[nodiscard]] Eigen::Index values() const { return std::ssize(objective_.bestErrors()); }
 
-  [[nodiscard]] const Candidate& best() const { return best_; }
-
   int operator()(const Eigen::VectorXd& z, Eigen::VectorXd& terms) {
     moveTo(z);
     if (errors_.empty()) {
@@ -46,9 +44,6 @@ class BoundedProblem {
     if (point != point_) {
       errors_ = objective_.evaluate({point}).front();
       point_ = point;
-      if (const double cost = objective_.costOf(errors_); cost < best_.cost || best_.point.empty()) {
-        best_ = {point, cost};
-      }
     }
   }
 
@@ -57,14 +52,13 @@ class BoundedProblem {
   std::vector<double> spreads_;
   Point point_;
   Errors errors_;
-  Candidate best_;
 };
 
 }  // namespace
 
-Candidate searchLocally(Objective& objective, const Point& start, double step, int mostIterations) {
+void searchLocally(Objective& objective, double step, int mostIterations) {
   // On a bound the sine is flat, and the search could never leave it.
-  const auto shares = Eigen::ArrayXd::Map(start.data(), std::ssize(start));
+  const auto shares = Eigen::ArrayXd::Map(objective.best().data(), std::ssize(objective.best()));
   Eigen::VectorXd z = (2 * shares.max(step / 2).min(1 - step / 2) - 1).asin();
   BoundedProblem problem(objective, step);
   Eigen::LevenbergMarquardt<BoundedProblem> search(problem);
@@ -79,7 +73,33 @@ Candidate searchLocally(Objective& objective, const Point& start, double step, i
       break;
     }
   }
-  return problem.best();
+}
+
+double driftDownhill(Objective& objective, const Point& start) {
+  constexpr int steps = 10;
+  const std::vector<double> spreads = objective.spreadsOf(objective.bestErrors());
+  const auto weigh = [&](const Errors& errors) { return objective.weighted(errors, spreads); };
+  Point point = start;
+  auto shares = Eigen::VectorXd::Map(point.data(), std::ssize(point));
+  double least = unlimited;
+  for (int step = 0; step <= steps; ++step) {
+    shares = shares.cwiseMax(0).cwiseMin(1);
+    const Errors errors = objective.evaluate({point}).front();
+    least = std::min(least, objective.costOf(errors));
+    if (errors.empty() || step == steps) {
+      break;
+    }
+    const double reach = 0.1 * std::pow(0.2, step / (steps - 1.0));
+    const Eigen::MatrixXd slopes =
+        slopesAt(objective, point, errors, weigh, Eigen::ArrayXd::Constant(shares.size(), reach),
+                 Differences::Central);
+    const Eigen::VectorXd terms = Eigen::VectorXd::Map(weigh(errors).data(), slopes.rows());
+    Eigen::MatrixXd curvature = slopes.transpose() * slopes;
+    curvature.diagonal().array() += terms.squaredNorm() / 2 + 1e-300;  // It holds what the data hardly sees.
+    const Eigen::VectorXd move = curvature.ldlt().solve(slopes.transpose() * terms);
+    shares -= move * std::min(1.0, 3 * reach / move.cwiseAbs().maxCoeff());
+  }
+  return least;
 }
 
 }  // namespace twinbench

@@ -9,13 +9,14 @@ namespace twinbench {
 /// pagmo's generational particle swarm over the whole range, with one particle at `start`.
 void searchGlobally(Objective& objective, const Point& start, unsigned generations, std::uint32_t seed);
 
-struct Candidate {
-  Point point;
-  double cost = unlimited;
-};
+/// These two need the objective to have a best already, whose errors weight the channels.
+///
+/// Damped Gauss-Newton steps on long central differences, each taken even if the cost rises. That crosses the
+/// pits which sticking and encoders leave in the cost. Returns the least cost on its way.
+double driftDownhill(Objective& objective, const Point& start);
 
-/// MINPACK's Levenberg-Marquardt, through Eigen. `step` is that of its differences, as a share of the range.
-/// The objective must have a best already, whose errors weight the channels. Returns the best on its own way.
-Candidate searchLocally(Objective& objective, const Point& start, double step, int mostIterations);
+/// MINPACK's Levenberg-Marquardt, through Eigen, from the best so far. `step` is that of its differences, as
+/// a share of the range.
+void searchLocally(Objective& objective, double step, int mostIterations);
 
 }  // namespace twinbench

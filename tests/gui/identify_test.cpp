@@ -144,6 +144,14 @@ class IdentifyTest : public QObject {
     QCOMPARE(document.undoStack().count(), 1);
     bench.press(Qt::CTRL | Qt::Key_Z);
     QCOMPARE(document.experiment()->hash, before);
+
+    document.undoStack().redo();
+    bench.trigger("uncertainty");
+    bench.choose("study.method", "As identified");
+    bench.type("study.samples", "8");
+    bench.click("study.start");
+    bench.settle();
+    CHECK_CONTAINS(bench.label("study.summary"), "of 8 runs");
   }
 
   void stopKeepsTheBestAndDiscardChangesNothing() {

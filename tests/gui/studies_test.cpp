@@ -190,6 +190,20 @@ class StudiesTest : public QObject {
     }
   }
 
+  void theOtherMethodsRunToo() {
+    const Home home;
+    Workbench bench(pendulum);
+    for (const auto& [kind, method, samples, setting] : {std::array{"sensitivity", "Local", "", "local"},
+                                                         {"sensitivity", "Morris screening", "3", "morris"},
+                                                         {"uncertainty", "Uniform", "4", "uniform"}}) {
+      setUp(bench, kind, method, samples);
+      startAndWait(bench);
+      QVERIFY(!shownResult(bench, kind).charts.empty());
+      CHECK_CONTAINS(bench.workspace.document.studies().back().settings, setting);
+      closeDialog(bench);
+    }
+  }
+
   void tunedGainsApplyAsOneUndoStepAndMakeTheStudyStale() {
     const Home home;
     Workbench bench(pendulum);

@@ -1,6 +1,5 @@
 #include "ui/panels/identify_dialog.h"
 
-#include <QDialogButtonBox>
 #include <QElapsedTimer>
 #include <QLabel>
 #include <QPointer>
@@ -13,6 +12,7 @@
 #include "core/simulation/run_control.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
+#include "ui/panels/dialog_buttons.h"
 #include "ui/panels/fields.h"
 #include "ui/panels/identify_progress.h"
 #include "ui/panels/identify_review.h"
@@ -96,21 +96,15 @@ IdentifyDialog::IdentifyDialog(Workspace& workspace, QWidget* parent)
   pages_->addWidget(setup_);
   pages_->addWidget(progress_);
   pages_->addWidget(review_);
-  auto* buttons = new QDialogButtonBox(this);
-  const auto add = [&](const char* name, const QString& text, QDialogButtonBox::ButtonRole role,
-                       const std::function<void()>& action) {
-    QPushButton* button = buttons->addButton(text, role);
-    button->setObjectName(name);
-    connect(button, &QPushButton::clicked, this, action);
-    return button;
-  };
-  back_ = add("identify.back", tr("&Back to the Set-up"), QDialogButtonBox::ResetRole,
-              [this] { enter(Step::Setup); });
-  start_ = add("identify.start", tr("&Start"), QDialogButtonBox::AcceptRole, [this] { start(); });
-  stop_ =
-      add("identify.stop", tr("Sto&p and Keep the Best"), QDialogButtonBox::AcceptRole, [this] { stop(); });
-  accept_ = add("ok", tr("&Accept"), QDialogButtonBox::AcceptRole, [this] { accept(); });
-  discard_ = add("identify.discard", tr("Cancel"), QDialogButtonBox::RejectRole, [this] { reject(); });
+  auto* buttons = new DialogButtons(this);
+  back_ = buttons->add("identify.back", tr("&Back to the Set-up"), QDialogButtonBox::ResetRole,
+                       [this] { enter(Step::Setup); });
+  start_ = buttons->add("identify.start", tr("&Start"), QDialogButtonBox::AcceptRole, [this] { start(); });
+  stop_ = buttons->add("identify.stop", tr("Sto&p and Keep the Best"), QDialogButtonBox::AcceptRole,
+                       [this] { stop(); });
+  accept_ = buttons->add("ok", tr("&Accept"), QDialogButtonBox::AcceptRole, [this] { accept(); });
+  discard_ =
+      buttons->add("identify.discard", tr("Cancel"), QDialogButtonBox::RejectRole, [this] { reject(); });
   auto* layout = new QVBoxLayout(this);
   layout->addWidget(pages_, 1);
   layout->addWidget(error_);

@@ -1,6 +1,5 @@
 #include "ui/panels/study_dialog.h"
 
-#include <QDialogButtonBox>
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
@@ -10,6 +9,7 @@
 #include "ui/document/qt_text.h"
 #include "ui/document/study_job.h"
 #include "ui/document/workspace.h"
+#include "ui/panels/dialog_buttons.h"
 #include "ui/panels/fields.h"
 #include "ui/panels/study_form.h"
 #include "ui/panels/study_view.h"
@@ -91,21 +91,14 @@ StudyDialog::StudyDialog(Workspace& workspace, const StoredStudy& study, QWidget
 }
 
 void StudyDialog::addButtons() {
-  auto* buttons = new QDialogButtonBox(this);
-  const auto add = [&](const char* name, const QString& text, QDialogButtonBox::ButtonRole role,
-                       const std::function<void()>& action) {
-    QPushButton* button = buttons->addButton(text, role);
-    button->setObjectName(name);
-    connect(button, &QPushButton::clicked, this, action);
-    return button;
-  };
-  back_ = add("study.back", tr("&Back to the Set-up"), QDialogButtonBox::ResetRole,
-              [this] { enter(Step::Setup); });
-  rows_ =
-      add("study.rows", tr("Save the &Rows as CSV…"), QDialogButtonBox::ActionRole, [this] { saveRows(); });
-  start_ = add("study.start", tr("&Start"), QDialogButtonBox::AcceptRole, [this] { start(); });
-  apply_ = add("ok", tr("&Apply"), QDialogButtonBox::AcceptRole, [this] { accept(); });
-  close_ = add("study.close", {}, QDialogButtonBox::RejectRole, [this] { reject(); });
+  auto* buttons = new DialogButtons(this);
+  back_ = buttons->add("study.back", tr("&Back to the Set-up"), QDialogButtonBox::ResetRole,
+                       [this] { enter(Step::Setup); });
+  rows_ = buttons->add("study.rows", tr("Save the &Rows as CSV…"), QDialogButtonBox::ActionRole,
+                       [this] { saveRows(); });
+  start_ = buttons->add("study.start", tr("&Start"), QDialogButtonBox::AcceptRole, [this] { start(); });
+  apply_ = buttons->add("ok", tr("&Apply"), QDialogButtonBox::AcceptRole, [this] { accept(); });
+  close_ = buttons->add("study.close", {}, QDialogButtonBox::RejectRole, [this] { reject(); });
   page_->addWidget(buttons);
 }
 
