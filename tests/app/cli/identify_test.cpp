@@ -90,18 +90,19 @@ class IdentifyTest : public QObject {
   void aFaultyStudyIsRefusedWithItsCause() {
     Lab lab;
     const std::string fit = "fit = ['swing.toml']\n";
-    for (const auto& [study, message] : std::vector<std::pair<std::string, std::string>>{
-             {fit, "parameter"},
-             {"fit = []" + friction, "at least one experiment"},
-             {"fit = ['none.toml']" + friction, "none.toml"},
-             {"fit = ['bare.toml']" + friction, "has no measured recording"},
-             {fit + "valdate = []" + friction, "validate"},
-             {fit + "weights.position = 0" + friction, "too few measured samples"},
-             {fit + "[[parameter]]\npath = 'friction.colomb'", "friction.coulomb"},
-             {fit + "[[parameter]]\npath = 'control.mode'", "cannot be fitted"},
-             {fit + friction + "range = [1, 0]", "lower end first"},
-             {fit + friction + "range = [-1, 1]", "study.toml:5"},
-             {"fit = [{ experiment = 'swing.toml', window = [5, 6] }]" + friction, "Swing"}}) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {fit, "parameter"},
+        {"fit = []" + friction, "at least one experiment"},
+        {"fit = ['none.toml']" + friction, "none.toml"},
+        {"fit = ['bare.toml']" + friction, "has no measured recording"},
+        {fit + "valdate = []" + friction, "validate"},
+        {fit + "weights.position = 0" + friction, "too few measured samples"},
+        {fit + "[[parameter]]\npath = 'friction.colomb'", "friction.coulomb"},
+        {fit + "[[parameter]]\npath = 'control.mode'", "cannot be fitted"},
+        {fit + friction + "range = [1, 0]", "lower end first"},
+        {fit + friction + "range = [-1, 1]", "study.toml:5"},
+        {"fit = [{ experiment = 'swing.toml', window = [5, 6] }]" + friction, "Swing"}};
+    for (const auto& [study, message] : cases) {
       const Finished finished = lab.identify(study);
       CHECK_CONTAINS(finished.errors, message);
       QCOMPARE(finished.status, 2);
