@@ -55,6 +55,29 @@ class EnvelopeTest : public QObject {
     }
   }
 
+  void anOutlineHoldsAllOfItsAreaInAPointForEachColumn() {
+    std::mt19937 generator(4);
+    Series low;
+    std::vector<double> high(100'000);
+    for (int i = 0; i < 100'000; ++i) {
+      low.append(i, std::normal_distribution()(generator));
+      high[i] = i / 1000 == 30 ? std::nan("") : 10 + std::normal_distribution()(generator);
+    }
+    const BlockExtremes lows(low.value);
+    const BlockExtremes highs(high);
+    const Outline drawn = outline(low.time, {low.value, &lows}, {high, &highs}, 20'000, 70'000, 50);
+    QCOMPARE(drawn.low.size(), 52U);
+    QCOMPARE(drawn.high.time, drawn.low.time);
+    for (int column = 0; column < 50; ++column) {
+      const int first = 20'000 + 1000 * column;
+      QCOMPARE(drawn.low.time[column + 1], first + 499.5);
+      QCOMPARE(
+          drawn.low.value[column + 1],
+          first == 30'000 ? std::nan("") : *std::min_element(&low.value[first], &low.value[first + 1000]));
+      QCOMPARE(drawn.high.value[column + 1], *std::max_element(&high[first], &high[first + 1000]));
+    }
+  }
+
   void aGapStaysAGap() {
     const Series gapped{{0, 1, 2}, {5, std::nan(""), 6}};
     const Series drawn = envelope(gapped.time, gapped.value, 0, 2, 100);

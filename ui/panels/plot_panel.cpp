@@ -214,6 +214,9 @@ void PlotPanel::showLegend(const std::vector<Lane>& lanes, const QStringList& no
     for (const Curve& band : lane.bands) {
       entries << legendEntry("█", blend(palette().color(QPalette::Base), band.colour, 0.25F), band.name);
     }
+    for (const Area& area : lane.areas) {
+      entries << legendEntry("█", area.tint(palette()), area.name);
+    }
   }
   entries << notes;
   entries.removeDuplicates();

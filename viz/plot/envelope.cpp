@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 namespace twinbench {
 
@@ -34,6 +35,47 @@ class Corners {
   std::array<std::size_t, 4> kept_;
 };
 
+/// The first, lowest, highest and last of the samples from `begin` up to `end`.
+std::array<std::size_t, 4> cornersOf(std::span<const double> value, std::size_t begin, std::size_t end,
+                                     const BlockExtremes* extremes) {
+  constexpr std::size_t block = BlockExtremes::block;
+  const std::size_t indexed = extremes != nullptr ? extremes->blocks() * block : 0;
+  Corners corners(value, begin);
+  for (std::size_t i = begin; i < end;) {
+    if (i % block == 0 && i + block < std::min(end, indexed)) {
+      for (const std::size_t corner : (*extremes)[i / block]) {
+        corners.take(corner);
+      }
+      i += block;
+    } else {
+      corners.take(i++);
+    }
+  }
+  return corners.kept();
+}
+
+/// Calls `add(begin, end)` for the samples of each column that has any, and for one sample beyond each edge.
+template <class Add>
+void forEachColumn(std::span<const double> time, double from, double to, int columns, const Add& add) {
+  const auto indexOf = [&](double at) {
+    return static_cast<std::size_t>(std::lower_bound(time.begin(), time.end(), at) - time.begin());
+  };
+  std::size_t begin = indexOf(from);
+  if (begin > 0) {
+    add(begin - 1, begin);
+  }
+  for (int column = 1; column <= columns; ++column) {
+    const std::size_t end = indexOf(from + (to - from) * column / columns);
+    if (end > begin) {
+      add(begin, end);
+      begin = end;
+    }
+  }
+  if (begin < time.size()) {
+    add(begin, begin + 1);
+  }
+}
+
 }  // namespace
 
 BlockExtremes::BlockExtremes(std::span<const double> value) {
@@ -48,44 +90,27 @@ BlockExtremes::BlockExtremes(std::span<const double> value) {
 
 Series envelope(std::span<const double> time, std::span<const double> value, double from, double to,
                 int columns, const BlockExtremes* extremes) {
-  const auto indexOf = [&](double at) {
-    return static_cast<std::size_t>(std::lower_bound(time.begin(), time.end(), at) - time.begin());
-  };
-  constexpr std::size_t block = BlockExtremes::block;
-  const std::size_t indexed = extremes != nullptr ? extremes->blocks() * block : 0;
   Series drawn;
-  const auto addColumn = [&](std::size_t begin, std::size_t end) {
-    Corners corners(value, begin);
-    for (std::size_t i = begin; i < end;) {
-      if (i % block == 0 && i + block < std::min(end, indexed)) {
-        for (const std::size_t corner : (*extremes)[i / block]) {
-          corners.take(corner);
-        }
-        i += block;
-      } else {
-        corners.take(i++);
-      }
-    }
-    std::array<std::size_t, 4> kept = corners.kept();
+  forEachColumn(time, from, to, columns, [&](std::size_t begin, std::size_t end) {
+    std::array<std::size_t, 4> kept = cornersOf(value, begin, end, extremes);
     std::sort(kept.begin(), kept.end());
     std::for_each(kept.begin(), std::unique(kept.begin(), kept.end()),
                   [&](std::size_t index) { drawn.append(time[index], value[index]); });
-  };
+  });
+  return drawn;
+}
 
-  std::size_t begin = indexOf(from);
-  if (begin > 0) {
-    addColumn(begin - 1, begin);
-  }
-  for (int column = 1; column <= columns; ++column) {
-    const std::size_t end = indexOf(from + (to - from) * column / columns);
-    if (end > begin) {
-      addColumn(begin, end);
-      begin = end;
-    }
-  }
-  if (begin < time.size()) {
-    addColumn(begin, begin + 1);
-  }
+Outline outline(std::span<const double> time, const Edge& low, const Edge& high, double from, double to,
+                int columns) {
+  Outline drawn;
+  forEachColumn(time, from, to, columns, [&](std::size_t begin, std::size_t end) {
+    const double least = low.value[cornersOf(low.value, begin, end, low.extremes)[1]];
+    const double most = high.value[cornersOf(high.value, begin, end, high.extremes)[2]];
+    const bool missing = !std::isfinite(least) || !std::isfinite(most);
+    const double middle = std::midpoint(time[begin], time[end - 1]);
+    drawn.low.append(middle, missing ? std::nan("") : least);
+    drawn.high.append(middle, missing ? std::nan("") : most);
+  });
   return drawn;
 }
 

@@ -30,4 +30,20 @@ class BlockExtremes {
 Series envelope(std::span<const double> time, std::span<const double> value, double from, double to,
                 int columns, const BlockExtremes* extremes = nullptr);
 
+/// The lower or the upper side of an area.
+struct Edge {
+  std::span<const double> value;
+  const BlockExtremes* extremes = nullptr;
+};
+
+struct Outline {
+  Series low;
+  Series high;
+};
+
+/// Likewise for the area between two signals: the lowest of `low` and the highest of `high` in each column. A
+/// column in which either side has no finite value is missing from both.
+Outline outline(std::span<const double> time, const Edge& low, const Edge& high, double from, double to,
+                int columns);
+
 }  // namespace twinbench

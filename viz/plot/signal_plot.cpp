@@ -33,7 +33,28 @@ QCPGraph* addGraph(QCPAxis* timeAxis, QCPAxis* valueAxis, const Series& points) 
   return graph;
 }
 
+QColor fillFor(const Area& area, const QPalette& palette) {
+  QColor fill = area.colour.isValid() ? area.colour : recordedColour(palette);
+  fill.setAlphaF(isDark(palette) ? 0.36F : 0.26F);
+  return fill;
+}
+
+void addArea(QCPAxis* timeAxis, QCPAxis* valueAxis, const Outline& sides, const QColor& fill) {
+  QCPGraph* low = addGraph(timeAxis, valueAxis, sides.low);
+  QCPGraph* high = addGraph(timeAxis, valueAxis, sides.high);
+  low->setPen(Qt::NoPen);
+  high->setPen(Qt::NoPen);
+  high->setBrush(fill);
+  high->setChannelFillGraph(low);
+  high->setAntialiasedFill(false);  // Smoothing a ragged outline takes longer than all the rest.
+}
+
 }  // namespace
+
+QColor Area::tint(const QPalette& palette) const {
+  const QColor fill = fillFor(*this, palette);
+  return blend(palette.color(QPalette::Base), fill, fill.alphaF());
+}
 
 SignalPlot::SignalPlot(QWidget* parent)
     : QWidget(parent), plot_(new QCustomPlot(this)), margins_(new QCPMarginGroup(plot_)) {
@@ -50,16 +71,23 @@ void SignalPlot::setLanes(std::vector<Lane> lanes) {
   lanes_ = std::move(lanes);
   constexpr std::size_t longSignal = 100'000;
   const auto known = std::exchange(extremes_, {});
+  const auto index = [&](const std::shared_ptr<const std::vector<double>>& value) {
+    const auto found = known.find(value);
+    const bool fits =
+        found != known.end() && found->second->blocks() * BlockExtremes::block + longSignal > value->size();
+    if (value->size() > longSignal) {
+      extremes_[value] = fits ? found->second : std::make_shared<const BlockExtremes>(*value);
+    }
+  };
   for (const Lane& lane : lanes_) {
     for (const std::vector<Curve>* curves : {&lane.curves, &lane.bands}) {
       for (const Curve& curve : *curves) {
-        const auto found = known.find(curve.value);
-        const bool fits = found != known.end() &&
-                          found->second->blocks() * BlockExtremes::block + longSignal > curve.value->size();
-        if (curve.value->size() > longSignal) {
-          extremes_[curve.value] = fits ? found->second : std::make_shared<const BlockExtremes>(*curve.value);
-        }
+        index(curve.value);
       }
+    }
+    for (const Area& area : lane.areas) {
+      index(area.low);
+      index(area.high);
     }
   }
   if (lanes_.size() != rects_.size()) {
@@ -125,14 +153,17 @@ void SignalPlot::styleLanes() {
   }
 }
 
+const BlockExtremes* SignalPlot::extremesOf(const std::shared_ptr<const std::vector<double>>& value) const {
+  const auto found = extremes_.find(value);
+  return found == extremes_.end() ? nullptr : found->second.get();
+}
+
 void SignalPlot::fillLane(const Lane& lane, QCPAxisRect* rect) {
   QCPAxis* timeAxis = rect->axis(QCPAxis::atBottom);
   QCPAxis* valueAxis = rect->axis(QCPAxis::atLeft);
+  const auto columns = static_cast<int>(width() * devicePixelRatioF());
   const auto inView = [&](const Curve& curve) {
-    const auto extremes = extremes_.find(curve.value);
-    return envelope(*curve.time, *curve.value, viewFrom_, viewTo_,
-                    static_cast<int>(width() * devicePixelRatioF()),
-                    extremes == extremes_.end() ? nullptr : extremes->second.get());
+    return envelope(*curve.time, *curve.value, viewFrom_, viewTo_, columns, extremesOf(curve.value));
   };
   timeAxis->setRange(viewFrom_, viewTo_);
   valueAxis->setLabel(lane.label);
@@ -145,6 +176,19 @@ void SignalPlot::fillLane(const Lane& lane, QCPAxisRect* rect) {
   }
   double low = std::numeric_limits<double>::infinity();
   double high = -low;
+  const auto fit = [&](const Series& points) {
+    for (const double value : points.value) {
+      low = std::isfinite(value) ? std::min(low, value) : low;
+      high = std::isfinite(value) ? std::max(high, value) : high;
+    }
+  };
+  for (const Area& area : lane.areas) {
+    const Outline sides = outline(*area.time, {*area.low, extremesOf(area.low)},
+                                  {*area.high, extremesOf(area.high)}, viewFrom_, viewTo_, columns);
+    addArea(timeAxis, valueAxis, sides, fillFor(area, palette()));
+    fit(sides.low);
+    fit(sides.high);
+  }
   for (const Curve& curve : lane.curves) {
     const Series points = inView(curve);
     QCPGraph* graph = addGraph(timeAxis, valueAxis, points);
@@ -153,10 +197,7 @@ void SignalPlot::fillLane(const Lane& lane, QCPAxisRect* rect) {
       graph->setLineStyle(QCPGraph::lsNone);
       graph->setScatterStyle({QCPScatterStyle::ssCircle, graph->pen(), palette().base(), 8});
     }
-    for (const double value : points.value) {
-      low = std::isfinite(value) ? std::min(low, value) : low;
-      high = std::isfinite(value) ? std::max(high, value) : high;
-    }
+    fit(points);
   }
   if (low > high) {
     low = high = 0.0;
@@ -248,6 +289,9 @@ PlotPicture SignalPlot::picture(QSize size) {
     for (const Curve& band : lane.bands) {
       legend.push_back({band.name, QPen(blend(palette().color(QPalette::Base), band.colour, 0.2F), 9,
                                         Qt::SolidLine, Qt::FlatCap)});
+    }
+    for (const Area& area : lane.areas) {
+      legend.push_back({area.name, QPen(area.tint(palette()), 9, Qt::SolidLine, Qt::FlatCap)});
     }
   }
   plot_->layer("overlay")->setVisible(false);

@@ -31,12 +31,25 @@ struct Curve {
   std::shared_ptr<const std::vector<double>> value;
 };
 
+/// A band that is filled between two signals, which are as long as `time`. A NaN leaves a gap.
+struct Area {
+  QString name;
+  QColor colour;  ///< It is drawn as a tint of this. With none, it takes the theme's grey.
+  std::shared_ptr<const std::vector<double>> time;
+  std::shared_ptr<const std::vector<double>> low;
+  std::shared_ptr<const std::vector<double>> high;
+
+  /// As it looks on the plot's background, for a legend.
+  [[nodiscard]] QColor tint(const QPalette& palette) const;
+};
+
 /// One of the stacked plots. Later curves are drawn over earlier ones.
 struct Lane {
   QString label;
   std::vector<Curve> curves;
   std::vector<Curve> bands;  ///< Shaded wherever their value is above zero.
   int height = 1;            ///< Relative to the other lanes.
+  std::vector<Area> areas;   ///< Behind the curves. The value axis fits them too.
 };
 
 /// Stacked plots with one time axis and one cursor. The wheel zooms, dragging pans, a click picks a time and
@@ -83,6 +96,8 @@ class SignalPlot : public QWidget {
  private:
   void arrangeLanes();
   void styleLanes();
+  [[nodiscard]] const BlockExtremes* extremesOf(
+      const std::shared_ptr<const std::vector<double>>& value) const;
   void fillLane(const Lane& lane, QCPAxisRect* rect);
   void redraw();
   void redrawOverlay();
