@@ -58,6 +58,28 @@ class PackedLanes : public LaneGroup {
     }
   }
 
+  [[gnu::flatten]] void record(std::span<const std::size_t> members, double* values,
+                               std::size_t stride) const override {
+    Telemetry<Pack> wide;
+    const char* const bytes = reinterpret_cast<const char*>(&wide);
+    for (std::size_t index = 0; index < lanes_.size(); ++index) {
+      const std::size_t lane = index % Pack::size;
+      if (lane == 0) {
+        const Packed& pack = packs_[index / Pack::size];
+        wide.position = wide.motorPosition = pack.joint.position;
+        wide.velocity = pack.joint.velocity;
+        wide.referencePosition = pack.command.position;
+        wide.referenceVelocity = pack.command.velocity;
+        wide.referenceTorque = pack.command.torque;
+        pack.running.kernel.report(pack.running.state, wide);
+      }
+      for (const std::size_t member : members) {
+        std::memcpy(values, bytes + member * sizeof(Pack) + lane * sizeof(double), sizeof(double));
+        values += stride;
+      }
+    }
+  }
+
   [[nodiscard]] bool hasDroppedOut(std::size_t lane) const override {
     const Packed& pack = packs_[lane / Pack::size];
     return laneOf(pack.load.high, lane % Pack::size) == unlimited ||

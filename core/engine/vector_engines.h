@@ -28,6 +28,9 @@ class LaneGroup {
                            std::int64_t count) = 0;
   /// Fills in each lane's position, velocity and torque, and the command.
   virtual void report(const Command<double>& command, std::span<Telemetry<double>> samples) const = 0;
+  /// Writes these members of each lane's `Telemetry`, lane after lane, to every `stride`th place of `values`.
+  /// A member is given by its place in the struct. The references are those of the last `advance`.
+  virtual void record(std::span<const std::size_t> members, double* values, std::size_t stride) const = 0;
   /// Whether the lane has run away or reached a joint limit, so that its samples mean nothing.
   [[nodiscard]] virtual bool hasDroppedOut(std::size_t lane) const = 0;
 };

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "core/base/trace.h"
 #include "core/engine/engine_kind.h"
 #include "core/simulation/experiment.h"
 #include "core/simulation/outcome.h"
@@ -41,5 +43,18 @@ Experiment withVariant(Experiment experiment, const Variant& variant);
 /// threads, the lanes and the other variants are.
 std::vector<BatchResult> runBatch(const Experiment& experiment, const std::vector<Variant>& variants,
                                   const BatchOptions& options = {});
+
+/// Shown a run, on any thread: the number of its variant, the experiment with that variant, and what it gave.
+using RunVisitor = std::function<void(std::size_t, const Experiment&, const RunOutcome&, const Trace&)>;
+
+/// The same, but it records each run as the experiment says, shows it to `visit`, and drops it. A run in a
+/// lane gives no warnings. Values that do not fit together make a run that has diverged.
+void recordBatch(const Experiment& experiment, const std::vector<Variant>& variants, const RunVisitor& visit,
+                 const BatchOptions& options = {});
+
+/// How many runs a thread of `recordBatch` takes side by side. It is 1 unless the rig is a single joint with
+/// no task, and only that joint's channels are recorded. Long traces get fewer lanes, which bounds the
+/// memory.
+std::size_t recordedLanes(const Experiment& experiment, const BatchOptions& options = {});
 
 }  // namespace twinbench

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
 
+#include "core/analysis/step_response.h"
 #include "core/base/text.h"
 #include "core/simulation/channels.h"
 #include "core/study/demand.h"
@@ -60,7 +62,7 @@ std::vector<std::string> unitsOfErrors(const Output& output, const Experiment& e
   std::vector<std::string> units;
   for (const JointSetup& joint : experiment.joints) {
     for (const Quantity quantity : quantities) {
-      const std::string channel = channelName(joint.name, nameOf(quantity));
+      const std::string channel = channelName(joint.name, joint.measured.predictedBy(quantity));
       if (names(output, channel) && !joint.measured.series[quantity].empty()) {
         units.push_back(unitOf(Tolerance{output.metric, channel}, experiment));
       }
@@ -127,6 +129,30 @@ double sizeOver(const Trace& trace, const TimeWindow& window, const Channel& val
     }
   }
   return peak && count > 0 ? most : std::sqrt(squares / count);
+}
+
+/// Nothing unless there are steps, and each has the metric. A tolerance's check gives the same value, but
+/// analyses the whole run for it, which takes ten times as long as a run in a lane.
+std::optional<double> worstStep(const Output& output, const JointSetup& joint, const Trace& trace,
+                                const TimeWindow& window) {
+  const Channel* actual = trace.find(trackedChannels(joint).first);
+  if (actual == nullptr) {
+    return std::nullopt;
+  }
+  std::optional<double> worst;
+  for (const StepResponse& step :
+       stepResponses(joint.reference.series[commandedAt(joint)], trace.time(), actual->values, window)) {
+    const std::map<std::string_view, std::optional<double>> all{{"rise", step.rise},
+                                                                {"overshoot", step.overshoot},
+                                                                {"settling", step.settling},
+                                                                {"steady_error", std::abs(step.steadyError)}};
+    const auto found = all.find(output.metric);
+    if (found == all.end() || !found->second) {
+      return std::nullopt;
+    }
+    worst = std::max(worst, found->second);
+  }
+  return worst;
 }
 
 }  // namespace
@@ -211,9 +237,11 @@ std::vector<std::string> channelsFor(const Output& output, const Experiment& exp
   }
   for (const JointSetup* joint : jointsOf(output, experiment)) {
     const auto [actual, reference] = trackedChannels(*joint);
-    addUnique(channels, isTracking(output) ? std::vector{actual, reference}
-                                           : std::vector{actual, channelName(joint->name, "velocity"),
-                                                         channelName(joint->name, "torque")});
+    if (isIn(output, MetricGroup::Duty)) {
+      addUnique(channels, {channelName(joint->name, "velocity"), channelName(joint->name, "torque")});
+    } else {
+      addUnique(channels, isTracking(output) ? std::vector{actual, reference} : std::vector{actual});
+    }
   }
   return channels;
 }
@@ -270,6 +298,13 @@ void OutputTally::takeFigures(const Experiment& experiment, const RunOutcome& ou
     subjects = {output_->subject};
   }
   for (const std::string& subject : subjects) {
+    if (isIn(*output_, MetricGroup::Step) && outcome.status == RunStatus::Completed) {
+      if (const auto worst = worstStep(*output_, experiment.joints[experiment.jointIndex(subject)], trace,
+                                       *findWindow(*output_, experiment))) {
+        takeWorst(*worst);
+        continue;
+      }
+    }
     Tolerance tolerance{output_->metric, subject, output_->window};
     (isLessWorse(*output_) ? tolerance.min : tolerance.max) = 0.0;
     if (const Check check = checkTolerance(tolerance, experiment, outcome, trace); check.value) {

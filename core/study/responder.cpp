@@ -17,20 +17,36 @@ constexpr double mostValues = 4e6;  // Of one run's trace.
 
 using Tallies = std::vector<OutputTally>;
 
-bool needsOnlyScores(const Responder& responder) {
-  return responder.moreChannels.empty() &&
-         std::all_of(
-             responder.experiments.begin(), responder.experiments.end(), [&](const Experiment& experiment) {
-               return !experiment.task && std::all_of(responder.outputs.begin(), responder.outputs.end(),
-                                                      [&](const Output& output) {
-                                                        return channelsFor(output, experiment).empty();
-                                                      });
-             });
+/// With the channels that the outputs and a visitor need, at a rate that bounds the trace.
+Experiment recordingFor(const Responder& responder, Experiment experiment) {
+  experiment.channels = responder.moreChannels;
+  for (const Output& output : responder.outputs) {
+    addUnique(experiment.channels, channelsFor(output, experiment));
+  }
+  const double duration = experiment.end - experiment.start;
+  if (experiment.channels.empty()) {
+    experiment.recordRate = 1 / duration;
+  }
+  experiment.recordRate =
+      std::min(experiment.recordRate,
+               mostValues / duration / static_cast<double>(recordedChannels(experiment).size() + 1));
+  return experiment;
+}
+
+bool needsOnlyScores(const Experiment& recorded) {
+  return recorded.channels.empty() && !recorded.task;
 }
 
 void take(Tallies& tallies, const Experiment& experiment, const RunOutcome& outcome, const Trace& trace) {
   for (OutputTally& tally : tallies) {
     tally.take(experiment, outcome, trace);
+  }
+}
+
+void takeScores(std::vector<Tallies>& tallies, const Experiment& experiment,
+                const std::vector<BatchResult>& batch) {
+  for (std::size_t i = 0; i < batch.size(); ++i) {
+    take(tallies[i], experiment, {.failure = batch[i].failure, .scores = batch[i].scores}, {});
   }
 }
 
@@ -46,25 +62,16 @@ Response responseOf(const Tallies& tallies) {
 }  // namespace
 
 std::size_t Responder::rowsAtOnce() const {
-  const bool inLanes = needsOnlyScores(*this) &&
-                       chooseEngine(experiments.front(), EngineKind::Auto).kind == EngineKind::SingleJoint;
-  return std::size_t{inLanes ? 32U : 4U} * threadCount(threads);
+  const Experiment first = recordingFor(*this, experiments.front());
+  const bool scoresInLanes =
+      needsOnlyScores(first) && chooseEngine(first, EngineKind::Auto).kind == EngineKind::SingleJoint;
+  const std::size_t perThread = scoresInLanes ? 32 : 2 * recordedLanes(first, {.threads = threads});
+  return std::max<std::size_t>(perThread, 4) * threadCount(threads);
 }
 
 RunOutcome Responder::run(Experiment experiment, Trace& trace) const {
   try {
-    experiment.channels = moreChannels;
-    for (const Output& output : outputs) {
-      addUnique(experiment.channels, channelsFor(output, experiment));
-    }
-    const double duration = experiment.end - experiment.start;
-    if (experiment.channels.empty()) {
-      experiment.recordRate = 1 / duration;
-    }
-    experiment.recordRate =
-        std::min(experiment.recordRate,
-                 mostValues / duration / static_cast<double>(recordedChannels(experiment).size() + 1));
-    return runExperiment(experiment, {.trace = &trace});
+    return runExperiment(recordingFor(*this, std::move(experiment)), {.trace = &trace});
   } catch (const InputError& error) {
     return {.status = RunStatus::Diverged, .failure = error.what()};
   }
@@ -72,7 +79,9 @@ RunOutcome Responder::run(Experiment experiment, Trace& trace) const {
 
 std::vector<Response> Responder::operator()(const Rows& rows, const StudyProgress& progress,
                                             const Visitor& visit) const {
-  const bool batches = !visit && needsOnlyScores(*this);
+  std::vector<Experiment> recorded(experiments.size());
+  std::transform(experiments.begin(), experiments.end(), recorded.begin(),
+                 [this](const Experiment& experiment) { return recordingFor(*this, experiment); });
   const std::size_t atOnce = rowsAtOnce();
   std::vector<Response> responses;
   responses.reserve(rows.size());
@@ -81,25 +90,23 @@ std::vector<Response> Responder::operator()(const Rows& rows, const StudyProgres
     std::vector<Tallies> tallies(std::min(atOnce, rows.size() - first),
                                  Tallies(outputs.begin(), outputs.end()));
     for (std::size_t index = 0; index < experiments.size(); ++index) {
-      const Experiment& experiment = experiments[index];
+      const Experiment& experiment = recorded[index];
       std::vector<Variant> variants(tallies.size());
       for (std::size_t i = 0; i < variants.size(); ++i) {
         variants[i] = variantOf(experiment, parameters, rows[first + i]);
       }
-      const std::vector<BatchResult> batch =
-          batches ? runBatch(experiment, variants, {.threads = threads}) : std::vector<BatchResult>();
-      for (std::size_t i = 0; i < batch.size(); ++i) {
-        take(tallies[i], experiment, {.failure = batch[i].failure, .scores = batch[i].scores}, {});
-      }
-      forEachInParallel(variants.size() - batch.size(), threads, [&](std::size_t i) {
-        const Experiment varied = withVariant(experiment, variants[i]);
-        Trace trace;
-        const RunOutcome outcome = run(varied, trace);
+      const auto takeRun = [&](std::size_t i, const Experiment& varied, const RunOutcome& outcome,
+                               const Trace& trace) {
         take(tallies[i], varied, outcome, trace);
         if (visit) {
           visit(first + i, index, varied, outcome, trace);
         }
-      });
+      };
+      if (visit || !needsOnlyScores(experiment)) {
+        recordBatch(experiment, variants, takeRun, {.threads = threads});
+      } else {
+        takeScores(tallies, experiment, runBatch(experiment, variants, {.threads = threads}));
+      }
     }
     std::transform(tallies.begin(), tallies.end(), std::back_inserter(responses), responseOf);
     if (progress) {

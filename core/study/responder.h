@@ -12,7 +12,7 @@ struct Response {
 };
 
 /// Runs experiments at many values of some parameters, and keeps only their outputs. A response depends
-/// neither on the threads nor on the other rows. If every output is an error, the runs share SIMD lanes.
+/// neither on the threads nor on the other rows. Runs share SIMD lanes wherever `recordBatch` lets them.
 struct Responder {
   using Rows = std::vector<std::vector<double>>;
   /// Shown each run, on any thread: the number of its row, that of its experiment, and what it gave.

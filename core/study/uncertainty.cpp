@@ -17,6 +17,7 @@ namespace {
 constexpr std::size_t bandTimes = 600;
 constexpr std::size_t mostBandRuns = 1000;
 constexpr std::size_t mostBandJoints = 6;
+constexpr std::string_view bandTitle = "Prediction of ";  // Then the channel. Stored studies have it too.
 
 /// One channel of many runs, at a few instants.
 struct Band {
@@ -24,7 +25,7 @@ struct Band {
   Quantity quantity = Quantity::Position;
   Responder::Rows runs;  ///< Empty for one that failed.
 
-  [[nodiscard]] std::string channel() const { return channelName(joint->name, nameOf(quantity)); }
+  [[nodiscard]] std::string channel() const { return channelName(joint->name, joint->measured.predictedBy(quantity)); }
 };
 
 std::vector<double> timesOf(const Experiment& experiment) {
@@ -66,7 +67,7 @@ Chart chartOf(const Band& band, const Experiment& experiment) {
     }
   }
   const std::string unit(unitOf(band.quantity).on(experiment.mechanism->joint(band.joint->name).motion));
-  Chart chart{.title = "Prediction of " + band.channel(),
+  Chart chart{.title = std::string(bandTitle) + band.channel(),
               .xLabel = "Time [s]",
               .yLabel = labelWithUnit(band.channel(), unit)};
   const Series recorded = band.joint->measured.series[band.quantity].withoutMissing();
@@ -161,6 +162,16 @@ void addChances(const std::vector<Experiment>& experiments, const Responder::Row
 
 }  // namespace
 
+std::map<std::string, Chart::Series> predictionBands(const StudyResult& result) {
+  std::map<std::string, Chart::Series> bands;
+  for (const Chart& chart : result.charts) {
+    if (chart.title.starts_with(bandTitle) && !chart.series.empty() && !chart.series.back().low.empty()) {
+      bands[chart.title.substr(bandTitle.size())] = chart.series.back();
+    }
+  }
+  return bands;
+}
+
 StudyResult propagate(Responder responder, const Responder::Rows& draws, const StudyProgress& progress) {
   const Experiment& shown = responder.experiments.front();
   const std::vector<double> times = timesOf(shown);
@@ -177,9 +188,11 @@ StudyResult propagate(Responder responder, const Responder::Rows& draws, const S
   const auto visit = [&](std::size_t row, std::size_t index, const Experiment& experiment,
                          const RunOutcome& outcome, const Trace& trace) {
     for (Band& band : bands) {
-      for (std::size_t i = 0;
-           index == 0 && row < band.runs.size() && outcome.failure.empty() && i < times.size(); ++i) {
-        band.runs[row].push_back(interpolate(trace.time(), trace.find(band.channel())->values, times[i]));
+      if (index == 0 && row < band.runs.size() && outcome.failure.empty()) {
+        const std::vector<double>& values = trace.find(band.channel())->values;
+        band.runs[row].resize(times.size());
+        std::transform(times.begin(), times.end(), band.runs[row].begin(),
+                       [&](double time) { return interpolate(trace.time(), values, time); });
       }
     }
     const std::vector<Check> checks = checkTolerances(experiment, outcome, trace);

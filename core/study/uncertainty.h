@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "core/study/responder.h"
 
 namespace twinbench {
@@ -19,5 +21,8 @@ Responder::Rows drawCorrelated(const std::vector<StudyParameter>& parameters, co
 /// Runs each draw. It gives the outputs' spread, the chance of meeting each of the experiments' tolerances,
 /// and the first experiment's prediction bands. Throws WorkError if every run fails.
 StudyResult propagate(Responder responder, const Responder::Rows& draws, const StudyProgress& progress = {});
+
+/// The bands in a result of `propagate`, by their channels' whole names. Any other result has none.
+std::map<std::string, Chart::Series> predictionBands(const StudyResult& result);
 
 }  // namespace twinbench

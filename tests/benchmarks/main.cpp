@@ -128,6 +128,9 @@ int main(int argc, char** argv) {
   if (isPicked("identifying")) {
     bench::measureStudies();
   }
+  if (isPicked("studying")) {
+    bench::measureLanes();
+  }
   if (isPicked("plotting")) {
     bench::measurePlotting();
   }

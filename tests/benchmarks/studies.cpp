@@ -2,9 +2,82 @@
 
 #include <fmt/core.h>
 
-#include "app/workflow/studies.h"
+#include <chrono>
+
+#include "app/workflow/study_requests.h"
+#include "core/base/statistics.h"
+#include "core/base/text.h"
+#include "core/study/sweep.h"
 
 namespace twinbench::bench {
+namespace {
+
+constexpr int rounds = 5;
+constexpr std::size_t samples = 64;
+
+/// The outputs of one row after another, and the seconds that they took.
+template <class Work>
+std::pair<std::vector<double>, double> timed(const Work& work) {
+  const auto began = std::chrono::steady_clock::now();
+  std::vector<double> values = work();
+  return {std::move(values), std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count()};
+}
+
+std::vector<double> inLanes(const Responder& responder, const Responder::Rows& rows) {
+  std::vector<double> values;
+  for (const Response& response : responder(rows)) {
+    values.insert(values.end(), response.outputs.begin(), response.outputs.end());
+  }
+  return values;
+}
+
+std::vector<double> oneByOne(const Responder& responder, const Responder::Rows& rows) {
+  const Experiment& experiment = responder.experiments.front();
+  std::vector<double> values;
+  values.reserve(rows.size() * responder.outputs.size());
+  for (const std::vector<double>& row : rows) {
+    const Experiment varied = withVariant(experiment, variantOf(experiment, responder.parameters, row));
+    Trace trace;
+    const RunOutcome outcome = responder.run(varied, trace);
+    for (const Output& output : responder.outputs) {
+      OutputTally tally(output);
+      tally.take(varied, outcome, trace);
+      values.push_back(tally.value());
+    }
+  }
+  return values;
+}
+
+}  // namespace
+
+void measureLanes() {
+  fmt::print(
+      "\n| Outputs | Alone, ms a run | In lanes | Gain | Range | Same values |\n|---|---|---|---|---|---|\n");
+  StudyRequest request = loadRequest(StudyKind::Sweep, TWINBENCH_SOURCE "/projects/pendulum/design.toml");
+  request.study.options.threads = 1;
+  using Names = std::vector<std::string>;
+  for (const Names& outputs : {Names{"rmse"}, Names{"peak:torque"}, Names{"tracking"}, Names{"overshoot"},
+                               Names{"overshoot", "settling", "peak:torque"}, Names{"peak_margin"}}) {
+    request.outputs = outputs;
+    const Responder responder = responderOf(withDefaults(request));
+    const Responder::Rows rows = SweepPlan(responder.parameters, false, samples, 0).values();
+    std::vector<double> alone(rounds);
+    std::vector<double> together(rounds);
+    std::vector<double> gains(rounds);
+    bool same = true;
+    for (int round = 0; round < rounds; ++round) {
+      const auto [expected, slow] = timed([&] { return oneByOne(responder, rows); });
+      const auto [values, fast] = timed([&] { return inLanes(responder, rows); });
+      alone[round] = 1e3 * slow / samples;
+      together[round] = 1e3 * fast / samples;
+      gains[round] = slow / fast;
+      same = same && values == expected;
+    }
+    fmt::print("| {} | {:.1f} | {:.1f} | {:.1f}× | {:.1f} to {:.1f} | {} |\n", join(outputs),
+               quantileOf(alone, 0.5), quantileOf(together, 0.5), quantileOf(gains, 0.5),
+               quantileOf(gains, 0), quantileOf(gains, 1), same ? "yes" : "no");
+  }
+}
 
 void measureStudies() {
   fmt::print(

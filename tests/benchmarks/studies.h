@@ -5,4 +5,7 @@ namespace twinbench::bench {
 /// Prints how long the examples' identifications take, on all cores.
 void measureStudies();
 
+/// Prints what a study's runs gain from SIMD lanes, over one run to a core.
+void measureLanes();
+
 }  // namespace twinbench::bench

@@ -66,7 +66,7 @@ class StudiesTest : public QObject {
  private slots:
   void aSweepHasTheSameRowsOnAnyThreadsAndInShards() {
     const Lab lab;
-    for (const std::string output : {"rmse", "peak:torque"}) {
+    for (const std::string output : {"rmse", "peak:torque", "rise"}) {
       const std::string alone = lab.sweep({"--output", output, "--threads", "1"});
       QCOMPARE(linesOf(alone).size(), 51U);
       QCOMPARE(lab.sweep({"--output", output, "--threads", "2"}), alone);

@@ -4,6 +4,8 @@
 #include "app/workflow/sweep_rows.h"
 #include "app/workflow/synthetic.h"
 #include "core/base/statistics.h"
+#include "core/study/sweep.h"
+#include "core/study/tolerances.h"
 #include "storage/experiment/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -167,8 +169,9 @@ class StudiesTest : public QObject {
     }
     StudyRequest request = requestOf(StudyKind::Sweep, "", 40, moments);
     request.study.options.threads = 1;
+    request.samples = 10 * responderOf(withDefaults(request)).rowsAtOnce();
     const StudyResult whole = runStudy(request);
-    QVERIFY(whole.numberAt({"failed"}) > 0 && whole.numberAt({"failed"}) < 40);
+    QVERIFY(whole.numberAt({"failed"}) > 0 && whole.numberAt({"failed"}) < whole.numberAt({"samples"}));
     CHECK_CONTAINS(whole.rows, ",,failed,\"body.link.inertia: no solid");
 
     request.journal = scratch.path("journal");
@@ -183,13 +186,49 @@ class StudiesTest : public QObject {
     interrupt();
     const std::string kept = scratch.read("journal");
     scratch.write("journal", kept.substr(0, kept.size() - 9));  // As a kill leaves it.
-    QCOMPARE(batchesOf(request, whole.rows), 6);                // 21 samples, four at a time.
+    QCOMPARE(batchesOf(request, whole.rows), 6);                // Half of the ten, and one sample more.
     QVERIFY(scratch.names().empty());
 
     // The rows of another experiment are not taken up.
     interrupt();
     request.study.fit.front().spec.description = "changed";
     QCOMPARE(batchesOf(request, whole.rows), 10);
+  }
+
+  void outputsInLanesAreThoseOfSingleRuns() {
+    StudyRequest request = loadRequest(StudyKind::Sweep, sourcePath("projects/pendulum/design.toml"));
+    request.outputs = {"overshoot", "settling@180° steps", "peak:current_q",
+                       "tracking",  "rms_margin",          "rmse"};
+    Responder responder = responderOf(withDefaults(request));
+    const Responder::Rows rows = SweepPlan(responder.parameters, false, 11, 0).values();
+    std::vector<std::vector<double>> expected(rows.size());
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      const Experiment& experiment = responder.experiments.front();
+      const Experiment varied =
+          withVariant(experiment, variantOf(experiment, responder.parameters, rows[row]));
+      const Result run = simulate(varied, {});
+      for (const Output& output : responder.outputs) {
+        OutputTally tally(output);
+        tally.take(varied, run.outcome, run.trace);
+        expected[row].push_back(tally.value());
+      }
+      const auto checked = [&](const char* metric, const char* window) {
+        Tolerance tolerance{metric, "hinge", window};
+        tolerance.max = 0.0;
+        return checkTolerance(tolerance, varied, run.outcome, run.trace).value;
+      };
+      QVERIFY(checked("overshoot", "") == expected[row][0]);
+      QVERIFY(checked("settling", "180° steps") == expected[row][1]);
+    }
+    QVERIFY(expected[0] != expected[1]);
+    for (const unsigned threads : {1, 2}) {
+      responder.threads = threads;
+      QVERIFY(responder.rowsAtOnce() >= std::size_t{16} * threads);  // Four without lanes.
+      const std::vector<Response> responses = responder(rows);
+      for (std::size_t row = 0; row < rows.size(); ++row) {
+        QVERIFY(responses[row].outputs == expected[row]);
+      }
+    }
   }
 
   void aFaultyRequestIsRefused() {

@@ -1,4 +1,6 @@
 #include "core/simulation/batch.h"
+#include "core/simulation/channels.h"
+#include "storage/experiment/catalogue.h"
 #include "storage/experiment/resolve.h"
 #include "tests/core/engine/random_rig.h"
 #include "tests/support/checks.h"
@@ -22,6 +24,42 @@ std::vector<BatchResult> oneByOne(const Experiment& experiment, const std::vecto
     results.push_back({outcome.failure, outcome.scores});
   }
   return results;
+}
+
+Experiment recordingItsJoint(Experiment experiment, double rate) {
+  experiment.recordRate = rate;
+  experiment.channels.clear();
+  for (const ChannelInfo& channel : jointChannels) {
+    experiment.channels.push_back(channelName(experiment.joints.front().name, channel.name));
+  }
+  return experiment;
+}
+
+/// Throws unless each recorded run has the bits of a run alone. It returns how many were in lanes.
+int lanesThatMatch(const Experiment& experiment, const std::vector<Variant>& variants,
+                   const BatchOptions& options) {
+  std::vector<Result> runs(variants.size());
+  recordBatch(
+      experiment, variants,
+      [&](std::size_t place, const Experiment& /*varied*/, const RunOutcome& outcome, const Trace& trace) {
+        runs[place] = {outcome, trace};
+      },
+      options);
+  const auto isSame = [](const Channel& a, const Channel& b) {
+    return a.name == b.name && a.unit == b.unit && a.values == b.values;
+  };
+  int inLanes = 0;
+  for (std::size_t place = 0; place < variants.size(); ++place) {
+    const auto& [outcome, trace] = runs[place];
+    const Result alone = simulate(withVariant(experiment, variants[place]), {});
+    if (outcome.status != alone.outcome.status || outcome.scores != alone.outcome.scores ||
+        !std::ranges::equal(trace.channels, alone.trace.channels, isSame)) {
+      throw std::runtime_error(experiment.joints.front().actuatorKind + " differs in variant " +
+                               std::to_string(place));
+    }
+    inLanes += outcome.engineReason.empty() ? 1 : 0;
+  }
+  return inLanes;
 }
 
 }  // namespace
@@ -71,6 +109,55 @@ class BatchTest : public QObject {
     }
     CHECK_CONTAINS(results[4].failure, "diverged");
     CHECK_CONTAINS(results[5].failure, "no solid has");
+  }
+
+  void aRecordedLaneHasEachChannelOfARunAlone() {
+    for (const std::string& name : catalogueNames()) {
+      const bool slides = catalogueFile(name).value().find("\"linear\"") != std::string::npos;
+      const std::string slide =
+          "<mujoco><worldbody><body><joint name='hinge' type='slide' axis='1 0 0'/>"
+          "<geom size='0.1' mass='20' contype='0' conaffinity='0'/></body></worldbody></mujoco>";
+      const Rig rig{.model = slides ? slide : flangeModel("armature='0.04'"),
+                    .actuator = name,
+                    .reference = steps("0.05, 0.2", 0.2)};
+      const Experiment experiment = withMeasurement(resolve(rig.bundle()));
+      std::vector<Variant> variants(19);
+      for (std::size_t i = 0; i < variants.size(); ++i) {
+        variants[i] = {{"hinge", "control.delay", 0.001 * static_cast<double>(i)}};
+      }
+      QCOMPARE(lanesThatMatch(recordingItsJoint(experiment, unlimited), variants, {.threads = 1}), 19);
+      QCOMPARE(lanesThatMatch(recordingItsJoint(experiment, 333), variants,
+                              {.threads = 2, .vectorPath = VectorPath::Baseline}),
+               19);
+    }
+  }
+
+  void whatNoLaneCanRecordRunsAlone() {
+    Experiment experiment = recordingItsJoint(
+        withMeasurement(resolve(Rig{
+            .model = linkModel("range='-65 65'"), .reference = steps("1"), .joint = "initial_position = 0"}
+                                    .bundle())),
+        1000);
+    const std::vector<Variant> variants{
+        {},
+        {{"", "body.link.mass", 3}},
+        {{"hinge", "control.velocity_kp", 0.3}},  // It overshoots into the limit.
+        {{"hinge", "drive.rate", 5000}},
+        {{"hinge", "gear.backlash", 0.01}}};  // It has more channels.
+    QCOMPARE(lanesThatMatch(experiment, variants, {.threads = 1}), 2);
+    experiment.channels = {"position"};
+    QCOMPARE(lanesThatMatch(experiment, variants, {.threads = 1}), 3);
+    experiment.channels = {"position", "mujoco.contacts"};
+    QCOMPARE(lanesThatMatch(experiment, variants, {.threads = 1}), 0);
+  }
+
+  void longTracesGetFewerLanes() {
+    Experiment experiment = resolve(Rig{.duration = 100}.bundle());
+    experiment.channels = {"position", "velocity"};  // A million samples each, or 16 MB.
+    QCOMPARE(recordedLanes(experiment, {.threads = 2}), 3U);
+    QCOMPARE(recordedLanes(experiment, {.threads = 64}), 1U);
+    experiment.recordRate = 100;
+    QVERIFY(recordedLanes(experiment, {.threads = 64}) >= 8);
   }
 };
 
