@@ -30,6 +30,16 @@ Curve noisyWave(int samples) {
   return {"wave", Curve::Style::Simulated, Qt::blue, {series, &series->time}, {series, &series->value}};
 }
 
+/// A band whose sides are as ragged as the curve.
+Area around(const Curve& curve) {
+  const auto shifted = [&](double by) {
+    auto side = std::make_shared<std::vector<double>>(*curve.value);
+    std::transform(side->begin(), side->end(), side->begin(), [by](double value) { return value + by; });
+    return side;
+  };
+  return {"band", curve.colour, curve.time, shifted(-0.4), shifted(0.4)};
+}
+
 /// In ms, from each event until the window is painted; sorted.
 std::vector<double> timeFrames(QWidget& canvas, const std::function<void(int)>& send) {
   std::vector<double> times;
@@ -55,10 +65,14 @@ void measurePlotting() {
       "\n| Samples | Zoom, median ms | Worst | Pan, median ms | Worst | Of the short signal's "
       "|\n|---|---|---|---|---|---|\n");
   double shortTime = 0;
-  for (const int samples : {10'000, 10'000'000}) {
+  for (const auto& [samples, banded] :
+       {std::pair{10'000, false}, {10'000'000, false}, {10'000, true}, {10'000'000, true}}) {
     SignalPlot plot;
     plot.resize(1000, 500);
-    plot.setLanes({{"Position", {noisyWave(samples)}}});
+    const Curve wave = noisyWave(samples);
+    plot.setLanes({{.label = "Position",
+                    .curves = {wave},
+                    .areas = banded ? std::vector{around(wave)} : std::vector<Area>()}});
     plot.setSpan(0, span);
     plot.show();
     QApplication::processEvents();
@@ -76,8 +90,9 @@ void measurePlotting() {
     });
     const double both = zoom[frames / 2] + pan[frames / 2];
     shortTime = shortTime > 0 ? shortTime : both;
-    fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} | {:.1f} | {:.2f}× |\n", samples, zoom[frames / 2],
-               zoom.back(), pan[frames / 2], pan.back(), both / shortTime);
+    fmt::print("| {}{} | {:.1f} | {:.1f} | {:.1f} | {:.1f} | {:.2f}× |\n", samples,
+               banded ? ", with a band" : "", zoom[frames / 2], zoom.back(), pan[frames / 2], pan.back(),
+               both / shortTime);
   }
 }
 

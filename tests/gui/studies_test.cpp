@@ -1,3 +1,4 @@
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDirIterator>
 #include <QLabel>
@@ -19,6 +20,7 @@
 #include "ui/panels/study_dialog.h"
 #include "ui/window/theme.h"
 #include "viz/plot/colours.h"
+#include "viz/plot/signal_plot.h"
 
 namespace twinbench::test {
 namespace {
@@ -122,6 +124,21 @@ double shareOf(const QImage& image, const QColor& colour) {
     count += image.pixel(pixel % image.width(), pixel / image.width()) == colour.rgb() ? 1 : 0;
   }
   return count / static_cast<double>(image.width() * image.height());
+}
+
+bool isNear(const QColor& a, const QColor& b) {
+  return std::abs(a.red() - b.red()) + std::abs(a.green() - b.green()) + std::abs(a.blue() - b.blue()) < 6;
+}
+
+/// The pixels of the window's plots that have a band's tint.
+int tintedPixels(Workbench& bench, const QColor& tint) {
+  const QImage image = bench.find<SignalPlot>("signals").grab().toImage();
+  int count = 0;
+  for (int pixel = 0; pixel < image.width() * image.height(); ++pixel) {
+    const QColor drawn = image.pixelColor(pixel % image.width(), pixel / image.width());
+    count += isNear(drawn, tint) ? 1 : 0;
+  }
+  return count;
 }
 
 }  // namespace
@@ -275,6 +292,95 @@ class StudiesTest : public QObject {
     QVERIFY2(firstStep > 1.4 * freshStep, qPrintable(QString("%1 after %2").arg(firstStep).arg(freshStep)));
     shownResult(bench, "sweep");
     QCOMPARE(home.journalBytes(), 0);
+  }
+
+  void anUncertaintyStudyPutsItsBandsBehindTheCurves() {
+    const Home home;
+    Workbench bench(pendulum);
+    const auto& plot = bench.find<SignalPlot>("signals");
+    bench.run();
+    QVERIFY(!bench.find<QCheckBox>("predictionBand").isVisible());
+    setUp(bench, "uncertainty", "Uniform", "24");
+    bench.type("control.position_kp.from", "0.5");
+    startAndWait(bench);
+    const StudyResult result = shownResult(bench, "uncertainty");
+    closeDialog(bench);
+    bench.settle();
+    QCOMPARE(*plot.lanes().front().areas.at(0).low, result.charts.at(0).series.back().low);
+    QCOMPARE(*plot.lanes().back().areas.at(0).high, result.charts.at(1).series.back().high);
+    QVERIFY(plot.lanes().at(1).areas.empty());  // The residual.
+    const auto legend = [&] {
+      return QString(bench.label("legend").c_str()).replace("&nbsp;", " ").toStdString();
+    };
+    CHECK_CONTAINS(legend(), "95 % of the runs of S1 Uncertainty");
+    for (const Theme theme : {Theme::Dark, Theme::Light}) {
+      applyTheme(theme);
+      bench.settle();
+      bench.photograph(theme == Theme::Dark ? "bands-dark" : "bands");
+      QVERIFY(tintedPixels(bench, plot.lanes().front().areas.at(0).tint(plot.palette())) > 300);
+    }
+
+    const QColor tint = plot.lanes().front().areas.at(0).tint(plot.palette());
+    bench.click("predictionBand");
+    bench.settle();
+    QVERIFY(tintedPixels(bench, tint) < 10 && legend().find("95 %") == std::string::npos);
+    bench.click("predictionBand");
+    bench.choose("upperChannel", "Velocity");
+    bench.settle();
+    QVERIFY(plot.lanes().front().areas.empty() && plot.lanes().back().areas.size() == 1);
+    bench.choose("upperChannel", "Position");
+
+    bench.workspace.document.edit(
+        "Edit", [](ExperimentBundle& bundle) { setParameter(bundle, 0, "control.position_kp", 5); });
+    bench.settle();
+    CHECK_CONTAINS(legend(), "S1 Uncertainty, stale");
+    QVERIFY(tintedPixels(bench, tint) < 10);
+    bench.photograph("bands-stale");
+    bench.trigger("undo");
+    QVERIFY(legend().find("Uncertainty, stale") == std::string::npos && tintedPixels(bench, tint) > 300);
+
+    // Another experiment has a joint of the same name, but not the bands.
+    const QString project = bench.workspace.document.projectPath();
+    bench.workspace.document.importExperiment(sourcePath("projects/pendulum/link-ramps.toml").c_str(),
+                                              project);
+    bench.settle();
+    QVERIFY(plot.lanes().front().areas.empty() && !bench.find<QCheckBox>("predictionBand").isVisible());
+    bench.workspace.document.selectExperiment("Steps with the link");
+    bench.settle();
+    QCOMPARE(plot.lanes().front().areas.size(), 1U);
+
+    Workbench later(project.toStdString());
+    const auto& reopened = later.find<SignalPlot>("signals");
+    later.workspace.document.selectExperiment("Steps with the link");
+    later.settle();
+    QVERIFY(reopened.lanes().front().areas.empty());
+    openFromTree(later, "S1 Uncertainty");
+    closeDialog(later);
+    later.settle();
+    QCOMPARE(*reopened.lanes().front().areas.at(0).low, result.charts.at(0).series.back().low);
+  }
+
+  void anAreaIsFilledBetweenItsSidesButForItsGaps() {
+    const Home home;
+    const auto values = [](std::vector<double> all) {
+      return std::make_shared<const std::vector<double>>(std::move(all));
+    };
+    const Area area{"Allowed", Qt::red, values({0, 1, 2, 3, 4}), values({-1, -1, std::nan(""), 1, 1}),
+                    values({2, 2, 2, 3, 3})};
+    SignalPlot plot;
+    plot.resize(600, 300);
+    plot.setLanes({{.areas = {area}}});
+    plot.setSpan(0, 4);
+    plot.show();
+    QCoreApplication::processEvents();
+    const QImage image = plot.grab().toImage();
+    const auto isFilled = [&](QPointF point) {
+      return isNear(image.pixelColor((plot.pixelOf(point) * image.devicePixelRatio()).toPoint()),
+                    area.tint(plot.palette()));
+    };
+    QVERIFY(isFilled({0.7, -0.8}) && isFilled({0.7, 1.8}) && isFilled({3.7, 1.2}) && isFilled({3.7, 2.8}));
+    QVERIFY(!isFilled({0.7, 2.2}) && !isFilled({3.7, 0.8}) && !isFilled({1.7, 1.3}) && !isFilled({2.7, 1.3}));
+    QVERIFY(plot.picture({600, 300}).svg().contains("Allowed"));
   }
 
   void aHeatMapLeavesMissingCellsBlank() {

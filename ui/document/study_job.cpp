@@ -36,7 +36,8 @@ FinishedStudy runAndStoreStudy(const StudyRequest& request, const std::string& p
     Project project(path, Project::Open::Existing);
     return {loadStoredStudy(project, storeStudy(project, request, result))};
   } catch (const Error& error) {
-    return {{.record = {.experiments = {{request.study.fit.at(0).spec.name}}}, .result = result},
+    const ExperimentBundle& first = request.study.fit.at(0);
+    return {{.record = {.experiments = {{first.spec.name, first.snapshot().basis()}}}, .result = result},
             error.what()};
   }
 }

@@ -6,6 +6,7 @@
 #include "ui/document/notices.h"
 #include "ui/document/overlays.h"
 #include "ui/document/playhead.h"
+#include "ui/document/prediction_bands.h"
 #include "ui/document/previewer.h"
 #include "ui/document/run_list.h"
 #include "ui/document/runner.h"
@@ -33,6 +34,7 @@ class Workspace : public QObject {
   Runner runner{document, runs, jobs, notices};
   Previewer previewer{document, runs, runner, jobs};
   Overlays overlays{document, jobs};
+  PredictionBands bands{document};
   Playhead playhead;
 
  private:

@@ -74,7 +74,26 @@ std::shared_ptr<const Series> toolCoordinate(const Trace& trace, std::size_t axi
   return series;
 }
 
+/// Puts the sensor's tolerance around the lane's last curve, which is its recording.
+void addTolerance(Lane& lane, double tolerance, std::string_view unit) {
+  const Curve& recorded = lane.curves.back();
+  const auto movedBy = [&](double offset) {
+    auto values = std::make_shared<std::vector<double>>(*recorded.value);
+    std::for_each(values->begin(), values->end(), [&](double& value) { value += offset; });
+    return values;
+  };
+  if (tolerance > 0) {
+    lane.areas.push_back({tr("Sensor's tolerance, ±%1").arg(toQt(formatQuantity(tolerance, unit, 3))), {},
+                          recorded.time, movedBy(-tolerance), movedBy(tolerance)});
+  }
+}
+
 }  // namespace
+
+std::string_view shownFor(const JointSetup& joint, const ChannelInfo& channel) {
+  const auto quantity = quantityOf(channel);
+  return quantity ? joint.measured.predictedBy(*quantity) : channel.name;
+}
 
 Curve curveOf(const std::shared_ptr<const Series>& series, const QString& name, Curve::Style style,
               const QColor& colour) {
@@ -90,13 +109,15 @@ QString axisLabel(std::string_view channel, std::string_view siUnit) {
 Lane signalLane(const ExperimentPtr& experiment, std::size_t joint, const ChannelInfo& channel,
                 const std::vector<ShownRun>& runs) {
   const JointSetup& setup = experiment->resolved.joints.at(joint);
-  Lane lane{.label = axisLabel(channel.name, unitOn(experiment, joint, channel)), .height = 3};
+  const std::string_view shown = shownFor(setup, channel);
+  Lane lane{.label = axisLabel(shown, unitOn(experiment, joint, channel)), .height = 3};
   if (const auto quantity = quantityOf(channel)) {
     const Measurement& measured = setup.measured;
     if (const Series& recorded = measured.series[*quantity]; !recorded.empty()) {
       const QString name = measured.synthetic ? tr("Synthetic recording") : tr("Recorded");
       const QString shift = measured.shift != 0 ? tr(", shifted by %1 s").arg(measured.shift) : QString();
       lane.curves.push_back(curveOf({experiment, &recorded}, name + shift, Curve::Style::Recorded));
+      addTolerance(lane, measured.tolerance[*quantity], unitOn(experiment, joint, channel));
     }
     if (const Series& reference = setup.reference.series[*quantity]; !reference.empty()) {
       lane.curves.push_back(
@@ -104,7 +125,7 @@ Lane signalLane(const ExperimentPtr& experiment, std::size_t joint, const Channe
     }
   }
   for (const ShownRun& run : runs) {
-    if (const Channel* simulated = run.trace->find(channelName(setup.name, channel.name))) {
+    if (const Channel* simulated = run.trace->find(channelName(setup.name, shown))) {
       lane.curves.push_back(runCurve(run, *simulated));
     }
   }
@@ -147,7 +168,7 @@ Lane residualLane(const ExperimentPtr& experiment, std::size_t joint, const Chan
   Lane lane{.label = axisLabel("residual", unitOn(experiment, joint, channel)), .height = 3};
   const auto quantity = quantityOf(channel);
   for (const ShownRun& run : runs) {
-    const Channel* simulated = run.trace->find(channelName(setup.name, channel.name));
+    const Channel* simulated = run.trace->find(channelName(setup.name, shownFor(setup, channel)));
     if (quantity && simulated != nullptr && !setup.measured.series[*quantity].empty()) {
       const auto difference = std::make_shared<const Series>(
           residual(run.trace->time(), simulated->values, setup.measured.series[*quantity]));
@@ -155,6 +176,19 @@ Lane residualLane(const ExperimentPtr& experiment, std::size_t joint, const Chan
     }
   }
   return lane;
+}
+
+std::vector<Area> predictionAreas(const PredictionBands& bands, const std::string& channel) {
+  constexpr QRgb violet = 0x8A63D2;  // No run has it, so the band is not taken for a run's limits.
+  const auto band = bands.shown(channel);
+  if (!band) {
+    return {};
+  }
+  return {{bands.name(),
+           bands.areStale() ? QColor() : QColor(violet),
+           {band, &band->time},
+           {band, &band->low},
+           {band, &band->high}}};
 }
 
 std::vector<Curve> limitBands(const std::string& joint, const ShownRun& run) {

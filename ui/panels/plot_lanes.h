@@ -3,6 +3,7 @@
 // What the plots show of one joint of an experiment and its runs.
 
 #include "ui/document/open_experiment.h"
+#include "ui/document/prediction_bands.h"
 #include "ui/document/run_list.h"
 #include "viz/plot/signal_plot.h"
 
@@ -35,7 +36,13 @@ Lane otherLane(const std::string& channel, const std::vector<ShownRun>& runs);
 Lane residualLane(const ExperimentPtr& experiment, std::size_t joint, const ChannelInfo& channel,
                   const std::vector<ShownRun>& runs);
 
+/// The channel's band, if it has one that is shown; in grey if it is stale.
+std::vector<Area> predictionAreas(const PredictionBands& bands, const std::string& channel);
+
 /// When a limit was active in the run; nothing if none ever was.
 std::vector<Curve> limitBands(const std::string& joint, const ShownRun& run);
+
+/// The joint's channel that is drawn for this one: its load cell for its torque, if that is what was recorded.
+std::string_view shownFor(const JointSetup& joint, const ChannelInfo& channel);
 
 }  // namespace twinbench

@@ -1,6 +1,7 @@
 #include "ui/panels/plot_panel.h"
 
 #include <QAbstractItemView>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QEvent>
 #include <QLabel>
@@ -43,12 +44,17 @@ PlotPanel::PlotPanel(Workspace& workspace, QWidget* parent)
       workspace_(workspace),
       upper_(makeChannelChooser("upperChannel", "Position")),
       lower_(makeChannelChooser("lowerChannel", "Torque")),
+      band_(new QCheckBox(tr("Band"), this)),
       legend_(legendLabel(this)),
       plot_(new SignalPlot(this)),
       span_(new SpanBar(workspace, this)) {
   setAutoFillBackground(true);
   setBackgroundRole(QPalette::Base);
   legend_->setObjectName("legend");
+  band_->setObjectName("predictionBand");
+  band_->setToolTip(
+      tr("Shows the uncertainty study's bands behind the torque, and behind the position or the velocity "
+         "that a joint follows."));
   plot_->setObjectName("signals");
   offerPlotExport(plot_, [this] { return plot_->picture(plot_->size()); });
   plot_->setMinimumHeight(200);
@@ -57,6 +63,7 @@ PlotPanel::PlotPanel(Workspace& workspace, QWidget* parent)
   top->setContentsMargins(10, 4, 6, 0);
   top->setSpacing(4);
   top->addWidget(legend_, 1);
+  top->addWidget(band_);
   top->addWidget(upper_);
   top->addWidget(lower_);
   auto* layout = new QVBoxLayout(this);
@@ -91,6 +98,8 @@ PlotPanel::PlotPanel(Workspace& workspace, QWidget* parent)
     scheduleRefresh();
   });
   connect(&workspace.overlays, &Overlays::changed, this, &PlotPanel::scheduleRefresh);
+  connect(&workspace.bands, &PredictionBands::changed, this, &PlotPanel::scheduleRefresh);
+  connect(band_, &QCheckBox::toggled, &workspace.bands, &PredictionBands::setOn);
   refresh();
 }
 
@@ -144,9 +153,12 @@ Lane PlotPanel::laneOf(const QComboBox* chooser, const std::vector<ShownRun>& ru
   const auto index = static_cast<std::size_t>(chooser->currentIndex());
   const bool ofJoint = index < jointChannels.size();
   const std::string name =
-      ofJoint ? channelName(experiment->resolved.joints[joint].name, jointChannels.at(index).name)
+      ofJoint ? channelName(experiment->resolved.joints[joint].name, shownFor(experiment->resolved.joints[joint], jointChannels.at(index)))
               : chooser->currentText().toStdString();
   Lane lane = ofJoint ? signalLane(experiment, joint, jointChannels.at(index), runs) : otherLane(name, runs);
+  for (const Area& area : predictionAreas(workspace_.bands, name)) {
+    lane.areas.push_back(area);
+  }
   for (const ShownRun& run : runs) {
     if (run.trace->find(name) == nullptr) {
       notes << legendEntry("○", runColour(run.record.id),
@@ -196,6 +208,8 @@ void PlotPanel::refresh() {
   } else {
     span_->hide();
   }
+  band_->setVisible(workspace_.bands.areOffered());
+  band_->setChecked(workspace_.bands.areOn());
   showLegend(lanes, notes);
   plot_->setLanes(std::move(lanes));
 }

@@ -3,6 +3,7 @@
 #include <QTimer>
 #include <QWidget>
 
+class QCheckBox;
 class QComboBox;
 class QLabel;
 
@@ -14,7 +15,8 @@ class Workspace;
 struct Lane;
 struct ShownRun;
 
-/// Two channels of the joint that is shown, and the first one's residual, for every ticked run.
+/// Two channels of the joint that is shown, and the first one's residual, for every ticked run and
+/// over any prediction band.
 class PlotPanel : public QWidget {
   Q_OBJECT
 
@@ -38,6 +40,7 @@ class PlotPanel : public QWidget {
   Workspace& workspace_;
   QComboBox* upper_;
   QComboBox* lower_;
+  QCheckBox* band_;
   QLabel* legend_;
   SignalPlot* plot_;
   SpanBar* span_;

@@ -28,6 +28,8 @@ StudyForm* formOf(const Document& document, StudyKind kind) {
     case StudyKind::Sizing:
       return sizingForm(document);
     case StudyKind::Convergence:
+    case StudyKind::Demand:
+    case StudyKind::Verification:
       return nullptr;
     default:
       return variationForm(document, kind);
@@ -41,6 +43,8 @@ QSize setupSizeOf(StudyKind kind) {
     case StudyKind::Sizing:
       return {900, 460};
     case StudyKind::Convergence:
+    case StudyKind::Demand:
+    case StudyKind::Verification:
       return {520, 0};
     default:
       return largeSize;
@@ -167,6 +171,7 @@ void StudyDialog::showProgress() {
 void StudyDialog::showResult(const StoredStudy& study, const QString& problem) {
   record_ = study.record;
   proposal_ = study.result.proposal;
+  workspace_.bands.take(study);
   delete view_;
   view_ = new StudyView(study, this);
   page_->insertWidget(0, view_, 1);

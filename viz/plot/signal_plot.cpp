@@ -35,7 +35,7 @@ QCPGraph* addGraph(QCPAxis* timeAxis, QCPAxis* valueAxis, const Series& points) 
 
 QColor fillFor(const Area& area, const QPalette& palette) {
   QColor fill = area.colour.isValid() ? area.colour : recordedColour(palette);
-  fill.setAlphaF(isDark(palette) ? 0.36F : 0.26F);
+  fill.setAlphaF(isDark(palette) ? 0.45F : 0.3F);
   return fill;
 }
 
