@@ -81,6 +81,17 @@ QLabel* legendLabel(QWidget* parent) {
   return label;
 }
 
+QLabel* captionLabel(QWidget* parent) {
+  auto* label = new QLabel(parent);
+  label->setTextFormat(Qt::RichText);
+  label->setAttribute(Qt::WA_TransparentForMouseEvents);
+  label->setMinimumWidth(1);
+  label->setStyleSheet(
+      "color: #20242a; background: rgba(255, 255, 255, 190); border-radius: 4px; margin: 8px; padding: 4px");
+  scaleFont(label, 0.9);
+  return label;
+}
+
 QString legendEntry(const QString& mark, const QColor& colour, const QString& name) {
   return QString("<span style='color:%1'>%2</span>&nbsp;%3")
       .arg(colour.name(QColor::HexArgb), mark, name.toHtmlEscaped().replace(' ', "&nbsp;"));

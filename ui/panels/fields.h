@@ -40,6 +40,9 @@ void scaleFont(QWidget* widget, double factor);
 /// A small label that wraps, for entries of a legend.
 QLabel* legendLabel(QWidget* parent);
 
+/// A label of legend entries to lay over a viewport, whose background is light in either theme.
+QLabel* captionLabel(QWidget* parent);
+
 /// HTML for one entry of a legend: a mark in `colour`, then the name as text.
 QString legendEntry(const QString& mark, const QColor& colour, const QString& name);
 

@@ -6,13 +6,27 @@
 #include <cmath>
 
 #include "core/actuator/signals.h"
+#include "core/mechanism/kinematics.h"
 #include "viz/plot/colours.h"
+#include "viz/scene/closed_pose.h"
 
 namespace twinbench {
 namespace {
 
 bool hasRecordedPosition(const JointSetup& joint) {
   return !joint.measured.series[Quantity::Position].empty();
+}
+
+/// A recording has only the driven joints, and a run may be of another model, so the rest must follow.
+void closeLoops(const Experiment& experiment, Pose& pose) {
+  if (experiment.mechanism->loops().empty()) {
+    return;
+  }
+  std::map<std::string, double> driven;
+  for (const JointSetup& joint : experiment.joints) {
+    driven[joint.name] = joint.initialPosition;
+  }
+  closeOpenLoops(*experiment.mechanism, leadingJoints(experiment.fittings, driven), pose.coordinates);
 }
 
 /// A run of another model moves the coordinates that it shares with this one.
@@ -25,6 +39,7 @@ Pose poseOf(const Experiment& experiment, const ShownRun& run, double time) {
       pose.coordinates[i] = channel->values[sample];
     }
   }
+  closeLoops(experiment, pose);
   return pose;
 }
 
@@ -43,7 +58,11 @@ std::optional<Pose> recordedPose(const Experiment& experiment, const Pose& simul
       any = true;
     }
   }
-  return any ? std::optional(pose) : std::nullopt;
+  if (!any) {
+    return std::nullopt;
+  }
+  closeLoops(experiment, pose);
+  return pose;
 }
 
 }  // namespace

@@ -12,7 +12,9 @@
 namespace twinbench {
 
 ViewportPanel::ViewportPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), workspace_(workspace), caption_(new QLabel(this)) {
+    : QWidget(parent),
+      workspace_(workspace),
+      caption_(Viewport::isSupported() ? captionLabel(this) : new QLabel(this)) {
   setMinimumHeight(120);
   auto* layout = new QGridLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
@@ -27,12 +29,6 @@ ViewportPanel::ViewportPanel(Workspace& workspace, QWidget* parent)
   viewport_ = new Viewport(this);
   layout->addWidget(viewport_, 0, 0);
   layout->addWidget(caption_, 0, 0, Qt::AlignRight | Qt::AlignTop);
-  caption_->setTextFormat(Qt::RichText);
-  caption_->setAttribute(Qt::WA_TransparentForMouseEvents);
-  caption_->setMinimumWidth(1);
-  caption_->setStyleSheet(
-      "color: #20242a; background: rgba(255, 255, 255, 190); border-radius: 4px; margin: 8px; padding: 4px");
-  scaleFont(caption_, 0.9);
   caption_->raise();
 
   connect(
@@ -45,7 +41,12 @@ ViewportPanel::ViewportPanel(Workspace& workspace, QWidget* parent)
     const ExperimentPtr& experiment = workspace_.document.experiment();
     viewport_->setMechanism(experiment ? experiment->resolved.mechanism : nullptr);
   });
-  connect(&workspace.document, &Document::experimentChanged, this, &ViewportPanel::refresh);
+  connect(&workspace.document, &Document::experimentChanged, this, [this] {
+    if (const ExperimentPtr& experiment = workspace_.document.experiment()) {
+      viewport_->reviseMechanism(experiment->resolved.mechanism);
+    }
+    refresh();
+  });
   connect(&workspace.document, &Document::jointChanged, this, &ViewportPanel::refresh);
   connect(&workspace.runs, &RunList::shownChanged, this, &ViewportPanel::refresh);
   connect(&workspace.playhead, &Playhead::timeChanged, this, &ViewportPanel::refresh);
@@ -92,7 +93,10 @@ void ViewportPanel::refresh() {
             ? workspace_.runner.progress()
             : RunProgress{1.0, outcome.simulatedSeconds, outcome.wallSeconds, outcome.step};
     content.debug = debugSections(run, experiment.joints.at(workspace_.document.joint()).name, cost, time);
-    lines = {legendEntry("●", runColour(run.record.id), tr("Solid: %1").arg(run.name()))};
+    // A long name would cover the rig.
+    const QString name = caption_->fontMetrics().elidedText(run.name(), Qt::ElideRight,
+                                                            30 * caption_->fontMetrics().averageCharWidth());
+    lines = {legendEntry("●", runColour(run.record.id), tr("Solid: %1").arg(name))};
     const std::vector<Coordinate>& coordinates = experiment.mechanism->coordinates();
     if (std::any_of(coordinates.begin(), coordinates.end(),
                     [&](const Coordinate& each) { return run.trace->find(each.name) == nullptr; })) {

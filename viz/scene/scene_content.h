@@ -1,7 +1,9 @@
 #pragma once
 
 #include <QColor>
+#include <QString>
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +12,8 @@
 #include "core/base/geometry.h"
 
 namespace twinbench {
+
+class SceneSurface;
 
 struct Pose {
   std::vector<double> coordinates;  ///< MuJoCo's qpos.
@@ -30,6 +34,15 @@ struct ScenePath {
   bool operator==(const ScenePath&) const = default;
 };
 
+/// A few letters on a badge, at a point of the world and in front of everything.
+struct SceneLabel {
+  Vector3 position;
+  QString text;
+  QColor colour;
+
+  bool operator==(const SceneLabel&) const = default;
+};
+
 /// A heading and its lines in the debug overlay.
 struct DebugSection {
   std::string title;
@@ -42,6 +55,9 @@ struct SceneContent {
   std::vector<Pose> ghosts;
   std::vector<DebugSection> debug;
   std::vector<ScenePath> paths;  ///< The first three are drawn.
+  std::shared_ptr<const SceneSurface> surface;
+  std::vector<SceneLabel> labels;
+  std::map<std::string, QColor> bodyColours;  ///< For some bodies of the solid, by name; may be translucent.
 };
 
 }  // namespace twinbench

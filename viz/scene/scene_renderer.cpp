@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "viz/scene/scene_surface.h"
+
 namespace twinbench {
 namespace {
 
@@ -17,24 +19,30 @@ void tint(mjvGeom& geom, const QColor& colour) {
   geom.rgba[0] = shade * colour.redF();
   geom.rgba[1] = shade * colour.greenF();
   geom.rgba[2] = shade * colour.blueF();
+  geom.rgba[3] *= colour.alphaF();
 }
 
 bool isMovingShape(const mjvGeom& geom) {
   return geom.objtype == mjOBJ_GEOM && geom.category == mjCAT_DYNAMIC;
 }
 
+/// Whether both are made of the same simple shapes, whatever their sizes, and have the same textures.
+bool sharesGraphics(const mjModel& first, const mjModel& second) {
+  const auto isSimple = [](const mjModel& model) {
+    return model.nmesh + model.nhfield + model.nskin + model.nflex == 0;
+  };
+  return isSimple(first) && isSimple(second) &&
+         std::equal(first.geom_type, first.geom_type + first.ngeom, second.geom_type,
+                    second.geom_type + second.ngeom) &&
+         std::equal(first.tex_data, first.tex_data + first.ntexdata, second.tex_data,
+                    second.tex_data + second.ntexdata);
+}
+
 }  // namespace
 
 SceneRenderer::SceneRenderer(const Mechanism& mechanism, bool plain)
-    : model_(mj_copyModel(nullptr, &mechanism.model())), data_(mj_makeData(model_.get())) {
-  if (plain) {
-    model_->vis.quality.offsamples = 0;
-    model_->vis.quality.shadowsize = std::min(model_->vis.quality.shadowsize, 2048);
-  }
-  if (model_->nlight == 0) {
-    std::fill_n(model_->vis.headlight.ambient, 3, 0.45F);
-    std::fill_n(model_->vis.headlight.diffuse, 3, 0.6F);
-  }
+    : plain_(plain), firstExtent_(mechanism.extent()) {
+  takeModel(mechanism);
   mjv_defaultOption(&options_);
   mjv_defaultScene(&scene_);
   mjr_defaultContext(&context_);
@@ -48,6 +56,44 @@ SceneRenderer::SceneRenderer(const Mechanism& mechanism, bool plain)
 SceneRenderer::~SceneRenderer() {
   mjr_freeContext(&context_);
   mjv_freeScene(&scene_);
+}
+
+void SceneRenderer::takeModel(const Mechanism& mechanism) {
+  model_.reset(mj_copyModel(nullptr, &mechanism.model()));
+  data_.reset(mj_makeData(model_.get()));
+  if (plain_) {
+    model_->vis.quality.offsamples = 0;
+    model_->vis.quality.shadowsize = std::min(model_->vis.quality.shadowsize, 2048);
+  }
+  if (model_->nlight == 0) {
+    std::fill_n(model_->vis.headlight.ambient, 3, 0.45F);
+    std::fill_n(model_->vis.headlight.diffuse, 3, 0.6F);
+  }
+}
+
+bool SceneRenderer::revise(const Mechanism& mechanism) {
+  // The floor's grid and the shadows' reach were sized for the first model.
+  const bool isNear = std::abs(std::log(mechanism.extent() / firstExtent_)) < std::log(1.5);
+  if (!isNear || !sharesGraphics(*model_, mechanism.model())) {
+    return false;
+  }
+  takeModel(mechanism);
+  return true;
+}
+
+std::optional<QPointF> SceneRenderer::pixelOf(Vector3 point, QSize size) const {
+  const mjvGLCamera eye = mjv_averageCamera(&scene_.camera[0], &scene_.camera[1]);
+  const auto vectorOf = [](const float* three) { return Vector3{three[0], three[1], three[2]}; };
+  const Vector3 forward = vectorOf(eye.forward);
+  const Vector3 up = vectorOf(eye.up);
+  const Vector3 ray = point - vectorOf(eye.pos);
+  if (ray.dot(forward) < eye.frustum_near) {
+    return std::nullopt;
+  }
+  const double shrinking = eye.orthographic != 0 ? 1.0 : eye.frustum_near / ray.dot(forward);
+  const double scale = shrinking * size.height() / (eye.frustum_top - eye.frustum_bottom);
+  return QPointF(size.width() / 2.0 + scale * ray.dot(forward.cross(up)),
+                 size.height() / 2.0 - scale * ray.dot(up));
 }
 
 void SceneRenderer::place(const Pose& pose) {
@@ -101,16 +147,27 @@ unsigned SceneRenderer::render(const SceneContent& content, mjvCamera& camera, Q
     if (content.solid.colour && isMovingShape(geom)) {
       tint(geom, *content.solid.colour);
     }
+    if (!content.bodyColours.empty() && isMovingShape(geom)) {
+      const auto own =
+          content.bodyColours.find(nameOrNumber(*model_, mjOBJ_BODY, model_->geom_bodyid[geom.objid]));
+      own != content.bodyColours.end() ? tint(geom, own->second) : void();
+    }
   }
   for (const Pose& ghost :
        std::span(content.ghosts).first(std::min<std::size_t>(content.ghosts.size(), mostGhosts))) {
     addGhost(ghost);
   }
-  for (const ScenePath& path : std::span(content.paths).first(std::min(content.paths.size(), mostPaths))) {
+  const std::span paths = std::span(content.paths).first(std::min(content.paths.size(), mostPaths));
+  for (const ScenePath& path : paths) {
     addPath(path);
   }
   mjr_setBuffer(mjFB_OFFSCREEN, &context_);
   mjr_render({0, 0, size.width(), size.height()}, &scene_, &context_);
+  // The first on top: a later one may have the colour of what hides it.
+  std::for_each(paths.rbegin(), paths.rend(), drawHiddenParts);
+  if (content.surface) {
+    content.surface->draw();
+  }
   return context_.offFBO;
 }
 

@@ -2,6 +2,7 @@
 
 #include <mujoco/mujoco.h>
 
+#include <QPointF>
 #include <QSize>
 
 #include "core/mechanism/mechanism.h"
@@ -19,18 +20,27 @@ class SceneRenderer {
   SceneRenderer(const SceneRenderer&) = delete;
   SceneRenderer& operator=(const SceneRenderer&) = delete;
 
+  /// Takes another version of its model, if what it has given to OpenGL suits that too, and says whether so.
+  bool revise(const Mechanism& mechanism);
+
   /// Draws into MuJoCo's offscreen buffer, and returns that framebuffer. `size` is in device pixels.
   unsigned render(const SceneContent& content, mjvCamera& camera, QSize size);
+
+  /// Where the last picture, of this size, has a point; nothing if that is behind the camera.
+  [[nodiscard]] std::optional<QPointF> pixelOf(Vector3 point, QSize size) const;
 
   /// MuJoCo's display flags.
   mjvOption& options() { return options_; }
   mjvScene& scene() { return scene_; }
 
  private:
+  void takeModel(const Mechanism& mechanism);
   void place(const Pose& pose);
   void addGhost(const Pose& pose);
   void addPath(const ScenePath& path);
 
+  bool plain_;
+  double firstExtent_;
   ModelHandle model_;
   DataHandle data_;
   mjvOption options_{};

@@ -53,9 +53,22 @@ void Viewport::setMechanism(std::shared_ptr<const Mechanism> mechanism) {
   }
 }
 
+void Viewport::reviseMechanism(std::shared_ptr<const Mechanism> mechanism) {
+  if (!mechanism_ || mechanism == mechanism_) {
+    return;
+  }
+  if (!renderer_ || !renderer_->revise(*mechanism)) {
+    releaseGraphics();
+  }
+  const bool staysInView = std::abs(std::log(mechanism->extent() / framedExtent_)) < std::log(1.5);
+  mechanism_ = std::move(mechanism);
+  staysInView ? redraw() : resetCamera();
+}
+
 void Viewport::setContent(SceneContent content) {
   if (overlayVisible_ || content.solid != content_.solid || content.ghosts != content_.ghosts ||
-      content.paths != content_.paths) {
+      content.paths != content_.paths || content.surface != content_.surface ||
+      content.labels != content_.labels || content.bodyColours != content_.bodyColours) {
     redraw();
   }
   content_ = std::move(content);
@@ -68,11 +81,17 @@ void Viewport::setOverlayVisible(bool visible) {
 
 void Viewport::resetCamera() {
   if (mechanism_) {
+    framedExtent_ = mechanism_->extent();
     mjv_defaultFreeCamera(&mechanism_->model(), camera_.get());
     // A model with no light was not staged for viewing, and its extent leaves its links no room to swing.
-    camera_->distance *= mechanism_->model().nlight == 0 ? 2.4 : 1.0;
+    camera_->distance *= distanceFactor_ * (mechanism_->model().nlight == 0 ? 2.4 : 1.0);
   }
   redraw();
+}
+
+void Viewport::setDistanceFactor(double factor) {
+  distanceFactor_ = factor;
+  resetCamera();
 }
 
 void Viewport::releaseGraphics() {
@@ -133,6 +152,28 @@ void Viewport::drawScene(QSize pixels) {
   gl.glClear(GL_COLOR_BUFFER_BIT);
   gl.glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
   picture_ = frame_->toImage();
+  drawLabels();
+}
+
+void Viewport::drawLabels() {
+  if (content_.labels.empty()) {
+    return;
+  }
+  QPainter painter(&picture_);
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.scale(devicePixelRatioF(), devicePixelRatioF());
+  painter.setFont(font());
+  const double height = fontMetrics().height();
+  for (const SceneLabel& label : content_.labels) {
+    if (const std::optional<QPointF> pixel = renderer_->pixelOf(label.position, size())) {
+      QRectF badge(0, 0, std::max(height, fontMetrics().horizontalAdvance(label.text) + height / 2), height);
+      badge.moveCenter(*pixel);
+      painter.setPen(Qt::white);
+      painter.setBrush(label.colour);
+      painter.drawRoundedRect(badge, height / 2, height / 2);
+      painter.drawText(badge, Qt::AlignCenter, label.text);
+    }
+  }
 }
 
 void Viewport::drawOverlay() {

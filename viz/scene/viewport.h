@@ -35,11 +35,16 @@ class Viewport : public QWidget {
   static bool isSupported();
 
   void setMechanism(std::shared_ptr<const Mechanism> mechanism);
+  /// Another version of the same one. The camera stays where it is, unless the size has changed much.
+  void reviseMechanism(std::shared_ptr<const Mechanism> mechanism);
+  [[nodiscard]] const std::shared_ptr<const Mechanism>& mechanism() const { return mechanism_; }
   void setContent(SceneContent content);
   [[nodiscard]] const SceneContent& content() const { return content_; }
 
   void setOverlayVisible(bool visible);
   void resetCamera();
+  /// Makes the camera start this many times as far away as the model would have it.
+  void setDistanceFactor(double factor);
 
   /// What it shows; null if there is nothing to show.
   const QImage& picture();
@@ -59,6 +64,7 @@ class Viewport : public QWidget {
   void redraw();
   void drawScene(QSize pixels);
   void drawOverlay();
+  void drawLabels();
   void releaseGraphics();
   bool overlayTakes(const QSinglePointEvent& event, float wheelSteps = 0);
 
@@ -71,6 +77,8 @@ class Viewport : public QWidget {
   QOpenGLContext context_;
   std::unique_ptr<QOpenGLFramebufferObject> frame_;
   QImage picture_;
+  double framedExtent_ = 1.0;  ///< The model's, when the camera was last reset.
+  double distanceFactor_ = 1.0;
   bool stale_ = true;
   bool software_ = false;
   bool overlayVisible_ = false;
