@@ -74,17 +74,19 @@ std::shared_ptr<const Series> toolCoordinate(const Trace& trace, std::size_t axi
   return series;
 }
 
-/// Puts the sensor's tolerance around the lane's last curve, which is its recording.
-void addTolerance(Lane& lane, double tolerance, std::string_view unit) {
-  const Curve& recorded = lane.curves.back();
+/// Puts the sensor's tolerance, if that is known, around a curve.
+void addTolerance(Lane& lane, const Curve& middle, double tolerance, std::string_view unit) {
   const auto movedBy = [&](double offset) {
-    auto values = std::make_shared<std::vector<double>>(*recorded.value);
+    auto values = std::make_shared<std::vector<double>>(*middle.value);
     std::for_each(values->begin(), values->end(), [&](double& value) { value += offset; });
     return values;
   };
   if (tolerance > 0) {
-    lane.areas.push_back({tr("Sensor's tolerance, ±%1").arg(toQt(formatQuantity(tolerance, unit, 3))), {},
-                          recorded.time, movedBy(-tolerance), movedBy(tolerance)});
+    lane.areas.push_back({tr("Sensor's tolerance, ±%1").arg(toQt(formatQuantity(tolerance, unit, 3))),
+                          {},
+                          middle.time,
+                          movedBy(-tolerance),
+                          movedBy(tolerance)});
   }
 }
 
@@ -117,7 +119,8 @@ Lane signalLane(const ExperimentPtr& experiment, std::size_t joint, const Channe
       const QString name = measured.synthetic ? tr("Synthetic recording") : tr("Recorded");
       const QString shift = measured.shift != 0 ? tr(", shifted by %1 s").arg(measured.shift) : QString();
       lane.curves.push_back(curveOf({experiment, &recorded}, name + shift, Curve::Style::Recorded));
-      addTolerance(lane, measured.tolerance[*quantity], unitOn(experiment, joint, channel));
+      addTolerance(lane, lane.curves.back(), measured.tolerance[*quantity],
+                   unitOn(experiment, joint, channel));
     }
     if (const Series& reference = setup.reference.series[*quantity]; !reference.empty()) {
       lane.curves.push_back(
@@ -174,6 +177,12 @@ Lane residualLane(const ExperimentPtr& experiment, std::size_t joint, const Chan
           residual(run.trace->time(), simulated->values, setup.measured.series[*quantity]));
       lane.curves.push_back(curveOf(difference, legendName(run), Curve::Style::Simulated, colourOf(run)));
     }
+  }
+  if (!lane.curves.empty()) {
+    const std::vector<double>& time = setup.measured.series[*quantity].time;
+    const auto zero = std::make_shared<const Series>(Series{{time.front(), time.back()}, {0, 0}});
+    addTolerance(lane, curveOf(zero, {}, Curve::Style::Recorded), setup.measured.tolerance[*quantity],
+                 unitOn(experiment, joint, channel));
   }
   return lane;
 }

@@ -37,6 +37,20 @@ void hideMissingChannels(std::initializer_list<QComboBox*> choosers, const Joint
   }
 }
 
+/// A load cell comes with its recording, if it has one.
+Lane namedLane(const ExperimentPtr& experiment, const std::string& name, const std::vector<ShownRun>& runs) {
+  const std::vector<JointSetup>& joints = experiment->resolved.joints;
+  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+    if (joints[joint].measured.atLoadCell && name == channelName(joints[joint].name, loadCellChannel)) {
+      Lane lane =
+          signalLane(experiment, joint, jointChannels.at(static_cast<std::size_t>(Quantity::Torque)), runs);
+      lane.label = otherLane(name, runs).label;
+      return lane;
+    }
+  }
+  return otherLane(name, runs);
+}
+
 }  // namespace
 
 PlotPanel::PlotPanel(Workspace& workspace, QWidget* parent)
@@ -132,12 +146,18 @@ void PlotPanel::scheduleRefresh() {
   }
 }
 
-/// After the joint's own: the tool's, the solver's, and those of joints that are not driven.
+/// After the joint's own: the load cells, a torque whose place a load cell has taken, the tool's, the
+/// solver's, and those of joints that are not driven.
 void PlotPanel::offerOtherChannels(const std::vector<ShownRun>& runs) {
   const std::vector<JointSetup>& joints = workspace_.document.experiment()->resolved.joints;
   for (std::size_t i = 1; !runs.empty() && i < runs.back().trace->channels.size(); ++i) {
     const std::string& name = runs.back().trace->channels[i].name;
-    const auto isOwner = [&](const JointSetup& joint) { return name.starts_with(joint.name + '.'); };
+    const auto isOwner = [&](const JointSetup& joint) {
+      const bool needsItsOwnEntry =
+          name == channelName(joint.name, loadCellChannel) ||
+          (joint.measured.atLoadCell && name == channelName(joint.name, nameOf(Quantity::Torque)));
+      return name.starts_with(joint.name + '.') && !needsItsOwnEntry;
+    };
     for (QComboBox* chooser : {upper_, lower_}) {
       if (std::none_of(joints.begin(), joints.end(), isOwner) && chooser->findText(toQt(name)) < 0) {
         chooser->addItem(toQt(name));
@@ -153,9 +173,11 @@ Lane PlotPanel::laneOf(const QComboBox* chooser, const std::vector<ShownRun>& ru
   const auto index = static_cast<std::size_t>(chooser->currentIndex());
   const bool ofJoint = index < jointChannels.size();
   const std::string name =
-      ofJoint ? channelName(experiment->resolved.joints[joint].name, shownFor(experiment->resolved.joints[joint], jointChannels.at(index)))
+      ofJoint ? channelName(experiment->resolved.joints[joint].name,
+                            shownFor(experiment->resolved.joints[joint], jointChannels.at(index)))
               : chooser->currentText().toStdString();
-  Lane lane = ofJoint ? signalLane(experiment, joint, jointChannels.at(index), runs) : otherLane(name, runs);
+  Lane lane = ofJoint ? signalLane(experiment, joint, jointChannels.at(index), runs)
+                      : namedLane(experiment, name, runs);
   for (const Area& area : predictionAreas(workspace_.bands, name)) {
     lane.areas.push_back(area);
   }

@@ -61,10 +61,13 @@ RecordingDialog::RecordingDialog(Document& document, std::string name,
       align_(addAlignButton("align", [this](Quantity quantity) {
         const Trace& trace = *runs_.front().trace;
         const Channel* channel =
-            trace.find(channelName(experiment_->resolved.joints[joint_].name, nameOf(quantity)));
+            trace.find(channelName(experiment_->resolved.joints[joint_].name,
+                                   previewed_->resolved.joints[joint_].measured.predictedBy(quantity)));
         return channel != nullptr ? Series{trace.time(), channel->values} : Series();
       })) {
   resize(800, 660);
+  form_->offerLoadCell(
+      experiment_->resolved.mechanism->loadCellOf(experiment_->resolved.joints[joint_].name).has_value());
   origin_->setObjectName("mappingOrigin");
   warnings_->setObjectName("recordingWarnings");
   warnings_->setForegroundRole(cautionRole);
@@ -100,6 +103,9 @@ RecordingUse RecordingDialog::initialUse(std::string name) {
   origin_->setText(remembered ? tr("As you chose for the last file from this logger.")
                               : tr("Guessed from the names and units. Check them against the plot."));
   RecordingUse use = remembered ? *remembered : guessUse(recording_->recording, bundle, joint_);
+  if (const std::optional<ChannelChoice>& torque = use.channels[Quantity::Torque]; torque && !remembered) {
+    use.atLoadCell = namesALoadCell(toQt(torque->channel));
+  }
   use.file = std::move(name);
   return use;
 }

@@ -6,6 +6,7 @@
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
+#include <QRegularExpression>
 #include <QSpinBox>
 
 #include "storage/recording/parts.h"
@@ -16,7 +17,15 @@
 namespace twinbench {
 namespace {
 
-enum Column { LabelColumn, ChannelColumn, UnitColumn, ScaleColumn, OffsetColumn, LastColumn };
+enum Column {
+  LabelColumn,
+  ChannelColumn,
+  UnitColumn,
+  ScaleColumn,
+  OffsetColumn,
+  ToleranceColumn,
+  LastColumn
+};
 
 /// `fallback` if the field is empty. Throws InputError.
 double numberIn(const QLineEdit* field, std::string_view siUnit, double fallback,
@@ -40,6 +49,10 @@ void addHeadings(QGridLayout* grid, const QStringList& headings) {
 }
 
 }  // namespace
+
+bool namesALoadCell(const QString& channel) {
+  return channel.contains(QRegularExpression("load.?cell", QRegularExpression::CaseInsensitiveOption));
+}
 
 RecordingForm::RecordingForm(std::shared_ptr<const LoadedRecording> recording, Motion motion,
                              const RecordingUse& use, QWidget* parent)
@@ -76,16 +89,24 @@ void RecordingForm::addTime(QGridLayout* grid, const RecordingUse& use) {
   setShift(use.clock.shift);
   rate_ = addField("time.rate", tr("Rate"), "Hz");
   showNumber(rate_, use.clock.rate.value_or(0), 0);
-  grid->addWidget(rate_, grid->rowCount() - 1, LastColumn);
+  grid->addWidget(rate_, grid->rowCount() - 1, ToleranceColumn);
 }
 
 void RecordingForm::addQuantities(QGridLayout* grid, const RecordingUse& use) {
-  addHeadings(grid, {{}, {}, {}, tr("Offset")});
+  addHeadings(grid, {{}, {}, {}, tr("Offset"), tr("Tolerance")});
   for (const Quantity quantity : quantities) {
     Row& row = rows_[quantity];
-    row = addRow(grid, toQt(nameOf(quantity)), axisLabel(nameOf(quantity), ""), tr("Not recorded"));
+    const bool isForce = quantity == Quantity::Torque && motion_ == Motion::Linear;
+    const QString label = isForce ? tr("Force") : axisLabel(nameOf(quantity), "");
+    row = addRow(grid, toQt(nameOf(quantity)), label, tr("Not recorded"));
     row.offset->setPlaceholderText(toQt(formatQuantity(0, unitOf(quantity).on(motion_))));
     showChoice(row, use.channels[quantity]);
+    QLineEdit* tolerance = tolerances_[quantity] =
+        addField(toQt(nameOf(quantity)) + ".tolerance", tr("%1 tolerance").arg(label), tr("unknown"));
+    tolerance->setToolTip(
+        tr("The most by which the sensor errs. It is drawn as a band around the recording."));
+    showNumber(tolerance, use.tolerance[quantity], 0);
+    grid->addWidget(tolerance, grid->rowCount() - 1, ToleranceColumn);
     if (quantity == Quantity::Position) {
       const ChannelChoice position = use.channels[quantity].value_or(ChannelChoice());
       turn_ = position.turn;
@@ -96,6 +117,24 @@ void RecordingForm::addQuantities(QGridLayout* grid, const RecordingUse& use) {
       grid->addWidget(unwrap_, grid->rowCount() - 1, LastColumn);
       unwrap_->setVisible(motion_ == Motion::Rotary || position.unwrap);
     }
+  }
+  loadCell_ = new QCheckBox(tr("&Load cell"), this);
+  loadCell_->setObjectName("loadCell");
+  loadCell_->setToolTip(tr("It is what the joint's load cell reads, and not what the motor gives."));
+  loadCell_->setChecked(use.atLoadCell);
+  connect(loadCell_, &QCheckBox::toggled, this, &RecordingForm::changed);
+  grid->addWidget(loadCell_, grid->rowCount() - 1, LastColumn);
+  loadCell_->hide();
+}
+
+void RecordingForm::offerLoadCell(bool exists) {
+  const QSignalBlocker quiet(loadCell_);
+  loadCell_->setVisible(exists);
+  loadCell_->setChecked(exists && loadCell_->isChecked());
+  if (const QComboBox* torque = rows_[Quantity::Torque].channel; exists) {
+    connect(torque, &QComboBox::currentTextChanged, this, [this](const QString& name) {
+      loadCell_->setChecked(loadCell_->isChecked() || namesALoadCell(name));
+    });
   }
 }
 
@@ -182,6 +221,10 @@ void RecordingForm::showChoice(const Row& row, const std::optional<ChannelChoice
 void RecordingForm::enableFields() {
   rate_->setEnabled(time_.channel->currentIndex() == 0);
   unwrap_->setEnabled(rows_[Quantity::Position].channel->currentIndex() > 0);
+  loadCell_->setEnabled(rows_[Quantity::Torque].channel->currentIndex() > 0);
+  for (const Quantity quantity : quantities) {
+    tolerances_[quantity]->setEnabled(rows_[quantity].channel->currentIndex() > 0);
+  }
 }
 
 void RecordingForm::setShift(double seconds) {
@@ -233,6 +276,8 @@ RecordingUse RecordingForm::chosenUse() const {
       choice->offset = numberIn(rows_[quantity].offset, unitOf(quantity).on(motion_), 0);
       choice->unwrap = quantity == Quantity::Position && unwrap_->isChecked();
       choice->turn = choice->unwrap ? turn_ : 0.0;
+      use.tolerance[quantity] = numberIn(tolerances_[quantity], unitOf(quantity).on(motion_), 0, atLeast(0));
+      use.atLoadCell = quantity == Quantity::Torque && loadCell_->isChecked();
     }
   }
   if (use.channels.values == decltype(use.channels.values){}) {

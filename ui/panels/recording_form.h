@@ -26,6 +26,8 @@ class RecordingForm : public QWidget {
   void setShift(double seconds);
   /// Offers a choice of run if there are several.
   void setRunCount(int count);
+  /// Lets the torque be that of the joint's load cell, if it has one.
+  void offerLoadCell(bool exists);
 
  signals:
   void changed();
@@ -57,10 +59,15 @@ class RecordingForm : public QWidget {
   PerQuantity<Row> rows_;
   QLineEdit* rate_ = nullptr;
   QCheckBox* unwrap_ = nullptr;
+  QCheckBox* loadCell_ = nullptr;
+  PerQuantity<QLineEdit*> tolerances_;
   QLineEdit* from_ = nullptr;
   QLineEdit* to_ = nullptr;
   QSpinBox* run_ = nullptr;
   QCheckBox* synthetic_ = nullptr;
 };
+
+/// Whether a channel's name suggests that it is a load cell's.
+bool namesALoadCell(const QString& channel);
 
 }  // namespace twinbench

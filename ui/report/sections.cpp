@@ -252,7 +252,8 @@ std::string evidenceFor(const JointSetup& joint, Motion motion) {
     if (const std::vector<double> values = joint.measured.series[quantity].withoutMissing().value;
         !values.empty()) {
       const auto [low, high] = std::minmax_element(values.begin(), values.end());
-      ranges.push_back(std::string(nameOf(quantity)) + " from " + formatQuantity(*low, "", 3) + " to " +
+      ranges.push_back(axisLabel(joint.measured.predictedBy(quantity), "").toLower().toStdString() +
+                       " from " + formatQuantity(*low, "", 3) + " to " +
                        formatQuantity(*high, unitOf(quantity).on(motion), 3));
     }
   }

@@ -36,7 +36,9 @@ void StudyActions::fill(QMenu* menu) {
                                    {StudyKind::Tuning, tr("&Tune Gains…")},
                                    {StudyKind::Sizing, tr("Size &Actuators…")},
                                    {StudyKind::Convergence, tr("&Numerical Check")},
-                                   {StudyKind::Sweep, tr("S&weep…")}}) {
+                                   {StudyKind::Sweep, tr("S&weep…")},
+                                   {StudyKind::Demand, tr("Inverse &Dynamics")},
+                                   {StudyKind::Verification, tr("&Verify against Recordings")}}) {
     add(studyKindNames.at(static_cast<std::size_t>(kind)), text,
         [this, kind = kind] { return new StudyDialog(workspace_, kind, window_); });
   }
