@@ -7,5 +7,6 @@ twinbench_library(panels QT
           segment_table.cpp slider_scale.cpp span_bar.cpp table_view.cpp task_dialog.cpp timeline_bar.cpp
           tolerance_dialog.cpp tool_paths.cpp tracker_dialog.cpp trajectory_panel.cpp typed_values.cpp
           chart_view.cpp sizing_form.cpp study_dialog.cpp study_form.cpp study_view.cpp tuning_form.cpp variation_form.cpp
+          design_form.cpp designer_dialog.cpp platform_scene.cpp platform_view.cpp pose_panel.cpp value_slider.cpp
           viewport_panel.cpp
   PUBLIC twinbench::document twinbench::plot twinbench::scene)

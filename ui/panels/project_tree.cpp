@@ -5,6 +5,7 @@
 
 #include "app/workflow/measurements.h"
 #include "app/workflow/stored_studies.h"
+#include "storage/experiment/design_file.h"
 #include "storage/file/files.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
@@ -41,7 +42,9 @@ QString textOf(const ProjectItem& item, const std::vector<ProjectItem>& all) {
     return (namesakes > 1 && !folder.isEmpty() ? folder + '/' : QString()) +
            recordingName(item.name, item.synthetic);
   }
-  const bool versioned = item.role == FileRole::Parameters && item.version > 1;
+  const bool versioned =
+      (item.role == FileRole::Parameters || (item.role == FileRole::Model && namesADesign(item.name))) &&
+      item.version > 1;
   return versioned ? QString("%1, v%2").arg(toQt(item.name), QString::number(item.version)) : toQt(item.name);
 }
 
@@ -98,6 +101,9 @@ ProjectTree::ProjectTree(Workspace& workspace, QWidget* parent) : QTreeWidget(pa
   connect(this, &QTreeWidget::itemActivated, this, [this](QTreeWidgetItem* item) {
     if (item->parent() == sections_[FileRole::Recording]) {
       emit recordingActivated(item->data(0, nameRole).toString(), item->data(0, hashRole).toString());
+    } else if (const QString name = item->data(0, nameRole).toString();
+               item->parent() == sections_[FileRole::Model] && namesADesign(name.toStdString())) {
+      emit designActivated(name, item->data(0, hashRole).toString());
     } else if (item->parent() == measurements_) {
       emit measurementActivated(item->data(0, measurementRole).toLongLong());
     } else if (const QVariant study = item->data(0, studyRole); study.isValid()) {

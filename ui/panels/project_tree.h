@@ -19,6 +19,7 @@ class ProjectTree : public QTreeWidget {
 
  signals:
   /// The user wants to choose this stored recording's channels.
+  void designActivated(const QString& name, const QString& sha256);
   void recordingActivated(const QString& name, const QString& sha256);
   /// The user wants to see where this measurement came from.
   void measurementActivated(qlonglong id);

@@ -8,11 +8,15 @@
 
 #include "app/workflow/examples.h"
 #include "app/workflow/loading.h"
+#include "app/workflow/platforms.h"
 #include "app/workflow/project_items.h"
 #include "app/workflow/robot_defaults.h"
+#include "storage/experiment/design_file.h"
+#include "storage/file/files.h"
 #include "storage/recording/recording_file.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
+#include "ui/panels/designer_dialog.h"
 #include "ui/panels/fields.h"
 #include "ui/panels/plot_lanes.h"
 #include "ui/panels/recording_dialog.h"
@@ -32,6 +36,14 @@ QString ownProjectPath(const QString& name) {
   const QDir folder(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation));
   folder.mkpath(".");
   return folder.filePath(name + ".twinbench");
+}
+
+bool holdsDesign(const QString& path) {
+  try {
+    return isDesignFile(path.toStdString());
+  } catch (const Error&) {
+    return false;  // Opening it as an experiment reports the same fault.
+  }
 }
 
 QString menuText(QString text) {
@@ -56,10 +68,19 @@ void FileActions::fill(QMenu* menu) {
   fillExamples(menu->addMenu(tr("E&xamples")));
   menu->addSeparator();
   fillTemplates(menu->addMenu(tr("Ne&w Experiment")));
+  menu->addAction(tr("New &Stewart Platform…"), this,
+                  [this] { openDesigner(unusedDesignName(workspace_.document, "platform"), typicalDesign); })
+      ->setObjectName("newPlatform");
   menu->addAction(tr("Open &Experiment or Parameter Set…"), Qt::CTRL | Qt::Key_E, this, [this] {
     chooseAndOpen(tr("Open an experiment"), tr("Experiments and parameter sets (*.toml);;All files (*)"),
                   &FileActions::openExperiment);
   });
+  menu->addAction(tr("Open Platform &Design…"), this,
+                  [this] {
+                    chooseAndOpen(tr("Open a platform's design"), tr("Designs (*.toml);;All files (*)"),
+                                  &FileActions::openDesign);
+                  })
+      ->setObjectName("openDesign");
   menu->addAction(tr("Open &Recording…"), Qt::CTRL | Qt::Key_I, this, [this] {
     chooseAndOpen(tr("Open a recording"), recordingFilter(), &FileActions::openRecording);
   });
@@ -173,7 +194,33 @@ QString FileActions::targetProject() const {
 }
 
 void FileActions::openExperiment(const QString& path) {
-  workspace_.document.importExperiment(path, targetProject());
+  holdsDesign(path) ? openDesign(path) : workspace_.document.importExperiment(path, targetProject());
+}
+
+void FileActions::openDesign(const QString& path) {
+  const std::string file = path.toStdString();
+  openDesigner(stemOf(file) + ".toml", [&] { return loadDesign(file); });
+}
+
+void FileActions::openStoredDesign(const QString& name, const QString& sha256) {
+  const std::string file = name.toStdString();
+  openDesigner(file, [&] {
+    return readDesign(workspace_.document.project()->file(sha256.toStdString()).bytes(), file);
+  });
+}
+
+void FileActions::openExperimentsDesign() {
+  const ExperimentBundle& bundle = workspace_.document.experiment()->bundle;
+  openDesigner(bundle.spec.model, [&] { return designOf(bundle).value(); });
+}
+
+void FileActions::openDesigner(const std::string& name, const std::function<PlatformDesign()>& read) {
+  workspace_.notices.withdraw();
+  try {
+    openDialog(new DesignerDialog(workspace_, read(), name, targetProject(), window_));
+  } catch (const Error& error) {
+    workspace_.notices.fail(error.what());
+  }
 }
 
 void FileActions::openRobot(const QString& path) {

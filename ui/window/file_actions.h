@@ -10,6 +10,7 @@ namespace twinbench {
 class Blob;
 class Workspace;
 struct Example;
+struct PlatformDesign;
 
 /// The File menu: projects, examples, experiments, robots, recordings and trackers' tables.
 class FileActions : public QObject {
@@ -20,11 +21,15 @@ class FileActions : public QObject {
 
   void fill(QMenu* menu);
 
-  /// Opens a project, an experiment (.toml), a robot or a recording, as the name suggests.
+  /// Opens a project, an experiment or a platform's design (.toml), a robot or a recording, as the name
+  /// suggests.
   void open(const QString& path);
   /// Opens the last project, or else an example.
   void openLastOrExample();
   void openStoredRecording(const QString& name, const QString& sha256);
+  /// These open the platform designer: on a design of the project, and on the open experiment's.
+  void openStoredDesign(const QString& name, const QString& sha256);
+  void openExperimentsDesign();
 
  signals:
   /// From a template, so that its motion is the next thing to edit.
@@ -37,8 +42,11 @@ class FileActions : public QObject {
   void openProject(const QString& path);
   void openExperiment(const QString& path);
   void openRecording(const QString& path);
+  void openDesign(const QString& path);
   void openRobot(const QString& path);
   void openTrackerData();
+  /// `name` is the design's in the project. An error of `read` becomes a notice.
+  void openDesigner(const std::string& name, const std::function<PlatformDesign()>& read);
   [[nodiscard]] QString targetProject() const;
   void openExample(const Example& example);
   void chooseChannels(const QString& name, const std::function<Blob()>& read);

@@ -84,6 +84,8 @@ MainWindow::MainWindow(Workspace& workspace)
   auto* robots = new RobotActions(workspace, this);
   robots->fill(menuBar()->addMenu(tr("&Robot")));
   connect(tree, &ProjectTree::measurementActivated, robots, &RobotActions::showProvenance);
+  connect(robots, &RobotActions::designerWanted, files_, &FileActions::openExperimentsDesign);
+  connect(tree, &ProjectTree::designActivated, files_, &FileActions::openStoredDesign);
   auto* studies = new StudyActions(workspace, this);
   studies->fill(menuBar()->addMenu(tr("&Study")));
   connect(tree, &ProjectTree::studyActivated, studies, &StudyActions::openStored);

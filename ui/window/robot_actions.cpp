@@ -3,6 +3,7 @@
 #include <QMenu>
 
 #include "app/workflow/provenance.h"
+#include "storage/experiment/design_file.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/panels/fields.h"
@@ -41,6 +42,13 @@ void RobotActions::fill(QMenu* menu) {
       runner->run();
     });
     return dialog;
+  });
+  QAction* designer =
+      menu->addAction(tr("Platform &Designer…"), Qt::CTRL | Qt::Key_D, this, &RobotActions::designerWanted);
+  designer->setObjectName("platformDesigner");
+  designer->setEnabled(false);
+  connect(document, &Document::experimentOpened, designer, [designer, document] {
+    designer->setEnabled(document->experiment() && namesADesign(document->experiment()->bundle.spec.model));
   });
 }
 

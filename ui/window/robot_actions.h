@@ -18,6 +18,9 @@ class RobotActions : public QObject {
   void fill(QMenu* menu);
   void showProvenance(qlonglong measurement);
 
+ signals:
+  void designerWanted();
+
  private:
   Workspace& workspace_;
   QWidget* window_;
