@@ -10,8 +10,11 @@ namespace twinbench {
 
 std::shared_ptr<const LoadedRecording> LoadedRecording::read(const Blob& file, const std::string& name,
                                                              const ReadProgress& progress) {
-  return std::make_shared<const LoadedRecording>(
-      LoadedRecording{file, locateErrors(name, [&] { return readRecording(file.bytes(), progress); })});
+  const auto parse = [&] {
+    return file.isInMemory() ? readRecording(file.bytes(), progress)
+                             : consumeRecording(file.copy(), progress);
+  };
+  return std::make_shared<const LoadedRecording>(LoadedRecording{file, locateErrors(name, parse)});
 }
 
 std::size_t ExperimentBundle::jointIndex(std::string_view name) const {

@@ -5,9 +5,12 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "storage/file/large_memory.h"
+#include "storage/file/spill_file.h"
 
 namespace twinbench {
 namespace {
@@ -27,8 +30,62 @@ std::string sha256(std::string_view bytes) {
   return hex;
 }
 
-Blob::Blob(std::string bytes)
-    : bytes_(std::make_shared<const std::string>(std::move(bytes))), hash_(sha256(*bytes_)) {}
+struct Blob::Content {
+  std::size_t size = 0;
+  std::unique_ptr<SpillFile> spilled;
+  std::mutex mutex;  ///< Guards `inMemory`, which is set once.
+  std::shared_ptr<const std::string> inMemory;
+};
+
+Blob::Blob(std::string bytes) : content_(std::make_shared<Content>()), hash_(sha256(bytes)) {
+  // A parameter lives to the end of the caller's statement, which may read the whole recording.
+  auto held = std::make_shared<const std::string>(std::move(bytes));
+  content_->size = held->size();
+  content_->spilled = held->size() >= smallestSpilled ? SpillFile::of(*held) : nullptr;
+  content_->inMemory = content_->spilled ? nullptr : std::move(held);
+}
+
+const std::shared_ptr<const std::string>& Blob::shared() const {
+  const std::lock_guard lock(content_->mutex);
+  if (!content_->inMemory) {
+    content_->inMemory = std::make_shared<const std::string>(copy());
+  }
+  return content_->inMemory;
+}
+
+std::size_t Blob::size() const {
+  return content_->size;
+}
+
+bool Blob::isInMemory() const {
+  const std::lock_guard lock(content_->mutex);
+  return content_->inMemory != nullptr;
+}
+
+std::string Blob::copy() const {
+  if (!content_->spilled) {
+    return *content_->inMemory;
+  }
+  std::string bytes;
+  bytes.reserve(size());
+  expectToFill(bytes.data(), size());
+  forEachPiece([&](std::string_view piece) { bytes += piece; });
+  return bytes;
+}
+
+void Blob::forEachPiece(const std::function<void(std::string_view)>& take) const {
+  if (!content_->spilled) {
+    take(*content_->inMemory);
+    return;
+  }
+  constexpr std::size_t longestPiece = 1 << 18;
+  std::string piece;
+  for (std::size_t offset = 0; offset < size(); offset += piece.size()) {
+    piece.resize(std::min(longestPiece, size() - offset));
+    content_->spilled->read(offset, piece);
+    take(piece);
+  }
+}
 
 std::string_view nameOf(FileRole role) {
   return roleNames.at(static_cast<std::size_t>(role));

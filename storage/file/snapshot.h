@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -10,17 +11,30 @@ namespace twinbench {
 /// In lower-case hexadecimal.
 std::string sha256(std::string_view bytes);
 
-/// Bytes that never change, with their SHA-256. Copies share them.
+/// Bytes that never change, with their SHA-256. Copies share them. Large ones wait in a SpillFile if there is
+/// a disk for one, and whatever reads those back may throw WorkError.
 class Blob {
  public:
+  static constexpr std::size_t smallestSpilled = 32'000'000;
+
   explicit Blob(std::string bytes = {});
 
-  [[nodiscard]] const std::string& bytes() const { return *bytes_; }
-  [[nodiscard]] const std::shared_ptr<const std::string>& shared() const { return bytes_; }
+  /// These two bring the bytes into memory for good.
+  [[nodiscard]] const std::string& bytes() const { return *shared(); }
+  [[nodiscard]] const std::shared_ptr<const std::string>& shared() const;
+
+  /// These two leave them where they are.
+  [[nodiscard]] std::string copy() const;
+  void forEachPiece(const std::function<void(std::string_view)>& take) const;
+
+  [[nodiscard]] bool isInMemory() const;
+  [[nodiscard]] std::size_t size() const;
   [[nodiscard]] const std::string& hash() const { return hash_; }
 
  private:
-  std::shared_ptr<const std::string> bytes_;
+  struct Content;
+
+  std::shared_ptr<Content> content_;
   std::string hash_;
 };
 

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "core/base/error.h"
+#include "storage/file/snapshot.h"
 
 namespace twinbench {
 namespace {
@@ -14,20 +15,52 @@ namespace {
 constexpr std::size_t planes = sizeof(double);
 constexpr unsigned long long largestFrame = 1'000'000'000;
 
+using Context = std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>;
+
+Context newContext() {
+  Context context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  return context;
+}
+
+std::size_t checked(std::size_t result) {
+  if (ZSTD_isError(result) != 0) {
+    throw WorkError(std::string("cannot compress: ") + ZSTD_getErrorName(result));
+  }
+  return result;
+}
+
 }  // namespace
 
 std::string compress(std::string_view bytes) {
-  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
   std::string frame(ZSTD_compressBound(bytes.size()), '\0');
-  const std::size_t size =
-      ZSTD_compress2(context.get(), frame.data(), frame.size(), bytes.data(), bytes.size());
-  if (ZSTD_isError(size) != 0) {
-    throw WorkError(std::string("cannot compress: ") + ZSTD_getErrorName(size));
-  }
-  frame.resize(size);
+  frame.resize(
+      checked(ZSTD_compress2(newContext().get(), frame.data(), frame.size(), bytes.data(), bytes.size())));
   frame.shrink_to_fit();
+  return frame;
+}
+
+std::string compressBlob(const Blob& blob) {
+  if (blob.isInMemory()) {
+    return compress(blob.bytes());
+  }
+  const Context context = newContext();
+  checked(ZSTD_CCtx_setPledgedSrcSize(context.get(), blob.size()));  // `decompress` needs it in the frame.
+  std::string frame;
+  frame.reserve(ZSTD_compressBound(blob.size()));  // Only the pages that are filled take memory.
+  std::string buffer(ZSTD_CStreamOutSize(), '\0');
+  const auto feed = [&](std::string_view piece, ZSTD_EndDirective directive) {
+    ZSTD_inBuffer input{piece.data(), piece.size(), 0};
+    for (bool more = true; more;) {
+      ZSTD_outBuffer output{buffer.data(), buffer.size(), 0};
+      const std::size_t unflushed = checked(ZSTD_compressStream2(context.get(), &output, &input, directive));
+      frame.append(buffer, 0, output.pos);
+      more = directive == ZSTD_e_end ? unflushed > 0 : input.pos < input.size;
+    }
+  };
+  blob.forEachPiece([&](std::string_view piece) { feed(piece, ZSTD_e_continue); });
+  feed({}, ZSTD_e_end);
   return frame;
 }
 

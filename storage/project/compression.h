@@ -9,7 +9,11 @@
 
 namespace twinbench {
 
+class Blob;
+
 std::string compress(std::string_view bytes);
+/// The same, without bringing a large blob into memory.
+std::string compressBlob(const Blob& blob);
 std::string decompress(std::string_view frame);
 
 /// Loses nothing. The little-endian doubles are split into eight planes, first bytes first, so that the

@@ -51,8 +51,8 @@ Project::~Project() = default;
 void Project::insertFile(const InputFile& file) {
   const Blob& blob = file.blob;
   if (!database_->query("SELECT 1 FROM blob WHERE sha256 = ?", blob.hash()).executeStep()) {
-    database_->execute("INSERT INTO blob VALUES (?, ?, ?)", blob.hash(), blob.bytes().size(),
-                       Bytes{compress(blob.bytes())});
+    database_->execute("INSERT INTO blob VALUES (?, ?, ?)", blob.hash(), blob.size(),
+                       Bytes{compressBlob(blob)});
   }
   const bool listed =
       database_

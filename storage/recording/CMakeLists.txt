@@ -6,7 +6,7 @@ twinbench_library(recording
           csv_cells.cpp csv_layout.cpp csv_reader.cpp csv_rows.cpp csv_writer.cpp export_names.cpp logger_habits.cpp
           json_reader.cpp json_table.cpp twincat_reader.cpp
           commanded_path.cpp tracker_columns.cpp tracker_table.cpp
-          excel/sheet_text.cpp excel/workbook.cpp excel/xml_stream.cpp
+          excel/header_grid.cpp excel/merged_header.cpp excel/sheet_text.cpp excel/workbook.cpp excel/xml_stream.cpp
           matlab/hdf5_repair.cpp matlab/mat_arrays.cpp matlab/mat_extraction.cpp matlab/mat_reader.cpp
           matlab/mat_writer.cpp
           ros/bag_reader.cpp ros/bag_topics.cpp ros/cdr_decoder.cpp ros/idl_parser.cpp ros/mcap_file.cpp

@@ -7,12 +7,14 @@
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
 #include "app/workflow/loading.h"
 #include "storage/file/files.h"
 #include "storage/file/temporary_folder.h"
+#include "storage/project/project.h"
 #include "storage/recording/summary.h"
 
 namespace twinbench::bench {
@@ -21,12 +23,20 @@ namespace {
 constexpr int rounds = 3;
 constexpr int columns = 8;
 
+enum class Use {
+  Inspected,
+  Kept,        ///< With its bytes and their hash, as an experiment needs.
+  KeptNoDisk,  ///< The same, with no temporary folder for the bytes.
+  Stored,      ///< Kept, and then saved in a new project.
+  Reopened,    ///< From a project that holds it.
+};
+
 struct Table {
   const char* name;
   int rows;
   int decimals;
   bool european;  ///< Semicolons, decimal commas and Windows line ends.
-  bool kept;      ///< With its bytes and their hash, as an experiment needs; otherwise as `inspect` reads it.
+  Use use;
 };
 
 void writeTable(const std::string& path, const Table& table) {
@@ -85,6 +95,54 @@ Cost costOf(const Work& work) {
           statusBytes("VmHWM:") - before};
 }
 
+/// Sets TMPDIR for as long as it lives.
+class TemporaryFolderSetting {
+ public:
+  explicit TemporaryFolderSetting(const std::string& folder) {
+    const char* named = std::getenv("TMPDIR");
+    before_ = named != nullptr ? named : "";
+    setenv("TMPDIR", folder.c_str(), 1);
+  }
+  ~TemporaryFolderSetting() { setenv("TMPDIR", before_.c_str(), 1); }
+  TemporaryFolderSetting(const TemporaryFolderSetting&) = delete;
+  TemporaryFolderSetting& operator=(const TemporaryFolderSetting&) = delete;
+
+ private:
+  std::string before_;
+};
+
+void store(const Blob& file, const std::string& project) {
+  Project(project, Project::Open::OrCreate)
+      .saveFile({FileRole::Recording, "table.csv", "table.csv", true, file});
+}
+
+Cost costOfUse(Use use, const std::string& path) {
+  const TemporaryFolder folder;
+  const std::string project = folder.path("table.twinbench");
+  if (use == Use::Inspected) {
+    return costOf([&] { summarise(loadSamples(path), {}); });
+  }
+  if (use == Use::Reopened) {
+    store(Blob(readFile(path, std::string::npos)), project);
+    return costOf([&] {
+      const Project opened(project, Project::Open::Existing);
+      const Blob file = opened.file(opened.items(FileRole::Recording).at(0).sha256);
+      summarise(LoadedRecording::read(file, path)->recording, {});
+    });
+  }
+  std::optional<TemporaryFolderSetting> setting;
+  if (use == Use::KeptNoDisk) {
+    setting.emplace(folder.path("none"));
+  }
+  return costOf([&] {
+    const auto loaded = loadRecording(path);
+    summarise(loaded->recording, {});
+    if (use == Use::Stored) {
+      store(loaded->file, project);
+    }
+  });
+}
+
 void measure(const Table& table) {
   const TemporaryFolder folder;
   const std::string path = folder.path("table.csv");
@@ -92,11 +150,7 @@ void measure(const Table& table) {
   std::vector<std::pair<Cost, double>> costs;
   for (int round = 0; round < rounds; ++round) {
     const double bare = costOf([&] { readBare(path); }).seconds;
-    costs.emplace_back(costOf([&] {
-                         table.kept ? summarise(loadRecording(path)->recording, {})
-                                    : summarise(loadSamples(path), {});
-                       }),
-                       bare);
+    costs.emplace_back(costOfUse(table.use, path), bare);
   }
   std::sort(costs.begin(), costs.end(),
             [](const auto& a, const auto& b) { return a.first.seconds < b.first.seconds; });
@@ -113,11 +167,14 @@ void measureLoading() {
   fmt::print(
       "\n| Loading | Rows | MB | Seconds | MB/s | Speed of bare | Memory of the numbers "
       "|\n|---|---|---|---|---|---|---|\n");
-  for (const Table& table : {Table{"kept, 6 decimals", 500'000, 6, false, true},
-                             {"kept, 6 decimals", 5'000'000, 6, false, true},
-                             {"kept, decimal commas", 5'000'000, 6, true, true},
-                             {"kept, 16 decimals", 5'000'000, 16, false, true},
-                             {"inspected, 16 decimals", 5'000'000, 16, false, false}}) {
+  for (const Table& table : {Table{"kept, 6 decimals", 500'000, 6, false, Use::Kept},
+                             {"kept, 6 decimals", 5'000'000, 6, false, Use::Kept},
+                             {"kept, decimal commas", 5'000'000, 6, true, Use::Kept},
+                             {"kept, 16 decimals", 5'000'000, 16, false, Use::Kept},
+                             {"inspected, 16 decimals", 5'000'000, 16, false, Use::Inspected},
+                             {"kept with no disk, 16 decimals", 5'000'000, 16, false, Use::KeptNoDisk},
+                             {"kept and stored, 16 decimals", 5'000'000, 16, false, Use::Stored},
+                             {"reopened, 16 decimals", 5'000'000, 16, false, Use::Reopened}}) {
     measure(table);
   }
 }

@@ -17,6 +17,7 @@ namespace {
 
 constexpr std::size_t longestCell = 1000;
 constexpr std::size_t mostRows = 1 << 24;
+constexpr std::size_t mostMerges = 10'000'000;
 
 /// Past any count, if the text is none.
 std::size_t countIn(std::string_view digits) {
@@ -33,6 +34,25 @@ std::size_t columnOf(std::string_view reference) {
     column = 26 * column + (letter & 0x1F);
   }
   return column - 1;
+}
+
+/// For "B1:D2", or any other two opposite corners. Nothing if it is no such range.
+std::optional<CellRange> rangeOf(std::string_view reference) {
+  std::string plain(reference);
+  std::erase(plain, '$');
+  const std::size_t colon = plain.find(':');
+  if (colon == std::string::npos) {
+    return std::nullopt;
+  }
+  const auto rowOf = [](std::string_view cell) {
+    return countIn(cell.substr(std::min(cell.find_first_of("0123456789"), cell.size())));
+  };
+  const std::string from = plain.substr(0, colon);
+  const std::string to = plain.substr(colon + 1);
+  const auto [top, bottom] = std::minmax({rowOf(from), rowOf(to)});
+  const auto [left, right] = std::minmax({columnOf(from), columnOf(to)});
+  return bottom <= mostRows && right <= mostRows ? std::optional(CellRange{top, bottom, left, right})
+                                                 : std::nullopt;
 }
 
 /// A count of days as a date and a time; or, within the first year, as hours, minutes and seconds.
@@ -69,6 +89,8 @@ class Sheet {
       const std::string_view number = element.attribute("r");
       row_ = number.empty() ? row_ + 1 : countIn(number);
       column_ = std::string::npos;
+    } else if (element.name == "mergeCell") {
+      addMerge(element.attribute("ref"));
     }
     hasFormula_ = hasFormula_ || element.name == "f";
     phonetic_ = phonetic_ || element.name == "rPh";
@@ -101,6 +123,20 @@ class Sheet {
       number = row.number;
     }
     return text + '\n';
+  }
+
+  /// They follow the cells in the file, so a header is understood only once the whole sheet has been read.
+  [[nodiscard]] std::vector<CellRange> merges() const {
+    std::vector<CellRange> within;
+    for (const CellRange& range : merges_) {
+      if (range.left >= first_ && range.left <= last_) {
+        within.push_back(
+            {range.top, range.bottom, range.left - first_, std::min(range.right, last_) - first_});
+      }
+    }
+    std::stable_sort(within.begin(), within.end(),
+                     [](const CellRange& a, const CellRange& b) { return a.top < b.top; });
+    return within;
   }
 
  private:
@@ -150,7 +186,17 @@ class Sheet {
     rows_.back().last = column_;
   }
 
+  void addMerge(std::string_view reference) {
+    if (merges_.size() == mostMerges) {
+      throw InputError("has more than 10 million merged ranges, which is the most");
+    }
+    if (const std::optional<CellRange> range = rangeOf(reference)) {
+      merges_.push_back(*range);
+    }
+  }
+
   const Shared& shared_;
+  std::vector<CellRange> merges_;
   std::string cells_;
   std::vector<Row> rows_;
   std::size_t first_ = std::string::npos;
@@ -180,13 +226,18 @@ void appendCellText(std::string& cell, std::string_view piece) {
 
 std::string sheetText(const ZipArchive& archive, const ZipArchive::Entry& sheet, const Shared& shared,
                       const ReadProgress& progress) {
+  return sheetWithMerges(archive, sheet, shared, progress).text;
+}
+
+SheetText sheetWithMerges(const ZipArchive& archive, const ZipArchive::Entry& sheet, const Shared& shared,
+                          const ReadProgress& progress) {
   Sheet cells(shared);
   streamXml(
       archive, sheet,
       {[&](const XmlElement& element) { cells.open(element); },
        [&](std::string_view name) { cells.close(name); }, [&](std::string_view piece) { cells.text(piece); }},
       progress);
-  return cells.finish();
+  return {cells.finish(), cells.merges()};
 }
 
 }  // namespace twinbench::excel

@@ -14,6 +14,19 @@ struct Shared {
   bool from1904 = false;        ///< Where its days are counted from, in place of 1900.
 };
 
+/// Its last row and column are part of it. Rows count from 1, as lines do.
+struct CellRange {
+  std::size_t top = 0;
+  std::size_t bottom = 0;
+  std::size_t left = 0;
+  std::size_t right = 0;
+};
+
+struct SheetText {
+  std::string text;
+  std::vector<CellRange> merges;  ///< Within the text's columns, from 0; in the order of their top rows.
+};
+
 /// Adds to a cell's text, which stays on one line and within what a cell can hold.
 void appendCellText(std::string& cell, std::string_view piece);
 
@@ -21,5 +34,9 @@ void appendCellText(std::string& cell, std::string_view piece);
 /// InputError.
 std::string sheetText(const ZipArchive& archive, const ZipArchive::Entry& sheet, const Shared& shared,
                       const ReadProgress& progress);
+
+/// The same, with the ranges of its merged cells.
+SheetText sheetWithMerges(const ZipArchive& archive, const ZipArchive::Entry& sheet, const Shared& shared,
+                          const ReadProgress& progress);
 
 }  // namespace twinbench::excel

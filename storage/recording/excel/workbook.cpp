@@ -9,8 +9,7 @@
 
 #include "core/base/text.h"
 #include "storage/recording/channel_builder.h"
-#include "storage/recording/csv_reader.h"
-#include "storage/recording/excel/sheet_text.h"
+#include "storage/recording/excel/merged_header.h"
 #include "storage/recording/parts.h"
 
 namespace twinbench {
@@ -165,10 +164,10 @@ Recording readWorkbook(const ZipArchive& archive, const ReadProgress& progress) 
   Warnings faults;
   for (const auto& [name, entry] : contents.sheets) {
     try {
-      const std::string text =
-          excel::sheetText(archive, *entry, contents.shared, meter.piece(done, entry->size));
-      if (text.find_first_of("0123456789") != std::string::npos) {
-        parts.push_back(readDecodedCsv(text));
+      const excel::SheetText sheet =
+          excel::sheetWithMerges(archive, *entry, contents.shared, meter.piece(done, entry->size));
+      if (sheet.text.find_first_of("0123456789") != std::string::npos) {
+        parts.push_back(excel::readSheet(sheet));
         parts.back().name = name;
         cells += parts.back().channels.size() * parts.back().rows();
       }
