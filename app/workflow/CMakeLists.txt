@@ -9,6 +9,7 @@ add_custom_target(twinbench_version
 twinbench_library(workflow
   SOURCES accuracy_table.cpp baseline_table.cpp batches.cpp comparison.cpp edits.cpp examples.cpp exports.cpp
           loading.cpp mappings.cpp measurements.cpp provenance.cpp robot_defaults.cpp robots.cpp runs.cpp synthetic.cpp
+          platform_tables.cpp platforms.cpp
           differences.cpp experiment_export.cpp matrix.cpp project_items.cpp reports.cpp result_tables.cpp
           stored_studies.cpp studies.cpp study_file.cpp study_tables.cpp identified_sets.cpp trajectories.cpp validated_envelope.cpp
           identified_draws.cpp request_file.cpp slurm_sweep.cpp study_requests.cpp sweep_rows.cpp

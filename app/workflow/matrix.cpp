@@ -51,7 +51,7 @@ ExperimentBundle variantOf(ExperimentBundle bundle, const std::string& variant, 
 /// The first measured channel; or else what the first joint follows, with nothing to be `against` yet.
 Matrix::Column headingOf(const Experiment& experiment) {
   const auto heading = [&](const JointSetup& joint, Quantity quantity, const std::string& against) {
-    return Matrix::Column{experiment.name, channelName(joint.name, nameOf(quantity)),
+    return Matrix::Column{experiment.name, channelName(joint.name, joint.measured.predictedBy(quantity)),
                           std::string(unitOf(quantity).on(experiment.mechanism->joint(joint.name).motion)),
                           against};
   };

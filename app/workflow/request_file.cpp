@@ -154,7 +154,7 @@ std::string settingsOf(const StudyRequest& request) {
   if (request.kind == StudyKind::Tuning || request.kind == StudyKind::Sizing) {
     return text + (request.kind == StudyKind::Tuning ? textOf(request.goals) : textOf(request.sizing));
   }
-  if (request.kind == StudyKind::Convergence) {
+  if (methodsOf(request.kind).empty()) {
     return text;
   }
   Pairs own;

@@ -31,6 +31,13 @@ bool isCoupledAcross(const Mechanism& mechanism, const Kinematics& kinematics, c
   });
 }
 
+/// Of the joints in closed loops, the model's own actuators show which are driven, if it has any.
+bool followsItsLoop(const Mechanism& mechanism, const JointInfo& joint) {
+  const std::size_t actuators = mechanism.actuatorsBeside({}).size();
+  return mechanism.isInLoop(joint.id) && actuators > 0 &&
+         mechanism.actuatorsBeside({joint}).size() == actuators;
+}
+
 }  // namespace
 
 std::string guessToolFrame(const Mechanism& mechanism) {
@@ -39,7 +46,10 @@ std::string guessToolFrame(const Mechanism& mechanism) {
   for (const FrameInfo& frame : mechanism.frames()) {
     const Kinematics kinematics(mechanism, {frame.name});
     std::vector<JointInfo> chain = mechanism.joints();
-    std::erase_if(chain, [&](const JointInfo& joint) { return !kinematics.carriesTool(joint); });
+    std::erase_if(chain, [&](const JointInfo& joint) {
+      return !kinematics.carriesTool(joint) &&
+             (!mechanism.isInLoop(joint.id) || !kinematics.movesTool(joint));
+    });
     std::ptrdiff_t score = chain.empty() ? 0 : 1;
     if (!chain.empty() && rankIn(frame.name, {"finger", "knuckle", "jaw"}) == 0 &&
         !isCoupledAcross(mechanism, kinematics, chain.back())) {
@@ -63,14 +73,24 @@ void equipRobot(ExperimentBundle& bundle, const Tool& tool) {
   const Kinematics kinematics =
       locateErrors("the tool " + inQuotes(tool.frame), [&] { return Kinematics(mechanism, tool); });
   for (const JointInfo& joint : mechanism.joints()) {
-    if (kinematics.movesTool(joint) && mechanism.mimicOf(joint.name) == nullptr) {
-      assignRole(bundle, joint.name, "pulse115");
+    if (followsItsLoop(mechanism, joint)) {
+      assignRole(bundle, joint.name, "passive");
+    } else if (kinematics.movesTool(joint) && mechanism.mimicOf(joint.name) == nullptr) {
+      const bool isStrut = mechanism.isInLoop(joint.id) && joint.motion == Motion::Linear;
+      assignRole(bundle, joint.name, isStrut ? "generic-screw" : "pulse115");
+      if (mechanism.isInLoop(joint.id)) {
+        setInitialPosition(bundle, joint.name,
+                           std::clamp(mechanism.coordinates()[joint.coordinate].rest, joint.low, joint.high));
+      }
     }
   }
   if (spec.joints.empty()) {
     throw InputError(mechanism.joints().empty()
                          ? "the model has no hinge or slide joint to put an actuator on"
                          : "no joint moves the tool " + inQuotes(tool.frame));
+  }
+  if (!mechanism.loops().empty()) {
+    return;  // Its own pose is one in which it is known to assemble.
   }
   const Experiment experiment = resolve(bundle);
   const std::vector<GravityLoad> loads = gravityLoads(experiment, PoseRange::Any);

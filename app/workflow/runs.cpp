@@ -150,7 +150,9 @@ RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, R
   if (record.outcome.status == RunStatus::Cancelled) {
     return record;
   }
-  return project.run(project.saveRun(record, bundle.snapshot(), samples));
+  RunRecord stored = project.run(project.saveRun(record, bundle.snapshot(), samples));
+  stored.outcome.loopGap = record.outcome.loopGap;
+  return stored;
 }
 
 RunOutcome previewRun(Experiment experiment, const RunOptions& options, const ExperimentBundle* source) {

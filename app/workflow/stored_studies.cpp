@@ -12,7 +12,8 @@ namespace twinbench {
 namespace {
 
 constexpr std::array<std::string_view, studyKindNames.size()> studyTitles{
-    "Sensitivity", "Uncertainty", "Gain tuning", "Sizing", "Numerical check", "Sweep"};
+    "Sensitivity",     "Uncertainty", "Gain tuning",      "Sizing",
+    "Numerical check", "Sweep",       "Inverse dynamics", "Verification"};
 
 }  // namespace
 
@@ -42,6 +43,9 @@ std::string_view titleOf(StudyKind kind) {
 std::string nameOf(const StudyRecord& study) {
   const auto kind = static_cast<std::size_t>(
       std::find(studyKindNames.begin(), studyKindNames.end(), study.kind) - studyKindNames.begin());
+  if (study.kind == "serve" || study.kind == "shadow") {
+    return fmt::format("S{} {}", study.id, study.kind == "serve" ? "Served plant" : "Live shadow");
+  }
   return fmt::format("S{} {}", study.id, kind < studyTitles.size() ? studyTitles[kind] : study.kind);
 }
 
@@ -85,7 +89,7 @@ std::string describeProvenance(const StoredStudy& study) {
 void exportRows(const Project& project, std::int64_t id, const std::string& path) {
   const std::string rows = project.studyRows(id);
   if (rows.empty()) {
-    throw InputError(nameOf(project.study(id)) + " has no rows; only a sweep has");
+    throw InputError(nameOf(project.study(id)) + " has no rows; only a sweep has, or a live session");
   }
   if (isSameFile(path, project.path())) {
     throw InputError(path + ": is the project itself; choose another name");

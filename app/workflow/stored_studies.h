@@ -35,7 +35,7 @@ StoredStudy loadStoredStudy(const Project& project, std::int64_t id);
 /// Where it came from, in plain text for people: versions, settings, and files with their hashes.
 std::string describeProvenance(const StoredStudy& study);
 
-/// Writes a sweep's rows as CSV. Any other study is refused.
+/// Writes a sweep's rows, or a live session's events, as CSV. Any other study is refused.
 void exportRows(const Project& project, std::int64_t id, const std::string& path);
 
 }  // namespace twinbench

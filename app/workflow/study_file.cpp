@@ -34,7 +34,33 @@ std::vector<ExperimentBundle> loadExperiments(const TomlNode& list, const std::s
   return bundles;
 }
 
-StudyParameter readParameter(const TomlNode& table, const ExperimentBundle& bundle) {
+FitOptions readOptions(const TomlNode& top) {
+  FitOptions options;
+  if (const TomlNode* weights = top.find("weights")) {
+    weights->allowOnly({"position", "velocity", "torque"});
+    for (const Quantity quantity : quantities) {
+      const TomlNode* weight = weights->find(nameOf(quantity));
+      options.weights[quantity] = weight != nullptr ? weight->quantity("", weightRange) : 1.0;
+    }
+  }
+  if (const TomlNode* loss = top.find("loss")) {
+    options.robust = loss->choice(std::array<std::string_view, 2>{"squares", "robust"}) == 1;
+  }
+  if (const TomlNode* seed = top.find("seed")) {
+    options.seed = static_cast<std::uint32_t>(seed->quantity("", seedRange));
+  }
+  if (const TomlNode* limit = top.find("time_limit")) {
+    options.timeLimit = limit->quantity("s", above(0).orUnlimited());
+  }
+  if (const TomlNode* compares = top.find("compare")) {
+    options.compares = compares->flag();
+  }
+  return options;
+}
+
+}  // namespace
+
+StudyParameter readStudyParameter(const TomlNode& table, const ExperimentBundle& bundle) {
   table.allowOnly({"path", "range", "tolerance"});
   const TomlNode& path = table.at("path");
   const std::string& name = path.text();
@@ -65,32 +91,6 @@ StudyParameter readParameter(const TomlNode& table, const ExperimentBundle& bund
   }
   return parameter;
 }
-
-FitOptions readOptions(const TomlNode& top) {
-  FitOptions options;
-  if (const TomlNode* weights = top.find("weights")) {
-    weights->allowOnly({"position", "velocity", "torque"});
-    for (const Quantity quantity : quantities) {
-      const TomlNode* weight = weights->find(nameOf(quantity));
-      options.weights[quantity] = weight != nullptr ? weight->quantity("", weightRange) : 1.0;
-    }
-  }
-  if (const TomlNode* loss = top.find("loss")) {
-    options.robust = loss->choice(std::array<std::string_view, 2>{"squares", "robust"}) == 1;
-  }
-  if (const TomlNode* seed = top.find("seed")) {
-    options.seed = static_cast<std::uint32_t>(seed->quantity("", seedRange));
-  }
-  if (const TomlNode* limit = top.find("time_limit")) {
-    options.timeLimit = limit->quantity("s", above(0).orUnlimited());
-  }
-  if (const TomlNode* compares = top.find("compare")) {
-    options.compares = compares->flag();
-  }
-  return options;
-}
-
-}  // namespace
 
 double readShare(const TomlNode& node) {
   std::string_view text = node.isText() ? trim(node.text()) : std::string_view();
@@ -126,7 +126,7 @@ StudyBundle readStudy(const TomlNode& top, const std::string& path, std::vector<
   }
   if (const TomlNode* tables = top.find("parameter")) {
     for (const TomlNode& table : tables->items()) {
-      study.parameters.push_back(readParameter(table, study.fit.front()));
+      study.parameters.push_back(readStudyParameter(table, study.fit.front()));
     }
   }
   return study;

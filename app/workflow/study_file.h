@@ -12,6 +12,9 @@ TomlNode parseStudyFile(const std::string& path, std::vector<std::string>* paths
 /// All but the validation data and the start, which only an identification has.
 StudyBundle readStudy(const TomlNode& top, const std::string& path, std::vector<std::string>* pathsRead);
 
+/// One [[parameter]] table.
+StudyParameter readStudyParameter(const TomlNode& table, const ExperimentBundle& bundle);
+
 /// 0.05, or "5 %".
 double readShare(const TomlNode& node);
 

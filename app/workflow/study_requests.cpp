@@ -8,8 +8,10 @@
 #include "app/workflow/sweep_rows.h"
 #include "core/base/text.h"
 #include "core/study/convergence.h"
+#include "core/study/motion_check.h"
 #include "core/study/sensitivity.h"
 #include "core/study/uncertainty.h"
+#include "core/study/verification.h"
 
 namespace twinbench {
 namespace {
@@ -125,12 +127,18 @@ StudyResult runStudy(const StudyRequest& request, const StudyProgress& progress)
   const ExperimentBundle& bundle = whole.study.fit.front();
   const std::vector<Experiment> first = resolveAll({bundle});
   const FitOptions& options = whole.study.options;
-  if (whole.kind == StudyKind::Tuning) {
-    return tuneGains(first.front(), whole.goals, options.seed, options.threads, progress);
+  switch (whole.kind) {
+    case StudyKind::Tuning:
+      return tuneGains(first.front(), whole.goals, options.seed, options.threads, progress);
+    case StudyKind::Sizing:
+      return rankActuators(first.front(), bundle.spec.simulation.referenceRate, whole.sizing, progress);
+    case StudyKind::Demand:
+      return checkMotion(first.front(), bundle.spec.simulation.referenceRate);
+    case StudyKind::Verification:
+      return verify(first.front(), progress);
+    default:
+      return checkConvergence(first.front(), outputsIn(whole, first), progress);
   }
-  return whole.kind == StudyKind::Sizing
-             ? rankActuators(first.front(), bundle.spec.simulation.referenceRate, whole.sizing, progress)
-             : checkConvergence(first.front(), outputsIn(whole, first), progress);
 }
 
 }  // namespace twinbench

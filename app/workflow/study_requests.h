@@ -10,11 +10,11 @@
 
 namespace twinbench {
 
-enum class StudyKind { Sensitivity, Uncertainty, Tuning, Sizing, Convergence, Sweep };
+enum class StudyKind { Sensitivity, Uncertainty, Tuning, Sizing, Convergence, Sweep, Demand, Verification };
 
 /// The commands' names too.
-inline constexpr std::array<std::string_view, 6> studyKindNames{"sensitivity", "uncertainty", "tune",
-                                                                "size",        "converge",    "sweep"};
+inline constexpr std::array<std::string_view, 8> studyKindNames{
+    "sensitivity", "uncertainty", "tune", "size", "converge", "sweep", "demand", "verify"};
 
 constexpr std::string_view nameOf(StudyKind kind) {
   return studyKindNames.at(static_cast<std::size_t>(kind));
@@ -27,8 +27,8 @@ std::vector<std::string_view> methodsOf(StudyKind kind);
 
 struct StudyRequest {
   StudyKind kind = StudyKind::Sensitivity;
-  /// Its `fit` holds the experiments, which need no recordings; tuning, sizing and the numerical check take
-  /// the first. Those three, and the method "identified", need no parameters. Of its options only the seed
+  /// Its `fit` holds the experiments, which need no recordings; a kind with no methods takes
+  /// the first. Such kinds, and the method "identified", need no parameters. Of its options only the seed
   /// and the threads count.
   StudyBundle study;
   std::vector<std::string> outputs;  ///< As `outputNamed` takes them. Empty for the default.

@@ -46,7 +46,7 @@ Table structureTable(const Identification& result) {
       const auto scored =
           std::find_if(result.residuals.begin(), result.residuals.end(),
                        [&, validates = side == &Structure::validate](const Residuals& each) {
-                         return each.validates == validates && each.channel.ends_with(nameOf(quantity));
+                         return each.validates == validates && isChannelOf(quantity, each.channel);
                        });
       if (scored == result.residuals.end()) {
         continue;

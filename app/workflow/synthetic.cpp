@@ -44,16 +44,22 @@ std::size_t writeSyntheticRecording(ExperimentBundle bundle, const SyntheticOpti
   Trace recording{{trace.channels.front()}};
   std::vector<std::string> overrides;
   for (const JointSpec& joint : bundle.spec.joints) {
-    for (const Quantity quantity : quantities) {
-      Channel& channel =
-          recording.channels.emplace_back(*trace.find(channelName(joint.name, nameOf(quantity))));
-      if (options.noise[quantity] > 0) {
-        addNoise(channel.values, options.noise[quantity], generator);
+    const auto add = [&](std::string_view name, double noise) {
+      if (const Channel* simulated = trace.find(channelName(joint.name, name))) {
+        Channel& channel = recording.channels.emplace_back(*simulated);
+        noise > 0 ? addNoise(channel.values, noise, generator) : void();
       }
+    };
+    for (const Quantity quantity : quantities) {
+      add(nameOf(quantity), options.noise[quantity]);
     }
+    add(loadCellChannel, options.noise[Quantity::Torque]);
     for (const auto& [parameter, value] : joint.overrides) {
       addUnique(overrides, {fmt::format("{}={:g}", parameter, value)});
     }
+  }
+  for (const auto& [parameter, value] : bundle.spec.bodyValues) {
+    overrides.push_back(fmt::format("{}={:g}", parameter, value));
   }
   const std::string& actuator = bundle.setOf(bundle.spec.joints.front()).name;
   writeCsv(path, recording,

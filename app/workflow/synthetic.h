@@ -12,9 +12,9 @@ struct SyntheticOptions {
   std::uint32_t seed = 0;
 };
 
-/// Runs an experiment and writes each joint's position, velocity and torque, with noise, as a stand-in for a
-/// recording. The file's first line says that it is synthetic, and so does every score against it.
-/// Returns the number of rows. Throws InputError, or WorkError if the run diverges.
+/// Runs an experiment and writes each joint's position, velocity, torque and any load cell, with noise, as a
+/// stand-in for a recording. The file's first line says that it is synthetic, and so does every score against
+/// it. Returns the number of rows. Throws InputError, or WorkError if the run diverges.
 std::size_t writeSyntheticRecording(ExperimentBundle bundle, const SyntheticOptions& options,
                                     const std::string& path);
 

@@ -32,23 +32,32 @@ class ExactEngine : public Engine {
 
   std::int64_t advance(std::int64_t tick, std::int64_t count) override {
     for (std::int64_t done = 0; done < count; ++done) {
-      for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-        plant_.setTorque(joint, drives_[joint].torque());
-      }
-      for (const std::size_t joint : varying_) {
-        plant_.setExtraGrip(joint, drives_[joint].extraGrip());
-      }
-      shareSupplies();
-      plant_.step();
-      if (plant_.hasRunAway()) {
+      if (!stepPhysics()) {
         return done;
       }
       for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-        drives_[joint].advance(plant_.velocity(joint), plant_.dryFriction(joint));
         drives_[joint].control(tick + done, {plant_.position(joint), plant_.velocity(joint)});
       }
     }
     return count;
+  }
+
+  bool stepPhysics() final {
+    for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
+      plant_.setTorque(joint, drives_[joint].torque());
+    }
+    for (const std::size_t joint : varying_) {
+      plant_.setExtraGrip(joint, drives_[joint].extraGrip());
+    }
+    shareSupplies();
+    plant_.step();
+    if (plant_.hasRunAway()) {
+      return false;
+    }
+    for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
+      drives_[joint].advance(plant_.velocity(joint), plant_.dryFriction(joint));
+    }
+    return true;
   }
 
  private:

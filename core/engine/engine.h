@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <stdexcept>
 
 #include "core/engine/engine_kind.h"
 
@@ -21,6 +22,10 @@ class Engine {
   /// Returns how many it took. That is fewer if a joint has run away, or if the plant has left the states
   /// that this engine is valid for. It allocates nothing. Throws MujocoError.
   virtual std::int64_t advance(std::int64_t tick, std::int64_t count) = 0;
+
+  /// Takes a tick's physics step, and leaves its firmware to the caller. Returns false if a joint has run
+  /// away. Only `exact` can.
+  virtual bool stepPhysics() { throw std::logic_error("this engine takes only whole ticks"); }
 };
 
 /// `kind` is not `Auto`, and is valid for the plant. The plant and the drives, in the same order, outlive the

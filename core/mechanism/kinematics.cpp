@@ -2,7 +2,11 @@
 
 #include <mujoco/mujoco.h>
 
+#include <fmt/core.h>
 #include <algorithm>
+#include <numbers>
+
+#include "core/mechanism/loop_closure.h"
 
 namespace twinbench {
 
@@ -25,7 +29,25 @@ std::vector<double> startingPose(const Mechanism& mechanism, const Fittings& fit
       pose[mimic.follower.coordinate] = mimic.positionAt(pose[mimic.leader.coordinate]);
     }
   }
+  if (!mechanism.loops().empty()) {
+    LoopClosure(mechanism, leadingJoints(fittings, driven)).close(pose);
+  }
   return pose;
+}
+
+std::vector<std::string> leadingJoints(const Fittings& fittings,
+                                       const std::map<std::string, double>& driven) {
+  std::vector<std::string> names;
+  names.reserve(driven.size());
+  for (const auto& entry : driven) {
+    names.push_back(entry.first);
+  }
+  for (const IdleJoint& idle : fittings.idleJoints) {
+    if (idle.position || idle.state != IdleState::Passive) {
+      names.push_back(idle.name);
+    }
+  }
+  return names;
 }
 
 Kinematics::Kinematics(const Mechanism& mechanism, const Tool& tool)
@@ -72,7 +94,24 @@ Twist Kinematics::twistOf(const JointInfo& joint) const {
   return twist;
 }
 
+Twist Kinematics::twistAt(std::span<const double> velocity) const {
+  const mjModel& model = mechanism_.model();
+  mj_comPos(&model, data_.get());
+  const Vector3 point = tool().position;
+  std::vector<double> slopes(6 * model.nv);
+  mj_jac(&model, data_.get(), slopes.data(), &slopes[3 * model.nv],
+         std::array{point.x, point.y, point.z}.data(), frame_.body);
+  std::array<double, 6> twist{};
+  mju_mulMatVec(twist.data(), slopes.data(), velocity.data(), 6, static_cast<int>(model.nv));
+  return {Vector3::from(twist.data()), Vector3::from(&twist[3])};
+}
+
 bool Kinematics::movesTool(const JointInfo& joint) const {
+  for (int other = 0; other < std::ssize(inChain_) && mechanism_.isInLoop(joint.id); ++other) {
+    if (inChain_[other] && mechanism_.isInLoop(other)) {
+      return true;
+    }
+  }
   const std::vector<Mimic>& mimics = mechanism_.mimics();
   return inChain_[joint.id] || std::any_of(mimics.begin(), mimics.end(), [&](const Mimic& mimic) {
            return mimic.leader.id == joint.id && movesTool(mimic.follower);
@@ -80,10 +119,13 @@ bool Kinematics::movesTool(const JointInfo& joint) const {
 }
 
 bool Kinematics::toolFloats() const {
-  const std::vector<JointInfo>& joints = mechanism_.joints();
-  return std::count(inChain_.begin(), inChain_.end(), true) >
-         std::count_if(joints.begin(), joints.end(),
-                       [&](const JointInfo& joint) { return inChain_[joint.id]; });
+  for (int joint = 0; joint < std::ssize(inChain_); ++joint) {
+    const int type = mechanism_.model().jnt_type[joint];
+    if (inChain_[joint] && !mechanism_.isInLoop(joint) && (type == mjJNT_BALL || type == mjJNT_FREE)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 double Kinematics::meanHeight() const {
@@ -106,6 +148,26 @@ std::optional<std::string> Kinematics::overlap() {
     }
   }
   return std::nullopt;
+}
+
+std::optional<std::string> Kinematics::brokenLimit() const {
+  const auto axisOf = [&](std::ptrdiff_t site) {
+    const double* axes = data_->site_xmat + 9 * site;
+    return Vector3{axes[2], axes[5], axes[8]};
+  };
+  std::optional<std::string> worst;
+  double most = 1e-9;
+  for (const ConeLimit& limit : mechanism_.coneLimits()) {
+    const Vector3 first = axisOf(limit.sites[0]);
+    const Vector3 second = axisOf(limit.sites[1]);
+    if (const double angle = std::atan2(first.cross(second).norm(), first.dot(second));
+        angle - limit.angle > most) {
+      most = angle - limit.angle;
+      worst = fmt::format("{} is at {:.2f}°, past its limit of {:.2f}°", limit.name,
+                          angle * 180 / std::numbers::pi, limit.angle * 180 / std::numbers::pi);
+    }
+  }
+  return worst;
 }
 
 }  // namespace twinbench

@@ -10,9 +10,12 @@
 namespace twinbench {
 
 /// MuJoCo's qpos at the start of a run, given the driven joints' positions. A joint that mimics another, and
-/// has no position of its own, starts where that one puts it.
+/// has no position of its own, starts where that one puts it. So do the passive joints of closed loops.
 std::vector<double> startingPose(const Mechanism& mechanism, const Fittings& fittings,
                                  const std::map<std::string, double>& driven);
+
+/// The joints whose positions an experiment decides: those that are driven, restrained or given one.
+std::vector<std::string> leadingJoints(const Fittings& fittings, const std::map<std::string, double>& driven);
 
 /// How the tool moves per unit of one joint's motion, in the world frame.
 struct Twist {
@@ -32,16 +35,20 @@ class Kinematics {
   [[nodiscard]] Placement tool() const;
   /// With the joints that mimic `joint` moving along.
   [[nodiscard]] Twist twistOf(const JointInfo& joint) const;
+  /// At these velocities of every degree of freedom.
+  [[nodiscard]] Twist twistAt(std::span<const double> velocity) const;
   /// Whether the joint lies between the world and the tool.
   [[nodiscard]] bool carriesTool(const JointInfo& joint) const { return inChain_[joint.id]; }
-  /// Whether it does, or one that mimics it.
+  /// Whether it does, or one that mimics it, or one of the closed loops that it is in.
   [[nodiscard]] bool movesTool(const JointInfo& joint) const;
-  /// Whether a ball or free joint does.
+  /// Whether a ball or free joint carries the tool, and is in no closed loop.
   [[nodiscard]] bool toolFloats() const;
   /// The mean height of the joints that move the tool.
   [[nodiscard]] double meanHeight() const;
   /// "A and B", for two bodies that overlap; nothing if none do.
   [[nodiscard]] std::optional<std::string> overlap();
+  /// A clause on the cone limit that is passed by the most; nothing if none is.
+  [[nodiscard]] std::optional<std::string> brokenLimit() const;
 
  private:
   const Mechanism& mechanism_;

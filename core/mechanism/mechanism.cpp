@@ -52,6 +52,53 @@ Mechanism::Mechanism(ModelHandle model)
   }
   findMimics();
   findFrames();
+  findLoops();
+  findConeLimits();
+}
+
+void Mechanism::findLoops() {
+  inLoop_.resize(model_->njnt);
+  for (int id = 0; id < model_->neq; ++id) {
+    if (model_->eq_type[id] != mjEQ_CONNECT || !model_->eq_active0[id] ||
+        (model_->opt.disableflags & (mjDSBL_CONSTRAINT | mjDSBL_EQUALITY)) != 0) {
+      continue;
+    }
+    loops_.push_back(id);
+    std::array ends{model_->eq_obj1id[id], model_->eq_obj2id[id]};
+    if (model_->eq_objtype[id] == mjOBJ_SITE) {
+      ends = {model_->site_bodyid[ends[0]], model_->site_bodyid[ends[1]]};
+    }
+    // A child's index is above its parent's, so the two ends climb until they meet.
+    while (ends[0] != ends[1]) {
+      int& body = *std::max_element(ends.begin(), ends.end());
+      for (int joint = 0; joint < model_->body_jntnum[body]; ++joint) {
+        inLoop_[model_->body_jntadr[body] + joint] = true;
+      }
+      body = model_->body_parentid[body];
+    }
+  }
+}
+
+void Mechanism::findConeLimits() {
+  constexpr std::string_view prefix = "cone: ";
+  for (int id = 0; id < model_->ntuple; ++id) {
+    const std::string name = nameOrNumber(*model_, mjOBJ_TUPLE, id);
+    const int first = model_->tuple_adr[id];
+    if (name.starts_with(prefix) && model_->tuple_size[id] == 2 &&
+        model_->tuple_objtype[first] == mjOBJ_SITE && model_->tuple_objtype[first + 1] == mjOBJ_SITE) {
+      coneLimits_.push_back({name.substr(prefix.size()),
+                             {model_->tuple_objid[first], model_->tuple_objid[first + 1]},
+                             model_->tuple_objprm[first]});
+    }
+  }
+}
+
+std::optional<int> Mechanism::loadCellOf(std::string_view joint) const {
+  const std::string name = std::string(joint) + '.' + std::string(loadCellChannel);
+  const int id = mj_name2id(model_.get(), mjOBJ_SENSOR, name.c_str());
+  const bool reads =
+      id >= 0 && (model_->sensor_type[id] == mjSENS_FORCE || model_->sensor_type[id] == mjSENS_TORQUE);
+  return reads ? std::optional(id) : std::nullopt;
 }
 
 void Mechanism::findMimics() {

@@ -33,6 +33,19 @@ struct Mimic {
   [[nodiscard]] double ratioAt(double leaderPosition) const;
 };
 
+/// A limit on the angle between two sites' z axes, such as a ball joint's housing sets. It binds what is
+/// planned, and exerts no force. A model states it as a custom tuple named "cone: NAME" of the two sites, the
+/// first of which has the angle in rad as its `prm`.
+struct ConeLimit {
+  std::string name;
+  std::array<int, 2> sites{};
+  double angle = 0.0;
+};
+
+/// A joint has this channel if the model has a force or torque sensor named JOINT.load_cell. It is the
+/// reading along the sensor's z axis.
+inline constexpr std::string_view loadCellChannel = "load_cell";
+
 /// A named body or site.
 struct FrameInfo {
   std::string name;
@@ -70,6 +83,14 @@ class Mechanism {
   /// Null if the joint follows none.
   [[nodiscard]] const Mimic* mimicOf(std::string_view follower) const;
 
+  /// MuJoCo's indices of the `connect` constraints that close loops.
+  [[nodiscard]] const std::vector<int>& loops() const { return loops_; }
+  /// Whether a loop runs through the joint with this index of MuJoCo's.
+  [[nodiscard]] bool isInLoop(int joint) const { return inLoop_[joint]; }
+  [[nodiscard]] const std::vector<ConeLimit>& coneLimits() const { return coneLimits_; }
+  /// MuJoCo's index of the joint's sensor; see `loadCellChannel`.
+  [[nodiscard]] std::optional<int> loadCellOf(std::string_view joint) const;
+
   /// The bodies from the base outwards, then the sites. A site hides a body of the same name.
   [[nodiscard]] const std::vector<FrameInfo>& frames() const { return frames_; }
   /// Throws InputError.
@@ -97,6 +118,8 @@ class Mechanism {
  private:
   void findMimics();
   void findFrames();
+  void findLoops();
+  void findConeLimits();
 
   ModelHandle model_;
   std::optional<std::string> obstacle_;
@@ -105,6 +128,9 @@ class Mechanism {
   std::vector<ParameterInfo> parameters_;
   std::vector<Mimic> mimics_;
   std::vector<FrameInfo> frames_;
+  std::vector<int> loops_;
+  std::vector<bool> inLoop_;
+  std::vector<ConeLimit> coneLimits_;
 };
 
 }  // namespace twinbench

@@ -14,7 +14,8 @@
 namespace twinbench {
 namespace {
 
-constexpr int switchedOffGroup = 30;  // The last actuator group that MuJoCo can disable.
+constexpr int switchedOffGroup = 30;    // The last actuator group that MuJoCo can disable.
+constexpr double tolerableGap = 10e-6;  // m
 
 std::vector<int> dofsOf(const mjModel& model, const std::vector<DrivenJoint>& joints) {
   std::vector<int> dofs;
@@ -23,6 +24,17 @@ std::vector<int> dofsOf(const mjModel& model, const std::vector<DrivenJoint>& jo
     dofs.push_back(model.jnt_dofadr[driven.joint.id]);
   }
   return dofs;
+}
+
+/// A force or torque sensor's z, as MuJoCo works it out. Sensors as a whole are off, to save their time.
+double readingOf(const mjModel& model, const mjData& data, int sensor) {
+  const std::ptrdiff_t site = model.sensor_objid[sensor];
+  const std::ptrdiff_t body = model.site_bodyid[site];
+  std::array<double, 6> wrench{};
+  mju_transformSpatial(wrench.data(), data.cfrc_int + 6 * body, 1, data.site_xpos + 3 * site,
+                       data.subtree_com + std::ptrdiff_t{3} * model.body_rootid[body],
+                       data.site_xmat + 9 * site);
+  return wrench[model.sensor_type[sensor] == mjSENS_FORCE ? 5 : 2];
 }
 
 }  // namespace
@@ -43,6 +55,7 @@ Plant::Plant(const Mechanism& mechanism, const ParameterValues& bodyValues,
   std::map<std::string, double> positions;
   for (const DrivenJoint& driven : joints) {
     attach(driven);
+    joints_.back().loadCell = mechanism.loadCellOf(driven.joint.name);
     positions[driven.joint.name] = driven.position;
   }
   switchOffActuators(mechanism);
@@ -53,6 +66,10 @@ Plant::Plant(const Mechanism& mechanism, const ParameterValues& bodyValues,
   for (std::size_t i = 0; i < joints.size(); ++i) {
     setState(i, joints[i].position, joints[i].velocity);
     setFriction(i, joints[i].coulomb, joints[i].viscous);
+  }
+  if (loops_ = mechanism.loops(); !loops_.empty()) {
+    closure_.emplace(mechanism, leadingJoints(fittings, positions));
+    closeLoops();
   }
 }
 
@@ -148,6 +165,9 @@ void Plant::setExtraGrip(std::size_t joint, double extra) {
 }
 
 std::vector<double> Plant::apparentInertias() {
+  if (closure_) {
+    return apparentInertiasInLoops();
+  }
   mj_kinematics(model_.get(), data_.get());
   mj_comPos(model_.get(), data_.get());
   mj_makeM(model_.get(), data_.get());
@@ -181,12 +201,14 @@ JointTerms Plant::termsOf(std::size_t joint) const {
 
 void Plant::rigidBodyTerms(std::span<double> inertia, std::span<double> forces) {
   double* bias = &scratch_[model_->nv * model_->nv];
+  closeLoops();
   mj_kinematics(model_.get(), data_.get());
   mj_comPos(model_.get(), data_.get());
   mj_makeM(model_.get(), data_.get());
   mj_fullM(model_.get(), data_.get(), scratch_.data());
   mj_comVel(model_.get(), data_.get());
   mj_rne(model_.get(), data_.get(), 0, bias);
+  reduceToLeaders();
   for (std::size_t row = 0; row < joints_.size(); ++row) {
     forces[row] = -bias[joints_[row].dof];
     for (std::size_t column = 0; column < joints_.size(); ++column) {
@@ -197,6 +219,7 @@ void Plant::rigidBodyTerms(std::span<double> inertia, std::span<double> forces) 
 
 void Plant::gravityTerms(const Mechanism& mechanism, std::span<double> forces) {
   double* load = scratch_.data();
+  closeLoops();
   mj_fwdKinematics(model_.get(), data_.get());
   mj_fwdVelocity(model_.get(), data_.get());
   mju_sub(load, data_->qfrc_passive, data_->qfrc_bias, static_cast<int>(model_->nv));
@@ -205,12 +228,17 @@ void Plant::gravityTerms(const Mechanism& mechanism, std::span<double> forces) {
         mimic->ratioAt(data_->qpos[mimic->leader.coordinate]) * load[model_->jnt_dofadr[mimic->follower.id]];
   }
   for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
-    forces[joint] = load[joints_[joint].dof];
+    const int dof = joints_[joint].dof;
+    forces[joint] =
+        closure_ ? mju_dot(closure_->motionOf(dof).data(), load, static_cast<int>(model_->nv)) : load[dof];
   }
 }
 
 void Plant::step() {
   mj_step1(model_.get(), data_.get());
+  for (const int loop : loops_) {
+    recentGap_ = std::max(recentGap_, gapOf(*model_, *data_, loop).norm());
+  }
   for (const Joint& joint : joints_) {
     data_->qfrc_applied[joint.dof] = joint.torque;
   }
@@ -219,6 +247,33 @@ void Plant::step() {
   }
   friction_.apply(*model_, *data_);
   mj_step2(model_.get(), data_.get());
+}
+
+void Plant::readLoadCells(std::span<double> readings) {
+  DataHandle start;
+  if (data_->time == 0) {
+    start.reset(mj_copyData(nullptr, model_.get(), data_.get()));
+    mj_forward(model_.get(), start.get());
+  }
+  mjData* data = start ? start.get() : data_.get();
+  mj_rnePostConstraint(model_.get(), data);
+  for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
+    readings[joint] = joints_[joint].loadCell ? readingOf(*model_, *data, *joints_[joint].loadCell) : 0.0;
+  }
+}
+
+void Plant::setBodyValues(const Mechanism& mechanism, const ParameterValues& bodyValues,
+                          const Fittings& fittings) {
+  const ModelHandle changed(mj_copyModel(nullptr, &mechanism.model()));
+  applyBodyValues(*changed, bodyValues);
+  if (fittings.tool) {
+    addPayload(*changed, mechanism, *fittings.tool);
+  }
+  std::copy_n(changed->body_mass, model_->nbody, model_->body_mass);
+  std::copy_n(changed->body_ipos, 3 * model_->nbody, model_->body_ipos);
+  std::copy_n(changed->body_iquat, 4 * model_->nbody, model_->body_iquat);
+  std::copy_n(changed->body_inertia, 3 * model_->nbody, model_->body_inertia);
+  mj_setConst(model_.get(), DataHandle(mj_makeData(model_.get())).get());
 }
 
 std::span<const double> Plant::coordinates() const {
@@ -247,6 +302,13 @@ std::string Plant::runawayJoint() const {
 
 Warnings Plant::warnings() const {
   Warnings all = warnings_;
+  if (const double gap = widestLoopGap().value_or(0); gap > tolerableGap) {
+    all.push_back(fmt::format(
+        "The mechanism's loops came apart by up to {:.3g} µm, which passes for positioning error. Check the "
+        "initial positions and the forces; in a model of your own, give each connect solref=\"0.0003 1\" "
+        "solimp=\"0.9999 0.9999 0.001\".",
+        1e6 * gap));
+  }
   for (const mjtWarning kind : {mjWARN_INERTIA, mjWARN_CONTACTFULL, mjWARN_CNSTRFULL}) {
     if (data_->warning[kind].number > 0) {
       all.push_back(std::string("MuJoCo: ") + mju_warningText(kind, data_->warning[kind].lastinfo));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -7,7 +8,7 @@
 #include "core/mechanism/dry_friction.h"
 #include "core/mechanism/fittings.h"
 #include "core/mechanism/joint_terms.h"
-#include "core/mechanism/mechanism.h"
+#include "core/mechanism/loop_closure.h"
 
 namespace twinbench {
 
@@ -30,6 +31,8 @@ struct SolverLoad {
 
 /// A private copy of a mechanism that MuJoCo steps, with torques on some of its joints. The model's own
 /// actuators on those joints are switched off. Joints are counted in the order given to the constructor.
+/// If the mechanism has closed loops, it must outlive this, and the loops' passive joints move with the
+/// driven ones in every inertia and force that is asked for.
 class Plant {
  public:
   /// `step` is in s. Throws InputError if `bodyValues` are impossible.
@@ -45,7 +48,7 @@ class Plant {
   [[nodiscard]] JointTerms termsOf(std::size_t joint) const;
 
   /// At the present state: the joints' rows and columns of the mass matrix, and the torques on them from
-  /// gravity and from the Coriolis and centrifugal effects. It allocates nothing.
+  /// gravity and from the Coriolis and centrifugal effects. Without loops it allocates nothing.
   void rigidBodyTerms(std::span<double> inertia, std::span<double> forces);
 
   /// At rest in the present pose: the torques on the joints from gravity, gravity compensation and springs,
@@ -72,6 +75,16 @@ class Plant {
   /// One full MuJoCo step. It allocates nothing. Throws MujocoError.
   void step();
 
+  /// The furthest that a loop has come apart since the last call, in m.
+  double takeLoopGap();
+  /// The same since the start; nothing if there are no loops.
+  [[nodiscard]] std::optional<double> widestLoopGap() const;
+  /// What each joint's load cell read in the last step, or at the start; 0 for one that has none.
+  void readLoadCells(std::span<double> readings);
+
+  /// Takes other body values than it was made with, and keeps its state. Throws InputError.
+  void setBodyValues(const Mechanism& mechanism, const ParameterValues& bodyValues, const Fittings& fittings);
+
   /// Whether any speed `isRunaway`, and the joint to blame if so.
   [[nodiscard]] bool hasRunAway() const;
   [[nodiscard]] std::string runawayJoint() const;
@@ -89,8 +102,13 @@ class Plant {
     double* velocity = nullptr;
     double torque = 0.0;
     double coulomb = 0.0;
+    std::optional<int> loadCell;
   };
 
+  void closeLoops();
+  std::vector<double> apparentInertiasInLoops();
+  /// The mass matrix and the bias in `scratch_`, as the joints that lead the loops see them.
+  void reduceToLeaders();
   void configureOptions(double step);
   void attach(const DrivenJoint& driven);
   void switchOffActuators(const Mechanism& mechanism);
@@ -102,6 +120,10 @@ class Plant {
   bool hasActuators_ = false;    ///< Some of the model's own are left.
   std::vector<double> scratch_;  ///< The whole mass matrix, then the whole bias.
   Warnings warnings_;
+  std::optional<LoopClosure> closure_;
+  std::vector<int> loops_;
+  double recentGap_ = 0.0;
+  double widestGap_ = 0.0;
 };
 
 }  // namespace twinbench

@@ -26,6 +26,10 @@ std::vector<RunChannel> listChannels(const Experiment& experiment, bool ofAnyKin
                             RunChannel::Source::Joint, index, info.member});
       }
     }
+    if (experiment.mechanism->loadCellOf(setup.name)) {
+      channels.push_back({channelName(setup.name, loadCellChannel),
+                          std::string(unit::torque.on(joint.motion)), RunChannel::Source::LoadCell, index});
+    }
     driven[joint.coordinate] = true;
   }
   for (std::size_t index = 0; index < driven.size(); ++index) {
@@ -39,6 +43,9 @@ std::vector<RunChannel> listChannels(const Experiment& experiment, bool ofAnyKin
   }
   for (std::size_t index = 0; index < solverChannels.size(); ++index) {
     channels.push_back({std::string(solverChannels[index]), "", RunChannel::Source::Solver, index});
+  }
+  if (!experiment.mechanism->loops().empty()) {
+    channels.push_back({std::string(loopGapChannel), "m", RunChannel::Source::LoopGap});
   }
   return channels;
 }

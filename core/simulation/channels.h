@@ -11,7 +11,7 @@ struct Experiment;
 
 /// A channel that a run can record, apart from the time.
 struct RunChannel {
-  enum class Source { Joint, Coordinate, Solver, Tool };
+  enum class Source { Joint, Coordinate, Solver, Tool, LoadCell, LoopGap };
 
   std::string name;
   std::string unit;

@@ -60,6 +60,31 @@ void CommandStream::schedule(Signal& signal) const {
   }
 }
 
+void CommandStream::send(double time, const Command<double>& command) {
+  const bool isFirst = !sent_;
+  if (isFirst) {
+    sent_ = std::make_shared<std::array<Series, 4>>();
+    resendPeriod_ = 0;
+  }
+  for (std::size_t i = 0; i < sent_->size(); ++i) {
+    Signal& signal = signals_[i];
+    Series& series = (*sent_)[i];
+    const auto played = static_cast<std::ptrdiff_t>(isFirst ? 0 : signal.next);
+    series.time.erase(series.time.begin(), series.time.begin() + played);
+    series.value.erase(series.value.begin(), series.value.begin() + played);
+    series.append(time, command.*signal.member);
+    signal.series = &series;
+    signal.next = 0;
+    // As in any reference, the first sample is held until it is due.
+    if (isFirst) {
+      signal.due = clock_.first;
+    } else if (signal.due > clock_.last) {
+      schedule(signal);
+    }
+    nextChange_ = std::min(nextChange_, signal.due);
+  }
+}
+
 void CommandStream::takeSamplesUpTo(std::int64_t tick) {
   nextChange_ = clock_.last + 1;
   for (Signal& signal : signals_) {

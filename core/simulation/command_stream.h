@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 
 #include "core/actuator/link.h"
 #include "core/actuator/noise.h"
@@ -33,6 +34,10 @@ class CommandStream {
   /// The command stays as it is before this tick.
   [[nodiscard]] std::int64_t nextChange() const { return nextChange_; }
 
+  /// Adds a sample of position, velocity, torque and enable, later than any before it. From the first call
+  /// on, these signals are only what is sent, and a sample is forgotten once it has been played.
+  void send(double time, const Command<double>& command);
+
  private:
   struct Signal {
     const Series* series;
@@ -53,6 +58,7 @@ class CommandStream {
   std::uint32_t linkSeed_;
   double resendPeriod_;
   std::array<Signal, 6> signals_;
+  std::shared_ptr<std::array<Series, 4>> sent_;
   Command<double> command_{0, 0, 0, 1};
   std::int64_t nextChange_ = 0;
 };

@@ -31,6 +31,9 @@ Obstacle obstacleToFastEngines(const Experiment& experiment) {
               : obstacleToPlainTree(mechanism.model(), fittings.contacts, static_cast<int>(lockedMimics))) {
     return obstacle;
   }
+  if (hasLoadCells(experiment)) {
+    return "the model has load cells";
+  }
   if (mechanism.joints().size() > experiment.joints.size() + locked) {
     return "not every joint is driven";
   }

@@ -1,5 +1,7 @@
 #include "core/simulation/experiment.h"
 
+#include <algorithm>
+
 #include "core/base/text.h"
 #include "core/mechanism/kinematics.h"
 
@@ -20,6 +22,12 @@ std::vector<double> startingPose(const Experiment& experiment) {
     driven[joint.name] = joint.initialPosition;
   }
   return startingPose(*experiment.mechanism, experiment.fittings, driven);
+}
+
+bool hasLoadCells(const Experiment& experiment) {
+  return std::any_of(experiment.joints.begin(), experiment.joints.end(), [&](const JointSetup& joint) {
+    return experiment.mechanism->loadCellOf(joint.name).has_value();
+  });
 }
 
 }  // namespace twinbench

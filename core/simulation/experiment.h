@@ -22,6 +22,13 @@ struct Measurement {
   bool synthetic = false;  ///< It was made by a simulation, and not by hardware.
   double shift = 0.0;      ///< What was added to its timestamps, in s.
   PerQuantity<Series> series;
+  bool atLoadCell = false;        ///< Its torque is what the joint's load cell reads, and not the actuator's.
+  PerQuantity<double> tolerance;  ///< The most by which each sensor errs, as its maker states; 0 if unknown.
+
+  /// The joint's channel that predicts this quantity, such as "position" or "load_cell".
+  [[nodiscard]] std::string_view predictedBy(Quantity quantity) const {
+    return quantity == Quantity::Torque && atLoadCell ? loadCellChannel : nameOf(quantity);
+  }
 };
 
 struct JointSetup {
@@ -56,6 +63,9 @@ struct Experiment {
   /// Throws InputError if no such joint is driven.
   [[nodiscard]] std::size_t jointIndex(std::string_view joint) const;
 };
+
+/// Whether any driven joint has a load cell.
+bool hasLoadCells(const Experiment& experiment);
 
 /// MuJoCo's qpos at the start.
 std::vector<double> startingPose(const Experiment& experiment);

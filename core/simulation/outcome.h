@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,9 @@ constexpr std::string_view nameOf(RunStatus status) {
 /// Channels of every run: MuJoCo's counts in the step that led to each sample.
 inline constexpr std::array<std::string_view, 3> solverChannels{"mujoco.contacts", "mujoco.constraints",
                                                                 "mujoco.solver_iterations"};
+
+/// Of a mechanism with closed loops: the furthest that any has come apart since the sample before, in m.
+inline constexpr std::string_view loopGapChannel = "mujoco.loop_gap";
 
 /// Channels of a run with a tool: its position in the world, and its orientation as a quaternion.
 inline constexpr std::array<std::string_view, 7> toolChannels{"tool.x",  "tool.y",  "tool.z", "tool.qw",
@@ -68,6 +72,8 @@ struct RunOutcome {
   Warnings warnings;
   Assessment accuracy;        ///< Empty unless it completed, and had a task.
   std::vector<Check> checks;  ///< Filled in by `checkTolerances`.
+  /// The most by which a closed loop came apart, in m. A project keeps it only in `loopGapChannel`.
+  std::optional<double> loopGap;
 };
 
 }  // namespace twinbench

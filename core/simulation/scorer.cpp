@@ -9,12 +9,18 @@
 namespace twinbench {
 
 Scorer::Scorer(const Experiment& experiment, const Clock& clock, std::span<const Telemetry<double>> samples)
+    : Scorer(experiment, clock, samples, {}) {}
+
+Scorer::Scorer(const Experiment& experiment, const Clock& clock, std::span<const Telemetry<double>> samples,
+               std::span<const double> loadCells)
     : clock_(clock), nextTick_(clock.first), windows_(experiment.windows) {
   windows_.insert(windows_.begin(), TimeWindow{});
   for (std::size_t i = 0; i < samples.size(); ++i) {
     const JointSetup& joint = experiment.joints[i];
     const Telemetry<double>& sample = samples[i];
-    const PerQuantity<const double*> simulated{{&sample.position, &sample.velocity, &sample.torque}};
+    const PerQuantity<const double*> simulated{
+        {&sample.position, &sample.velocity,
+         joint.measured.atLoadCell && !loadCells.empty() ? &loadCells[i] : &sample.torque}};
     const PerQuantity<const double*> commanded{
         {&sample.referencePosition, &sample.referenceVelocity, &sample.referenceTorque}};
     const Motion motion = experiment.mechanism->joint(joint.name).motion;
@@ -23,7 +29,7 @@ Scorer::Scorer(const Experiment& experiment, const Clock& clock, std::span<const
       if (recorded.empty()) {
         continue;
       }
-      const Score heading{.channel = channelName(joint.name, nameOf(quantity)),
+      const Score heading{.channel = channelName(joint.name, joint.measured.predictedBy(quantity)),
                           .unit = std::string(unitOf(quantity).on(motion)),
                           .recording = joint.measured.recording,
                           .synthetic = joint.measured.synthetic,

@@ -14,6 +14,9 @@ class Scorer {
  public:
   /// `experiment` and `samples`, which has each joint's latest, must outlive this.
   Scorer(const Experiment& experiment, const Clock& clock, std::span<const Telemetry<double>> samples);
+  /// The same, with what each joint's load cell reads.
+  Scorer(const Experiment& experiment, const Clock& clock, std::span<const Telemetry<double>> samples,
+         std::span<const double> loadCells);
 
   [[nodiscard]] std::int64_t nextTick() const { return nextTick_; }
   /// Call it at `nextTick`.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/text.h"
 #include "core/simulation/channels.h"
@@ -19,6 +20,10 @@ Plant plantWith(const Experiment& experiment, double step, ShaftLoad (*loadOf)(c
                       load.friction.viscous, joint.initialPosition, joint.initialVelocity});
   }
   return {*experiment.mechanism, experiment.bodyValues, joints, step, experiment.fittings};
+}
+
+std::string failureText(double time, const MujocoError& error) {
+  return fmt::format("The run failed soon after {:.4f} s. {}", time, error.what());
 }
 
 }  // namespace
@@ -55,7 +60,9 @@ Simulation::Simulation(const Experiment& experiment, EngineKind engine, VectorPa
       plant_(makeRunPlant(experiment, clock_.step())),
       inertias_(plant_.apparentInertias()),
       samples_(experiment.joints.size()),
-      scorer_(experiment, clock_, samples_),
+      loadCells_(hasLoadCells(experiment) ? experiment.joints.size() : 0),
+      bodyValues_(experiment.bodyValues),
+      scorer_(experiment, clock_, samples_, loadCells_),
       recorder_(clock_, experiment.recordRate) {
   for (const JointSetup& joint : experiment.joints) {
     const NoiseSeeds seeds{experiment.seed, static_cast<std::uint32_t>(drives_.size())};
@@ -80,18 +87,27 @@ ActuatorParameters Simulation::fittedActuator(std::size_t joint, const Parameter
   });
 }
 
+const double* Simulation::sourceOf(const RunChannel& channel) const {
+  switch (channel.source) {
+    case RunChannel::Source::Joint:
+      return &(samples_[channel.index].*channel.member);
+    case RunChannel::Source::Tool:
+      return &tracker_->channels()[channel.index];
+    case RunChannel::Source::Coordinate:
+      return &plant_.coordinates()[channel.index];
+    case RunChannel::Source::LoadCell:
+      return &loadCells_[channel.index];
+    case RunChannel::Source::LoopGap:
+      return &loopGap_;
+    case RunChannel::Source::Solver:
+      break;
+  }
+  return &solverLoad_[channel.index];
+}
+
 void Simulation::declareChannels() {
   for (const RunChannel& channel : recordedChannels(experiment_)) {
-    const double* source = nullptr;
-    if (channel.source == RunChannel::Source::Joint) {
-      source = &(samples_[channel.index].*channel.member);
-    } else if (channel.source == RunChannel::Source::Tool) {
-      source = &tracker_->channels()[channel.index];
-    } else {
-      source = channel.source == RunChannel::Source::Coordinate ? &plant_.coordinates()[channel.index]
-                                                                : &solverLoad_[channel.index];
-    }
-    recorder_.addChannel(channel.name, channel.unit, source);
+    recorder_.addChannel(channel.name, channel.unit, sourceOf(channel));
   }
 }
 
@@ -103,7 +119,7 @@ void Simulation::advance(std::int64_t ticks) {
     while (tick_ <= last && !failure_) {
       const std::int64_t observed =
           std::min({recorder_.nextTick(), scorer_.nextTick(), tracker_ ? tracker_->nextTick() : last + 1});
-      std::int64_t stop = std::min(last, observed);
+      std::int64_t stop = tickHasBegun_ ? tick_ : std::min(last, observed);
       for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
         drives_[joint].command = commands_[joint].at(tick_);
         stop = std::min(stop, commands_[joint].nextChange() - 1);
@@ -114,15 +130,15 @@ void Simulation::advance(std::int64_t ticks) {
       }
     }
   } catch (const MujocoError& error) {
-    failure_ = fmt::format("The run failed soon after {:.4f} s. {}", clock_.timeOf(tick_), error.what());
+    failure_ = failureText(clock_.timeOf(tick_), error);
   }
 }
 
 /// The first tick is always recorded, so it comes here alone.
 void Simulation::advanceTo(std::int64_t stop) {
-  if (tick_ == clock_.first) {
+  if (std::exchange(tickHasBegun_, false) || tick_ == clock_.first) {
     for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-      drives_[joint].control(0, {plant_.position(joint), plant_.velocity(joint)});
+      drives_[joint].control(tick_ - clock_.first, {plant_.position(joint), plant_.velocity(joint)});
     }
     ++tick_;
     return;
@@ -134,6 +150,42 @@ void Simulation::advanceTo(std::int64_t stop) {
   if (tick_ <= stop) {
     explainStop();
   }
+}
+
+void Simulation::send(std::size_t joint, double time, const Command<double>& command) {
+  commands_.at(joint).send(time, command);
+}
+
+void Simulation::beginTick() {
+  if (tickHasBegun_ || tick_ == clock_.first || finished()) {
+    return;
+  }
+  if (!engine_) {
+    engine_ = makeEngine(handedOver_ ? EngineKind::Exact : choice_.kind, path_, plant_, drives_);
+  }
+  const FlushToZero flush;
+  try {
+    tickHasBegun_ = engine_->stepPhysics();
+    if (!tickHasBegun_) {
+      explainStop();
+    }
+  } catch (const MujocoError& error) {
+    failure_ = failureText(clock_.timeOf(tick_), error);
+  }
+}
+
+Telemetry<double> Simulation::present(std::size_t joint) const {
+  Telemetry<double> sample;
+  drives_.at(joint).report({plant_.position(joint), plant_.velocity(joint)}, sample);
+  return sample;
+}
+
+std::vector<double> Simulation::presentLoadCells() {
+  std::vector<double> readings(loadCells_.size());
+  if (!readings.empty()) {
+    plant_.readLoadCells(readings);
+  }
+  return readings;
 }
 
 void Simulation::explainStop() {
@@ -160,6 +212,9 @@ void Simulation::observe(std::int64_t tick) {
     drives_[joint].report({plant_.position(joint), plant_.velocity(joint)}, samples_[joint]);
     watches_[joint].observe(time, samples_[joint]);
   }
+  if (!loadCells_.empty()) {
+    plant_.readLoadCells(loadCells_);
+  }
   if (tick == scorer_.nextTick()) {
     scorer_.observe();
   }
@@ -173,12 +228,31 @@ void Simulation::observe(std::int64_t tick) {
     const SolverLoad load = plant_.solverLoad();
     solverLoad_ = {static_cast<double>(load.contacts), static_cast<double>(load.constraints),
                    static_cast<double>(load.iterations)};
+    loopGap_ = plant_.takeLoopGap();
     recorder_.record();
   }
 }
 
 void Simulation::edit(const std::string& joint, const std::string& path, double value) {
   const std::size_t index = experiment_.jointIndex(joint);
+  if (tickHasBegun_) {
+    advance(1);
+  }
+  if (const ParameterInfo* info = findParameter(experiment_.mechanism->parameters(), path);
+      info != nullptr && info->range.contains(value)) {
+    ParameterValues values = bodyValues_;
+    values[path] = value;
+    plant_.setBodyValues(*experiment_.mechanism, values, experiment_.fittings);
+    bodyValues_ = std::move(values);
+  } else {
+    editActuator(index, path, value);
+  }
+  engine_.reset();
+  edits_.push_back({tick_, clock_.timeOf(tick_), joint, path, value});
+}
+
+void Simulation::editActuator(std::size_t index, const std::string& path, double value) {
+  const std::string& joint = experiment_.joints[index].name;
   const std::string& kind = experiment_.joints[index].actuatorKind;
   const ParameterInfo* info = findParameter(parametersOf(kind), path);
   if (info == nullptr || info->is(FixedInRun) || !info->range.contains(value)) {
@@ -193,8 +267,6 @@ void Simulation::edit(const std::string& joint, const std::string& path, double 
   }
   const Friction friction = engineLoadOf(drives_[index].actuator()).friction;
   plant_.setFriction(index, friction.coulomb, friction.viscous);
-  engine_.reset();
-  edits_.push_back({tick_, clock_.timeOf(tick_), joint, path, value});
 }
 
 Warnings Simulation::driveWarnings(std::size_t joint) const {
@@ -221,7 +293,8 @@ RunOutcome Simulation::outcome() const {
                      .step = clock_.step(),
                      .simulatedSeconds = clock_.timeOf(std::min(tick_, clock_.last) - clock_.first),
                      .edits = edits_,
-                     .warnings = experiment_.warnings};
+                     .warnings = experiment_.warnings,
+                     .loopGap = plant_.widestLoopGap()};
   addUnique(outcome.warnings, plant_.warnings());
   for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
     addUnique(outcome.warnings, driveWarnings(joint));

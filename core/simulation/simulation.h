@@ -18,6 +18,8 @@
 
 namespace twinbench {
 
+struct RunChannel;
+
 /// The joint's actuator, with a kernel that takes the joint's disturbance and load. Throws InputError.
 ActuatorParameters actuatorOf(const JointSetup& joint);
 ActuatorParameters actuatorOf(const JointSetup& joint, const ParameterValues& values);
@@ -58,17 +60,30 @@ class Simulation {
   /// Takes up to `ticks` ticks. It allocates room for their samples first, and nothing for each tick.
   void advance(std::int64_t ticks);
 
-  /// Changes a parameter from the step that leads to the next tick, and logs that. Throws InputError.
+  /// Changes a parameter of the joint, or of a body, from the step that leads to the next tick, and logs
+  /// that. A tick that has begun is ended first. Throws InputError.
   void edit(const std::string& joint, const std::string& path, double value);
+
+  /// For a run that is steered from outside; see `CommandStream::send`. `time` is not before the next tick.
+  void send(std::size_t joint, double time, const Command<double>& command);
+  /// Takes the next tick's physics step but not its firmware, so that the state at that tick can be seen
+  /// before its command is known. It changes no result, and needs the `exact` engine.
+  void beginTick();
+  /// These three are as the last physics step has left them. There are no load cells if no joint has one.
+  [[nodiscard]] Telemetry<double> present(std::size_t joint) const;
+  [[nodiscard]] std::vector<double> presentLoadCells();
+  [[nodiscard]] std::span<const double> pose() const { return plant_.coordinates(); }
 
   /// A run that has not finished counts as cancelled.
   [[nodiscard]] RunOutcome outcome() const;
 
  private:
   [[nodiscard]] ActuatorParameters fittedActuator(std::size_t joint, const ParameterValues& values) const;
+  [[nodiscard]] const double* sourceOf(const RunChannel& channel) const;
   void declareChannels();
   void advanceTo(std::int64_t stop);
   void explainStop();
+  void editActuator(std::size_t index, const std::string& path, double value);
   void observe(std::int64_t tick);
   [[nodiscard]] Warnings driveWarnings(std::size_t joint) const;
 
@@ -84,8 +99,12 @@ class Simulation {
   std::vector<OverrunWatch> watches_;
   std::vector<ParameterValues> values_;  ///< Of each drive, with the edits.
   std::vector<Telemetry<double>> samples_;
+  std::vector<double> loadCells_;  ///< Empty if no joint has one.
+  double loopGap_ = 0.0;
   std::unique_ptr<Engine> engine_;  ///< Made when it is needed.
   bool handedOver_ = false;
+  bool tickHasBegun_ = false;
+  ParameterValues bodyValues_;  ///< With the edits.
   Scorer scorer_;
   std::optional<ToolTracker> tracker_;
   Recorder recorder_;

@@ -113,6 +113,12 @@ Assessment ToolTracker::assess(Warnings& warnings) const {
   const Tool& tool = *experiment_.fittings.tool;
   std::vector<std::string> conditions{
       fmt::format("Predicted for {}, with a payload of {:g} kg.", tool.frame, tool.payload)};
+  if (const ParameterInfo* own = findParameter(experiment_.mechanism->parameters(), "body.payload.mass")) {
+    const auto stated = experiment_.bodyValues.find(own->path);
+    conditions.push_back(
+        fmt::format("That is besides the model's own payload of {:g} kg.",
+                    stated != experiment_.bodyValues.end() ? stated->second : own->defaultValue));
+  }
   addUnique(conditions, plan.conditions);
   addUnique(conditions, assessment.conditions);
   if (plan.cube) {

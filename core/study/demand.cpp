@@ -108,6 +108,7 @@ std::vector<Demand> demandsOf(const Experiment& experiment, double referenceRate
       torque = joints[i].commandedTorque.value_or(floats ? std::nan("") : torque);
       Demand& demand = demands[i];
       demand.time.push_back(time);
+      demand.position.push_back(joints[i].position);
       demand.velocity.push_back(joints[i].velocity);
       demand.acceleration.push_back(joints[i].acceleration);
       demand.torque.push_back(torque);

@@ -15,6 +15,7 @@ struct Demand {
   std::vector<double> acceleration;
   std::vector<double> torque;  ///< By inverse dynamics. NaN on a floating base.
   std::vector<double> excess;  ///< 1 where the actuator cannot give that torque at that speed, else 0.
+  std::vector<double> position;
 
   /// When it first is too much; nothing if it never is.
   [[nodiscard]] std::optional<double> firstExcess() const;

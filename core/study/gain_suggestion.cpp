@@ -121,7 +121,8 @@ GainSuggestion suggestGains(const Experiment& experiment, double bandwidth) {
   const std::vector<IdleJoint>& idle = experiment.fittings.idleJoints;
   const auto restrained = std::count_if(
       idle.begin(), idle.end(), [](const IdleJoint& joint) { return joint.state != IdleState::Passive; });
-  if (experiment.mechanism->coordinates().size() > experiment.joints.size() + restrained) {
+  if (experiment.mechanism->loops().empty() &&
+      experiment.mechanism->coordinates().size() > experiment.joints.size() + restrained) {
     suggestion.warnings.emplace_back(
         "The inertias take the model's other joints as held, and count no contact. A leg that carries a "
         "robot needs higher gains.");

@@ -6,6 +6,7 @@
 #include <numbers>
 #include <utility>
 
+#include "core/mechanism/kinematics.h"
 #include "core/simulation/simulation.h"
 
 namespace twinbench {
@@ -60,6 +61,15 @@ class Scales {
 
   /// For each joint's load in turn, one joint after another goes to where it makes that load the largest.
   void searchPoses() {
+    const Mechanism& mechanism = *experiment_.mechanism;
+    if (!mechanism.loops().empty()) {
+      std::map<std::string, double> driven;
+      for (const JointInfo& joint : joints_) {
+        driven[joint.name] = pose_[joint.coordinate];
+      }
+      closure_.emplace(mechanism, leadingJoints(experiment_.fittings, driven));
+      kinematics_.emplace(mechanism, Tool{mechanism.frames().front().name});
+    }
     for (std::size_t loaded = 0; loaded < joints_.size(); ++loaded) {
       std::vector<double> before;
       for (int sweep = 0; sweep < searchSweeps && std::exchange(before, pose_) != pose_; ++sweep) {
@@ -87,15 +97,32 @@ class Scales {
     }
   }
 
+  /// Most combinations of a parallel mechanism's joints are no pose that it can take.
+  bool isPossible() {
+    if (!closure_) {
+      return true;
+    }
+    if (!closure_->close(pose_)) {
+      return false;
+    }
+    kinematics_->place(pose_);
+    return !kinematics_->brokenLimit();
+  }
+
   void moveToWorst(const JointInfo& moved, std::size_t loaded) {
     const double step = moved.motion == Motion::Rotary ? std::numbers::pi / 12 : 1.0;
     double& position = pose_[moved.coordinate];
     const bool endless = moved.motion == Motion::Linear && !std::isfinite(moved.high);
     double worst = -1;
     double worstPosition = position;
+    const bool spansRange = closure_ && std::isfinite(moved.high - moved.low);
     for (int steps = -12; steps <= 12 && !endless;
-         steps += joints_.size() > mostJointsSearchedFinely ? 3 : 1) {
-      position = std::clamp(steps * step, moved.low, moved.high);
+         steps += joints_.size() > mostJointsSearchedFinely || spansRange ? 3 : 1) {
+      position = spansRange ? std::lerp(moved.low, moved.high, (steps + 12) / 24.0)
+                            : std::clamp(steps * step, moved.low, moved.high);
+      if (!isPossible()) {
+        continue;
+      }
       weigh();
       if (std::abs(forces_[loaded]) > worst + 1e-9) {
         worst = std::abs(forces_[loaded]);
@@ -111,6 +138,8 @@ class Scales {
   std::vector<JointInfo> joints_;
   std::vector<double> forces_;
   std::vector<GravityLoad> loads_;
+  std::optional<LoopClosure> closure_;  ///< These two are for a search among closed loops.
+  std::optional<Kinematics> kinematics_;
 };
 
 }  // namespace

@@ -36,6 +36,12 @@ struct Structure {
   Pooled validate;
 };
 
+/// Whether a scored channel holds this quantity. A load cell's is a torque.
+inline bool isChannelOf(Quantity quantity, std::string_view channel) {
+  return channel.ends_with(nameOf(quantity)) ||
+         (quantity == Quantity::Torque && channel.ends_with(loadCellChannel));
+}
+
 /// Simulated minus recorded, of one channel in one experiment, thinned to a few thousand samples.
 struct Residuals {
   std::string experiment;

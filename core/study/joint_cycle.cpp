@@ -25,23 +25,6 @@ double heldAt(const Series& series, double time) {
   return next == series.time.begin() ? 0.0 : series.value[next - series.time.begin() - 1];
 }
 
-JointCycle cycleOf(const JointSetup& joint, const Demand& demand) {
-  const ShaftLoad own = shaftLoadOf(actuatorOf(joint));
-  JointCycle cycle;
-  // The differences at either end reach outside the run, where a reference stands still.
-  for (std::size_t i = joint.initialVelocity == 0 ? 0 : 1; i + 1 < demand.time.size(); ++i) {
-    cycle.time.push_back(demand.time[i]);
-    cycle.velocity.push_back(demand.velocity[i]);
-    cycle.acceleration.push_back(demand.acceleration[i]);
-    cycle.torque.push_back(demand.torque[i] - ownTorqueOf(own, demand.velocity[i], demand.acceleration[i]) -
-                           heldAt(joint.reference.load, demand.time[i]));
-  }
-  if (cycle.time.size() < 2) {
-    throw InputError("the run is too short to size for: it has fewer than three samples of its reference");
-  }
-  return cycle;
-}
-
 bool startsAway(const JointSetup& joint, double start) {
   const Quantity quantity = commandedAt(joint);
   const Series& reference = joint.reference.series[quantity];
@@ -67,23 +50,7 @@ std::optional<double> firstJumpOf(const JointCycle& cycle, double referenceRate)
   return std::nullopt;
 }
 
-std::string obstacleToFollowing(const Experiment& experiment, const JointSetup& joint,
-                                const JointCycle& cycle, double referenceRate) {
-  if (experiment.mechanism->floats()) {
-    return "the base floats, so the torques depend on its contacts";
-  }
-  if (commandedAt(joint) == Quantity::Torque) {
-    return joint.name + " is in torque mode, so its reference has no motion";
-  }
-  const std::optional<double> jump =
-      startsAway(joint, experiment.start) ? experiment.start : firstJumpOf(cycle, referenceRate);
-  return !jump ? ""
-               : fmt::format(
-                     "the reference of {} has a step or a corner at {}, which demands infinite acceleration",
-                     joint.name, formatQuantity(*jump, "s", 4));
-}
-
-JointCycle cycleOf(const JointSetup& joint, const Trace& trace) {
+JointCycle simulatedCycle(const JointSetup& joint, const Trace& trace) {
   const auto channel = [&](const char* name) { return trace.find(channelName(joint.name, name)); };
   const Channel* output = channel("output_torque");
   const ShaftLoad own = shaftLoadOf(actuatorOf(joint));
@@ -120,12 +87,45 @@ std::vector<JointCycle> simulatedCycles(Experiment experiment) {
   std::vector<JointCycle> cycles;
   cycles.reserve(experiment.joints.size());
   for (const JointSetup& joint : experiment.joints) {
-    cycles.push_back(cycleOf(joint, trace));
+    cycles.push_back(simulatedCycle(joint, trace));
   }
   return cycles;
 }
 
 }  // namespace
+
+JointCycle cycleOf(const JointSetup& joint, const Demand& demand) {
+  const ShaftLoad own = shaftLoadOf(actuatorOf(joint));
+  JointCycle cycle;
+  // The differences at either end reach outside the run, where a reference stands still.
+  for (std::size_t i = joint.initialVelocity == 0 ? 0 : 1; i + 1 < demand.time.size(); ++i) {
+    cycle.time.push_back(demand.time[i]);
+    cycle.velocity.push_back(demand.velocity[i]);
+    cycle.acceleration.push_back(demand.acceleration[i]);
+    cycle.torque.push_back(demand.torque[i] - ownTorqueOf(own, demand.velocity[i], demand.acceleration[i]) -
+                           heldAt(joint.reference.load, demand.time[i]));
+  }
+  if (cycle.time.size() < 2) {
+    throw InputError("the run is too short to size for: it has fewer than three samples of its reference");
+  }
+  return cycle;
+}
+
+std::string obstacleToFollowing(const Experiment& experiment, const JointSetup& joint,
+                                const JointCycle& cycle, double referenceRate) {
+  if (experiment.mechanism->floats()) {
+    return "the base floats, so the torques depend on its contacts";
+  }
+  if (commandedAt(joint) == Quantity::Torque) {
+    return joint.name + " is in torque mode, so its reference has no motion";
+  }
+  const std::optional<double> jump =
+      startsAway(joint, experiment.start) ? experiment.start : firstJumpOf(cycle, referenceRate);
+  return !jump ? ""
+               : fmt::format(
+                     "the reference of {} has a step or a corner at {}, which demands infinite acceleration",
+                     joint.name, formatQuantity(*jump, "s", 4));
+}
 
 Cycles cyclesOf(const Experiment& experiment, double referenceRate) {
   const std::vector<Demand> demands = demandsOf(experiment, referenceRate);

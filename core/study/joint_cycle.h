@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/simulation/experiment.h"
+#include "core/study/demand.h"
 
 namespace twinbench {
 
@@ -13,6 +13,13 @@ struct JointCycle {
   std::vector<double> acceleration;
   std::vector<double> torque;
 };
+
+/// What following the reference takes. Throws InputError if the run is too short to tell.
+JointCycle cycleOf(const JointSetup& joint, const Demand& demand);
+
+/// A clause on why that cycle is not one that the joint could follow; empty if it is.
+std::string obstacleToFollowing(const Experiment& experiment, const JointSetup& joint,
+                                const JointCycle& cycle, double referenceRate);
 
 struct Cycles {
   std::vector<JointCycle> joints;  ///< In the experiment's order, each with at least two samples.

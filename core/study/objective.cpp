@@ -59,7 +59,7 @@ Objective::Objective(std::vector<Experiment> experiments, std::vector<StudyParam
         Series& recorded = joint.measured.series[quantity];
         recorded = options.weights[quantity] > 0 ? usable(recorded, experiment.end, stride) : Series();
         if (!recorded.empty()) {
-          addPiece(index, channelName(joint.name, nameOf(quantity)), quantity, recorded);
+          addPiece(index, channelName(joint.name, joint.measured.predictedBy(quantity)), quantity, recorded);
         }
       }
     }

@@ -126,7 +126,7 @@ std::vector<std::string> subjectsOf(const Metric& metric, const Experiment& expe
   std::vector<std::string> channels;
   for (const JointSetup& joint : experiment.joints) {
     for (const Quantity quantity : quantities) {
-      channels.push_back(channelName(joint.name, nameOf(quantity)));
+      channels.push_back(channelName(joint.name, joint.measured.predictedBy(quantity)));
     }
   }
   return channels;

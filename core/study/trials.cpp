@@ -22,7 +22,7 @@ Pooled pool(const std::vector<Trial>& trials, bool validates) {
     }
     for (const Quantity quantity : quantities) {
       for (const Score& score : trial.scores) {
-        if (trial.validates == validates && score.channel.ends_with(nameOf(quantity))) {
+        if (trial.validates == validates && isChannelOf(quantity, score.channel)) {
           sums[quantity].first += std::pow(score.error.rmse, 2) * static_cast<double>(score.error.samples);
           sums[quantity].second += static_cast<double>(score.error.samples);
         }
@@ -89,7 +89,9 @@ void merge(const Coverage& more, std::vector<Coverage>& all) {
 }
 
 Residuals residualsOf(const JointSetup& joint, Quantity quantity, const Trace& trace, Residuals heading) {
-  const auto channelOf = [&](Quantity which) { return trace.find(channelName(joint.name, nameOf(which))); };
+  const auto channelOf = [&](Quantity which) {
+    return trace.find(channelName(joint.name, joint.measured.predictedBy(which)));
+  };
   const Series errors =
       residual(trace.time(), channelOf(quantity)->values, joint.measured.series[quantity]).withoutMissing();
   heading.channel = channelOf(quantity)->name;
@@ -105,7 +107,7 @@ Residuals residualsOf(const JointSetup& joint, Quantity quantity, const Trace& t
 
 /// The parts of a result that come from one experiment.
 Identification tryOn(Experiment& experiment, bool validates) {
-  experiment.channels = {"position", "velocity", "torque"};
+  experiment.channels = {"position", "velocity", "torque", std::string(loadCellChannel)};
   experiment.recordRate = std::min(
       std::max(experiment.recordRate, leastRate),
       mostSamples / static_cast<double>(experiment.joints.size()) / (experiment.end - experiment.start));

@@ -14,6 +14,7 @@ constexpr double limitWeight = 30;
 constexpr double longestStep = 0.3;  // rad or m.
 constexpr double leastDamping = 1e-12;
 constexpr int otherStarts = 40;
+constexpr double mostLeverage = 300;
 
 using Vector6 = Eigen::Matrix<double, 6, 1>;
 using Matrix6 = Eigen::Matrix<double, 6, 6>;
@@ -48,19 +49,43 @@ InverseKinematics::InverseKinematics(const Arm& arm)
     joints_.push_back(arm.mechanism->joint(name));
     posture_.push_back(arm.pose[joints_.back().coordinate]);
   }
+  if (!arm.mechanism->loops().empty()) {
+    closure_.emplace(*arm.mechanism, arm.joints);
+  }
   setPositions(posture_);
   keepPosture();
 }
 
 void InverseKinematics::setPositions(const std::vector<double>& positions) {
-  positions_ = positions;
+  std::vector<double> pose = pose_;
   for (std::size_t i = 0; i < joints_.size(); ++i) {
-    pose_[joints_[i].coordinate] = positions_[i] = std::clamp(positions_[i], joints_[i].low, joints_[i].high);
+    pose[joints_[i].coordinate] = std::clamp(positions[i], joints_[i].low, joints_[i].high);
   }
   for (const Mimic& mimic : arm_.mechanism->mimics()) {
-    pose_[mimic.follower.coordinate] = mimic.positionAt(pose_[mimic.leader.coordinate]);
+    pose[mimic.follower.coordinate] = mimic.positionAt(pose[mimic.leader.coordinate]);
+  }
+  if (!closure_ || closure_->close(pose)) {
+    pose_ = pose;
+  }
+  positions_.resize(joints_.size());
+  for (std::size_t i = 0; i < joints_.size(); ++i) {
+    positions_[i] = pose_[joints_[i].coordinate];
   }
   kinematics_.place(pose_);
+}
+
+Twist InverseKinematics::twistOf(const JointInfo& joint) const {
+  return closure_ && arm_.mechanism->isInLoop(joint.id) ? kinematics_.twistAt(closure_->motionOf(joint))
+                                                        : kinematics_.twistOf(joint);
+}
+
+bool InverseKinematics::isLosingHold() const {
+  return closure_ && std::any_of(joints_.begin(), joints_.end(), [&](const JointInfo& joint) {
+           const double size = arm_.mechanism->extent();
+           const Twist twist = twistOf(joint);
+           return std::hypot(twist.linear.norm(), size * twist.angular.norm()) >
+                  mostLeverage * (joint.motion == Motion::Rotary ? size : 1.0);
+         });
 }
 
 std::vector<double> InverseKinematics::stepTowards(const Twist& error, bool orients, double damping,
@@ -69,7 +94,7 @@ std::vector<double> InverseKinematics::stepTowards(const Twist& error, bool orie
   columns.reserve(joints_.size());
   for (std::size_t i = 0; i < joints_.size(); ++i) {
     columns.push_back(columnOf(joints_[i], positions_[i], posture_[i], pull));
-    columns.back().motion = weighted(kinematics_.twistOf(joints_[i]), orients);
+    columns.back().motion = weighted(twistOf(joints_[i]), orients);
   }
   std::vector<double> step(joints_.size());
   // A joint that would pass a limit stops there, and the others make up for it.
@@ -156,7 +181,7 @@ Miss InverseKinematics::search(const Placement& target, bool orients) {
   Miss best = converge(target, orients, 0, 300);
   std::vector<double> nearest = positions_;
   std::mt19937 generator(9283);
-  for (int attempt = 1; attempt <= otherStarts && !best.isNone(); ++attempt) {
+  for (int attempt = 1; attempt <= otherStarts && !best.isNone() && !closure_; ++attempt) {
     std::vector<double> start = first;
     for (double& position : start) {
       position += std::numbers::pi * attempt / otherStarts * (static_cast<double>(generator()) / 0x1p31 - 1);
@@ -175,7 +200,7 @@ Miss InverseKinematics::search(const Placement& target, bool orients) {
 double InverseKinematics::dexterity() const {
   Matrix6 reach = 1e-8 * Matrix6::Identity();
   for (const JointInfo& joint : joints_) {
-    const Vector6 motion = weighted(kinematics_.twistOf(joint), arm_.orients);
+    const Vector6 motion = weighted(twistOf(joint), arm_.orients);
     reach += motion * motion.transpose();
   }
   return reach.ldlt().vectorD().array().abs().log().sum() / 2;

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/mechanism/kinematics.h"
+#include "core/mechanism/loop_closure.h"
 
 namespace twinbench {
 
@@ -40,7 +41,7 @@ class InverseKinematics {
 
   [[nodiscard]] const std::vector<JointInfo>& joints() const { return joints_; }
   [[nodiscard]] const std::vector<double>& positions() const { return positions_; }
-  /// They are brought within the limits.
+  /// They are brought within the limits. Those at which closed loops cannot be assembled are not taken.
   void setPositions(const std::vector<double>& positions);
   void keepPosture() { posture_ = positions_; }
   /// At the present positions.
@@ -50,7 +51,7 @@ class InverseKinematics {
   /// `leverArm`.
   Miss follow(const Placement& target, double travel);
   /// Gets as near as it can to a target anywhere, trying other starts if need be. It prefers the present
-  /// one's.
+  /// one's. Closed loops keep to one assembly, and so to one start.
   Miss search(const Placement& target, bool orients);
 
   /// The logarithm of Yoshikawa's manipulability, which falls steeply near a singularity.
@@ -58,15 +59,21 @@ class InverseKinematics {
   /// The joints that are at a limit now.
   [[nodiscard]] std::vector<std::string> jointsAtLimits() const;
 
+  /// Whether closed loops have all but lost their hold on the tool, which then moves far for a small motion
+  /// of a joint.
+  [[nodiscard]] bool isLosingHold() const;
+
   static constexpr double leverArm = 0.3;  // m
 
  private:
+  [[nodiscard]] Twist twistOf(const JointInfo& joint) const;
   Miss converge(const Placement& target, bool orients, double pull, int mostSteps);
   [[nodiscard]] std::vector<double> stepTowards(const Twist& error, bool orients, double damping,
                                                 double pull) const;
 
   const Arm& arm_;
   Kinematics kinematics_;
+  std::optional<LoopClosure> closure_;
   std::vector<JointInfo> joints_;
   std::vector<double> pose_;
   std::vector<double> positions_;

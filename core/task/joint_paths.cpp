@@ -16,12 +16,33 @@ constexpr int pointsSurveyed = 24;
 
 std::string limitsOf(const InverseKinematics& arm) {
   const std::vector<std::string> joints = arm.jointsAtLimits();
-  return joints.empty() ? "" : fmt::format(", with {} at a limit", join(joints, " and "));
+  return joints.empty()
+             ? ""
+             : fmt::format(", with {} at a limit", join(joints, joints.size() > 3 ? ", " : " and "));
 }
 
 std::string sizeOf(const Miss& miss) {
   return fmt::format("{:.4g} mm", miss.position < 1e-7 ? 0.0 : 1e3 * miss.position) +
          (miss.angle > 1e-5 ? fmt::format(" and {:.3g}°", miss.angle * 180 / std::numbers::pi) : "");
+}
+
+/// `place` says where the arm is, such as "on the way to P2".
+void refuseSingularity(InverseKinematics& arm, const std::string& place) {
+  if (arm.isLosingHold()) {
+    throw InputError(
+        fmt::format("{}, the mechanism meets a singularity at {}, with {}: its actuators cannot hold the "
+                    "tool there. Move the "
+                    "path, or turn the tool less",
+                    place, formatPoint(arm.kinematics().tool().position),
+                    formatAngles(arm.kinematics().tool().rotation)));
+  }
+}
+
+void refuseBrokenLimit(InverseKinematics& arm, std::string_view when, const std::string& name) {
+  if (const auto broken = arm.kinematics().brokenLimit()) {
+    throw InputError(fmt::format("{} {}, with the tool at {}, {}", when, name,
+                                 formatPoint(arm.kinematics().tool().position), *broken));
+  }
 }
 
 /// Throws if no search gets there; otherwise the arm is left there.
@@ -31,6 +52,7 @@ void requireReach(InverseKinematics& arm, const Placement& target, bool orients,
   if (miss.isNone()) {
     return;
   }
+  refuseSingularity(arm, "on the way to " + name);
   const std::string point = fmt::format("{}, at {},", name, formatPoint(target.position));
   const std::string limits = limitsOf(arm);
   arm.setPositions(before);
@@ -49,6 +71,7 @@ void requireReach(InverseKinematics& arm, const Placement& target, bool orients,
                               Miss miss) {
   const ToolMotion motion(stroke);
   const std::string limits = limitsOf(arm);
+  refuseSingularity(arm, "on the way to " + stroke.name);
   requireReach(arm, stroke.end(), orients, stroke.name);
   for (std::size_t i = 0; i + 1 < stroke.through.size(); ++i) {
     requireReach(arm, {stroke.through[i]}, false, fmt::format("{}, point {}", stroke.name, i + 1));
@@ -87,6 +110,7 @@ void refuseJump(const InverseKinematics& arm, const std::vector<double>& before,
 
 void startAt(InverseKinematics& arm, const Placement& target, bool orients, const std::string& name) {
   requireReach(arm, target, orients, name);
+  refuseBrokenLimit(arm, "at", name);
   arm.keepPosture();
 }
 
@@ -107,6 +131,7 @@ std::vector<std::vector<double>> followStroke(InverseKinematics& arm, const Stro
         explainMiss(arm, stroke, orients, share, miss);
       }
       refuseJump(arm, before, stroke, target.position);
+      refuseBrokenLimit(arm, "on the way to", stroke.name);
     }
     samples.push_back(arm.positions());
     done = due;

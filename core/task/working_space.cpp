@@ -73,7 +73,7 @@ class CubeSearch {
         return false;
       }
     }
-    return arm_.jointsAtLimits().empty() && !arm_.kinematics().overlap();
+    return arm_.jointsAtLimits().empty() && !arm_.kinematics().brokenLimit() && !arm_.kinematics().overlap();
   }
 
   bool fits(const Cube& cube, const std::vector<double>& atCentre) {

@@ -66,6 +66,7 @@ std::vector<Tolerance> readTolerances(const TomlNode& list, const ExperimentBund
   Experiment outline{.mechanism = bundle.model->mechanism, .windows = bundle.spec.windows};
   for (const JointSpec& joint : bundle.spec.joints) {
     outline.joints.push_back({joint.name, bundle.setOf(joint).kind, bundle.valuesOf(joint)});
+    outline.joints.back().measured.atLoadCell = joint.measured && joint.measured->atLoadCell;
   }
   std::vector<Tolerance> tolerances;
   for (const TomlNode& table : list.items()) {

@@ -9,6 +9,7 @@
 
 #include "core/analysis/prediction_error.h"
 #include "core/mechanism/fittings.h"
+#include "core/mechanism/mechanism.h"
 #include "core/simulation/tolerance.h"
 #include "core/task/task.h"
 #include "core/trajectory/segments.h"
@@ -24,6 +25,13 @@ struct RecordingUse {
   std::optional<ChannelChoice> enable;  ///< Of a reference.
   std::optional<TimeWindow> window;     ///< Of a measurement.
   bool synthetic = false;               ///< Stated here, for a file that does not say so itself.
+  bool atLoadCell = false;              ///< These two are as in a `Measurement`.
+  PerQuantity<double> tolerance;
+
+  /// What an experiment's file calls the quantity.
+  [[nodiscard]] std::string_view keyOf(Quantity quantity) const {
+    return quantity == Quantity::Torque && atLoadCell ? loadCellChannel : nameOf(quantity);
+  }
 };
 
 struct GeneratedReference {

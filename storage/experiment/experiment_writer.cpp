@@ -19,29 +19,13 @@ std::string listText(const std::vector<double>& values, std::string_view unit = 
   return "[" + join(items) + "]";
 }
 
-void addChoice(Pairs& table, std::string_view key, const std::optional<ChannelChoice>& choice) {
-  if (!choice) {
-    return;
-  }
-  if (*choice == ChannelChoice{.channel = choice->channel}) {
-    table.raw(key, tomlString(choice->channel));
-    return;
-  }
-  Pairs details;
-  details.raw("channel", tomlString(choice->channel));
-  details.text("unit", choice->unit);
-  details.number("scale", choice->scale, 1.0);
-  details.number("offset", choice->offset, 0.0);
-  if (choice->unwrap) {
-    details.raw("unwrap", choice->turn > 0 ? tomlNumber(choice->turn) : "true");
-  }
-  table.raw(key, details.inLine());
-}
-
 std::string recordingText(const RecordingUse& use, const std::string& kind) {
   Pairs table;
   table.text("kind", kind);
   addRecordingUse(table, use);
+  for (const Quantity quantity : quantities) {
+    table.number(fmt::format("tolerance.{}", use.keyOf(quantity)), use.tolerance[quantity], 0.0);
+  }
   return table.inLine();
 }
 
@@ -123,6 +107,25 @@ std::string simulationText(const SimulationSpec& simulation, double defaultRecor
 
 }  // namespace
 
+void addChoice(Pairs& table, std::string_view key, const std::optional<ChannelChoice>& choice) {
+  if (!choice) {
+    return;
+  }
+  if (*choice == ChannelChoice{.channel = choice->channel}) {
+    table.raw(key, tomlString(choice->channel));
+    return;
+  }
+  Pairs details;
+  details.raw("channel", tomlString(choice->channel));
+  details.text("unit", choice->unit);
+  details.number("scale", choice->scale, 1.0);
+  details.number("offset", choice->offset, 0.0);
+  if (choice->unwrap) {
+    details.raw("unwrap", choice->turn > 0 ? tomlNumber(choice->turn) : "true");
+  }
+  table.raw(key, details.inLine());
+}
+
 void addRecordingUse(Pairs& table, const RecordingUse& use) {
   table.text("file", use.file);
   addChoice(table, "time", use.clock.time);
@@ -130,7 +133,7 @@ void addRecordingUse(Pairs& table, const RecordingUse& use) {
   table.number("shift", use.clock.shift, 0.0);
   table.number("run", use.clock.run, 0.0);
   for (const Quantity quantity : quantities) {
-    addChoice(table, nameOf(quantity), use.channels[quantity]);
+    addChoice(table, use.keyOf(quantity), use.channels[quantity]);
   }
   addChoice(table, "enable", use.enable);
   if (use.window) {

@@ -1,13 +1,24 @@
 #include <filesystem>
 
 #include "core/base/text.h"
+#include "core/platform/platform_model.h"
 #include "core/robot/robot_compiler.h"
 #include "storage/experiment/bundle.h"
+#include "storage/experiment/design_file.h"
 #include "storage/experiment/resolve_robot.h"
 #include "storage/file/files.h"
 #include "storage/file/text_encoding.h"
 
 namespace twinbench {
+namespace {
+
+CompiledRobot compileDesign(const PlatformDesign& design, Warnings& warnings) {
+  const auto text = std::make_shared<const std::string>(platformModel(design));
+  return {compileModel(
+      "platform.xml", [&](const std::string& /*name*/) { return text; }, warnings)};
+}
+
+}  // namespace
 
 std::shared_ptr<const LoadedModel> readModel(const std::string& path,
                                              const std::vector<std::string>& packagePaths,
@@ -53,7 +64,8 @@ std::shared_ptr<const LoadedModel> readModel(const std::string& path,
     }
     return {nullptr, "was missing when the robot was read from the disk"};
   };
-  CompiledRobot robot = compileRobot(main, read, find, model->warnings);
+  CompiledRobot robot = namesADesign(main) ? compileDesign(readDesign(*read(main), main), model->warnings)
+                                           : compileRobot(main, read, find, model->warnings);
   model->mechanism = std::make_shared<const Mechanism>(std::move(robot.model));
   model->visualMeshes = robot.visualMeshes;
   model->plans = std::make_shared<PlanCache>();

@@ -191,7 +191,15 @@ class Resolver {
     ChosenSignals signals = readSignals(bundle_, use, motion, experiment_.warnings);
     TimeWindow scored = use.window.value_or(TimeWindow{});
     scored.from = std::max(scored.from, experiment_.start);
-    setup.measured = {.recording = use.file, .synthetic = bundle_.isSynthetic(use), .shift = use.clock.shift};
+    setup.measured = {.recording = use.file,
+                      .synthetic = bundle_.isSynthetic(use),
+                      .shift = use.clock.shift,
+                      .atLoadCell = use.atLoadCell,
+                      .tolerance = use.tolerance};
+    if (use.atLoadCell && !experiment_.mechanism->loadCellOf(setup.name)) {
+      throw InputError(fmt::format("load_cell: the model has no force or torque sensor named {}.{}",
+                                   setup.name, loadCellChannel));
+    }
     for (const Quantity quantity : quantities) {
       setup.measured.series[quantity] = within(signals.channels[quantity], scored);
       if (use.channels[quantity] && setup.measured.series[quantity].empty()) {

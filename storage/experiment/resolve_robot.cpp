@@ -42,7 +42,8 @@ void checkChain(const ExperimentBundle& bundle, Experiment& experiment) {
   std::erase_if(restrained, [](const IdleJoint& idle) { return idle.state == IdleState::Passive; });
   for (const JointInfo& joint : mechanism.joints()) {
     if (kinematics.movesTool(joint) && !lists(experiment.joints, joint.name) &&
-        !lists(restrained, joint.name) && mechanism.mimicOf(joint.name) == nullptr) {
+        !lists(restrained, joint.name) && mechanism.mimicOf(joint.name) == nullptr &&
+        !mechanism.isInLoop(joint.id)) {
       loose.push_back(joint.name);
     }
   }

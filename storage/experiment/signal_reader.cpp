@@ -46,6 +46,8 @@ GeneratedReference readRamps(const TomlNode& table, Motion motion) {
   return {ramps, values.quantity()};
 }
 
+}  // namespace
+
 std::optional<ChannelChoice> readChoice(const TomlNode* node, std::string_view siUnit) {
   if (node == nullptr) {
     return std::nullopt;
@@ -77,8 +79,6 @@ std::optional<ChannelChoice> readChoice(const TomlNode* node, std::string_view s
   return choice;
 }
 
-}  // namespace
-
 RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<std::string> ownKeys) {
   ownKeys.insert(ownKeys.end(),
                  {"file", "position", "velocity", "torque", "time", "rate", "shift", "synthetic", "run"});
@@ -87,8 +87,12 @@ RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<
                    .clock = {.time = readChoice(table.find("time"), "s")},
                    .enable = readChoice(table.find("enable"), "")};
   bool anyChannel = use.enable.has_value();
+  use.atLoadCell = table.find(loadCellChannel) != nullptr;
+  if (use.atLoadCell && table.find("torque") != nullptr) {
+    table.at("torque").fail("cannot go with `load_cell`; a joint is scored against one of the two");
+  }
   for (const Quantity quantity : quantities) {
-    use.channels[quantity] = readChoice(table.find(nameOf(quantity)), unitOf(quantity).on(motion));
+    use.channels[quantity] = readChoice(table.find(use.keyOf(quantity)), unitOf(quantity).on(motion));
     anyChannel = anyChannel || use.channels[quantity];
   }
   if (!anyChannel) {
@@ -130,7 +134,15 @@ std::variant<GeneratedReference, RecordingUse> readReference(const TomlNode& tab
 }
 
 RecordingUse readMeasured(const TomlNode& table, Motion motion) {
-  RecordingUse use = readRecordingUse(table, motion, {"window"});
+  RecordingUse use = readRecordingUse(table, motion, {"window", "load_cell", "tolerance"});
+  if (const TomlNode* tolerances = table.find("tolerance")) {
+    tolerances->allowOnly({"position", "velocity", std::string(use.keyOf(Quantity::Torque))});
+    for (const Quantity quantity : quantities) {
+      if (const TomlNode* tolerance = tolerances->find(use.keyOf(quantity))) {
+        use.tolerance[quantity] = tolerance->quantity(unitOf(quantity).on(motion), atLeast(0));
+      }
+    }
+  }
   if (const TomlNode* window = table.find("window")) {
     if (window->items().size() != 2) {
       window->fail("must be [from, to], in seconds");

@@ -11,6 +11,10 @@ class Pairs;
 
 std::variant<GeneratedReference, RecordingUse> readReference(const TomlNode& table, Motion motion);
 
+/// A channel's name, or a table with its unit, scale and offset. `node` may be null.
+std::optional<ChannelChoice> readChoice(const TomlNode* node, std::string_view siUnit);
+void addChoice(Pairs& table, std::string_view key, const std::optional<ChannelChoice>& choice);
+
 /// `ownKeys` are allowed beside a recording's.
 RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<std::string> ownKeys);
 void addRecordingUse(Pairs& table, const RecordingUse& use);

@@ -45,11 +45,12 @@ double BareLoop::run() {
     commands.emplace_back(joint.reference, clock, 1);
   }
   const DataHandle data(mj_makeData(model_.get()));
+  double* const ctrl = data->ctrl + model_->nu - commands.size();  // After the model's own actuators.
 
   const auto began = std::chrono::steady_clock::now();
   for (std::int64_t tick = 0; tick < clock.last; ++tick) {
     for (std::size_t joint = 0; tick % ticksPerCommand == 0 && joint < commands.size(); ++joint) {
-      data->ctrl[joint] = commands[joint].at(tick).position;
+      ctrl[joint] = commands[joint].at(tick).position;
     }
     mj_step(model_.get(), data.get());
   }

@@ -6,11 +6,14 @@
 #include <chrono>
 
 #include "app/workflow/loading.h"
+#include "app/workflow/platforms.h"
 #include "app/workflow/provenance.h"
+#include "core/platform/platform_model.h"
 #include "core/simulation/batch.h"
 #include "core/simulation/runner.h"
 #include "storage/experiment/resolve.h"
 #include "storage/file/files.h"
+#include "storage/file/temporary_folder.h"
 #include "tests/benchmarks/bare_loop.h"
 #include "tests/benchmarks/loading.h"
 #include "tests/benchmarks/plotting.h"
@@ -65,6 +68,7 @@ constexpr std::array rows{
     Row{"exact, pendulum", "projects/pendulum/link-steps.toml", recordedRun<EngineKind::Exact>, "0.7×"},
     Row{"exact, four-joint arm", "projects/arm/reach.toml", recordedRun<EngineKind::Exact>, "0.7×"},
     Row{"exact, humanoid", "projects/humanoid/squat.toml", recordedRun<EngineKind::Exact>, "0.7×"},
+    Row{"exact, Stewart platform", "projects/stewart/motion.toml", recordedRun<EngineKind::Exact>, "0.7×"},
     Row{"auto, pendulum", "projects/pendulum/link-steps.toml", recordedRun<EngineKind::Auto>, "20×"},
     Row{"auto, four-joint arm", "projects/arm/reach.toml", recordedRun<EngineKind::Auto>, "10×"},
     Row{"batch, pendulum, per core", "projects/pendulum/link-steps.toml", batchedRun<VectorPath::Widest>,
@@ -83,7 +87,13 @@ void measure(const Row& row) {
   ExperimentBundle bundle = loadExperiment(path);
   bundle.spec.simulation.recordRate = 1000;
   const Experiment experiment = resolve(bundle);
-  BareLoop bare(besideFile(path, bundle.spec.model), experiment);
+  const TemporaryFolder folder;
+  std::string model = besideFile(path, bundle.spec.model);
+  if (const std::optional<PlatformDesign> design = designOf(bundle)) {
+    model = folder.path("platform.xml");
+    writeFile(model, [&](const WriteText& write) { write(platformModel(*design)); });
+  }
+  BareLoop bare(model, experiment);
 
   // In turns, so that a change of the machine's pace affects both.
   std::vector<double> theirs(rounds);

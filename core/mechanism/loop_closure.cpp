@@ -1,0 +1,229 @@
+#include "core/mechanism/loop_closure.h"
+
+#include <mujoco/mujoco.h>
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+
+namespace twinbench {
+namespace {
+
+constexpr double closedGap = 1e-12;  // Of the model's extent.
+constexpr int mostIterations = 12;
+constexpr double longestTurn = 0.3;     // rad that a follower may move in one of them.
+constexpr double shortestShare = 1e-3;  // Of the way, in one step.
+
+using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Vector = Eigen::Map<const Eigen::VectorXd>;
+
+struct Anchor {
+  int body = 0;
+  Vector3 point;
+};
+
+Anchor anchorOf(const mjModel& model, const mjData& data, std::ptrdiff_t equality, std::ptrdiff_t end) {
+  const std::ptrdiff_t id = (end == 0 ? model.eq_obj1id : model.eq_obj2id)[equality];
+  if (model.eq_objtype[equality] == mjOBJ_SITE) {
+    return {model.site_bodyid[id], Vector3::from(data.site_xpos + 3 * id)};
+  }
+  std::array<double, 3> turned{};
+  mju_mulMatVec3(turned.data(), data.xmat + 9 * id, model.eq_data + mjNEQDATA * equality + 3 * end);
+  return {static_cast<int>(id), Vector3::from(data.xpos + 3 * id) + Vector3::from(turned.data())};
+}
+
+double largestOf(const std::vector<double>& values) {
+  return Vector(values.data(), std::ssize(values)).lpNorm<Eigen::Infinity>();
+}
+
+}  // namespace
+
+Vector3 gapOf(const mjModel& model, const mjData& data, int equality) {
+  return anchorOf(model, data, equality, 0).point - anchorOf(model, data, equality, 1).point;
+}
+
+LoopClosure::LoopClosure(const Mechanism& mechanism, const std::vector<std::string>& leaders)
+    : mechanism_(&mechanism), data_(mj_makeData(&mechanism.model())), follows_(mechanism.model().nv) {
+  const mjModel& model = mechanism.model();
+  std::vector<bool> leads(model.njnt);
+  for (const std::string& name : leaders) {
+    leads[mechanism.joint(name).id] = true;
+  }
+  for (const Mimic& mimic : mechanism.mimics()) {
+    leads[mimic.leader.id] = leads[mimic.follower.id] = true;
+  }
+  for (int dof = 0; dof < model.nv; ++dof) {
+    follows_[dof] = mechanism.isInLoop(model.dof_jntid[dof]) && !leads[model.dof_jntid[dof]];
+    if (follows_[dof]) {
+      followers_.push_back(dof);
+    }
+  }
+  closed_.assign(model.qpos0, model.qpos0 + model.nq);
+  gapsAt(closed_);
+  factorise();
+}
+
+std::vector<double> LoopClosure::gapsAt(std::span<const double> pose) {
+  const mjModel& model = mechanism_->model();
+  std::copy(pose.begin(), pose.end(), data_->qpos);
+  mj_kinematics(&model, data_.get());
+  mj_comPos(&model, data_.get());
+  std::vector<double> gaps;
+  for (const int loop : mechanism_->loops()) {
+    const Vector3 gap = gapOf(model, *data_, loop);
+    gaps.insert(gaps.end(), {gap.x, gap.y, gap.z});
+  }
+  return gaps;
+}
+
+std::vector<double> LoopClosure::slopes() const {
+  const mjModel& model = mechanism_->model();
+  std::vector<double> all(3 * mechanism_->loops().size() * model.nv);
+  std::vector<double> second(3 * model.nv);
+  double* rows = all.data();
+  for (const int loop : mechanism_->loops()) {
+    for (const int end : {0, 1}) {
+      const auto [body, point] = anchorOf(model, *data_, loop, end);
+      mj_jac(&model, data_.get(), end == 0 ? rows : second.data(), nullptr,
+             std::array{point.x, point.y, point.z}.data(), body);
+    }
+    mju_subFrom(rows, second.data(), static_cast<int>(second.size()));
+    rows += second.size();
+  }
+  return all;
+}
+
+/// Jᵀ(JJᵀ + εI)⁻¹. The ε lets rows repeat each other, as they do in a loop that lies in a plane.
+void LoopClosure::factorise() {
+  slopes_ = slopes();
+  const auto rows = 3 * std::ssize(mechanism_->loops());
+  const Matrix own =
+      Eigen::Map<const Matrix>(slopes_.data(), rows, mechanism_->model().nv)(Eigen::all, followers_);
+  Eigen::MatrixXd square = own * own.transpose();
+  square.diagonal().array() += 1e-14 * square.trace() + 1e-30;
+  const Matrix inverse = square.ldlt().solve(Eigen::MatrixXd(own)).transpose();
+  inverse_.assign(inverse.data(), inverse.data() + inverse.size());
+}
+
+void LoopClosure::addUndoing(std::span<const double> rates, std::span<double> motion) const {
+  for (std::size_t i = 0; i < followers_.size(); ++i) {
+    motion[followers_[i]] -=
+        mju_dot(&inverse_[i * rates.size()], rates.data(), static_cast<int>(rates.size()));
+  }
+}
+
+/// Newton's method, for as long as it closes in.
+bool LoopClosure::converge(std::vector<double>& pose) {
+  const mjModel& model = mechanism_->model();
+  double before = unlimited;
+  for (int iteration = 0; iteration < mostIterations; ++iteration) {
+    const std::vector<double> gaps = gapsAt(pose);
+    const double size = largestOf(gaps);
+    if (size >= before || !std::isfinite(size)) {
+      return false;
+    }
+    factorise();
+    if (size <= closedGap * model.stat.extent) {
+      return true;
+    }
+    std::vector<double> step(model.nv);
+    addUndoing(gaps, step);
+    if (largestOf(step) > longestTurn * std::max(1.0, model.stat.extent)) {
+      return false;
+    }
+    mj_integratePos(&model, pose.data(), step.data(), 1);
+    before = size;
+  }
+  return false;
+}
+
+/// Takes the leaders from one pose to another, in steps that are short enough for the loops to keep up.
+bool LoopClosure::travel(std::vector<double> from, std::span<const double> to) {
+  const mjModel& model = mechanism_->model();
+  const std::vector<double> start = from;
+  double done = 0;
+  for (double step = 1; done < 1 && step > shortestShare;) {
+    const double share = std::min(done + step, 1.0);
+    std::vector<double> next = from;
+    for (int joint = 0; joint < model.njnt; ++joint) {
+      const auto end = joint + 1 < model.njnt ? model.jnt_qposadr[joint + 1] : model.nq;
+      for (int i = model.jnt_qposadr[joint]; i < end && !follows_[model.jnt_dofadr[joint]]; ++i) {
+        next[i] = mechanism_->isInLoop(joint) ? std::lerp(start[i], to[i], share) : to[i];
+      }
+    }
+    if (converge(next)) {
+      from = next;
+      done = share;
+      step *= 2;
+    } else {
+      step /= 4;
+    }
+  }
+  if (done == 1) {
+    closed_ = from;
+  }
+  return done == 1;
+}
+
+bool LoopClosure::close(std::span<double> pose) {
+  const mjModel& model = mechanism_->model();
+  // A short way from the last pose leads to the same assembly as the whole way does, and is quicker.
+  const bool isNear =
+      std::all_of(mechanism_->joints().begin(), mechanism_->joints().end(), [&](const JointInfo& joint) {
+        const double near = joint.motion == Motion::Rotary ? longestTurn : model.stat.extent / 20;
+        return follows_[model.jnt_dofadr[joint.id]] ||
+               std::abs(pose[joint.coordinate] - closed_[joint.coordinate]) < near;
+      });
+  if ((isNear && travel(closed_, pose)) || travel({model.qpos0, model.qpos0 + model.nq}, pose)) {
+    std::copy(closed_.begin(), closed_.end(), pose.begin());
+    return true;
+  }
+  gapsAt(closed_);
+  factorise();
+  return false;
+}
+
+void LoopClosure::completeVelocity(std::span<double> velocity) const {
+  for (const int dof : followers_) {
+    velocity[dof] = 0;
+  }
+  std::vector<double> rates(3 * mechanism_->loops().size());
+  mju_mulMatVec(rates.data(), slopes_.data(), velocity.data(), static_cast<int>(rates.size()),
+                static_cast<int>(velocity.size()));
+  addUndoing(rates, velocity);
+}
+
+std::vector<double> LoopClosure::motionOf(int dof) const {
+  std::vector<double> velocity(follows_.size());
+  velocity[dof] = 1;
+  completeVelocity(velocity);
+  return velocity;
+}
+
+std::vector<double> LoopClosure::motionOf(const JointInfo& joint) const {
+  return motionOf(mechanism_->model().jnt_dofadr[joint.id]);
+}
+
+/// J·q̈ + J̇·q̇ = 0, with J̇ as a central difference along the motion.
+std::vector<double> LoopClosure::drift(std::span<const double> velocity) {
+  const mjModel& model = mechanism_->model();
+  std::vector<double> acceleration(model.nv);
+  const double speed = largestOf({velocity.begin(), velocity.end()});
+  if (speed == 0) {
+    return acceleration;
+  }
+  const double interval = 1e-5 / speed;
+  std::vector<double> change(3 * mechanism_->loops().size());
+  std::vector<double> rates(change.size());
+  for (const double side : {-1.0, 1.0}) {
+    std::vector<double> pose = closed_;
+    mj_integratePos(&model, pose.data(), velocity.data(), side * interval);
+    gapsAt(pose);
+    mju_mulMatVec(rates.data(), slopes().data(), velocity.data(), static_cast<int>(rates.size()),
+                  static_cast<int>(model.nv));
+    mju_addToScl(change.data(), rates.data(), side / (2 * interval), static_cast<int>(rates.size()));
+  }
+  addUndoing(change, acceleration);
+  return acceleration;
+}
+
+}  // namespace twinbench

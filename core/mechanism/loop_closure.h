@@ -1,0 +1,58 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/mechanism/mechanism.h"
+
+namespace twinbench {
+
+/// The kinematics of closed loops. Some joints lead, and the other joints of the loops follow so that the two
+/// points of each `connect` constraint coincide. A freedom that is still left, such as a leg's spin between
+/// two ball joints, stays unused. The mechanism must outlive this.
+class LoopClosure {
+ public:
+  /// Joints that mimic or are mimicked lead too.
+  LoopClosure(const Mechanism& mechanism, const std::vector<std::string>& leaders);
+
+  /// Moves the followers in `pose`, which is MuJoCo's qpos, to where its leaders put them. Of the ways to
+  /// assemble the loops, that is the one reached from the model's own pose. Returns false, and changes
+  /// nothing, if the loops cannot close on the way there.
+  bool close(std::span<double> pose);
+
+  // The rest is about the pose that was last closed. Vectors have an entry for each degree of freedom.
+
+  [[nodiscard]] bool follows(int dof) const { return follows_[dof]; }
+  /// Sets the followers' velocities from the others'.
+  void completeVelocity(std::span<double> velocity) const;
+  /// The velocities when this degree of freedom moves at unit speed, and every other that leads is at rest.
+  [[nodiscard]] std::vector<double> motionOf(int dof) const;
+  [[nodiscard]] std::vector<double> motionOf(const JointInfo& joint) const;
+  /// The followers' accelerations at these complete velocities, while no other joint accelerates.
+  [[nodiscard]] std::vector<double> drift(std::span<const double> velocity);
+
+ private:
+  /// Of every loop: from its second point to its first. It places `data_`.
+  std::vector<double> gapsAt(std::span<const double> pose);
+  /// The gaps' slopes where `data_` is, a row for each.
+  [[nodiscard]] std::vector<double> slopes() const;
+  /// Adds the least motion of the followers that undoes `rates` of the gaps.
+  void addUndoing(std::span<const double> rates, std::span<double> motion) const;
+  void factorise();
+  bool converge(std::vector<double>& pose);
+  bool travel(std::vector<double> from, std::span<const double> to);
+
+  const Mechanism* mechanism_;
+  DataHandle data_;
+  std::vector<bool> follows_;
+  std::vector<int> followers_;
+  std::vector<double> closed_;
+  std::vector<double> slopes_;
+  std::vector<double> inverse_;  ///< The pseudo-inverse of the followers' columns of `slopes_`.
+};
+
+/// From a loop's second point to its first, in a placed `data`.
+Vector3 gapOf(const mjModel_& model, const mjData_& data, int equality);
+
+}  // namespace twinbench
