@@ -1,4 +1,5 @@
 add_subdirectory(workflow)
+add_subdirectory(live)
 add_subdirectory(cli)
 add_subdirectory(desktop)
 add_subdirectory(report)

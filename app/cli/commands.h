@@ -65,6 +65,21 @@ struct Arguments {
   std::size_t shardIndex = 0;
   std::vector<std::string> sbatch;
   bool resubmits = true;
+  std::string pose;
+  std::string lengths;
+  bool findsWorkspace = false;
+  std::string mjcf;
+  std::string address = "127.0.0.1";
+  std::uint16_t port = 0;
+  std::string keyFile;
+  std::string connection;
+  std::string duration;
+  std::string log;
+  std::string record;
+  std::string ahead;
+  std::vector<std::string> bands;
+  bool lockstep = false;
+  bool armed = false;
 };
 
 enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2 };
@@ -82,11 +97,18 @@ ExitStatus uncertaintyCommand(const Arguments& arguments);
 ExitStatus tuneCommand(const Arguments& arguments);
 ExitStatus sizeCommand(const Arguments& arguments);
 ExitStatus convergeCommand(const Arguments& arguments);
+ExitStatus demandCommand(const Arguments& arguments);
+ExitStatus verifyCommand(const Arguments& arguments);
 ExitStatus sweepCommand(const Arguments& arguments);
 ExitStatus shardCommand(const Arguments& arguments);
 ExitStatus mergeCommand(const Arguments& arguments);
 
+ExitStatus serveCommand(const Arguments& arguments);
+ExitStatus shadowCommand(const Arguments& arguments);
+ExitStatus rigCommand(const Arguments& arguments);
+
 ExitStatus importCommand(const Arguments& arguments);
+ExitStatus stewartCommand(const Arguments& arguments);
 ExitStatus iso9283Command(const Arguments& arguments);
 /// What `inspect` does with a model.
 ExitStatus inspectModel(const Arguments& arguments);

@@ -5,6 +5,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/report.h"
+#include "app/cli/study_report.h"
 #include "app/cli/text_table.h"
 #include "app/workflow/identified_sets.h"
 #include "core/base/text.h"
@@ -70,17 +71,6 @@ Json jsonOf(const Identification& result) {
                                   {"validate", jsonOf(structure.validate)}});
   }
   return json;
-}
-
-/// With several joints, each has a file of its own: "set.toml" becomes "set-elbow.toml".
-std::vector<std::string> setFilesFor(const std::string& out, const std::vector<JointSpec>& joints) {
-  std::vector<std::string> files;
-  for (std::size_t i = 0; !out.empty() && i < joints.size(); ++i) {
-    std::string name = joints[i].name;
-    std::replace(name.begin(), name.end(), '/', '-');
-    files.push_back(joints.size() == 1 ? out : besideFile(out, stemOf(out) + '-' + name + ".toml"));
-  }
-  return files;
 }
 
 }  // namespace

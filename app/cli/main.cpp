@@ -27,6 +27,8 @@ class Parser {
     addRequestCommands();
     addSweepCommands();
     addRobotCommands();
+    addPlatformCommand();
+    addLiveCommands();
     addProjectCommands();
     addItemCommands();
     addAnalysisCommands();
@@ -121,11 +123,14 @@ class Parser {
         add("synthesize", "Make a synthetic recording from a simulation", synthesizeCommand);
     addExperiment(synthesize, "An experiment file");
     addCsv(synthesize, "Write the recording here")->required();
-    synthesize.add_option("--rate", arguments_.rate, "Samples per second; the default is 200")
-        ->type_name("HZ");
-    addList(synthesize, "--noise", arguments_.noise, "QUANTITY=VALUE",
+    addSynthetic(synthesize);
+  }
+
+  void addSynthetic(CLI::App& command) {
+    command.add_option("--rate", arguments_.rate, "Samples per second; the default is 200")->type_name("HZ");
+    addList(command, "--noise", arguments_.noise, "QUANTITY=VALUE",
             "Standard deviation of the noise on position, velocity or torque");
-    synthesize.add_option("--seed", arguments_.seed, "Of the noise; the default is 0");
+    command.add_option("--seed", arguments_.seed, "Of the noise; the default is 0");
   }
 
   void addStudyCommands() {
@@ -189,6 +194,9 @@ class Parser {
     addRequest("size", "Rank actuators and gear ratios for a motion", sizeCommand);
     addOutputs(addRequest("converge", "Repeat a run at finer steps, and say whether it has converged",
                           convergeCommand));
+    addRequest("demand", "Check a motion against the actuators' limits, by inverse dynamics", demandCommand);
+    addRequest("verify", "Align the recordings with a run, and compare them within the sensors' tolerances",
+               verifyCommand);
   }
 
   void addSweepCommands() {
@@ -252,6 +260,81 @@ class Parser {
         ->type_name("LENGTH");
     iso.add_option("--speed", arguments_.speed, "The commanded path speed")->type_name("SPEED");
     addProject(iso, "Store the tables and results in this project file, which is created if need be");
+  }
+
+  void addPlatformCommand() {
+    CLI::App& stewart =
+        add("stewart", "Solve a Stewart platform's pose, and export its design", stewartCommand);
+    stewart.add_option("DESIGN", arguments_.subject, "A design's file, or an experiment on one")->required();
+    stewart.add_option("--pose", arguments_.pose, "The default is level, at half the stroke")
+        ->type_name("X,Y,Z,ROLL,PITCH,YAW");
+    stewart.add_option("--lengths", arguments_.lengths, "Find the pose from the legs' lengths")
+        ->type_name("L1,...,L6")
+        ->excludes("--pose");
+    stewart.add_flag("--workspace", arguments_.findsWorkspace,
+                     "Measure the workspace at the pose's orientation");
+    addCsv(stewart, "Write the joints' centres and axes here, for CAD");
+    stewart.add_option("--mjcf", arguments_.mjcf, "Write the MuJoCo model here")->type_name("FILE");
+    stewart
+        .add_option("--out", arguments_.out, "Write a first experiment, to a file that must not exist yet")
+        ->type_name("FILE");
+  }
+
+  /// `listens` if it has the port, and otherwise it sends there.
+  CLI::App& addLive(const std::string& name, const std::string& help, Command run, bool listens) {
+    CLI::App& command = add(name, help, run);
+    addExperiment(command, listens ? "An experiment file, or the name of an experiment in the project"
+                                   : "An experiment file");
+    command
+        .add_option("--port", arguments_.port,
+                    listens ? "The UDP port; 0 takes any that is free" : "The shadow's UDP port")
+        ->required()
+        ->check(CLI::Range(listens ? 0 : 1, 65'535));
+    command
+        .add_option(listens ? "--listen" : "--to", arguments_.address,
+                    "The default is 127.0.0.1; any but loopback needs a key")
+        ->type_name("ADDRESS");
+    command
+        .add_option("--key-file", arguments_.keyFile, "Authenticate every message with the key in this file")
+        ->type_name("FILE");
+    command
+        .add_option("--connection", arguments_.connection,
+                    "A TOML file of faults, mappings and other settings")
+        ->type_name("FILE");
+    command.add_option("--duration", arguments_.duration, "End after so much simulated time")
+        ->type_name("TIME");
+    command.add_option("--log", arguments_.log, "Write every event here, as CSV")->type_name("FILE");
+    if (listens) {
+      addProject(command, "Store it in this project file, which is created if need be");
+    }
+    return command;
+  }
+
+  void addLiveCommands() {
+    CLI::App& serve =
+        addLive("serve", "Let an outside controller drive the twin, over UDP", serveCommand, true);
+    serve.add_flag("--lockstep", arguments_.lockstep,
+                   "Take one period for each command, and not by the wall clock");
+    serve.add_option("--rate", arguments_.rate, "Periods per second; the default is the reference rate")
+        ->type_name("HZ");
+
+    CLI::App& shadow = addLive("shadow", "Run the twin beside a rig's live telemetry, and raise alarms",
+                               shadowCommand, true);
+    addList(shadow, "--band", arguments_.bands, "[JOINT:]SIGNAL=VALUE",
+            "Raise an alarm if this residual stays beyond it");
+    shadow.add_flag("--arm", arguments_.armed, "Tell the rig to stop on an alarm or a prediction");
+    shadow
+        .add_option("--ahead", arguments_.ahead,
+                    "The rig follows the experiment's references: predict so far ahead")
+        ->type_name("TIME");
+    addList(shadow, "--refit", arguments_.names, "[JOINT:]PATH", "Refit this parameter on the latest data");
+    shadow.add_option("--out", arguments_.out, "If any has drifted, write the proposed parameter set here")
+        ->type_name("FILE");
+    shadow.add_option("--record", arguments_.record, "Write every message here, as JSON Lines")
+        ->type_name("FILE");
+
+    addSynthetic(addLive("rig", "Stand in for a rig: play an experiment, and send synthetic telemetry",
+                         rigCommand, false));
   }
 
   void addProjectCommands() {

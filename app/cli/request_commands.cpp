@@ -72,13 +72,7 @@ StudyProgress progressLines() {
 ExitStatus conclude(const Arguments& arguments, std::optional<Project>& project, const StudyRequest& request,
                     const StudyResult& result) {
   Report report = reportOf(result);
-  if (!result.proposal.empty()) {
-    report.text += "To use them:";
-    for (const Override& change : result.proposal) {
-      report.text += fmt::format(" --set {}:{}={:.6g}", change.joint, change.path, change.value);
-    }
-    report.text += '\n';
-  }
+  report.text += proposalText(result.proposal);
   if (!arguments.csv.empty()) {
     writeFile(arguments.csv, [&](const WriteText& write) { write(result.rows); });
     report.json["file"] = arguments.csv;
@@ -137,6 +131,14 @@ ExitStatus sizeCommand(const Arguments& arguments) {
 
 ExitStatus convergeCommand(const Arguments& arguments) {
   return studyCommand(StudyKind::Convergence, arguments);
+}
+
+ExitStatus demandCommand(const Arguments& arguments) {
+  return studyCommand(StudyKind::Demand, arguments);
+}
+
+ExitStatus verifyCommand(const Arguments& arguments) {
+  return studyCommand(StudyKind::Verification, arguments);
 }
 
 ExitStatus sweepCommand(const Arguments& arguments) {

@@ -158,10 +158,7 @@ ExitStatus rerunCommand(const Arguments& arguments) {
   return shouldBeIdentical && !result.identical() ? ExitStatus::Failed : status;
 }
 
-ExitStatus synthesizeCommand(const Arguments& arguments) {
-  std::vector<std::string> inputs;
-  const ExperimentBundle bundle = withChanges(loadExperiment(arguments.subject, &inputs), arguments);
-  refuseToOverwrite(arguments, inputs);
+SyntheticOptions syntheticOptionsOf(const Arguments& arguments, const ExperimentBundle& bundle) {
   SyntheticOptions options{.seed = arguments.seed};
   if (!arguments.rate.empty()) {
     options.rate = locateErrors("--rate " + arguments.rate,
@@ -171,7 +168,15 @@ ExitStatus synthesizeCommand(const Arguments& arguments) {
     locateErrors("--noise " + noise,
                  [&] { readNoise(noise, bundle.motionOf(bundle.spec.joints.front()), options.noise); });
   }
-  const std::size_t rows = writeSyntheticRecording(bundle, options, arguments.csv);
+  return options;
+}
+
+ExitStatus synthesizeCommand(const Arguments& arguments) {
+  std::vector<std::string> inputs;
+  const ExperimentBundle bundle = withChanges(loadExperiment(arguments.subject, &inputs), arguments);
+  refuseToOverwrite(arguments, inputs);
+  const std::size_t rows =
+      writeSyntheticRecording(bundle, syntheticOptionsOf(arguments, bundle), arguments.csv);
   Report{.json = {{"file", arguments.csv}, {"samples", rows}, {"synthetic", true}},
          .text = fmt::format("Wrote {} synthetic samples to {}.\n", rows, arguments.csv)}
       .print(arguments);

@@ -78,6 +78,10 @@ Report reportOn(const RunRecord& run) {
   if (!outcome.engineReason.empty()) {
     report.text += fmt::format("Why that engine: {}.\n", outcome.engineReason);
   }
+  if (outcome.loopGap) {
+    report.json["loop_gap"] = *outcome.loopGap;
+    report.text += fmt::format("Its closed loops came apart by at most {:.2g} µm.\n", 1e6 * *outcome.loopGap);
+  }
   if (!outcome.scores.empty()) {
     report.text += tableOf(outcome.scores);
   }

@@ -2,6 +2,7 @@
 
 #include "app/cli/report.h"
 #include "app/workflow/exports.h"
+#include "app/workflow/synthetic.h"
 #include "core/simulation/runner.h"
 #include "storage/experiment/bundle.h"
 #include "storage/project/project.h"
@@ -25,6 +26,9 @@ RunOptions withProgress(const ExperimentBundle& bundle, RunOptions options = {})
 
 /// Throws InputError.
 double bandwidthOf(const Arguments& arguments);
+
+/// From --rate, --noise and --seed. Throws InputError.
+SyntheticOptions syntheticOptionsOf(const Arguments& arguments, const ExperimentBundle& bundle);
 
 /// Throws InputError unless `text` is a run's number.
 std::int64_t runNumber(const std::string& text);

@@ -1,8 +1,12 @@
 #include "app/cli/study_report.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <cmath>
 
 #include "app/cli/text_table.h"
+#include "storage/file/files.h"
 
 namespace twinbench::cli {
 
@@ -26,6 +30,24 @@ Report reportOf(const StudyResult& result) {
   }
   report.text += result.summary + '\n';
   return report;
+}
+
+std::string proposalText(const Variant& proposal) {
+  std::string text;
+  for (const Override& change : proposal) {
+    text += fmt::format(" --set {}:{}={:.6g}", change.joint, change.path, change.value);
+  }
+  return text.empty() ? "" : "To use them:" + text + '\n';
+}
+
+std::vector<std::string> setFilesFor(const std::string& out, const std::vector<JointSpec>& joints) {
+  std::vector<std::string> files;
+  for (std::size_t i = 0; !out.empty() && i < joints.size(); ++i) {
+    std::string name = joints[i].name;
+    std::replace(name.begin(), name.end(), '/', '-');
+    files.push_back(joints.size() == 1 ? out : besideFile(out, stemOf(out) + '-' + name + ".toml"));
+  }
+  return files;
 }
 
 }  // namespace twinbench::cli

@@ -14,7 +14,7 @@ for group in "$@"; do
         libboost-dev libpagmo-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libassimp-dev libpugixml-dev
         libmatio-dev libhdf5-dev libzip-dev liblz4-dev zlib1g-dev libexpat1-dev libfast-float-dev)
       ;;
-    test) wanted+=(xvfb xauth poppler-utils) ;;
+    test) wanted+=(xvfb xauth poppler-utils python3) ;;
     lint) wanted+=(git clang-format-14 clang-tidy-16 shellcheck) ;;
     fuzz) wanted+=(clang-16 libclang-rt-16-dev) ;;
     slurm) wanted+=(slurmctld slurmd slurm-client munge iproute2) ;;

@@ -176,4 +176,9 @@ Recording readJson(std::string text, const ReadProgress& progress) {
   return recording;
 }
 
+RecordedChannel channelOfKey(const std::string& path) {
+  Heading heading = parseHeading(path);
+  return {.name = std::move(heading.name), .heading = path, .unit = std::move(heading.unit)};
+}
+
 }  // namespace twinbench

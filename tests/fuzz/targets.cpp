@@ -16,6 +16,7 @@
 #include "storage/recording/ros/bag_topics.h"
 #include "storage/recording/summary.h"
 #include "storage/recording/tracker_table.h"
+#include "storage/wire/seal.h"
 
 namespace twinbench::test {
 namespace {
@@ -83,6 +84,19 @@ std::string piecesOfWorkbook(const std::string& name) {
   return pieces;
 }
 
+/// So short that most mutations reach the header or its ranges.
+std::string mergedSheet() {
+  return "<a><row><c t='s'><v>0</v></c><c t='e'><v>J [deg]</v></c></row><row><c/><c><v>1</v></c><c "
+         "t='e'><v>b</v></c></row>"
+         "<row><c t='e'><v>s</v></c><c "
+         "t='e'><v>rad</v></c></row><row><c><v>0</v></c><c><v>1</v></c><c><v>2</v></c></row>"
+         "<mergeCell ref='A1:A2'/><mergeCell ref='B1:C1'/><mergeCell "
+         "ref='B3:C3'/></a>\f<a/>\f<si><t>t</t></si>\f"
+         "<sheet id='a'/>\f<a><Relationship Id='a' Type='worksheet' Target='worksheets/sheet2.xml'/>"
+         "<Relationship Type='sharedStrings' Target='sharedStrings.xml'/></a>\f"
+         "<Relationship Type='officeDocument' Target='xl/workbook.xml'/>";
+}
+
 void readWorkbookPieces(std::string_view bytes) {
   std::map<std::string, std::string> files;
   for (const std::string& part : workbookParts()) {
@@ -111,6 +125,14 @@ void readTracker(std::string_view bytes) {
   Observations observations;
   Warnings warnings;
   readTrackerTable(bytes, observations, warnings);
+}
+
+void readDatagram(std::string_view bytes) {
+  require(!Seal(std::string(32, 'k'), Seal::Role::Listener).open(bytes).json, "nothing unsigned passes");
+  const auto read = twinbench::readMessage(bytes);
+  if (const auto* refusal = std::get_if<Refusal>(&read)) {
+    throw InputError(refusal->why);
+  }
 }
 
 void readRobot(std::string_view bytes) {
@@ -142,7 +164,10 @@ const std::vector<FuzzTarget>& fuzzTargets() {
        readAny,
        {"Name\trig\nStarttime of export\t1\n\nName\ta\tName\tq\nUnit\tmm "
         "(Length)\tUnit\t(None)\n0\t1,5\t0\t2\n\t\t1\t3\nEOF\n"}},
-      {"workbook", readWorkbookPieces, {piecesOfWorkbook("dated.xlsx"), piecesOfWorkbook("sheets.xlsx")}},
+      {"workbook",
+       readWorkbookPieces,
+       {piecesOfWorkbook("dated.xlsx"), piecesOfWorkbook("sheets.xlsx"), piecesOfWorkbook("merged.xlsx"),
+        mergedSheet()}},
       {"mat",
        readAny,
        {fixture("arrays.mat"), fixture("simulink.mat"), fixture("samples.mat"), fixture("hdf5.mat")}},
@@ -159,6 +184,9 @@ const std::vector<FuzzTarget>& fuzzTargets() {
             named,
         "sensor_msgs/msg/JointState\f\f\0\1\0\0"s + std::string(28, '\0')}},
       {"quantity", readQuantity, {"1.5e3 mN·m/(deg/s)", "−2 kg m^2 s^-1/rad"}},
+      {"datagram",
+       readDatagram,
+       {R"({"sequence": 3, "hip": {"reference": -1e-3, "q": [true, null, {"a": "b"}]}})"}},
       {"tracker", readTracker, {"pose,x [mm],y [mm],z [mm],x_c,y_c,z_c\nP1,1,2,3,0,0,0\nP1,1,2,4,0,0,0\n"}},
       {"urdf",
        readRobot,

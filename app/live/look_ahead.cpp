@@ -1,0 +1,86 @@
+#include "app/live/look_ahead.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "storage/experiment/resolve.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double slice = 0.02;  // s simulated between two looks at the wire.
+
+}  // namespace
+
+LookAhead::LookAhead(const ExperimentBundle& bundle, const Connection& connection, EventSink tell)
+    : plan_(unscored(resolve(bundle))),
+      ahead_(connection.ahead),
+      planStart_(connection.planStart),
+      persist_(connection.times.persist),
+      tell_(std::move(tell)),
+      sendsCommands_(plan_.joints.size()) {
+  for (const JointTelemetry& joint : telemetryOf(connection, bundle)) {
+    overloads_.push_back(joint.overload);
+  }
+  restart();
+  unsaid_ = forecast_->advance(plan_.start + std::min(ahead_, 2.0), unlimited);
+}
+
+void LookAhead::restart() {
+  forecast_ = std::make_unique<Forecast>(plan_, overloads_, persist_);
+  suspended_ = false;
+}
+
+void LookAhead::follow(RigFrame& frame) {
+  planStart_ = std::isnan(frame.planTime) ? planStart_ : frame.time - frame.planTime;
+  const double planTime = frame.time - planStart_;
+  if (rigTime_ && planTime < planTime_ - 1) {
+    restart();  // The rig has begun another cycle.
+  }
+  rigTime_ = frame.time;
+  planTime_ = planTime;
+  if (const std::optional<std::string> stray = forecast_->findStray(planTime, frame.joints);
+      stray && !suspended_) {
+    suspended_ = true;
+    tell_(
+        {frame.time, LiveEvent::Kind::Note,
+         fmt::format(
+             "The rig's commands for {} are not the experiment's at {:.3f} s, so nothing more is predicted.",
+             *stray, planTime)});
+  }
+  for (std::size_t i = 0; i < frame.joints.size(); ++i) {
+    JointSignals& joint = frame.joints[i];
+    sendsCommands_[i] = sendsCommands_[i] || std::ranges::any_of(quantities, [&](Quantity each) {
+                          return joint.has(commandOf(each));
+                        });
+    if (!sendsCommands_[i]) {
+      joint.setCommand(plannedCommand(plan_.joints[i].reference, planTime));
+    }
+  }
+}
+
+bool LookAhead::work() {
+  if (suspended_) {
+    return false;
+  }
+  const std::vector<Prediction> found = forecast_->advance(planTime_ + ahead_, slice);
+  unsaid_.insert(unsaid_.end(), found.begin(), found.end());
+  // Until there is a rig, there is nobody to stop. One that joins late has some of them behind it.
+  for (const Prediction& prediction : rigTime_ ? std::exchange(unsaid_, {}) : std::vector<Prediction>()) {
+    if (const double lead = prediction.time - planTime_; lead > -persist_ - slice) {
+      first_ = first_.value_or(Foreseen{prediction, lead});
+      tell_({*rigTime_, LiveEvent::Kind::Prediction,
+             fmt::format("In {:.2f} s, at {:.3f} s of the trajectory, {}.", std::max(lead, 0.0),
+                         prediction.time, prediction.what)});
+    }
+  }
+  return lead() < ahead_;
+}
+
+double LookAhead::lead() const {
+  return forecast_->isFinished() ? unlimited : forecast_->time() - planTime_;
+}
+
+}  // namespace twinbench

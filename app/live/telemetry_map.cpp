@@ -1,0 +1,205 @@
+#include "app/live/telemetry_map.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "core/actuator/actuator.h"
+#include "core/base/text.h"
+#include "storage/recording/json_reader.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t mostKeys = 2048;
+constexpr const char* planTimeKey = "plan_time";
+
+/// As the experiment's own recordings have the signal, if they do.
+std::optional<ChannelChoice> recordedChoice(const JointSpec& joint, Signal signal) {
+  const auto* reference = std::get_if<RecordingUse>(&joint.reference);
+  for (const Quantity quantity : quantities) {
+    if (reference != nullptr && signal == commandOf(quantity)) {
+      return reference->channels[quantity];
+    }
+    if (joint.measured && signal == measurementOf(quantity, joint.measured->atLoadCell)) {
+      return joint.measured->channels[quantity];
+    }
+  }
+  return reference != nullptr && signal == Signal::Enable ? reference->enable : std::nullopt;
+}
+
+std::vector<ChannelChoice> candidatesFor(const ExperimentBundle& bundle, const JointSpec& joint,
+                                         Signal signal) {
+  std::vector<ChannelChoice> candidates{{channelName(joint.name, nameOf(signal))}};
+  const ControlMode mode = modeOf(makeActuator(bundle.setOf(joint).kind, bundle.valuesOf(joint)));
+  if (signal == commandOf(commandedQuantity(mode))) {
+    candidates.push_back({channelName(joint.name, "reference")});
+  }
+  if (const std::optional<ChannelChoice> recorded = recordedChoice(joint, signal)) {
+    candidates.insert(candidates.begin(), *recorded);
+  }
+  return candidates;
+}
+
+/// A number, also if it is in quotes.
+long double valueOf(const MessageField& field) {
+  return field.text.empty() ? field.value : parseNumber(trim(field.text)).value_or(noValue);
+}
+
+}  // namespace
+
+TelemetryMap::TelemetryMap(const ExperimentBundle& bundle, const Connection& connection,
+                           std::function<void(const std::string&)> note)
+    : timeChoice_(connection.time), note_(std::move(note)), jointCount_(bundle.spec.joints.size()) {
+  const std::vector<JointTelemetry> telemetry = telemetryOf(connection, bundle);
+  for (std::size_t i = 0; i < jointCount_; ++i) {
+    const JointSpec& joint = bundle.spec.joints[i];
+    for (const Signal signal : allSignals) {
+      const std::optional<ChannelChoice>& stated = telemetry[i].channels[signal];
+      if (signal != Signal::LoadCell || bundle.model->mechanism->loadCellOf(joint.name)) {
+        bindings_.push_back({i, signal, std::string(unitOf(signal).on(bundle.motionOf(joint))),
+                             stated ? std::vector{*stated} : candidatesFor(bundle, joint, signal)});
+      }
+    }
+  }
+}
+
+void TelemetryMap::noteOnce(const std::string& text) {
+  if (std::ranges::count(noted_, text) == 0 && noted_.size() < mostKeys) {
+    noted_.push_back(text);
+    note_(text);
+  }
+}
+
+const RecordedChannel* TelemetryMap::find(const std::string& name) {
+  try {
+    return lookUpChannel(keys_, name);
+  } catch (const InputError& error) {
+    noteOnce(fmt::format("In the telemetry, {}.", error.what()));
+    return nullptr;
+  }
+}
+
+void TelemetryMap::learn(const std::vector<MessageField>& fields) {
+  const std::size_t known = uses_.size();
+  for (const MessageField& field : fields) {
+    if (uses_.size() < mostKeys && uses_.try_emplace(field.path).second && field.path != planTimeKey) {
+      RecordedChannel& channel = keys_.channels.emplace_back(channelOfKey(field.path));
+      std::ranges::replace(channel.aliases.emplace_back(channel.name), '/', '.');
+    }
+  }
+  if (uses_.size() == known) {
+    return;
+  }
+  for (std::size_t index = 0; index < bindings_.size(); ++index) {
+    bindings_[index].isBound ? void() : bind(index);
+  }
+  if (!timeKey_ && !usesArrival_) {
+    bindTime();
+  }
+}
+
+void TelemetryMap::bind(std::size_t index) {
+  Binding& binding = bindings_[index];
+  for (const ChannelChoice& choice : binding.candidates) {
+    const RecordedChannel* channel = find(choice.channel);
+    if (channel == nullptr) {
+      continue;
+    }
+    try {
+      binding.factor = factorOf(*channel, choice, binding.unit);
+    } catch (const InputError& error) {
+      noteOnce(fmt::format("In the telemetry, {}.", error.what()));
+      continue;
+    }
+    binding.offset = choice.offset;
+    if (choice.unwrap) {
+      binding.turn = choice.turn > 0 ? choice.turn * std::abs(binding.factor) : 2 * std::numbers::pi;
+    }
+    binding.isBound = true;
+    uses_[channel->heading].push_back(index);
+    return;
+  }
+}
+
+void TelemetryMap::bindTime() {
+  const RecordedChannel* channel = timeChoice_ ? find(timeChoice_->channel) : detectTimeChannel(keys_);
+  for (const char* name : {"ts", "stamp"}) {
+    channel = channel != nullptr || timeChoice_ ? channel : find(name);
+  }
+  if (channel == nullptr) {
+    return;
+  }
+  timeKey_ = channel->heading;
+  const ChannelChoice choice = timeChoice_.value_or(ChannelChoice());
+  if (!choice.unit.empty() || choice.scale != 1 || isUnitOfKind(channel->unit, "s")) {
+    timeUnit_ =
+        choice.scale * (choice.unit.empty() && !isUnitOfKind(channel->unit, "s")
+                            ? 1.0
+                            : conversionFactor(choice.unit.empty() ? channel->unit : choice.unit, "s"));
+  }
+}
+
+std::variant<std::monostate, TelemetryMap::Sample, Refusal> TelemetryMap::read(const Message& message) {
+  learn(message.fields);
+  Sample sample{{{0, std::vector<JointSignals>(jointCount_)}}, noValue, timeUnit_};
+  bool hasSignal = false;
+  bool synthetic = false;
+  for (const MessageField& field : message.fields) {
+    const long double number = valueOf(field);
+    sample.stamp = field.path == timeKey_ ? number : sample.stamp;
+    sample.frame.planTime = field.path == planTimeKey && std::abs(number) <= longestRun
+                                ? static_cast<double>(number)
+                                : sample.frame.planTime;
+    synthetic = synthetic || (field.path == "synthetic" && number == 1);
+    const auto uses = uses_.find(field.path);
+    for (std::size_t i = 0; uses != uses_.end() && i < uses->second.size(); ++i) {
+      const Binding& binding = bindings_[uses->second[i]];
+      const double value = static_cast<double>(number) * binding.factor + binding.offset;
+      if (std::abs(value) > largestSignal) {
+        return Refusal{Refusal::Cause::NonFinite,
+                       fmt::format("{} is beyond ±{:g}", inQuotes(field.path), largestSignal)};
+      }
+      sample.frame.joints[binding.joint][binding.signal] = value;
+      hasSignal = true;
+    }
+  }
+  if (!hasSignal) {
+    return {};
+  }
+  if (!timeKey_ && !timeChoice_) {
+    usesArrival_ = true;
+    noteOnce(
+        "No key is clearly the time, so each message gets that of its arrival, with the network's jitter.");
+    sample.stamp = message.arrived;
+    sample.unit = 1;
+  } else if (!std::isfinite(sample.stamp)) {
+    return Refusal{Refusal::Cause::Malformed,
+                   fmt::format("it has no number for its time, {}",
+                               inQuotes(timeKey_ ? *timeKey_ : timeChoice_->channel))};
+  }
+  synthetic_ = synthetic_ || synthetic;
+  return sample;
+}
+
+void TelemetryMap::unwrap(Frame& frame) {
+  for (Binding& binding : bindings_) {
+    double& value = frame.joints[binding.joint][binding.signal];
+    if (binding.turn > 0 && !std::isnan(value)) {
+      value +=
+          std::isnan(binding.last) ? 0.0 : binding.turn * std::round((binding.last - value) / binding.turn);
+      binding.last = value;
+    }
+  }
+}
+
+std::string TelemetryMap::keysSeen() const {
+  std::vector<std::string> keys;
+  for (auto entry = uses_.begin(); entry != uses_.end() && keys.size() < 20; ++entry) {
+    keys.push_back(inQuotes(entry->first));
+  }
+  return join(keys) + (uses_.size() > keys.size() ? " and more" : "");
+}
+
+}  // namespace twinbench

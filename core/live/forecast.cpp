@@ -1,0 +1,120 @@
+#include "core/live/forecast.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/study/demand.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double interval = 2e-3;  // s between two looks.
+constexpr double episode = 0.5;    // s; a limit that is passed again within this is not news.
+constexpr double timing = 0.05;    // s by which the rig may be early or late, and still follow the plan.
+
+Experiment unrecorded(Experiment plan) {
+  plan.recordRate = 1;
+  plan.channels = {"position"};
+  return unscored(std::move(plan));
+}
+
+/// Whether this begins an episode. `last` is when the limit was last passed.
+bool isNews(bool passed, double time, double& last) {
+  return passed && time - std::exchange(last, time) > episode;
+}
+
+bool isSaturated(double limits) {
+  return std::ranges::any_of(
+      std::array{Limit::Current, Limit::Voltage, Limit::Torque, Limit::Heat, Limit::Valve},
+      [&](Limit limit) { return isActive(limit, limits); });
+}
+
+}  // namespace
+
+Forecast::Forecast(Experiment plan, std::vector<double> overloads, double persist)
+    : plan_(unrecorded(std::move(plan))), simulation_(plan_) {
+  for (const JointSetup& setup : plan_.joints) {
+    const std::vector<double>& values = setup.reference.series[commandedAt(setup)].value;
+    const auto [least, most] = std::minmax_element(values.begin(), values.end());
+    joints_.push_back({plan_.mechanism->joint(setup.name), commandedAt(setup), overloads.at(joints_.size()),
+                       1e-4 + (values.empty() ? 0.0 : 0.02 * (*most - *least)), Persistence(persist),
+                       Persistence(persist)});
+  }
+  if (!plan_.mechanism->coneLimits().empty()) {
+    kinematics_.emplace(*plan_.mechanism, Tool{plan_.mechanism->frames().front().name});
+  }
+}
+
+std::vector<Prediction> Forecast::advance(double time, double most) {
+  std::vector<Prediction> found;
+  const double until = std::min(time, this->time() + most);
+  while (!isFinished() && this->time() < until) {
+    simulation_.advance(std::max<std::int64_t>(1, std::llround(interval * simulation_.clock().rate)));
+    if (isFinished() && simulation_.outcome().status == RunStatus::Diverged) {
+      found.push_back({Prediction::Kind::Overload, this->time(), "", "the mechanism will run away"});
+    } else {
+      examine(found);
+    }
+  }
+  simulation_.recorder().takeChunk();
+  return found;
+}
+
+void Forecast::examine(std::vector<Prediction>& found) {
+  const double now = time();
+  const std::vector<double> loadCells = simulation_.presentLoadCells();
+  for (std::size_t i = 0; i < joints_.size(); ++i) {
+    Joint& joint = joints_[i];
+    const JointInfo& info = joint.info;
+    const Telemetry<double> sample = simulation_.present(i);
+    const double load = plan_.mechanism->loadCellOf(info.name) ? loadCells[i] : sample.torque;
+    if (isNews(std::abs(load) > joint.overload, now, joint.overloaded)) {
+      found.push_back({Prediction::Kind::Overload, now, info.name,
+                       fmt::format("{} will carry more than {}", info.name,
+                                   formatQuantity(joint.overload, unit::torque.on(info.motion), 4))});
+    }
+    if (joint.saturated.observe(now, isSaturated(sample.limit)) == Persistence::Change::Raised) {
+      found.push_back(
+          {Prediction::Kind::Overload, joint.saturated.since(), info.name,
+           fmt::format("{} will stay at its {} limit", info.name, describeLimits(sample.limit, " and "))});
+    }
+    if (isNews(sample.position < info.low || sample.position > info.high, now, joint.outOfRange)) {
+      found.push_back({Prediction::Kind::Workspace, now, info.name,
+                       fmt::format("{} will hit its end stop at {}", info.name,
+                                   formatQuantity(std::clamp(sample.position, info.low, info.high),
+                                                  unit::position.on(info.motion), 4))});
+    }
+  }
+  if (kinematics_) {
+    kinematics_->place(simulation_.pose());
+    if (const std::optional<std::string> broken = kinematics_->brokenLimit();
+        isNews(broken.has_value(), now, coneBroken_)) {
+      found.push_back(
+          {Prediction::Kind::Workspace, now, "", "the mechanism will leave its workspace, where " + *broken});
+    }
+  }
+}
+
+std::optional<std::string> Forecast::findStray(double time, const std::vector<JointSignals>& rig) {
+  std::optional<std::string> stray;
+  for (std::size_t i = 0; i < joints_.size(); ++i) {
+    Joint& joint = joints_[i];
+    const auto planned = [&](double at) {
+      JointSignals signals;
+      signals.setCommand(plannedCommand(plan_.joints[i].reference, at));
+      return signals[commandOf(joint.commanded)];
+    };
+    const auto [least, most] = std::minmax({planned(time - timing), planned(time), planned(time + timing)});
+    const double command = rig[i][commandOf(joint.commanded)];
+    if (!std::isnan(command) &&
+        joint.astray.observe(time, command < least - joint.slack || command > most + joint.slack) ==
+            Persistence::Change::Raised) {
+      stray = stray.value_or(joint.info.name);
+    }
+  }
+  return stray;
+}
+
+}  // namespace twinbench

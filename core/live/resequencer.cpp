@@ -1,0 +1,156 @@
+#include "core/live/resequencer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace twinbench {
+namespace {
+
+constexpr double calibration = 0.2;  // s
+constexpr double slack = 2;          // s by which a stamp may stray from the others.
+constexpr double mostDrift = 5e-4;   // Of one clock against the other.
+constexpr std::size_t mostWaiting = 4096;
+constexpr std::size_t straysToBelieve = 5;
+constexpr std::size_t intervalsKept = 64;
+
+template <class Value>
+Value quantileOf(std::vector<Value> values, double share) {
+  const auto at = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
+  std::nth_element(values.begin(), at, values.end());
+  return *at;
+}
+
+}  // namespace
+
+void Resequencer::add(long double stamp, double unit, double arrived, RigFrame frame) {
+  if (origin_) {
+    place({stamp, arrived, std::move(frame)});
+    return;
+  }
+  unit_ = unit;
+  first_.push_back({stamp, arrived, std::move(frame)});
+  if (first_.size() == mostWaiting ||
+      (first_.size() >= 4 && arrived - first_.front().arrived >= calibration)) {
+    calibrate();
+  }
+}
+
+/// From quartiles, so that one wild stamp changes nothing.
+void Resequencer::calibrate() {
+  std::vector<long double> stamps(first_.size());
+  std::transform(first_.begin(), first_.end(), stamps.begin(), std::mem_fn(&Arrival::stamp));
+  const Arrival& early = first_[first_.size() / 4];
+  if (unit_ == 0) {
+    const double elapsed = std::max(first_.back().arrived - first_.front().arrived, calibration) / 2;
+    const auto pace = static_cast<double>(quantileOf(stamps, 0.75) - quantileOf(stamps, 0.25)) / elapsed;
+    const auto power =
+        static_cast<std::size_t>(std::clamp(std::round(std::log10(std::max(pace, 1.0)) / 3), 0.0, 3.0));
+    unit_ = std::array{1.0, 1e-3, 1e-6, 1e-9}.at(power);
+    if (power > 0) {
+      tell_({0, LiveEvent::Kind::Note,
+             fmt::format("Going by their pace, the rig's stamps are in {}.",
+                         std::array{"s", "ms", "µs", "ns"}.at(power))});
+    }
+  }
+  origin_ = newestStamp_ = quantileOf(stamps, 0.25);
+  newestArrival_ = early.arrived;
+  for (Arrival& arrival : std::exchange(first_, {})) {
+    place(std::move(arrival));
+  }
+}
+
+/// A stamp cannot be much further on than the time that has passed, and is seldom far back.
+bool Resequencer::fits(const Arrival& arrival, long double stamp, double arrived) const {
+  const long double ahead = (arrival.stamp - stamp) * unit_;
+  return ahead >= -slack && ahead <= std::max(arrival.arrived - arrived, 0.0) + slack;
+}
+
+void Resequencer::place(Arrival arrival) {
+  if (fits(arrival, newestStamp_, newestArrival_)) {
+    strays_.clear();
+    enqueue(std::move(arrival));
+    return;
+  }
+  ++counts_.offClock;
+  if (!strays_.empty() && !fits(arrival, strays_.back().stamp, strays_.back().arrived)) {
+    strays_.clear();
+  }
+  strays_.push_back(std::move(arrival));
+  if (strays_.size() < straysToBelieve) {
+    return;
+  }
+  // The clock has been set, or has wrapped. The time goes on by what passed meanwhile.
+  const long double expected =
+      newestStamp_ + std::max(strays_.front().arrived - newestArrival_, 1e-4) / unit_;
+  const long double jump = strays_.front().stamp - expected;
+  tell_({static_cast<double>((expected - *origin_) * unit_) - zero_.value_or(0), LiveEvent::Kind::Note,
+         fmt::format("The rig's clock jumped by {:+.6g} s. The twin's goes on.",
+                     static_cast<double>(jump * unit_))});
+  *origin_ += jump;
+  newestStamp_ += jump;
+  counts_.offClock -= std::ssize(strays_);
+  for (Arrival& stray : std::exchange(strays_, {})) {
+    enqueue(std::move(stray));
+  }
+}
+
+void Resequencer::enqueue(Arrival arrival) {
+  const auto time = static_cast<double>((arrival.stamp - *origin_) * unit_);
+  const double lag = arrival.arrived - time;
+  leastLag_ = std::min(lag, leastLag_ + mostDrift * std::max(arrival.arrived - newestArrival_, 0.0));
+  counts_.delay.add(lag - leastLag_);
+  if (time <= passed_ || waiting_.size() >= 2 * mostWaiting) {
+    ++counts_.late;
+    return;
+  }
+  counts_.reordered += !waiting_.empty() && time < waiting_.rbegin()->first ? 1 : 0;
+  if (arrival.stamp > newestStamp_) {
+    newestStamp_ = arrival.stamp;
+    newestArrival_ = arrival.arrived;
+  }
+  // Messages of one instant, such as one from each drive, make one frame.
+  if (const auto same = waiting_.find(time); same != waiting_.end()) {
+    for (std::size_t joint = 0; joint < arrival.frame.joints.size(); ++joint) {
+      same->second.frame.joints[joint].update(arrival.frame.joints[joint]);
+    }
+  } else {
+    waiting_.emplace(time, std::move(arrival));
+  }
+}
+
+std::optional<RigFrame> Resequencer::next(double now) {
+  if (!origin_ && !first_.empty() && std::isinf(now)) {
+    calibrate();
+  }
+  if (waiting_.empty() || (now < waiting_.begin()->second.arrived + wait_ && waiting_.size() < mostWaiting)) {
+    return std::nullopt;
+  }
+  auto entry = waiting_.extract(waiting_.begin());
+  RigFrame frame = std::move(entry.mapped().frame);
+  frame.gap = zero_ ? gapBefore(entry.key()) : 0.0;
+  zero_ = zero_.value_or(entry.key());
+  passed_ = entry.key();
+  frame.time = passed_ - *zero_;
+  return frame;
+}
+
+/// The period is the upper quartile of the recent intervals, since a rig may send in bursts.
+double Resequencer::gapBefore(double time) {
+  const double interval = time - passed_;
+  const double period =
+      intervals_.size() < 4 ? unlimited : quantileOf(std::vector(intervals_.begin(), intervals_.end()), 0.75);
+  intervals_.push_back(interval);
+  if (intervals_.size() > intervalsKept) {
+    intervals_.pop_front();
+  }
+  if (interval <= 1.75 * period) {
+    return 0;
+  }
+  ++counts_.gaps;
+  counts_.lost += std::llround(interval / period) - 1;
+  return interval;
+}
+
+}  // namespace twinbench

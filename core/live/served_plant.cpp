@@ -1,0 +1,108 @@
+#include "core/live/served_plant.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/study/demand.h"
+
+namespace twinbench {
+
+ServedPlant::ServedPlant(const Experiment& experiment, double rate, Watchdog watchdog,
+                         const std::vector<Fault>& faults, const EventSink& tell)
+    : rate_(rate),
+      watchdog_(watchdog),
+      tell_(tell),
+      faults_(faults, experiment, tell),
+      run_(experiment),
+      seed_(static_cast<std::uint32_t>(noiseState(experiment.seed, ~0U))),
+      commands_{0, std::vector<JointSignals>(experiment.joints.size())},
+      state_(run_.read()),
+      sensed_(state_) {
+  for (std::size_t i = 0; i < experiment.joints.size(); ++i) {
+    joints_.push_back({experiment.joints[i].name, commandedAt(experiment.joints[i])});
+    commands_.joints[i].setCommand(holding(i));
+  }
+  sense();
+}
+
+bool ServedPlant::losesPacket() {
+  const std::optional<double> share = faults_.acting(Fault::Kind::Loss);
+  return share && noiseState(seed_, draws_++) / noiseModulus < *share;
+}
+
+void ServedPlant::command(std::size_t joint, const Command<double>& command) {
+  auto& queue = joints_.at(joint).queue;
+  const double due = time() + faults_.acting(Fault::Kind::Delay, joints_[joint].name).value_or(0);
+  while (!queue.empty() && queue.back().first >= due) {
+    queue.pop_back();
+  }
+  queue.emplace_back(due, command);
+}
+
+Command<double> ServedPlant::holding(std::size_t joint) const {
+  return {joints_[joint].commanded == Quantity::Position ? state_.joints[joint][Signal::Position] + 0.0 : 0.0,
+          0, 0, 1};
+}
+
+void ServedPlant::takeCommands(std::size_t index) {
+  Joint& joint = joints_[index];
+  JointSignals& inForce = commands_.joints[index];
+  const double now = time() + timeTolerance;
+  if (!joint.queue.empty() && joint.queue.front().first <= now) {
+    for (; !joint.queue.empty() && joint.queue.front().first <= now; joint.queue.pop_front()) {
+      inForce.setCommand(joint.queue.front().second);
+    }
+    joint.lastCommand = time();
+    if (std::exchange(joint.isSafe, false)) {
+      tell_({time(), LiveEvent::Kind::Note, joint.name + " follows commands again."});
+    }
+  } else if (joint.lastCommand && !joint.isSafe && now - *joint.lastCommand >= watchdog_.timeout) {
+    Command<double> safe = holding(index);
+    // A drive that was switched off stays off.
+    safe.enable = watchdog_.state == Watchdog::State::Off ? 0 : inForce[Signal::Enable];
+    inForce.setCommand(safe);
+    joint.isSafe = true;
+    const PerQuantity<const char*> holds{{"holds its position", "is brought to rest", "gets no torque"}};
+    tell_({time(), LiveEvent::Kind::Watchdog,
+           fmt::format("{} has had no command for {:g} s, and {}.", joint.name, watchdog_.timeout,
+                       safe.enable == 0 ? "is switched off" : holds[joint.commanded])});
+  }
+}
+
+const Frame& ServedPlant::step() {
+  commands_.time = time();
+  for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
+    takeCommands(joint);
+  }
+  run_.send(commands_);
+  ++periods_;
+  run_.advanceTo(time());
+  state_ = run_.read();
+  sense();
+  return commands_;
+}
+
+std::pair<Frame, double> ServedPlant::finish() {
+  commands_.time = time();
+  run_.send(commands_);
+  return {commands_, run_.finish()};
+}
+
+void ServedPlant::sense() {
+  for (const Override& change : faults_.advanceTo(time())) {
+    run_.edit(change.joint, change.path, change.value);
+  }
+  const Frame before = std::exchange(sensed_, state_);
+  for (std::size_t i = 0; i < joints_.size(); ++i) {
+    for (const Signal signal : {Signal::Position, Signal::Velocity}) {
+      if (faults_.acting(Fault::Kind::Dropout, joints_[i].name)) {
+        sensed_.joints[i][signal] = noValue;
+      } else if (faults_.acting(Fault::Kind::Freeze, joints_[i].name) && before.joints[i].has(signal)) {
+        sensed_.joints[i][signal] = before.joints[i][signal];
+      }
+    }
+  }
+}
+
+}  // namespace twinbench

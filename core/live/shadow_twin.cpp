@@ -1,0 +1,145 @@
+#include "core/live/shadow_twin.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/study/demand.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double longestBridge = 2;      // s; after a longer silence the twin starts again.
+constexpr double waitForPosition = 0.1;  // s, in case positions come in messages of their own.
+
+}  // namespace
+
+ShadowTwin::ShadowTwin(Experiment experiment, const std::vector<PerSignal<double>>& bands, ShadowTimes times,
+                       EventSink tell)
+    : experiment_(unscored(std::move(experiment))),
+      times_(times),
+      tell_(std::move(tell)),
+      latest_(experiment_.joints.size()) {
+  for (std::size_t i = 0; i < latest_.size(); ++i) {
+    const JointSetup& joint = experiment_.joints[i];
+    commanded_.push_back(commandOf(commandedAt(joint)));
+    for (const Signal signal : measuredSignals) {
+      residuals_.push_back({i, signal, channelName(joint.name, nameOf(signal)),
+                            std::string(unitOf(signal).on(experiment_.mechanism->joint(joint.name).motion)),
+                            bands.at(i)[signal], Persistence(times.persist)});
+    }
+  }
+}
+
+std::vector<std::string> ShadowTwin::uncommanded() const {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < latest_.size(); ++i) {
+    if (!latest_[i].has(commanded_[i])) {
+      names.push_back(experiment_.joints[i].name);
+    }
+  }
+  return names;
+}
+
+std::optional<Frame> ShadowTwin::take(const RigFrame& frame) {
+  bridge(frame);
+  last_ = frame.time;
+  bool hasPositions = true;
+  for (std::size_t i = 0; i < latest_.size(); ++i) {
+    latest_[i].update(frame.joints[i]);
+    hasPositions = hasPositions && latest_[i].has(Signal::Position);
+  }
+  if (!ready_ && !uncommanded().empty()) {
+    return std::nullopt;
+  }
+  ready_ = ready_.value_or(frame.time);
+  Frame known = frame;
+  for (std::size_t i = 0; i < latest_.size(); ++i) {
+    known.joints[i].setCommand(latest_[i].command());
+  }
+  if (!run_ && (hasPositions || frame.time >= *ready_ + waitForPosition)) {
+    start(frame.time);
+  }
+  if (run_) {
+    run_->advanceTo(frame.time);
+    if (run_->hasFailed()) {
+      tell_({frame.time, LiveEvent::Kind::Alarm,
+             "The twin cannot follow the rig's commands. " + run_->outcome().failure});
+      stop();
+      return known;
+    }
+    compare(frame, run_->read());
+    run_->send(known);
+  }
+  return known;
+}
+
+void ShadowTwin::bridge(const RigFrame& frame) {
+  const double silence = frame.time - last_;
+  if (run_ && silence > longestBridge) {
+    tell_({last_, LiveEvent::Kind::Gap,
+           fmt::format("Nothing came for {:.3g} s. The twin starts again from the rig's state.", silence)});
+    stop();
+  } else if (run_ && frame.gap > times_.persist) {
+    tell_(
+        {last_, LiveEvent::Kind::Gap,
+         fmt::format("Nothing came for {:.3g} s. The twin kept the last command, and gets {:g} s to settle.",
+                     frame.gap, times_.settle)});
+    quietUntil_ = frame.time + times_.settle;
+  }
+}
+
+void ShadowTwin::start(double time) {
+  Experiment from = experiment_;
+  from.start = time;
+  for (std::size_t i = 0; i < latest_.size(); ++i) {
+    const JointSignals& rig = latest_[i];
+    if (rig.has(Signal::Position) || commanded_[i] == Signal::ReferencePosition) {
+      from.joints[i].initialPosition = rig[rig.has(Signal::Position) ? Signal::Position : commanded_[i]];
+    }
+    from.joints[i].initialVelocity = rig.has(Signal::Velocity) ? rig[Signal::Velocity] : 0.0;
+  }
+  run_ = locateErrors("the twin cannot start in the rig's state",
+                      [&] { return std::make_unique<SteeredRun>(from); });
+  quietUntil_ = time + times_.settle;
+}
+
+void ShadowTwin::stop() {
+  samples_.append(run_->takeChunk());
+  run_.reset();
+}
+
+Trace ShadowTwin::takeChunk() {
+  if (run_) {
+    samples_.append(run_->takeChunk());
+  }
+  return std::exchange(samples_, {});
+}
+
+void ShadowTwin::compare(const Frame& rig, const Frame& twin) {
+  for (Residual& residual : residuals_) {
+    const double error =
+        twin.joints[residual.joint][residual.signal] - rig.joints[residual.joint][residual.signal];
+    if (std::isnan(error) || rig.time < quietUntil_) {
+      continue;
+    }
+    residual.latest = error;
+    residual.largest = std::max(residual.largest, std::abs(error));
+    residual.squares += error * error;
+    ++residual.samples;
+    const Persistence::Change change =
+        residual.beyond.observe(rig.time, residual.band > 0 && std::abs(error) > residual.band);
+    if (change == Persistence::Change::Raised) {
+      ++residual.alarms;
+      tell_({rig.time, LiveEvent::Kind::Alarm,
+             fmt::format("{} is {} {} the twin's, and has been beyond its band of {} since {:.3f} s.",
+                         residual.channel, formatQuantity(std::abs(error), residual.unit, 3),
+                         error < 0 ? "above" : "below", formatQuantity(residual.band, residual.unit, 3),
+                         residual.beyond.since())});
+    } else if (change == Persistence::Change::Cleared) {
+      tell_({rig.time, LiveEvent::Kind::Note, residual.channel + " is back within its band."});
+    }
+  }
+}
+
+}  // namespace twinbench

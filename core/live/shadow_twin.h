@@ -1,0 +1,72 @@
+#pragma once
+
+#include "core/live/persistence.h"
+#include "core/live/resequencer.h"
+#include "core/live/steered_run.h"
+
+namespace twinbench {
+
+/// All in s.
+struct ShadowTimes {
+  double wait = 0.05;    ///< For messages that come out of order.
+  double persist = 0.1;  ///< For which a residual must be beyond its band, or an actuator saturated.
+  double settle =
+      0.5;  ///< For which no alarm is raised, after the start or a gap that is longer than `persist`.
+
+  bool operator==(const ShadowTimes&) const = default;
+};
+
+/// Twin minus rig, on one channel.
+struct Residual {
+  std::size_t joint = 0;
+  Signal signal = Signal::Position;
+  std::string channel;
+  std::string unit;
+  double band = 0.0;  ///< 0 if it raises no alarm.
+  Persistence beyond;
+  double latest = 0.0;
+  double largest = 0.0;  ///< This and the next two leave out the time in which the twin settles.
+  double squares = 0.0;
+  std::int64_t samples = 0;
+  std::int64_t alarms = 0;
+};
+
+/// The twin beside a rig. It gets the rig's commands and never its measurements, but for the state in which
+/// it starts; so a residual is the error of a free-running prediction.
+class ShadowTwin {
+ public:
+  /// `bands` has an entry for each joint.
+  ShadowTwin(Experiment experiment, const std::vector<PerSignal<double>>& bands, ShadowTimes times,
+             EventSink tell);
+
+  /// Frames come in order of time. Returns the frame with the commands that are in force; nothing until every
+  /// joint has had one. Throws InputError if the twin cannot take the rig's state.
+  std::optional<Frame> take(const RigFrame& frame);
+
+  /// The twin's samples since the last call.
+  Trace takeChunk();
+  /// Those that the rig does not measure have no samples.
+  [[nodiscard]] const std::vector<Residual>& residuals() const { return residuals_; }
+  /// The joints that have had no command yet.
+  [[nodiscard]] std::vector<std::string> uncommanded() const;
+
+ private:
+  void start(double time);
+  void stop();
+  void bridge(const RigFrame& frame);
+  void compare(const Frame& rig, const Frame& twin);
+
+  Experiment experiment_;
+  ShadowTimes times_;
+  EventSink tell_;
+  std::vector<Signal> commanded_;
+  std::vector<Residual> residuals_;
+  std::vector<JointSignals> latest_;
+  std::unique_ptr<SteeredRun> run_;
+  Trace samples_;
+  std::optional<double> ready_;  ///< When every joint first had a command.
+  double last_ = 0.0;
+  double quietUntil_ = 0.0;
+};
+
+}  // namespace twinbench

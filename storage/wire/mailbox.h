@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+
+#include "storage/wire/seal.h"
+#include "storage/wire/wire.h"
+
+namespace twinbench {
+
+/// A datagram that is genuine, and a JSON object of finite numbers.
+struct Message {
+  std::string json;
+  std::vector<MessageField> fields;
+  Endpoint from;
+  double arrived = 0.0;
+};
+
+/// Messages on a wire. Whatever is not one is counted and dropped, and gets no answer.
+class Mailbox {
+ public:
+  /// It may refuse the message, and has then changed nothing.
+  using Handler = std::function<std::optional<Refusal>(const Message&)>;
+  /// Told of the first datagram that is dropped for each cause, in a sentence.
+  using Complaint = std::function<void(const std::string&)>;
+
+  /// With an empty `key` nothing is authenticated. `wire` must outlive this.
+  Mailbox(Wire& wire, const std::string& key, Seal::Role role, Complaint complain);
+
+  /// Deals with one datagram at most, so that a flood cannot keep its caller from a deadline. Returns whether
+  /// there was one.
+  bool poll(double deadline, const Handler& handle);
+  void send(const Endpoint& to, std::string_view json);
+
+  [[nodiscard]] bool isGreeted() const { return !seal_ || seal_->isGreeted(); }
+  [[nodiscard]] std::int64_t accepted() const { return accepted_; }
+  /// By `Refusal::Cause`.
+  [[nodiscard]] const std::array<std::int64_t, Refusal::names.size()>& dropped() const { return dropped_; }
+
+ private:
+  std::optional<Refusal> deliver(Datagram& datagram, const Handler& handle);
+
+  Wire& wire_;
+  std::optional<Seal> seal_;
+  Complaint complain_;
+  std::int64_t accepted_ = 0;
+  std::array<std::int64_t, Refusal::names.size()> dropped_{};
+};
+
+}  // namespace twinbench
