@@ -76,7 +76,7 @@ bool LookAhead::work() {
                          prediction.time, prediction.what)});
     }
   }
-  return lead() < ahead_;
+  return lead() < ahead_ - timeTolerance;
 }
 
 double LookAhead::lead() const {

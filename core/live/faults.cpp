@@ -46,8 +46,10 @@ Variant targetsOf(const Fault& fault, const Experiment& experiment) {
   if (fault.kind == Fault::Kind::Load) {
     return {massOf(fault, experiment)};
   }
-  if (!fault.subject.empty()) {
-    static_cast<void>(experiment.jointIndex(fault.subject));
+  if (const std::vector<std::string> names = namesOf(experiment.joints);
+      !fault.subject.empty() && std::ranges::count(names, fault.subject) == 0) {
+    throw InputError(fmt::format("there is no driven joint {}. {}", inQuotes(fault.subject),
+                                 suggestion(fault.subject, names)));
   }
   Variant targets;
   for (const JointSetup& joint : experiment.joints) {

@@ -42,6 +42,8 @@ Forecast::Forecast(Experiment plan, std::vector<double> overloads, double persis
                        1e-4 + (values.empty() ? 0.0 : 0.02 * (*most - *least)), Persistence(persist),
                        Persistence(persist)});
   }
+  simulation_.advance(
+      1);  // So that each look comes just after a command, where a stepped reference has its peaks.
   if (!plan_.mechanism->coneLimits().empty()) {
     kinematics_.emplace(*plan_.mechanism, Tool{plan_.mechanism->frames().front().name});
   }

@@ -44,7 +44,17 @@ struct Linearisation {
     const ArrayXd effects =
         slopes(ArrayXd::Constant(std::ssize(best), 0.01), Differences::Forward).colwise().norm();
     const ArrayXd steps = (terms.norm() / effects.max(1e-300)).min(0.1).max(1e-4);
-    return {terms, slopes(0.6 * steps, Differences::Central), slopes(steps, Differences::Central)};
+    const auto over = [&](const ArrayXd& distances) {
+      return Linearisation{terms, slopes(0.6 * distances, Differences::Central),
+                           slopes(distances, Differences::Central)};
+    };
+    const Linearisation linear = over(steps);
+    // Unless the data has no noise, and the fit has matched its very roughness. Longer steps then decide.
+    ArrayXd longer = steps;
+    for (Index i = 0; i < steps.size(); ++i) {
+      longer[i] = linear.shows(VectorXd::Unit(steps.size(), i)) ? steps[i] : std::max(steps[i], 0.01);
+    }
+    return (longer == steps).all() ? linear : over(longer);
   }
 
   /// Whether the errors have much of the parameter's own pattern, so that it would move on if it could.
