@@ -410,7 +410,7 @@ payload_mass = "80 kg")";
     bench.clickRow("Six-axis motion");
     bench.run();
     bench.openTab("Signals");
-    bench.choose("upperChannel", "Torque");
+    bench.choose("upperChannel", "Force");
     bench.choose("lowerChannel", "Position");
     bench.workspace.playhead.setTime(2.2);
     bench.settle();

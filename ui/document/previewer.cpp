@@ -47,7 +47,7 @@ void Previewer::noteEdit() {
 }
 
 void Previewer::update() {
-  if (!enabled_ || current_.empty() || runner_.isRunning() || runs_.showsStoredRunOf(current_)) {
+  if (!enabled_ || current_.empty() || runner_.isBusy() || runs_.showsStoredRunOf(current_)) {
     patience_.stop();
     jobs_.cancel(jobKey);
     runs_.setPreview(std::nullopt);

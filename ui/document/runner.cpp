@@ -93,6 +93,10 @@ void Runner::runDcmotorCounterpart() {
 }
 
 void Runner::start(const ExperimentBundle& bundle, bool interactive) {
+  if (held_) {
+    notices_.inform(tr("Nothing else runs during a live session. End it first."));
+    return;
+  }
   notices_.withdraw();
   started_ = forwarded_ = bundle;
   interactive_ = interactive;
@@ -170,6 +174,12 @@ void Runner::setSpeed(double speed) {
   speed_ = speed;
   if (isRunning() && interactive_) {
     control_->setSpeed(speed);
+  }
+}
+
+void Runner::setHeld(bool held) {
+  if (std::exchange(held_, held) != held) {
+    emit stateChanged();
   }
 }
 

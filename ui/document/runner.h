@@ -39,6 +39,10 @@ class Runner : public QObject {
   void setEngine(EngineKind engine);
   [[nodiscard]] EngineKind engine() const { return engine_; }
 
+  /// While it is held nothing runs, so that a live session has the processor.
+  void setHeld(bool held);
+  [[nodiscard]] bool isBusy() const { return held_ || isRunning(); }
+
   [[nodiscard]] bool isRunning() const { return control_ != nullptr; }
   [[nodiscard]] bool isPaused() const { return paused_; }
   [[nodiscard]] const RunProgress& progress() const { return progress_; }
@@ -70,6 +74,7 @@ class Runner : public QObject {
   bool interactive_ = false;    ///< It is paced, and takes edits.
   bool selects_ = false;        ///< It is selected when it ends.
   bool paused_ = false;
+  bool held_ = false;
   double speed_ = 1.0;
   EngineKind engine_ = EngineKind::Auto;
   std::shared_ptr<Trace> live_;

@@ -2,6 +2,7 @@
 
 #include "ui/document/document.h"
 #include "ui/document/jobs.h"
+#include "ui/document/live_session.h"
 #include "ui/document/measurement_list.h"
 #include "ui/document/notices.h"
 #include "ui/document/overlays.h"
@@ -36,6 +37,7 @@ class Workspace : public QObject {
   Overlays overlays{document, jobs};
   PredictionBands bands{document};
   Playhead playhead;
+  LiveSession live{document, runs, runner, notices};
 
  private:
   void fitPlayhead();

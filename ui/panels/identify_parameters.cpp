@@ -221,6 +221,48 @@ void IdentifyParameters::applyFilter(const QString& wanted) {
   }
 }
 
+bool IdentifyParameters::hasTicks() const {
+  return std::any_of(rows_.begin(), rows_.end(), [](const Row& row) { return row.suggested.has_value(); });
+}
+
+IdentifyParameters::Row* IdentifyParameters::tickRowOf(const StudyParameter& parameter) {
+  const auto named = [this](const std::string& name) {
+    const auto found =
+        std::find_if(rows_.begin(), rows_.end(), [&](const Row& row) { return row.name == name; });
+    return found == rows_.end() ? nullptr : &*found;
+  };
+  Row* row = named(parameter.path);
+  if (row != nullptr && row->item->checkState(NameColumn) != Qt::Checked) {
+    row->item->setCheckState(NameColumn, Qt::Checked);
+    row->item->parent()->setExpanded(true);
+    if (auto* joints = qobject_cast<QComboBox*>(tree_->itemWidget(row->item, JointsColumn))) {
+      joints->setCurrentIndex(parameter.joint.empty() ? 0 : 1);
+    }
+    for (int child = 0; child < row->item->childCount(); ++child) {
+      row->item->child(child)->setCheckState(NameColumn, Qt::Unchecked);
+    }
+  }
+  row = row != nullptr && row->joints.size() > 1 ? named(parameter.name()) : row;
+  row != nullptr ? row->item->setCheckState(NameColumn, Qt::Checked) : void();
+  return row;
+}
+
+void IdentifyParameters::setTicked(const std::vector<StudyParameter>& parameters) {
+  for (const Row& row : rows_) {
+    row.item->setCheckState(NameColumn, Qt::Unchecked);  // A joint's own row goes with the one before it.
+  }
+  for (const StudyParameter& parameter : parameters) {
+    if (Row* row = tickRowOf(parameter); row != nullptr && row->suggested) {
+      tree_->scrollToItem(row->item);
+      row->suggested = parameter;
+      row->low->setText(brief(parameter.low, parameter.unit));
+      row->high->setText(brief(parameter.high, parameter.unit));
+    } else {
+      emit refused(tr("%1 cannot be chosen here, and is left out.").arg(toQt(parameter.name())));
+    }
+  }
+}
+
 std::vector<StudyParameter> IdentifyParameters::ticked() const {
   std::vector<StudyParameter> parameters;
   for (const Row& row : rows_) {

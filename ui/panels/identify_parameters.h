@@ -24,6 +24,9 @@ class IdentifyParameters : public QWidget {
 
   /// Throws InputError.
   [[nodiscard]] std::vector<StudyParameter> ticked() const;
+  [[nodiscard]] bool hasTicks() const;
+  /// Ticks just these, with their ranges. One that it does not list is refused.
+  void setTicked(const std::vector<StudyParameter>& parameters);
 
  signals:
   /// A parameter cannot be fitted, and has lost its tick.
@@ -43,6 +46,8 @@ class IdentifyParameters : public QWidget {
 
   void listParameters();
   void addItem(Row& row, QTreeWidgetItem* parent, const QString& label);
+  /// Ticks the row that the parameter belongs in, and returns it; null if there is none.
+  Row* tickRowOf(const StudyParameter& parameter);
   void takeTick(QTreeWidgetItem* item);
   void offerJoints(Row& row);
   void setPerJoint(Row& row, bool perJoint);

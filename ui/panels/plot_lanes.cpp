@@ -7,6 +7,7 @@
 #include "core/actuator/signals.h"
 #include "core/task/drawn_motion.h"
 #include "ui/document/qt_text.h"
+#include "ui/panels/fields.h"
 #include "viz/plot/colours.h"
 
 namespace twinbench {
@@ -76,17 +77,9 @@ std::shared_ptr<const Series> toolCoordinate(const Trace& trace, std::size_t axi
 
 /// Puts the sensor's tolerance, if that is known, around a curve.
 void addTolerance(Lane& lane, const Curve& middle, double tolerance, std::string_view unit) {
-  const auto movedBy = [&](double offset) {
-    auto values = std::make_shared<std::vector<double>>(*middle.value);
-    std::for_each(values->begin(), values->end(), [&](double& value) { value += offset; });
-    return values;
-  };
   if (tolerance > 0) {
-    lane.areas.push_back({tr("Sensor's tolerance, ±%1").arg(toQt(formatQuantity(tolerance, unit, 3))),
-                          {},
-                          middle.time,
-                          movedBy(-tolerance),
-                          movedBy(tolerance)});
+    lane.areas.push_back(areaAround(
+        middle, tolerance, tr("Sensor's tolerance, ±%1").arg(toQt(formatQuantity(tolerance, unit, 3)))));
   }
 }
 
@@ -102,9 +95,44 @@ Curve curveOf(const std::shared_ptr<const Series>& series, const QString& name, 
   return {name, style, colour, {series, &series->time}, {series, &series->value}};
 }
 
+Area areaAround(const Curve& middle, double reach, const QString& name) {
+  const auto movedBy = [&](double offset) {
+    auto values = std::make_shared<std::vector<double>>(*middle.value);
+    std::for_each(values->begin(), values->end(), [&](double& value) { value += offset; });
+    return values;
+  };
+  return {name, {}, middle.time, movedBy(-reach), movedBy(reach)};
+}
+
+QStringList legendEntries(const std::vector<Lane>& lanes, const QPalette& palette) {
+  QStringList entries;
+  for (const Lane& lane : lanes) {
+    for (const Curve& curve : lane.curves) {
+      if (curve.style == Curve::Style::Reference) {
+        entries << legendEntry("╍╍", referenceColour(palette), curve.name);
+      } else {
+        entries << legendEntry("━━", curve.colour.isValid() ? curve.colour : recordedColour(palette),
+                               curve.name);
+      }
+    }
+    for (const Curve& band : lane.bands) {
+      entries << legendEntry("█", blend(palette.color(QPalette::Base), band.colour, 0.25F), band.name);
+    }
+    for (const Area& area : lane.areas) {
+      entries << legendEntry("█", area.tint(palette), area.name);
+    }
+  }
+  entries.removeDuplicates();
+  return entries;
+}
+
+QString channelLabel(std::string_view channel, std::string_view siUnit) {
+  const QString words = toQt(channel).replace('_', ' ').replace("torque", siUnit == "N" ? "force" : "torque");
+  return words.left(1).toUpper() + words.mid(1);
+}
+
 QString axisLabel(std::string_view channel, std::string_view siUnit) {
-  const QString words = toQt(channel == "torque" && siUnit == "N" ? "force" : channel).replace('_', ' ');
-  const QString name = words.left(1).toUpper() + words.mid(1);
+  const QString name = channelLabel(channel, siUnit);
   return siUnit.empty() ? name : QString("%1 [%2]").arg(name, toQt(displayUnit(siUnit)));
 }
 

@@ -15,6 +15,15 @@ struct ChannelInfo;
 Curve curveOf(const std::shared_ptr<const Series>& series, const QString& name, Curve::Style style,
               const QColor& colour = {});
 
+/// From `reach` below a curve to as far above it.
+Area areaAround(const Curve& middle, double reach, const QString& name);
+
+/// For a legend label, each name once.
+QStringList legendEntries(const std::vector<Lane>& lanes, const QPalette& palette);
+
+/// "Reference torque", or "Reference force" if its unit is N.
+QString channelLabel(std::string_view channel, std::string_view siUnit);
+
 /// "Position [rad]".
 QString axisLabel(std::string_view channel, std::string_view siUnit);
 
@@ -42,7 +51,8 @@ std::vector<Area> predictionAreas(const PredictionBands& bands, const std::strin
 /// When a limit was active in the run; nothing if none ever was.
 std::vector<Curve> limitBands(const std::string& joint, const ShownRun& run);
 
-/// The joint's channel that is drawn for this one: its load cell for its torque, if that is what was recorded.
+/// The joint's channel that is drawn for this one: its load cell for its torque, if that is what was
+/// recorded.
 std::string_view shownFor(const JointSetup& joint, const ChannelInfo& channel);
 
 }  // namespace twinbench

@@ -37,6 +37,15 @@ void hideMissingChannels(std::initializer_list<QComboBox*> choosers, const Joint
   }
 }
 
+void nameChannels(std::initializer_list<QComboBox*> choosers, Motion motion) {
+  for (QComboBox* chooser : choosers) {
+    int row = 0;
+    for (const ChannelInfo& channel : jointChannels) {
+      chooser->setItemText(row++, channelLabel(channel.name, channel.unit.on(motion)));
+    }
+  }
+}
+
 /// A load cell comes with its recording, if it has one.
 Lane namedLane(const ExperimentPtr& experiment, const std::string& name, const std::vector<ShownRun>& runs) {
   const std::vector<JointSetup>& joints = experiment->resolved.joints;
@@ -129,8 +138,10 @@ QComboBox* PlotPanel::makeChannelChooser(const QString& name, const QString& ini
   }
   chooser->view()->setMinimumWidth(chooser->view()->sizeHintForColumn(0) + 24);
   chooser->setCurrentText(QSettings().value(name, initial).toString());
-  connect(chooser, &QComboBox::currentTextChanged, this, [this, name](const QString& text) {
-    QSettings().setValue(name, text);
+  connect(chooser, &QComboBox::currentIndexChanged, this, [this, name, chooser](int index) {
+    const bool ofJoint = index < std::ssize(jointChannels);  // Those keep one name on any kind of joint.
+    QSettings().setValue(name,
+                         ofJoint ? channelLabel(jointChannels.at(index).name, "") : chooser->currentText());
     scheduleRefresh();
   });
   return chooser;
@@ -210,6 +221,7 @@ void PlotPanel::refresh() {
     const std::size_t joint = workspace_.document.joint();
     const std::vector<ShownRun> runs = workspace_.runs.shown();
     offerOtherChannels(runs);
+    nameChannels({upper_, lower_}, experiment->bundle.motionOf(experiment->bundle.spec.joints[joint]));
     hideMissingChannels({upper_, lower_}, experiment->resolved.joints[joint], runs);
     lanes.push_back(laneOf(upper_, runs, notes));
     const auto index = static_cast<std::size_t>(upper_->currentIndex());
@@ -237,23 +249,7 @@ void PlotPanel::refresh() {
 }
 
 void PlotPanel::showLegend(const std::vector<Lane>& lanes, const QStringList& notes) {
-  QStringList entries;
-  for (const Lane& lane : lanes) {
-    for (const Curve& curve : lane.curves) {
-      if (curve.style == Curve::Style::Reference) {
-        entries << legendEntry("╍╍", referenceColour(palette()), curve.name);
-      } else {
-        entries << legendEntry("━━", curve.colour.isValid() ? curve.colour : recordedColour(palette()),
-                               curve.name);
-      }
-    }
-    for (const Curve& band : lane.bands) {
-      entries << legendEntry("█", blend(palette().color(QPalette::Base), band.colour, 0.25F), band.name);
-    }
-    for (const Area& area : lane.areas) {
-      entries << legendEntry("█", area.tint(palette()), area.name);
-    }
-  }
+  QStringList entries = legendEntries(lanes, palette());
   entries << notes;
   entries.removeDuplicates();
   legend_->setText(lanes.empty() ? tr("Start an experiment, or open one or an example, from the File menu.")

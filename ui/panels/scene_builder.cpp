@@ -30,12 +30,12 @@ void closeLoops(const Experiment& experiment, Pose& pose) {
 }
 
 /// A run of another model moves the coordinates that it shares with this one.
-Pose poseOf(const Experiment& experiment, const ShownRun& run, double time) {
-  Pose pose{startingPose(experiment), runColour(run.record.id)};
-  const std::size_t sample = run.trace->indexAt(time);
+Pose poseOf(const Experiment& experiment, const Trace& trace, const QColor& colour, double time) {
+  Pose pose{startingPose(experiment), colour};
+  const std::size_t sample = trace.size() > 0 ? trace.indexAt(time) : 0;
   const std::vector<Coordinate>& coordinates = experiment.mechanism->coordinates();
   for (std::size_t i = 0; i < coordinates.size(); ++i) {
-    if (const Channel* channel = run.trace->find(coordinates[i].name)) {
+    if (const Channel* channel = trace.find(coordinates[i].name)) {
       pose.coordinates[i] = channel->values[sample];
     }
   }
@@ -73,10 +73,27 @@ const JointSetup* firstRecordedJoint(const Experiment& experiment) {
 }
 
 SceneContent buildScene(const Experiment& experiment, const std::vector<ShownRun>& runs, double time) {
-  SceneContent content{.solid = runs.empty() ? Pose{startingPose(experiment)}
-                                             : poseOf(experiment, runs.back(), time)};
+  SceneContent content{
+      .solid = runs.empty() ? Pose{startingPose(experiment)}
+                            : poseOf(experiment, *runs.back().trace, runColour(runs.back().record.id), time)};
   if (const auto recorded = recordedPose(experiment, content.solid, time)) {
     content.ghosts.push_back(*recorded);
+  }
+  return content;
+}
+
+SceneContent buildLiveScene(const Experiment& experiment, const LiveFeed& feed, const QColor& colour) {
+  constexpr double oldest = 0.5;  // s
+  SceneContent content{.solid = poseOf(experiment, feed.twin, colour, unlimited)};
+  for (const JointSetup& joint : experiment.joints) {
+    const std::string channel = channelName(joint.name, nameOf(Quantity::Position));
+    if (const std::optional<double> position = latestOf(feed.rig, channel, feed.time - oldest)) {
+      content.ghosts.resize(1, {content.solid.coordinates, recordedGhostColour});
+      content.ghosts[0].coordinates[experiment.mechanism->joint(joint.name).coordinate] = *position;
+    }
+  }
+  for (Pose& ghost : content.ghosts) {
+    closeLoops(experiment, ghost);
   }
   return content;
 }

@@ -3,6 +3,7 @@
 // What the viewport shows of an experiment and its runs at one instant.
 
 #include "core/simulation/runner.h"
+#include "ui/document/live_feed.h"
 #include "ui/document/open_experiment.h"
 #include "ui/document/run_list.h"
 #include "viz/scene/scene_content.h"
@@ -13,6 +14,9 @@ inline constexpr QColor recordedGhostColour(0x62, 0x68, 0x70);
 
 /// The last run is solid, or the initial pose if there is none. The recording is a ghost.
 SceneContent buildScene(const Experiment& experiment, const std::vector<ShownRun>& runs, double time);
+
+/// The twin is solid, as it is now. The rig is a ghost, if its position has come lately.
+SceneContent buildLiveScene(const Experiment& experiment, const LiveFeed& feed, const QColor& colour);
 
 /// A joint whose position was recorded; null if there is none, and so no recorded ghost.
 const JointSetup* firstRecordedJoint(const Experiment& experiment);

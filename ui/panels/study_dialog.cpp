@@ -36,6 +36,11 @@ StudyForm* formOf(const Document& document, StudyKind kind) {
   }
 }
 
+/// Its rows are then its events.
+bool isLive(const StudyRecord& record) {
+  return record.kind == "serve" || record.kind == "shadow";
+}
+
 QSize setupSizeOf(StudyKind kind) {
   switch (kind) {
     case StudyKind::Tuning:
@@ -98,8 +103,7 @@ void StudyDialog::addButtons() {
   auto* buttons = new DialogButtons(this);
   back_ = buttons->add("study.back", tr("&Back to the Set-up"), QDialogButtonBox::ResetRole,
                        [this] { enter(Step::Setup); });
-  rows_ = buttons->add("study.rows", tr("Save the &Rows as CSV…"), QDialogButtonBox::ActionRole,
-                       [this] { saveRows(); });
+  rows_ = buttons->add("study.rows", {}, QDialogButtonBox::ActionRole, [this] { saveRows(); });
   start_ = buttons->add("study.start", tr("&Start"), QDialogButtonBox::AcceptRole, [this] { start(); });
   apply_ = buttons->add("ok", tr("&Apply"), QDialogButtonBox::AcceptRole, [this] { accept(); });
   close_ = buttons->add("study.close", {}, QDialogButtonBox::RejectRole, [this] { reject(); });
@@ -123,7 +127,10 @@ void StudyDialog::enter(Step step, const QString& problem) {
   bar_->setVisible(step == Step::Running);
   start_->setVisible(step == Step::Setup);
   back_->setVisible(hasResult && form_ != nullptr);
-  rows_->setVisible(hasResult && record_.kind == studyKindNames[static_cast<std::size_t>(StudyKind::Sweep)]);
+  rows_->setVisible(
+      hasResult &&
+      (isLive(record_) || record_.kind == studyKindNames[static_cast<std::size_t>(StudyKind::Sweep)]));
+  rows_->setText(isLive(record_) ? tr("Save the &Events as CSV…") : tr("Save the &Rows as CSV…"));
   apply_->setVisible(hasResult && !proposal_.empty());
   apply_->setEnabled(applies);
   apply_->setToolTip(applies ? tr("Gives the experiment these values, as one undo step.")
@@ -183,8 +190,9 @@ void StudyDialog::showResult(const StoredStudy& study, const QString& problem) {
 }
 
 void StudyDialog::saveRows() {
-  chooseFileToWrite(this, tr("Save the sweep's rows"), QString("sweep-S%1").arg(record_.id),
-                    tr("CSV (*.csv)"), [this](const QString& path) {
+  chooseFileToWrite(this, isLive(record_) ? tr("Save the events") : tr("Save the sweep's rows"),
+                    QString("%1-S%2").arg(toQt(record_.kind)).arg(record_.id), tr("CSV (*.csv)"),
+                    [this](const QString& path) {
                       try {
                         exportRows(*workspace_.document.project(), record_.id, path.toStdString());
                         showError(error_, {});

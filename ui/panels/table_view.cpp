@@ -21,8 +21,10 @@ class RoomyCells : public QStyledItemDelegate {
   using QStyledItemDelegate::QStyledItemDelegate;
 
   [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-    return QStyledItemDelegate::sizeHint(option, index) + QSize(14, 4);
+    return QStyledItemDelegate::sizeHint(option, index) + QSize(room, 4);
   }
+
+  int room = 14;  ///< Pixels.
 };
 
 constexpr int toneRole = Qt::UserRole;
@@ -111,6 +113,13 @@ void TableView::setTable(const Table& table) {
   header()->setSectionResizeMode(QHeaderView::ResizeToContents);
   header()->setMaximumSectionSize(std::max(width() * 4 / 5, 300));
   colourRows();
+}
+
+void TableView::fitToRows() {
+  static_cast<RoomyCells*>(itemDelegate())->room = 5;
+  setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  header()->setSectionResizeMode(0, QHeaderView::Stretch);
+  setFixedHeight(header()->sizeHint().height() + topLevelItemCount() * sizeHintForRow(0) + 2);
 }
 
 void TableView::colourRows() {

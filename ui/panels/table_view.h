@@ -15,6 +15,8 @@ class TableView : public QTreeWidget {
   TableView(const QString& name, QWidget* parent);
 
   void setTable(const Table& table);
+  /// Makes it as high as its rows, and gives the first column what room the others leave.
+  void fitToRows();
 
  protected:
   void changeEvent(QEvent* event) override;

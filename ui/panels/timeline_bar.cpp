@@ -102,6 +102,12 @@ TimelineBar::TimelineBar(Workspace& workspace, QWidget* parent)
   connect(&workspace.jobs, &Jobs::progressed, this, &TimelineBar::showStatus);
   connect(&workspace.previewer, &Previewer::progressed, this, &TimelineBar::showStatus);
   connect(&workspace.runner, &Runner::stateChanged, this, &TimelineBar::showStatus);
+  connect(&workspace.live, &LiveSession::stateChanged, this, [this, playhead, rewind] {
+    playhead->setPlaying(false);
+    for (QWidget* control : std::initializer_list<QWidget*>{rewind, play_, slider_, time_}) {
+      control->setDisabled(workspace_.live.isActive());
+    }
+  });
   showTime();
   showStatus();
 }
@@ -132,7 +138,9 @@ void TimelineBar::showStatus() {
   };
   const std::vector<ShownRun> runs = workspace_.runs.shown();
   status_->setToolTip({});
-  if (runner.isPaused()) {
+  if (workspace_.live.isActive() && !busy) {
+    status_->setText(tr("Live"));
+  } else if (runner.isPaused()) {
     status_->setText(tr("Paused"));
   } else if (runner.isRunning() && progress.wallSeconds > 0) {
     status_->setText(tr("Running, %1 s left, %2× possible")

@@ -5,6 +5,7 @@
 
 #include "ui/document/workspace.h"
 #include "ui/panels/fields.h"
+#include "ui/panels/live_lanes.h"
 #include "ui/panels/scene_builder.h"
 #include "viz/plot/colours.h"
 #include "viz/scene/viewport.h"
@@ -39,14 +40,13 @@ ViewportPanel::ViewportPanel(Workspace& workspace, QWidget* parent)
       Qt::QueuedConnection);
   connect(&workspace.document, &Document::experimentOpened, this, [this] {
     const ExperimentPtr& experiment = workspace_.document.experiment();
-    viewport_->setMechanism(experiment ? experiment->resolved.mechanism : nullptr);
-  });
-  connect(&workspace.document, &Document::experimentChanged, this, [this] {
-    if (const ExperimentPtr& experiment = workspace_.document.experiment()) {
-      viewport_->reviseMechanism(experiment->resolved.mechanism);
+    if (!workspace_.live.isShown()) {
+      viewport_->setMechanism(experiment ? experiment->resolved.mechanism : nullptr);
     }
-    refresh();
   });
+  connect(&workspace.document, &Document::experimentChanged, this, &ViewportPanel::showMechanism);
+  connect(&workspace.live, &LiveSession::stateChanged, this, &ViewportPanel::showMechanism);
+  connect(&workspace.live, &LiveSession::advanced, this, &ViewportPanel::refresh);
   connect(&workspace.document, &Document::jointChanged, this, &ViewportPanel::refresh);
   connect(&workspace.runs, &RunList::shownChanged, this, &ViewportPanel::refresh);
   connect(&workspace.playhead, &Playhead::timeChanged, this, &ViewportPanel::refresh);
@@ -72,7 +72,37 @@ void ViewportPanel::resetCamera() {
   }
 }
 
+/// A live session keeps its own, whichever experiment is opened meanwhile.
+void ViewportPanel::showMechanism() {
+  const LiveSession& live = workspace_.live;
+  const ExperimentPtr& experiment = live.isShown() ? live.experiment() : workspace_.document.experiment();
+  if (experiment && viewport_->mechanism()) {
+    viewport_->reviseMechanism(experiment->resolved.mechanism);
+  } else {
+    viewport_->setMechanism(experiment ? experiment->resolved.mechanism : nullptr);
+  }
+  refresh();
+}
+
+void ViewportPanel::showLive() {
+  const LiveSession& live = workspace_.live;
+  SceneContent content = buildLiveScene(live.experiment()->resolved, live.feed(), liveColour());
+  content.solid.colour = ownColours_ ? std::nullopt : content.solid.colour;
+  QStringList lines{legendEntry("●", liveColour(), tr("Solid: Twin, live"))};
+  if (!content.ghosts.empty()) {
+    lines << legendEntry("●", blend(Qt::white, recordedGhostColour, 0.6F),
+                         tr("Ghost: %1").arg(rigName(live)));
+  }
+  caption_->setText(lines.join("<br>"));
+  caption_->show();
+  viewport_->setContent(std::move(content));
+}
+
 void ViewportPanel::refresh() {
+  if (workspace_.live.isShown()) {
+    showLive();
+    return;
+  }
   const ExperimentPtr& open = workspace_.document.experiment();
   caption_->setVisible(open != nullptr);
   if (!open) {

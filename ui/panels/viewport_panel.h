@@ -24,7 +24,9 @@ class ViewportPanel : public QWidget {
   void resetCamera();
 
  private:
+  void showMechanism();
   void refresh();
+  void showLive();
 
   Workspace& workspace_;
   Viewport* viewport_ = nullptr;

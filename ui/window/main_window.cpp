@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include <QCloseEvent>
 #include <QDockWidget>
 #include <QDragEnterEvent>
 #include <QFileInfo>
@@ -20,6 +21,8 @@
 #include "ui/panels/accuracy_panel.h"
 #include "ui/panels/analysis_panel.h"
 #include "ui/panels/gain_panel.h"
+#include "ui/panels/live_panel.h"
+#include "ui/panels/live_plot.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/plot_panel.h"
 #include "ui/panels/project_tree.h"
@@ -28,6 +31,7 @@
 #include "ui/panels/trajectory_panel.h"
 #include "ui/panels/viewport_panel.h"
 #include "ui/window/file_actions.h"
+#include "ui/window/live_actions.h"
 #include "ui/window/project_actions.h"
 #include "ui/window/robot_actions.h"
 #include "ui/window/run_actions.h"
@@ -89,6 +93,16 @@ MainWindow::MainWindow(Workspace& workspace)
   auto* studies = new StudyActions(workspace, this);
   studies->fill(menuBar()->addMenu(tr("&Study")));
   connect(tree, &ProjectTree::studyActivated, studies, &StudyActions::openStored);
+  new LiveActions(workspace, this, menuBar()->addMenu(tr("&Live")));
+  connect(&workspace.live, &LiveSession::began, this, &MainWindow::showLive);
+  connect(&workspace.live, &LiveSession::finished, this, [this, studies](qlonglong study, bool failed) {
+    hideLive();
+    if (std::exchange(closesAfterLive_, false) && !failed) {
+      close();
+    } else if (study != 0) {
+      studies->openStored(study);
+    }
+  });
   addViewMenu();
   addHelpMenu();
 
@@ -215,7 +229,35 @@ void MainWindow::showTitle() {
   setWindowTitle(parts.join(" – "));
 }
 
+/// The live panel takes the place of the gains and the results, which have no part in a session.
+void MainWindow::showLive() {
+  layoutBeforeLive_ = saveState();
+  gainDock_->hide();
+  resultsDock_->hide();
+  liveDock_ = addDock("liveDock", tr("Live"), new LivePanel(workspace_.live), Qt::RightDockWidgetArea);
+  liveDock_->setFeatures(QDockWidget::DockWidgetMovable);  // An alarm must not be closed away.
+  liveDock_->toggleViewAction()->setVisible(false);
+  resizeDocks({liveDock_}, {62 * fontMetrics().horizontalAdvance('0')}, Qt::Horizontal);
+  livePlot_ = new LivePlot(workspace_.live, workspace_.document.joint());
+  tabs_->setCurrentIndex(tabs_->insertTab(0, livePlot_, tr("Live")));
+}
+
+void MainWindow::hideLive() {
+  if (liveDock_ != nullptr) {
+    delete std::exchange(livePlot_, nullptr);
+    delete std::exchange(liveDock_, nullptr);
+    restoreState(layoutBeforeLive_);
+  }
+}
+
+/// A live session is stored first. If that fails, the window stays to say so.
 void MainWindow::closeEvent(QCloseEvent* event) {
+  if (workspace_.live.isActive()) {
+    closesAfterLive_ = true;
+    workspace_.live.end();
+    event->ignore();
+    return;
+  }
   QSettings settings;
   settings.setValue("geometry", saveGeometry());
   settings.setValue("docks", saveState());

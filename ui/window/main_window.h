@@ -38,6 +38,8 @@ class MainWindow : public QMainWindow {
   void addHelpMenu();
   void resetLayout();
   void showTitle();
+  void showLive();
+  void hideLive();
 
   Workspace& workspace_;
   FileActions* files_;
@@ -48,6 +50,10 @@ class MainWindow : public QMainWindow {
   QDockWidget* projectDock_;
   QDockWidget* gainDock_;
   QDockWidget* resultsDock_;
+  QDockWidget* liveDock_ = nullptr;  ///< These three exist during a live session.
+  QWidget* livePlot_ = nullptr;
+  QByteArray layoutBeforeLive_;
+  bool closesAfterLive_ = false;
 };
 
 }  // namespace twinbench

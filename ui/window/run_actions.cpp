@@ -44,7 +44,6 @@ RunActions::RunActions(Workspace& workspace, QWidget* window)
   pause_->setIcon(symbolIcon(Symbol::Pause));
   pause_->setCheckable(true);
   stop_->setIcon(symbolIcon(Symbol::Stop));
-  stop_->setToolTip(tr("Stop the run without keeping it (Shift+F5)"));
   runIdeal_->setToolTip(
       tr("Run an ideal PD with the twin's gains and peak torque, to compare with (Ctrl+F5)"));
 
@@ -53,6 +52,7 @@ RunActions::RunActions(Workspace& workspace, QWidget* window)
           [runner] { runner->isPaused() ? runner->setPaused(false) : runner->run(); });
   connect(pause_, &QAction::triggered, runner, &Runner::setPaused);
   connect(stop_, &QAction::triggered, runner, &Runner::stop);
+  connect(stop_, &QAction::triggered, &workspace.live, &LiveSession::end);
   connect(runIdeal_, &QAction::triggered, runner, &Runner::runIdealCounterpart);
   connect(runDcmotor_, &QAction::triggered, runner, &Runner::runDcmotorCounterpart);
   connect(onSelectedRun_[0], &QAction::triggered, this, &RunActions::showProvenance);
@@ -131,7 +131,7 @@ void RunActions::fill(QToolBar* toolBar) const {
 
 void RunActions::enableActions() {
   const Runner& runner = workspace_.runner;
-  const bool canStart = workspace_.document.experiment() && !runner.isRunning();
+  const bool canStart = workspace_.document.experiment() && !runner.isBusy();
   run_->setEnabled(canStart || runner.isPaused());
   runIdeal_->setEnabled(canStart);
   runDcmotor_->setEnabled(canStart);
@@ -139,7 +139,9 @@ void RunActions::enableActions() {
   sampling_->setEnabled(workspace_.document.experiment() != nullptr);
   pause_->setEnabled(runner.isRunning());
   pause_->setChecked(runner.isPaused());
-  stop_->setEnabled(runner.isRunning());
+  stop_->setEnabled(runner.isBusy());
+  stop_->setToolTip(workspace_.live.isActive() ? tr("End the live session, and keep it (Shift+F5)")
+                                               : tr("Stop the run without keeping it (Shift+F5)"));
   for (QAction* action : onSelectedRun_) {
     action->setEnabled(workspace_.runs.selected() != nullptr);
   }

@@ -96,6 +96,12 @@ void SignalPlot::setLanes(std::vector<Lane> lanes) {
   redraw();
 }
 
+void SignalPlot::setLanes(std::vector<Lane> lanes, double from, double to) {
+  spanFrom_ = viewFrom_ = from;
+  spanTo_ = viewTo_ = to;
+  setLanes(std::move(lanes));
+}
+
 void SignalPlot::arrangeLanes() {
   plot_->clearItems();
   plot_->clearGraphs();

@@ -62,6 +62,8 @@ class SignalPlot : public QWidget {
   explicit SignalPlot(QWidget* parent = nullptr);
 
   void setLanes(std::vector<Lane> lanes);
+  /// With a new span, in one redraw.
+  void setLanes(std::vector<Lane> lanes, double from, double to);
   [[nodiscard]] const std::vector<Lane>& lanes() const { return lanes_; }
 
   /// The whole span of time, in s. The view goes back to it when it changes.

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+
+#include "app/live/live.h"
+
+namespace twinbench {
+
+/// What the window keeps of a live session. Its size is bounded, however much it is given.
+struct LiveFeed {
+  static constexpr double span = 10;                    ///< s of samples that are kept.
+  static constexpr std::size_t mostBytes = 16'000'000;  ///< For each trace. A denser one spans less.
+  static constexpr std::size_t mostEvents = 200;
+
+  /// Overruns and dropped messages come in floods, so those that follow each other make one entry.
+  struct Entry {
+    LiveEvent latest;
+    std::int64_t count = 1;
+  };
+
+  Trace twin;
+  Trace rig;
+  std::deque<Entry> events;  ///< Oldest first.
+  std::int64_t eventCount = 0;
+  std::vector<StudyResult::Section> status;
+  double time = 0.0;
+  bool isAlarmed = false;
+  std::optional<LiveEvent> alarm;  ///< These four are the latest of their kinds.
+  std::optional<LiveEvent> prediction;
+  std::optional<LiveEvent> stop;
+  std::optional<LiveEvent> watchdog;
+
+  void take(const LiveUpdate& update);
+  /// Moves the samples that `inbox` has gathered to the end of these, and copies the rest of it.
+  void takeOver(LiveFeed& inbox);
+};
+
+/// The channel's last value that is not missing; nothing if that is from before `since`.
+std::optional<double> latestOf(const Trace& trace, std::string_view channel, double since);
+
+}  // namespace twinbench

@@ -1,0 +1,22 @@
+#pragma once
+
+// What the plots show of one joint in a live session.
+
+#include "ui/document/live_session.h"
+#include "viz/plot/signal_plot.h"
+
+namespace twinbench {
+
+/// The twin's colour while it is connected.
+QColor liveColour();
+
+/// "Rig", or words that say that it is synthetic.
+QString rigName(const LiveSession& session);
+
+/// Drops what single messages lacked, and keeps one missing value where samples are overdue too.
+Series withGaps(const Series& samples);
+
+/// The channel's lane; then, if the rig measures it, that of its residual.
+std::vector<Lane> liveLanes(const LiveSession& session, std::size_t joint, const std::string& channel);
+
+}  // namespace twinbench
