@@ -15,6 +15,7 @@ add_subdirectory(storage)
 add_subdirectory(viz)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -1,3 +1,5 @@
+add_subdirectory(plugin)
+add_subdirectory(fmu)
 add_subdirectory(workflow)
 add_subdirectory(live)
 add_subdirectory(cli)

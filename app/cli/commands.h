@@ -135,6 +135,7 @@ ExitStatus annotateCommand(const Arguments& arguments);
 ExitStatus deleteCommand(const Arguments& arguments);
 ExitStatus restoreCommand(const Arguments& arguments);
 ExitStatus exportCommand(const Arguments& arguments);
+ExitStatus exportTwinCommand(const Arguments& arguments);
 ExitStatus historyCommand(const Arguments& arguments);
 ExitStatus diffCommand(const Arguments& arguments);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 
 #include "app/workflow/edits.h"
@@ -19,9 +20,20 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path examplesFolder() {
-  std::error_code ignored;
-  const fs::path prefix = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
-  return fs::weakly_canonical(prefix / "share/twinbench/projects", ignored);
+  return installedPath("share/twinbench/projects");
+}
+
+/// The copy that `twinbench-examples` has made, if that alone has the example's real recordings.
+fs::path withRecordings(const fs::path& shipped) {
+  const char* data = std::getenv("XDG_DATA_HOME");
+  const char* home = std::getenv("HOME");
+  const fs::path own =
+      (data != nullptr && *data != '\0' ? fs::path(data)
+                                        : fs::path(home != nullptr ? home : "") / ".local/share") /
+      "twinbench/examples" / shipped.filename();
+  return !fileExists(shipped / "data") && fileExists(own / "data") && fileExists(own / "example.toml")
+             ? own
+             : shipped;
 }
 
 Example readExample(const fs::path& manifest) {
@@ -40,6 +52,12 @@ Example readExample(const fs::path& manifest) {
 
 }  // namespace
 
+std::string installedPath(const std::string& name) {
+  std::error_code ignored;
+  const fs::path prefix = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
+  return fs::weakly_canonical(prefix / name, ignored);
+}
+
 std::string examplesPath(const std::string& name) {
   return examplesFolder() / name;
 }
@@ -48,7 +66,7 @@ std::vector<Example> listExamples() {
   std::vector<Example> examples;
   std::error_code ignored;
   for (const fs::directory_entry& folder : fs::directory_iterator(examplesFolder(), ignored)) {
-    if (const fs::path manifest = folder.path() / "example.toml"; fileExists(manifest)) {
+    if (const fs::path manifest = withRecordings(folder.path()) / "example.toml"; fileExists(manifest)) {
       examples.push_back(readExample(manifest));
     }
   }

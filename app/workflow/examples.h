@@ -16,6 +16,9 @@ struct Example {
   std::vector<std::string> parameterSets;  ///< The first is run beside it; with none, an ideal PD.
 };
 
+/// Where a file of the installation is, given as in "share/twinbench".
+std::string installedPath(const std::string& name);
+
 /// Where something of the projects folder is installed.
 std::string examplesPath(const std::string& name);
 

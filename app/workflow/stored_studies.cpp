@@ -43,8 +43,11 @@ std::string_view titleOf(StudyKind kind) {
 std::string nameOf(const StudyRecord& study) {
   const auto kind = static_cast<std::size_t>(
       std::find(studyKindNames.begin(), studyKindNames.end(), study.kind) - studyKindNames.begin());
-  if (study.kind == "serve" || study.kind == "shadow") {
-    return fmt::format("S{} {}", study.id, study.kind == "serve" ? "Served plant" : "Live shadow");
+  for (const auto& [key, title] :
+       {std::pair{"serve", "Served plant"}, {"shadow", "Live shadow"}, {"export-twin", "Exported twin"}}) {
+    if (study.kind == key) {
+      return fmt::format("S{} {}", study.id, title);
+    }
   }
   return fmt::format("S{} {}", study.id, kind < studyTitles.size() ? studyTitles[kind] : study.kind);
 }

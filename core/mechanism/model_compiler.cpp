@@ -12,8 +12,6 @@
 namespace twinbench {
 namespace {
 
-constexpr std::string_view scheme = "twinbench:/";
-
 using Bytes = std::shared_ptr<const std::string>;
 
 /// A MuJoCo file system in which every name leads to a ModelFileReader.
@@ -57,7 +55,7 @@ class ReaderFileSystem {
     const std::lock_guard lock(mutex_);  // MuJoCo loads meshes on several threads.
     try {
       std::string_view name = resource.name;
-      name.remove_prefix(name.starts_with(scheme) ? scheme.size() : 0);
+      name.remove_prefix(name.starts_with(modelFileScheme) ? modelFileScheme.size() : 0);
       Bytes bytes = read_(std::string(name));
       if (!bytes) {
         return 0;
@@ -97,8 +95,8 @@ class ReaderFileSystem {
 
 /// MuJoCo's message on one line, without our scheme.
 std::string tidy(std::string message) {
-  for (auto at = message.find(scheme); at != std::string::npos; at = message.find(scheme)) {
-    message.erase(at, scheme.size());
+  for (auto at = message.find(modelFileScheme); at != std::string::npos; at = message.find(modelFileScheme)) {
+    message.erase(at, modelFileScheme.size());
   }
   message = trim(message);
   for (auto at = message.find('\n'); at != std::string::npos; at = message.find('\n')) {
@@ -135,7 +133,7 @@ ModelHandle compileModel(const std::string& name, const ModelFileReader& read, W
   ReaderFileSystem files(read);
   std::array<char, 1024> message{};
   const std::unique_ptr<mjSpec, void (*)(mjSpec*)> spec(
-      mj_parseXML((std::string(scheme) + name).c_str(), files.vfs(), message.data(), message.size()),
+      mj_parseXML((std::string(modelFileScheme) + name).c_str(), files.vfs(), message.data(), message.size()),
       mj_deleteSpec);
   files.rethrow();
   if (!spec) {
@@ -164,6 +162,9 @@ ModelHandle compileModel(const std::string& name, const ModelFileReader& read, W
   }
   if (mjs_isWarning(spec.get()) != 0) {
     warnings.push_back(name + ": " + tidy(mjs_getError(spec.get())));
+  }
+  if (amendments.atEnd) {
+    amendments.atEnd(*spec, read);
   }
   return model;
 }

@@ -38,7 +38,7 @@ void frameTheReach(mjModel& model) {
 }
 
 CompiledRobot compileUrdf(const std::string& name, const std::string& text, const AssetFinder& find,
-                          Warnings& warnings) {
+                          Warnings& warnings, const SpecVisitor& visit) {
   const UrdfRobot robot = readUrdf(text, name, warnings);
   CompiledRobot compiled;
   compiled.model = compileModel(
@@ -47,7 +47,8 @@ CompiledRobot compileUrdf(const std::string& name, const std::string& text, cons
       {[&](mjSpec& spec) { compiled.visualMeshes = buildUrdf(robot, spec, find, warnings); },
        [&](mjSpec& spec, const mjModel& model) {
          return excludeOverlaps(spec, model, OverlapRule::AllNeighbours, warnings);
-       }});
+       },
+       visit});
   frameTheReach(*compiled.model);
   return compiled;
 }
@@ -95,7 +96,8 @@ void replaceMeshes(mjSpec& spec, const std::set<std::string>& missing, Warnings&
 
 /// MuJoCo alone knows under which names it reads files. So it tries first, and is given placeholders if it
 /// fails.
-CompiledRobot compileMjcf(const std::string& name, const ModelFileReader& read, Warnings& warnings) {
+CompiledRobot compileMjcf(const std::string& name, const ModelFileReader& read, Warnings& warnings,
+                          const SpecVisitor& visit) {
   std::set<std::string> missing;
   const ModelFileReader watched = [&](const std::string& file) {
     Bytes bytes = read(file);
@@ -113,7 +115,8 @@ CompiledRobot compileMjcf(const std::string& name, const ModelFileReader& read, 
                                     {[&](mjSpec& spec) { replaceMeshes(spec, known, warnings); },
                                      [&](mjSpec& spec, const mjModel& model) {
                                        return excludeOverlaps(spec, model, OverlapRule::JammedBase, warnings);
-                                     }});
+                                     },
+                                     visit});
     } catch (const InputError&) {
       if (missing == known) {
         throw;
@@ -132,10 +135,15 @@ CompiledRobot compileMjcf(const std::string& name, const ModelFileReader& read, 
 
 CompiledRobot compileRobot(const std::string& name, const ModelFileReader& read, const AssetFinder& find,
                            Warnings& warnings) {
+  return compileRobot(name, read, find, warnings, {});
+}
+
+CompiledRobot compileRobot(const std::string& name, const ModelFileReader& read, const AssetFinder& find,
+                           Warnings& warnings, const SpecVisitor& visit) {
   const Bytes text = read(name);
   Warnings found;
-  CompiledRobot compiled =
-      text && isUrdfOrKin(*text) ? compileUrdf(name, *text, find, found) : compileMjcf(name, read, found);
+  CompiledRobot compiled = text && isUrdfOrKin(*text) ? compileUrdf(name, *text, find, found, visit)
+                                                      : compileMjcf(name, read, found, visit);
   for (const std::string& warning : found) {
     warnings.push_back(warning.starts_with(name + ": ") ? warning : fmt::format("{}: {}", name, warning));
   }

@@ -14,5 +14,7 @@ struct CompiledRobot {
 /// all other files through `read`. docs/robots.md says what is repaired. Throws InputError.
 CompiledRobot compileRobot(const std::string& name, const ModelFileReader& read, const AssetFinder& find,
                            Warnings& warnings);
+CompiledRobot compileRobot(const std::string& name, const ModelFileReader& read, const AssetFinder& find,
+                           Warnings& warnings, const SpecVisitor& visit);
 
 }  // namespace twinbench

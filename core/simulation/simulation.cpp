@@ -38,11 +38,6 @@ ActuatorParameters actuatorOf(const JointSetup& joint, const ParameterValues& va
                                                                              : withEffects(actuator);
 }
 
-ShaftLoad engineLoadOf(const ActuatorParameters& actuator) {
-  const ServoParts parts = partsOf(actuator);
-  return parts.isLoose() ? ShaftLoad() : parts.shaftLoad();
-}
-
 Plant makePlant(const Experiment& experiment, double step) {
   return plantWith(experiment, step, shaftLoadOf);
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/actuator/engine_load.h"
 #include "core/engine/engine.h"
 #include "core/engine/joint_drive.h"
 #include "core/mechanism/plant.h"
@@ -23,9 +24,6 @@ struct RunChannel;
 /// The joint's actuator, with a kernel that takes the joint's disturbance and load. Throws InputError.
 ActuatorParameters actuatorOf(const JointSetup& joint);
 ActuatorParameters actuatorOf(const JointSetup& joint, const ParameterValues& values);
-
-/// What the engine is to apply: nothing if the drivetrain is loose, since the kernel then has it.
-ShaftLoad engineLoadOf(const ActuatorParameters& actuator);
 
 /// The experiment's mechanism, in its initial state and with its actuators' inertia and friction, as if every
 /// drivetrain were rigid.

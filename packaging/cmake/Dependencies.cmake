@@ -1,13 +1,4 @@
-find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
-
-find_package(MuJoCo 3.12 REQUIRED)
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(pugixml REQUIRED)
-pkg_check_modules(Assimp REQUIRED IMPORTED_TARGET assimp)
-find_package(Boost 1.74 REQUIRED)
-find_package(pagmo 2.18 REQUIRED)
-find_package(fmt REQUIRED)
+include(CoreDependencies)
 find_path(xsimd_INCLUDE_DIR xsimd/xsimd.hpp REQUIRED)  # Debian's package target links a library that it lacks.
 
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)

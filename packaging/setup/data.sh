@@ -21,7 +21,7 @@ matches() {
 if [[ -n $folder ]]; then
   [[ -d $folder ]] || fail "$folder is not a folder."
 else
-  "$(dirname "${BASH_SOURCE[0]}")/packages.sh" download
+  command -v curl >/dev/null || fail "install curl, which downloads them."
 fi
 
 partial=

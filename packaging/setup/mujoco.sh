@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: mujoco.sh DESTINATION
-# Puts a private MuJoCo in DESTINATION/include and DESTINATION/lib. In order of preference it is
+# Puts a private MuJoCo in the folders include, lib and licences of DESTINATION. In order of preference it is
 #   1. the installation that TWINBENCH_MUJOCO names,
 #   2. conda-forge's build, if micromamba, mamba or conda is on the PATH,
 #   3. the archive on MuJoCo's releases page, or at TWINBENCH_MUJOCO_URL.
@@ -11,7 +11,7 @@ destination=$1
 origin=${TWINBENCH_MUJOCO:-$version}
 
 # A named installation stays in use until another is named.
-if [[ -f $destination/origin && -e $destination/lib/libmujoco.so ]]; then
+if [[ -f $destination/origin && -e $destination/lib/libmujoco.so && -d $destination/licences ]]; then
   installed=$(<"$destination/origin")
   [[ $installed == "$origin" || (-z ${TWINBENCH_MUJOCO:-} && -d $installed) ]] && exit 0
 fi
@@ -76,6 +76,20 @@ copy_private() {
   fi
 }
 
+# An archive has them at its top. Conda leaves them in its cache, with the package that each library came from.
+copy_licences() {
+  local licences=$work/private/licences library record unpacked
+  mkdir -p "$licences"
+  find "$prefix" -maxdepth 1 \( -name 'LICENSE*' -o -name 'THIRD_PARTY*' \) -exec cp {} "$licences" \;
+  if [[ -d $prefix/licences ]]; then cp -R "$prefix/licences/." "$licences"; fi
+  for library in "$work"/private/lib/*; do
+    while read -r record; do
+      unpacked=$(sed -n 's/.*"extracted_package_dir": *"\([^"]*\)".*/\1/p' "$record")
+      if [[ -d $unpacked/info/licenses ]]; then cp -RT "$unpacked/info/licenses" "$licences/${unpacked##*/}"; fi
+    done < <(grep -lsF "\"lib/${library##*/}\"" "$prefix"/conda-meta/*.json)
+  done
+}
+
 if [[ -n ${TWINBENCH_MUJOCO:-} ]]; then
   prefix=$TWINBENCH_MUJOCO
 elif [[ -n ${TWINBENCH_MUJOCO_URL:-} ]] || ! from_conda; then
@@ -89,6 +103,7 @@ grep -Eq 'define mjVERSION_HEADER +3012[0-9]{3}' "$prefix/include/mujoco/mujoco.
 prefix=$(realpath "$prefix")
 
 copy_private
+copy_licences
 echo "$origin" >"$work/private/origin"
 rm -rf "$destination"
 mv "$work/private" "$destination"

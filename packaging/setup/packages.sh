@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: packages.sh GROUP...
-# Installs the Debian packages of the groups (build, test, lint, fuzz, slurm, download) that are missing.
+# Installs the Debian packages of the groups (build, test, package, debian, lint, fuzz, slurm, download) that are missing.
 set -euo pipefail
 
 wanted=()
@@ -14,7 +14,9 @@ for group in "$@"; do
         libboost-dev libpagmo-dev libtomlplusplus-dev nlohmann-json3-dev libcli11-dev libassimp-dev libpugixml-dev
         libmatio-dev libhdf5-dev libzip-dev liblz4-dev zlib1g-dev libexpat1-dev libfast-float-dev)
       ;;
-    test) wanted+=(xvfb xauth poppler-utils python3) ;;
+    test) wanted+=(xvfb xauth poppler-utils python3 locales desktop-file-utils) ;;
+    package) wanted+=(dpkg-dev file) ;;
+    debian) wanted+=(debootstrap git) ;;
     lint) wanted+=(git clang-format-14 clang-tidy-16 shellcheck) ;;
     fuzz) wanted+=(clang-16 libclang-rt-16-dev) ;;
     slurm) wanted+=(slurmctld slurmd slurm-client munge iproute2) ;;

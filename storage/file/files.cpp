@@ -11,6 +11,7 @@
 #include "core/base/error.h"
 #include "storage/file/large_memory.h"
 #include "storage/file/text_encoding.h"
+#include "storage/file/write_fault.h"
 
 namespace twinbench {
 namespace {
@@ -30,11 +31,11 @@ void writeTo(const std::string& target, const std::string& shownAs, bool toDisk,
              const std::function<void(const WriteText&)>& produce) {
   const FileHandle file(std::fopen(target.c_str(), "wb"));
   if (!file) {
-    throw InputError(fmt::format("cannot write {}: {}", shownAs, lastError()));
+    throw InputError(fmt::format("cannot write {}: {}", shownAs, writeFault(errno)));
   }
   const auto check = [&](bool done) {
     if (!done) {
-      throw WorkError(fmt::format("cannot finish writing {}: {}", shownAs, lastError()));
+      throw WorkError(fmt::format("cannot finish writing {}: {}", shownAs, writeFault(errno)));
     }
   };
   produce([&](std::string_view text) {
@@ -115,7 +116,7 @@ void writeFile(const std::string& path, const std::function<void(const WriteText
   try {
     writeTo(partial, path, true, produce);
     if (std::rename(partial.c_str(), target.c_str()) != 0) {
-      throw WorkError(fmt::format("cannot write {}: {}", path, lastError()));
+      throw WorkError(fmt::format("cannot write {}: {}", path, writeFault(errno)));
     }
   } catch (...) {
     fs::remove(partial, error);

@@ -37,6 +37,29 @@ void require(bool done) {
   }
 }
 
+std::string archiveOf(const std::map<std::string, std::string>& files, zip_int32_t method) {
+  constexpr zip_uint16_t firstOf1980 = (1 << 5) | 1;
+  const Source target = sourceOver({});
+  std::unique_ptr<zip_t, decltype(&zip_discard)> archive(openOn(target, ZIP_TRUNCATE), zip_discard);
+  require(archive != nullptr);
+  for (const auto& [name, bytes] : files) {
+    const Source content = sourceOver(bytes);
+    const zip_int64_t index = zip_file_add(archive.get(), name.c_str(), content.get(), ZIP_FL_ENC_GUESS);
+    require(index >= 0);
+    zip_source_keep(content.get());
+    require(zip_set_file_compression(archive.get(), index, method, method == ZIP_CM_STORE ? 0 : 6) == 0 &&
+            zip_file_set_dostime(archive.get(), index, 0, firstOf1980, 0) == 0);
+  }
+  require(zip_close(archive.get()) == 0);
+  static_cast<void>(archive.release());  // Closing has freed it.
+
+  zip_stat_t stat;
+  require(zip_source_stat(target.get(), &stat) == 0 && zip_source_open(target.get()) == 0);
+  std::string bytes(stat.size, '\0');
+  require(zip_source_read(target.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
+  return bytes;
+}
+
 }  // namespace
 
 bool isZip(std::string_view bytes) {
@@ -99,26 +122,11 @@ std::string ZipArchive::read(const Entry& entry) const {
 }
 
 std::string zipOf(const std::map<std::string, std::string>& files) {
-  constexpr zip_uint16_t firstOf1980 = (1 << 5) | 1;
-  const Source target = sourceOver({});
-  std::unique_ptr<zip_t, decltype(&zip_discard)> archive(openOn(target, ZIP_TRUNCATE), zip_discard);
-  require(archive != nullptr);
-  for (const auto& [name, bytes] : files) {
-    const Source content = sourceOver(bytes);
-    const zip_int64_t index = zip_file_add(archive.get(), name.c_str(), content.get(), ZIP_FL_ENC_GUESS);
-    require(index >= 0);
-    zip_source_keep(content.get());
-    require(zip_set_file_compression(archive.get(), index, ZIP_CM_STORE, 0) == 0 &&
-            zip_file_set_dostime(archive.get(), index, 0, firstOf1980, 0) == 0);
-  }
-  require(zip_close(archive.get()) == 0);
-  static_cast<void>(archive.release());  // Closing has freed it.
+  return archiveOf(files, ZIP_CM_STORE);
+}
 
-  zip_stat_t stat;
-  require(zip_source_stat(target.get(), &stat) == 0 && zip_source_open(target.get()) == 0);
-  std::string bytes(stat.size, '\0');
-  require(zip_source_read(target.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
-  return bytes;
+std::string packedZipOf(const std::map<std::string, std::string>& files) {
+  return archiveOf(files, ZIP_CM_DEFLATE);
 }
 
 }  // namespace twinbench

@@ -118,13 +118,15 @@ void Database::rethrow(const std::string& path, const SQLite::Exception& error) 
     case SQLITE_NOTADB:
       throw InputError(fmt::format("{}: is damaged ({}). Restore it from a backup", path, error.what()));
     case SQLITE_FULL:
-      throw WorkError(path + ": the disk is full. What was stored before is safe");
+      throw WorkError(path +
+                      ": the disk is full. What was stored before is safe. Free some space, and try again");
     case SQLITE_BUSY:
       throw WorkError(path + ": another program has kept it locked for too long. Try again");
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
       throw WorkError(path +
-                      ": cannot be opened for writing. Check the permissions of the file and its folder");
+                      ": cannot be opened for writing. Check the permissions of the file and its folder, or "
+                      "copy it to a folder that you can write to");
     default:
       throw WorkError(fmt::format("{}: {}", path, error.what()));
   }

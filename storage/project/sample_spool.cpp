@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <system_error>
 
 #include "core/base/error.h"
+#include "storage/file/write_fault.h"
 #include "storage/project/compression.h"
 
 namespace twinbench {
@@ -37,8 +37,8 @@ SampleSpool::SampleSpool(std::string projectPath)
 
 void SampleSpool::check(bool done) const {
   if (!done) {
-    throw WorkError(fmt::format("{}: cannot keep the run's samples in its folder: {}", projectPath_,
-                                std::generic_category().message(errno)));
+    throw WorkError(
+        fmt::format("{}: cannot keep the run's samples in its folder: {}", projectPath_, writeFault(errno)));
   }
 }
 

@@ -15,6 +15,7 @@
 
 namespace twinbench {
 namespace {
+constexpr const char* exportFolderKey = "lastExportFolder";
 
 /// The setting `folderKey` remembers where the chosen file was.
 void openFileDialog(QFileDialog* dialog, const char* folderKey,
@@ -124,8 +125,7 @@ QString recordingFilter() {
 
 void chooseFileToWrite(QWidget* parent, const QString& title, const QString& name, const QString& filters,
                        const std::function<void(const QString&)>& chosen) {
-  constexpr const char* folderKey = "lastExportFolder";
-  auto* dialog = new QFileDialog(parent, title, QSettings().value(folderKey).toString(), filters);
+  auto* dialog = new QFileDialog(parent, title, QSettings().value(exportFolderKey).toString(), filters);
   const auto useEnding = [dialog](const QString& filter) {
     dialog->setDefaultSuffix(filter.section('.', -1).chopped(1));
   };
@@ -133,7 +133,17 @@ void chooseFileToWrite(QWidget* parent, const QString& title, const QString& nam
   dialog->selectFile(name);
   useEnding(filters.section(";;", 0, 0));
   QObject::connect(dialog, &QFileDialog::filterSelected, dialog, useEnding);
-  openFileDialog(dialog, folderKey, chosen);
+  openFileDialog(dialog, exportFolderKey, chosen);
+}
+
+void chooseFolderToWrite(QWidget* parent, const QString& title, const QString& name,
+                         const std::function<void(const QString&)>& chosen) {
+  auto* dialog = new QFileDialog(parent, title, QSettings().value(exportFolderKey).toString(),
+                                 QObject::tr("A new folder (*)"));
+  dialog->setAcceptMode(QFileDialog::AcceptSave);
+  dialog->setOption(QFileDialog::DontConfirmOverwrite);  // Nothing is written over.
+  dialog->selectFile(name);
+  openFileDialog(dialog, exportFolderKey, chosen);
 }
 
 void showText(QWidget* parent, const QString& title, const QString& text) {

@@ -65,6 +65,10 @@ QString recordingFilter();
 void chooseFileToWrite(QWidget* parent, const QString& title, const QString& name, const QString& filters,
                        const std::function<void(const QString&)>& chosen);
 
+/// The same for the name of a new folder.
+void chooseFolderToWrite(QWidget* parent, const QString& title, const QString& name,
+                         const std::function<void(const QString&)>& chosen);
+
 /// Shows text in a window of its own.
 void showText(QWidget* parent, const QString& title, const QString& text);
 

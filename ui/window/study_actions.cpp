@@ -2,6 +2,7 @@
 
 #include <QMenu>
 
+#include "app/workflow/twin_export.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/panels/fields.h"
@@ -14,11 +15,10 @@ StudyActions::StudyActions(Workspace& workspace, QWidget* window)
     : QObject(window), workspace_(workspace), window_(window) {}
 
 void StudyActions::fill(QMenu* menu) {
-  const auto add = [&](std::string_view name, const QString& text,
-                       const std::function<QDialog*()>& makeDialog) {
-    QAction* action = menu->addAction(text, this, [this, makeDialog] {
+  const auto add = [&](std::string_view name, const QString& text, const std::function<void()>& begin) {
+    QAction* action = menu->addAction(text, this, [this, begin] {
       try {
-        openDialog(makeDialog());
+        begin();
       } catch (const Error& error) {
         workspace_.notices.fail(error.what());
       }
@@ -29,7 +29,7 @@ void StudyActions::fill(QMenu* menu) {
             [this, action] { action->setEnabled(workspace_.document.experiment() != nullptr); });
   };
   add("identify", tr("&Identify from Recordings…"),
-      [this] { return new IdentifyDialog(workspace_, window_); });
+      [this] { openDialog(new IdentifyDialog(workspace_, window_)); });
   menu->addSeparator();
   for (const auto& [kind, text] : {std::pair{StudyKind::Sensitivity, tr("&Sensitivity…")},
                                    {StudyKind::Uncertainty, tr("&Uncertainty…")},
@@ -40,8 +40,35 @@ void StudyActions::fill(QMenu* menu) {
                                    {StudyKind::Demand, tr("Inverse &Dynamics")},
                                    {StudyKind::Verification, tr("&Verify against Recordings")}}) {
     add(studyKindNames.at(static_cast<std::size_t>(kind)), text,
-        [this, kind = kind] { return new StudyDialog(workspace_, kind, window_); });
+        [this, kind = kind] { openDialog(new StudyDialog(workspace_, kind, window_)); });
   }
+  menu->addSeparator();
+  add("exportTwin", tr("&Export the Twin…"), [this] {
+    const QString name = toQt(workspace_.document.experiment()->bundle.spec.name).replace('/', '-');
+    chooseFolderToWrite(window_, tr("Export the twin, for MuJoCo, FMI and Isaac Lab"), name + " twin",
+                        [this](const QString& folder) { exportTo(folder); });
+  });
+}
+
+void StudyActions::exportTo(const QString& folder) {
+  const auto work = [this, folder, bundle = workspace_.document.experiment()->bundle, jobs = &workspace_.jobs,
+                     path = workspace_.document.project()->path()](RunControl& control) -> Jobs::Completion {
+    const StudyResult result = exportTwin(bundle, folder.toStdString(), jobs->progressOf(control));
+    try {
+      Project project(path, Project::Open::Existing);
+      return [this, folder, path, study = storeTwinExport(project, bundle, result)] {
+        workspace_.notices.inform(tr("Wrote %1. Its README.md says how to use each file.").arg(folder));
+        if (workspace_.document.project()->path() == path) {
+          workspace_.document.takeChanges(std::nullopt);
+          openStored(study);
+        }
+      };
+    } catch (const Error& error) {
+      throw WorkError(
+          tr("Wrote %1, but the project has no record of that. %2").arg(folder, error.what()).toStdString());
+    }
+  };
+  workspace_.jobs.start("exportTwin", tr("Exporting the twin"), work);
 }
 
 void StudyActions::openStored(qlonglong study) {

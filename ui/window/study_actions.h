@@ -8,7 +8,7 @@ namespace twinbench {
 
 class Workspace;
 
-/// The Study menu: identifying the open experiment's twin, and what can then be asked of it.
+/// The Study menu: identifying the open experiment's twin, what can then be asked of it, and exporting it.
 class StudyActions : public QObject {
   Q_OBJECT
 
@@ -19,6 +19,8 @@ class StudyActions : public QObject {
   void openStored(qlonglong study);
 
  private:
+  void exportTo(const QString& folder);
+
   Workspace& workspace_;
   QWidget* window_;
 };

@@ -7,15 +7,15 @@
 #include <sys/resource.h>
 
 #include "tests/support/checks.h"
+#include "tests/support/cli_folder.h"
 #include "tests/support/recordings.h"
 #include "tests/support/rig.h"
-#include "tests/support/scratch.h"
 
 namespace twinbench::test {
 namespace {
 
 /// A folder with an experiment in it, where the program is run.
-struct Desk : Scratch {
+struct Desk : CliFolder {
   Desk() {
     write("in/model.xml", linkModel());
     write("in/log.csv", "time [ms],q [deg]\n0,0\n100,30\n200,50\n");
@@ -23,16 +23,6 @@ struct Desk : Scratch {
                               .reference = steps("1"),
                               .joint = "measured = { file = 'log.csv', position = 'q' }"}
                               .text());
-  }
-
-  [[nodiscard]] Finished cli(std::vector<std::string> words) const {
-    words.insert(words.begin(), TWINBENCH_CLI);
-    return runProgram(words, path());
-  }
-
-  [[nodiscard]] QJsonValue json(std::vector<std::string> words) const {
-    words.emplace_back("--json");
-    return QJsonDocument::fromJson(QByteArray::fromStdString(cli(words).output)).object();
   }
 };
 

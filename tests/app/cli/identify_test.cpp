@@ -2,8 +2,8 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include "tests/support/checks.h"
+#include "tests/support/cli_folder.h"
 #include "tests/support/rig.h"
-#include "tests/support/scratch.h"
 
 namespace twinbench::test {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 const std::string friction = "\n[[parameter]]\npath = 'friction.coulomb'\n";
 
 /// A folder with an experiment whose synthetic log has a Coulomb friction of 0.5 N·m.
-struct Lab : Scratch {
+struct Lab : CliFolder {
   Lab() {
     write("model.xml", linkModel());
     Rig rig{.reference = steps("0.6, -0.3, 0.9, 0.1", 0.25), .joint = "initial_position = 0\n"};
@@ -20,11 +20,6 @@ struct Lab : Scratch {
                            "--noise", "position=1e-4"}));
     rig.joint += "measured = { file = 'log.csv', position = 'hinge.position' }";
     write("swing.toml", "name = 'Swing'\n" + rig.text());
-  }
-
-  [[nodiscard]] Finished cli(std::vector<std::string> words) const {
-    words.insert(words.begin(), TWINBENCH_CLI);
-    return runProgram(words, path(), {"DISPLAY="});
   }
 
   Finished identify(const std::string& study, std::vector<std::string> options = {}) {

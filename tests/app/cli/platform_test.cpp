@@ -12,24 +12,14 @@
 #include "storage/recording/channel_choice.h"
 #include "storage/recording/csv_reader.h"
 #include "tests/support/checks.h"
-#include "tests/support/scratch.h"
+#include "tests/support/cli_folder.h"
 
 namespace twinbench::test {
 namespace {
 
 /// A folder with a design.
-struct Shop : Scratch {
+struct Shop : CliFolder {
   Shop() { write("design.toml", writeDesign(typicalDesign())); }
-
-  [[nodiscard]] Finished cli(std::vector<std::string> words) const {
-    words.insert(words.begin(), TWINBENCH_CLI);
-    return runProgram(words, path());
-  }
-
-  [[nodiscard]] QJsonValue json(std::vector<std::string> words) const {
-    words.emplace_back("--json");
-    return QJsonDocument::fromJson(cli(words).output.c_str()).object();
-  }
 
   /// The example, with one part of its experiment replaced wherever it stands.
   std::string example(const std::string& part, const std::string& replacement) {

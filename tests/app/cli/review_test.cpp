@@ -3,8 +3,8 @@
 #include <QJsonObject>
 #include <QRegularExpression>
 #include "tests/support/checks.h"
+#include "tests/support/cli_folder.h"
 #include "tests/support/rig.h"
-#include "tests/support/scratch.h"
 
 namespace twinbench::test {
 namespace {
@@ -12,8 +12,9 @@ namespace {
 const std::string markup = "<script>alert('x')</script> & co";
 
 /// A folder with an experiment that has a tolerance, where the program is run with no display.
-struct Office : Scratch {
+struct Office : CliFolder {
   explicit Office(const std::string& mostError = "1 rad") {
+    commonOptions = {"--project", "p.twinbench"};
     write("model.xml", linkModel());
     write("log.csv", "t,q\n0,0\n0.5,0.1\n1,0.1\n");
     write("test.toml",
@@ -23,17 +24,6 @@ struct Office : Scratch {
                   .simulation =
                       "[[tolerance]]\nmetric = 'rmse'\nof = 'hinge.position'\nmax = '" + mostError + "'"}
                   .text());
-  }
-
-  [[nodiscard]] Finished cli(std::vector<std::string> words) const {
-    words.insert(words.begin(), TWINBENCH_CLI);
-    words.insert(words.end(), {"--project", "p.twinbench"});
-    return runProgram(words, path(), {"DISPLAY="});
-  }
-
-  [[nodiscard]] QJsonValue json(std::vector<std::string> words) const {
-    words.emplace_back("--json");
-    return QJsonDocument::fromJson(cli(words).output.c_str()).object();
   }
 };
 

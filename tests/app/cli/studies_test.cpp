@@ -5,15 +5,15 @@
 #include <set>
 #include <sstream>
 #include "tests/support/checks.h"
+#include "tests/support/cli_folder.h"
 #include "tests/support/rig.h"
-#include "tests/support/scratch.h"
 
 namespace twinbench::test {
 namespace {
 
 /// A folder with a study of a short swing. Its sbatch and squeue only note how they were called; tests/slurm
 /// has the real ones.
-struct Lab : Scratch {
+struct Lab : CliFolder {
   Lab() {
     write("model.xml", linkModel());
     write("log.csv", "t,q\n0,0\n0.2,0.4\n0.5,0.5\n");
@@ -26,21 +26,12 @@ struct Lab : Scratch {
           "'control.position_kp'\ntolerance = '50 %'\n"
           "[[parameter]]\npath = 'friction.coulomb'\nrange = [0, 0.2]\n");
     write("queue", "");
+    environment.push_back("PATH=" + path("bin"));
     for (const auto& [name, text] :
          {std::pair{"bin/sbatch", "echo \"$@\" >sbatch.txt; echo 7"}, {"bin/squeue", "/bin/cat queue"}}) {
       std::filesystem::permissions(write(name, std::string("#!/bin/sh\n") + text),
                                    std::filesystem::perms::owner_all);
     }
-  }
-
-  [[nodiscard]] Finished cli(std::vector<std::string> words) const {
-    words.insert(words.begin(), TWINBENCH_CLI);
-    return runProgram(words, path(), {"DISPLAY=", "PATH=" + path("bin")});
-  }
-
-  [[nodiscard]] QJsonValue json(std::vector<std::string> words) const {
-    words.emplace_back("--json");
-    return QJsonDocument::fromJson(cli(words).output.c_str()).object();
   }
 
   [[nodiscard]] std::string sweep(std::vector<std::string> options) const {

@@ -4,6 +4,7 @@
 #include "app/workflow/project_items.h"
 #include "app/workflow/runs.h"
 #include "app/workflow/synthetic.h"
+#include "app/workflow/twin_export_summary.h"
 #include "core/actuator/identification_record.h"
 #include "core/base/text.h"
 #include "storage/experiment/parameter_file.h"
@@ -93,6 +94,16 @@ class IdentifiedTest : public QObject {
     result_ = runIdentification(study_);
     result_.warnings.emplace_back("A warning of the study.");
     set_ = identifiedSet(study_, result_, 0);
+  }
+
+  void anExportsRangeIsTheFitsInterval() {
+    const ExperimentBundle bundle = identified(study_.fit[0]);
+    const PlainJoint joint = PlainSummary::of(bundle, resolve(bundle)).joints.at(0);
+    const Estimate& estimate = result_.estimates.at(0);
+    CHECK_NEAR(joint.low.viscous, estimate.low, 0.1 * (estimate.high - estimate.low));
+    CHECK_NEAR(joint.high.viscous, estimate.high, 0.1 * (estimate.high - estimate.low));
+    QCOMPARE(joint.low.armature, joint.high.armature);
+    CHECK_CONTAINS(isaacLabModule({joint}), "\"viscous_friction\": (0.");
   }
 
   void theSetHasTheFittedValuesAndTheirProvenance() {

@@ -1,0 +1,123 @@
+#include "app/fmu/rigs.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/actuator/engine_load.h"
+
+namespace twinbench::fmu {
+namespace {
+
+constexpr double shortestStep = 1e-7;  // s. A shorter one is what rounding leaves of a run.
+
+NoiseSeeds seedsOf(const Variables& variables) {
+  return {static_cast<std::uint32_t>(variables[hosted::seed]),
+          static_cast<std::uint32_t>(variables[hosted::stream])};
+}
+
+LoneJointTerms termsOf(const Variables& variables, const ActuatorParameters& actuator) {
+  const ShaftLoad rotor = engineLoadOf(actuator);
+  const double rate = firmwareRateOf(actuator);
+  if (variables[hosted::lowStop] > variables[hosted::highStop]) {
+    throw InputError("load.low must not be above load.high");
+  }
+  return {.joint = {.coulomb = variables[hosted::loadCoulomb] + rotor.friction.coulomb,
+                    .viscous = variables[hosted::loadViscous] + rotor.friction.viscous,
+                    .stiffness = variables[hosted::loadStiffness],
+                    .springPosition = variables[hosted::springPosition],
+                    .low = variables[hosted::lowStop],
+                    .high = variables[hosted::highStop]},
+          .step = 1 / (rate * static_cast<double>(
+                                  Substeps::of(1 / rate, variables[hosted::longestStep], rate).count)),
+          .inertia = variables[hosted::loadInertia] + rotor.inertia,
+          .constant = variables[hosted::loadConstant],
+          .sine = variables[hosted::loadSine],
+          .cosine = variables[hosted::loadCosine]};
+}
+
+}  // namespace
+
+LoneActuator::LoneActuator(const Variables& variables, const Inputs& inputs)
+    : actuator_(variables.actuator()),
+      seeds_(seedsOf(variables)),
+      drive_(actuator_, seeds_,
+             {.step = 1 / firmwareRateOf(actuator_),
+              .longestSubstep = variables[hosted::longestStep],
+              .inertia = variables[hosted::loadInertia] + engineLoadOf(actuator_).inertia}),
+      state_(HostedDrive::stateSize(actuator_)),
+      outputs_{.sample = drive_.forecast(state_, inputs.command, at(inputs.joint)).sample,
+               .rotorInertia = engineLoadOf(actuator_).inertia} {}
+
+void LoneActuator::step(const Inputs& inputs, double length) {
+  if (length < shortestStep) {
+    return;
+  }
+  if (open_) {
+    drive_.commit(state_, open_->inputs.command, at(open_->inputs.joint), open_->applied, inputs.joint);
+    open_.reset();
+  }
+  if (Host host = drive_.host(); std::abs(length / host.step - 1) > 1e-7) {
+    host.step = length;
+    drive_ = HostedDrive(actuator_, seeds_, host);
+  }
+  const double applied = outputs_.jointTorque;
+  open_ = {inputs, applied};
+
+  const HostedDrive::Forecast expected = drive_.forecast(state_, inputs.command, at(inputs.joint));
+  const double gained = (applied - expected.torque) * length / drive_.host().inertia;
+  const JointState<double> end{expected.end.position + gained * length / 2, expected.end.velocity + gained};
+  trial_ = state_;
+  drive_.commit(trial_, inputs.command, at(inputs.joint), applied, end);
+  const HostedDrive::Forecast next = drive_.forecast(trial_, inputs.command, at(end));
+  outputs_.sample = next.sample;
+  outputs_.jointTorque = next.torque;
+}
+
+LoadedActuator::LoadedActuator(const Variables& variables, const Inputs& inputs)
+    : LoadedActuator(variables, inputs, variables.actuator()) {}
+
+LoadedActuator::LoadedActuator(const Variables& variables, const Inputs& inputs,
+                               const ActuatorParameters& actuator)
+    : terms_(termsOf(variables, actuator)),
+      joint_{variables[hosted::initialPosition], variables[hosted::initialVelocity]},
+      drive_(fittedToStep(actuator, terms_.inertia, terms_.step), joint_, terms_.step),
+      delay_(actuator),
+      link_(delay_.stateSize()) {
+  const NoiseSeeds seeds = seedsOf(variables);
+  drive_.seed(seeds.seed, seeds.stream);
+  drive_.command = inputs.command;
+  drive_.report(joint_, outputs_.sample);
+}
+
+void LoadedActuator::step(const Inputs& inputs, double length) {
+  elapsed_ += length;
+  for (const std::int64_t last = std::llround(elapsed_ / terms_.step); ticks_ < last; ++ticks_) {
+    tick(inputs);
+  }
+  if (isRunaway(joint_.velocity)) {
+    throw InputError(
+        "the joint's speed grew without bound. Lower the gains, or set a torque or current limit.");
+  }
+  drive_.report(joint_, outputs_.sample);
+}
+
+void LoadedActuator::tick(const Inputs& inputs) {
+  if (ticks_ % drive_.ticksPerPeriod() == 0) {
+    drive_.command = delay_.pass(link_, inputs.command);
+    drive_.control(ticks_, joint_);
+  }
+  const JointTerms& own = terms_.joint;
+  const double load = inputs.loadTorque + terms_.constant + terms_.sine * std::sin(joint_.position) +
+                      terms_.cosine * std::cos(joint_.position) -
+                      own.stiffness * (joint_.position - own.springPosition);
+  const double friction = stepVelocity(joint_.velocity, drive_.torque() + load, terms_.inertia / terms_.step,
+                                       own.viscous, own.coulomb + drive_.extraGrip());
+  const double wanted = joint_.position + terms_.step * joint_.velocity;
+  if (!own.allows(wanted)) {
+    joint_.velocity = 0;
+  }
+  joint_.position = std::clamp(wanted, own.low, own.high);
+  drive_.advance(joint_.velocity, friction);
+}
+
+}  // namespace twinbench::fmu

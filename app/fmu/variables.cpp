@@ -1,0 +1,59 @@
+#include "app/fmu/variables.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <fstream>
+
+namespace twinbench::fmu {
+
+Variables Variables::read(const std::string& resourceFolder) {
+  const std::string path = fmt::format("{}/{}", resourceFolder, hosted::fmuTableFile);
+  const auto require = [&](bool holds) {
+    if (!holds) {
+      throw InputError(path + " is missing or damaged. Unpack the whole FMU, or export it again.");
+    }
+  };
+  std::ifstream file(path);
+  Variables variables;
+  std::string word;
+  std::string form;
+  file >> word >> variables.token >> word >> variables.kind >> word >> form;
+  variables.hasLoad = form == hosted::fmuForms[1];
+  std::string name;
+  for (std::string start; file >> word >> name >> start;) {
+    const auto* causality = std::find(hosted::causalities.begin(), hosted::causalities.end(), word);
+    double value = 0;
+    require(causality != hosted::causalities.end() &&
+            std::from_chars(start.data(), start.data() + start.size(), value).ec == std::errc());
+    variables.list.push_back(
+        {static_cast<Causality>(causality - hosted::causalities.begin()), name, value, value});
+  }
+  require(!variables.list.empty());
+  return variables;
+}
+
+std::size_t Variables::indexOf(std::string_view name) const {
+  return std::find_if(list.begin(), list.end(), [&](const Variable& each) { return each.name == name; }) -
+         list.begin();
+}
+
+double Variables::operator[](const hosted::Term& term) const {
+  const Variable& variable = list.at(indexOf(term.name));
+  return variable.value == variable.start
+             ? variable.value
+             : locateErrors(term.name, [&] { return term.range.check(variable.value, ""); });
+}
+
+ActuatorParameters Variables::actuator() const {
+  ParameterValues values;
+  for (const ParameterInfo& info : parametersOf(kind)) {
+    const Range choices = atLeast(0).upTo(static_cast<double>(info.choiceNames().size()) - 1).whole();
+    values[info.path] =
+        (*this)[{.name = info.path, .unit = info.unit, .range = info.choices.empty() ? info.range : choices}];
+  }
+  return makeActuator(kind, values);
+}
+
+}  // namespace twinbench::fmu

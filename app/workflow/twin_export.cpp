@@ -1,0 +1,160 @@
+#include "app/workflow/twin_export.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "app/workflow/edits.h"
+#include "app/workflow/examples.h"
+#include "app/workflow/loading.h"
+#include "app/workflow/provenance.h"
+#include "app/workflow/twin_export_summary.h"
+#include "core/base/text.h"
+#include "core/export/fmu_description.h"
+#include "core/export/simulator_models.h"
+#include "core/hosted/command_delay.h"
+#include "storage/experiment/model_reader.h"
+#include "storage/experiment/resolve.h"
+#include "storage/file/files.h"
+#include "storage/file/new_folder.h"
+#include "storage/file/zip_archive.h"
+#include "storage/project/study_record.h"
+
+namespace twinbench {
+namespace {
+
+std::string installedLibrary(std::string_view name) {
+  const std::string path = installedPath(fmt::format("lib/twinbench/{}", name));
+  if (!fileExists(path)) {
+    throw WorkError(path + " is missing. Build or install Twinbench again.");
+  }
+  return readFile(path, std::size_t{1} << 28);
+}
+
+/// Letters and digits stay, and all else becomes "_".
+std::string plainName(std::string name) {
+  std::replace_if(
+      name.begin(), name.end(),
+      [](char letter) {
+        return (letter < '0' || letter > '9') && (letter < 'a' || letter > 'z') &&
+               (letter < 'A' || letter > 'Z');
+      },
+      '_');
+  return name.substr(0, 100);
+}
+
+void writeFmus(const Experiment& experiment, const NewFolder& folder, const StudyProgress& progress,
+               Warnings& warnings) {
+  std::vector<FmuDescription> fmus = FmuDescription::ofActuators(experiment);
+  if (std::optional<FmuDescription> loaded = FmuDescription::withLoad(experiment)) {
+    fmus.push_back(std::move(*loaded));
+  } else {
+    warnings.emplace_back("No FMU has the load, since that needs a rig with one joint and no contacts.");
+  }
+  const std::string library = installedLibrary(hosted::fmuLibraryFile);
+  std::vector<std::string> taken;
+  for (const FmuDescription& fmu : fmus) {
+    const std::string wanted = fmt::format("{}-{}", plainName(fmu.name), fmu.form);
+    const std::string stem = std::count(taken.begin(), taken.end(), wanted) == 0
+                                 ? wanted
+                                 : fmt::format("{}-{}", wanted, taken.size() + 1);
+    taken.push_back(stem);
+    for (const int version : {2, 3}) {
+      const FmuDescription::Stamp stamp{
+          version, sha256(fmu.table(fmt::format("{} {} {}", stem, version, programVersion()))).substr(0, 32),
+          "twin_" + plainName(stem), "Twinbench " + programVersion()};
+      folder.write(fmt::format("fmu/{}-fmi{}.fmu", stem, version), packedZipOf(fmu.files(stamp, library)));
+    }
+    progress(static_cast<double>(taken.size()) / static_cast<double>(fmus.size()));
+  }
+}
+
+/// What the workbench does, and the plugin and the FMUs do not.
+Warnings omissionsOf(const Experiment& experiment) {
+  Warnings warnings;
+  for (const JointSetup& joint : experiment.joints) {
+    const ServoParts parts = partsOf(makeActuator(joint.actuatorKind, joint.parameters));
+    if (!joint.reference.disturbance.empty() || !joint.reference.load.empty()) {
+      warnings.push_back(joint.name + ": the experiment's disturbance and load are not exported.");
+    }
+    if (parts.link.jitter > 0 || parts.link.loss > 0) {
+      warnings.push_back(joint.name +
+                         ": an exported twin has the link's mean delay, with no jitter or loss.");
+    }
+    if (parts.supply.resistance > 0 && experiment.joints.size() > 1) {
+      addUnique(warnings,
+                {"Exported twins share no supply: each one's voltage sags with its own current alone."});
+    }
+  }
+  return warnings;
+}
+
+}  // namespace
+
+ExperimentBundle experimentForSet(const std::string& nameOrPath) {
+  const Blob file = loadParameterFile(nameOrPath);
+  ExperimentBundle bundle = loadExperiment(examplesPath("templates/steps.toml"));
+  try {
+    setActuator(bundle, 0, fileNameOf(nameOrPath), file);
+    bundle.spec.name = bundle.setOf(bundle.spec.joints.front()).name + ", on the template's link";
+    resolve(bundle);
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{}. A set by itself is exported on a hinge; for any other rig, name an experiment and "
+                    "add --actuator {}",
+                    error.what(), nameOrPath));
+  }
+  return bundle;
+}
+
+StudyResult exportTwin(const ExperimentBundle& bundle, const std::string& folder,
+                       const StudyProgress& progress) {
+  const auto part = [&](double from, double to) {
+    return [=](double share) { progress ? progress(from + (to - from) * share) : void(); };
+  };
+  const Experiment experiment = resolve(bundle);
+  if (experiment.joints.empty()) {
+    throw InputError("the experiment drives no joint, so it has no twin to export");
+  }
+  for (const JointSetup& joint : experiment.joints) {
+    locateErrors("joint " + joint.name,
+                 [&] { return CommandDelay(makeActuator(joint.actuatorKind, joint.parameters)); });
+  }
+  NewFolder target(folder);
+  RigModel rig;
+  revisitModel(bundle, [&](mjSpec_& spec, const ModelFileReader& read) {
+    rig = RigModel::of(experiment, spec, read);
+  });
+  rig.files["twin.xml"] = twinModel(rig, experiment);
+  rig.files["plain.xml"] = plainModel(rig, experiment);
+  rig.files[std::string(hosted::pluginFile)] = installedLibrary(hosted::pluginFile);
+  for (const auto& [name, bytes] : rig.files) {
+    target.write("mujoco/" + name, bytes);
+  }
+  const PlainSummary plain = PlainSummary::of(bundle, experiment);
+  StudyResult result =
+      plain.resultWith(PlainError::measure(experiment, rig.files, "plain.xml", part(0, 0.9)));
+  addUnique(result.warnings, omissionsOf(experiment));
+  writeFmus(experiment, target, part(0.9, 1), result.warnings);
+  target.write("isaac_lab.py", isaacLabModule(plain.joints));
+  target.write("README.md", exportGuide(bundle.spec.name, result));
+  target.finish();
+  result.data.push_back({{"folder"}, folder});
+  return result;
+}
+
+std::int64_t storeTwinExport(Project& project, const ExperimentBundle& bundle, const StudyResult& result) {
+  const Snapshot inputs = bundle.snapshot();
+  const std::string folder = fileNameOf(std::get<std::string>(result.data.back().value));
+  const StudyRecord record{
+      .kind = "export-twin",
+      .name = bundle.spec.name,
+      .provenance = currentProvenance(bundle.spec.simulation.seed),
+      .settings = fmt::format("Written to the folder {}.", inQuotes(folder)),
+      .fingerprint = sha256(inputs.hash() + programVersion() + folder),
+      .experiments = {{bundle.spec.name, bundle.basis.empty() ? inputs.basis() : bundle.basis}}};
+  return project.saveStudy(record, {inputs}, result);
+}
+
+}  // namespace twinbench

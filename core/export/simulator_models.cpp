@@ -1,0 +1,162 @@
+#include "core/export/simulator_models.h"
+
+#include <fmt/core.h>
+#include <mujoco/mujoco.h>
+
+#include <cmath>
+
+#include "core/base/text.h"
+#include "core/export/xml_edits.h"
+#include "core/hosted/vocabulary.h"
+#include "core/simulation/simulation.h"
+
+namespace twinbench {
+namespace {
+
+/// A rig's document while actuators are added.
+class Assembly {
+ public:
+  Assembly(const RigModel& rig, const Experiment& experiment) : mechanism_(*experiment.mechanism) {
+    document_.load_string(rig.text.c_str());
+    firstActuator_ = root().select_nodes("actuator/*").size();
+  }
+
+  [[nodiscard]] pugi::xml_node root() const { return document_.document_element(); }
+
+  /// MuJoCo's dry friction creeps unless its constraint is as hard as it can be.
+  void load(const std::string& name, const ShaftLoad& load) const {
+    const mjModel& model = mechanism_.model();
+    const std::ptrdiff_t dof = model.jnt_dofadr[mechanism_.joint(name).id];
+    const pugi::xml_node joint = root().child("worldbody").find_node([&](pugi::xml_node node) {
+      return std::string_view(node.name()) == "joint" && node.attribute("name").value() == name;
+    });
+    std::vector<double> damping{model.dof_damping[dof] + load.friction.viscous};
+    damping.insert(damping.end(), model.dof_dampingpoly + mjNPOLY * dof,
+                   model.dof_dampingpoly + mjNPOLY * (dof + 1));
+    damping.resize(mju_isZero(&damping[1], mjNPOLY) != 0 ? 1 : damping.size());
+    xml::set(joint, "armature", model.dof_armature[dof] + load.inertia);
+    xml::set(joint, "damping", damping);
+    xml::set(joint, "frictionloss", model.dof_frictionloss[dof] + load.friction.coulomb);
+    xml::set(joint, "solreffriction", "0.0002 1");
+    xml::set(joint, "solimpfriction", "0.9999 0.9999 0.001");
+    xml::set(joint, "actuatorfrclimited", "false");
+  }
+
+  /// `control` is its value at the start.
+  pugi::xml_node addActuator(const char* type, const std::string& name, const std::string& joint,
+                             double control) {
+    controls_.push_back(control);
+    return xml::add(xml::section(root(), "actuator"), type, {{"name", name}, {"joint", joint}});
+  }
+
+  std::string finish() {
+    controls_.insert(controls_.begin(), firstActuator_, 0.0);
+    xml::set(root().child("keyframe").find_child_by_attribute("name", startKey), "ctrl", controls_);
+    return xml::textOf(document_);
+  }
+
+ private:
+  const Mechanism& mechanism_;
+  pugi::xml_document document_;
+  std::size_t firstActuator_ = 0;
+  std::vector<double> controls_;
+};
+
+/// What keeps the joint as it starts.
+Command<double> startingCommand(const JointSetup& joint) {
+  return {joint.initialPosition, joint.initialVelocity, 0, 1};
+}
+
+std::vector<hosted::Input> inputsOf(const JointSetup& joint, const ActuatorParameters& actuator) {
+  std::vector<hosted::Input> inputs;
+  for (const Quantity quantity : quantities) {
+    if (quantity == commandedQuantity(modeOf(actuator)) || !joint.reference.series[quantity].empty()) {
+      inputs.push_back(hosted::inputs.at(static_cast<std::size_t>(quantity)));
+    }
+  }
+  if (!joint.reference.enable.empty()) {
+    inputs.push_back(hosted::inputs.back());
+  }
+  return inputs;
+}
+
+void addConfig(pugi::xml_node instance, std::string_view key, std::string_view value) {
+  xml::add(instance, "config", {{"key", key}, {"value", value}});
+}
+
+void addParameters(pugi::xml_node instance, const JointSetup& joint) {
+  for (const ParameterInfo& info : parametersOf(joint.actuatorKind)) {
+    const auto found = joint.parameters.find(info.path);
+    if (found != joint.parameters.end() && (found->second != info.defaultValue || info.is(Required))) {
+      addConfig(instance, info.path,
+                info.choices.empty() ? fmt::format("{}", found->second)
+                                     : info.format(found->second, Motion::Rotary));
+    }
+  }
+}
+
+}  // namespace
+
+std::string twinModel(const RigModel& rig, const Experiment& experiment) {
+  Assembly assembly(rig, experiment);
+  pugi::xml_node root = assembly.root();
+  const pugi::xml_node extension = root.child("extension").empty()
+                                       ? root.insert_child_before("extension", root.child("worldbody"))
+                                       : root.child("extension");
+  const pugi::xml_node plugin = xml::add(extension, "plugin", {{"plugin", hosted::pluginName}});
+  for (const JointSetup& joint : experiment.joints) {
+    const ActuatorParameters actuator = makeActuator(joint.actuatorKind, joint.parameters);
+    assembly.load(joint.name, engineLoadOf(actuator));
+    const std::vector<hosted::Input> inputs = inputsOf(joint, actuator);
+    for (const hosted::Input& input : inputs) {
+      xml::set(assembly.addActuator("plugin", channelName(joint.name, input.name), joint.name,
+                                    startingCommand(joint).*input.member),
+               "instance", joint.name);
+    }
+    std::vector<std::string> channels;
+    for (const ChannelInfo& channel : jointChannels) {
+      if (hosted::isTelemetry(channel) && has(actuator, channel.needs)) {
+        channels.emplace_back(channel.name);
+        xml::add(xml::section(root, "sensor"), "plugin",
+                 {{"name", channelName(joint.name, channel.name)}, {"instance", joint.name}});
+      }
+    }
+    const pugi::xml_node instance = xml::add(plugin, "instance", {{"name", joint.name}});
+    addConfig(instance, "kind", joint.actuatorKind);
+    addConfig(instance, "inputs", join(namesOf(inputs), " "));
+    addConfig(instance, "channels", join(channels, " "));
+    addConfig(instance, hosted::seed.name, std::to_string(experiment.seed));
+    addConfig(instance, hosted::stream.name, std::to_string(experiment.jointIndex(joint.name)));
+    addConfig(instance, hosted::longestStep.name, fmt::format("{}", Clock::of(experiment).step()));
+    addParameters(instance, joint);
+  }
+  return assembly.finish();
+}
+
+std::string plainModel(const RigModel& rig, const Experiment& experiment) {
+  Assembly assembly(rig, experiment);
+  xml::set(xml::section(assembly.root(), "option"), "integrator",
+           "implicitfast");  // Euler takes an actuator's damping explicitly.
+  for (const JointSetup& joint : experiment.joints) {
+    const ActuatorParameters actuator = makeActuator(joint.actuatorKind, joint.parameters);
+    const PlainValues values = PlainValues::of(actuator);
+    assembly.load(joint.name, shaftLoadOf(actuator));
+    const Quantity controlled = values.controlled();
+    const pugi::xml_node node = assembly.addActuator(
+        PerQuantity<const char*>{{"position", "velocity", "motor"}}[controlled],
+        channelName(joint.name, nameOf(controlled)), joint.name, values.controlFor(startingCommand(joint)));
+    if (controlled == Quantity::Position) {
+      xml::set(node, "kp", values.stiffness);
+    }
+    if (controlled != Quantity::Torque) {
+      xml::set(node, "kv", values.damping);
+    }
+    if (std::isfinite(values.torqueLimit)) {
+      xml::set(node, "forcelimited", "true");
+      xml::set(node, "forcerange", std::array{-values.torqueLimit, values.torqueLimit});
+    }
+  }
+  return assembly.finish();
+}
+
+}  // namespace twinbench

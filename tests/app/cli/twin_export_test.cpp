@@ -1,0 +1,94 @@
+#include "storage/file/files.h"
+#include "tests/support/checks.h"
+#include "tests/support/cli_folder.h"
+#include "tests/support/drives.h"
+
+namespace twinbench::test {
+namespace {
+
+struct Desk : CliFolder {
+  explicit Desk(const Rig& rig = {.duration = 0.5, .reference = steps("0.2")}) {
+    write("test.toml", rig.text());
+    write("model.xml", rig.model);
+    for (const auto& [name, text] : rig.files) {
+      write(name, text);
+    }
+  }
+};
+
+}  // namespace
+
+/// tests/outside runs the exported files in other programs.
+class TwinExportTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void aSetIsExportedAndRecorded() {
+    const Desk desk;
+    const QJsonValue report = desk.json({"export-twin", "pulse115", "--out", "a twin", "--project", "p"});
+    CHECK_NEAR(report["joints"]["hinge"]["armature"]["value"].toDouble(), pulse::rotorInertia, 1e-4);
+    for (const std::string name : {"isaac_lab.py", "mujoco/plain.xml", "mujoco/libtwinbench_mujoco.so",
+                                   "fmu/hinge-actuator-fmi2.fmu", "fmu/hinge-with-load-fmi3.fmu"}) {
+      QVERIFY2(fileExists(desk.path("a twin/" + name)), name.c_str());
+    }
+    CHECK_CONTAINS(desk.read("a twin/README.md"), "the plain values miss the twin by");
+    QCOMPARE(desk.json({"show", "S1", "--project", "p"})["summary"], report["summary"]);
+    QCOMPARE(runProgram({"python3", "-m", "py_compile", "a twin/isaac_lab.py"}, desk.path()).status, 0);
+  }
+
+  /// All that is left is MuJoCo's implicit damping, of the order of its step.
+  void anIdealPdLosesNextToNothing() {
+    const Desk desk(rigOf("kind = 'ideal-pd'\ncontrol.stiffness = 0.8\ncontrol.damping = 0.04\n", "0.2"));
+    const QJsonValue joint = desk.json({"export-twin", "test.toml", "--out", "twin"})["joints"]["hinge"];
+    QCOMPARE(joint["stiffness"]["value"].toDouble(), 0.8);
+    CHECK_NEAR(joint["error"]["max"].toDouble(1), 0, 5e-4);
+    QVERIFY(joint["error_at_2ms"]["max"].toDouble() > 5 * joint["error"]["max"].toDouble());
+  }
+
+  void theLibrariesNeedOnlyTheCRuntime() {
+    const Desk desk;
+    QCOMPARE(desk.cli({"export-twin", "test.toml", "--out", "twin"}).status, 0);
+    const std::string needs =
+        runProgram({"readelf", "-d", "twin/mujoco/libtwinbench_mujoco.so"}, desk.path()).output;
+    CHECK_CONTAINS(needs, "libmujoco.so");
+    for (const char* unwanted : {"libstdc++", "libfmt", "RUNPATH", "RPATH"}) {
+      QVERIFY2(needs.find(unwanted) == std::string::npos, unwanted);
+    }
+  }
+
+  void whatIsLeftOutIsSaid() {
+    const Desk desk({.duration = 0.2, .joint = loadOf("1")});
+    const Finished done =
+        desk.cli({"export-twin", "test.toml", "--out", "twin", "--set", "control.jitter=1 ms"});
+    for (const char* warning :
+         {"load are not exported", "no jitter or loss", "no ranges for randomisation"}) {
+      CHECK_CONTAINS(done.output + done.errors, warning);
+      CHECK_CONTAINS(desk.read("twin/README.md"), warning);
+    }
+  }
+
+  void aRefusalLeavesNothingBehind() {
+    Desk desk;
+    desk.write("used/notes.txt", "mine");
+    const std::vector<std::string> before = desk.names();
+    for (const auto& [words, cause] : std::vector<std::pair<std::vector<std::string>, std::string>>{
+             {{"test.toml", "--out", "used"}, "is in use already"},
+             {{"test.toml", "--out", "absent/twin"}, "cannot be created"},
+             {{"generic-screw", "--out", "twin"}, "--actuator generic-screw"},
+             {{"test.toml", "--out", "twin", "--actuator", "ideal-pd", "--set", "control.damping=1e4"},
+              "must run its own experiment"}}) {
+      std::vector<std::string> command = words;
+      command.insert(command.begin(), "export-twin");
+      const Finished refused = desk.cli(command);
+      CHECK_CONTAINS(refused.errors, cause);
+      QCOMPARE(refused.status, 2);
+      QVERIFY(desk.names() == before);
+    }
+    QCOMPARE(desk.read("used/notes.txt"), "mine");
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_GUILESS_MAIN(twinbench::test::TwinExportTest)
+#include "twin_export_test.moc"

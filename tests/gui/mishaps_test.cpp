@@ -1,0 +1,124 @@
+#include <clocale>
+
+#include "app/workflow/runs.h"
+#include "storage/file/files.h"
+#include "storage/project/study_record.h"
+#include "tests/gui/workbench.h"
+#include "tests/support/checks.h"
+#include "tests/support/rig.h"
+#include "tests/support/scratch.h"
+#include "viz/scene/viewport.h"
+
+namespace twinbench::test {
+namespace {
+
+struct Home : Scratch {
+  std::string experiment;
+
+  explicit Home(Rig rig = {.duration = 0.4}) {
+    useHome(*this);
+    rig.reference = steps("1");
+    write("Prüf stand/model.xml", linkModel());
+    experiment = write("Prüf stand/essai é.toml", rig.text());
+  }
+};
+
+}  // namespace
+
+/// All of it on a German desktop that has no OpenGL.
+class MishapsTest : public QObject {
+  Q_OBJECT
+
+  Scratch locales_;
+
+ public:
+  static void initMain() { qputenv("QT_XCB_GL_INTEGRATION", "none"); }
+
+ private slots:
+  void initTestCase() {
+    QCOMPARE(runProgram({"localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE.UTF-8"}, locales_.path()).status,
+             0);
+    qputenv("LOCPATH", locales_.path().c_str());
+    qputenv("LC_ALL", "de_DE.UTF-8");
+    QVERIFY(std::setlocale(LC_ALL, "") != nullptr && std::setlocale(LC_NUMERIC, "C") != nullptr);
+    QLocale::setDefault(QLocale::German);
+    QVERIFY(!Viewport::isSupported());
+  }
+
+  void allButTheViewportWorks() {
+    const Home home;
+    Workbench bench(home.experiment);
+    CHECK_CONTAINS(bench.label("caption"), "Everything else works");
+    bench.type("control.position_kp", "5.5");
+    bench.run();
+    QCOMPARE(bench.field("control.position_kp"), "5.5 /s");
+    const Result expected = Rig{.model = linkModel(),
+                                .duration = 0.4,
+                                .reference = steps("1"),
+                                .parameters = "control.position_kp = 5.5"}
+                                .run();
+    QVERIFY(compareTraces(expected.trace, storedTrace(*bench.workspace.document.project(), 1)).identical);
+    for (const char* tab : {"Trajectory", "Steps", "Frequency", "Envelope", "Signals"}) {
+      bench.openTab(tab);
+    }
+    bench.photograph("no-opengl");
+    bench.trigger("newPlatform");
+    bench.photograph("no-opengl-designer", QApplication::activeWindow());
+    QCOMPARE(bench.label("notice"), "");
+  }
+
+  void theTwinIsExported() {
+    const Home home;
+    Workbench bench(home.experiment);
+    const auto exportTwin = [&] {
+      bench.trigger("exportTwin");
+      bench.giveFile(home.path("a twin"));
+      bench.settle();
+    };
+    exportTwin();
+    CHECK_CONTAINS(home.read("a twin/mujoco/twin.xml"), "mass=\"1.7\"");
+    QCOMPARE(bench.label("study.summary"), bench.workspace.document.studies().at(0).summary);
+    bench.photograph("export", bench.find<QWidget>("study.summary").window());
+  }
+
+  void closingInMidJobKeepsWhatWasStored() {
+    const Home home({.duration = 3000, .simulation = "record_rate = 100"});
+    for (const char* action : {"run", "exportTwin"}) {
+      Workbench bench(home.experiment);
+      bench.type("control.position_kp", "5");
+      bench.find<QAction>(action).trigger();
+      if (std::string_view(action) == "exportTwin") {
+        bench.giveFile(home.path("twin"));
+      }
+      QVERIFY(bench.window.close());
+    }
+    QVERIFY(!fileExists(home.path("twin.part1")));
+    Workbench bench;
+    QCOMPARE(bench.field("control.position_kp"), "5 /s");
+    QVERIFY(bench.workspace.document.project()->runs().empty());
+  }
+
+  void aDamagedProjectIsExplainedAndLeftAlone() {
+    Home home;
+    const std::string half = contentsOf(sourcePath("tests/fixtures/version-5.twinbench")).substr(0, 20'000);
+    Workbench bench(home.write("half.twinbench", half));
+    CHECK_CONTAINS(bench.label("notice"), "Restore it from a backup");
+    QVERIFY(home.read("half.twinbench") == half);
+  }
+
+  void anotherProgramsRunsAreKept() {
+    const Home home;
+    Workbench bench(home.experiment);
+    const std::string project = bench.workspace.document.project()->path();
+    QCOMPARE(runProgram({TWINBENCH_CLI, "run", home.experiment, "--ideal", "--project", project}, home.path())
+                 .status,
+             0);
+    bench.run();
+    QCOMPARE(bench.workspace.document.project()->runs().size(), 2);
+  }
+};
+
+}  // namespace twinbench::test
+
+QTEST_MAIN(twinbench::test::MishapsTest)
+#include "mishaps_test.moc"

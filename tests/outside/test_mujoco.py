@@ -1,0 +1,131 @@
+"""The exported plugin and the plain model, in stock MuJoCo."""
+
+import copy
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+import mujoco
+import numpy as np
+from exported import expect_within, exported
+from mujoco import rollout
+
+PLUGIN = "mujoco/libtwinbench_mujoco.so"
+NOISY = ("pendulum/link-steps.toml", "--set", "control.delay=2 ms", "--set", "sensor.output_noise=1 mrad")
+
+
+def load(twin, step=None, name="twin.xml"):
+    mujoco.mj_loadPluginLibrary(str(twin.folder / PLUGIN))
+    model = mujoco.MjModel.from_xml_path(str(twin.folder / "mujoco" / name))
+    model.opt.timestep = step or model.opt.timestep
+    return model
+
+
+def started(model):
+    data = mujoco.MjData(model)
+    mujoco.mj_resetDataKeyframe(model, data, model.key("start").id)
+    return data
+
+
+def worst_rmse(twin, model, seconds=np.inf):
+    """Each actuator is named JOINT.INPUT, and gets the workbench's JOINT.reference_INPUT."""
+    times = twin.times(model.opt.timestep, seconds)
+    names = [model.actuator(i).name.rsplit(".", 1) for i in range(model.nu)]
+    controls = np.array([twin.held(f"{joint}.reference_{what}", times) for joint, what in names]).T
+    data = started(model)
+    poses = np.empty((len(times), model.nq))
+    for i, control in enumerate(controls):
+        poses[i], data.ctrl = data.qpos, control
+        mujoco.mj_step(model, data)
+    return max(
+        twin.rmse(f"{joint}.position", times, poses[:, model.joint(joint).qposadr[0]]) for joint, _ in names
+    )
+
+
+def swing(model, data, target, steps=100):
+    data.ctrl[0] = target
+    mujoco.mj_step(model, data, steps)
+    return np.concatenate([data.qpos, data.qvel, data.plugin_state])
+
+
+class PluginTest(unittest.TestCase):
+    def test_the_papers_steps_from_python(self):
+        twin = exported()
+        for step, limit in [(1e-4, 1e-3), (2e-3, 5e-3)]:
+            for name in ["EULER", "IMPLICITFAST", "RK4"]:
+                model = load(twin, step)
+                model.opt.integrator = getattr(mujoco.mjtIntegrator, "mjINT_" + name)
+                expect_within(f"plugin, {name}, {step:g} s", worst_rmse(twin, model), limit)
+
+    def test_the_papers_steps_from_c(self):
+        twin = exported()
+        program = twin.folder / "steps"
+        source = Path(__file__).with_name("steps.c")
+        flags = [f"-I{sys.prefix}/include", f"-L{sys.prefix}/lib", f"-Wl,-rpath,{sys.prefix}/lib", "-lmujoco"]
+        subprocess.run(["gcc", "-Wall", "-Werror", source, "-o", program, *flags], check=True)
+        for step, limit in [(1e-4, 1e-3), (2e-3, 5e-3)]:
+            times = twin.times(step)
+            controls = "\n".join(map(str, twin.held("hinge.reference_position", times)))
+            command = [program, twin.folder / PLUGIN, twin.folder / "mujoco/twin.xml", str(step)]
+            printed = subprocess.check_output(command, input=controls, text=True)
+            positions = np.array(printed.split(), dtype=float)
+            expect_within(f"plugin from C, {step:g} s", twin.rmse("hinge.position", times, positions), limit)
+
+    def test_rigs_with_many_joints(self):
+        for name, limit in [
+            ("arm/reach.toml", 1e-3),
+            ("six-joint-arm/contour.toml", 1e-3),
+            ("stewart/motion.toml", 1e-4),
+        ]:
+            twin = exported(name)
+            expect_within(f"plugin, {name}", worst_rmse(twin, load(twin), 3), limit)
+
+    def test_copying_resetting_and_forward_keep_a_run(self):
+        model = load(exported(*NOISY), 2e-3)
+        data = started(model)
+        first = swing(model, data, 1)
+        other = copy.copy(data)
+        for _ in range(3):
+            mujoco.mj_forward(model, other)
+        np.testing.assert_array_equal(other.plugin_state, data.plugin_state)
+        np.testing.assert_array_equal(swing(model, other, 2), swing(model, data, 2))
+        mujoco.mj_resetDataKeyframe(model, data, model.key("start").id)
+        np.testing.assert_array_equal(swing(model, data, 1), first)
+        self.assertGreater(first[0], 0.5)
+
+    def test_threaded_rollouts_equal_single_runs(self):
+        model = load(exported(*NOISY), 2e-3)
+        part = mujoco.mjtState.mjSTATE_FULLPHYSICS
+        start = np.empty(mujoco.mj_stateSize(model, part))
+        mujoco.mj_getState(model, started(model), start, part)
+        targets = np.linspace(-2, 2, 12)
+        controls = np.repeat(targets[:, None, None], 100, axis=1)
+        states, _ = rollout.rollout(model, [mujoco.MjData(model) for _ in range(4)], start, controls)
+        for target, state in zip(targets, states):
+            np.testing.assert_array_equal(state[-1, 1:], swing(model, started(model), target))
+
+    def test_a_sensor_gives_the_twins_channel(self):
+        twin = exported()
+        model = load(twin)
+        data = started(model)
+        swing(model, data, np.pi / 2, 19_000)
+        expected = twin.held("hinge.torque", 3.9)
+        self.assertGreater(expected, 1)
+        self.assertAlmostEqual(data.sensor("hinge.torque").data[0], expected, delta=0.01 * expected)
+
+    def test_a_bad_parameter_is_named(self):
+        twin = exported()
+        load(twin)
+        text = (twin.folder / "mujoco/twin.xml").read_text(encoding="utf-8")
+        bad = twin.folder / "mujoco/bad.xml"
+        bad.write_text(
+            text.replace('"motor.resistance" value="', '"motor.resistance" value="-'), encoding="utf-8"
+        )
+        with self.assertRaisesRegex(ValueError, "'hinge': motor.resistance"):
+            mujoco.MjModel.from_xml_path(str(bad))
+
+    def test_the_plain_model_loses_what_the_export_states(self):
+        twin = exported()
+        stated = twin.report["joints"]["hinge"]["error"]["rmse"]
+        self.assertAlmostEqual(worst_rmse(twin, load(twin, name="plain.xml")), stated, delta=0.02 * stated)
