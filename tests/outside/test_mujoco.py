@@ -28,11 +28,13 @@ def started(model):
     return data
 
 
-def worst_rmse(twin, model, seconds=np.inf):
-    """Each actuator is named JOINT.INPUT, and gets the workbench's JOINT.reference_INPUT."""
+def worst_rmse(twin, model, seconds=np.inf, sender=None):
+    """Each actuator is named JOINT.INPUT, and gets the JOINT.reference_INPUT of `sender` or else of `twin`."""
     times = twin.times(model.opt.timestep, seconds)
     names = [model.actuator(i).name.rsplit(".", 1) for i in range(model.nu)]
-    controls = np.array([twin.held(f"{joint}.reference_{what}", times) for joint, what in names]).T
+    controls = np.array(
+        [(sender or twin).held(f"{joint}.reference_{what}", times) for joint, what in names]
+    ).T
     data = started(model)
     poses = np.empty((len(times), model.nq))
     for i, control in enumerate(controls):
@@ -80,6 +82,11 @@ class PluginTest(unittest.TestCase):
         ]:
             twin = exported(name)
             expect_within(f"plugin, {name}", worst_rmse(twin, load(twin), 3), limit)
+
+    def test_delay_backlash_and_noise(self):
+        twin = exported(*NOISY, "--set", "gear.backlash=2 mrad")
+        # The twin's own reference channel is the delayed one.
+        expect_within("plugin, with effects", worst_rmse(twin, load(twin), 5, sender=exported()), 1e-3)
 
     def test_copying_resetting_and_forward_keep_a_run(self):
         model = load(exported(*NOISY), 2e-3)
