@@ -5,7 +5,8 @@ target_include_directories(twinbench_options INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>" $<INSTALL_INTERFACE:include/twinbench>)
 target_compile_features(twinbench_options INTERFACE cxx_std_20)
 target_compile_options(twinbench_options INTERFACE
-  "$<BUILD_INTERFACE:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wnon-virtual-dtor;-Woverloaded-virtual>"
+  "$<BUILD_INTERFACE:-Wall;-Wextra;-Wpedantic;-Wshadow>"
+  "$<BUILD_INTERFACE:$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor;-Woverloaded-virtual>>"
   $<BUILD_INTERFACE:-Wno-missing-field-initializers>  # Designated initialisers may leave members at their defaults.
   -ffp-contract=off)                                  # No fused multiply-add, so that every code path rounds alike.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
