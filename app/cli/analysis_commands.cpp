@@ -168,7 +168,7 @@ ExitStatus matrixCommand(const Arguments& arguments) {
 ExitStatus reportCommand(const Arguments& arguments) {
   ReportRequest request{.project = arguments.project, .out = arguments.out, .title = arguments.title};
   std::transform(arguments.runs.begin(), arguments.runs.end(), std::back_inserter(request.runs), runNumber);
-  Report report{.json = {{"file", request.out}, {"passed", nullptr}},
+  Report report{.json = {{"file", request.out}, {"passed", nullptr}, {"runs", Json::array()}},
                 .text = fmt::format("Wrote {}.\n", request.out)};
   for (const RunRecord& run : runsToReport(Project(request.project, Project::Open::Existing), request)) {
     report.json["runs"].push_back(run.id);

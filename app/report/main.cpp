@@ -1,5 +1,5 @@
 // The companion that draws reports for the window and the command line. Its arguments are the project, the
-// output, the title and the runs. It prints a line for each warning, or else its error.
+// output, the title, the runs and the studies. It prints a line for each warning, or else its error.
 #include <QApplication>
 #include <clocale>
 #include <iostream>
@@ -25,8 +25,7 @@ int main(int argc, char** argv) {
       throw InputError("This is a part of Twinbench. Use twinbench-cli report.");
     }
     ReportRequest request{.project = words[0], .out = words[1], .title = words[2]};
-    std::transform(words.begin() + 3, words.end(), std::back_inserter(request.runs),
-                   [](const std::string& run) { return std::stoll(run); });
+    std::for_each(words.begin() + 3, words.end(), [&](const std::string& item) { request.choose(item); });
     Warnings warnings;
     const ReportDocument report = composeReview(request, warnings);
     const QByteArray bytes = lowerCase(request.out).ends_with(".pdf") ? report.pdf() : report.html();

@@ -10,6 +10,7 @@
 #include <fstream>
 #include <set>
 
+#include "app/workflow/stored_studies.h"
 #include "core/base/text.h"
 #include "storage/file/files.h"
 #include "storage/file/isolation.h"
@@ -81,7 +82,35 @@ std::set<std::int64_t> latestRuns(const Project& project) {
   return ids;
 }
 
+bool choosesNothing(const ReportRequest& request) {
+  return request.runs.empty() && request.studies.empty();
+}
+
 }  // namespace
+
+void ReportRequest::choose(const std::string& item) {
+  item.starts_with('S') ? studies.push_back(std::stoll(item.substr(1))) : runs.push_back(std::stoll(item));
+}
+
+std::vector<StudyRecord> studiesWithoutRuns(const Project& project) {
+  const std::vector<std::string> removed = project.removedNames(FileRole::Experiment);
+  const std::vector<RunRecord> runs = project.runs();
+  std::vector<StudyRecord> studies = project.studies();
+  std::erase_if(studies, [&](const StudyRecord& study) {
+    return std::ranges::any_of(runs,
+                               [&](const RunRecord& run) { return isStudyOf(study, run.experiment); }) ||
+           std::ranges::any_of(removed, [&](const std::string& name) { return isStudyOf(study, name); });
+  });
+  return studies;
+}
+
+std::vector<std::int64_t> studiesToReport(const Project& project, const ReportRequest& request) {
+  std::vector<std::int64_t> ids = request.studies;
+  if (choosesNothing(request)) {
+    std::ranges::transform(studiesWithoutRuns(project), std::back_inserter(ids), &StudyRecord::id);
+  }
+  return ids;
+}
 
 std::vector<RunRecord> runsToReport(const Project& project, const ReportRequest& request) {
   const std::string ending = lowerCase(std::filesystem::path(request.out).extension().string());
@@ -92,10 +121,10 @@ std::vector<RunRecord> runsToReport(const Project& project, const ReportRequest&
     throw InputError(request.out + ": is the project itself; choose another name");
   }
   const std::set<std::int64_t> ids =
-      request.runs.empty() ? latestRuns(project) : std::set(request.runs.begin(), request.runs.end());
-  if (ids.empty() || ids.size() > mostRuns) {
-    throw InputError(fmt::format("{}: a report needs from 1 to {} runs, and there are {}", project.path(),
-                                 mostRuns, ids.size()));
+      choosesNothing(request) ? latestRuns(project) : std::set(request.runs.begin(), request.runs.end());
+  if ((ids.empty() && studiesToReport(project, request).empty()) || ids.size() > mostRuns) {
+    throw InputError(fmt::format("{}: a report needs a study or from 1 to {} runs, and there are {}",
+                                 project.path(), mostRuns, ids.size()));
   }
   std::vector<RunRecord> runs;
   runs.reserve(ids.size());
@@ -110,8 +139,12 @@ Warnings writeReport(const ReportRequest& request, const std::function<void()>& 
   const auto prefix = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
   std::vector<std::string> words{prefix / "bin/twinbench-report", request.project, request.out,
                                  request.title};
-  for (const RunRecord& run : runsToReport(Project(request.project, Project::Open::Existing), request)) {
+  const Project project(request.project, Project::Open::Existing);
+  for (const RunRecord& run : runsToReport(project, request)) {
     words.push_back(std::to_string(run.id));
+  }
+  for (const std::int64_t study : studiesToReport(project, request)) {
+    words.push_back('S' + std::to_string(study));
   }
   const TemporaryFolder folder;
   const std::optional<int> status =

@@ -283,6 +283,12 @@ class LiveTest : public QObject {
     QVERIFY2(report.status == 0, report.errors.c_str());
     CHECK_CONTAINS(lab.read("review.html"), "S1 Live shadow");
     CHECK_CONTAINS(lab.read("review.html"), "Drift of body.link.mass");
+    bench.trigger("report");
+    bench.click("ok");
+    bench.giveFile(lab.path("window.html"));
+    bench.settle();
+    CHECK_CONTAINS(lab.read("window.html"), "No verdict: there are only studies");
+    CHECK_CONTAINS(lab.read("window.html"), "Drift of body.link.mass");
   }
 
   void mappedTelemetryIsShownWithItsGap() {
@@ -367,45 +373,6 @@ class LiveTest : public QObject {
     lab.awaitCells("Jitter");
     CHECK_CONTAINS(lab.bench.label("live.danger"), "hinge");
     lab.photograph("serve-watchdog");
-  }
-
-  void tmpMeasure() {
-    const auto rss = [] {
-      QFile f("/proc/self/status");
-      f.open(QFile::ReadOnly);
-      return QString(f.readAll()).section("VmRSS:", 1).section('\n', 0, 0).trimmed();
-    };
-    const auto spin = [](int ms) {
-      QEventLoop l;
-      QTimer::singleShot(ms, &l, &QEventLoop::quit);
-      l.exec();
-    };
-    if (qEnvironmentVariable("M").isEmpty())
-      return;
-    Lab lab;
-    lab.setUp("shadow");
-    lab.bench.type("hinge.torque.band", "0.4");
-    lab.start();
-    lab.bench.trigger("standIn");
-    int frames = 0;
-    connect(&lab.live, &LiveSession::advanced, [&] { ++frames; });
-    for (int i = 0; i < 4; ++i) {
-      auto c = clock();
-      frames = 0;
-      spin(14500);
-      qInfo() << lab.live.feed().time << rss() << lab.live.feed().twin.size() << frames / 14.5
-              << (clock() - c) / 14.5e6 << bool(lab.live.feed().alarm);
-    }
-    lab.bench.photograph("long");
-    lab.bench.trigger("endLive");
-    lab.awaitEnd();
-    lab.bench.click("study.close");
-    lab.setUp("serve");
-    lab.bench.type("live.rate", "1000");
-    lab.start();
-    lab.command(0, 0.3);
-    spin(15000);
-    qInfo() << lab.bench.rows("live.table1").c_str() << lab.bench.rows("live.table2").c_str();
   }
 
   void aBadSetUpIsRefusedInTheDialog() {

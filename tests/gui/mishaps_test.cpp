@@ -7,6 +7,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
+#include "viz/plot/signal_plot.h"
 #include "viz/scene/viewport.h"
 
 namespace twinbench::test {
@@ -61,6 +62,7 @@ class MishapsTest : public QObject {
     for (const char* tab : {"Trajectory", "Steps", "Frequency", "Envelope", "Signals"}) {
       bench.openTab(tab);
     }
+    QCOMPARE(bench.find<SignalPlot>().findChild<QWidget*>()->locale().toString(0.5), "0.5");
     bench.photograph("no-opengl");
     bench.trigger("newPlatform");
     bench.photograph("no-opengl-designer", QApplication::activeWindow());

@@ -13,6 +13,7 @@
 
 #include "app/workflow/matrix.h"
 #include "app/workflow/reports.h"
+#include "app/workflow/stored_studies.h"
 #include "core/base/text.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
@@ -217,7 +218,10 @@ ReportDialog::ReportDialog(Workspace& workspace, QWidget* parent)
     addChoice(runs_, workspace.runs.isStale(*run) ? tr("%1, stale").arg(text) : text,
               QString::number(run->id), workspace.runs.isTicked(run->id));
   }
-  form().addRow(tr("&Runs"), runs_);
+  for (const StudyRecord& study : studiesWithoutRuns(*workspace.document.project())) {
+    addChoice(runs_, toQt(study.name + ": " + nameOf(study)), QString("S%1").arg(study.id), true);
+  }
+  form().addRow(tr("&Include"), runs_);
   buttons().button(QDialogButtonBox::Ok)->setText(tr("&Save…"));
   title_->setFocus();
 }
@@ -226,9 +230,9 @@ void ReportDialog::submit(const Done& done) {
   ReportRequest request{.project = workspace_.document.project()->path(),
                         .title = title_->text().toStdString()};
   for (const std::string& id : tickedIn(runs_)) {
-    request.runs.push_back(std::stoll(id));
+    request.choose(id);
   }
-  if (request.runs.empty()) {
+  if (request.runs.empty() && request.studies.empty()) {
     throw InputError("Tick at least one run. If there is none, run the experiment first.");
   }
   chooseFileToWrite(

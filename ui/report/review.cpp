@@ -14,6 +14,7 @@
 #include "storage/file/files.h"
 #include "ui/document/qt_text.h"
 #include "ui/report/sections.h"
+#include "ui/report/study_section.h"
 
 namespace twinbench {
 namespace {
@@ -54,7 +55,8 @@ void addVerdict(const Project& project, const std::vector<RunRecord>& runs, Repo
     report.add(Style::Verdict, "Fail." + missed + (diverged.isEmpty() ? "" : " Diverged: " + diverged + '.'),
                Tone::Bad);
   } else if (checks.rows.empty()) {
-    report.add(Style::Verdict, "No verdict: these runs have no tolerances.");
+    report.add(Style::Verdict, runs.empty() ? "No verdict: there are only studies."
+                                            : "No verdict: these runs have no tolerances.");
   } else {
     report.add(Style::Verdict, QString("Pass. Tolerances met: %1 of %1.").arg(checks.rows.size()),
                Tone::Good);
@@ -151,6 +153,18 @@ ReportDocument composeReview(const ReportRequest& request, Warnings& warnings) {
     for (const StoredStudy& study : chapter.studies) {
       studies[study.record.id] = {nameOf(study.record), describeProvenance(study)};
     }
+  }
+  std::map<std::string, Chapter> withoutRuns;
+  for (const std::int64_t id : studiesToReport(project, request)) {
+    if (!studies.contains(id)) {
+      const StoredStudy study = loadStoredStudy(project, id);
+      studies[id] = {nameOf(study.record), describeProvenance(study)};
+      withoutRuns[study.record.name].studies.push_back(study);
+    }
+  }
+  for (const auto& [name, chapter] : withoutRuns) {
+    report.add(Style::Chapter, toQt(name));
+    addStudies(chapter, report, warnings);
   }
 
   report.add(Style::Chapter, "Provenance");

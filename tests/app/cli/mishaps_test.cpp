@@ -73,11 +73,15 @@ class MishapsTest : public QObject {
       QCOMPARE(done.status, 1);
       QVERIFY2(desk.keptTheProjectAlone(), words.back().c_str());
     }
-    // The samples then fit beside the project, and the disk fills in the middle of the transaction.
-    const Finished late =
-        desk.onDisk(leaving(static_cast<int>(desk.read("p").size() / 1024)), writers.front());
+    // With more room the samples fit beside the project, and the disk fills in the middle of the transaction.
+    Finished late;
+    for (int kilobytes = 64; kilobytes < 3000 && late.errors.find("is safe") == std::string::npos;
+         kilobytes += kilobytes / 4) {
+      late = desk.onDisk(leaving(kilobytes), writers.front());
+      QCOMPARE(late.status, 1);
+      QVERIFY(desk.keptTheProjectAlone());
+    }
     CHECK_CONTAINS(late.errors, "the disk is full. What was stored before is safe. Free some space");
-    QVERIFY(desk.keptTheProjectAlone());
   }
 
   void aReadOnlyFolderCanBeRead() {

@@ -75,7 +75,8 @@ class TwinExportTest : public QObject {
              {{"test.toml", "--out", "used"}, "is in use already"},
              {{"test.toml", "--out", "absent/twin"}, "cannot be created"},
              {{"generic-screw", "--out", "twin"}, "--actuator generic-screw"},
-             {{"test.toml", "--out", "twin", "--actuator", "ideal-pd", "--set", "control.damping=1e4"},
+             {{"test.toml", "--out", "twin", "--actuator", "ideal-pd", "--set", "control.damping=1e4",
+               "--set", "control.torque_limit=inf"},
               "must run its own experiment"}}) {
       std::vector<std::string> command = words;
       command.insert(command.begin(), "export-twin");
