@@ -58,7 +58,7 @@ std::optional<PlatformDesign> designOf(const ExperimentBundle& bundle) {
 
 std::shared_ptr<const LoadedModel> modelOf(const PlatformDesign& design, const std::string& file) {
   static_cast<void>(geometryOf(design));
-  const Blob text(writeDesign(design));
+  Blob text(writeDesign(design));
   return readModel(file, {}, [&](FileRole /*role*/, const std::string& /*name*/) { return text; }, {});
 }
 

@@ -38,6 +38,15 @@ bool followsItsLoop(const Mechanism& mechanism, const JointInfo& joint) {
          mechanism.actuatorsBeside({joint}).size() == actuators;
 }
 
+void equipJoint(ExperimentBundle& bundle, const Mechanism& mechanism, const JointInfo& joint) {
+  const bool isInLoop = mechanism.isInLoop(joint.id);
+  assignRole(bundle, joint.name, isInLoop && joint.motion == Motion::Linear ? "generic-screw" : "pulse115");
+  if (isInLoop) {
+    setInitialPosition(bundle, joint.name,
+                       std::clamp(mechanism.coordinates()[joint.coordinate].rest, joint.low, joint.high));
+  }
+}
+
 }  // namespace
 
 std::string guessToolFrame(const Mechanism& mechanism) {
@@ -76,12 +85,7 @@ void equipRobot(ExperimentBundle& bundle, const Tool& tool) {
     if (followsItsLoop(mechanism, joint)) {
       assignRole(bundle, joint.name, "passive");
     } else if (kinematics.movesTool(joint) && mechanism.mimicOf(joint.name) == nullptr) {
-      const bool isStrut = mechanism.isInLoop(joint.id) && joint.motion == Motion::Linear;
-      assignRole(bundle, joint.name, isStrut ? "generic-screw" : "pulse115");
-      if (mechanism.isInLoop(joint.id)) {
-        setInitialPosition(bundle, joint.name,
-                           std::clamp(mechanism.coordinates()[joint.coordinate].rest, joint.low, joint.high));
-      }
+      equipJoint(bundle, mechanism, joint);
     }
   }
   if (spec.joints.empty()) {

@@ -14,7 +14,7 @@ namespace twinbench {
 namespace {
 
 CompiledRobot compileDesign(const PlatformDesign& design, Warnings& warnings, const SpecVisitor& visit) {
-  const auto text = std::make_shared<const std::string>(platformModel(design));
+  auto text = std::make_shared<const std::string>(platformModel(design));
   return {compileModel("platform.xml", [&](const std::string& /*name*/) { return text; }, warnings,
                        {.atEnd = visit})};
 }

@@ -46,7 +46,7 @@ std::string telemetry(const Result& run, std::size_t sample, double stamp) {
       run["hinge.torque"][sample]);
 }
 
-void stream(ScriptedWire& wire, const Result& run, TimeWindow silent = {"", -2, -1}) {
+void stream(ScriptedWire& wire, const Result& run, const TimeWindow& silent = {"", -2, -1}) {
   for (std::size_t i = 0; i < run.trace.size(); ++i) {
     if (const double time = run.trace.time()[i]; !silent.contains(time)) {
       wire.add(time, telemetry(run, i, time));
