@@ -25,7 +25,9 @@ struct Band {
   Quantity quantity = Quantity::Position;
   Responder::Rows runs;  ///< Empty for one that failed.
 
-  [[nodiscard]] std::string channel() const { return channelName(joint->name, joint->measured.predictedBy(quantity)); }
+  [[nodiscard]] std::string channel() const {
+    return channelName(joint->name, joint->measured.predictedBy(quantity));
+  }
 };
 
 std::vector<double> timesOf(const Experiment& experiment) {

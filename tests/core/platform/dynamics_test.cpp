@@ -181,8 +181,8 @@ class PlatformDynamicsTest : public QObject {
                       platform.at(move.at((step - 1) * 1e-4)).lengths[leg]) /
              2e-4;
     };
-    std::size_t first = 6 * 5000;
-    while (first < 6 * 14'000 && speedAt(static_cast<int>(first / 6), first % 6) <= 0.3) {
+    std::size_t first = 6UL * 5000;
+    while (first < 6UL * 14'000 && speedAt(static_cast<int>(first / 6), first % 6) <= 0.3) {
       ++first;
     }
     const std::size_t step = first / 6;

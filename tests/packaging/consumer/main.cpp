@@ -6,7 +6,7 @@
 
 int main() {
   using namespace twinbench;
-  const auto disc = std::make_shared<const std::string>(
+  auto disc = std::make_shared<const std::string>(
       "<mujoco><worldbody><body><joint name='hinge'/><inertial pos='0 0 0' mass='1' diaginertia='2 2 2'/>"
       "</body></worldbody></mujoco>");
   Warnings warnings;
