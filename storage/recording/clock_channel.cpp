@@ -173,11 +173,6 @@ void warnOfSummerTime(const std::vector<double>& seconds, double usual, const Re
 
 }  // namespace
 
-std::vector<double> secondsOf(const Recording& recording, ChannelChoice choice, bool named,
-                              Warnings& warnings) {
-  return readClock(recording, std::move(choice), named, warnings).seconds;
-}
-
 ClockReading readClock(const Recording& recording, ChannelChoice choice, bool named, Warnings& warnings) {
   const RecordedChannel& channel = findChannel(recording, choice.channel);
   checkValues(channel, warnings);

@@ -6,17 +6,14 @@
 
 namespace twinbench {
 
-/// Each row's time in s from some origin, with NaN where it has none. Finds the unit of a count since 1970,
-/// and unwraps a counter or a time of day, with a warning for each. Times that cannot be seconds and state no
-/// unit are an InputError, or a warning if the user has `named` the channel.
-std::vector<double> secondsOf(const Recording& recording, ChannelChoice choice, bool named,
-                              Warnings& warnings);
-
-/// The same, with the channel's `lead` in s.
 struct ClockReading {
-  std::vector<double> seconds;
-  double lead = 0.0;
+  std::vector<double> seconds;  ///< Of each row, from some origin, with NaN where it has none.
+  double lead = 0.0;            ///< The channel's `lead`, in s.
 };
+
+/// Finds the unit of a count since 1970, and unwraps a counter or a time of day, with a warning for each.
+/// Times that cannot be seconds and state no unit are an InputError, or a warning if the user has `named` the
+/// channel.
 ClockReading readClock(const Recording& recording, ChannelChoice choice, bool named, Warnings& warnings);
 
 }  // namespace twinbench

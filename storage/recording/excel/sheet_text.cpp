@@ -224,11 +224,6 @@ void appendCellText(std::string& cell, std::string_view piece) {
   }
 }
 
-std::string sheetText(const ZipArchive& archive, const ZipArchive::Entry& sheet, const Shared& shared,
-                      const ReadProgress& progress) {
-  return sheetWithMerges(archive, sheet, shared, progress).text;
-}
-
 SheetText sheetWithMerges(const ZipArchive& archive, const ZipArchive::Entry& sheet, const Shared& shared,
                           const ReadProgress& progress) {
   Sheet cells(shared);

@@ -32,10 +32,6 @@ void appendCellText(std::string& cell, std::string_view piece);
 
 /// A sheet as tab-separated text with a line for each row, so that it is read as any table is. Throws
 /// InputError.
-std::string sheetText(const ZipArchive& archive, const ZipArchive::Entry& sheet, const Shared& shared,
-                      const ReadProgress& progress);
-
-/// The same, with the ranges of its merged cells.
 SheetText sheetWithMerges(const ZipArchive& archive, const ZipArchive::Entry& sheet, const Shared& shared,
                           const ReadProgress& progress);
 
