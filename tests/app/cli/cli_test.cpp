@@ -217,9 +217,9 @@ class CliTest : public QObject {
 
   /// Its samples come to 576 MB.
   void anHourStreamsToTheProjectInLittleMemory() {
-#if defined(__SANITIZE_ADDRESS__)
-    QSKIP("AddressSanitizer holds on to freed memory.");
-#endif
+    if (qEnvironmentVariableIsSet("ASAN_OPTIONS")) {
+      QSKIP("AddressSanitizer holds on to freed memory.");
+    }
     Desk desk;
     desk.write("in/hour.toml",
                Rig{.duration = 3600, .reference = steps("0, 1, 2", 1200), .simulation = "record_rate = 1000"}
