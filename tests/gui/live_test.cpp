@@ -318,8 +318,10 @@ class LiveTest : public QObject {
     const Curve& rig = lane.curves.front();
     QCOMPARE(rig.name, "Rig");
     CHECK_NEAR(rig.value->back(), 10 * degree, 1e-12);
-    QCOMPARE(gapsIn(*rig.time, *rig.value), std::vector{1.3});
-    QCOMPARE(gapsIn(*lane.areas.at(0).time, *lane.areas.at(0).low), std::vector{1.3});
+    const std::vector<double> gaps = gapsIn(*rig.time, *rig.value);
+    QCOMPARE(gaps.size(), 1);
+    QCOMPARE(gaps.front(), 1.3);  // Its last bit depends on which stamp became the clock's origin.
+    QCOMPARE(gapsIn(*lane.areas.at(0).time, *lane.areas.at(0).low), gaps);
     CHECK_NEAR(lane.areas.at(0).high->back(), 15 * degree, 1e-12);
     CHECK_NEAR(lab.lanes().at(1).curves.at(0).value->back(), 0.2 - 10 * degree, 1e-3);
     CHECK_NEAR(bench.find<Viewport>().content().ghosts.at(0).coordinates.at(0), 10 * degree, 1e-12);
