@@ -15,7 +15,7 @@ namespace {
 constexpr double leastDrift =
     0.02;  // Of the twin's value. Noiseless data makes an interval as narrow as it likes.
 constexpr double longestFit = 120;  // s
-constexpr std::chrono::seconds lastWait{10};
+constexpr std::chrono::seconds hurriedWait{10};
 constexpr std::size_t mostPoints = 1000;
 
 }  // namespace
@@ -77,9 +77,17 @@ void DriftWatch::take(const Frame& frame, bool synthetic) {
   });
 }
 
-void DriftWatch::collect(bool waits) {
-  if (!running_.valid() ||
-      running_.wait_for(waits ? lastWait : std::chrono::seconds()) != std::future_status::ready) {
+void DriftWatch::finish(const std::function<bool()>& isHurried) {
+  constexpr std::chrono::milliseconds glance{50};
+  std::chrono::milliseconds left = hurriedWait;
+  while (running_.valid() && left.count() > 0 && running_.wait_for(glance) != std::future_status::ready) {
+    left -= isHurried() ? glance : std::chrono::milliseconds();
+  }
+  collect();
+}
+
+void DriftWatch::collect() {
+  if (!running_.valid() || running_.wait_for(std::chrono::seconds()) != std::future_status::ready) {
     return;
   }
   try {
@@ -142,10 +150,14 @@ void DriftWatch::addTable(StudyResult& result) const {
 
 void DriftWatch::conclude(LiveResult& result) const {
   if (!latest_) {
-    addUnique(result.summary.warnings,
-              own_.empty() ? Warnings()
-                           : Warnings{fmt::format("No refit ended. Each needs {:g} s of unbroken telemetry.",
-                                                  refit_.window)});
+    if (running_.valid()) {
+      result.summary.warnings.emplace_back("The first refit was still going when the session was ended.");
+    } else if (!own_.empty() && std::isinf(begun_)) {
+      result.summary.warnings.push_back(
+          fmt::format("No refit began. Each needs {:g} s of unbroken telemetry.", refit_.window));
+    } else if (!own_.empty()) {
+      result.summary.warnings.emplace_back("Every refit failed. The events say why.");
+    }
     return;
   }
   bool anyDrift = false;

@@ -23,8 +23,10 @@ class DriftWatch {
   void take(const Frame& frame, bool synthetic);
   /// Forgets the data so far, since the commands of a long gap are unknown.
   void restart() { recent_.dropBefore(unlimited); }
-  /// Takes a fit that has ended. With `waits`, one that is under way gets some seconds to end.
-  void collect(bool waits = false);
+  /// Takes a fit that has ended.
+  void collect();
+  /// Waits for a fit that is under way and takes it, but only for some seconds once `isHurried` holds.
+  void finish(const std::function<bool()>& isHurried);
 
   void addTable(StudyResult& result) const;
   /// The charts and the proposal.

@@ -240,7 +240,7 @@ class Shadow {
   }
 
   LiveResult conclude(const std::string& failure) {
-    drift_.collect(true);
+    drift_.finish([this] { return journal_.isEnding(); });
     publish(true);
     journal_.drain();
     LiveResult result{.summary = status(), .experiments = keeper_.experiments()};

@@ -220,16 +220,21 @@ class ShadowTest : public QObject {
         "refit = { window = 3, every = 60 }\nparameter = [{ path = 'body.link.mass', range = [0.5, 5] }]";
     ScriptedWire same;
     stream(same, hardware(swing()));
-    const LiveResult agreed = follow(same, swing().bundle(), refit);
+    const LiveResult agreed = follow(same, swing().bundle(), refit, {.duration = 4});
     CHECK_NEAR(agreed.summary.numberAt({"drift", "body.link.mass", "value"}), 1.7, 0.01);
     QVERIFY(agreed.summary.proposal.empty() && agreed.proposed.empty());
 
     ScriptedWire heavy;
     stream(heavy, hardware(swing(), 0));
-    const LiveResult drifted = follow(heavy, swing().bundle(), refit);
+    const LiveResult drifted = follow(heavy, swing().bundle(), refit, {.duration = 4});
     CHECK_NEAR(drifted.summary.proposal.at(0).value, 2.7, 0.01);
     CHECK_NEAR(drifted.proposed.at(0).values.at("body.link.mass"), 2.7, 0.01);
     QVERIFY(heavy.twin.find("hinge.torque")->values == same.twin.find("hinge.torque")->values);
+
+    ScriptedWire brief;
+    stream(brief, hardware(swing(2)));
+    CHECK_CONTAINS(follow(brief, swing().bundle(), refit).summary.warnings.at(0),
+                   "No refit began. Each needs 3 s");
   }
 
   void anOverloadIsPredictedAsFarAheadAsAsked() {
