@@ -1,5 +1,7 @@
 #include "ui/document/jobs.h"
 
+#include <utility>
+
 #include "core/simulation/run_control.h"
 #include "ui/document/notices.h"
 
@@ -14,6 +16,7 @@ void Jobs::shutDown() {
   blockSignals(true);
   cancelAll();
   pool_.waitForDone();
+  inbox_.clear();
 }
 
 Jobs::Completion Jobs::attempt(const Work& work, RunControl& control) {
@@ -33,21 +36,28 @@ void Jobs::start(const QString& key, const QString& description, Work work,
     old->second.control->cancel();
   }
   active_[key] = {description, control};
-  pool_.start([this, key, control, work = std::move(work)] {
-    QMetaObject::invokeMethod(this, [this, key, control, completion = attempt(work, *control)] {
-      const auto job = active_.find(key);
-      if (job == active_.end() || job->second.control != control) {
-        return;
-      }
-      active_.erase(job);
-      try {
-        completion();
-      } catch (const Error& error) {
-        notices_.fail(error.what());
-      }
-      emit changed();
+  waiting_.push([this, key = key, control, work = std::move(work)]() mutable {
+    Completion completion = attempt(std::exchange(work, nullptr), *control);
+    // The thread keeps nothing of the job once the window has it.
+    post([this, key = std::move(key), control = std::move(control), completion = std::move(completion)] {
+      complete(key, *control, completion);
     });
   });
+  pool_.start([this] { waiting_.runNext(); });
+  emit changed();
+}
+
+void Jobs::complete(const QString& key, const RunControl& control, const Completion& completion) {
+  const auto job = active_.find(key);
+  if (job == active_.end() || job->second.control.get() != &control) {
+    return;
+  }
+  active_.erase(job);
+  try {
+    completion();
+  } catch (const Error& error) {
+    notices_.fail(error.what());
+  }
   emit changed();
 }
 
@@ -58,7 +68,7 @@ std::function<void(double)> Jobs::progressOf(RunControl& control) {
     }
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
     const Progress progress{fraction, fraction > 0 ? spent.count() * (1 / fraction - 1) : 0.0};
-    QMetaObject::invokeMethod(this, [this, progress, own = &control] {
+    post([this, progress, own = &control] {
       for (auto& entry : active_) {
         entry.second.progress = entry.second.control.get() == own ? progress : entry.second.progress;
       }

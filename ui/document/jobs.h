@@ -6,6 +6,8 @@
 #include <map>
 #include <memory>
 
+#include "ui/document/call_queue.h"
+
 namespace twinbench {
 
 class Notices;
@@ -29,6 +31,8 @@ class Jobs : public QObject {
              std::shared_ptr<RunControl> control = {});
   /// For a job to tell what share of it is done, from its own thread. It throws once the job is cancelled.
   [[nodiscard]] std::function<void(double)> progressOf(RunControl& control);
+  /// For a job to have something done on the window's thread, before its completion.
+  void post(CallQueue::Call call) { inbox_.post(std::move(call)); }
   void cancel(const QString& key);
   void cancelAll();
   /// Cancels the jobs without a signal, and waits for their threads.
@@ -62,9 +66,12 @@ class Jobs : public QObject {
   [[nodiscard]] const Job* described() const;
 
   Completion attempt(const Work& work, RunControl& control);
+  void complete(const QString& key, const RunControl& control, const Completion& completion);
 
   Notices& notices_;
   std::map<QString, Job> active_;
+  CallQueue waiting_;
+  Inbox inbox_;
   QThreadPool pool_;
 };
 

@@ -64,7 +64,7 @@ void LiveSession::start(LiveSetup setup, Started started) {
                             .project = project_.toStdString(),
                             .onUpdate = [this](const LiveUpdate& update) {
                               const std::lock_guard lock(mutex_);
-                              (inbox_ ? *inbox_ : inbox_.emplace()).take(update);
+                              (unseen_ ? *unseen_ : unseen_.emplace()).take(update);
                             }};
   notices_.withdraw();
   enter(State::Starting);
@@ -81,7 +81,7 @@ void LiveSession::work(Wire& wire, const LiveOptions& options) {
   } catch (const std::exception& error) {
     failure = error.what();
   }
-  QMetaObject::invokeMethod(this, [this, result, failure] { finish(result, failure); });
+  inbox_.post([this, result, failure] { finish(result, failure); });
 }
 
 void LiveSession::end() {
@@ -114,7 +114,6 @@ void LiveSession::startStandIn() {
   }
 }
 
-/// The notices are signals, which Qt takes to the window's thread.
 void LiveSession::playStandIn(Wire& wire) {
   try {
     const StudyResult played = standIn(
@@ -122,18 +121,20 @@ void LiveSession::playStandIn(Wire& wire) {
         {.connection = setup_.connection, .key = setup_.key, .control = &control_},
         {.rate = highestWallRate});  // Every command, or the twin would get coarser ones than the rig.
     if (!control_.ends) {
-      notices_.inform(toQt(played.summary));
+      inbox_.post([this, summary = played.summary] { notices_.inform(toQt(summary)); });
     }
   } catch (const std::exception& error) {
-    notices_.fail(tr("The stand-in rig has failed: %1").arg(error.what()));
+    inbox_.post([this, cause = QString(error.what())] {
+      notices_.fail(tr("The stand-in rig has failed: %1").arg(cause));
+    });
   }
 }
 
 void LiveSession::collect() {
   bool hasSamples = false;
-  if (const std::lock_guard lock(mutex_); inbox_) {
-    hasSamples = inbox_->twin.size() + inbox_->rig.size() > 0;
-    feed_.takeOver(*inbox_);
+  if (const std::lock_guard lock(mutex_); unseen_) {
+    hasSamples = unseen_->twin.size() + unseen_->rig.size() > 0;
+    feed_.takeOver(*unseen_);
   } else {
     return;
   }
@@ -153,7 +154,7 @@ void LiveSession::finish(const LiveResult& result, const QString& failure) {
   join();
   timer_.stop();
   control_.armed = false;
-  inbox_.reset();
+  unseen_.reset();
   feed_ = {};
   const bool isInOpenProject = isSameFile(project_.toStdString(), document_.projectPath().toStdString());
   if (isInOpenProject) {  // Parts of a stream may have been stored before a failure.

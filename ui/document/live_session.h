@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include "ui/document/call_queue.h"
 #include "ui/document/live_feed.h"
 #include "ui/document/open_experiment.h"
 
@@ -102,7 +103,8 @@ class LiveSession : public QObject {
 
   LiveControl control_;
   std::mutex mutex_;
-  std::optional<LiveFeed> inbox_;  ///< Under `mutex_`, from the first update on.
+  std::optional<LiveFeed> unseen_;  ///< Under `mutex_`, from the first update on.
+  Inbox inbox_;
   std::thread thread_;
   std::thread standIn_;
 };

@@ -75,7 +75,7 @@ void Previewer::start() {
     const auto onChunk = [&](const Trace& /*chunk*/, const RunProgress& progress) {
       if (sincePost.hasExpired(patienceMilliseconds)) {
         sincePost.restart();
-        QMetaObject::invokeMethod(this, [this, progress] {
+        jobs_.post([this, progress] {
           progress_ = progress;
           emit progressed();
         });

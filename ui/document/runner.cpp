@@ -107,7 +107,7 @@ void Runner::start(const ExperimentBundle& bundle, bool interactive) {
 
   const auto post = [this, number = ++runNumber_](const Trace& chunk, std::size_t stride,
                                                   const RunProgress& progress) {
-    QMetaObject::invokeMethod(this, [this, number, chunk, stride, progress] {
+    jobs_.post([this, number, chunk, stride, progress] {
       if (number == runNumber_ && isRunning()) {
         takeChunk(chunk, stride, progress);
       }

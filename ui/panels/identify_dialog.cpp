@@ -67,7 +67,7 @@ class Watcher {
 
   /// By way of `jobs_`, which outlives this thread as the page may not.
   void post(const std::function<void(IdentifyProgress&)>& action) {
-    QMetaObject::invokeMethod(&jobs_, [page = page_, action] { page.isNull() ? void() : action(*page); });
+    jobs_.post([page = page_, action] { page.isNull() ? void() : action(*page); });
   }
 
   const StudyBundle& study_;

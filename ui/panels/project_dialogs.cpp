@@ -233,7 +233,7 @@ void ReportDialog::submit(const Done& done) {
     request.choose(id);
   }
   if (request.runs.empty() && request.studies.empty()) {
-    throw InputError("Tick at least one run. If there is none, run the experiment first.");
+    throw InputError("Tick at least one run or study. If there is none, run the experiment first.");
   }
   chooseFileToWrite(
       parentWidget(), tr("Save the report"), "report", tr("PDF (*.pdf);;HTML (*.html)"),
