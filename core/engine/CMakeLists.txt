@@ -7,4 +7,8 @@ target_compile_options(twinbench_engine PRIVATE -fno-math-errno)  # A square roo
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(twinbench_engine PRIVATE vector_avx2.cpp)
   set_source_files_properties(vector_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+  if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize=[^ ]*address")
+    # Scope checks on the kernel's temporaries make a fit 4 times as slow. The baseline lanes keep them.
+    set_property(SOURCE vector_avx2.cpp APPEND PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize-address-use-after-scope)
+  endif()
 endif()

@@ -9,6 +9,7 @@
 #include "tests/gui/parameter_ticks.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
+#include "tests/support/patience.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 #include "ui/panels/identify_dialog.h"
@@ -19,7 +20,6 @@
 namespace twinbench::test {
 namespace {
 
-constexpr int patience = 60'000;  // ms
 constexpr double trueCoulomb = 0.5;
 constexpr double trueViscous = 0.2;
 
@@ -80,7 +80,7 @@ void startLongSearch(Workbench& bench) {
   }
   bench.click("identify.start");
   QVERIFY(QTest::qWaitFor(
-      [&] { return bench.label("identify.legend").find("Best so far") != std::string::npos; }, patience));
+      [&] { return bench.label("identify.legend").find("Best so far") != std::string::npos; }, patience()));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "app/workflow/runs.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
+#include "tests/support/patience.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 
@@ -125,7 +126,8 @@ class JourneysTest : public QObject {
     const Home home({.duration = 60, .simulation = "record_rate = 100"});
     Workbench bench(home.experiment);
     bench.press(Qt::Key_F5);
-    QTRY_VERIFY_WITH_TIMEOUT(bench.label("legend").find("running") != std::string::npos, 30'000);
+    QVERIFY(QTest::qWaitFor([&] { return bench.label("legend").find("running") != std::string::npos; },
+                            patience()));
     bench.type("control.position_kp", "3");
     bench.choose("speed", "Fastest");
     bench.settle();

@@ -11,6 +11,7 @@
 #include "app/workflow/stored_studies.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
+#include "tests/support/patience.h"
 #include "tests/support/scratch.h"
 #include "ui/panels/live_lanes.h"
 #include "ui/window/theme.h"
@@ -23,7 +24,7 @@ namespace {
 constexpr double degree = std::numbers::pi / 180;
 
 void await(const std::function<bool()>& condition, const char* what) {
-  if (!QTest::qWaitFor(condition, 60'000)) {
+  if (!QTest::qWaitFor(condition, patience())) {
     throw std::runtime_error(std::string("waited in vain for ") + what);
   }
 }
@@ -107,7 +108,8 @@ struct Lab : Scratch {
     peer.send(
         live.setup().endpoint,
         QString(R"({"sequence":%1,"hinge":{"reference":%2}})").arg(sequence).arg(position).toStdString());
-    return QJsonDocument::fromJson(peer.receive(peer.now() + 60).value().bytes.c_str()).object();
+    return QJsonDocument::fromJson(peer.receive(peer.now() + 1e-3 * patience()).value().bytes.c_str())
+        .object();
   }
 
   void serveInLockstep(int periods) {

@@ -15,6 +15,7 @@
 #include "tests/gui/parameter_ticks.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
+#include "tests/support/patience.h"
 #include "tests/support/scratch.h"
 #include "ui/panels/chart_view.h"
 #include "ui/panels/study_dialog.h"
@@ -24,8 +25,6 @@
 
 namespace twinbench::test {
 namespace {
-
-constexpr int patience = 120'000;  // ms
 
 /// A user's home folder.
 struct Home : Scratch {
@@ -281,7 +280,7 @@ class StudiesTest : public QObject {
     connect(&bar, &QProgressBar::valueChanged, &bar,
             [&firstStep](int value) { firstStep = firstStep > 0 ? firstStep : value; });
     bench.click("study.start");
-    QVERIFY(QTest::qWaitFor([&] { return bar.value() > bar.maximum() / 3; }, patience));
+    QVERIFY(QTest::qWaitFor([&] { return bar.value() > bar.maximum() / 3; }, patience()));
     bench.click("study.close");
     QVERIFY(bench.workspace.jobs.isIdle() && bench.workspace.document.studies().empty());
     QVERIFY(home.journalBytes() > 0);

@@ -16,13 +16,12 @@
 #include <QTest>
 #include <QTreeWidget>
 
+#include "tests/support/patience.h"
 #include "tests/support/scratch.h"
 #include "ui/window/theme.h"
 
 namespace twinbench::test {
 namespace {
-
-constexpr int patience = 120'000;  // ms
 
 void require(bool condition, const QString& fault) {
   if (!condition) {
@@ -57,10 +56,10 @@ Workbench::~Workbench() {
 }
 
 void Workbench::settle() {
-  require(QTest::qWaitFor([this] { return workspace.jobs.isIdle(); }, patience), "a job did not end");
+  require(QTest::qWaitFor([this] { return workspace.jobs.isIdle(); }, patience()), "a job did not end");
   const auto timers = window.findChildren<QTimer*>();
   const auto isPending = [](const QTimer* timer) { return timer->isSingleShot() && timer->isActive(); };
-  require(QTest::qWaitFor([&] { return std::none_of(timers.begin(), timers.end(), isPending); }, patience),
+  require(QTest::qWaitFor([&] { return std::none_of(timers.begin(), timers.end(), isPending); }, patience()),
           "a panel did not refresh");
   QApplication::processEvents();  // A plot draws one turn of the event loop later.
   QApplication::processEvents();
@@ -68,7 +67,7 @@ void Workbench::settle() {
 
 void Workbench::activate() {
   window.activateWindow();
-  require(QTest::qWaitForWindowActive(&window, patience), "the window did not become active");
+  require(QTest::qWaitForWindowActive(&window, patience()), "the window did not become active");
 }
 
 void Workbench::press(QKeyCombination keys) {
@@ -128,7 +127,7 @@ void Workbench::giveFile(const std::string& path) {
   QLineEdit* name = usable(find<QLineEdit>("fileNameEdit"));
   const QPointer<QWidget> dialog = name->window();
   dialog->activateWindow();
-  require(QTest::qWaitForWindowActive(dialog, patience), "the file dialog did not become active");
+  require(QTest::qWaitForWindowActive(dialog, patience()), "the file dialog did not become active");
   name->setFocus();
   name->selectAll();
   name->insert(path.c_str());  // As if pasted, since typing would bring up suggestions.

@@ -6,6 +6,7 @@
 #include "app/workflow/loading.h"
 #include "storage/recording/csv_reader.h"
 #include "tests/support/checks.h"
+#include "tests/support/patience.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 
@@ -31,7 +32,7 @@ class Listener {
     process_.start(TWINBENCH_CLI, arguments << "--port"
                                             << "0"
                                             << "--json");
-    while (!process_.canReadLine() && process_.waitForReadyRead(60'000)) {
+    while (!process_.canReadLine() && process_.waitForReadyRead(patience())) {
     }
     const QString line = process_.readLine();
     port_ = QRegularExpression(R"(Listening on 127\.0\.0\.1:(\d+))").match(line).captured(1).toStdString();
@@ -49,7 +50,7 @@ class Listener {
   /// Ends it as a user would, unless it ends by itself, and gives what it printed.
   QJsonValue finish(bool waits = false) {
     waits ? void() : process_.terminate();
-    process_.waitForFinished(120'000);
+    process_.waitForFinished(patience());
     return jsonIn(process_.readAllStandardOutput().toStdString());
   }
 

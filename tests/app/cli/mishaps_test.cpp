@@ -4,6 +4,7 @@
 #include "app/workflow/runs.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_folder.h"
+#include "tests/support/patience.h"
 #include "tests/support/rig.h"
 
 namespace twinbench::test {
@@ -154,7 +155,8 @@ class MishapsTest : public QObject {
             {"run", "test.toml", "--project", "new", "--set", QString("control.position_kp=%1").arg(i + 1)});
     }
     for (QProcess& program : programs) {
-      QVERIFY2(program.waitForFinished(120'000) && program.exitCode() == 0, program.readAllStandardError());
+      QVERIFY2(program.waitForFinished(patience()) && program.exitCode() == 0,
+               program.readAllStandardError());
     }
     for (const char* run : {"1", "2", "3", "4"}) {
       QVERIFY(desk.json({"rerun", run, "--project", "new"})["identical"].toBool());
