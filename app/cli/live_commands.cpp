@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <csignal>
+#include <utility>
 
 #include "app/cli/run_report.h"
 #include "app/cli/study_report.h"
@@ -63,6 +64,9 @@ struct Session {
         throw InputError(*kept + ": is there already, and was left as it is; choose another name");
       }
     }
+    if (!arguments.out.empty() && !fileExists(besideFile(absolutePath(arguments.out), "."))) {
+      throw InputError(arguments.out + ": its folder does not exist");
+    }
     options = {.connection =
                    arguments.connection.empty() ? Connection() : loadConnection(arguments.connection, bundle),
                .key = arguments.keyFile.empty() ? "" : readKey(arguments.keyFile),
@@ -91,8 +95,15 @@ struct Session {
       Project(options.project, Project::Open::OrCreate).saveExperiment(original.snapshot());
     }
     catchSignals();
-    printMessage(fmt::format("Listening on {}. Ctrl+C ends it.", wire.local().text()));
-    return connect(bundle, wire, options);
+    // Scripts wait for this line, so it comes only once nothing can be refused.
+    LiveOptions announcing = options;
+    announcing.onUpdate = [this, address = wire.local().text()](const LiveUpdate& update) mutable {
+      if (!address.empty()) {
+        printMessage(fmt::format("Listening on {}. Ctrl+C ends it.", std::exchange(address, {})));
+      }
+      options.onUpdate(update);
+    };
+    return connect(bundle, wire, announcing);
   }
 
   static void catchSignals() {
@@ -167,8 +178,10 @@ ExitStatus rigCommand(const Arguments& arguments) {
   requireKeyBeyondLoopback(shadow, session.options.key);
   UdpWire wire(shadow.isLoopback() ? loopback : Endpoint{isSix ? "::" : "0.0.0.0"}, session.options.key);
   Session::catchSignals();
-  const LiveResult result{
-      standIn(session.bundle, wire, shadow, session.options, syntheticOptionsOf(arguments, session.bundle))};
+  SyntheticOptions telemetry = syntheticOptionsOf(arguments, session.bundle);
+  telemetry.rate =
+      arguments.rate.empty() ? highestWallRate : telemetry.rate;  // Every command, or the twin would lag.
+  const LiveResult result{standIn(session.bundle, wire, shadow, session.options, telemetry)};
   return conclude(arguments, result, reportOf(result.summary));
 }
 

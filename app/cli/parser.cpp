@@ -128,7 +128,10 @@ class Parser {
   }
 
   void addSynthetic(CLI::App& command) {
-    command.add_option("--rate", arguments_.rate, "Samples per second; the default is 200")->type_name("HZ");
+    command
+        .add_option("--rate", arguments_.rate,
+                    "Samples per second; by default 200, or for a rig the reference's rate")
+        ->type_name("HZ");
     addList(command, "--noise", arguments_.noise, "QUANTITY=VALUE",
             "Standard deviation of the noise on position, velocity or torque");
     command.add_option("--seed", arguments_.seed, "Of the noise; the default is 0");

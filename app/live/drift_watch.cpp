@@ -38,6 +38,11 @@ DriftWatch::DriftWatch(const ExperimentBundle& bundle, Refit refit, double settl
   checkParameters(experiments, refit_.parameters);
   for (const StudyParameter& parameter : refit_.parameters) {
     own_.push_back(parameter.scales ? 1.0 : valueIn(experiments.front(), parameter).value());
+    if (own_.back() < parameter.low || own_.back() > parameter.high) {
+      throw InputError(fmt::format(
+          "the range for refitting {} leaves out the twin's own {}, so it would always seem to have drifted",
+          parameter.name(), formatQuantity(own_.back(), parameter.unit, 4)));
+    }
   }
 }
 

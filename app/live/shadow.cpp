@@ -39,14 +39,19 @@ void addResiduals(const std::vector<Residual>& residuals, StudyResult& result) {
   Table table{{"Channel", "Now", "RMSE", "Largest", "Band", "Alarms"}};
   for (const Residual& each : residuals) {
     if (each.samples == 0) {
+      if (each.band > 0 && each.isMissing) {
+        table.rows.push_back({{each.channel, "no value", "", "", formatFigure(each.band, each.unit), ""},
+                              Table::Tone::Caution});
+      }
       continue;
     }
+    const Table::Tone quiet = each.isMissing ? Table::Tone::Caution : Table::Tone::Plain;
     const double rmse = std::sqrt(each.squares / static_cast<double>(each.samples));
-    table.rows.push_back(
-        {{each.channel, formatFigure(each.latest, each.unit), formatFigure(rmse, each.unit),
-          formatFigure(each.largest, each.unit), each.band > 0 ? formatFigure(each.band, each.unit) : "",
-          each.band > 0 ? std::to_string(each.alarms) : ""},
-         each.alarms > 0 ? Table::Tone::Bad : Table::Tone::Plain});
+    table.rows.push_back({{each.channel, each.isMissing ? "no value" : formatFigure(each.latest, each.unit),
+                           formatFigure(rmse, each.unit), formatFigure(each.largest, each.unit),
+                           each.band > 0 ? formatFigure(each.band, each.unit) : "",
+                           each.band > 0 ? std::to_string(each.alarms) : ""},
+                          each.alarms > 0 ? Table::Tone::Bad : quiet});
     result.data.insert(result.data.end(),
                        {{{"residuals", each.channel, "rmse"}, rmse},
                         {{"residuals", each.channel, "max"}, each.largest},
@@ -77,6 +82,8 @@ class Shadow {
         drift_(bundle_, options.connection.refit, options.connection.times.settle, sink()) {
     if (options.connection.ahead > 0) {
       ahead_.emplace(bundle, options.connection, sink());
+    } else if (!hasBands()) {
+      tell({0, LiveEvent::Kind::Note, "No channel has a band, so there can be no alarm."});
     }
   }
 
@@ -113,6 +120,10 @@ class Shadow {
       firstDanger_ = firstDanger_.empty() ? event.text : firstDanger_;
       isDangerNew_ = true;
     }
+  }
+
+  [[nodiscard]] bool hasBands() const {
+    return std::ranges::any_of(twin_.residuals(), [](const Residual& each) { return each.band > 0; });
   }
 
   void note(const std::string& text) {
@@ -255,21 +266,59 @@ class Shadow {
     return result;
   }
 
+  /// The channels whose bands were not watched, for a while or at all.
+  [[nodiscard]] std::vector<std::string> unwatched() const {
+    std::vector<std::string> channels;
+    for (const Residual& each : twin_.residuals()) {
+      if (each.band > 0 && (each.wasMissing || each.samples == 0)) {
+        channels.push_back(each.channel);
+      }
+    }
+    return channels;
+  }
+
+  [[nodiscard]] bool hasCompared() const {
+    return std::ranges::any_of(twin_.residuals(), [](const Residual& each) { return each.samples > 0; });
+  }
+
+  /// What it means that there was no alarm.
+  [[nodiscard]] std::string quietVerdict() const {
+    if (!hasCompared()) {
+      return "No measurement was compared with the twin, so there could be no alarm.";
+    }
+    if (!hasBands()) {
+      return "No channel had a band to watch, so there could be no alarm.";
+    }
+    return unwatched().empty() ? "There was no alarm."
+                               : "There was no alarm, but not every band was watched throughout.";
+  }
+
+  void addStreamWarnings(Warnings& warnings) const {
+    if (rig_ && !unwatched().empty()) {
+      warnings.push_back(fmt::format(
+          "For some or all of the time, the band of {} had no values to watch. The telemetry has {}.",
+          join(unwatched()), map_.keysSeen()));
+    }
+    if (const std::int64_t wild = order_.counts().offClock; 2 * wild > mailbox_.accepted()) {
+      warnings.push_back(fmt::format(
+          "{} of {} messages had a stamp that fits no clock. Check the key and the unit of shadow.time.",
+          wild, mailbox_.accepted()));
+    }
+  }
+
   void describe(StudyResult& summary, const std::string& failure) const {
-    const bool watches = std::ranges::any_of(
-        twin_.residuals(), [](const Residual& each) { return each.band > 0 && each.samples > 0; });
-    const char* quiet =
-        watches ? "There was no alarm." : "No channel had a band to watch, so there could be no alarm.";
     std::vector<std::string> sentences{
-        rig_ ? fmt::format("Shadowed {:.1f} s. {}", time_, firstDanger_.empty() ? quiet : firstDanger_)
+        rig_ ? fmt::format("Shadowed {:.1f} s. {}", time_,
+                           firstDanger_.empty() ? quietVerdict() : firstDanger_)
              : "No telemetry came that could be used.",
         journal_.count(LiveEvent::Kind::Stop) > 0 ? "The rig was told to stop." : "",
         summary.proposal.empty() ? "" : "New values are proposed, and have not been applied.", failure,
         map_.isSynthetic() ? "The rig is a stand-in, so its telemetry is synthetic." : ""};
     std::erase(sentences, "");
     summary.summary = join(sentences, " ");
-    summary.succeeded = firstDanger_.empty() && failure.empty();
+    summary.succeeded = firstDanger_.empty() && failure.empty() && (hasCompared() || (ahead_ && rig_));
     addUnique(summary.warnings, warnings_);
+    addStreamWarnings(summary.warnings);
     summary.data.insert(summary.data.begin(), {{{"duration"}, time_},
                                                {{"synthetic"}, map_.isSynthetic()},
                                                {{"first_alarm"}, firstAlarm_.value_or(noValue)}});

@@ -68,6 +68,7 @@ std::optional<Frame> ShadowTwin::take(const RigFrame& frame) {
       stop();
       return known;
     }
+    noteMissing(frame);
     compare(frame, run_->read());
     run_->send(known);
   }
@@ -102,6 +103,9 @@ void ShadowTwin::start(double time) {
   run_ = locateErrors("the twin cannot start in the rig's state",
                       [&] { return std::make_unique<SteeredRun>(from); });
   quietUntil_ = time + times_.settle;
+  for (Residual& residual : residuals_) {
+    residual.heard = time;
+  }
 }
 
 void ShadowTwin::stop() {
@@ -114,6 +118,21 @@ Trace ShadowTwin::takeChunk() {
     samples_.append(run_->takeChunk());
   }
   return std::exchange(samples_, {});
+}
+
+void ShadowTwin::noteMissing(const Frame& rig) {
+  for (Residual& residual : residuals_) {
+    residual.heard = rig.joints[residual.joint].has(residual.signal) ? rig.time : residual.heard;
+    const bool isMissing = rig.time - residual.heard > longestBridge;
+    residual.wasMissing = residual.wasMissing || isMissing;
+    if (std::exchange(residual.isMissing, isMissing) == isMissing || residual.band == 0) {
+      continue;
+    }
+    tell_(isMissing ? LiveEvent{rig.time, LiveEvent::Kind::Gap,
+                                fmt::format("{} has had no value since {:.3f} s, so its band is not watched.",
+                                            residual.channel, residual.heard)}
+                    : LiveEvent{rig.time, LiveEvent::Kind::Note, residual.channel + " is watched again."});
+  }
 }
 
 void ShadowTwin::compare(const Frame& rig, const Frame& twin) {

@@ -29,6 +29,9 @@ struct Residual {
   double squares = 0.0;
   std::int64_t samples = 0;
   std::int64_t alarms = 0;
+  double heard = 0.0;      ///< When the rig last gave a value, or the twin started.
+  bool isMissing = false;  ///< The rig goes on without it.
+  bool wasMissing = false;
 };
 
 /// The twin beside a rig. It gets the rig's commands and never its measurements, but for the state in which
@@ -54,6 +57,7 @@ class ShadowTwin {
   void start(double time);
   void stop();
   void bridge(const RigFrame& frame);
+  void noteMissing(const Frame& rig);
   void compare(const Frame& rig, const Frame& twin);
 
   Experiment experiment_;

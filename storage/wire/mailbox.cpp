@@ -2,7 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace twinbench {
+namespace {
+
+constexpr std::size_t mostSlips = 16;
+
+}  // namespace
 
 Mailbox::Mailbox(Wire& wire, const std::string& key, Seal::Role role, Complaint complain)
     : wire_(wire), complain_(std::move(complain)) {
@@ -17,8 +24,17 @@ bool Mailbox::poll(double deadline, const Handler& handle) {
     return false;
   }
   const std::optional<Refusal> refusal = deliver(*datagram, handle);
-  if (refusal && dropped_.at(static_cast<std::size_t>(refusal->cause))++ == 0) {
-    complain_(fmt::format("A datagram from {} was dropped: {}. More of this kind are only counted.",
+  if (!refusal) {
+    return true;
+  }
+  bool isNews = dropped_.at(static_cast<std::size_t>(refusal->cause))++ == 0;
+  if (refusal->cause == Refusal::Cause::Malformed && slips_.size() < mostSlips &&
+      std::ranges::count(slips_, refusal->why) == 0) {
+    slips_.push_back(refusal->why);
+    isNews = true;
+  }
+  if (isNews) {
+    complain_(fmt::format("A datagram from {} was dropped: {}. More like it are only counted.",
                           datagram->from.text(), refusal->why));
   }
   return true;

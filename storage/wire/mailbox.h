@@ -20,7 +20,8 @@ class Mailbox {
  public:
   /// It may refuse the message, and has then changed nothing.
   using Handler = std::function<std::optional<Refusal>(const Message&)>;
-  /// Told of the first datagram that is dropped for each cause, in a sentence.
+  /// Told of the first datagram that is dropped for each cause, in a sentence; and of the first few ways in
+  /// which they are malformed.
   using Complaint = std::function<void(const std::string&)>;
 
   /// With an empty `key` nothing is authenticated. `wire` must outlive this.
@@ -44,6 +45,7 @@ class Mailbox {
   Complaint complain_;
   std::int64_t accepted_ = 0;
   std::array<std::int64_t, Refusal::names.size()> dropped_{};
+  std::vector<std::string> slips_;  ///< The reasons that have been given for malformed ones.
 };
 
 }  // namespace twinbench

@@ -336,6 +336,16 @@ class LiveTest : public QObject {
     CHECK_NEAR(lab.lanes().front().curves.front().value->back(), 10 * degree, 1e-12);
     bench.click("live.hold");
     CHECK_NEAR(lab.lanes().front().curves.front().value->back(), 9 * degree, 1e-12);
+
+    for (int time = 3040; time <= 5200; time += 20) {
+      QTest::qWait(5);
+      lab.peer.send(lab.live.setup().endpoint,
+                    QString(R"({"t":%1,"goal":0.2,"axis":{"q":null}})").arg(time).toStdString());
+    }
+    await([&] { return lab.live.feed().time > 5.19; }, "the rest");
+    CHECK_CONTAINS(bench.label("live.state"), "No values to watch for hinge.position");
+    lab.awaitCells("hinge.position|no value|");
+    lab.photograph("shadow-missing");
   }
 
   void anOverloadOfThePlatformIsPredicted() {

@@ -34,15 +34,22 @@ struct Standing {
   Tone tone = Tone::Plain;
 };
 
-bool watchesAnything(const LiveSession& session) {
-  const LiveFeed& feed = session.feed();
-  return std::ranges::any_of(session.telemetry(), [&](const JointTelemetry& joint) {
-    return std::ranges::any_of(measuredSignals, [&](Signal signal) {
-      return joint.bands[signal] > 0 &&
-             latestOf(feed.rig, channelName(joint.name, nameOf(signal)), feed.time - patience);
-    });
-  });
-}
+/// The channels that have a band, by whether the rig is sending them.
+struct Banded {
+  QStringList watched;
+  QStringList missing;
+
+  explicit Banded(const LiveSession& session) {
+    const LiveFeed& feed = session.feed();
+    for (const JointTelemetry& joint : session.telemetry()) {
+      for (const Signal signal : measuredSignals) {
+        if (const std::string channel = channelName(joint.name, nameOf(signal)); joint.bands[signal] > 0) {
+          (latestOf(feed.rig, channel, feed.time - patience) ? watched : missing) << toQt(channel);
+        }
+      }
+    }
+  }
+};
 
 Standing standingOf(const LiveSession& session) {
   const LiveFeed& feed = session.feed();
@@ -71,7 +78,13 @@ Standing standingOf(const LiveSession& session) {
     return feed.watchdog ? Standing{tr("△ Serving, after a watchdog trip"), Tone::Caution}
                          : Standing{tr("● Serving, at %1 s").arg(feed.time, 0, 'f', 1), Tone::Good};
   }
-  if (!watchesAnything(session)) {
+  const Banded banded(session);
+  if (!banded.missing.isEmpty()) {
+    return {tr("△ No values to watch for %1")
+                .arg(banded.missing.front() + (banded.missing.size() > 1 ? tr(" and others") : "")),
+            Tone::Caution};
+  }
+  if (banded.watched.isEmpty()) {
     return {tr("○ Following, with no band to watch"), Tone::Caution};
   }
   return feed.alarm ? Standing{tr("△ Within the bands, after an alarm"), Tone::Caution}

@@ -170,6 +170,7 @@ class LiveCommandsTest : public QObject {
                                           {"--refit=friction.colomb", "friction.coulomb"},
                                           {"--ahead=-1", "--ahead"},
                                           {"--log=p", "uses that file already"},
+                                          {"--out=absent/set.toml", "its folder does not exist"},
                                           {"--listen=here", "not an IP address"}}) {
       const Finished refused = runProgram(
           {TWINBENCH_CLI, "shadow", example("live/swing"), "--port", "0", "--project", "p", option},
@@ -178,6 +179,10 @@ class LiveCommandsTest : public QObject {
       CHECK_CONTAINS(refused.errors, message);
     }
     QCOMPARE(folder.names(), (std::vector<std::string>{"kept.jsonl", "short"}));
+
+    const Finished fast =
+        runProgram({TWINBENCH_CLI, "serve", example("live/swing"), "--port=0", "--rate=5000"}, folder.path());
+    QVERIFY2(fast.errors.starts_with("error: the rate"), fast.errors.c_str());
   }
 };
 

@@ -214,6 +214,50 @@ class ShadowTest : public QObject {
     QCOMPARE(project.studyResult(result.study).summary, result.summary.summary);
   }
 
+  void aBandThatHasNoValuesIsNotTakenForQuiet() {
+    const Result run = hardware(swing(6));
+    ScriptedWire wire;
+    for (std::size_t i = 0; i < run.trace.size(); ++i) {
+      const double time = run.trace.time()[i];
+      const bool isDead = time > 1.001 && time < 4;
+      wire.add(time,
+               fmt::format(R"({{"time": {}, "hinge": {{"reference": {}, "position": {}, "effort": 9}}}})",
+                           time, run["hinge.reference_position"][i],
+                           isDead ? "null" : std::to_string(run["hinge.position"][i])));
+    }
+    const StudyResult summary = follow(wire, swing().bundle(), watching).summary;
+    CHECK_CONTAINS(wire.told(Kind::Gap), "hinge.position has had no value since 1.000 s");
+    CHECK_CONTAINS(wire.told(Kind::Gap), "hinge.torque has had no value since 0.000 s");
+    QCOMPARE(wire.told(Kind::Note), "hinge.position is watched again.\n");
+    CHECK_CONTAINS(summary.summary, "not every band was watched");
+    CHECK_CONTAINS(summary.warnings.at(0), "hinge.position, hinge.torque");
+    CHECK_CONTAINS(summary.warnings.at(0), "hinge/effort");
+  }
+
+  void aShadowThatComparedNothingHasFailed() {
+    const Result run = hardware(swing(2));
+    ScriptedWire wire;
+    for (std::size_t i = 0; i < run.trace.size(); ++i) {
+      wire.add(run.trace.time()[i], telemetry(run, i, 1e3 * run.trace.time()[i]));
+    }
+    const StudyResult summary =
+        follow(wire, swing().bundle(),
+               std::string(watching) + "shadow.time = { channel = 'time', unit = 's' }")
+            .summary;
+    QVERIFY(!summary.succeeded);
+    CHECK_CONTAINS(summary.summary, "No measurement was compared");
+    CHECK_CONTAINS(summary.warnings.back(), "the unit of shadow.time");
+  }
+
+  void aRefitMustBeAbleToFindTheTwinsOwnValue() {
+    ScriptedWire wire;
+    CHECK_CONTAINS(messageOf([&] {
+                     follow(wire, swing().bundle(),
+                            "parameter = [{ path = 'body.link.mass', range = [3, 5] }]");
+                   }),
+                   "leaves out the twin's own 1.7 kg");
+  }
+
   void driftIsProposedAndNeverApplied() {
     const std::string refit =
         std::string(watching) +

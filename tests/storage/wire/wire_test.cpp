@@ -155,8 +155,8 @@ class WireTest : public QObject {
                     [&](const std::string& text) { complaints.push_back(text); });
     const std::string longest = R"({"q": 1})" + std::string(largestDatagram - 8, ' ');
     std::vector<Endpoint> senders;
-    for (const std::string& bytes :
-         {longest + ' ', std::string(), std::string("{"), std::string(R"({"q": NaN})"), longest}) {
+    for (const std::string& bytes : {longest + ' ', std::string("[1]"), std::string("{"), std::string("{"),
+                                     std::string(R"({"q": NaN})"), longest}) {
       caller.send(listener.local(), bytes);
       QVERIFY(mailbox.poll(listener.now() + 10, [&](const Message& message) {
         senders.push_back(message.from);
@@ -164,8 +164,8 @@ class WireTest : public QObject {
       }));
     }
     QVERIFY(senders == std::vector{caller.local()});
-    QCOMPARE(mailbox.dropped(), (std::array<std::int64_t, 6>{2, 1, 1}));
-    QCOMPARE(complaints.size(), 3);
+    QCOMPARE(mailbox.dropped(), (std::array<std::int64_t, 6>{3, 1, 1}));
+    QCOMPARE(complaints.size(), 4);
     QVERIFY(!listener.receive(-unlimited));
   }
 };
