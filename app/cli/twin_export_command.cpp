@@ -4,6 +4,7 @@
 #include "app/cli/study_report.h"
 #include "app/workflow/project_items.h"
 #include "app/workflow/twin_export.h"
+#include "core/base/text.h"
 #include "storage/experiment/catalogue.h"
 #include "storage/file/files.h"
 
@@ -11,7 +12,8 @@ namespace twinbench::cli {
 
 ExitStatus exportTwinCommand(const Arguments& arguments) {
   const std::string& subject = arguments.subject;
-  const bool isSet = fileExists(subject) ? isParameterSetFile(subject) : catalogueFile(subject).has_value();
+  const bool isBareName = arguments.project.empty() && subject.find_first_of("./") == std::string::npos;
+  const bool isSet = fileExists(subject) ? isParameterSetFile(subject) : isBareName || catalogueFile(subject);
   const ExperimentBundle original = isSet ? experimentForSet(subject) : experimentOf(arguments);
   const ExperimentBundle bundle = withChanges(original, arguments);
   std::optional<Project> project;
@@ -25,7 +27,8 @@ ExitStatus exportTwinCommand(const Arguments& arguments) {
         "The load and the motion are assumed: those of the template \"steps\". Export an experiment for your "
         "own.");
   }
-  report.text += fmt::format("Wrote {}. Its README.md says how to use each file.\n", arguments.out);
+  report.text +=
+      fmt::format("Wrote the folder {}. Its README.md says how to use each file.\n", inQuotes(arguments.out));
   if (project) {
     project->saveExperiment(original.snapshot());
     const std::int64_t id = storeTwinExport(*project, bundle, result);

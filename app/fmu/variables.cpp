@@ -53,6 +53,7 @@ ActuatorParameters Variables::actuator() const {
     values[info.path] =
         (*this)[{.name = info.path, .unit = info.unit, .range = info.choices.empty() ? info.range : choices}];
   }
+  hosted::refuseLoss(values);
   return makeActuator(kind, values);
 }
 

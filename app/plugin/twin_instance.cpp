@@ -6,6 +6,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "core/actuator/engine_load.h"
 #include "core/base/text.h"
 #include "core/hosted/vocabulary.h"
 
@@ -13,7 +14,8 @@ namespace twinbench::plugin {
 namespace {
 
 const std::vector<std::string>& ownKeys() {
-  static const std::vector<std::string> keys{"kind", "inputs", "channels", "seed", "stream", "longest_step"};
+  static const std::vector<std::string> keys{"kind",   "inputs",       "channels",        "seed",
+                                             "stream", "longest_step", hosted::onJointKey};
   return keys;
 }
 
@@ -64,9 +66,32 @@ struct Config {
         }
       });
     }
+    hosted::refuseLoss(values);
     return makeActuator(kind, values);
   }
 };
+
+/// MuJoCo applies the rotor's inertia and the friction, so a change to them in the config alone would do
+/// nothing. The joint's own values are not compared, since a program may randomise them.
+void checkJoint(const Config& config, int joint, const ShaftLoad& load) {
+  const std::string needed = hosted::onJointText(load);
+  config.read(hosted::onJointKey, needed, [&](const std::string& text) {
+    std::istringstream stream(text);
+    for (const double value : {load.inertia, load.friction.coulomb, load.friction.viscous}) {
+      if (std::string word; !(stream >> word) || std::abs(parseQuantity(word, "") - value) > 1e-4 * value) {
+        throw InputError(fmt::format(
+            "the parameters need \"{}\" of the joint's armature, frictionloss and damping, and it was given "
+            "\"{}\". Change the joint and this key alike, or export again",
+            needed, text));
+      }
+    }
+  });
+  if (load.inertia > 0 && config.model.dof_armature[config.model.jnt_dofadr[joint]] == 0) {
+    throw InputError(fmt::format(
+        "its joint has no armature. Add the twin's \"{}\" to the joint's armature, frictionloss and damping",
+        needed));
+  }
+}
 
 }  // namespace
 
@@ -124,8 +149,16 @@ void TwinInstance::readConfig(const mjModel& model) {
     return [=](const std::string& text) { return range.check(parseQuantity(text, unit), unit); };
   };
   actuator_ = config.actuator(model.jnt_type[joint_] == mjJNT_HINGE ? Motion::Rotary : Motion::Linear);
-  inputs_ = config.read("inputs", nameOf(commandedQuantity(modeOf(actuator_))),
-                        [](const std::string& text) { return membersNamed(text, hosted::inputs); });
+  checkJoint(config, joint_, engineLoadOf(actuator_));
+  const hosted::Input& followed =
+      hosted::inputs.at(static_cast<std::size_t>(commandedQuantity(modeOf(actuator_))));
+  inputs_ = config.read("inputs", followed.name, [&](const std::string& text) {
+    auto members = membersNamed(text, hosted::inputs);
+    if (std::ranges::count(members, followed.member) == 0) {
+      throw InputError(fmt::format("it lacks {}, which this control.mode follows", followed.name));
+    }
+    return members;
+  });
   channels_ =
       config.read("channels", "", [](const std::string& text) { return membersNamed(text, jointChannels); });
   seeds_ = {static_cast<std::uint32_t>(config.read("seed", "0", within(hosted::seedRange, ""))),

@@ -13,7 +13,7 @@ twinbench_library(workflow
           differences.cpp experiment_export.cpp matrix.cpp project_items.cpp reports.cpp result_tables.cpp
           stored_studies.cpp studies.cpp study_file.cpp study_tables.cpp identified_sets.cpp trajectories.cpp validated_envelope.cpp
           identified_draws.cpp request_file.cpp slurm_sweep.cpp study_requests.cpp sweep_rows.cpp
-          twin_export.cpp twin_export_summary.cpp
+          twin_export.cpp twin_export_guide.cpp twin_export_summary.cpp
   PUBLIC twinbench::experiment twinbench::project twinbench::study twinbench::export)
 add_dependencies(twinbench_workflow twinbench_version twinbench_mujoco twinbench_fmu)
 target_include_directories(twinbench_workflow PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

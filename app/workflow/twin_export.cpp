@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <cctype>
 
 #include "app/workflow/edits.h"
 #include "app/workflow/examples.h"
 #include "app/workflow/loading.h"
 #include "app/workflow/provenance.h"
+#include "app/workflow/twin_export_guide.h"
 #include "app/workflow/twin_export_summary.h"
 #include "core/base/text.h"
 #include "core/export/fmu_description.h"
@@ -32,20 +33,29 @@ std::string installedLibrary(std::string_view name) {
   return readFile(path, std::size_t{1} << 28);
 }
 
-/// Letters and digits stay, and all else becomes "_".
+/// Letters of any script and digits stay, and all else becomes "_".
 std::string plainName(std::string name) {
-  std::replace_if(
-      name.begin(), name.end(),
-      [](char letter) {
-        return (letter < '0' || letter > '9') && (letter < 'a' || letter > 'z') &&
-               (letter < 'A' || letter > 'Z');
-      },
-      '_');
-  return name.substr(0, 100);
+  const auto isOdd = [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; };
+  std::ranges::replace_if(name, isOdd, '_');
+  std::size_t length = std::min<std::size_t>(name.size(), 80);
+  while (length > 0 && (static_cast<unsigned char>(name[length]) & 0xC0U) == 0x80) {
+    --length;  // Not within a letter of UTF-8.
+  }
+  return name.substr(0, length);
 }
 
-void writeFmus(const Experiment& experiment, const NewFolder& folder, const StudyProgress& progress,
-               Warnings& warnings) {
+/// FMI wants a name of C.
+std::string identifierOf(const std::string& stem) {
+  std::string identifier = "twin_";
+  for (const unsigned char byte : stem) {
+    identifier += byte == '-' ? "_" : fmt::format(fmt::runtime(byte < 0x80 ? "{:c}" : "{:02x}"), byte);
+  }
+  return identifier;
+}
+
+/// Returns their paths in the folder.
+std::vector<std::string> writeFmus(const Experiment& experiment, const NewFolder& folder,
+                                   const StudyProgress& progress, Warnings& warnings) {
   std::vector<FmuDescription> fmus = FmuDescription::ofActuators(experiment);
   if (std::optional<FmuDescription> loaded = FmuDescription::withLoad(experiment)) {
     fmus.push_back(std::move(*loaded));
@@ -54,6 +64,7 @@ void writeFmus(const Experiment& experiment, const NewFolder& folder, const Stud
   }
   const std::string library = installedLibrary(hosted::fmuLibraryFile);
   std::vector<std::string> taken;
+  std::vector<std::string> paths;
   for (const FmuDescription& fmu : fmus) {
     const std::string wanted = fmt::format("{}-{}", plainName(fmu.name), fmu.form);
     const std::string stem = std::count(taken.begin(), taken.end(), wanted) == 0
@@ -63,11 +74,13 @@ void writeFmus(const Experiment& experiment, const NewFolder& folder, const Stud
     for (const int version : {2, 3}) {
       const FmuDescription::Stamp stamp{
           version, sha256(fmu.table(fmt::format("{} {} {}", stem, version, programVersion()))).substr(0, 32),
-          "twin_" + plainName(stem), "Twinbench " + programVersion()};
-      folder.write(fmt::format("fmu/{}-fmi{}.fmu", stem, version), packedZipOf(fmu.files(stamp, library)));
+          identifierOf(stem), "Twinbench " + programVersion()};
+      folder.write(paths.emplace_back(fmt::format("fmu/{}-fmi{}.fmu", stem, version)),
+                   packedZipOf(fmu.files(stamp, library)));
     }
     progress(static_cast<double>(taken.size()) / static_cast<double>(fmus.size()));
   }
+  return paths;
 }
 
 /// What the workbench does, and the plugin and the FMUs do not.
@@ -136,9 +149,10 @@ StudyResult exportTwin(const ExperimentBundle& bundle, const std::string& folder
   StudyResult result =
       plain.resultWith(PlainError::measure(experiment, rig.files, "plain.xml", part(0, 0.9)));
   addUnique(result.warnings, omissionsOf(experiment));
-  writeFmus(experiment, target, part(0.9, 1), result.warnings);
+  addUnique(result.warnings, rig.warnings);
+  const std::vector<std::string> fmus = writeFmus(experiment, target, part(0.9, 1), result.warnings);
   target.write("isaac_lab.py", isaacLabModule(plain.joints));
-  target.write("README.md", exportGuide(bundle.spec.name, result));
+  target.write("README.md", exportGuide(bundle.spec.name, fmus, result));
   target.finish();
   result.data.push_back({{"folder"}, folder});
   return result;

@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "app/workflow/identified_draws.h"
-#include "app/workflow/provenance.h"
 #include "core/base/statistics.h"
 #include "core/base/text.h"
+#include "core/export/simulator_models.h"
 
 namespace twinbench {
 namespace {
@@ -109,31 +109,15 @@ Chart chartOf(const PlainJoint& joint, const PlainError& error, const PlainError
   return chart;
 }
 
-std::string markdown(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    escaped += std::string_view("\\`*[]<>|&").find(letter) != std::string_view::npos ? "\\" : "";
-    escaped += letter == '\n' || letter == '\r' ? ' ' : letter;
-  }
-  return escaped;
-}
-
-std::string markdownRow(const std::vector<std::string>& cells) {
-  std::string row = "|";
-  for (const std::string& cell : cells) {
-    row += fmt::format(" {} |", markdown(cell));
-  }
-  return row + '\n';
-}
-
 }  // namespace
 
 PlainSummary PlainSummary::of(const ExperimentBundle& bundle, const Experiment& experiment) {
   PlainSummary summary;
   for (const JointSetup& joint : experiment.joints) {
     const PlainValues values = PlainValues::of(makeActuator(joint.actuatorKind, joint.parameters));
+    const JointInfo& info = experiment.mechanism->joint(joint.name);
     summary.joints.push_back(
-        {joint.name, experiment.mechanism->joint(joint.name).motion, values, values, values});
+        {joint.name, info.motion, values, values, values, ownLoadOf(*experiment.mechanism, info)});
   }
   if (std::none_of(bundle.spec.joints.begin(), bundle.spec.joints.end(),
                    [&](const JointSpec& joint) { return bundle.setOf(joint).identification != nullptr; })) {
@@ -182,52 +166,6 @@ StudyResult PlainSummary::resultWith(const PlainError& error) const {
     result.tables.push_back({"Identified parameters", table});
   }
   return result;
-}
-
-std::string exportGuide(const std::string& name, const StudyResult& result) {
-  std::string text = fmt::format(R"(# {}
-
-Exported by Twinbench {}, for Linux. All values are in SI units. The manual's page "Other simulators" has the details.
-
-| File | What it is |
-|---|---|
-| `mujoco/twin.xml` | The rig with its twins, for MuJoCo 3.12 with the plugin beside it |
-| `mujoco/plain.xml` | The rig with MuJoCo's own actuators, which approximate the twins |
-| `fmu/` | Co-simulation FMUs for FMI 2.0 and 3.0 |
-| `isaac_lab.py` | The plain values as Isaac Lab actuators, with their ranges |
-
-```python
-import mujoco
-
-mujoco.mj_loadPluginLibrary("mujoco/libtwinbench_mujoco.so")
-model = mujoco.MjModel.from_xml_path("mujoco/twin.xml")
-data = mujoco.MjData(model)
-mujoco.mj_resetDataKeyframe(model, data, model.key("start").id)
-mujoco.mj_step(model, data)  # data.ctrl holds the references.
-```
-
-The plugin and the FMUs contain Twinbench's kernel, which is under the GNU GPL, version 3 or later.
-
-## What the plain values lose
-
-{}
-
-They have no integrator, current loop, voltage limit, delay, sensor, backlash or heat. The errors below are those of `plain.xml`.
-Isaac Lab's are not measured.
-)",
-                                 markdown(name), programVersion(), markdown(result.summary));
-  for (const StudyResult::Section& section : result.tables) {
-    text += fmt::format("\n## {}\n\n{}{}", section.title, markdownRow(section.table.headings),
-                        markdownRow(std::vector<std::string>(section.table.headings.size(), "---")));
-    for (const Table::Row& row : section.table.rows) {
-      text += markdownRow(row.cells);
-    }
-  }
-  text += result.warnings.empty() ? "" : "\n## Warnings\n\n";
-  for (const std::string& warning : result.warnings) {
-    text += fmt::format("- {}\n", markdown(warning));
-  }
-  return text;
 }
 
 }  // namespace twinbench

@@ -26,7 +26,4 @@ struct PlainSummary {
   [[nodiscard]] StudyResult resultWith(const PlainError& error) const;
 };
 
-/// The README of an export.
-std::string exportGuide(const std::string& name, const StudyResult& result);
-
 }  // namespace twinbench

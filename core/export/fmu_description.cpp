@@ -54,7 +54,14 @@ class Builder {
       const std::string help =
           info.choices.empty() ? std::string(info.help)
                                : fmt::format("{} Counted from 0: {}.", info.help, join(info.choiceNames()));
-      add(Causality::Parameter, {info.path, info.unit, help},
+      if (info.path == hosted::lossPath) {
+        add(Causality::Parameter, {info.path, info.unit, "Must be 0, since an FMU loses no command."});
+        continue;
+      }
+      add(Causality::Parameter,
+          {info.path, info.unit,
+           info.path == "control.jitter" ? std::string_view("In an FMU, half of it is added to the delay.")
+                                         : help},
           found != joint_.parameters.end() ? found->second : info.defaultValue);
     }
     add(Causality::Parameter, hosted::seed, experiment.seed);

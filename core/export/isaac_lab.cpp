@@ -45,7 +45,13 @@ std::string rangesText(const PlainJoint& joint) {
 std::string isaacLabModule(const std::vector<PlainJoint>& joints) {
   std::string actuators;
   std::string ranges;
-  for (const PlainJoint& joint : joints) {
+  for (PlainJoint joint : joints) {
+    // An actuator's values replace the joint's own there.
+    for (PlainValues* values : {&joint.values, &joint.low, &joint.high}) {
+      values->armature += joint.own.inertia;
+      values->coulomb += joint.own.friction.coulomb;
+      values->viscous += joint.own.friction.viscous;
+    }
     actuators += actuatorText(joint);
     ranges += rangesText(joint);
   }
@@ -57,6 +63,7 @@ import re
 from isaaclab.actuators import DCMotorCfg, IdealPDActuatorCfg  # noqa: F401
 
 # For ArticulationCfg.actuators. The friction is a torque or force, as from Isaac Sim 5.0 on.
+# The armature and the friction include the model's own.
 ACTUATORS = {{
 {}}}
 

@@ -127,7 +127,7 @@ void narrowActuatorDefaults(pugi::xml_node root) {
   defaults.remove_child(general);
 }
 
-void removeDrivingActuators(pugi::xml_node root, const Experiment& experiment) {
+void removeDrivingActuators(pugi::xml_node root, const Experiment& experiment, Warnings& warnings) {
   std::vector<JointInfo> driven;
   driven.reserve(experiment.joints.size());
   for (const JointSetup& joint : experiment.joints) {
@@ -145,6 +145,10 @@ void removeDrivingActuators(pugi::xml_node root, const Experiment& experiment) {
   for (const pugi::xpath_node& name :
        root.select_nodes("sensor/*/@actuator | sensor/*[@objtype='actuator']/@objname")) {
     if (removed.contains(name.attribute().value())) {
+      addUnique(
+          warnings,
+          {fmt::format("The model's sensors on the actuator {} are left out, since a twin takes its place.",
+                       inQuotes(name.attribute().value()))});
       root.child("sensor").remove_child(name.parent());
     }
   }
@@ -170,14 +174,18 @@ void lockJoints(pugi::xml_node root, const Experiment& experiment, std::span<con
   }
 }
 
-void addStart(pugi::xml_node root, const Experiment& experiment, std::span<const double> pose) {
+void addStart(pugi::xml_node root, const Experiment& experiment, std::span<const double> pose,
+              Warnings& warnings) {
   const mjModel& model = experiment.mechanism->model();
   std::vector<double> velocities(model.nv);
   for (const JointSetup& joint : experiment.joints) {
     velocities[model.jnt_dofadr[experiment.mechanism->joint(joint.name).id]] = joint.initialVelocity;
   }
   pugi::xml_node keys = xml::section(root, "keyframe");
-  keys.remove_child(keys.find_child_by_attribute("name", startKey));
+  if (keys.remove_child(keys.find_child_by_attribute("name", startKey))) {
+    warnings.push_back(
+        fmt::format("The model's keyframe {} now has the experiment's initial state.", inQuotes(startKey)));
+  }
   const pugi::xml_node key = xml::add(keys, "key", {{"name", startKey}});
   xml::set(key, "qpos", pose);
   xml::set(key, "qvel", velocities);
@@ -192,11 +200,12 @@ RigModel RigModel::of(const Experiment& experiment, mjSpec& spec, const ModelFil
   document.load_string(savedText(spec, *fittedModel(experiment, pose)).c_str());
   const pugi::xml_node root = document.document_element();
   FolderFiles files = takeAssets(root, read);
-  removeDrivingActuators(root, experiment);
+  Warnings warnings;
+  removeDrivingActuators(root, experiment, warnings);
   narrowActuatorDefaults(root);
   lockJoints(root, experiment, pose);
-  addStart(root, experiment, pose);
-  return {xml::textOf(document), std::move(files)};
+  addStart(root, experiment, pose, warnings);
+  return {xml::textOf(document), std::move(files), warnings};
 }
 
 }  // namespace twinbench

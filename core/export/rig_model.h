@@ -18,6 +18,7 @@ inline constexpr const char* startKey = "start";
 struct RigModel {
   std::string text;
   FolderFiles files;  ///< What it includes, and their meshes and textures.
+  Warnings warnings;  ///< Of the model's own parts that had to go.
 
   /// `spec` and `read` are those from which the experiment's mechanism was compiled. Throws InputError.
   static RigModel of(const Experiment& experiment, mjSpec_& spec, const ModelFileReader& read);

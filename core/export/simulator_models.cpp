@@ -87,7 +87,8 @@ void addConfig(pugi::xml_node instance, std::string_view key, std::string_view v
 void addParameters(pugi::xml_node instance, const JointSetup& joint) {
   for (const ParameterInfo& info : parametersOf(joint.actuatorKind)) {
     const auto found = joint.parameters.find(info.path);
-    if (found != joint.parameters.end() && (found->second != info.defaultValue || info.is(Required))) {
+    if (found != joint.parameters.end() && info.path != hosted::lossPath &&
+        (found->second != info.defaultValue || info.is(Required))) {
       addConfig(instance, info.path,
                 info.choices.empty() ? fmt::format("{}", found->second)
                                      : info.format(found->second, Motion::Rotary));
@@ -96,6 +97,13 @@ void addParameters(pugi::xml_node instance, const JointSetup& joint) {
 }
 
 }  // namespace
+
+ShaftLoad ownLoadOf(const Mechanism& mechanism, const JointInfo& joint) {
+  const mjModel& model = mechanism.model();
+  const int dof = model.jnt_dofadr[joint.id];
+  return {model.dof_armature[dof],
+          {.coulomb = model.dof_frictionloss[dof], .viscous = model.dof_damping[dof]}};
+}
 
 std::string twinModel(const RigModel& rig, const Experiment& experiment) {
   Assembly assembly(rig, experiment);
@@ -128,6 +136,7 @@ std::string twinModel(const RigModel& rig, const Experiment& experiment) {
     addConfig(instance, hosted::seed.name, std::to_string(experiment.seed));
     addConfig(instance, hosted::stream.name, std::to_string(experiment.jointIndex(joint.name)));
     addConfig(instance, hosted::longestStep.name, fmt::format("{}", Clock::of(experiment).step()));
+    addConfig(instance, hosted::onJointKey, hosted::onJointText(engineLoadOf(actuator)));
     addParameters(instance, joint);
   }
   return assembly.finish();

@@ -3,9 +3,12 @@
 // The names by which exported files speak to the plugin and to the FMU's library. docs/export.md describes
 // them.
 
+#include <fmt/core.h>
+
 #include <array>
 #include <string_view>
 
+#include "core/actuator/actuator.h"
 #include "core/actuator/signals.h"
 #include "core/base/parameter.h"
 
@@ -35,6 +38,24 @@ inline constexpr std::array<Input, 4> inputs{
 /// Whether a channel tells more than the host knows already, which has the joint's state and the references.
 constexpr bool isTelemetry(const ChannelInfo& channel) {
   return channel.name != "position" && channel.name != "velocity" && !channel.name.starts_with("reference_");
+}
+
+/// The plugin's key for the armature, frictionloss and damping that the twin has been given on its joint.
+inline constexpr const char* onJointKey = "on_joint";
+
+inline std::string onJointText(const ShaftLoad& load) {
+  return fmt::format("{:.6g} {:.6g} {:.6g}", load.inertia, load.friction.coulomb, load.friction.viscous);
+}
+
+/// The one parameter that an exported twin cannot follow.
+inline constexpr std::string_view lossPath = "control.loss";
+
+/// Throws InputError if `values` ask for it.
+inline void refuseLoss(const ParameterValues& values) {
+  if (const auto loss = values.find(lossPath); loss != values.end() && loss->second != 0) {
+    throw InputError(
+        "control.loss: must be 0 in an exported twin. To lose a command, keep the one before it.");
+  }
 }
 
 enum class Causality { Independent, Parameter, Input, Output };

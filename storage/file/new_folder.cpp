@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <vector>
 
 #include "core/base/error.h"
 #include "storage/file/files.h"
@@ -42,7 +43,13 @@ void NewFolder::write(const std::string& name, std::string_view bytes) const {
 
 void NewFolder::finish() const {
   std::error_code fault;
-  fs::rename(draft_, path_, fault);
+  if (fs::equivalent(path_, ".", fault)) {  // A shell that is in it would be left in a deleted folder.
+    for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(draft_, fault), {})) {
+      fault ? void() : fs::rename(entry, path_ / entry.filename(), fault);
+    }
+  } else {
+    fs::rename(draft_, path_, fault);
+  }
   if (fault) {
     throw WorkError(fmt::format("{}: cannot be put in place: {}", path_, fault.message()));
   }

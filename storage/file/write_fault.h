@@ -13,6 +13,8 @@ inline std::string writeFault(int number) {
     text += ". Free some space, and try again";
   } else if (number == EROFS || number == EACCES) {
     text += ". Use a folder that you can write to";
+  } else if (number == ENOENT) {
+    text += ". Make the folder that is to hold it first";
   }
   return text;
 }

@@ -122,10 +122,12 @@ class FmuTest(unittest.TestCase):
 
     def test_a_bad_parameter_is_named(self):
         messages = []
-        with self.assertRaises(fmpy.fmi1.FMICallException):
-            fmpy.simulate_fmu(
-                path_of(exported(), "with-load", 3),
-                start_values={"motor.resistance": -1.0},
-                logger=lambda *arguments: messages.append(arguments[-1].decode()),
-            )
-        self.assertIn("motor.resistance", messages[0])
+        for name, value in [("motor.resistance", -1.0), ("control.loss", 0.5)]:
+            messages.clear()
+            with self.assertRaises(fmpy.fmi1.FMICallException):
+                fmpy.simulate_fmu(
+                    path_of(exported(), "with-load", 3),
+                    start_values={name: value},
+                    logger=lambda *arguments: messages.append(arguments[-1].decode()),
+                )
+            self.assertIn(name, messages[0])

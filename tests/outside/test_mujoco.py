@@ -1,6 +1,7 @@
 """The exported plugin and the plain model, in stock MuJoCo."""
 
 import copy
+import re
 import subprocess
 import sys
 import unittest
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import mujoco
 import numpy as np
-from exported import expect_within, exported
+from exported import ROOT, expect_within, exported
 from mujoco import rollout
 
 PLUGIN = "mujoco/libtwinbench_mujoco.so"
@@ -121,16 +122,38 @@ class PluginTest(unittest.TestCase):
         self.assertGreater(expected, 1)
         self.assertAlmostEqual(data.sensor("hinge.torque").data[0], expected, delta=0.01 * expected)
 
-    def test_a_bad_parameter_is_named(self):
+    def test_an_edit_that_is_bad_or_would_do_nothing_is_named(self):
         twin = exported()
         load(twin)
         text = (twin.folder / "mujoco/twin.xml").read_text(encoding="utf-8")
         bad = twin.folder / "mujoco/bad.xml"
-        bad.write_text(
-            text.replace('"motor.resistance" value="', '"motor.resistance" value="-'), encoding="utf-8"
+        for pattern, edit, cause in [
+            ('"motor.resistance" value="', r"\g<0>-", "motor.resistance"),
+            ('"friction.coulomb" value="', r"\g<0>5", "on_joint: the parameters need"),
+            ("</instance>", r'<config key="gear.stiffness" value="5e4"/>\g<0>', 'on_joint: .* need "0 0 0"'),
+            ("</instance>", r'<config key="control.loss" value="0.5"/>\g<0>', "control.loss: must be 0"),
+            ("</instance>", r'<config key="control.mode" value="velocity"/>\g<0>', "inputs: it lacks velocity"),
+            ('armature="[^"]*"', "", "its joint has no armature"),
+        ]:
+            bad.write_text(re.sub(pattern, edit, text), encoding="utf-8")
+            with self.assertRaisesRegex(ValueError, "'hinge': " + cause):
+                mujoco.MjModel.from_xml_path(str(bad))
+
+    def test_the_examples_in_the_exports_readme_run(self):
+        twin = exported()
+        guide = (twin.folder / "README.md").read_text(encoding="utf-8")
+        plugin, fmu = (
+            subprocess.check_output([sys.executable, "-c", code], cwd=twin.folder, text=True)
+            for code in re.findall("```python\n(.*?)```", guide, re.DOTALL)
         )
-        with self.assertRaisesRegex(ValueError, "'hinge': motor.resistance"):
-            mujoco.MjModel.from_xml_path(str(bad))
+        self.assertIn("hinge.position", plugin)
+        self.assertGreater(float(fmu), 0)
+
+    def test_the_manuals_own_model_follows_its_reference(self):
+        load(exported())
+        manual = (ROOT / "docs/export.md").read_text(encoding="utf-8")
+        model = mujoco.MjModel.from_xml_string(re.search("```xml\n(.*?)```", manual, re.DOTALL)[1])
+        self.assertAlmostEqual(swing(model, mujoco.MjData(model), 0.5, 1500)[0], 0.5, delta=0.01)
 
     def test_the_plain_model_loses_what_the_export_states(self):
         twin = exported()

@@ -67,13 +67,40 @@ class TwinExportTest : public QObject {
     }
   }
 
+  void theModelsOwnPartsAreAddedOrNamed() {
+    Desk desk;
+    desk.write("model.xml", R"(<mujoco><worldbody><body><geom size="0.1" pos="0 0 -0.1"/>
+        <joint name="épaule 肩" axis="0 1 0" armature="0.5" frictionloss="2"/></body></worldbody>
+        <actuator><motor name="m" joint="épaule 肩"/></actuator><sensor><actuatorfrc actuator="m"/></sensor>
+        <keyframe><key name="start" qpos="1"/></keyframe></mujoco>)");
+    desk.write("test.toml",
+               "name = 'Own'\nmechanism.model = 'model.xml'\nsimulation.duration = 0.1\n"
+               "joint = [{ name = 'épaule 肩', actuator = 'pulse115', reference = " +
+                   steps("0.2") + " }]");
+    const QJsonValue joint = desk.json({"export-twin", "test.toml", "--out", "twin"})["joints"]["épaule 肩"];
+    CHECK_CONTAINS(desk.read("twin/isaac_lab.py"),
+                   "armature=" + std::to_string(0.5 + joint["armature"]["value"].toDouble()));
+    QVERIFY(fileExists(desk.path("twin/fmu/épaule_肩-actuator-fmi2.fmu")));
+    for (const char* words :
+         {"sensors on the actuator \"m\"", "keyframe \"start\"", "épaule_肩-with-load-fmi3.fmu"}) {
+      CHECK_CONTAINS(desk.read("twin/README.md"), words);
+    }
+  }
+
+  void aShellThatIsInTheFolderSeesTheFiles() {
+    const Desk desk;
+    const char* script = R"(mkdir empty && cd empty && "$0" export-twin ../test.toml --out . >&2 && ls)";
+    CHECK_CONTAINS(runProgram({"sh", "-c", script, TWINBENCH_CLI}, desk.path()).output, "isaac_lab.py");
+  }
+
   void aRefusalLeavesNothingBehind() {
     Desk desk;
     desk.write("used/notes.txt", "mine");
     const std::vector<std::string> before = desk.names();
     for (const auto& [words, cause] : std::vector<std::pair<std::vector<std::string>, std::string>>{
              {{"test.toml", "--out", "used"}, "is in use already"},
-             {{"test.toml", "--out", "absent/twin"}, "cannot be created"},
+             {{"test.toml", "--out", "absent/twin"}, "Make the folder"},
+             {{"pulse15", "--out", "twin"}, "Did you mean"},
              {{"generic-screw", "--out", "twin"}, "--actuator generic-screw"},
              {{"test.toml", "--out", "twin", "--actuator", "ideal-pd", "--set", "control.damping=1e4",
                "--set", "control.torque_limit=inf"},
