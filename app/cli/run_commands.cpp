@@ -3,6 +3,7 @@
 #include "app/cli/run_report.h"
 #include "app/workflow/edits.h"
 #include "app/workflow/loading.h"
+#include "app/workflow/platforms.h"
 #include "app/workflow/project_items.h"
 #include "app/workflow/runs.h"
 #include "app/workflow/synthetic.h"
@@ -101,6 +102,13 @@ ExperimentBundle withChanges(ExperimentBundle bundle, const Arguments& arguments
 ExperimentBundle experimentOf(const Arguments& arguments, std::vector<std::string>* pathsRead) {
   const bool fromProject = !fileExists(arguments.subject) && fileExists(arguments.project) &&
                            !lowerCase(arguments.subject).ends_with(".toml");
+  if (!fromProject && isModelFile(arguments.subject)) {
+    throw InputError(arguments.subject + ": is a model, and no experiment. `import` makes one of it");
+  }
+  if (!fromProject && isDesignFile(arguments.subject)) {
+    throw InputError(arguments.subject +
+                     ": is a platform's design, and no experiment. `stewart --out` makes one of it");
+  }
   return fromProject
              ? listedExperiment(Project(arguments.project, Project::Open::Existing), arguments.subject)
              : loadExperiment(arguments.subject, pathsRead);

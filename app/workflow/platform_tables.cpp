@@ -29,7 +29,8 @@ Table legTable(const PlatformDesign& design, const PlatformPose& pose) {
   for (std::size_t leg = 0; leg < legCount; ++leg) {
     std::vector<std::string> broken;
     for (const Violation& violation : pose.violations) {
-      if (violation.leg == leg && violation.limit != PlatformLimit::Singularity) {
+      if ((violation.leg == leg || violation.otherLeg == leg) &&
+          violation.limit != PlatformLimit::Singularity) {
         addUnique(broken, {std::string(platformLimitNames.at(static_cast<std::size_t>(violation.limit)))});
       }
     }

@@ -33,7 +33,8 @@ bool isDesignFile(const std::string& path) {
   }
   const TomlNode top = TomlNode::parse(readToml(path), path);
   const std::span<const DesignField> fields = designFields();
-  return std::any_of(fields.begin(), fields.end(),
+  return top.find("mechanism") == nullptr &&
+         std::any_of(fields.begin(), fields.end(),
                      [&](const DesignField& field) { return top.find(field.info.name) != nullptr; });
 }
 

@@ -32,7 +32,7 @@ inline constexpr std::array<TestInfo, 9> testInfos{{
     {TestKind::Settling, "settling", "settling", "Stabilisation time and overshoot", 3},
     {TestKind::Path, "path", "paths", "Path and path velocity", 10},
     {TestKind::Corner, "corner", "corners", "Cornering", 3},
-    {TestKind::Move, "move", "moves", "The paper's figures (not ISO 9283)", 0},
+    {TestKind::Move, "move", "moves", "Figures of each move (not ISO 9283)", 0},
     {TestKind::Registration, "registration", "registration", "Registration", 0},
 }};
 inline constexpr std::size_t isoTestCount = 7;

@@ -97,7 +97,8 @@ void checkClearance(const PlatformDesign& design, const LegLines& legs, Platform
         pose.violations.push_back(
             {PlatformLimit::Clearance, first,
              fmt::format("Legs {} and {} overlap by {}, with a leg radius of {}.", first + 1, second + 1,
-                         excess(-gap), millimetres(design.legRadius))});
+                         excess(-gap), millimetres(design.legRadius)),
+             second});
       }
     }
   }
@@ -209,9 +210,9 @@ Placement Platform::placementFor(const PerLeg<double>& lengths) const {
   if (done < 1) {
     throw InputError(fmt::format(
         "the platform cannot reach these leg lengths: {:.0f}% of the way from home it meets a singularity, "
-        "at {} "
-        "with {}",
-        std::floor(100 * done), formatPoint(placement.position), formatAngles(placement.rotation)));
+        "at {} with {}. Lengths are from joint to joint, and this design's run from {:g} to {:g} m",
+        std::floor(100 * done), formatPoint(placement.position), formatAngles(placement.rotation),
+        design_.legLength, design_.legLength + design_.stroke));
   }
   return placement;
 }

@@ -2,6 +2,7 @@
 
 // A Stewart platform's kinematics and statics, in closed form. A pose is the platform's frame in the base's.
 
+#include <optional>
 #include <vector>
 
 #include "core/platform/design.h"
@@ -24,6 +25,7 @@ struct Violation {
   PlatformLimit limit = PlatformLimit::Retracted;
   std::size_t leg = 0;  ///< The first, if it concerns two; 0 for a singularity.
   std::string message;  ///< A sentence with the leg, the value and the limit.
+  std::optional<std::size_t> otherLeg;
 };
 
 struct PlatformPose {

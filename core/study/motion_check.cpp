@@ -1,4 +1,5 @@
 #include "core/study/motion_check.h"
+#include "core/task/task_plan.h"
 
 #include <fmt/core.h>
 
@@ -170,7 +171,7 @@ void addCharts(const std::vector<Asked>& joints, const std::string& title, Unit 
 
 StudyResult checkMotion(const Experiment& experiment, double referenceRate) {
   const std::vector<Demand> demands = demandsOf(experiment, referenceRate);
-  StudyResult result;
+  StudyResult result{.warnings = experiment.task ? experiment.task->warnings : Warnings()};
   std::vector<Asked> joints;
   std::vector<Excess> excesses;
   for (std::size_t i = 0; i < demands.size(); ++i) {

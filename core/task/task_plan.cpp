@@ -16,7 +16,8 @@ namespace {
 
 constexpr double mostTravel = 5e3;  // m
 constexpr std::size_t mostStrokes = 100'000;
-constexpr double samePosition = 1e-9;  // rad or m
+constexpr double samePosition = 1e-9;     // rad or m
+constexpr double collisionPeriod = 0.02;  // s between two checks along a drawn motion.
 constexpr std::size_t strokesRemembered = 2000;
 
 bool givesAngles(const ToolProgram& program) {
@@ -69,6 +70,15 @@ class Planner {
     return {task.start.value_or(solver_.kinematics().tool().position), rotationOr(task.startAngles)};
   }
 
+  /// Returns whether there is one, where the arm is now.
+  bool warnOfCollision(const std::string& place) {
+    const std::optional<std::string> overlap = solver_.kinematics().overlap();
+    if (overlap) {
+      addUnique(plan_.warnings, {fmt::format("At {}, {} collide.", place, *overlap)});
+    }
+    return overlap.has_value();
+  }
+
   /// One target for each period. The whole is one path, for the paper's figure.
   void follow(const std::vector<Placement>& targets) {
     std::vector<Vector3> points(targets.size());
@@ -79,6 +89,8 @@ class Planner {
     }
     startAt(solver_, targets.front(), arm_.orients, "the start");
     addSample(0, solver_.positions());
+    bool collides = warnOfCollision("the start");
+    long checked = 0;
     for (std::size_t next = 1; next < targets.size(); ++next) {
       const Placement& from = targets[next - 1];
       const Placement& to = targets[next];
@@ -91,6 +103,11 @@ class Planner {
                             .toRotation = to.rotation,
                             .pace = {.duration = 1 / rate_}};
         addSample(period_, followStroke(solver_, stroke, arm_.orients, rate_).back());
+        const bool stops = next + 1 == targets.size() || targets[next + 1] == to;
+        if (!collides && (stops || timeOf(period_ - checked) >= collisionPeriod)) {
+          collides = warnOfCollision(fmt::format("{:g} s", timeOf(period_)));
+          checked = period_;
+        }
       }
     }
     if (path.length() > 0) {
@@ -184,9 +201,7 @@ class Planner {
     solved_.back().samples = followStroke(solver_, stroke, arm_.orients, rate_);
     if (!seen) {
       plan_.paths.push_back(ToolMotion(stroke).outline());
-      if (const auto overlap = solver_.kinematics().overlap()) {
-        addUnique(plan_.warnings, {fmt::format("At {}, {} collide.", stroke.name, *overlap)});
-      }
+      warnOfCollision(stroke.name);
     }
     return solved_.back();
   }

@@ -52,14 +52,10 @@ QColor colourOf(PlatformLimit limit) {
   return colours.at(static_cast<std::size_t>(limit));
 }
 
-std::vector<PlatformLimit> limitsBrokenBy(std::size_t leg, const Platform& platform,
-                                          const PlatformPose& pose) {
-  const LegLines legs(platform.geometry(), pose.placement);
+std::vector<PlatformLimit> limitsBrokenBy(std::size_t leg, const PlatformPose& pose) {
   std::vector<PlatformLimit> limits;
   for (const Violation& each : pose.violations) {
-    if (each.leg == leg || each.limit == PlatformLimit::Singularity ||
-        (each.limit == PlatformLimit::Clearance &&
-         legs.distanceBetween(each.leg, leg) < 2 * platform.design().legRadius)) {
+    if (each.leg == leg || each.otherLeg == leg || each.limit == PlatformLimit::Singularity) {
       limits.push_back(each.limit);
     }
   }
@@ -70,7 +66,7 @@ SceneContent platformScene(const Platform& platform, const Mechanism& mechanism,
   SceneContent content{.solid = {coordinatesFor(platform, mechanism, pose)}};
   const PlatformGeometry& geometry = platform.geometry();
   for (std::size_t leg = 0; leg < legCount; ++leg) {
-    const bool broken = !limitsBrokenBy(leg, platform, pose).empty();
+    const bool broken = !limitsBrokenBy(leg, pose).empty();
     const QString number = QString::number(leg + 1);
     content.labels.push_back(
         {between(geometry.baseJoints[leg], pose.placement * geometry.platformJoints[leg], 0.3),

@@ -11,8 +11,7 @@ namespace twinbench {
 QColor colourOf(PlatformLimit limit);
 
 /// Those that the leg breaks, alone or with others.
-std::vector<PlatformLimit> limitsBrokenBy(std::size_t leg, const Platform& platform,
-                                          const PlatformPose& pose);
+std::vector<PlatformLimit> limitsBrokenBy(std::size_t leg, const PlatformPose& pose);
 
 /// The platform's model in any pose, also one that breaks its limits, with the legs that do so in red. The
 /// legs are numbered, and the base has its x and y axes.

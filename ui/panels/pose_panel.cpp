@@ -189,7 +189,7 @@ void PosePanel::showLegs() {
     const std::array<QString, ColumnCount> cells{
         QString::number(leg + 1), figure(1e3 * pose.lengths[leg]), figure(pose.baseAngles[leg] / degree),
         figure(pose.platformAngles[leg] / degree), figure(pose.staticForces[leg])};
-    const std::vector<PlatformLimit> limits = limitsBrokenBy(leg, draft_.platform(), pose);
+    const std::vector<PlatformLimit> limits = limitsBrokenBy(leg, pose);
     QTreeWidgetItem* row = legs_->topLevelItem(static_cast<int>(leg));
     for (int column = 0; column < ColumnCount; ++column) {
       const bool broken = std::any_of(limits.begin(), limits.end(),

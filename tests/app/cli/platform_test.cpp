@@ -88,6 +88,8 @@ class PlatformCommandTest : public QObject {
       CHECK_CONTAINS(refused.errors, message);
     }
     QCOMPARE(loadDesign(shop.path("design.toml")), typicalDesign());
+    CHECK_CONTAINS(shop.cli({"run", "design.toml"}).errors, "`stewart --out` makes one");
+    CHECK_CONTAINS(shop.cli({"run", sourcePath("projects/pendulum/link.xml")}).errors, "`import` makes one");
   }
 
   void theExportsDescribeTheSamePlatform() {

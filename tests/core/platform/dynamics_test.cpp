@@ -209,6 +209,19 @@ class PlatformDynamicsTest : public QObject {
     }
   }
 
+  void legsThatComeToTouchAreNamed() {
+    Move twist{.by = {0, 0, -0.12, 0, 0, 1.1}};
+    twist.design.baseAngleLimit = twist.design.platformAngleLimit = unlimited;
+    const auto warnings = [&] { return join(resolve(twist.bundle()).warnings); };
+    const Platform platform(twist.design);
+    const double atStart = platform.at(platform.home()).clearance;
+    const double atEnd = platform.at(twist.at(1e3)).clearance;
+    QVERIFY(atEnd > 0 && atEnd < atStart);
+    QVERIFY(warnings().find("collide") == std::string::npos);
+    twist.design.legRadius += (atStart + atEnd) / 4;
+    CHECK_CONTAINS(warnings(), " s, leg");
+  }
+
   void aPoseThatCannotBeReachedIsNamed() {
     const auto refusal = [](const Move& move) { return messageOf([&] { return resolve(move.bundle()); }); };
     const std::string far = refusal({.by = {0, 0, 0.4}});
