@@ -216,6 +216,9 @@ FrequencyResponse frequencyResponse(const Series& reference, std::span<const dou
   Bandwidth bandwidth = bandwidthOf(response, spacing);
   response.bandwidth = bandwidth.value;
   response.whyNoBandwidth = std::move(bandwidth.whyNone);
+  if (!response.bandwidth && span < 0.9 * (time.back() - time.front())) {
+    response.whyNoBandwidth += ". Only the chosen span was analysed";
+  }
   return response;
 }
 

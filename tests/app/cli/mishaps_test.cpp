@@ -2,6 +2,7 @@
 #include <random>
 
 #include "app/workflow/runs.h"
+#include "storage/file/files.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_folder.h"
 #include "tests/support/patience.h"
@@ -185,6 +186,16 @@ class MishapsTest : public QObject {
       CHECK_CONTAINS(desk.read(folder + "ß.html"), "essai é");
       CHECK_CONTAINS(desk.read(folder + locale + "/mujoco/twin.xml"), "mass=\"1.7\"");
     }
+  }
+
+  void theWindowWithNoDisplaySaysSo() {
+    const Scratch folder;
+    const std::string window = besideFile(TWINBENCH_CLI, "twinbench");
+    const std::vector<std::string> bare{"DISPLAY=", "WAYLAND_DISPLAY=", "QT_QPA_PLATFORM="};
+    CHECK_CONTAINS(runProgram({window, "--help"}, folder.path(), bare).output, "A workbench");
+    const Finished refused = runProgram({window}, folder.path(), bare);
+    CHECK_CONTAINS(refused.errors, "there is no display");
+    QCOMPARE(refused.status, 2);
   }
 };
 

@@ -135,6 +135,13 @@ class ResponsesTest : public QObject {
     }
   }
 
+  void aSpanThatHidesTheSweepIsBlamed() {
+    const Series input = excitation(SegmentKind::Chirp, 1000);
+    const Series output = lagged(input, 1.5, 0);
+    CHECK_CONTAINS(frequencyResponse(input, output.time, output.value, {"", 0, 6}, 500).whyNoBandwidth,
+                   "the chosen span");
+  }
+
   void aBandwidthThatIsNotResolvedIsNotGiven() {
     const Segment hold{SegmentKind::Hold, 0.7};
     for (const auto& [segments, reason] : std::vector<std::pair<Segments, std::string>>{
