@@ -1,5 +1,6 @@
 twinbench_library(test_support
-  SOURCES core/engine/random_rig.cpp support/recordings.cpp support/rig.cpp support/scratch.cpp support/urdf_text.cpp
+  SOURCES core/engine/random_rig.cpp support/recordings.cpp support/rig.cpp support/run_program.cpp
+          support/scratch.cpp support/urdf_text.cpp
   PUBLIC twinbench::sessions Qt6::Test)
 target_compile_definitions(twinbench_test_support
   PRIVATE TWINBENCH_SOURCE="${PROJECT_SOURCE_DIR}"

@@ -2,7 +2,6 @@
 
 #include <QDir>
 #include <QFileInfo>
-#include <QProcess>
 #include <stdexcept>
 
 namespace twinbench::test {
@@ -42,22 +41,6 @@ std::string contentsOf(const std::string& path) {
     throw std::runtime_error("cannot read " + path);
   }
   return file.readAll().toStdString();
-}
-
-Finished runProgram(const std::vector<std::string>& command, const std::string& folder,
-                    const std::vector<std::string>& environment) {
-  QStringList words;
-  for (const auto* list : {&environment, &command}) {
-    for (const std::string& word : *list) {
-      words << QString::fromStdString(word);
-    }
-  }
-  QProcess process;
-  process.setWorkingDirectory(folder.c_str());
-  process.start("env", words);
-  const bool ended = process.waitForFinished(-1) && process.exitStatus() == QProcess::NormalExit;
-  return {ended ? process.exitCode() : -1, process.readAllStandardOutput().toStdString(),
-          process.readAllStandardError().toStdString()};
 }
 
 }  // namespace twinbench::test
