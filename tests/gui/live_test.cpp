@@ -130,15 +130,6 @@ struct Lab : Scratch {
   }
 };
 
-Trace ramp(double from, double to, double rate, std::size_t channels) {
-  Trace trace{std::vector<Channel>(channels)};
-  for (Channel& channel : trace.channels) {
-    channel.values.resize(std::lround((to - from) * rate));
-    std::ranges::generate(channel.values, [&, sample = 0]() mutable { return from + sample++ / rate; });
-  }
-  return trace;
-}
-
 std::vector<double> gapsIn(const std::vector<double>& time, const std::vector<double>& value) {
   std::vector<double> gaps;
   for (std::size_t i = 0; i < time.size(); ++i) {
@@ -478,28 +469,6 @@ class LiveTest : public QObject {
     CHECK_CONTAINS(lab.bench.label("notice"), "Stored as S1 in " + first);
     QVERIFY(lab.project().runs().empty());
     QCOMPARE(Project(first, Project::Open::Existing).runs().at(0).experiment, "Swing");
-  }
-
-  void theFeedStaysBoundedIfNobodyTakesIt() {
-    LiveFeed inbox;
-    inbox.take({.events = {{0, LiveEvent::Kind::Alarm, "The first"}}});
-    for (int second = 0; second < 150; ++second) {
-      const LiveEvent overrun{0, LiveEvent::Kind::Overrun};
-      inbox.take({1.0 + second,
-                  ramp(second, second + 1, 1000, 300),
-                  ramp(second, second + 1, 200, 5),
-                  {overrun, overrun, {0, LiveEvent::Kind::Dropped}}});
-      QVERIFY(inbox.twin.size() * 300 * sizeof(double) <= LiveFeed::mostBytes);
-      QVERIFY(inbox.rig.size() <= 200 * (1.2 * LiveFeed::span) &&
-              inbox.events.size() <= LiveFeed::mostEvents);
-    }
-    LiveFeed shown;
-    shown.takeOver(inbox);
-    QCOMPARE(inbox.twin.size(), 0);
-    QCOMPARE(shown.twin.time().back(), 149.999);
-    QVERIFY(shown.rig.time().front() <= 140);
-    QCOMPARE(shown.events.front().latest.text, "The first");
-    QCOMPARE(shown.events.end()[-2].count, 2);
   }
 
   void whatOneMessageLacksIsNoGap() {

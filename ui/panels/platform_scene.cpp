@@ -1,6 +1,5 @@
 #include "ui/panels/platform_scene.h"
 
-#include "core/platform/leg_lines.h"
 #include "viz/scene/scene_surface.h"
 
 namespace twinbench {
