@@ -48,7 +48,8 @@ class Flattener final : public nlohmann::json::json_sax_t {
     const bool isWord = end == "na" || end.ends_with('i') || token.ends_with('N');
     refusal =
         !path_.empty() && (error.id == overflow || isWord)
-            ? Refusal{Refusal::Cause::NonFinite, inQuotes(path_) + " is not a finite number"}
+            ? Refusal{Refusal::Cause::NonFinite,
+                      inQuotes(path_) + " is not a finite number; leave such a value out"}
             : Refusal{Refusal::Cause::Malformed, fmt::format("it is not JSON from byte {} on", position)};
     return false;
   }

@@ -137,6 +137,17 @@ class LiveCommandsTest : public QObject {
                    "synthetic");
   }
 
+  void theManualsBridgeFromRosCopesWithWhatIsNotMeasured() {
+    const Scratch folder;
+    Listener twin(folder, {"shadow", example("live/swing"), "--band", "position=1deg", "--arm"});
+    const Finished bridge = twin.meet({"/usr/bin/env", "python3", sourcePath("tests/app/cli/ros_stand_in.py"),
+                                       sourcePath("docs/protocol.md")});
+    QVERIFY2(bridge.status == 0, bridge.errors.c_str());
+    const QJsonValue summary = twin.finish();
+    QCOMPARE(summary["non_finite"].toInt(-1), 0);
+    CHECK_NEAR(summary["first_alarm"].toDouble(), 1.1, 0.02);
+  }
+
   void anOverloadOfThePlatformIsPredictedBeforeTheRigReachesIt() {
     const Result offline = simulate(loadExperiment(example("stewart/motion")));
     const std::vector<double>& force = offline["leg5.load_cell"];

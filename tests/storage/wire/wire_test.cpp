@@ -166,6 +166,7 @@ class WireTest : public QObject {
     QVERIFY(senders == std::vector{caller.local()});
     QCOMPARE(mailbox.dropped(), (std::array<std::int64_t, 6>{3, 1, 1}));
     QCOMPARE(complaints.size(), 4);
+    CHECK_CONTAINS(complaints.back(), R"("q" is not a finite number; leave such a value out)");
     QVERIFY(!listener.receive(-unlimited));
   }
 };
