@@ -11,18 +11,12 @@ namespace twinbench {
 namespace {
 
 constexpr double interval = 2e-3;  // s between two looks.
-constexpr double episode = 0.5;    // s; a limit that is passed again within this is not news.
 constexpr double timing = 0.05;    // s by which the rig may be early or late, and still follow the plan.
 
 Experiment unrecorded(Experiment plan) {
   plan.recordRate = 1;
   plan.channels = {"position"};
   return unscored(std::move(plan));
-}
-
-/// Whether this begins an episode. `last` is when the limit was last passed.
-bool isNews(bool passed, double time, double& last) {
-  return passed && time - std::exchange(last, time) > episode;
 }
 
 bool isSaturated(double limits) {
@@ -72,7 +66,7 @@ void Forecast::examine(std::vector<Prediction>& found) {
     const JointInfo& info = joint.info;
     const Telemetry<double> sample = simulation_.present(i);
     const double load = plan_.mechanism->loadCellOf(info.name) ? loadCells[i] : sample.torque;
-    if (isNews(std::abs(load) > joint.overload, now, joint.overloaded)) {
+    if (joint.overloaded.begins(now, std::abs(load) > joint.overload)) {
       found.push_back({Prediction::Kind::Overload, now, info.name,
                        fmt::format("{} will carry more than {}", info.name,
                                    formatQuantity(joint.overload, unit::torque.on(info.motion), 4))});
@@ -82,7 +76,7 @@ void Forecast::examine(std::vector<Prediction>& found) {
           {Prediction::Kind::Overload, joint.saturated.since(), info.name,
            fmt::format("{} will stay at its {} limit", info.name, describeLimits(sample.limit, " and "))});
     }
-    if (isNews(sample.position < info.low || sample.position > info.high, now, joint.outOfRange)) {
+    if (joint.outOfRange.begins(now, sample.position < info.low || sample.position > info.high)) {
       found.push_back({Prediction::Kind::Workspace, now, info.name,
                        fmt::format("{} will hit its end stop at {}", info.name,
                                    formatQuantity(std::clamp(sample.position, info.low, info.high),
@@ -92,7 +86,7 @@ void Forecast::examine(std::vector<Prediction>& found) {
   if (kinematics_) {
     kinematics_->place(simulation_.pose());
     if (const std::optional<std::string> broken = kinematics_->brokenLimit();
-        isNews(broken.has_value(), now, coneBroken_)) {
+        coneBroken_.begins(now, broken.has_value())) {
       found.push_back(
           {Prediction::Kind::Workspace, now, "", "the mechanism will leave its workspace, where " + *broken});
     }

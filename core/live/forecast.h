@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/live/episode.h"
 #include "core/live/live_event.h"
 #include "core/live/persistence.h"
 #include "core/live/steered_run.h"
@@ -43,9 +44,8 @@ class Forecast {
     double slack = 0.0;  ///< By which the rig's command may differ from the plan's.
     Persistence saturated;
     Persistence astray;
-    /// When each was last seen.
-    double overloaded = -unlimited;
-    double outOfRange = -unlimited;
+    Episode overloaded;
+    Episode outOfRange;
   };
 
   void examine(std::vector<Prediction>& found);
@@ -54,7 +54,7 @@ class Forecast {
   Simulation simulation_;
   std::vector<Joint> joints_;
   std::optional<Kinematics> kinematics_;  ///< If the mechanism has cone limits.
-  double coneBroken_ = -unlimited;
+  Episode coneBroken_;
 };
 
 }  // namespace twinbench

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/study/demand.h"
@@ -20,7 +21,8 @@ ServedPlant::ServedPlant(const Experiment& experiment, double rate, Watchdog wat
       state_(run_.read()),
       sensed_(state_) {
   for (std::size_t i = 0; i < experiment.joints.size(); ++i) {
-    joints_.push_back({experiment.joints[i].name, commandedAt(experiment.joints[i])});
+    joints_.push_back(
+        {experiment.mechanism->joint(experiment.joints[i].name), commandedAt(experiment.joints[i])});
     commands_.joints[i].setCommand(holding(i));
   }
   sense();
@@ -33,7 +35,7 @@ bool ServedPlant::losesPacket() {
 
 void ServedPlant::command(std::size_t joint, const Command<double>& command) {
   auto& queue = joints_.at(joint).queue;
-  const double due = time() + faults_.acting(Fault::Kind::Delay, joints_[joint].name).value_or(0);
+  const double due = time() + faults_.acting(Fault::Kind::Delay, joints_[joint].info.name).value_or(0);
   while (!queue.empty() && queue.back().first >= due) {
     queue.pop_back();
   }
@@ -55,7 +57,7 @@ void ServedPlant::takeCommands(std::size_t index) {
     }
     joint.lastCommand = time();
     if (std::exchange(joint.isSafe, false)) {
-      tell_({time(), LiveEvent::Kind::Note, joint.name + " follows commands again."});
+      tell_({time(), LiveEvent::Kind::Note, joint.info.name + " follows commands again."});
     }
   } else if (joint.lastCommand && !joint.isSafe && now - *joint.lastCommand >= watchdog_.timeout) {
     Command<double> safe = holding(index);
@@ -65,7 +67,7 @@ void ServedPlant::takeCommands(std::size_t index) {
     joint.isSafe = true;
     const PerQuantity<const char*> holds{{"holds its position", "is brought to rest", "gets no torque"}};
     tell_({time(), LiveEvent::Kind::Watchdog,
-           fmt::format("{} has had no command for {:g} s, and {}.", joint.name, watchdog_.timeout,
+           fmt::format("{} has had no command for {:g} s, and {}.", joint.info.name, watchdog_.timeout,
                        safe.enable == 0 ? "is switched off" : holds[joint.commanded])});
   }
 }
@@ -79,6 +81,9 @@ const Frame& ServedPlant::step() {
   ++periods_;
   run_.advanceTo(time());
   state_ = run_.read();
+  for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
+    noteEndStop(joint);
+  }
   sense();
   return commands_;
 }
@@ -89,6 +94,17 @@ std::pair<Frame, double> ServedPlant::finish() {
   return {commands_, run_.finish()};
 }
 
+void ServedPlant::noteEndStop(std::size_t index) {
+  const JointInfo& info = joints_[index].info;
+  const double position = state_.joints[index][Signal::Position];
+  if (joints_[index].atEndStop.begins(time(), position < info.low || position > info.high)) {
+    tell_({time(), LiveEvent::Kind::Note,
+           fmt::format("{} has hit its end stop at {}.", info.name,
+                       formatQuantity(std::clamp(position, info.low, info.high),
+                                      unit::position.on(info.motion), 4))});
+  }
+}
+
 void ServedPlant::sense() {
   for (const Override& change : faults_.advanceTo(time())) {
     run_.edit(change.joint, change.path, change.value);
@@ -96,9 +112,9 @@ void ServedPlant::sense() {
   const Frame before = std::exchange(sensed_, state_);
   for (std::size_t i = 0; i < joints_.size(); ++i) {
     for (const Signal signal : {Signal::Position, Signal::Velocity}) {
-      if (faults_.acting(Fault::Kind::Dropout, joints_[i].name)) {
+      if (faults_.acting(Fault::Kind::Dropout, joints_[i].info.name)) {
         sensed_.joints[i][signal] = noValue;
-      } else if (faults_.acting(Fault::Kind::Freeze, joints_[i].name) && before.joints[i].has(signal)) {
+      } else if (faults_.acting(Fault::Kind::Freeze, joints_[i].info.name) && before.joints[i].has(signal)) {
         sensed_.joints[i][signal] = before.joints[i][signal];
       }
     }

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "core/live/episode.h"
 #include "core/live/faults.h"
 #include "core/live/steered_run.h"
 
@@ -47,15 +48,17 @@ class ServedPlant {
 
  private:
   struct Joint {
-    std::string name;
+    JointInfo info;
     Quantity commanded = Quantity::Position;
     std::deque<std::pair<double, Command<double>>> queue;  ///< With the times at which they are due.
     std::optional<double> lastCommand;
     bool isSafe = false;
+    Episode atEndStop;
   };
 
   [[nodiscard]] Command<double> holding(std::size_t joint) const;
   void takeCommands(std::size_t index);
+  void noteEndStop(std::size_t index);
   void sense();
 
   double rate_;

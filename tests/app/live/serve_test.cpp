@@ -96,6 +96,21 @@ class ServeTest : public QObject {
     }
   }
 
+  void anEndStopIsLoggedOnceForEachVisit() {
+    for (const auto& [range, visits] : {std::pair{"-2 2", 0}, {"-2 0.25", 2}}) {
+      Rig rig = pendulum();
+      rig.model = linkModel(fmt::format("limited='true' range='{}'", range), "<compiler angle='radian'/>");
+      ScriptedWire wire;
+      for (int sequence = 0; sequence < 300; ++sequence) {
+        wire.add(sequence * 0.01, command(sequence, sequence / 100 == 1 ? -0.3 : 0.5));
+      }
+      wire.run(serve, rig.bundle(), {.lockstep = true});
+      const QString told = QString::fromStdString(wire.told(Kind::Note));
+      QCOMPARE(told.count("end stop"), visits);
+      QCOMPARE(told.count("hinge has hit its end stop at 0.25 rad."), visits);
+    }
+  }
+
   void aRepeatedCommandMovesThePlantOnce() {
     ScriptedWire wire;
     for (const int sequence : {0, 0, 1}) {
