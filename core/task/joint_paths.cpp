@@ -59,10 +59,17 @@ void requireReach(InverseKinematics& arm, const Placement& target, bool orients,
   if (const Miss bare = arm.search(target, false); !bare.isNone()) {
     throw InputError(fmt::format("{} is {} out of reach{}", point, sizeOf(bare), limitsOf(arm)));
   }
+  // A platform whose legs run out of stroke could still get there by twisting, which is seldom what is
+  // wanted.
+  if (!limits.empty()) {
+    throw InputError(
+        fmt::format("{} is {} out of reach in that orientation{}. Move the point, or change the angles",
+                    point, sizeOf(miss), limits));
+  }
   throw InputError(fmt::format(
-      "{} is within reach, but not in that orientation: the tool stays {} away{}. Change the angles, or "
+      "{} is within reach, but not in that orientation: the tool stays {} away. Change the angles, or "
       "set keep_orientation = false",
-      point, sizeOf(miss), limits));
+      point, sizeOf(miss)));
 }
 
 /// Names a point that cannot be reached at all, the worst on the way if not a stated one. Failing that, says

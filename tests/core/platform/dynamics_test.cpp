@@ -231,6 +231,9 @@ class PlatformDynamicsTest : public QObject {
     turned.design.stroke = 0.8;
     turned.design.legRadius = 0;
     CHECK_CONTAINS(far, "leg");
+    const std::string low = refusal({.by = {0.02, 0, -0.3}});
+    CHECK_CONTAINS(low, "out of reach in that orientation, with leg");
+    CHECK_CONTAINS(low, "Move the point");
     CHECK_CONTAINS(tilted, "platform joint");
     CHECK_CONTAINS(refusal(turned), "singularity");
   }
