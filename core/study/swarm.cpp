@@ -5,7 +5,6 @@
 #include <pagmo/bfe.hpp>
 #include <pagmo/population.hpp>
 #include <pagmo/problem.hpp>
-#include <pagmo/utils/generic.hpp>
 
 namespace twinbench {
 namespace {
@@ -38,13 +37,12 @@ struct CubeProblem {
 void flySwarm(const std::function<Values(const SwarmPoints&)>& costsOf, const SwarmPoints& starts,
               SwarmSize size, std::uint32_t seed) {
   const pagmo::problem problem(CubeProblem{&costsOf, starts.front().size()});
-  pagmo::detail::random_engine_type generator(seed);
+  pagmo::population swarm(problem, 0U, seed);
   SwarmPoints points = starts;
   while (points.size() < size.particles) {
-    points.push_back(pagmo::random_decision_vector(problem, generator));
+    points.push_back(swarm.random_decision_vector());
   }
   const Values costs = costsOf(points);
-  pagmo::population swarm(problem, 0U, seed);
   for (std::size_t i = 0; i < points.size(); ++i) {
     swarm.push_back(points[i], {costs[i]});
   }
