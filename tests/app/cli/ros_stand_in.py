@@ -28,7 +28,8 @@ def main():
         "commanded": {"hinge": 0.0},
         "halt": lambda: halts.append(True),
     }
-    exec(page.split("```python\n")[1].split("```")[0], bridge)
+    code = page.split("```python\n")[1].split("```")[0]
+    exec(code, bridge)  # noqa: S102 (The page's own code is what is tested.)
     for sample in range(30 * RATE):
         seconds, rest = divmod(sample, RATE)
         stamp = SimpleNamespace(sec=1_800_000_000 + seconds, nanosec=rest * 10**9 // RATE)
