@@ -32,6 +32,7 @@ std::string shellWord(const std::string& word) {
 std::string callSlurm(std::vector<std::string> words) {
   const std::string program = words.front();
   std::transform(words.begin(), words.end(), words.begin(), shellWord);
+  // NOLINTNEXTLINE(bugprone-command-processor): every word is quoted.
   std::FILE* pipe = popen(join(words, " ").c_str(), "r");
   std::string output;
   for (int each = 0; pipe != nullptr && (each = std::fgetc(pipe)) != EOF;) {

@@ -108,6 +108,7 @@ CompiledRobot compileMjcf(const std::string& name, const ModelFileReader& read, 
   };
   CompiledRobot compiled;
   while (!compiled.model) {
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `watched` adds to the original.
     const std::set<std::string> known = missing;
     try {
       warnings.clear();

@@ -207,7 +207,7 @@ std::vector<std::string> outputsOf(const Experiment& experiment) {
   const auto offer = [&](const std::string& name) {
     try {
       all.push_back(outputNamed(name, {experiment}).name);
-    } catch (const InputError&) {
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
       // It does not suit this experiment.
     }
   };

@@ -17,7 +17,7 @@ for group in "$@"; do
     test) wanted+=(xvfb xauth poppler-utils python3 locales desktop-file-utils) ;;
     package) wanted+=(dpkg-dev file) ;;
     debian) wanted+=(debootstrap git) ;;
-    lint) wanted+=(git clang-format-14 clang-tidy-16 shellcheck) ;;
+    lint) wanted+=(git clang-format-14 clang-tidy-22 shellcheck) ;;
     fuzz) wanted+=(clang-16 libclang-rt-16-dev) ;;
     slurm) wanted+=(slurmctld slurmd slurm-client munge iproute2) ;;
     download) wanted+=(curl ca-certificates) ;;

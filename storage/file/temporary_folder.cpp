@@ -32,7 +32,7 @@ TemporaryFolder::~TemporaryFolder() {
 
 void TemporaryFolder::append(const std::string& name, std::string_view bytes) const {
   std::ofstream file(path(name), std::ios::binary | std::ios::app);
-  if (!file.write(bytes.data(), std::ssize(bytes)).flush()) {
+  if (!(file << bytes).flush()) {
     fail(path(name));
   }
 }

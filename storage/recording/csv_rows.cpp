@@ -52,7 +52,7 @@ bool CsvRows::nextPlain(CsvRow& row, const std::vector<DecimalMark>& marks, std:
       rest.remove_prefix(1);
     }
     const std::size_t length = readPlainNumber(rest, marks[i], values[i]);
-    row.cells[i] = {rest.data(), length};
+    row.cells[i] = rest.substr(0, length);
     rest.remove_prefix(length);
     const bool isLast = i + 1 == marks.size();
     rest.remove_prefix(isLast && rest.starts_with('\r') ? 1 : 0);

@@ -51,7 +51,7 @@ class Watcher {
     try {
       overlay_.best = traceOf(resolve(withValues(study_.fit.front(), study_.parameters, drawn_)));
       post([overlay = overlay_](IdentifyProgress& shown) { shown.showOverlay(overlay); });
-    } catch (const InputError&) {
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
       // A candidate that cannot be drawn is no reason to end the search.
     }
     // The search waits meanwhile, so a slow run is drawn less often.

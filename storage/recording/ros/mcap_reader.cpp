@@ -13,7 +13,7 @@ namespace twinbench::ros {
 namespace {
 
 struct Record {
-  Opcode opcode{};
+  Opcode opcode = Opcode::Header;
   std::string_view content;
   bool whole = true;
   std::size_t position = 0;
