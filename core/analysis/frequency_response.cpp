@@ -164,15 +164,8 @@ Bandwidth bandwidthOf(const FrequencyResponse& response, double spacing) {
                      hertz(response.frequency.front()) + "; sweep for longer, from a lower frequency"};
 }
 
-}  // namespace
-
-FrequencyResponse frequencyResponse(const Series& reference, std::span<const double> time,
-                                    std::span<const double> value, const TimeWindow& window,
-                                    double highestFrequency) {
-  if (reference.empty() || time.size() < 2) {
-    return {.whyNoBandwidth = reference.empty() ? "the joint has no reference"
-                                                : "the quantity that the joint follows is not recorded"};
-  }
+FrequencyResponse estimate(const Series& reference, std::span<const double> time,
+                           std::span<const double> value, const TimeWindow& window, double highestFrequency) {
   const double start = std::max(time.front(), window.from);
   const double span = std::min(time.back(), window.to) - start;
   const double step = std::max(
@@ -199,25 +192,43 @@ FrequencyResponse frequencyResponse(const Series& reference, std::span<const dou
     strongestChange = std::max(strongestChange, spectra.input[bin]);
   }
   FrequencyResponse response;
+  double anchor = -pi / 2;  // The last coherent phase. Noise would add up to whole turns.
   for (std::size_t bin = 2; bin < bins; ++bin) {
     const bool excited =
         ownPower(bin) > leastPower * strongest || spectra.input[bin] > 10 * leastPower * strongestChange;
     if (excited && spectra.output[bin] > 0) {
-      const double last = response.phase.empty() ? -pi / 2 : response.phase.back();
       // A bin has the gain of the tones that leak into it, so it stands where they do.
       const double shift = std::clamp(spectra.moment[bin] / spectra.input[bin], -1.5, 1.5);
       response.frequency.push_back(std::max((static_cast<double>(bin) + shift) * spacing,
                                             response.frequency.empty() ? 0.0 : response.frequency.back()));
       response.gain.push_back(std::abs(spectra.cross[bin]) / spectra.input[bin]);
-      response.phase.push_back(last + std::remainder(std::arg(spectra.cross[bin]) - last, 2 * pi));
+      response.phase.push_back(anchor + std::remainder(std::arg(spectra.cross[bin]) - anchor, 2 * pi));
       response.coherence.push_back(std::norm(spectra.cross[bin]) / spectra.input[bin] / spectra.output[bin]);
+      anchor = response.coherence.back() >= leastCoherence ? response.phase.back() : anchor;
     }
   }
   Bandwidth bandwidth = bandwidthOf(response, spacing);
   response.bandwidth = bandwidth.value;
   response.whyNoBandwidth = std::move(bandwidth.whyNone);
+  return response;
+}
+
+}  // namespace
+
+FrequencyResponse frequencyResponse(const Series& reference, std::span<const double> time,
+                                    std::span<const double> value, const TimeWindow& window,
+                                    double highestFrequency) {
+  if (reference.empty() || time.size() < 2) {
+    return {.whyNoBandwidth = reference.empty() ? "the joint has no reference"
+                                                : "the quantity that the joint follows is not recorded"};
+  }
+  FrequencyResponse response = estimate(reference, time, value, window, highestFrequency);
+  const double span = std::min(time.back(), window.to) - std::max(time.front(), window.from);
   if (!response.bandwidth && span < 0.9 * (time.back() - time.front())) {
     response.whyNoBandwidth += ". Only the chosen span was analysed";
+    if (estimate(reference, time, value, {}, highestFrequency).bandwidth) {
+      response.whyNoBandwidth += ", and the whole run does have a bandwidth: widen the span, or clear it";
+    }
   }
   return response;
 }

@@ -13,7 +13,7 @@ namespace twinbench {
 struct FrequencyResponse {
   std::vector<double> frequency;  ///< Hz: where each bin's power is centred. They never decrease.
   std::vector<double> gain;
-  std::vector<double> phase;      ///< rad, unwrapped.
+  std::vector<double> phase;      ///< rad, unwrapped along the coherent points.
   std::vector<double> coherence;  ///< 0 to 1: the share of the signal's power that the reference explains.
   /// Hz: where the gain first falls through 1/√2, among the frequencies with a coherence of 0.8 or more.
   /// None unless the excitation resolves it.

@@ -70,7 +70,7 @@ double strayBefore(std::span<const double> time, std::span<const double> value, 
 }
 
 /// What kept a jump from being a step. A later one came closer.
-enum class Flaw { Small, Brief, Moving, Sparse };
+enum class Flaw { Small, Brief, Moving, Sparse, Outside };
 
 std::string describe(Flaw flaw, double at) {
   const std::string jump = "the jump at " + formatQuantity(at, "s", 4);
@@ -81,6 +81,9 @@ std::string describe(Flaw flaw, double at) {
       return "no jump of the reference has 0.1 s to itself on either side; add a step that has";
     case Flaw::Moving:
       return jump + " comes while the joint or its reference is moving; put a hold before it";
+    case Flaw::Outside:
+      return "the chosen span leaves out the step at " + formatQuantity(at, "s", 4) +
+             "; widen it, or clear it";
     default:
       return jump + " has fewer than ten samples; record faster, or hold it longer";
   }
@@ -145,6 +148,11 @@ std::vector<StepResponse> stepResponses(const Series& reference, std::span<const
       }
     }
     found = search(changes, time, value, window);
+    if (whyNone != nullptr && found.steps.empty() &&
+        (window.from > time.front() || window.to < time.back())) {
+      const std::vector<StepResponse> all = search(changes, time, value, {}).steps;
+      found.closest = all.empty() ? found.closest : std::pair{Flaw::Outside, all.front().time};
+    }
   }
   if (whyNone != nullptr && found.steps.empty()) {
     *whyNone = time.empty() ? "the quantity that the joint follows is not recorded"

@@ -139,7 +139,42 @@ class ResponsesTest : public QObject {
     const Series input = excitation(SegmentKind::Chirp, 1000);
     const Series output = lagged(input, 1.5, 0);
     CHECK_CONTAINS(frequencyResponse(input, output.time, output.value, {"", 0, 6}, 500).whyNoBandwidth,
-                   "the chosen span");
+                   "the chosen span was analysed, and the whole run does have a bandwidth");
+    const Series sine = referenceOf({0, {{.kind = SegmentKind::Sine, .duration = 60, .frequency = 1.5}}});
+    const Series answer = lagged(sine, 1.5, 0);
+    QVERIFY(frequencyResponse(sine, answer.time, answer.value, {"", 10, 30}, 50)
+                .whyNoBandwidth.ends_with("analysed"));
+  }
+
+  void aSpanThatHidesTheStepIsBlamed() {
+    const Series input{{0, 2}, {0, 1}};
+    const Series output = lagged(input, 3, 0);
+    for (const TimeWindow& span : {TimeWindow{"", 3, 9}, {"", 1, 2.05}}) {
+      std::string why;
+      QVERIFY(stepResponses(input, output.time, output.value, span, &why).empty());
+      CHECK_CONTAINS(why, "the chosen span leaves out the step at 2 s");
+    }
+  }
+
+  void noiseDoesNotWindThePhaseUp() {
+    const Series input = excitation(SegmentKind::Prbs, 1000);
+    const Series output = lagged(input, 0.3, 0.3);
+    const FrequencyResponse response = frequencyResponse(input, output.time, output.value);
+    QVERIFY(std::ranges::count_if(response.coherence, [](double each) { return each < 0.3; }) > 500);
+    for (const double phase : response.phase) {
+      CHECK_NEAR(phase, -pi / 2, 1.5 * pi);  // A lag's is from 0 to −π/2, and noise adds at most half a turn.
+    }
+  }
+
+  void aDelayIsUnwrappedThroughSeveralTurns() {
+    constexpr double delay = 0.15;
+    const Series input = excitation(SegmentKind::Chirp, 1000);
+    Series output = lagged(input, 1.5, 0);
+    std::ranges::transform(output.time, output.time.begin(), [](double time) { return time + delay; });
+    const FrequencyResponse response = frequencyResponse(input, output.time, output.value, {}, 15);
+    const double highest = response.frequency.back();
+    QVERIFY(highest > 14);
+    CHECK_NEAR(response.phase.back(), -std::atan(highest / 1.5) - 2 * pi * highest * delay, 0.1);
   }
 
   void aBandwidthThatIsNotResolvedIsNotGiven() {
