@@ -1,5 +1,6 @@
 #include <QDialogButtonBox>
 #include <QImage>
+#include <QListWidget>
 #include <QPushButton>
 #include <QTableWidget>
 #include <QTreeWidget>
@@ -159,7 +160,30 @@ class DesignTest : public QObject {
     bench.click("ok");
     bench.giveFile(home.path("review.html"));
     CHECK_CONTAINS(home.read("review.html"), "Fail. Tolerances missed: 1 of 2.");  // By the ideal PD.
+    CHECK_CONTAINS(home.read("review.html"), "Actuator Digital Twins for");        // What "the paper" is.
     CHECK_CONTAINS(home.read("review.html"), "data:image/png");                    // The rig.
+  }
+
+  void theReportTellsOfARunUnderWayAndThenListsIt() {
+    const Scratch home;
+    useHome(home);
+    Workbench bench;
+    bench.trigger("template.steps");
+    bench.run();
+    bench.choose("speed", "0.1×");
+    bench.press(Qt::Key_F5);
+    bench.find<QAction>("report").trigger();
+    QWidget* dialog = bench.find<QWidget>("ok").window();
+    const QListWidget& runs = *dialog->findChild<QListWidget*>();
+    const int before = runs.count();
+    CHECK_CONTAINS(bench.label("runUnderWay"), "A run is under way");
+
+    bench.workspace.runner.setSpeed(unlimited);
+    bench.settle();
+    QVERIFY(!bench.find<QWidget>("runUnderWay").isVisible());
+    QCOMPARE(runs.count(), before + 1);
+    QCOMPARE(runs.item(0)->data(Qt::UserRole).toLongLong(), bench.workspace.runs.records().back().id);
+    QCOMPARE(runs.item(0)->checkState(), Qt::Checked);
   }
 
   void aBadEditIsExplainedAndChangesNothing() {

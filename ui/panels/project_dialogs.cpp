@@ -212,18 +212,36 @@ ReportDialog::ReportDialog(Workspace& workspace, QWidget* parent)
       title_(addField("title", tr("&Title"), QFileInfo(workspace.document.projectPath()).completeBaseName())),
       runs_(new QListWidget(this)) {
   resize(620, 380);
-  const std::vector<RunRecord>& records = workspace.runs.records();
-  for (auto run = records.rbegin(); run != records.rend(); ++run) {
-    const QString text = toQt(run->experiment) + ": " + nameOf(*run);
-    addChoice(runs_, workspace.runs.isStale(*run) ? tr("%1, stale").arg(text) : text,
-              QString::number(run->id), workspace.runs.isTicked(run->id));
-  }
+  listNewRuns();
+  connect(&workspace.runs, &RunList::recordsChanged, this, &ReportDialog::listNewRuns);
   for (const StudyRecord& study : studiesWithoutRuns(*workspace.document.project())) {
     addChoice(runs_, toQt(study.name + ": " + nameOf(study)), QString("S%1").arg(study.id), true);
   }
   form().addRow(tr("&Include"), runs_);
+  QLabel* underWay = errorLabel(this);
+  underWay->setObjectName("runUnderWay");
+  form().addRow(underWay);
+  const auto showUnderWay = [underWay, runner = &workspace.runner] {
+    showError(underWay, runner->isRunning()
+                            ? tr("A run is under way. To include it, wait until it is listed here.")
+                            : "");
+  };
+  showUnderWay();
+  connect(&workspace.runner, &Runner::stateChanged, this, showUnderWay);
   buttons().button(QDialogButtonBox::Ok)->setText(tr("&Save…"));
   title_->setFocus();
+}
+
+void ReportDialog::listNewRuns() {
+  for (const RunRecord& run : workspace_.runs.records()) {
+    if (run.id > newestRun_) {
+      newestRun_ = run.id;
+      const QString text = toQt(run.experiment) + ": " + nameOf(run);
+      addChoice(runs_, workspace_.runs.isStale(run) ? tr("%1, stale").arg(text) : text,
+                QString::number(run.id), workspace_.runs.isTicked(run.id));
+      runs_->insertItem(0, runs_->takeItem(runs_->count() - 1));
+    }
+  }
 }
 
 void ReportDialog::submit(const Done& done) {

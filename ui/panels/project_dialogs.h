@@ -68,11 +68,13 @@ class ReportDialog : public EditDialog {
   ReportDialog(Workspace& workspace, QWidget* parent);
 
  private:
+  void listNewRuns();
   void submit(const Done& done) override;
 
   Workspace& workspace_;
   QLineEdit* title_;
   QListWidget* runs_;
+  std::int64_t newestRun_ = 0;  ///< Of those listed.
 };
 
 }  // namespace twinbench

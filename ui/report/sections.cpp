@@ -108,7 +108,8 @@ void addScores(const Chapter& chapter, ReportDocument& report, Warnings& /*warni
     report.add(Style::Section, "Prediction error");
     addTable(report, scoreTable(records));
     report.add(Style::Quiet, "Against " + toQt(join(recordings, "; ")) +
-                                 ". “Doing nothing” is the RMSE of the reference taken as the prediction.");
+                                 ". “Doing nothing” is the RMSE of the reference taken as the prediction, or "
+                                 "of zero if it has no such quantity.");
   }
 }
 
@@ -241,6 +242,10 @@ void addParameters(const Chapter& chapter, ReportDocument& report, Warnings& /*w
     addTable(report, table);
     if (first != entry) {
       report.add(Style::Quiet, "The others are as in this set's first table.");
+    } else if (const std::string& notes =
+                   entry->bundle->setOf(entry->bundle->spec.joints[entry->joint]).notes;
+               !notes.empty()) {
+      report.add(Style::Quiet, "The set's notes: " + toQt(notes).simplified());
     }
   }
   report.add(Style::Quiet, "Shaded values are assumed: neither measured, identified nor from a datasheet.");
