@@ -108,10 +108,13 @@ MainWindow::MainWindow(Workspace& workspace)
 
   connect(&workspace.document, &Document::experimentOpened, this, &MainWindow::showTitle);
   showTitle();
-  resize(QSize(1500, 920).boundedTo(screen()->availableSize()));
+  const QSize wanted(1500, 920);
+  resize(wanted.boundedTo(screen()->availableSize()));
   resetLayout();
   const QSettings settings;
-  restoreGeometry(settings.value("geometry").toByteArray());
+  if (!restoreGeometry(settings.value("geometry").toByteArray()) && size() != wanted) {
+    setWindowState(Qt::WindowMaximized);  // Only the window manager knows how much room its title bar takes.
+  }
   restoreState(settings.value("docks").toByteArray());
   splitter_->restoreState(settings.value("splitter").toByteArray());
 }
