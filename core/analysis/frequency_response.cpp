@@ -164,8 +164,15 @@ Bandwidth bandwidthOf(const FrequencyResponse& response, double spacing) {
                      hertz(response.frequency.front()) + "; sweep for longer, from a lower frequency"};
 }
 
-FrequencyResponse estimate(const Series& reference, std::span<const double> time,
-                           std::span<const double> value, const TimeWindow& window, double highestFrequency) {
+}  // namespace
+
+FrequencyResponse frequencyResponse(const Series& reference, std::span<const double> time,
+                                    std::span<const double> value, const TimeWindow& window,
+                                    double highestFrequency) {
+  if (reference.empty() || time.size() < 2) {
+    return {.whyNoBandwidth = reference.empty() ? "the joint has no reference"
+                                                : "the quantity that the joint follows is not recorded"};
+  }
   const double start = std::max(time.front(), window.from);
   const double span = std::min(time.back(), window.to) - start;
   const double step = std::max(
@@ -173,7 +180,7 @@ FrequencyResponse estimate(const Series& reference, std::span<const double> time
   const auto count = static_cast<std::size_t>(std::max(span / step, 0.0)) + 1;
   const std::size_t piece = pieceOf(count);
   if (piece < shortestPiece) {
-    return {.whyNoBandwidth = "the span has too few samples; sweep for longer, or record faster"};
+    return {.whyNoBandwidth = "the span has too few samples; widen it, sweep for longer, or record faster"};
   }
   std::vector<double> output(count);
   for (std::size_t i = 0; i < count; ++i) {
@@ -210,25 +217,9 @@ FrequencyResponse estimate(const Series& reference, std::span<const double> time
   Bandwidth bandwidth = bandwidthOf(response, spacing);
   response.bandwidth = bandwidth.value;
   response.whyNoBandwidth = std::move(bandwidth.whyNone);
-  return response;
-}
-
-}  // namespace
-
-FrequencyResponse frequencyResponse(const Series& reference, std::span<const double> time,
-                                    std::span<const double> value, const TimeWindow& window,
-                                    double highestFrequency) {
-  if (reference.empty() || time.size() < 2) {
-    return {.whyNoBandwidth = reference.empty() ? "the joint has no reference"
-                                                : "the quantity that the joint follows is not recorded"};
-  }
-  FrequencyResponse response = estimate(reference, time, value, window, highestFrequency);
-  const double span = std::min(time.back(), window.to) - std::max(time.front(), window.from);
   if (!response.bandwidth && span < 0.9 * (time.back() - time.front())) {
-    response.whyNoBandwidth += ". Only the chosen span was analysed";
-    if (estimate(reference, time, value, {}, highestFrequency).bandwidth) {
-      response.whyNoBandwidth += ", and the whole run does have a bandwidth: widen the span, or clear it";
-    }
+    response.whyNoBandwidth +=
+        ". Only the chosen span was analysed: if it leaves out a sweep, widen it or clear it";
   }
   return response;
 }

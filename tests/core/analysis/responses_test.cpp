@@ -139,11 +139,7 @@ class ResponsesTest : public QObject {
     const Series input = excitation(SegmentKind::Chirp, 1000);
     const Series output = lagged(input, 1.5, 0);
     CHECK_CONTAINS(frequencyResponse(input, output.time, output.value, {"", 0, 6}, 500).whyNoBandwidth,
-                   "the chosen span was analysed, and the whole run does have a bandwidth");
-    const Series sine = referenceOf({0, {{.kind = SegmentKind::Sine, .duration = 60, .frequency = 1.5}}});
-    const Series answer = lagged(sine, 1.5, 0);
-    QVERIFY(frequencyResponse(sine, answer.time, answer.value, {"", 10, 30}, 50)
-                .whyNoBandwidth.ends_with("analysed"));
+                   "the chosen span was analysed: if it leaves out a sweep, widen it");
   }
 
   void aSpanThatHidesTheStepIsBlamed() {
