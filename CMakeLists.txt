@@ -9,6 +9,7 @@ list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/packaging/cmake")
 
 include(Dependencies)
 include(Targets)
+include(Precompiled)
 
 add_subdirectory(core)
 add_subdirectory(storage)

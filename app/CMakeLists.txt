@@ -1,10 +1,8 @@
-add_subdirectory(plugin)
-add_subdirectory(fmu)
-add_subdirectory(workflow)
-add_subdirectory(live)
 add_subdirectory(cli)
-add_subdirectory(desktop)
-add_subdirectory(report)
+add_subdirectory(fmu)
+add_subdirectory(live)
+add_subdirectory(plugin)
+add_subdirectory(workflow)
 
 # The programs find the examples at ../share/twinbench/projects, in a build as in an installation.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/twinbench")

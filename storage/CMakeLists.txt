@@ -1,5 +1,6 @@
-add_subdirectory(file)
-add_subdirectory(recording)
 add_subdirectory(experiment)
+add_subdirectory(file)
 add_subdirectory(project)
+add_subdirectory(recording)
+add_subdirectory(resolve)
 add_subdirectory(wire)

@@ -1,4 +1,6 @@
 add_subdirectory(document)
+add_subdirectory(figures)
 add_subdirectory(panels)
-add_subdirectory(window)
 add_subdirectory(report)
+add_subdirectory(widgets)
+add_subdirectory(window)

@@ -1,3 +1,3 @@
 add_subdirectory(plot)
-add_subdirectory(scene)
 add_subdirectory(report)
+add_subdirectory(scene)

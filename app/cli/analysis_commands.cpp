@@ -2,18 +2,20 @@
 
 #include <algorithm>
 
-#include "app/cli/run_report.h"
-#include "app/cli/text_table.h"
-#include "app/workflow/matrix.h"
-#include "app/workflow/reports.h"
-#include "app/workflow/result_tables.h"
-#include "app/workflow/runs.h"
-#include "app/workflow/trajectories.h"
+#include "app/cli/commands.h"
+#include "app/cli/support/common_options.h"
+#include "app/cli/support/run_report.h"
+#include "app/cli/support/text_table.h"
+#include "app/workflow/experiment/trajectories.h"
+#include "app/workflow/export/reports.h"
+#include "app/workflow/project/matrix.h"
+#include "app/workflow/runs/result_tables.h"
+#include "app/workflow/runs/runs.h"
 #include "core/base/text.h"
-#include "core/study/demand.h"
-#include "core/study/tolerances.h"
-#include "storage/experiment/resolve.h"
-#include "storage/recording/csv_writer.h"
+#include "core/load/demand.h"
+#include "core/metrics/tolerances.h"
+#include "storage/recording/text/csv_writer.h"
+#include "storage/resolve/resolve.h"
 
 namespace twinbench::cli {
 namespace {
@@ -26,7 +28,7 @@ double largestOf(const std::vector<double>& values) {
   return largest;
 }
 
-Json jsonOf(const JointAnalysis& analysis) {
+Json analysisJson(const JointAnalysis& analysis) {
   const FrequencyResponse& response = analysis.response;
   Json json{{"steps", Json::array()},
             {"bandwidth", orNull(response.bandwidth)},
@@ -62,121 +64,183 @@ Json jsonOf(const JointAnalysis& analysis) {
   return json;
 }
 
-TimeWindow spanWithin(const Trace& trace, const Arguments& arguments) {
-  TimeWindow window = windowOf(arguments);
+TimeWindow spanWithin(const Trace& trace, const WindowOptions& span, const std::string& run) {
+  TimeWindow window = span.window();
   if (window.from >= window.to) {
-    throw InputError(fmt::format("--from {} must be before --to {}", arguments.from, arguments.to));
+    throw InputError(fmt::format("--from {} must be before --to {}", span.from, span.to));
   }
   if (trace.size() > 0 && std::none_of(trace.time().begin(), trace.time().end(),
                                        [&](double time) { return window.contains(time); })) {
     throw InputError(fmt::format("--from and --to leave no sample of run {}, which goes from {:g} to {:g} s",
-                                 arguments.subject, trace.time().front(), trace.time().back()));
+                                 run, trace.time().front(), trace.time().back()));
   }
   return window;
 }
 
+struct TrajectoryCommand : Command {
+  ExperimentOptions source;
+  std::string projectPath;
+  std::string csv;
+
+  void declare(Options& options) override {
+    source.declare(options, fileOrListedHelp);
+    options.project(projectPath);
+    options.output("--csv", csv, "Write the reference here, at the streaming rate");
+  }
+
+  Report run() override {
+    const ExperimentBundle bundle = source.variantOf(experimentNamed(source.name, projectPath));
+    const Experiment experiment = resolve(bundle);
+    const double rate = bundle.spec.simulation.referenceRate;
+    if (!csv.empty()) {
+      writeCsv(csv, streamedReference(experiment, rate));
+    }
+    Report report{.json = {{"duration", experiment.end}, {"rate", rate}}, .warnings = experiment.warnings};
+    Table table{{"Joint", "Speed", "Acceleration", "Load", "At the motor", "Too much from"}};
+    const std::vector<Demand> demands = demandsOf(experiment, rate);
+    for (std::size_t i = 0; i < demands.size(); ++i) {
+      const Demand& demand = demands[i];
+      const std::string& name = experiment.joints[i].name;
+      const Motion motion = experiment.mechanism->joint(name).motion;
+      const std::optional<double> excess = demand.firstExcess();
+      report.json["joints"][name] = {{"velocity", largestOf(demand.velocity)},
+                                     {"acceleration", largestOf(demand.acceleration)},
+                                     {"torque", largestOf(demand.torque)},
+                                     {"load", largestOf(demand.load)},
+                                     {"first_excess", orNull(excess)}};
+      table.rows.push_back(
+          {{name, formatQuantity(largestOf(demand.velocity), unit::velocity.on(motion), 3),
+            formatQuantity(largestOf(demand.acceleration), std::string(unit::velocity.on(motion)) + "^2", 3),
+            formatQuantity(largestOf(demand.load), unit::torque.on(motion), 3),
+            formatQuantity(largestOf(demand.torque), unit::torque.on(motion), 3),
+            excess ? formatQuantity(*excess, "s") : "never"}});
+    }
+    report.text = fmt::format("{:g} s at {:g} Hz. Following it exactly would take at most:\n\n{}",
+                              experiment.end, rate, textOf(table));
+    return report;
+  }
+};
+
+struct AnalyseCommand : Command {
+  std::string number;
+  std::string projectPath;
+  WindowOptions span;
+
+  void declare(Options& options) override {
+    options.add("RUN", number, "The run's number").required();
+    options.project(projectPath).required();
+    span.declare(options);
+  }
+
+  Report run() override {
+    constexpr std::size_t maxBytes = 2'000'000'000;
+    const Project project(projectPath, Project::Open::Existing);
+    const RunRecord run = project.run(runNumber(number));
+    const Experiment experiment = resolve(readExperiment(project.snapshot(run.snapshot)));
+    const Trace trace = loadTrace(project, run.id, maxBytes).trace;
+    const TimeWindow window = spanWithin(trace, span, number);
+    Report report{.json = {{"run", run.id}}, .warnings = run.outcome.warnings};
+    for (std::size_t i = 0; i < experiment.joints.size(); ++i) {
+      const JointSetup& joint = experiment.joints[i];
+      const Motion motion = experiment.mechanism->joint(joint.name).motion;
+      std::vector<NamedAnalysis> both{{runName(run), analyseRun(experiment, i, run.outcome, trace, window)}};
+      report.json["joints"][joint.name]["simulated"] = analysisJson(both.front().analysis);
+      if (!joint.measured.recording.empty()) {
+        both.push_back({recordingLabel(joint.measured), analyseRecording(experiment, i, window)});
+        report.json["joints"][joint.name]["recorded"] = analysisJson(both.back().analysis);
+        report.json["joints"][joint.name]["recorded"]["synthetic"] = joint.measured.synthetic;
+      }
+      report.text += fmt::format("{}Joint {}\n", i == 0 ? "" : "\n", joint.name);
+      for (const Table& table : {stepTable(both, motion), bandwidthTable(both), dutyTable(both, motion)}) {
+        report.text += table.rows.empty() ? "" : '\n' + textOf(table);
+      }
+      std::vector<std::string> reasons = whyNoSteps(both);
+      addUnique(reasons, whyNoBandwidths(both));
+      report.text += reasons.empty() ? "" : '\n' + join(reasons, "\n") + '\n';
+    }
+    return report;
+  }
+};
+
+struct MatrixCommand : Command {
+  std::vector<std::string> names;
+  std::vector<std::string> variants;
+  std::string projectPath;
+
+  void declare(Options& options) override {
+    options.add("EXPERIMENT", names, "Experiments of the project; the default is all");
+    options
+        .list("--with", variants, "own, ideal, a parameter set, or PATH=VALUE; several between semicolons",
+              "VARIANT")
+        .required();
+    options.project(projectPath).required();
+  }
+
+  Report run() override {
+    Project project(projectPath, Project::Open::Existing);
+    const Matrix matrix =
+        runMatrix(project, names.empty() ? namesOf(project.items(FileRole::Experiment)) : names, variants);
+    Report report{.json = {{"variants", matrix.variants}},
+                  .text = textOf(matrix.table()) + '\n',
+                  .warnings = matrix.warnings};
+    for (const Matrix::Column& column : matrix.columns) {
+      Json& json = report.json["experiments"][column.experiment] = {
+          {"channel", column.channel}, {"unit", column.unit}, {"against", column.against}};
+      report.text += fmt::format("{}: {}, against {}.\n", column.experiment, column.channel, column.against);
+      for (std::size_t row = 0; row < column.cells.size(); ++row) {
+        const Matrix::Cell& cell = column.cells[row];
+        json["cells"].push_back({{"run", cell.run}, {"rmse", orNull(cell.rmse)}});
+        if (!cell.rmse) {
+          json["cells"].back()["reason"] = cell.failure.empty() ? cell.whyNone : cell.failure;
+        }
+        if (!cell.failure.empty()) {
+          report.text += fmt::format("  Run {}, with {}: {}\n", cell.run, matrix.variants[row], cell.failure);
+        }
+      }
+    }
+    return report;
+  }
+};
+
+struct ReportCommand : Command {
+  std::string projectPath;
+  std::string out;
+  std::vector<std::string> runs;
+  std::string title;
+
+  void declare(Options& options) override {
+    options.project(projectPath).required();
+    options.output("--out", out, "The report's file, which ends with .pdf or .html").required();
+    options.list("--run", runs, "A run to show, in place of the latest of each kind", "N");
+    options.add("--title", title, "The report's title; the default is the project's name");
+  }
+
+  Report run() override {
+    ReportRequest request{.project = projectPath, .out = out, .title = title};
+    std::transform(runs.begin(), runs.end(), std::back_inserter(request.runs), runNumber);
+    Report report{.json = {{"file", request.out}, {"passed", nullptr}, {"runs", Json::array()}},
+                  .text = fmt::format("Wrote {}.\n", request.out)};
+    for (const RunRecord& run : runsToReport(Project(request.project, Project::Open::Existing), request)) {
+      report.json["runs"].push_back(run.id);
+      if (const std::optional<bool> passed = hasPassed(run.outcome)) {
+        report.json["passed"] = *passed && report.json["passed"] != false;
+      }
+    }
+    report.warnings = writeReport(request);
+    return report;
+  }
+};
+
 }  // namespace
 
-ExitStatus trajectoryCommand(const Arguments& arguments) {
-  const ExperimentBundle bundle = withChanges(experimentOf(arguments), arguments);
-  const Experiment experiment = resolve(bundle);
-  const double rate = bundle.spec.simulation.referenceRate;
-  if (!arguments.csv.empty()) {
-    writeCsv(arguments.csv, streamedReference(experiment, rate));
-  }
-  Report report{.json = {{"duration", experiment.end}, {"rate", rate}}, .warnings = experiment.warnings};
-  Table table{{"Joint", "Speed", "Acceleration", "Load", "At the motor", "Too much from"}};
-  const std::vector<Demand> demands = demandsOf(experiment, rate);
-  for (std::size_t i = 0; i < demands.size(); ++i) {
-    const Demand& demand = demands[i];
-    const std::string& name = experiment.joints[i].name;
-    const Motion motion = experiment.mechanism->joint(name).motion;
-    const std::optional<double> excess = demand.firstExcess();
-    report.json["joints"][name] = {{"velocity", largestOf(demand.velocity)},
-                                   {"acceleration", largestOf(demand.acceleration)},
-                                   {"torque", largestOf(demand.torque)},
-                                   {"load", largestOf(demand.load)},
-                                   {"first_excess", orNull(excess)}};
-    table.rows.push_back(
-        {{name, formatQuantity(largestOf(demand.velocity), unit::velocity.on(motion), 3),
-          formatQuantity(largestOf(demand.acceleration), std::string(unit::velocity.on(motion)) + "^2", 3),
-          formatQuantity(largestOf(demand.load), unit::torque.on(motion), 3),
-          formatQuantity(largestOf(demand.torque), unit::torque.on(motion), 3),
-          excess ? formatQuantity(*excess, "s") : "never"}});
-  }
-  report.text = fmt::format("{:g} s at {:g} Hz. Following it exactly would take at most:\n\n{}",
-                            experiment.end, rate, textOf(table));
-  return report.print(arguments);
-}
-
-ExitStatus analyseCommand(const Arguments& arguments) {
-  constexpr std::size_t mostBytes = 2'000'000'000;
-  const Project project(arguments.project, Project::Open::Existing);
-  const RunRecord run = project.run(runNumber(arguments.subject));
-  const Experiment experiment = resolve(readExperiment(project.snapshot(run.snapshot)));
-  const Trace trace = loadTrace(project, run.id, mostBytes).trace;
-  const TimeWindow window = spanWithin(trace, arguments);
-  Report report{.json = {{"run", run.id}}, .warnings = run.outcome.warnings};
-  for (std::size_t i = 0; i < experiment.joints.size(); ++i) {
-    const JointSetup& joint = experiment.joints[i];
-    const Motion motion = experiment.mechanism->joint(joint.name).motion;
-    std::vector<NamedAnalysis> both{{runName(run), analyseRun(experiment, i, run.outcome, trace, window)}};
-    report.json["joints"][joint.name]["simulated"] = jsonOf(both.front().analysis);
-    if (!joint.measured.recording.empty()) {
-      both.push_back({recordingLabel(joint.measured), analyseRecording(experiment, i, window)});
-      report.json["joints"][joint.name]["recorded"] = jsonOf(both.back().analysis);
-      report.json["joints"][joint.name]["recorded"]["synthetic"] = joint.measured.synthetic;
-    }
-    report.text += fmt::format("{}Joint {}\n", i == 0 ? "" : "\n", joint.name);
-    for (const Table& table : {stepTable(both, motion), bandwidthTable(both), dutyTable(both, motion)}) {
-      report.text += table.rows.empty() ? "" : '\n' + textOf(table);
-    }
-    std::vector<std::string> reasons = whyNoSteps(both);
-    addUnique(reasons, whyNoBandwidths(both));
-    report.text += reasons.empty() ? "" : '\n' + join(reasons, "\n") + '\n';
-  }
-  return report.print(arguments);
-}
-
-ExitStatus matrixCommand(const Arguments& arguments) {
-  Project project(arguments.project, Project::Open::Existing);
-  const Matrix matrix = runMatrix(
-      project, arguments.names.empty() ? namesOf(project.items(FileRole::Experiment)) : arguments.names,
-      arguments.assignments);
-  Report report{.json = {{"variants", matrix.variants}},
-                .text = textOf(matrix.table()) + '\n',
-                .warnings = matrix.warnings};
-  for (const Matrix::Column& column : matrix.columns) {
-    Json& json = report.json["experiments"][column.experiment] = {
-        {"channel", column.channel}, {"unit", column.unit}, {"against", column.against}};
-    report.text += fmt::format("{}: {}, against {}.\n", column.experiment, column.channel, column.against);
-    for (std::size_t row = 0; row < column.cells.size(); ++row) {
-      const Matrix::Cell& cell = column.cells[row];
-      json["cells"].push_back({{"run", cell.run}, {"rmse", orNull(cell.rmse)}});
-      if (!cell.rmse) {
-        json["cells"].back()["reason"] = cell.failure.empty() ? cell.whyNone : cell.failure;
-      }
-      if (!cell.failure.empty()) {
-        report.text += fmt::format("  Run {}, with {}: {}\n", cell.run, matrix.variants[row], cell.failure);
-      }
-    }
-  }
-  return report.print(arguments);
-}
-
-ExitStatus reportCommand(const Arguments& arguments) {
-  ReportRequest request{.project = arguments.project, .out = arguments.out, .title = arguments.title};
-  std::transform(arguments.runs.begin(), arguments.runs.end(), std::back_inserter(request.runs), runNumber);
-  Report report{.json = {{"file", request.out}, {"passed", nullptr}, {"runs", Json::array()}},
-                .text = fmt::format("Wrote {}.\n", request.out)};
-  for (const RunRecord& run : runsToReport(Project(request.project, Project::Open::Existing), request)) {
-    report.json["runs"].push_back(run.id);
-    if (const std::optional<bool> passed = hasPassed(run.outcome)) {
-      report.json["passed"] = *passed && report.json["passed"] != false;
-    }
-  }
-  report.warnings = writeReport(request);
-  return report.print(arguments);
+void addAnalysisCommands(CommandList& commands) {
+  commands.add<ReportCommand>(Group::Twin, "report", "Write a report for a design review");
+  commands.add<AnalyseCommand>(Group::Runs, "analyse",
+                               "Give a run's step metrics, frequency response and torque margins");
+  commands.add<MatrixCommand>(Group::Runs, "matrix",
+                              "Run experiments with several models or gains, and tabulate the RMSE");
+  commands.add<TrajectoryCommand>(Group::Motions, "trajectory",
+                                  "Check a reference against the actuators, and export it");
 }
 
 }  // namespace twinbench::cli

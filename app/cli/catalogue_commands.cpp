@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "app/cli/report.h"
-#include "app/cli/text_table.h"
-#include "app/workflow/loading.h"
-#include "core/actuator/signals.h"
+#include "app/cli/commands.h"
+#include "app/cli/support/text_table.h"
+#include "app/workflow/experiment/loading.h"
+#include "core/actuator/parts/signals.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "storage/experiment/catalogue.h"
@@ -17,14 +17,14 @@ ParameterSet loadSet(const std::string& name) {
 }
 
 /// A choice by its name. JSON has no infinity, so a limit that is off becomes null.
-Json jsonOf(const ParameterInfo& info, double value) {
+Json valueJson(const ParameterInfo& info, double value) {
   return info.choices.empty() ? Json(value) : Json(info.format(value, Motion::Rotary));
 }
 
 Report describeSet(const ParameterSet& set) {
   Report report{.json = {{"name", set.name}, {"kind", set.kind}, {"notes", set.notes}}};
   const Motion motion = set.motion.value_or(Motion::Rotary);
-  TextTable table("l", {"Parameter", "Value", "Source"});
+  TextTable table("l", {"Parameter", "Path", "Value", "Source"});
   for (const ParameterInfo& info : parametersOf(set.kind)) {
     const bool given = set.values.contains(info.path);
     if (!given && info.is(Required)) {
@@ -34,12 +34,12 @@ Report describeSet(const ParameterSet& set) {
     }
     const double value = given ? set.values.at(info.path) : info.defaultValue;
     const Source source = set.sourceOf(info.path);
-    report.json["parameters"][info.path] = {{"value", jsonOf(info, value)},
+    report.json["parameters"][info.path] = {{"value", valueJson(info, value)},
                                             {"unit", info.unit.on(motion)},
                                             {"origin", nameOf(source.origin)},
                                             {"source", source.detail}};
     if (given || !info.is(Effect)) {
-      table.add({info.path, info.format(value, motion), source.text()});
+      table.add({std::string(info.label), info.path, info.format(value, motion), source.text()});
     }
   }
   report.text = fmt::format("{} ({})\n\n{}{}", set.name, set.kind, table.text(),
@@ -66,18 +66,24 @@ void describeKind(const std::string& kind, std::vector<Entry>& entries, Json& js
     const std::string fallback = info.choices.empty() ? fmt::format("{:g}", info.defaultValue)
                                                       : info.format(info.defaultValue, Motion::Rotary);
     const std::string modes = info.modes.empty() ? "" : fmt::format(" Modes: {}.", info.modes);
-    const std::string row = fmt::format(
-        "| `{}` | {} | {} | {} | {} | {}{} |", info.path, unitsText(info.unit), allowed,
-        info.is(Required) ? "required" : fallback, info.is(FixedInRun) ? "no" : "yes", info.help, modes);
+    const std::string synonyms =
+        info.synonyms.empty() ? "" : fmt::format(" Also found as: {}.", info.synonyms);
+    const std::string row =
+        fmt::format("| `{}` | {} | {} | {} | {} | {} | {}{}{} |", info.path, info.label, unitsText(info.unit),
+                    allowed, info.is(Required) ? "required" : fallback, info.is(FixedInRun) ? "no" : "yes",
+                    info.help, modes, synonyms);
     const auto known =
         std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) { return entry.row == row; });
-    (known != entries.end() ? *known
-                            : entries.emplace_back(Entry{info.path.substr(0, info.path.find('.')), row}))
-        .kinds.push_back(kind);
-    json[info.path] = {{"unit", info.unit.on(Motion::Rotary)},
+    if (known != entries.end()) {
+      known->kinds.push_back(kind);
+    } else {
+      entries.push_back({info.path.substr(0, info.path.find('.')), row, {kind}});
+    }
+    json[info.path] = {{"label", info.label},
+                       {"unit", info.unit.on(Motion::Rotary)},
                        {"allowed", allowed},
                        {"required", info.is(Required)},
-                       {"default", jsonOf(info, info.defaultValue)},
+                       {"default", valueJson(info, info.defaultValue)},
                        {"help", info.help}};
   }
 }
@@ -100,8 +106,8 @@ std::string tablesOf(const std::vector<Entry>& entries) {
   std::string text;
   for (const std::string& group : groups) {
     text += fmt::format(
-        "\n## `{}`\n\n| Path | Unit | Allowed | Default | Live | Meaning | Kinds "
-        "|\n|---|---|---|---|---|---|---|\n",
+        "\n## `{}`\n\n| Path | Name | Unit | Allowed | Default | Live | Meaning | Kinds "
+        "|\n|---|---|---|---|---|---|---|---|\n",
         group);
     for (const Entry& entry : entries) {
       text += entry.group == group ? fmt::format("{} {} |\n", entry.row, kindsText(entry.kinds)) : "";
@@ -110,54 +116,73 @@ std::string tablesOf(const std::vector<Entry>& entries) {
   return text;
 }
 
+struct CatalogueCommand : Command {
+  std::string name;
+
+  void declare(Options& options) override {
+    options.add("NAME", name, "A catalogue entry or a parameter set file");
+  }
+
+  Report run() override {
+    if (!name.empty()) {
+      return describeSet(loadSet(name));
+    }
+    Report report;
+    TextTable table("l", {"Entry", "Kind", "Actuator"});
+    for (const std::string& entry : catalogueNames()) {
+      const ParameterSet set = loadSet(entry);
+      report.json["actuators"][entry] = {{"name", set.name}, {"kind", set.kind}};
+      table.add({entry, set.kind, set.name});
+    }
+    report.text = table.text();
+    return report;
+  }
+};
+
+struct ReferenceCommand : Command {
+  void declare(Options& /*options*/) override {}
+
+  Report run() override {
+    Report report{
+        .text =
+            "# Parameters and channels\n\n"
+            "This page is the output of `twinbench-cli reference`. Units in brackets are those of a slide\n"
+            "joint. A live parameter can change during a paced run.\n"};
+    std::vector<Entry> entries;
+    for (const std::string& kind : actuatorKinds()) {
+      describeKind(kind, entries, report.json["kinds"][kind]);
+    }
+    report.text += tablesOf(entries);
+    // In the order of `Feature`.
+    constexpr std::array<std::string_view, 10> needs{"all",
+                                                     "not the baselines",
+                                                     "pmsm",
+                                                     "brushed motors",
+                                                     "not the baselines, nor a pmsm with no effect",
+                                                     "with a compliant mount",
+                                                     "dc, dc-servo, and a pmsm with any effect",
+                                                     "with a supply that sags",
+                                                     "with heat",
+                                                     "cylinders"};
+    report.text +=
+        "\n## Channels of a driven joint\n\n| Channel | Unit | Meaning | Recorded for |\n|---|---|---|---|\n";
+    for (const ChannelInfo& channel : jointChannels) {
+      report.text += fmt::format("| `JOINT.{}` | {} | {} | {} |\n", channel.name, unitsText(channel.unit),
+                                 channel.help, needs.at(static_cast<std::size_t>(channel.needs)));
+      report.json["channels"][std::string(channel.name)] = {{"unit", channel.unit.on(Motion::Rotary)},
+                                                            {"help", channel.help}};
+    }
+    return report;
+  }
+};
+
 }  // namespace
 
-ExitStatus catalogueCommand(const Arguments& arguments) {
-  if (!arguments.subject.empty()) {
-    return describeSet(loadSet(arguments.subject)).print(arguments);
-  }
-  Report report;
-  TextTable table("l", {"Entry", "Kind", "Actuator"});
-  for (const std::string& entry : catalogueNames()) {
-    const ParameterSet set = loadSet(entry);
-    report.json["actuators"][entry] = {{"name", set.name}, {"kind", set.kind}};
-    table.add({entry, set.kind, set.name});
-  }
-  report.text = table.text();
-  return report.print(arguments);
-}
-
-ExitStatus referenceCommand(const Arguments& arguments) {
-  Report report{
-      .text =
-          "# Parameters and channels\n\n"
-          "This page is the output of `twinbench-cli reference`. Units in brackets are those of a slide\n"
-          "joint. A live parameter can change during a paced run.\n"};
-  std::vector<Entry> entries;
-  for (const std::string& kind : actuatorKinds()) {
-    describeKind(kind, entries, report.json["kinds"][kind]);
-  }
-  report.text += tablesOf(entries);
-  // In the order of `Feature`.
-  constexpr std::array<std::string_view, 10> needs{"all",
-                                                   "not the baselines",
-                                                   "pmsm",
-                                                   "brushed motors",
-                                                   "not the baselines, nor a pmsm with no effect",
-                                                   "with a compliant mount",
-                                                   "dc, dc-servo, and a pmsm with any effect",
-                                                   "with a supply that sags",
-                                                   "with heat",
-                                                   "cylinders"};
-  report.text +=
-      "\n## Channels of a driven joint\n\n| Channel | Unit | Meaning | Recorded for |\n|---|---|---|---|\n";
-  for (const ChannelInfo& channel : jointChannels) {
-    report.text += fmt::format("| `JOINT.{}` | {} | {} | {} |\n", channel.name, unitsText(channel.unit),
-                               channel.help, needs.at(static_cast<std::size_t>(channel.needs)));
-    report.json["channels"][std::string(channel.name)] = {{"unit", channel.unit.on(Motion::Rotary)},
-                                                          {"help", channel.help}};
-  }
-  return report.print(arguments);
+void addCatalogueCommands(CommandList& commands) {
+  commands.add<CatalogueCommand>(Group::Actuators, "catalogue",
+                                 "List the built-in actuators, or show one with its sources");
+  commands.add<ReferenceCommand>(Group::Actuators, "reference",
+                                 "Print every parameter and channel, as Markdown");
 }
 
 }  // namespace twinbench::cli

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "app/cli/report.h"
-#include "app/cli/text_table.h"
+#include "app/cli/commands.h"
+#include "app/cli/support/text_table.h"
 #include "core/base/text.h"
-#include "core/study/datasheet.h"
+#include "core/datasheet/datasheet.h"
 #include "storage/experiment/datasheet_file.h"
 #include "storage/experiment/parameter_file.h"
 #include "storage/file/files.h"
@@ -49,16 +49,16 @@ void assign(DatasheetForm& form, const std::string& assignment) {
   }
 }
 
-Report describe(const DatasheetResult& result) {
+Report datasheetReport(const DatasheetResult& result) {
   const ParameterSet& set = result.set;
   const Motion motion = set.motion.value_or(Motion::Rotary);
   Report report{.json = {{"name", set.name}, {"kind", set.kind}, {"checks", Json::object()}},
                 .warnings = result.warnings};
-  TextTable table("l", {"Parameter", "Value", "Source"});
+  TextTable table("l", {"Parameter", "Path", "Value", "Source"});
   for (const ParameterInfo& info : parametersOf(set.kind)) {
     if (const auto found = set.values.find(info.path); found != set.values.end()) {
       const Source source = set.sourceOf(info.path);
-      table.add({info.path, info.format(found->second, motion), source.text()});
+      table.add({std::string(info.label), info.path, info.format(found->second, motion), source.text()});
       report.json["parameters"][info.path] = {{"value", found->second},
                                               {"unit", info.unit.on(motion)},
                                               {"origin", nameOf(source.origin)},
@@ -78,27 +78,44 @@ Report describe(const DatasheetResult& result) {
   return report;
 }
 
+struct DatasheetCommand : Command {
+  std::string path;
+  std::vector<std::string> assignments;
+  std::string out;
+
+  void declare(Options& options) override {
+    options.add("FILE", path, "A TOML file of figures; with no input, the keys are listed");
+    options.list("--set", assignments, "State a figure, or with no VALUE leave it out", "KEY=VALUE");
+    options.output("--out", out, "The parameter set's file, which must not exist yet", Output::NewFile);
+  }
+
+  Report run() override {
+    if (path.empty() && assignments.empty() && out.empty()) {
+      return listKeys();
+    }
+    DatasheetForm form = path.empty() ? DatasheetForm() : readDatasheet(path);
+    for (const std::string& assignment : assignments) {
+      assign(form, assignment);
+    }
+    if (trim(form.name).empty()) {
+      form.name = out.empty() ? "New actuator" : stemOf(out);
+    }
+    const DatasheetResult result = buildFromDatasheet(form.name, form.values());
+    Report report = datasheetReport(result);
+    if (!out.empty()) {
+      writeFile(out, [&](const WriteText& write) { write(writeParameterSet(result.set)); });
+      report.json["out"] = out;
+      report.text += fmt::format("\nWrote {}.\n", out);
+    }
+    return report;
+  }
+};
+
 }  // namespace
 
-ExitStatus datasheetCommand(const Arguments& arguments) {
-  if (arguments.subject.empty() && arguments.assignments.empty() && arguments.out.empty()) {
-    return listKeys().print(arguments);
-  }
-  DatasheetForm form = arguments.subject.empty() ? DatasheetForm() : readDatasheet(arguments.subject);
-  for (const std::string& assignment : arguments.assignments) {
-    assign(form, assignment);
-  }
-  if (trim(form.name).empty()) {
-    form.name = arguments.out.empty() ? "New actuator" : stemOf(arguments.out);
-  }
-  const DatasheetResult result = buildFromDatasheet(form.name, form.values());
-  Report report = describe(result);
-  if (!arguments.out.empty()) {
-    writeFile(arguments.out, [&](const WriteText& write) { write(writeParameterSet(result.set)); });
-    report.json["out"] = arguments.out;
-    report.text += fmt::format("\nWrote {}.\n", arguments.out);
-  }
-  return report.print(arguments);
+void addDatasheetCommand(CommandList& commands) {
+  commands.add<DatasheetCommand>(Group::Actuators, "datasheet",
+                                 "Build a parameter set from a datasheet, and check its figures");
 }
 
 }  // namespace twinbench::cli

@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "app/cli/commands.h"
-#include "app/cli/report.h"
-#include "app/cli/study_report.h"
-#include "app/workflow/identification_result.h"
-#include "app/workflow/identified_sets.h"
-#include "app/workflow/stored_identifications.h"
+#include "app/cli/support/common_options.h"
+#include "app/cli/support/study_report.h"
+#include "app/workflow/identify/identification_result.h"
+#include "app/workflow/identify/identified_sets.h"
+#include "app/workflow/identify/stored_identifications.h"
 #include "app/workflow/storing.h"
 #include "core/base/text.h"
 #include "storage/experiment/parameter_file.h"
@@ -27,8 +27,8 @@ extern "C" void noteInterrupt(int /*signal*/) {
   static_cast<void>(std::signal(SIGINT, SIG_DFL));
 }
 
-Report reportOf(const Identification& result) {
-  Report report = cli::reportOf(studyResultOf(result));
+Report identificationReport(const Identification& result) {
+  Report report = reportOf(studyResultOf(result));
   Json& json = report.json;
   // A study's data has no lists and no empty objects.
   const auto fill = [](Json& object, const std::string& key) {
@@ -52,7 +52,7 @@ Report reportOf(const Identification& result) {
   return report;
 }
 
-void writeSets(const std::vector<std::string>& files, const StudyBundle& study, const Identification& result,
+void writeSets(const std::vector<std::string>& files, const StudySetup& study, const Identification& result,
                Report& report) {
   if (firstError(result.warnings) != nullptr) {
     report.text += "No file is written.\n";
@@ -68,11 +68,12 @@ void writeSets(const std::vector<std::string>& files, const StudyBundle& study, 
   for (const auto& [path, value] : fittedBodyValues(study, result)) {
     bodies += fmt::format("  {} = {}\n", tomlPath(path), tomlNumber(value));
   }
-  report.text +=
-      bodies.empty() ? "" : "These belong in the experiment, under [mechanism.parameters]:\n" + bodies;
+  if (!bodies.empty()) {
+    report.text += "These belong in the experiment, under [mechanism.parameters]:\n" + bodies;
+  }
 }
 
-void store(Project& project, const StudyBundle& study, const Identification& result, Report& report) {
+void store(Project& project, const StudySetup& study, const Identification& result, Report& report) {
   const std::int64_t id = storeIdentification(project, study, result);
   report.json["study"] = id;
   report.text += fmt::format("Stored as study S{}.\n", id);
@@ -94,35 +95,53 @@ void store(Project& project, const StudyBundle& study, const Identification& res
                              join(sets, "; "), join(experiments, "; "));
 }
 
+struct IdentifyCommand : Command {
+  std::string studyPath;
+  std::string out;
+  std::string projectPath;
+  unsigned threads = 0;
+
+  void declare(Options& options) override {
+    options.add("STUDY", studyPath, "A study's file").required();
+    options.output("--out", out, "Write the whole parameter set here; with several joints, one for each",
+                   Output::Pattern);
+    options.project(projectPath,
+                    "Store the set and the data in this project file, which is created if need be");
+    options.threads(threads);
+  }
+
+  Report run() override {
+    StudySetup study = loadStudy(studyPath);
+    study.options.threads = threads;
+    const std::vector<std::string> files = setFilesFor(out, study.fit.front().spec.joints);
+    for (const std::string& file : files) {
+      declareOutput("--out", file);
+    }
+    std::optional<Project> project = projectToStoreIn(projectPath);
+    static_cast<void>(std::signal(SIGINT, noteInterrupt));
+    std::string stage;
+    const Identification result = runIdentification(study, [&](const FitProgress& progress) {
+      if (std::exchange(stage, progress.stage) != progress.stage) {
+        printMessage(stage);
+      }
+      return interrupted == 0;
+    });
+    Report report = identificationReport(result);
+    if (!files.empty()) {
+      tryToStore("The fitted set", report.warnings, [&] { writeSets(files, study, result, report); });
+    }
+    if (project) {
+      tryToStore("The fit", report.warnings, [&] { store(*project, study, result, report); });
+    }
+    return report;
+  }
+};
+
 }  // namespace
 
-ExitStatus identifyCommand(const Arguments& arguments) {
-  StudyBundle study = loadStudy(arguments.subject);
-  study.options.threads = arguments.threads;
-  const std::vector<std::string> files = setFilesFor(arguments.out, study.fit.front().spec.joints);
-  for (const std::string& file : files) {
-    declareOutput("--out", file);
-  }
-  std::optional<Project> project;
-  if (!arguments.project.empty()) {
-    project.emplace(arguments.project, Project::Open::OrCreate);
-  }
-  static_cast<void>(std::signal(SIGINT, noteInterrupt));
-  std::string stage;
-  const Identification result = runIdentification(study, [&](const FitProgress& progress) {
-    if (std::exchange(stage, progress.stage) != progress.stage) {
-      printMessage(stage);
-    }
-    return interrupted == 0;
-  });
-  Report report = reportOf(result);
-  if (!files.empty()) {
-    tryToStore("The fitted set", report.warnings, [&] { writeSets(files, study, result, report); });
-  }
-  if (project) {
-    tryToStore("The fit", report.warnings, [&] { store(*project, study, result, report); });
-  }
-  return report.print(arguments);
+void addIdentifyCommand(CommandList& commands) {
+  commands.add<IdentifyCommand>(Group::Twin, "identify",
+                                "Fit a twin's parameters to recordings, and validate it");
 }
 
 }  // namespace twinbench::cli

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
-#include "app/cli/run_report.h"
-#include "app/cli/text_table.h"
-#include "app/workflow/differences.h"
-#include "app/workflow/loading.h"
-#include "app/workflow/project_items.h"
+#include "app/cli/commands.h"
+#include "app/cli/support/run_report.h"
+#include "app/cli/support/text_table.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/project/differences.h"
+#include "app/workflow/project/project_items.h"
 #include "core/base/text.h"
 #include "storage/experiment/parameter_file.h"
 #include "storage/file/files.h"
@@ -14,12 +15,8 @@
 namespace twinbench::cli {
 namespace {
 
-FileRole roleOf(const Arguments& arguments) {
-  return arguments.ofParameters ? FileRole::Parameters : FileRole::Experiment;
-}
-
-ExitStatus say(const Arguments& arguments, std::string_view deed, const std::string& name) {
-  return Report{.json = {{"name", name}}, .text = fmt::format("{} {}.\n", deed, name)}.print(arguments);
+Report say(std::string_view deed, const std::string& name) {
+  return {.json = {{"name", name}}, .text = fmt::format("{} {}.\n", deed, name)};
 }
 
 /// 0 if none has the name.
@@ -29,13 +26,13 @@ int versionAmong(const std::vector<ProjectItem>& items, const std::string& name)
   return found == items.end() ? 0 : found->version;
 }
 
-ExitStatus printTable(const Arguments& arguments, const char* key, const Table& table) {
+Report reportOfTable(const char* key, const Table& table) {
   Report report{.json = {{key, Json::array()}},
                 .text = table.rows.empty() ? "Nothing differs.\n" : textOf(table)};
   for (const Table::Row& row : table.rows) {
     report.json[key].push_back(row.cells);
   }
-  return report.print(arguments);
+  return report;
 }
 
 /// "NAME" or "NAME@VERSION" in the project, or else a file or a catalogue entry.
@@ -51,99 +48,204 @@ ParameterSet setNamed(const std::string& name, const std::optional<Project>& pro
   return readParameterSet(loadParameterFile(name).bytes(), name, {.takesAnyBody = true});
 }
 
+struct NewCommand : Command {
+  std::string templateName;
+  std::string givenName;
+  std::string projectPath;
+
+  void declare(Options& options) override {
+    options.add("TEMPLATE", templateName, "blank, steps, sweep or duty-cycle").required();
+    options.add("NAME", givenName, "What to call the experiment");
+    options.project(projectPath, "The project file, which is created if need be").required();
+  }
+
+  Report run() override {
+    const std::vector<Template> templates = listTemplates();
+    const auto found = std::find_if(templates.begin(), templates.end(),
+                                    [&](const Template& each) { return each.name == templateName; });
+    if (found == templates.end()) {
+      throw InputError(fmt::format("there is no template {}. {}", inQuotes(templateName),
+                                   suggestion(templateName, namesOf(templates))));
+    }
+    const ExperimentBundle bundle = loadExperiment(found->path);
+    const std::string& name = givenName.empty() ? bundle.spec.name : givenName;
+    Project project(projectPath, Project::Open::OrCreate);
+    addExperiment(project, bundle, name);
+    return say("Added", name);
+  }
+};
+
+struct AddCommand : Command {
+  std::string path;
+  std::string projectPath;
+
+  void declare(Options& options) override {
+    options.add("FILE", path, "A TOML file").required();
+    options.project(projectPath, "The project file, which is created if need be").required();
+  }
+
+  Report run() override {
+    // First, so that a wrong name creates no project.
+    const FileRole role = isParameterSetFile(path) ? FileRole::Parameters : FileRole::Experiment;
+    Project project(projectPath, Project::Open::OrCreate);
+    const std::vector<ProjectItem> listed = project.items(role);
+    const std::vector<std::string> removed = project.removedNames(role);
+    const std::string name = importToml(project, path).second;
+    const int before = versionAmong(listed, name);
+    const int version = versionAmong(project.items(role), name);
+    std::string text = fmt::format("Added {}.\n", name);
+    if (std::find(removed.begin(), removed.end(), name) != removed.end()) {
+      text = fmt::format("Restored {}, which was deleted. It is at version {}.\n", name, version);
+    } else if (before == version) {
+      text = fmt::format("The project has this {} already, so nothing was added.\n", name);
+    } else if (before > 0) {
+      text = fmt::format(
+          "Saved it as version {} of {}, which was there already. `history` tells what changed.\n", version,
+          name);
+    }
+    return Report{.json = {{"name", name}, {"version", version}}, .text = text};
+  }
+};
+
+/// A command on an experiment or a parameter set of a project.
+struct ItemCommand : Command {
+  std::string name;
+  bool isParameterSet = false;
+  std::string projectPath;
+
+  void declare(Options& options) override {
+    options.add("NAME", name, "An experiment of the project").required();
+    options.flag("--parameters", isParameterSet, "NAME is a parameter set");
+    options.project(projectPath).required();
+  }
+
+  [[nodiscard]] FileRole role() const { return isParameterSet ? FileRole::Parameters : FileRole::Experiment; }
+  [[nodiscard]] Project open() const { return {projectPath, Project::Open::Existing}; }
+};
+
+struct CopyCommand : ItemCommand {
+  std::string newName;
+
+  void declare(Options& options) override {
+    ItemCommand::declare(options);
+    options.add("NEW", newName, "The copy's name").required();
+  }
+
+  Report run() override {
+    Project project = open();
+    copyItem(project, role(), name, newName);
+    return say("Added", newName);
+  }
+};
+
+struct RenameCommand : ItemCommand {
+  std::string newName;
+
+  void declare(Options& options) override {
+    ItemCommand::declare(options);
+    options.add("NEW", newName, "Its new name").required();
+  }
+
+  Report run() override {
+    Project project = open();
+    renameItem(project, role(), name, newName);
+    return say("Renamed it to", newName);
+  }
+};
+
+struct AnnotateCommand : ItemCommand {
+  std::string notes;
+
+  void declare(Options& options) override {
+    ItemCommand::declare(options);
+    options.add("TEXT", notes, "Its new description or notes").required();
+  }
+
+  Report run() override {
+    Project project = open();
+    annotateItem(project, role(), name, notes);
+    return say("Annotated", name);
+  }
+};
+
+struct DeleteCommand : ItemCommand {
+  Report run() override {
+    Project project = open();
+    deleteItem(project, role(), name);
+    return say("Deleted, until you `restore` it:", name);
+  }
+};
+
+struct RestoreCommand : ItemCommand {
+  Report run() override {
+    Project project = open();
+    restoreItem(project, role(), name);
+    return say("Restored", name);
+  }
+};
+
+struct HistoryCommand : ItemCommand {
+  Report run() override { return reportOfTable("versions", historyOf(open(), role(), name)); }
+};
+
+struct ExportCommand : ItemCommand {
+  std::string out;
+
+  void declare(Options& options) override {
+    ItemCommand::declare(options);
+    options.output("--out", out, "A file that must not exist yet", Output::NewFile).required();
+  }
+
+  Report run() override {
+    exportItem(open(), role(), name, out);
+    return Report{.json = {{"file", out}}, .text = fmt::format("Wrote {}.\n", out)};
+  }
+};
+
+struct DiffCommand : Command {
+  std::string first;
+  std::string second;
+  std::string projectPath;
+
+  void declare(Options& options) override {
+    options.add("A", first, "A run's number; or a set's NAME, NAME@VERSION, file or catalogue entry")
+        .required();
+    options.add("B", second, "Another run, or another set").required();
+    options.project(projectPath);
+  }
+
+  Report run() override {
+    std::optional<Project> project;
+    if (!projectPath.empty()) {
+      project.emplace(projectPath, Project::Open::Existing);
+    }
+    const bool ofRuns = project && parseNumber(first) && parseNumber(second);
+    return reportOfTable("differences",
+                         ofRuns ? compareRuns(*project, runNumber(first), runNumber(second))
+                                : compareSets(setNamed(first, project), setNamed(second, project)));
+  }
+};
+
 }  // namespace
 
-ExitStatus newCommand(const Arguments& arguments) {
-  const std::vector<Template> templates = listTemplates();
-  const auto found = std::find_if(templates.begin(), templates.end(),
-                                  [&](const Template& each) { return each.name == arguments.subject; });
-  if (found == templates.end()) {
-    throw InputError(fmt::format("there is no template {}. {}", inQuotes(arguments.subject),
-                                 suggestion(arguments.subject, namesOf(templates))));
-  }
-  const ExperimentBundle bundle = loadExperiment(found->path);
-  const std::string& name = arguments.other.empty() ? bundle.spec.name : arguments.other;
-  Project project(arguments.project, Project::Open::OrCreate);
-  addExperiment(project, bundle, name);
-  return say(arguments, "Added", name);
-}
-
-ExitStatus addCommand(const Arguments& arguments) {
-  // First, so that a wrong name creates no project.
-  const FileRole role = isParameterSetFile(arguments.subject) ? FileRole::Parameters : FileRole::Experiment;
-  Project project(arguments.project, Project::Open::OrCreate);
-  const std::vector<ProjectItem> listed = project.items(role);
-  const std::vector<std::string> removed = project.removedNames(role);
-  const std::string name = importToml(project, arguments.subject).second;
-  const int before = versionAmong(listed, name);
-  const int version = versionAmong(project.items(role), name);
-  std::string text = fmt::format("Added {}.\n", name);
-  if (std::find(removed.begin(), removed.end(), name) != removed.end()) {
-    text = fmt::format("Restored {}, which was deleted. It is at version {}.\n", name, version);
-  } else if (before == version) {
-    text = fmt::format("The project has this {} already, so nothing was added.\n", name);
-  } else if (before > 0) {
-    text =
-        fmt::format("Saved it as version {} of {}, which was there already. `history` tells what changed.\n",
-                    version, name);
-  }
-  return Report{.json = {{"name", name}, {"version", version}}, .text = text}.print(arguments);
-}
-
-ExitStatus copyCommand(const Arguments& arguments) {
-  Project project(arguments.project, Project::Open::Existing);
-  copyItem(project, roleOf(arguments), arguments.subject, arguments.other);
-  return say(arguments, "Added", arguments.other);
-}
-
-ExitStatus renameCommand(const Arguments& arguments) {
-  Project project(arguments.project, Project::Open::Existing);
-  renameItem(project, roleOf(arguments), arguments.subject, arguments.other);
-  return say(arguments, "Renamed it to", arguments.other);
-}
-
-ExitStatus annotateCommand(const Arguments& arguments) {
-  Project project(arguments.project, Project::Open::Existing);
-  annotateItem(project, roleOf(arguments), arguments.subject, arguments.other);
-  return say(arguments, "Annotated", arguments.subject);
-}
-
-ExitStatus deleteCommand(const Arguments& arguments) {
-  Project project(arguments.project, Project::Open::Existing);
-  deleteItem(project, roleOf(arguments), arguments.subject);
-  return say(arguments, "Deleted, until you `restore` it:", arguments.subject);
-}
-
-ExitStatus restoreCommand(const Arguments& arguments) {
-  Project project(arguments.project, Project::Open::Existing);
-  restoreItem(project, roleOf(arguments), arguments.subject);
-  return say(arguments, "Restored", arguments.subject);
-}
-
-ExitStatus exportCommand(const Arguments& arguments) {
-  exportItem(Project(arguments.project, Project::Open::Existing), roleOf(arguments), arguments.subject,
-             arguments.out);
-  return Report{.json = {{"file", arguments.out}}, .text = fmt::format("Wrote {}.\n", arguments.out)}.print(
-      arguments);
-}
-
-ExitStatus historyCommand(const Arguments& arguments) {
-  return printTable(
-      arguments, "versions",
-      historyOf(Project(arguments.project, Project::Open::Existing), roleOf(arguments), arguments.subject));
-}
-
-ExitStatus diffCommand(const Arguments& arguments) {
-  std::optional<Project> project;
-  if (!arguments.project.empty()) {
-    project.emplace(arguments.project, Project::Open::Existing);
-  }
-  const bool ofRuns =
-      project && !arguments.ofParameters && parseNumber(arguments.subject) && parseNumber(arguments.other);
-  return printTable(
-      arguments, "differences",
-      ofRuns ? compareRuns(*project, runNumber(arguments.subject), runNumber(arguments.other))
-             : compareSets(setNamed(arguments.subject, project), setNamed(arguments.other, project)));
+void addItemCommands(CommandList& commands) {
+  commands.add<NewCommand>(Group::Projects, "new", "Put a new experiment into a project");
+  commands.add<AddCommand>(Group::Projects, "add",
+                           "Put an experiment's or a parameter set's file into a project");
+  commands.add<CopyCommand>(Group::Projects, "copy", "Duplicate an experiment or a parameter set");
+  commands.add<RenameCommand>(Group::Projects, "rename",
+                              "Rename an experiment or a set, with its history and runs");
+  commands.add<AnnotateCommand>(Group::Projects, "annotate",
+                                "Replace an experiment's description, or a set's notes");
+  commands.add<DeleteCommand>(Group::Projects, "delete",
+                              "Stop listing an experiment or a set; nothing is lost");
+  commands.add<RestoreCommand>(Group::Projects, "restore", "List a deleted experiment or set again");
+  commands.add<HistoryCommand>(Group::Projects, "history",
+                               "Show what changed in each version of an experiment or a set");
+  commands.add<DiffCommand>(Group::Projects, "diff",
+                            "Show what differs between two runs or two parameter sets");
+  commands.add<ExportCommand>(Group::Projects, "export",
+                              "Write an experiment or a set as TOML, with the files that it names");
 }
 
 }  // namespace twinbench::cli

@@ -2,20 +2,32 @@
 #include <csignal>
 #include <new>
 
-#include "app/cli/parser.h"
+#include "app/cli/commands.h"
 #include "core/base/error.h"
 
 namespace twinbench::cli {
 namespace {
 
+/// Within each of its groups, --help lists them in this order.
+CommandList allCommands() {
+  CommandList commands;
+  for (const auto add :
+       {addRobotCommands, addRecordingCommands, addRunCommands, addIdentifyCommand, addAnalysisCommands,
+        addTwinExportCommand, addBatchCommand, addTableCommand, addCatalogueCommands, addDatasheetCommand,
+        addGainsCommand, addStudyCommands, addSweepCommands, addPlatformCommand, addLiveCommands,
+        addProjectCommands, addItemCommands}) {
+    add(commands);
+  }
+  return commands;
+}
+
 ExitStatus execute(const std::vector<std::string>& words) {
-  Arguments arguments;
   const auto fail = [&](const std::string& message, ExitStatus status) {
-    arguments.json = std::find(words.begin(), words.end(), "--json") != words.end();
-    return reportFailure(arguments, message, status);
+    reportFailure(message, std::ranges::count(words, "--json") > 0);
+    return status;
   };
   try {
-    return parseAndExecute(words, arguments);
+    return allCommands().execute(words);
   } catch (const InputError& error) {
     return fail(error.what(), ExitStatus::BadInput);
   } catch (const WorkError& error) {

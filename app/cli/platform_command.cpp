@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "app/cli/report.h"
-#include "app/cli/text_table.h"
-#include "app/workflow/platform_tables.h"
-#include "app/workflow/platforms.h"
-#include "app/workflow/robots.h"
+#include "app/cli/commands.h"
+#include "app/cli/support/text_table.h"
+#include "app/workflow/experiment/platform_tables.h"
+#include "app/workflow/experiment/platforms.h"
+#include "app/workflow/experiment/robots.h"
 #include "core/base/text.h"
 #include "core/platform/platform_model.h"
 #include "storage/file/files.h"
@@ -36,23 +36,11 @@ Six sixIn(const std::string& option, const std::string& text, std::string_view l
   });
 }
 
-Placement placementOf(const Arguments& arguments, const Platform& platform) {
-  if (!arguments.lengths.empty()) {
-    const Six lengths = sixIn("--lengths", arguments.lengths, "m", "six lengths");
-    return locateErrors("--lengths", [&] { return platform.placementFor(lengths); });
-  }
-  if (arguments.pose.empty()) {
-    return platform.home();
-  }
-  const Six pose = sixIn("--pose", arguments.pose, "rad", "X,Y,Z,ROLL,PITCH,YAW");
-  return {Vector3::from(pose.data()), Rotation::fromRollPitchYaw(Vector3::from(&pose[3]))};
-}
-
-Json jsonOf(Vector3 vector) {
+Json pointJson(Vector3 vector) {
   return {vector.x, vector.y, vector.z};
 }
 
-Report describe(const Platform& platform, const PlatformPose& pose) {
+Report poseReport(const Platform& platform, const PlatformPose& pose) {
   const Vector3 position = pose.placement.position;
   const Vector3 angles = pose.placement.rotation.rollPitchYaw();
   Report report{.json = {{"lowest_height", platform.geometry().lowestHeight},
@@ -83,14 +71,14 @@ Report describe(const Platform& platform, const PlatformPose& pose) {
   return report;
 }
 
-void describe(const PlatformWorkspace& workspace, Report& report) {
+void addWorkspace(const PlatformWorkspace& workspace, Report& report) {
   Json& json = report.json["workspace"] = {{"volume", workspace.volume}};
   if (workspace.empty()) {
     report.warnings.push_back(Finding::warning("infeasible-pose", "", workspace.whyEmpty));
     return;
   }
-  json.update({{"low", jsonOf(workspace.low)},
-               {"high", jsonOf(workspace.high)},
+  json.update({{"low", pointJson(workspace.low)},
+               {"high", pointJson(workspace.high)},
                {"conditioning", workspace.worstConditioning},
                {"clearance", workspace.worstClearance}});
   for (std::size_t limit = 0; limit < limitKeys.size(); ++limit) {
@@ -104,35 +92,77 @@ void describe(const PlatformWorkspace& workspace, Report& report) {
       1e3 * workspace.worstClearance, textOf(boundaryTable(workspace)));
 }
 
-void writeFiles(const Arguments& arguments, const PlatformDesign& design, Report& report) {
-  if (!arguments.out.empty()) {
-    if (!isDesignFile(arguments.subject)) {
-      throw InputError("--out needs a design's file, and " + arguments.subject + " is an experiment already");
+struct StewartCommand : Command {
+  std::string designPath;
+  std::string poseText;
+  std::string lengthsText;
+  bool findsWorkspace = false;
+  std::string csv;
+  std::string mjcf;
+  std::string out;
+
+  void declare(Options& options) override {
+    options.add("DESIGN", designPath, "A design's file, or an experiment on one").required();
+    options.add("--pose", poseText, "The platform's pose; the default is level, at half the stroke",
+                "X,Y,Z,ROLL,PITCH,YAW");
+    options.add("--lengths", lengthsText, "Find the pose from the legs' lengths", "L1,...,L6")
+        .excludes("--pose");
+    options.flag("--workspace", findsWorkspace, "Measure the workspace at the pose's orientation");
+    options.output("--csv", csv, "Write the joints' centres and axes here, for CAD");
+    options.output("--mjcf", mjcf, "Write the MuJoCo model here");
+    options.output("--out", out, "Write a first experiment, to a file that must not exist yet",
+                   Output::NewFile);
+  }
+
+  Report run() override {
+    const Platform platform(loadDesign(designPath));
+    const PlatformPose pose = platform.at(placementOf(platform));
+    Report report = poseReport(platform, pose);
+    if (findsWorkspace) {
+      addWorkspace(workspaceOf(platform, pose.placement.rotation), report);
     }
-    writeExperimentFile(platformExperiment(design, stemOf(arguments.out)), arguments.subject, arguments.out);
+    writeFiles(platform.design(), report);
+    return report;
   }
-  if (!arguments.csv.empty()) {
-    writeFile(arguments.csv, [&](const WriteText& write) { write(jointTable(design)); });
+
+  [[nodiscard]] Placement placementOf(const Platform& platform) const {
+    if (!lengthsText.empty()) {
+      const Six lengths = sixIn("--lengths", lengthsText, "m", "six lengths");
+      return locateErrors("--lengths", [&] { return platform.placementFor(lengths); });
+    }
+    if (poseText.empty()) {
+      return platform.home();
+    }
+    const Six pose = sixIn("--pose", poseText, "rad", "X,Y,Z,ROLL,PITCH,YAW");
+    return {Vector3::from(pose.data()), Rotation::fromRollPitchYaw(Vector3::from(&pose[3]))};
   }
-  if (!arguments.mjcf.empty()) {
-    writeFile(arguments.mjcf, [&](const WriteText& write) { write(platformModel(design)); });
+
+  void writeFiles(const PlatformDesign& design, Report& report) const {
+    if (!out.empty()) {
+      if (!isDesignFile(designPath)) {
+        throw InputError("--out needs a design's file, and " + designPath + " is an experiment already");
+      }
+      writeExperimentFile(platformExperiment(design, stemOf(out)), designPath, out);
+    }
+    if (!csv.empty()) {
+      writeFile(csv, [&](const WriteText& write) { write(jointTable(design)); });
+    }
+    if (!mjcf.empty()) {
+      writeFile(mjcf, [&](const WriteText& write) { write(platformModel(design)); });
+    }
+    for (const std::string& path : {out, csv, mjcf}) {
+      if (!path.empty()) {
+        report.text += fmt::format("Wrote {}.\n", path);
+      }
+    }
   }
-  for (const std::string& path : {arguments.out, arguments.csv, arguments.mjcf}) {
-    report.text += path.empty() ? "" : fmt::format("Wrote {}.\n", path);
-  }
-}
+};
 
 }  // namespace
 
-ExitStatus stewartCommand(const Arguments& arguments) {
-  const Platform platform(loadDesign(arguments.subject));
-  const PlatformPose pose = platform.at(placementOf(arguments, platform));
-  Report report = describe(platform, pose);
-  if (arguments.findsWorkspace) {
-    describe(workspaceOf(platform, pose.placement.rotation), report);
-  }
-  writeFiles(arguments, platform.design(), report);
-  return report.print(arguments);
+void addPlatformCommand(CommandList& commands) {
+  commands.add<StewartCommand>(Group::Motions, "stewart",
+                               "Solve a Stewart platform's pose, and export its design");
 }
 
 }  // namespace twinbench::cli

@@ -2,15 +2,18 @@
 
 #include <algorithm>
 
-#include "app/cli/accuracy_report.h"
-#include "app/cli/run_report.h"
-#include "app/cli/study_report.h"
-#include "app/cli/text_table.h"
-#include "app/workflow/examples.h"
-#include "app/workflow/measurements.h"
+#include "app/cli/commands.h"
+#include "app/cli/support/accuracy_report.h"
+#include "app/cli/support/common_options.h"
+#include "app/cli/support/run_report.h"
+#include "app/cli/support/study_report.h"
+#include "app/cli/support/text_table.h"
+#include "app/workflow/project/examples.h"
 #include "app/workflow/provenance.h"
-#include "app/workflow/runs.h"
-#include "app/workflow/stored_studies.h"
+#include "app/workflow/runs/measurements.h"
+#include "app/workflow/runs/runs.h"
+#include "app/workflow/studies/stored_studies.h"
+#include "core/base/figures.h"
 #include "core/base/text.h"
 
 namespace twinbench::cli {
@@ -56,7 +59,7 @@ void listRuns(const Project& project, Report& report) {
     std::string rmse;
     if (!run.outcome.scores.empty()) {
       const Score& score = run.outcome.scores.front();
-      rmse = formatQuantity(score.error.rmse, score.unit, 3) + (score.synthetic ? " (synthetic)" : "");
+      rmse = formatFigure(score.error.rmse, score.unit) + (score.synthetic ? " (synthetic)" : "");
     }
     table.add({std::to_string(run.id), run.experiment, run.label, std::string(nameOf(run.outcome.status)),
                rmse, run.created});
@@ -75,7 +78,7 @@ void listMeasurements(const Project& project, bool evenIfNone, Report& report) {
   report.text += !list.empty() ? table.text() + '\n' : evenIfNone ? "No measurements.\n\n" : "";
 }
 
-Json jsonOf(const StudyRecord& study) {
+Json studyJson(const StudyRecord& study) {
   return {{"id", study.id},           {"kind", study.kind},
           {"name", study.name},       {"experiments", namesOf(study.experiments)},
           {"summary", study.summary}, {"succeeded", study.succeeded},
@@ -86,7 +89,7 @@ void listStudies(const Project& project, bool evenIfNone, Report& report) {
   Json& list = report.json["studies"] = Json::array();
   TextTable table("l", {"Study", "Name", "Experiment", "Created"});
   for (const StudyRecord& study : project.studies()) {
-    list.push_back(jsonOf(study));
+    list.push_back(studyJson(study));
     table.add({nameOf(study), study.name, join(namesOf(study.experiments), "; "), study.created});
   }
   report.text += !list.empty() ? table.text() + '\n' : evenIfNone ? "No studies.\n\n" : "";
@@ -134,7 +137,7 @@ Report storedStudyReport(const Project& project, const std::string& name, const 
     inputs.insert(inputs.end(), more.begin(), more.end());
   }
   Report report = reportOf(study.result);
-  report.json["study"] = jsonOf(record);
+  report.json["study"] = studyJson(record);
   report.json["provenance"] = {{"created", record.created},
                                {"program_version", record.provenance.programVersion},
                                {"mujoco_version", record.provenance.mujocoVersion},
@@ -167,96 +170,147 @@ Json provenanceOf(const RunRecord& run, const Snapshot& inputs) {
   return provenance;
 }
 
+struct ExampleCommand : Command {
+  std::string name;
+  std::string projectPath;
+
+  void declare(Options& options) override {
+    options.add("NAME", name, "The example");
+    options.project(projectPath, "The project file, which is created if need be");
+  }
+
+  Report run() override {
+    Report report;
+    if (name.empty()) {
+      TextTable table("l", {"Example", "What it shows"});
+      report.json["examples"] = Json::array();
+      for (const Example& example : listExamples()) {
+        report.json["examples"].push_back({{"name", example.name}, {"title", example.title}});
+        table.add({example.name, example.title});
+      }
+      report.text = table.text();
+    } else {
+      const Example example = findExample(name);
+      if (projectPath.empty()) {
+        throw InputError("give --project FILE, to say where the example should go");
+      }
+      installExample(example, projectPath);
+      listRuns(Project(projectPath, Project::Open::Existing), report);
+      report.text.pop_back();
+    }
+    return report;
+  }
+};
+
+struct ListCommand : Command {
+  std::string what;
+  std::string projectPath;
+  bool allVersions = false;
+
+  void declare(Options& options) override {
+    options.add("WHAT", what,
+                "experiments, parameters, models, recordings, runs, measurements or studies; default: all");
+    options.project(projectPath).required();
+    options.flag("--all-versions", allVersions, "List earlier versions too");
+  }
+
+  Report run() override {
+    const auto wanted = [&](std::string_view name) { return what.empty() || what == name; };
+    std::vector<std::string> names = namesOf(sections);
+    names.insert(names.end(), {"runs", "measurements", "studies"});
+    if (std::none_of(names.begin(), names.end(), wanted)) {
+      throw InputError(fmt::format("cannot list {}. {}", inQuotes(what), suggestion(what, names)));
+    }
+    const Project project(projectPath, Project::Open::Existing);
+    Report report;
+    for (const Section& section : sections) {
+      if (wanted(section.name)) {
+        listItems(project, section, allVersions, report);
+      }
+    }
+    if (wanted("runs")) {
+      listRuns(project, report);
+    }
+    if (wanted("measurements")) {
+      listMeasurements(project, !what.empty(), report);
+    }
+    if (wanted("studies")) {
+      listStudies(project, !what.empty(), report);
+    }
+    report.text.pop_back();
+    return report;
+  }
+};
+
+struct ShowCommand : Command {
+  std::string number;
+  std::string projectPath;
+  ExportOptions exports;
+
+  void declare(Options& options) override {
+    options.add("RUN", number, "A run's number; or a measurement's or a study's, such as M1 or S1")
+        .required();
+    options.project(projectPath).required();
+    exports.declare(options);
+  }
+
+  Report run() override {
+    const Project project(projectPath, Project::Open::Existing);
+    const std::vector<Export> files = exports.files();
+    if (lowerCase(number).starts_with('m')) {
+      if (!files.empty()) {
+        throw InputError(
+            fmt::format("{}: a measurement has no samples; `twinbench-cli cat` prints its tables",
+                        optionOf(files.front().format)));
+      }
+      return measurementReport(project, runNumber(number.substr(1)));
+    }
+    if (lowerCase(number).starts_with('s')) {
+      return storedStudyReport(project, number, files);
+    }
+    const RunRecord run = project.run(runNumber(number));
+    const Snapshot inputs = project.snapshot(run.snapshot);
+    if (!files.empty()) {
+      exportSamples(files, [&](const TraceSink& take) { project.readSamples(run.id, take); });
+    }
+    Report report = reportOn(run);
+    report.json["provenance"] = provenanceOf(run, inputs);
+    report.text += '\n' + describeProvenance(run, inputs);
+    const bool stale = project.hasName(FileRole::Experiment, run.experiment) &&
+                       isStale(run, project.experiment(run.experiment).basis());
+    report.json["stale"] = stale;
+    report.text += stale ? "\nThis run is stale: its experiment has changed since.\n" : "";
+    return report;
+  }
+};
+
+struct CatCommand : Command {
+  std::string hash;
+  std::string projectPath;
+
+  void declare(Options& options) override {
+    options.add("SHA256", hash, "The file's hash, or its first digits").required();
+    options.project(projectPath).required();
+  }
+
+  Report run() override {
+    const Blob file = Project(projectPath, Project::Open::Existing).file(hash);
+    if (printsJson) {
+      return Report{.json = {{"sha256", file.hash()}, {"size", file.bytes().size()}, {"text", file.bytes()}}};
+    }
+    printBytes(file.bytes());
+    return {};
+  }
+};
+
 }  // namespace
 
-ExitStatus listCommand(const Arguments& arguments) {
-  const auto wanted = [&](std::string_view name) {
-    return arguments.subject.empty() || arguments.subject == name;
-  };
-  std::vector<std::string> names = namesOf(sections);
-  names.insert(names.end(), {"runs", "measurements", "studies"});
-  if (std::none_of(names.begin(), names.end(), wanted)) {
-    throw InputError(
-        fmt::format("cannot list {}. {}", inQuotes(arguments.subject), suggestion(arguments.subject, names)));
-  }
-  const Project project(arguments.project, Project::Open::Existing);
-  Report report;
-  for (const Section& section : sections) {
-    if (wanted(section.name)) {
-      listItems(project, section, arguments.allVersions, report);
-    }
-  }
-  if (wanted("runs")) {
-    listRuns(project, report);
-  }
-  if (wanted("measurements")) {
-    listMeasurements(project, !arguments.subject.empty(), report);
-  }
-  if (wanted("studies")) {
-    listStudies(project, !arguments.subject.empty(), report);
-  }
-  report.text.pop_back();
-  return report.print(arguments);
-}
-
-ExitStatus showCommand(const Arguments& arguments) {
-  const Project project(arguments.project, Project::Open::Existing);
-  const std::vector<Export> files = exportsOf(arguments);
-  if (lowerCase(arguments.subject).starts_with('m')) {
-    if (!files.empty()) {
-      throw InputError(fmt::format("{}: a measurement has no samples; `twinbench-cli cat` prints its tables",
-                                   optionOf(files.front().format)));
-    }
-    return measurementReport(project, runNumber(arguments.subject.substr(1))).print(arguments);
-  }
-  if (lowerCase(arguments.subject).starts_with('s')) {
-    return storedStudyReport(project, arguments.subject, files).print(arguments);
-  }
-  const RunRecord run = project.run(runNumber(arguments.subject));
-  const Snapshot inputs = project.snapshot(run.snapshot);
-  if (!files.empty()) {
-    exportSamples(files, [&](const TraceSink& take) { project.readSamples(run.id, take); });
-  }
-  Report report = reportOn(run);
-  report.json["provenance"] = provenanceOf(run, inputs);
-  report.text += '\n' + describeProvenance(run, inputs);
-  const bool stale = project.hasName(FileRole::Experiment, run.experiment) &&
-                     Staleness(project, project.experiment(run.experiment))(run);
-  report.json["stale"] = stale;
-  report.text += stale ? "\nThis run is stale: its experiment has changed since.\n" : "";
-  return report.print(arguments);
-}
-
-ExitStatus catCommand(const Arguments& arguments) {
-  const Blob file = Project(arguments.project, Project::Open::Existing).file(arguments.subject);
-  if (arguments.json) {
-    return Report{.json = {{"sha256", file.hash()}, {"size", file.bytes().size()}, {"text", file.bytes()}}}
-        .print(arguments);
-  }
-  printBytes(file.bytes());
-  return ExitStatus::Done;
-}
-
-ExitStatus exampleCommand(const Arguments& arguments) {
-  Report report;
-  if (arguments.subject.empty()) {
-    TextTable table("l", {"Example", "What it shows"});
-    report.json["examples"] = Json::array();
-    for (const Example& example : listExamples()) {
-      report.json["examples"].push_back({{"name", example.name}, {"title", example.title}});
-      table.add({example.name, example.title});
-    }
-    report.text = table.text();
-  } else {
-    const Example example = findExample(arguments.subject);
-    if (arguments.project.empty()) {
-      throw InputError("give --project FILE, to say where the example should go");
-    }
-    installExample(example, arguments.project);
-    listRuns(Project(arguments.project, Project::Open::Existing), report);
-    report.text.pop_back();
-  }
-  return report.print(arguments);
+void addProjectCommands(CommandList& commands) {
+  commands.add<ExampleCommand>(Group::Projects, "example", "List the examples, or put one into a project");
+  commands.add<ListCommand>(Group::Projects, "list", "List what a project holds");
+  commands.add<ShowCommand>(Group::Projects, "show",
+                            "Show a stored run, measurement or study, with its provenance");
+  commands.add<CatCommand>(Group::Projects, "cat", "Print a file that a project holds");
 }
 
 }  // namespace twinbench::cli

@@ -2,12 +2,14 @@
 
 #include <chrono>
 
-#include "app/cli/report.h"
-#include "app/cli/text_table.h"
-#include "app/workflow/comparison.h"
-#include "app/workflow/loading.h"
+#include "app/cli/commands.h"
+#include "app/cli/support/model_report.h"
+#include "app/cli/support/text_table.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/runs/comparison.h"
 #include "core/base/text.h"
-#include "storage/recording/summary.h"
+#include "core/metrics/score_table.h"
+#include "storage/recording/signals/summary.h"
 
 namespace twinbench::cli {
 namespace {
@@ -26,8 +28,7 @@ RecordingClock clockOf(const std::string& time, const std::string& unit, const s
                        const std::string& run) {
   RecordingClock clock;
   if (!rate.empty()) {
-    clock.rate =
-        locateErrors("--rate " + rate, [&] { return above(0).check(parseQuantity(rate, "Hz"), "Hz"); });
+    clock.rate = quantityOf("--rate", rate, "Hz", above(0));
   } else if (!time.empty()) {
     clock.time = ChannelChoice{.channel = time};
   }
@@ -39,8 +40,7 @@ RecordingClock clockOf(const std::string& time, const std::string& unit, const s
     });
   }
   if (!run.empty()) {
-    clock.run = static_cast<int>(
-        locateErrors("--run " + run, [&] { return runRange.check(parseQuantity(run, ""), ""); }));
+    clock.run = static_cast<int>(quantityOf("--run", run, "", runRange).value());
   }
   return clock;
 }
@@ -57,71 +57,129 @@ ReadProgress progressOnStandardError() {
   };
 }
 
+struct InspectCommand : Command {
+  std::string file;
+  std::vector<std::string> packagePaths;
+  std::string time;
+  std::string rate;
+  std::string timeUnit;
+  std::string clockRun;
+
+  void declare(Options& options) override {
+    options
+        .add("RECORDING", file, "A table, workbook, JSON or MAT file, or ROS 2 bag; or a URDF or MJCF file")
+        .required();
+    options.list("--package-path", packagePaths, "Look here for a URDF's packages and meshes", "FOLDER");
+    options.add("--time", time, "The time channel", "NAME");
+    options.add("--rate", rate, "Samples per second, in place of a time channel", "HZ").excludes("--time");
+    options.add("--time-unit", timeUnit, "The time channel's unit, such as ms or \"125 us\"", "UNIT")
+        .needs("--time");
+    options.add("--run", clockRun, "Which run, from 1, of a clock that restarts", "N");
+  }
+
+  Report run() override {
+    if (isModelFile(file)) {
+      return reportOnModel(file, packagePaths);
+    }
+    const RecordingClock clock = clockOf(time, timeUnit, rate, clockRun);
+    const Recording recording = loadSamples(file, progressOnStandardError());
+    const RecordingSummary summary = locateErrors(file, [&] { return summarise(recording, clock); });
+
+    Report report{.json = {{"duration", summary.duration},
+                           {"synthetic", recording.synthetic},
+                           {"channels", Json::object()}},
+                  .warnings = summary.warnings};
+    TextTable table("llr", {"Channel", "Unit", "Samples", "Min", "Max", "Mean"});
+    for (const ChannelSummary& channel : summary.channels) {
+      report.json["channels"][channel.name] = {{"unit", channel.unit},
+                                               {"samples", channel.samples},
+                                               {"min", channel.min},
+                                               {"max", channel.max},
+                                               {"mean", channel.mean}};
+      table.add({channel.name, channel.unit, std::to_string(channel.samples),
+                 fmt::format("{:g}", channel.min), fmt::format("{:g}", channel.max),
+                 fmt::format("{:g}", channel.mean)});
+    }
+    report.text =
+        fmt::format("{} of {:g} s.\n\n{}", recording.synthetic ? "A synthetic recording" : "A recording",
+                    summary.duration, table.text());
+    return report;
+  }
+};
+
+struct CompareCommand : Command {
+  std::string first;
+  std::string second;
+  std::vector<std::string> channels;
+  bool aligns = false;
+  bool isRaw = false;
+  std::string lag;
+  WindowOptions span;
+  std::vector<std::string> secondChannels;
+  // Each of the rest has one value for both files, or one for each.
+  std::vector<std::string> times;
+  std::vector<std::string> timeUnits;
+  std::vector<std::string> rates;
+  std::vector<std::string> runs;
+
+  void declare(Options& options) override {
+    options.add("A", first, "A recording").required();
+    options.add("B", second, "Another recording, such as a run's --csv").required();
+    options.list("--channel", channels, "A channel that both have", "NAME").required();
+    options.flag("--align", aligns, "Estimate the lag from the first channel");
+    options.flag("--raw", isRaw, "Unwrap no angle, and assume no logger's units");
+    options.add("--lag", lag, "How much later B is", "TIME").excludes("--align");
+    span.declare(options, ", on A's clock");
+    options.list("--as", secondChannels, "What B calls each channel, if its name differs", "NAME");
+    const std::string each = ", of both files or of A and then B";
+    options.list("--time", times, "The time channel" + each, "NAME");
+    options.list("--time-unit", timeUnits, "The time channel's unit" + each, "UNIT").needs("--time");
+    options.list("--rate", rates, "Samples per second" + each, "HZ");
+    options.list("--run", runs, "Which run of a clock that restarts" + each, "N");
+  }
+
+  Report run() override {
+    const auto clockFor = [&](std::size_t file) {
+      return clockOf(valueFor(file, times, "--time"), valueFor(file, timeUnits, "--time-unit"),
+                     valueFor(file, rates, "--rate"), valueFor(file, runs, "--run"));
+    };
+    const Comparison comparison = compareRecordings(
+        first, second,
+        {.channels = channels,
+         .lag = aligns ? std::nullopt : std::optional(quantityOf("--lag", lag, "s").value_or(0)),
+         .window = span.window(),
+         .secondChannels = secondChannels,
+         .firstClock = clockFor(0),
+         .secondClock = clockFor(1),
+         .isRaw = isRaw,
+         .progress = progressOnStandardError()});
+    Report report{.json = {{"lag", comparison.lag}, {"synthetic", comparison.synthetic}},
+                  .warnings = comparison.warnings};
+    std::string method = "as given";
+    if (comparison.correlation) {
+      report.json["correlation"] = *comparison.correlation;
+      method = fmt::format("by cross-covariance, with a correlation of {:.4f}", *comparison.correlation);
+    }
+    using enum ScoreColumn;
+    ScoreTable table({"B − A"}, {Rmse, Mae, Max, Bias, Samples});
+    for (const auto& [name, unit, error] : comparison.channels) {
+      report.json["errors"][name] = jsonOf(error);
+      report.json["errors"][name]["unit"] = unit;
+      table.add({name}, {.unit = unit, .error = error});
+    }
+    report.text =
+        fmt::format("B lags A by {:.6g} s, {}.{}\n\n{}", comparison.lag, method,
+                    comparison.synthetic ? " At least one of them is synthetic." : "", textOf(table.table()));
+    return report;
+  }
+};
+
 }  // namespace
 
-ExitStatus inspectCommand(const Arguments& arguments) {
-  if (isModelFile(arguments.subject)) {
-    return inspectModel(arguments);
-  }
-  const RecordingClock clock = clockOf(arguments.time, arguments.timeUnit, arguments.rate, arguments.run);
-  const Recording recording = loadSamples(arguments.subject, progressOnStandardError());
-  const RecordingSummary summary =
-      locateErrors(arguments.subject, [&] { return summarise(recording, clock); });
-
-  Report report{.json = {{"duration", summary.duration},
-                         {"synthetic", recording.synthetic},
-                         {"channels", Json::object()}},
-                .warnings = summary.warnings};
-  TextTable table("llr", {"Channel", "Unit", "Samples", "Min", "Max", "Mean"});
-  for (const ChannelSummary& channel : summary.channels) {
-    report.json["channels"][channel.name] = {{"unit", channel.unit},
-                                             {"samples", channel.samples},
-                                             {"min", channel.min},
-                                             {"max", channel.max},
-                                             {"mean", channel.mean}};
-    table.add({channel.name, channel.unit, std::to_string(channel.samples), fmt::format("{:g}", channel.min),
-               fmt::format("{:g}", channel.max), fmt::format("{:g}", channel.mean)});
-  }
-  report.text =
-      fmt::format("{} of {:g} s.\n\n{}", recording.synthetic ? "A synthetic recording" : "A recording",
-                  summary.duration, table.text());
-  return report.print(arguments);
-}
-
-ExitStatus compareCommand(const Arguments& arguments) {
-  const auto clockFor = [&](std::size_t file) {
-    return clockOf(valueFor(file, arguments.times, "--time"),
-                   valueFor(file, arguments.timeUnits, "--time-unit"),
-                   valueFor(file, arguments.rates, "--rate"), valueFor(file, arguments.runs, "--run"));
-  };
-  const Comparison comparison = compareRecordings(
-      arguments.subject, arguments.other,
-      {.channels = arguments.channels,
-       .lag = arguments.aligns ? std::nullopt : std::optional(secondsIn("--lag", arguments.lag, 0)),
-       .window = windowOf(arguments),
-       .secondChannels = arguments.otherChannels,
-       .firstClock = clockFor(0),
-       .secondClock = clockFor(1),
-       .isRaw = arguments.isRaw,
-       .progress = progressOnStandardError()});
-  Report report{.json = {{"lag", comparison.lag}, {"synthetic", comparison.synthetic}},
-                .warnings = comparison.warnings};
-  std::string method = "as given";
-  if (comparison.correlation) {
-    report.json["correlation"] = *comparison.correlation;
-    method = fmt::format("by cross-covariance, with a correlation of {:.4f}", *comparison.correlation);
-  }
-  TextTable table("llr", {"B − A", "Unit", "RMSE", "MAE", "Max", "Bias", "Samples"});
-  const auto figure = [](double value) { return fmt::format("{:.3g}", value); };
-  for (const auto& [name, unit, error] : comparison.channels) {
-    report.json["errors"][name] = jsonOf(error);
-    report.json["errors"][name]["unit"] = unit;
-    table.add({name, displayUnit(unit), figure(error.rmse), figure(error.mae), figure(error.max),
-               figure(error.bias), std::to_string(error.samples)});
-  }
-  report.text = fmt::format("B lags A by {:.6g} s, {}.{}\n\n{}", comparison.lag, method,
-                            comparison.synthetic ? " At least one of them is synthetic." : "", table.text());
-  return report.print(arguments);
+void addRecordingCommands(CommandList& commands) {
+  commands.add<InspectCommand>(Group::Twin, "inspect", "Summarise a recording's channels, or a model");
+  commands.add<CompareCommand>(Group::Runs, "compare",
+                               "Give the lag and the difference between two recordings");
 }
 
 }  // namespace twinbench::cli

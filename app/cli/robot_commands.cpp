@@ -1,65 +1,31 @@
 #include <fmt/core.h>
 
-#include "app/cli/accuracy_report.h"
-#include "app/cli/run_report.h"
-#include "app/cli/text_table.h"
-#include "app/workflow/loading.h"
-#include "app/workflow/measurements.h"
+#include "app/cli/commands.h"
+#include "app/cli/support/accuracy_report.h"
+#include "app/cli/support/common_options.h"
+#include "app/cli/support/run_report.h"
+#include "app/cli/support/text_table.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/experiment/robot_defaults.h"
+#include "app/workflow/experiment/robots.h"
 #include "app/workflow/provenance.h"
-#include "app/workflow/robot_defaults.h"
-#include "app/workflow/robots.h"
-#include "app/workflow/runs.h"
+#include "app/workflow/runs/measurements.h"
+#include "app/workflow/runs/runs.h"
 #include "app/workflow/storing.h"
 #include "core/base/text.h"
-#include "core/study/gravity_load.h"
-#include "storage/experiment/resolve.h"
-#include "storage/experiment/resolve_robot.h"
+#include "core/load/gravity_load.h"
 #include "storage/file/files.h"
+#include "storage/resolve/resolve.h"
+#include "storage/resolve/resolve_robot.h"
 
 namespace twinbench::cli {
 namespace {
 
-/// Nothing if the option was not given.
-std::optional<double> quantityOf(const std::string& option, const std::string& text, std::string_view siUnit,
-                                 const Range& range) {
-  if (text.empty()) {
-    return std::nullopt;
-  }
-  return locateErrors(option + ' ' + text, [&] { return range.check(parseQuantity(text, siUnit), siUnit); });
-}
-
-void describeJoints(const Mechanism& mechanism, Report& report) {
-  TextTable table("llrrl", {"Joint", "Type", "From", "To", "Mimics"});
-  for (const JointInfo& joint : mechanism.joints()) {
-    const std::string type = joint.motion == Motion::Rotary ? "hinge" : "slide";
-    const Mimic* mimic = mechanism.mimicOf(joint.name);
-    const bool limited = std::isfinite(joint.low);
-    Json& entry =
-        report.json["joints"][joint.name] = {{"type", type},
-                                             {"mimics", mimic != nullptr ? Json(mimic->leader.name) : Json()},
-                                             {"range", limited ? Json{joint.low, joint.high} : Json()}};
-    if (mimic != nullptr) {
-      entry.update({{"multiplier", mimic->ratioAt(0)}, {"offset", mimic->positionAt(0)}});
-    }
-    const auto limit = [&](double value) {
-      return limited ? formatQuantity(value, unit::position.on(joint.motion), 4) : "";
-    };
-    table.add(
-        {joint.name, type, limit(joint.low), limit(joint.high), mimic != nullptr ? mimic->leader.name : ""});
-  }
-  for (const auto& [name, isFree] : mechanism.ballAndFreeJoints()) {
-    report.json["joints"][name] = {{"type", isFree ? "free" : "ball"}, {"mimics", Json()}, {"range", Json()}};
-    table.add({name, isFree ? "free" : "ball", "", "", ""});
-  }
-  report.text += table.text();
-}
-
 void describeRoles(const ExperimentBundle& bundle, Report& report) {
-  const Experiment experiment = resolve(standingStill(bundle));
-  const std::vector<GravityLoad> loads = gravityLoads(experiment, PoseRange::Any);
-  const std::vector<double> pose = startingPose(experiment);
+  const std::vector<GravityLoad> loads = reviewRobot(bundle, report.warnings);
+  const std::vector<double> pose = startingPose(resolve(standingStill(bundle)));
   TextTable table("llr", {"Joint", "Has", "Starts at", "Gravity, at worst", "Stall torque"});
-  for (const JointInfo& joint : experiment.mechanism->joints()) {
+  for (const JointInfo& joint : bundle.model->mechanism->joints()) {
     const std::string role = roleOf(bundle, joint.name);
     Json& entry =
         report.json["joints"][joint.name] = {{"role", role}, {"initial_position", pose[joint.coordinate]}};
@@ -70,13 +36,11 @@ void describeRoles(const ExperimentBundle& bundle, Report& report) {
         entry.update({{"gravity_load", load.needed}, {"stall_torque", load.available}});
         cells.push_back(formatQuantity(load.needed, unit::torque.on(joint.motion), 3));
         cells.push_back(formatQuantity(load.available, unit::torque.on(joint.motion), 3));
-        addUnique(report.warnings, load.isTooMuch() ? Warnings{load.warning()} : Warnings());
       }
     }
     cells.resize(5);
     table.add(cells);
   }
-  addUnique(report.warnings, modelNotes(experiment));
   report.text += table.text();
 }
 
@@ -94,89 +58,115 @@ RunRecord predictionOf(const ExperimentBundle& bundle, Project* project, Warning
                             : performRun(bundle, withProgress(bundle));
 }
 
+struct ImportCommand : Command {
+  std::string model;
+  std::string out;
+  std::vector<std::string> actuators;
+  std::string tool;
+  std::string payload;
+  bool isoTest = false;
+  std::vector<std::string> packagePaths;
+
+  void declare(Options& options) override {
+    options.add("MODEL", model, "A URDF or MJCF file").required();
+    options.output("--out", out, "The experiment file, which must not exist yet", Output::NewFile).required();
+    options.list("--actuator", actuators, "A catalogue entry, a parameter set file, passive, locked or held",
+                 "[JOINT:]NAME");
+    options.add("--tool", tool, "The link, body or site that is the tool", "FRAME");
+    options.add("--payload", payload, "The mass at the tool", "KG");
+    options.flag("--iso9283", isoTest, "Add the whole ISO 9283 test, in the largest cube that is found");
+    options.list("--package-path", packagePaths, "Look here for a URDF's packages and meshes", "FOLDER");
+  }
+
+  Report run() override {
+    const double mass = quantityOf("--payload", payload, "kg", payloadRange).value_or(0);
+    ImportedRobot robot = importRobot(loadRobot(model, packagePaths), {.frame = tool, .payload = mass});
+    ExperimentBundle& bundle = robot.bundle;
+    bundle.spec.packagePaths =
+        packagePaths;  // A project holds its meshes, but this file must find them again.
+    for (const std::string& choice : actuators) {
+      locateErrors("--actuator " + choice, [&] { applyRoleChoice(bundle, choice); });
+    }
+    const double bandwidth = fitGains(bundle);
+    Report report{
+        .json = {{"file", out}, {"tool", bundle.spec.fittings.tool->frame}, {"bandwidth", bandwidth}},
+        .warnings = robot.findings};
+    if (isoTest) {
+      setIsoTest(bundle, {});
+      setEncoderNoise(bundle, assumedEncoderNoise);
+      report.warnings.push_back(Finding::warning(
+          "assumed-value", "sensor.output_noise",
+          fmt::format("The encoders' noise is assumed: sensor.output_noise = {:g}.", assumedEncoderNoise)));
+    }
+    describeRoles(bundle, report);
+    writeExperimentFile(bundle, model, out);
+    report.text += fmt::format("\nWrote {}, with {} as the tool and gains for {:g} Hz.\n", out,
+                               bundle.spec.fittings.tool->frame, bandwidth);
+    return report;
+  }
+};
+
+struct Iso9283Command : Command {
+  std::vector<std::string> tables;
+  bool registers = false;
+  std::string experiment;
+  std::string band;
+  std::string speed;
+  std::string projectPath;
+
+  void declare(Options& options) override {
+    options.add("TABLE", tables, "CSV files of poses or of paths, from one tracker position").required();
+    options.flag("--register", registers, "Fit the tracker's frame and its reflector to the robot");
+    options.add("--against", experiment,
+                "Take the commands from this experiment, and show its prediction too", "EXPERIMENT");
+    options.add("--band", band, "The limit band for settling; the default is RP", "LENGTH");
+    options.add("--speed", speed, "The commanded path speed", "SPEED");
+    options.project(projectPath,
+                    "Store the tables and results in this project file, which is created if need be");
+  }
+
+  Report run() override {
+    const TrackerData data{tables, registers, quantityOf("--band", band, "m", extentRange),
+                           quantityOf("--speed", speed, "m/s", toolSpeedRange)};
+    std::optional<ExperimentBundle> against;
+    if (!experiment.empty()) {
+      against = experimentNamed(experiment, projectPath);
+      if (!against->spec.program) {
+        throw InputError(fmt::format("--against {}: has no [iso9283] or [task] to compare with", experiment));
+      }
+    }
+    auto assessed = assessTrackerData(data, against ? &*against : nullptr);
+    MeasurementRecord& measurement = assessed.record;
+    Warnings unstored;
+    std::optional<Project> project = projectToStoreIn(projectPath);
+    if (project) {
+      tryToStore("The measurement", unstored, [&] {
+        if (against) {
+          project->saveExperiment(against->snapshot());
+        }
+        measurement = project->measurement(project->saveMeasurement(measurement, assessed.inputs));
+      });
+    }
+    const std::optional<RunRecord> predicted =
+        against ? std::optional(predictionOf(*against, project ? &*project : nullptr, unstored))
+                : std::nullopt;
+    Report report = reportOn(measurement, predicted ? &*predicted : nullptr);
+    addUnique(report.warnings, unstored);
+    if (predicted && predicted->outcome.status != RunStatus::Completed) {
+      report.failures.push_back("error: " + predicted->outcome.failure);
+      report.succeeded = false;
+    }
+    return report;
+  }
+};
+
 }  // namespace
 
-ExitStatus inspectModel(const Arguments& arguments) {
-  const ExperimentBundle bundle = loadRobot(arguments.subject, arguments.packagePaths);
-  const Mechanism& mechanism = *bundle.model->mechanism;
-  const std::vector<std::string> frames = namesOf(mechanism.frames());
-  Report report{.json = {{"mass", mechanism.mass()},
-                         {"joints", Json::object()},
-                         {"frames", frames},
-                         {"visual_meshes", bundle.model->visualMeshes},
-                         {"files", keysOf(bundle.model->files)}},
-                .text = fmt::format("A model of {:g} kg. Visual meshes: {}.\n\n", mechanism.mass(),
-                                    bundle.model->visualMeshes),
-                .warnings = bundle.model->warnings};
-  describeJoints(mechanism, report);
-  report.text += fmt::format("\nFrames: {}.\n", join(frames));
-  static_cast<void>(report.print(arguments));
-  return ExitStatus::Done;  // The description is right, whatever would spoil a run.
-}
-
-ExitStatus importCommand(const Arguments& arguments) {
-  ExperimentBundle bundle = loadRobot(arguments.subject, arguments.packagePaths);
-  bundle.spec.packagePaths = arguments.packagePaths;
-  const Warnings choices = equipRobot(
-      bundle, {.frame = arguments.tool.empty() ? guessToolFrame(*bundle.model->mechanism) : arguments.tool,
-               .payload = quantityOf("--payload", arguments.payload, "kg", payloadRange).value_or(0)});
-  for (const std::string& choice : arguments.actuators) {
-    locateErrors("--actuator " + choice, [&] { applyRoleChoice(bundle, choice); });
-  }
-  const double bandwidth = fitGains(bundle);
-  Report report{
-      .json = {{"file", arguments.out}, {"tool", bundle.spec.fittings.tool->frame}, {"bandwidth", bandwidth}},
-      .warnings = bundle.model->warnings};
-  addUnique(report.warnings, choices);
-  if (arguments.isoTest) {
-    setIsoTest(bundle, {});
-    setEncoderNoise(bundle, assumedEncoderNoise);
-    report.warnings.push_back(Finding::warning(
-        "assumed-value", "sensor.output_noise",
-        fmt::format("The encoders' noise is assumed: sensor.output_noise = {:g}.", assumedEncoderNoise)));
-  }
-  describeRoles(bundle, report);
-  writeExperimentFile(bundle, arguments.subject, arguments.out);
-  report.text += fmt::format("\nWrote {}, with {} as the tool and gains for {:g} Hz.\n", arguments.out,
-                             bundle.spec.fittings.tool->frame, bandwidth);
-  return report.print(arguments);
-}
-
-ExitStatus iso9283Command(const Arguments& arguments) {
-  const TrackerData data{arguments.tables, arguments.registers,
-                         quantityOf("--band", arguments.band, "m", extentRange),
-                         quantityOf("--speed", arguments.speed, "m/s", toolSpeedRange)};
-  std::optional<ExperimentBundle> against;
-  if (!arguments.subject.empty()) {
-    against = experimentOf(arguments);
-    if (!against->spec.program) {
-      throw InputError(
-          fmt::format("--against {}: has no [iso9283] or [task] to compare with", arguments.subject));
-    }
-  }
-  auto assessed = assessTrackerData(data, against ? &*against : nullptr);
-  MeasurementRecord& measurement = assessed.record;
-  Warnings unstored;
-  std::optional<Project> project;
-  if (!arguments.project.empty()) {
-    project.emplace(arguments.project, Project::Open::OrCreate);
-    tryToStore("The measurement", unstored, [&] {
-      if (against) {
-        project->saveExperiment(against->snapshot());
-      }
-      measurement = project->measurement(project->saveMeasurement(measurement, assessed.inputs));
-    });
-  }
-  const std::optional<RunRecord> predicted =
-      against ? std::optional(predictionOf(*against, project ? &*project : nullptr, unstored)) : std::nullopt;
-  Report report = reportOn(measurement, predicted ? &*predicted : nullptr);
-  addUnique(report.warnings, unstored);
-  const ExitStatus status = report.print(arguments);
-  if (predicted && predicted->outcome.status != RunStatus::Completed) {
-    printMessage("error: " + predicted->outcome.failure);
-    return ExitStatus::Failed;
-  }
-  return status;
+void addRobotCommands(CommandList& commands) {
+  commands.add<ImportCommand>(Group::Twin, "import",
+                              "Write an experiment that puts twins on a robot's joints");
+  commands.add<Iso9283Command>(Group::Motions, "iso9283",
+                               "Assess a tracker's poses and paths after ISO 9283");
 }
 
 }  // namespace twinbench::cli

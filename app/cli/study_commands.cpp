@@ -1,101 +1,47 @@
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <chrono>
-#include <cmath>
+#include "app/cli/support/study_options.h"
 
 #include "app/cli/commands.h"
-#include "app/cli/run_report.h"
-#include "app/cli/text_table.h"
-#include "app/workflow/batches.h"
-#include "app/workflow/edits.h"
-#include "app/workflow/loading.h"
-#include "core/study/gain_suggestion.h"
-#include "core/study/responder.h"
-#include "storage/experiment/resolve.h"
 
 namespace twinbench::cli {
 namespace {
 
-std::vector<Score> wholeRunScores(std::vector<Score> scores) {
-  std::erase_if(scores, [](const Score& score) { return !score.window.empty(); });
-  return scores;
-}
+struct StudyCommand : Command {
+  explicit StudyCommand(StudyKind which) : kind(which) {}
 
-std::string textOf(const VariantTable& table, const std::vector<BatchResult>& results) {
-  const auto scored = std::find_if(results.begin(), results.end(),
-                                   [](const BatchResult& result) { return !result.scores.empty(); });
-  std::vector<std::string> header = table.columns;
-  for (const Score& score : scored == results.end() ? std::vector<Score>() : wholeRunScores(scored->scores)) {
-    header.push_back(fmt::format("{} RMSE [{}]{}", score.channel, displayUnit(score.unit),
-                                 score.synthetic ? ", synthetic" : ""));
+  StudyKind kind;
+  StudyOptions study;
+
+  void declare(Options& options) override { study.declare(options, kind); }
+
+  Report run() override {
+    std::vector<Snapshot> originals;
+    const StudyRequest request = study.request(kind, originals);
+    std::optional<Project> project = projectToStoreIn(study.projectPath, originals);
+    return concludeStudy(request, runStudy(request, progressLines()), project);
   }
-  TextTable text("r", header);
-  for (std::size_t row = 0; row < results.size(); ++row) {
-    std::vector<std::string> line;
-    for (const double value : table.rows[row].values) {
-      line.push_back(std::isnan(value) ? "" : fmt::format("{:g}", value));
-    }
-    for (const Score& score : wholeRunScores(results[row].scores)) {
-      line.push_back(fmt::format("{:.4g}", score.error.rmse));
-    }
-    line.resize(header.size(), "no score");
-    text.add(line);
-  }
-  return text.text();
-}
+};
 
 }  // namespace
 
-ExitStatus batchCommand(const Arguments& arguments) {
-  const ExperimentBundle bundle = withChanges(loadExperiment(arguments.subject), arguments);
-  if (std::none_of(bundle.spec.joints.begin(), bundle.spec.joints.end(),
-                   [](const JointSpec& joint) { return joint.measured.has_value(); })) {
-    throw InputError(arguments.subject +
-                     ": a batch keeps only scores, so a joint needs a `measured` recording");
-  }
-  const VariantTable table = loadVariants(arguments.variants, bundle);
-  const Experiment experiment = resolve(bundle);
-  const auto began = std::chrono::steady_clock::now();
-  const std::vector<BatchResult> results =
-      runBatch(experiment, table.variants, {.threads = arguments.threads});
-  const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
-
-  Report report{.json = {{"wall_seconds", spent.count()}, {"results", Json::array()}},
-                .text = textOf(table, results),
-                .warnings = experiment.warnings};
-  std::vector<Response> responses;
-  for (std::size_t row = 0; row < results.size(); ++row) {
-    Json result = jsonOf(results[row].scores);
-    result["line"] = table.rows[row].line;
-    for (std::size_t column = 0; column < table.columns.size(); ++column) {
-      result["values"][table.columns[column]] = table.rows[row].values[column];
-    }
-    const std::string line = fmt::format("line {}", table.rows[row].line);
-    responses.push_back({.warnings = results[row].warnings});
-    if (!results[row].failure.empty()) {
-      result["failure"] = results[row].failure;
-      report.warnings.push_back(Finding::warning("samples-failed", line, line + ": " + results[row].failure));
-    }
-    report.json["results"].push_back(result);
-  }
-  addUnique(report.warnings, findingsOf(responses));
-  report.text += fmt::format("\n{} variants in {:.3g} s.\n", results.size(), spent.count());
-  return report.print(arguments);
-}
-
-ExitStatus gainsCommand(const Arguments& arguments) {
-  const ExperimentBundle bundle = withChanges(loadExperiment(arguments.subject), arguments);
-  const GainSuggestion suggestion = suggestGains(resolve(bundle), bandwidthOf(arguments));
-  Report report{.warnings = suggestion.warnings};
-  TextTable table("l", {"Joint", "Inertia", "Gains"});
-  for (const JointGains& gains : suggestion.joints) {
-    report.json["joints"][gains.joint] = {{"inertia", gains.inertia}, {"gains", gains.values}};
-    const GainsText text = describeGains(bundle, gains);
-    table.add({gains.joint, text.inertia, text.gains});
-  }
-  report.text = table.text();
-  return report.print(arguments);
+void addStudyCommands(CommandList& commands) {
+  commands.add<StudyCommand>(Group::Studies, "tune", "Find gains that meet goals", StudyKind::Tuning);
+  commands.add<StudyCommand>(Group::Studies, "size", "Rank actuators and gear ratios for a motion",
+                             StudyKind::Sizing);
+  commands.add<StudyCommand>(Group::Studies, "demand",
+                             "Check a motion against the actuators' limits, by inverse dynamics",
+                             StudyKind::Demand);
+  commands.add<StudyCommand>(Group::Studies, "sensitivity", "Find the parameters that matter to a result",
+                             StudyKind::Sensitivity);
+  commands.add<StudyCommand>(Group::Studies, "uncertainty",
+                             "Find the spread of results, and the chance of meeting each tolerance",
+                             StudyKind::Uncertainty);
+  commands.add<StudyCommand>(Group::Studies, "converge",
+                             "Repeat a run at finer steps, and say whether it has converged",
+                             StudyKind::Convergence);
+  commands.add<StudyCommand>(
+      Group::Studies, "verify",
+      "Align the recordings with a run, and compare them within the sensors' tolerances",
+      StudyKind::Verification);
 }
 
 }  // namespace twinbench::cli

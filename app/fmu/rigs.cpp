@@ -82,7 +82,7 @@ LoadedActuator::LoadedActuator(const Variables& variables, const Inputs& inputs,
       joint_{variables[hosted::initialPosition], variables[hosted::initialVelocity]},
       drive_(fittedToStep(actuator, terms_.inertia, terms_.step), joint_, terms_.step),
       delay_(actuator),
-      link_(delay_.stateSize()) {
+      bus_(delay_.stateSize()) {
   const NoiseSeeds seeds = seedsOf(variables);
   drive_.seed(seeds.seed, seeds.stream);
   drive_.command = inputs.command;
@@ -103,20 +103,18 @@ void LoadedActuator::step(const Inputs& inputs, double length) {
 
 void LoadedActuator::tick(const Inputs& inputs) {
   if (ticks_ % drive_.ticksPerPeriod() == 0) {
-    drive_.command = delay_.pass(link_, inputs.command);
+    drive_.command = delay_.pass(bus_, inputs.command);
     drive_.control(ticks_, joint_);
   }
   const JointTerms& own = terms_.joint;
   const double load = inputs.loadTorque + terms_.constant + terms_.sine * std::sin(joint_.position) +
                       terms_.cosine * std::cos(joint_.position) -
                       own.stiffness * (joint_.position - own.springPosition);
-  const double friction = stepVelocity(joint_.velocity, drive_.torque() + load, terms_.inertia / terms_.step,
-                                       own.viscous, own.coulomb + drive_.extraGrip());
-  const double wanted = joint_.position + terms_.step * joint_.velocity;
-  if (!own.allows(wanted)) {
-    joint_.velocity = 0;
+  const Shaft<double> shaft = terms_.shaft();
+  const double friction = shaft.step(joint_, drive_.torque(), load, shaft.frictionLimit(drive_.extraGrip()));
+  if (!own.allows(joint_.position)) {
+    joint_ = {std::clamp(joint_.position, own.low, own.high), 0.0};
   }
-  joint_.position = std::clamp(wanted, own.low, own.high);
   drive_.advance(joint_.velocity, friction);
 }
 

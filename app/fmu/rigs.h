@@ -67,7 +67,7 @@ class LoadedActuator {
   JointState<double> joint_;
   JointDrive drive_;
   CommandDelay delay_;
-  std::vector<double> link_;
+  std::vector<double> bus_;
   std::int64_t ticks_ = 0;
   double elapsed_ = 0.0;
   Outputs outputs_;

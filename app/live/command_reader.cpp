@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/base/text.h"
-#include "core/study/demand.h"
+#include "core/load/demand.h"
 
 namespace twinbench {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
-// How a twin is connected, as a connection file states it. docs/live.md gives each key.
+// How a twin is connected, as a connection file states it. docs/tasks/live.md gives each key.
 
 #include "core/live/served_plant.h"
 #include "core/live/shadow_twin.h"
-#include "core/study/study.h"
+#include "core/study/varied_parameter.h"
 #include "storage/experiment/bundle.h"
 
 namespace twinbench {
@@ -19,9 +19,9 @@ struct JointTelemetry {
 };
 
 struct Refit {
-  std::vector<StudyParameter> parameters;  ///< With none, nothing is refitted.
-  double window = 10;                      ///< s of the latest data.
-  double every = 10;                       ///< s
+  std::vector<VariedParameter> parameters;  ///< With none, nothing is refitted.
+  double window = 10;                       ///< s of the latest data.
+  double every = 10;                        ///< s
 };
 
 struct Connection {

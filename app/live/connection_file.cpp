@@ -1,10 +1,10 @@
 #include "app/live/connection.h"
-#include "app/workflow/study_file.h"
+#include "app/workflow/identify/study_file.h"
 #include "core/base/text.h"
-#include "storage/experiment/resolve.h"
 #include "storage/experiment/signal_reader.h"
 #include "storage/experiment/toml_pairs.h"
 #include "storage/file/files.h"
+#include "storage/resolve/resolve.h"
 
 namespace twinbench {
 namespace {
@@ -163,13 +163,13 @@ Connection readConnection(std::string_view bytes, const std::string& file, const
     readNumber(*refit, "every", "s", refitTimeRange, connection.refit.every);
   }
   for (const TomlNode& table : itemsOf(top, "parameter")) {
-    connection.refit.parameters.push_back(readStudyParameter(table, bundle));
+    connection.refit.parameters.push_back(readVariedParameter(table, bundle));
   }
   return connection;
 }
 
 Connection loadConnection(const std::string& path, const ExperimentBundle& bundle) {
-  return readConnection(readFile(path, mostBytesOf(FileRole::Experiment)), path, bundle);
+  return readConnection(readFile(path, maxBytesOf(FileRole::Experiment)), path, bundle);
 }
 
 std::string writeConnection(const Connection& connection) {
@@ -199,7 +199,7 @@ std::string writeConnection(const Connection& connection) {
   for (const JointTelemetry& joint : connection.joints) {
     text += textOf(joint);
   }
-  for (const StudyParameter& parameter : connection.refit.parameters) {
+  for (const VariedParameter& parameter : connection.refit.parameters) {
     Pairs table;
     table.text("path", parameter.name());
     table.numbers("range", {parameter.low, parameter.high});

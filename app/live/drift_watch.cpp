@@ -4,19 +4,20 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "app/workflow/identified_sets.h"
+#include "app/workflow/identify/identified_sets.h"
 #include "core/base/text.h"
 #include "core/study/outputs.h"
-#include "storage/experiment/resolve.h"
+#include "core/study/parameter_labels.h"
+#include "storage/resolve/resolve.h"
 
 namespace twinbench {
 namespace {
 
-constexpr double leastDrift =
+constexpr double minDrift =
     0.02;  // Of the twin's value. Noiseless data makes an interval as narrow as it likes.
 constexpr double longestFit = 120;  // s
 constexpr std::chrono::seconds hurriedWait{10};
-constexpr std::size_t mostPoints = 1000;
+constexpr std::size_t maxPoints = 1000;
 
 }  // namespace
 
@@ -36,7 +37,7 @@ DriftWatch::DriftWatch(const ExperimentBundle& bundle, Refit refit, double settl
   }
   const std::vector<Experiment> experiments{resolve(bundle)};
   checkParameters(experiments, refit_.parameters);
-  for (const StudyParameter& parameter : refit_.parameters) {
+  for (const VariedParameter& parameter : refit_.parameters) {
     own_.push_back(parameter.scales ? 1.0 : valueIn(experiments.front(), parameter).value());
     if (own_.back() < parameter.low || own_.back() > parameter.high) {
       throw InputError(fmt::format(
@@ -102,7 +103,7 @@ void DriftWatch::collect() {
     return;
   }
   history_.push_back({latest_->time, latest_->result.estimates});
-  if (history_.size() > mostPoints) {
+  if (history_.size() > maxPoints) {
     history_.pop_front();
   }
   for (std::size_t i = 0; i < own_.size(); ++i) {
@@ -119,7 +120,7 @@ bool DriftWatch::hasDrifted(std::size_t parameter) const {
   const Estimate& estimate = latest_->result.estimates[parameter];
   const double own = own_[parameter];
   const double least =
-      leastDrift * (own != 0 ? std::abs(own) : estimate.parameter.high - estimate.parameter.low);
+      minDrift * (own != 0 ? std::abs(own) : estimate.parameter.high - estimate.parameter.low);
   const bool isKnown =
       estimate.finding == Estimate::Finding::Sound || estimate.finding == Estimate::Finding::AtBound;
   return firstError(latest_->result.warnings) == nullptr && isKnown && !latest_->result.stoppedEarly &&
@@ -149,8 +150,8 @@ void DriftWatch::addTable(StudyResult& result) const {
     }
     result.data.push_back({{"drift", name, "drifted"}, hasDrifted(i)});
   }
-  result.tables.push_back(
-      {fmt::format("Refitted on the {:g} s up to {:.1f} s", refit_.window, latest_->time), table});
+  result.tables.push_back({fmt::format("Refitted on the {:g} s up to {:.1f} s", refit_.window, latest_->time),
+                           withParameterLabels(table)});
 }
 
 void DriftWatch::conclude(LiveResult& result) const {
@@ -176,7 +177,7 @@ void DriftWatch::conclude(LiveResult& result) const {
       fitted.low.push_back(point.estimates[i].low);
       fitted.high.push_back(point.estimates[i].high);
     }
-    const StudyParameter& parameter = refit_.parameters[i];
+    const VariedParameter& parameter = refit_.parameters[i];
     result.summary.charts.push_back(
         {.title = "Drift of " + parameter.name(),
          .xLabel = "Time [s]",

@@ -5,7 +5,7 @@
 
 #include "app/live/live.h"
 #include "app/live/signal_log.h"
-#include "app/workflow/studies.h"
+#include "app/workflow/identify/study_setup.h"
 
 namespace twinbench {
 
@@ -35,7 +35,7 @@ class DriftWatch {
  private:
   struct Fit {
     double time = 0.0;
-    StudyBundle study;
+    StudySetup study;
     Identification result;
   };
   struct Point {

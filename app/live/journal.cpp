@@ -8,16 +8,16 @@
 #include "app/workflow/storing.h"
 #include "storage/file/output_guard.h"
 #include "storage/file/write_fault.h"
-#include "storage/recording/csv_writer.h"
+#include "storage/recording/text/csv_writer.h"
 
 namespace twinbench {
 namespace {
 
 constexpr double updatePeriod = 0.04;  // s
-constexpr std::size_t mostJobs = 500;
-constexpr std::size_t mostEventsUntold = 10'000;
-constexpr std::size_t mostEventsShown = 50;
-constexpr std::size_t mostRowBytes = 32'000'000;
+constexpr std::size_t maxJobs = 500;
+constexpr std::size_t maxEventsUntold = 10'000;
+constexpr std::size_t maxEventsShown = 50;
+constexpr std::size_t maxRowBytes = 32'000'000;
 constexpr std::string_view header = "time [s],kind,event\n";
 
 Table::Tone toneOf(LiveEvent::Kind kind) {
@@ -51,20 +51,20 @@ Journal::Journal(const LiveOptions& options)
 
 void Journal::tell(const LiveEvent& event) {
   ++counts_.at(static_cast<std::size_t>(event.kind));
-  if (fresh_.size() < mostEventsUntold) {
+  if (fresh_.size() < maxEventsUntold) {
     fresh_.push_back(event);
   }
   const std::string line = fmt::format("{:.4f},{},{}\n", event.time, event.name(), csvCell(event.text));
-  if (rows_.size() < mostRowBytes) {
+  if (rows_.size() < maxRowBytes) {
     rows_ += line;
   } else {
     ++unlisted_;
   }
-  if (unwritten_.size() < mostRowBytes) {
+  if (unwritten_.size() < maxRowBytes) {
     unwritten_ += line;
   }
   // Overruns come in hundreds, and would crowd the rest out.
-  if (first_.size() < mostEventsShown && (event.kind != LiveEvent::Kind::Overrun || count(event.kind) <= 5)) {
+  if (first_.size() < maxEventsShown && (event.kind != LiveEvent::Kind::Overrun || count(event.kind) <= 5)) {
     first_.push_back(event);
   }
 }
@@ -82,7 +82,7 @@ void Journal::publish(LiveUpdate update) {
   if (!isWritingBehind()) {
     writeLog();
   }
-  if (telling_.size() < mostJobs) {
+  if (telling_.size() < maxJobs) {
     handOn(std::move(update));
   }
 }
@@ -141,12 +141,12 @@ Warnings Journal::losses() const {
 }
 
 bool Journal::isWritingBehind() const {
-  return writing_.size() >= mostJobs;
+  return writing_.size() >= maxJobs;
 }
 
 void Journal::waitForRoom() {
-  writing_.waitUntilSizeIsAtMost(mostJobs - 2);
-  telling_.waitUntilSizeIsAtMost(mostJobs - 1);
+  writing_.waitUntilSizeIsAtMost(maxJobs - 2);
+  telling_.waitUntilSizeIsAtMost(maxJobs - 1);
 }
 
 void Journal::addEventsTo(StudyResult& result) const {

@@ -7,7 +7,7 @@
 #include <atomic>
 
 #include "app/live/connection.h"
-#include "app/workflow/synthetic.h"
+#include "app/workflow/runs/synthetic.h"
 #include "core/study/study_result.h"
 #include "storage/project/project.h"
 #include "storage/wire/wire.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 
 namespace twinbench {
 namespace {

@@ -7,8 +7,8 @@
 namespace twinbench {
 namespace {
 
-constexpr double mostBacklog = 0.25;  // s; more than this is given up, and not made up in a rush.
-constexpr int mostWhileLate = 4;      // Datagrams in one period.
+constexpr double maxBacklog = 0.25;  // s; more than this is given up, and not made up in a rush.
+constexpr int maxWhileLate = 4;      // Datagrams in one period.
 
 }  // namespace
 
@@ -20,7 +20,7 @@ bool Metronome::awaitPeriod(Mailbox& mailbox, const Mailbox::Handler& handle) {
   const double until = std::min(due, wire_.now() + longestWait);
   int taken = 0;
   if (wire_.now() >= due) {
-    while (taken < mostWhileLate && mailbox.poll(due, handle)) {
+    while (taken < maxWhileLate && mailbox.poll(due, handle)) {
       ++taken;
     }
   }
@@ -43,8 +43,8 @@ void Metronome::endPeriod() {
   if (late > 0) {
     tell_({time, LiveEvent::Kind::Overrun,
            fmt::format("The period ended {:.3f} ms late. Its work took {:.3f} ms.{}", 1e3 * late,
-                       1e3 * (now - began_), late > mostBacklog ? " That time is given up." : "")});
-    origin_ += late > mostBacklog ? late : 0.0;
+                       1e3 * (now - began_), late > maxBacklog ? " That time is given up." : "")});
+    origin_ += late > maxBacklog ? late : 0.0;
   }
 }
 

@@ -8,11 +8,11 @@
 #include "app/live/session_summary.h"
 #include "app/live/signal_log.h"
 #include "app/workflow/provenance.h"
-#include "app/workflow/runs.h"
+#include "app/workflow/runs/runs.h"
 #include "app/workflow/storing.h"
 #include "core/base/text.h"
-#include "storage/experiment/resolve.h"
 #include "storage/project/sample_spool.h"
+#include "storage/resolve/resolve.h"
 
 namespace twinbench {
 namespace {

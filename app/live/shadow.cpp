@@ -11,8 +11,9 @@
 #include "app/live/stream_keeper.h"
 #include "app/live/telemetry_inlet.h"
 #include "app/live/watch_summary.h"
+#include "core/base/figures.h"
 #include "core/base/text.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 
 namespace twinbench {
 namespace {
@@ -202,8 +203,8 @@ class Shadow {
                           {"stops", "Stops", journal_.count(LiveEvent::Kind::Stop)}});
     if (const double share = watched().share(); !std::isnan(share)) {
       std::vector<Table::Row>& rows = result.tables.back().table.rows;
-      rows.insert(rows.begin(),
-                  {{"Time watched", percentOf(share)}, isBlind() ? Table::Tone::Bad : Table::Tone::Plain});
+      rows.insert(rows.begin(), {{"Time watched", formatCoverage(share)},
+                                 isBlind() ? Table::Tone::Bad : Table::Tone::Plain});
     }
     if (ahead_ && !ahead_->isSuspended()) {
       const double lead = ahead_->lead();

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/actuator/actuator.h"
-#include "storage/recording/csv_writer.h"
+#include "storage/recording/text/csv_writer.h"
 
 namespace twinbench {
 namespace {

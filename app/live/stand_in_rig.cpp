@@ -5,14 +5,15 @@
 #include "app/live/journal.h"
 #include "app/live/metronome.h"
 #include "app/live/session_summary.h"
+#include "core/actuator/parts/noise.h"
 #include "core/base/text.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 
 namespace twinbench {
 namespace {
 
 constexpr double greetingPeriod = 0.1;  // s
-constexpr int mostGreetings = 50;
+constexpr int maxGreetings = 50;
 constexpr int doneMessages = 3;  // One may be lost.
 
 Experiment planOf(const ExperimentBundle& bundle) {
@@ -70,7 +71,7 @@ class StandInRig {
  private:
   void greet(const Mailbox::Handler& handle) {
     for (int tries = 0; !mailbox_.isGreeted() && !journal_.isEnding(); ++tries) {
-      if (tries == mostGreetings) {
+      if (tries == maxGreetings) {
         throw WorkError(
             fmt::format("{} does not answer. Start the shadow first, with the same key", shadow_.text()));
       }

@@ -8,12 +8,12 @@
 
 #include "core/actuator/actuator.h"
 #include "core/base/text.h"
-#include "storage/recording/json_reader.h"
+#include "storage/recording/text/json_reader.h"
 
 namespace twinbench {
 namespace {
 
-constexpr std::size_t mostKeys = 2048;
+constexpr std::size_t maxKeys = 2048;
 constexpr const char* planTimeKey = "plan_time";
 
 /// As the experiment's own recordings have the signal, if they do.
@@ -71,7 +71,7 @@ TelemetryMap::TelemetryMap(const ExperimentBundle& bundle, const Connection& con
 }
 
 void TelemetryMap::noteOnce(const Finding& finding) {
-  if (std::ranges::count(noted_, finding) == 0 && noted_.size() < mostKeys) {
+  if (std::ranges::count(noted_, finding) == 0 && noted_.size() < maxKeys) {
     noted_.push_back(finding);
     note_(finding);
   }
@@ -89,7 +89,7 @@ const RecordedChannel* TelemetryMap::find(const std::string& name) {
 void TelemetryMap::learn(const std::vector<MessageField>& fields) {
   const std::size_t known = uses_.size();
   for (const MessageField& field : fields) {
-    if (uses_.size() < mostKeys && uses_.try_emplace(field.path).second && field.path != planTimeKey) {
+    if (uses_.size() < maxKeys && uses_.try_emplace(field.path).second && field.path != planTimeKey) {
       RecordedChannel& channel = keys_.channels.emplace_back(channelOfKey(field.path));
       std::ranges::replace(channel.aliases.emplace_back(channel.name), '/', '.');
     }

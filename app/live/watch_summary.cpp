@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
+#include "core/base/figures.h"
 #include "core/base/text.h"
-#include "core/study/tolerances.h"
+#include "core/metrics/tolerances.h"
 
 namespace twinbench {
 namespace {
@@ -20,10 +21,6 @@ Table::Tone toneOf(const Residual& residual) {
 }
 
 }  // namespace
-
-std::string percentOf(double share) {
-  return fmt::format("{:.0f} %", std::floor(100 * share + 1e-6));
-}
 
 bool WatchSummary::hasBands() const {
   return std::ranges::any_of(residuals_, [](const Residual& each) { return each.band > 0; });
@@ -86,8 +83,9 @@ void WatchSummary::addTo(StudyResult& result) const {
 }
 
 std::string WatchSummary::sentence() const {
-  return std::isnan(share()) ? ""
-                             : fmt::format("The bands were watched for {} of the time.", percentOf(share()));
+  return std::isnan(share())
+             ? ""
+             : fmt::format("The bands were watched for {} of the time.", formatCoverage(share()));
 }
 
 Warnings WatchSummary::findings(double excused, const std::string& keys) const {
@@ -101,7 +99,7 @@ Warnings WatchSummary::findings(double excused, const std::string& keys) const {
       found.push_back(Finding::warning(
           "partly-watched", each.channel,
           fmt::format("The band of {} was watched for only {} of the time, so a fault may have gone unseen.",
-                      each.channel, percentOf(shareOf(each)))));
+                      each.channel, formatCoverage(shareOf(each)))));
     }
   }
   return found;

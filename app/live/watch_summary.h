@@ -32,7 +32,4 @@ class WatchSummary {
   double span_;
 };
 
-/// "87 %", rounded down.
-std::string percentOf(double share);
-
 }  // namespace twinbench

@@ -12,7 +12,7 @@
 namespace twinbench {
 namespace {
 
-constexpr double leastBand = 1e-7;  // m. An RP below it is that of a twin with no noise.
+constexpr double minBand = 1e-7;  // m. An RP below it is that of a twin with no noise.
 
 class Assessor {
  public:
@@ -112,7 +112,7 @@ class Assessor {
   void addSettling(const PathRecord& record, const FigureSink& sink) {
     const Figure* repeatability = assessment_.find(infoOf(TestKind::Pose).name, record.name, "RP");
     const double band = band_.value_or(repeatability != nullptr ? repeatability->value : 0.0);
-    if (band < (band_ ? 1e-12 : leastBand)) {
+    if (band < (band_ ? 1e-12 : minBand)) {
       sink.omit("settling needs a limit band. Give one, or a pose test whose RP is not zero");
       return;
     }

@@ -8,7 +8,7 @@
 
 namespace twinbench {
 
-/// One result. docs/accuracy.md defines each symbol.
+/// One result. docs/tasks/accuracy.md defines each symbol.
 struct Figure {
   std::string test;     ///< A TestInfo's name.
   std::string subject;  ///< The pose, path or corner.

@@ -9,10 +9,10 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t planes = 1000;
+constexpr std::size_t cornerPlanes = 1000;
 constexpr double shortestLeg = 0.03;  // Of the path's length.
-constexpr double leastTurn = 0.25;    // The sine of the angle between the legs: 15°.
-constexpr std::size_t mostPointsDrawn = 500;
+constexpr double minTurn = 0.25;      // The sine of the angle between the legs: 15°.
+constexpr std::size_t maxCornerPointsDrawn = 500;
 
 struct Leg {
   Vector3 start;
@@ -58,7 +58,7 @@ Trace closeUp(std::span<const Vector3> pass, const Corner& corner, double radius
     }
   }
   Trace thinned;
-  thinned.append(points, 0, points.size(), points.size() / mostPointsDrawn + 1);
+  thinned.append(points, 0, points.size(), points.size() / maxCornerPointsDrawn + 1);
   return thinned;
 }
 
@@ -86,14 +86,14 @@ void addCornerFigures(const PathRecord& record, const FigureSink& sink) {
   std::vector<std::vector<std::optional<Crossing>>> crossings;
   crossings.reserve(record.cycles.size());
   for (const Traversal& cycle : record.cycles) {
-    crossings.push_back(crossingsOf(cycle, record.commanded, placesAlong(record.commanded, planes)));
+    crossings.push_back(crossingsOf(cycle, record.commanded, placesAlong(record.commanded, cornerPlanes)));
   }
   const auto planeOf = [&](const Leg& leg) {
-    return static_cast<std::size_t>(planes * leg.middle / record.commanded.length());
+    return static_cast<std::size_t>(cornerPlanes * leg.middle / record.commanded.length());
   };
   int corners = 0;
   for (std::size_t leg = 1; leg < legs.size(); ++leg) {
-    if (legs[leg - 1].direction.cross(legs[leg].direction).norm() < leastTurn) {
+    if (legs[leg - 1].direction.cross(legs[leg].direction).norm() < minTurn) {
       continue;
     }
     FigureSink ofCorner = sink;

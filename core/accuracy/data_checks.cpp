@@ -12,7 +12,7 @@ namespace twinbench {
 namespace {
 
 constexpr double strayFactor = 20;
-constexpr double leastStray = 2e-3;  // m
+constexpr double minStray = 2e-3;  // m
 
 double medianOf(std::vector<double> values) {
   const auto middle = values.begin() + std::ssize(values) / 2;
@@ -26,14 +26,14 @@ void checkCycle(const Traversal& cycle, std::size_t number, const FigureSink& si
   const double longestStep = longestStepIn(cycle);
   for (std::size_t i = 1; i < points.size(); ++i) {
     const double jump = distance(points[i - 1], points[i]);
-    if (i + 1 < points.size() && jump > leastStray + strayFactor * distance(points[i - 1], points[i + 1])) {
+    if (i + 1 < points.size() && jump > minStray + strayFactor * distance(points[i - 1], points[i + 1])) {
       sink.spoil(
           fmt::format("cycle {} has a stray sample, number {} at {}. If the tracker lost its target there, "
                       "delete that row",
                       number, i + 1, formatPoint(points[i])));
       return;
     }
-    if (!cycle.time.empty() && cycle.time[i] - cycle.time[i - 1] > longestStep && jump > leastStray) {
+    if (!cycle.time.empty() && cycle.time[i] - cycle.time[i - 1] > longestStep && jump > minStray) {
       sink.doubt(
           fmt::format("cycle {} has no samples from {:g} to {:g} s, so nothing is known of the path there",
                       number, cycle.time[i - 1], cycle.time[i]));
@@ -64,7 +64,7 @@ void warnOfStrays(const PoseRecord& record, const FigureSink& sink) {
   std::transform(record.visits.begin(), record.visits.end(), values.begin(),
                  [&](const PoseVisit& visit) { return distance(middle, visit.attained.position); });
   const auto farthest = std::max_element(values.begin(), values.end());
-  if (*farthest > leastStray + strayFactor * medianOf(values)) {
+  if (*farthest > minStray + strayFactor * medianOf(values)) {
     sink.spoil(
         fmt::format("visit {} is {:.4g} mm from the others, and counts. If the tracker lost its target "
                     "there, delete that row",

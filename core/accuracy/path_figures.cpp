@@ -8,9 +8,9 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t planes = 1000;
+constexpr std::size_t pathPlanes = 1000;
 constexpr std::size_t planesPerSpeed = 5;  // A speed is the mean over 0.5% of the path.
-constexpr std::size_t mostPointsDrawn = 1000;
+constexpr std::size_t maxPathPointsDrawn = 1000;
 
 using Crossings = std::vector<std::optional<Crossing>>;
 
@@ -19,7 +19,7 @@ std::vector<double> speedsOf(const Crossings& cycle, double& meanSpeed) {
   std::vector<double> speeds;
   double length = 0;
   double duration = 0;
-  for (std::size_t plane = planes / 4; plane < 3 * planes / 4; plane += planesPerSpeed) {
+  for (std::size_t plane = pathPlanes / 4; plane < 3 * pathPlanes / 4; plane += planesPerSpeed) {
     const std::optional<Crossing>& from = cycle[plane];
     const std::optional<Crossing>& to = cycle[plane + planesPerSpeed];
     if (from && to && to->time > from->time) {
@@ -29,7 +29,7 @@ std::vector<double> speedsOf(const Crossings& cycle, double& meanSpeed) {
     }
   }
   meanSpeed = length / duration;
-  return speeds.size() < planes / 4 / planesPerSpeed ? std::vector<double>() : speeds;
+  return speeds.size() < pathPlanes / 4 / planesPerSpeed ? std::vector<double>() : speeds;
 }
 
 /// Of what would pass for an error of the robot: corners, chords between sparse samples, and passes that are
@@ -41,7 +41,7 @@ void warnOfDoubts(const PathRecord& record, const std::vector<double>& places, c
   bool sharp = false;
   double sag = 0;
   std::size_t last = 0;
-  for (std::size_t plane = 1; plane < planes; ++plane) {
+  for (std::size_t plane = 1; plane < pathPlanes; ++plane) {
     const double place = places[plane];
     sharp = sharp || path.tangentAt(places[plane - 1]).dot(path.tangentAt(place)) < 0.8;
     if (first[plane]) {
@@ -52,7 +52,7 @@ void warnOfDoubts(const PathRecord& record, const std::vector<double>& places, c
     }
   }
   if (sharp) {
-    sink.doubt("has corners, where planes normal to it say little. For CR and CO, make it a corner test");
+    sink.doubt("has corners, where pathPlanes normal to it say little. For CR and CO, make it a corner test");
   } else if (sag > std::max(1e-6, accuracy / 10)) {
     sink.doubt(fmt::format("is sampled so sparsely that the chords between samples add up to {:.2g} mm to AT",
                            1e3 * sag));
@@ -89,14 +89,14 @@ void addVelocityFigures(const std::vector<Crossings>& cycles, double commanded, 
 }  // namespace
 
 void addPathFigures(const PathRecord& record, const FigureSink& sink) {
-  const std::vector<double> places = placesAlong(record.commanded, planes);
+  const std::vector<double> places = placesAlong(record.commanded, pathPlanes);
   std::vector<Crossings> cycles;
   cycles.reserve(record.cycles.size());
   for (const Traversal& traversal : record.cycles) {
     cycles.push_back(crossingsOf(traversal, record.commanded, places));
   }
   Trace profile{{{"along the path", "m"}, {"AT", "m"}, {"RT", "m"}}};
-  for (std::size_t plane = 0; plane < planes; ++plane) {
+  for (std::size_t plane = 0; plane < pathPlanes; ++plane) {
     std::vector<Vector3> points;
     for (const Crossings& cycle : cycles) {
       if (cycle[plane]) {
@@ -109,13 +109,13 @@ void addPathFigures(const PathRecord& record, const FigureSink& sink) {
       profile.channels[2].values.push_back(points.size() > 1 ? repeatabilityOf(points, meanOf(points)) : 0.0);
     }
   }
-  if (10 * profile.size() < 9 * planes) {
+  if (10 * profile.size() < 9 * pathPlanes) {
     sink.spoil(fmt::format(
         "only {}% of the path is passed in every cycle. Each cycle must be one whole pass, in the commanded "
         "direction and frame",
-        100 * profile.size() / planes));
+        100 * profile.size() / pathPlanes));
   }
-  if (4 * profile.size() < planes) {
+  if (4 * profile.size() < pathPlanes) {
     return;
   }
   profile.channels.resize(cycles.size() > 1 ? 3 : 2);
@@ -146,7 +146,7 @@ void addPaperFigures(const PathRecord& record, const FigureSink& sink) {
     if (largest > worst) {
       worst = largest;
       drawn = {};
-      drawn.append(profile, 0, profile.size(), profile.size() / mostPointsDrawn + 1);
+      drawn.append(profile, 0, profile.size(), profile.size() / maxPathPointsDrawn + 1);
     }
   }
   sink.add("AT_p", worst);

@@ -10,7 +10,7 @@ namespace twinbench {
 namespace {
 
 constexpr int pointsPerPath = 200;
-constexpr int mostRematches = 300;
+constexpr int maxRematches = 300;
 
 std::vector<const PoseRecord*> posesToFit(const Observations& observations) {
   const bool dedicated =
@@ -65,7 +65,7 @@ std::optional<RigidFit> fitToPaths(const std::vector<PathRecord>& paths) {
   }
   RigidFit fit = fitRigidly(sightings, false);
   double before = 2 * fit.residual + 1;
-  for (int round = 0; round < mostRematches && before - fit.residual > 1e-12; ++round) {
+  for (int round = 0; round < maxRematches && before - fit.residual > 1e-12; ++round) {
     for (std::size_t i = 0; i < sightings.size(); ++i) {
       sightings[i].commanded.position =
           owners[i]->pointAt(owners[i]->placeOf(fit.base * sightings[i].measured));

@@ -5,9 +5,8 @@
 namespace twinbench {
 namespace {
 
-constexpr int mostIterations = 5000;
-constexpr double leastSwing =
-    1e-3;  // The mean square of the tool's turning, in rad², that tells an axis: 2°.
+constexpr int maxIterations = 5000;
+constexpr double minSwing = 1e-3;  // The mean square of the tool's turning, in rad², that tells an axis: 2°.
 
 Eigen::Vector3d toEigen(Vector3 point) {
   return {point.x, point.y, point.z};
@@ -58,7 +57,7 @@ class ReflectorFit {
     }
     const Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> modes(normal);
     for (int mode = 0; mode < 3; ++mode) {
-      if (modes.eigenvalues()[mode] > leastSwing * static_cast<double>(sightings.size())) {
+      if (modes.eigenvalues()[mode] > minSwing * static_cast<double>(sightings.size())) {
         inverse_ += modes.eigenvectors().col(mode) * modes.eigenvectors().col(mode).transpose() /
                     modes.eigenvalues()[mode];
         ++axes_;
@@ -92,7 +91,7 @@ RigidFit fitRigidly(const std::vector<Sighting>& sightings, bool withReflector) 
     // Each half is solved exactly for the other, so the residual can only fall.
     const ReflectorFit reflector(sightings);
     fit.reflectorAxes = reflector.axes();
-    for (int iteration = 0; iteration < mostIterations; ++iteration) {
+    for (int iteration = 0; iteration < maxIterations; ++iteration) {
       const Vector3 before = fit.reflector;
       fit.reflector = reflector.given(fit.base.rotation);
       fit.base = fitBase(sightings, fit.reflector);

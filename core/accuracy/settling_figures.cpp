@@ -6,7 +6,7 @@ namespace twinbench {
 namespace {
 
 constexpr double restingShare = 0.1;  // Of a record's duration, at its end.
-constexpr std::size_t mostPointsDrawn = 1000;
+constexpr std::size_t maxSettlingPointsDrawn = 1000;
 
 /// How far along a straight piece, from 0 to 1, it enters the ball about the origin. `from` is outside.
 std::optional<double> entryShare(Vector3 from, Vector3 to, double radius) {
@@ -77,7 +77,8 @@ void addSettlingFigures(const PathRecord& record, double band, const FigureSink&
   sink.add("ST", meanOf(times), "s");
   sink.add("OV", worst->overshoot);
   Trace drawn;
-  drawn.append(worst->distances, 0, worst->distances.size(), worst->distances.size() / mostPointsDrawn + 1);
+  drawn.append(worst->distances, 0, worst->distances.size(),
+               worst->distances.size() / maxSettlingPointsDrawn + 1);
   sink.draw(drawn);
 }
 

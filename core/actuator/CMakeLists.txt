@@ -1,3 +1,6 @@
-twinbench_library(actuator
-  SOURCES actuator.cpp capability.cpp consistency.cpp counterparts.cpp parameter_set.cpp
-  PUBLIC twinbench::base)
+twinbench_library(PUBLIC core_actuator_sources)
+
+add_subdirectory(firmware)
+add_subdirectory(parts)
+add_subdirectory(servo)
+add_subdirectory(sources)

@@ -163,8 +163,9 @@ bool hasMotor(const ActuatorParameters& actuator) {
 
 double encoderStepOf(const ActuatorParameters& actuator) {
   const ServoParts parts = partsOf(actuator);
-  return std::max(Encoder<double>(parts.sensor.outputBits, parts.sensor.outputStep).resolution,
-                  Encoder<double>(parts.sensor.motorBits).resolution / parts.gear.ratio);
+  const Sensors& sensor = parts.sensor;
+  return std::max(sensor.outputStep > 0 ? sensor.outputStep : encoderResolution(sensor.outputBits),
+                  encoderResolution(sensor.motorBits) / parts.gear.ratio);
 }
 
 }  // namespace twinbench

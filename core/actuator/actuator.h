@@ -3,11 +3,11 @@
 #include <optional>
 #include <variant>
 
-#include "core/actuator/cylinder.h"
-#include "core/actuator/detailed_pmsm.h"
-#include "core/actuator/mujoco_dcmotor.h"
 #include "core/actuator/parameter_set.h"
-#include "core/actuator/torque_source.h"
+#include "core/actuator/sources/cylinder.h"
+#include "core/actuator/sources/mujoco_dcmotor.h"
+#include "core/actuator/sources/pmsm.h"
+#include "core/actuator/sources/torque_source.h"
 
 namespace twinbench {
 
@@ -16,11 +16,14 @@ using ActuatorParameters =
     std::variant<PmsmParameters, IdealPdParameters, DcParameters, DcServoParameters, TorqueSourceParameters,
                  HydraulicParameters, PneumaticParameters, DcmotorParameters, DetailedPmsmParameters>;
 
-/// Whether the kind's kernel is a `Servo`.
+template <class Kernel>
+inline constexpr bool isServo = false;
+template <template <class> class Source, class T>
+inline constexpr bool isServo<Servo<Source, T>> = true;
+
+/// Whether the kind's kernel is a `Servo`, which has the optional effects.
 template <class Parameters>
-concept HasEffects = requires {
-  &Parameters::template Kernel<double>::extraGrip;
-};
+concept HasEffects = isServo<typename Parameters::template Kernel<double>>;
 
 /// Throws InputError for an unknown kind, a missing value that has no default, or values that do not fit
 /// together.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/actuator/parts/number.h"
+
 namespace twinbench {
 namespace {
 

@@ -10,8 +10,8 @@
 namespace twinbench {
 
 /// The most torque in the positive direction at this signed speed: K·i, with the largest i within the current
-/// limit for which (R·i + ωe·λ)² + (ωe·Lq·i)² ≤ V². It is negative beyond `topSpeedOf`. docs/analyses.md
-/// has the other kinds.
+/// limit for which (R·i + ωe·λ)² + (ωe·Lq·i)² ≤ V². It is negative beyond `topSpeedOf`.
+/// docs/tasks/analyses.md has the other kinds.
 double torqueAvailable(const ActuatorParameters& actuator, double speed);
 
 /// `torqueAvailable` for one actuator, at many speeds.
@@ -25,7 +25,7 @@ class TorqueEnvelope {
   [[nodiscard]] bool isLimited() const { return std::isfinite(stall_) && stall_ > 0; }
 
   /// The least that it gives at any speed in this range: in the positive direction, and in the negative.
-  [[nodiscard]] std::pair<double, double> leastBetween(double slowest, double fastest) const {
+  [[nodiscard]] std::pair<double, double> minBetween(double slowest, double fastest) const {
     return {std::min(at(slowest), at(fastest)), std::min(at(-slowest), at(-fastest))};
   }
 

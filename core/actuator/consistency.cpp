@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "core/actuator/parts/fluid_law.h"
+
 namespace twinbench {
 namespace {
 
@@ -18,7 +20,7 @@ void checkTiming(const ServoParts& parts) {
         fmt::format("firmware.outer_rate is {:g} Hz, and must divide drive.rate, which is {:g} Hz",
                     parts.firmware.rate, parts.drive.rate));
   }
-  const double longest = (DelayLine<double>::length - 1) / parts.drive.rate;
+  const double longest = maxLatencyPeriods / parts.drive.rate;
   for (const auto& [path, latency] : {std::pair{"sensor.latency", parts.sensor.latency},
                                       {"sensor.current_latency", parts.sensor.currentLatency}}) {
     if (latency > longest * (1 + 1e-12)) {
@@ -43,8 +45,7 @@ void requireSlowEnough(const char* group, double stiffness, double damping, doub
 /// The fluid is stiffest where one chamber has only its dead volume.
 template <class Fluid>
 void checkColumn(const CylinderParameters<Fluid>& kind, double mass, double step) {
-  const double modulus =
-      typename Fluid::template Law<double>(kind.fluid).modulusAt(kind.fluid.supplyPressure);
+  const double modulus = FluidLaw<Fluid, double>(kind.fluid).modulusAt(kind.fluid.supplyPressure);
   if (const double longest = std::sqrt(mass * kind.cylinder.deadLength / (modulus * kind.cylinder.areaA()));
       step > longest) {
     throw InputError(

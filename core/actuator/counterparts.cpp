@@ -28,16 +28,17 @@ PdControl baselineControlOf(const ActuatorParameters& actuator) {
   return control;
 }
 
-/// Without the link, which a simulator does not have.
+/// Without the command bus, which a simulator does not have.
 template <class Parameters>
-ParameterSet setOf(const Parameters& baseline, const std::string& name) {
+ParameterSet setOf(Parameters baseline, const std::string& name) {
   ParameterSet set{.name = name, .kind = std::string(Parameters::kind)};
-  forEachField(baseline, [&](const std::string& path, const FieldInfo& /*info*/, auto value) {
-    if (!isAmongWords(path, "control.delay control.jitter control.loss")) {
-      set.values[path] = static_cast<double>(value);
+  for (const BoundField& each : boundFieldsOf(baseline)) {
+    if (const std::string path = each.path();
+        !isAmongWords(path, "control.delay control.jitter control.loss")) {
+      set.values[path] = each.value;
       set.sources[path] = {Origin::Assumed, "derived from the twin's gains and limits"};
     }
-  });
+  }
   return set;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// What a parameter set remembers of the study that fitted it, in SI. docs/identified-sets.md gives each key.
+// What a parameter set remembers of the study that fitted it, in SI. docs/tasks/identified-sets.md gives each
+// key.
 
 #include <array>
 #include <cstdint>

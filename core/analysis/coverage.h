@@ -5,7 +5,7 @@
 namespace twinbench {
 
 /// Below this share, a recording does not speak for a span.
-inline constexpr double leastCoverage = 0.8;
+inline constexpr double minCoverage = 0.8;
 
 /// The share of `span`, which is finite, that the series' values cover. Two neighbours cover the time between
 /// them if it is at most three usual (median) intervals; of a longer gap, and at either end, one usual

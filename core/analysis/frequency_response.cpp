@@ -15,10 +15,10 @@ namespace {
 constexpr double pi = std::numbers::pi;
 constexpr double halfPower = 1 / std::numbers::sqrt2;
 constexpr double finestStep = 5e-4;  // s
-constexpr double mostSamples = 1 << 20;
+constexpr double maxSpectrumSamples = 1 << 20;
 constexpr std::size_t shortestPiece = 32;
-constexpr double leastPower = 1e-3;  // Of the strongest frequency's.
-constexpr double leastCoherence = 0.8;
+constexpr double minPower = 1e-3;  // Of the strongest frequency's.
+constexpr double minCoherence = 0.8;
 constexpr int fewestFrequencies = 8;
 constexpr double lowestCrossing = 5;  // Bins. Below, a window's main lobe is as wide as the fall of the gain.
 
@@ -139,7 +139,7 @@ Bandwidth bandwidthOf(const FrequencyResponse& response, double spacing) {
   if (distinctAmong(response, spacing, 0) < fewestFrequencies) {
     return {.whyNone = "the reference excites too few frequencies; add a chirp, or a longer one"};
   }
-  if (distinctAmong(response, spacing, leastCoherence) < fewestFrequencies) {
+  if (distinctAmong(response, spacing, minCoherence) < fewestFrequencies) {
     return {
         .whyNone =
             "the coherence is too low, from noise, friction or a limit; analyse a longer sweep by itself, "
@@ -147,7 +147,7 @@ Bandwidth bandwidthOf(const FrequencyResponse& response, double spacing) {
   }
   std::optional<std::size_t> above;
   for (std::size_t i = 0; i < response.gain.size(); ++i) {
-    if (response.coherence[i] < leastCoherence) {
+    if (response.coherence[i] < minCoherence) {
       continue;
     }
     if (response.gain[i] >= halfPower) {
@@ -175,8 +175,8 @@ FrequencyResponse frequencyResponse(const Series& reference, std::span<const dou
   }
   const double start = std::max(time.front(), window.from);
   const double span = std::min(time.back(), window.to) - start;
-  const double step = std::max(
-      {(time.back() - time.front()) / static_cast<double>(time.size() - 1), finestStep, span / mostSamples});
+  const double step = std::max({(time.back() - time.front()) / static_cast<double>(time.size() - 1),
+                                finestStep, span / maxSpectrumSamples});
   const auto count = static_cast<std::size_t>(std::max(span / step, 0.0)) + 1;
   const std::size_t piece = pieceOf(count);
   if (piece < shortestPiece) {
@@ -202,7 +202,7 @@ FrequencyResponse frequencyResponse(const Series& reference, std::span<const dou
   double anchor = -pi / 2;  // The last coherent phase. Noise would add up to whole turns.
   for (std::size_t bin = 2; bin < bins; ++bin) {
     const bool excited =
-        ownPower(bin) > leastPower * strongest || spectra.input[bin] > 10 * leastPower * strongestChange;
+        ownPower(bin) > minPower * strongest || spectra.input[bin] > 10 * minPower * strongestChange;
     if (excited && spectra.output[bin] > 0) {
       // A bin has the gain of the tones that leak into it, so it stands where they do.
       const double shift = std::clamp(spectra.moment[bin] / spectra.input[bin], -1.5, 1.5);
@@ -211,7 +211,7 @@ FrequencyResponse frequencyResponse(const Series& reference, std::span<const dou
       response.gain.push_back(std::abs(spectra.cross[bin]) / spectra.input[bin]);
       response.phase.push_back(anchor + std::remainder(std::arg(spectra.cross[bin]) - anchor, 2 * pi));
       response.coherence.push_back(std::norm(spectra.cross[bin]) / spectra.input[bin] / spectra.output[bin]);
-      anchor = response.coherence.back() >= leastCoherence ? response.phase.back() : anchor;
+      anchor = response.coherence.back() >= minCoherence ? response.phase.back() : anchor;
     }
   }
   Bandwidth bandwidth = bandwidthOf(response, spacing);

@@ -12,8 +12,8 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t fewestSamples = 8;
-constexpr double mostGridPoints = 1 << 20;
+constexpr std::size_t minLagSamples = 8;
+constexpr double maxGridPoints = 1 << 20;
 constexpr double noScore = -2.0;  // Below every correlation.
 constexpr double weakCorrelation = 0.5;
 
@@ -27,9 +27,9 @@ double meanStepOf(const Series& series) {
 
 Series usable(const Series& series) {
   Series present = series.withoutMissing();
-  if (present.size() < fewestSamples || durationOf(present) <= 0) {
+  if (present.size() < minLagSamples || durationOf(present) <= 0) {
     throw InputError(
-        fmt::format("a lag needs at least {} samples of each signal, at different times", fewestSamples));
+        fmt::format("a lag needs at least {} samples of each signal, at different times", minLagSamples));
   }
   if (std::equal(present.value.begin() + 1, present.value.end(), present.value.begin())) {
     throw InputError("a signal that never changes has no lag; align on another channel");
@@ -152,7 +152,7 @@ LagEstimate estimateLag(const Series& first, const Series& second) {
   const Series a = usable(first);
   const Series b = usable(second);
   const double step = std::max(std::min(meanStepOf(a), meanStepOf(b)),
-                               std::max(durationOf(a), durationOf(b)) / mostGridPoints);
+                               std::max(durationOf(a), durationOf(b)) / maxGridPoints);
   const Grid gridA(a, step);
   const std::vector<double> scores = correlations(gridA, Grid(b, step));
   const double best = *std::max_element(scores.begin(), scores.end());

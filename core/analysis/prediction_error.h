@@ -10,9 +10,6 @@
 
 namespace twinbench {
 
-/// Times closer than this, in s, are the same instant.
-inline constexpr double timeTolerance = 1e-9;
-
 /// A span of time in s, with both ends included.
 struct TimeWindow {
   std::string name;

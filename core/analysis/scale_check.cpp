@@ -12,8 +12,8 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t mostSamples = 2000;
-constexpr double leastCorrelation = 0.9;
+constexpr std::size_t maxComparedSamples = 2000;
+constexpr double minCorrelation = 0.9;
 constexpr double nearness = 0.12;
 
 double meanOf(const std::vector<double>& values) {
@@ -32,10 +32,10 @@ std::optional<double> settledValue(std::vector<double> values) {
 std::pair<std::vector<double>, std::vector<double>> pairsOf(const Series& commanded, const Series& measured) {
   std::vector<double> commands;
   std::vector<double> values;
-  for (std::size_t i = 0; i < measured.size(); i += measured.size() / mostSamples + 1) {
-    const auto after = std::upper_bound(commanded.time.begin(), commanded.time.end(), measured.time[i]);
-    if (after != commanded.time.begin() && !std::isnan(measured.value[i])) {
-      commands.push_back(commanded.value[after - commanded.time.begin() - 1]);
+  for (std::size_t i = 0; i < measured.size(); i += measured.size() / maxComparedSamples + 1) {
+    const std::size_t sent = samplesUpTo(commanded.time, measured.time[i]);
+    if (sent > 0 && !std::isnan(measured.value[i])) {
+      commands.push_back(commanded.value[sent - 1]);
       values.push_back(measured.value[i]);
     }
   }
@@ -88,7 +88,7 @@ std::optional<double> scaleBetween(const Series& commanded, const Series& measur
     ofValues += std::pow(values[i] - meanValue, 2);
     shared += (commands[i] - meanCommand) * (values[i] - meanValue);
   }
-  const bool isCopy = std::abs(shared) > leastCorrelation * std::sqrt(ofCommands * ofValues);
+  const bool isCopy = std::abs(shared) > minCorrelation * std::sqrt(ofCommands * ofValues);
   return isCopy ? std::optional(std::copysign(std::sqrt(ofValues / ofCommands), shared)) : std::nullopt;
 }
 

@@ -10,7 +10,7 @@ namespace twinbench {
 namespace {
 
 constexpr double band = 0.02;
-constexpr std::size_t fewestSamples = 10;
+constexpr std::size_t minStepSamples = 10;
 
 /// When the line from sample `index - 1` to sample `index` passes `level`.
 double crossing(const Series& shares, std::size_t index, double level) {
@@ -158,7 +158,7 @@ void StepSearch::measureAt(double at, std::span<const double> time, std::span<co
   signal.time.insert(signal.time.end(), first, end);
   signal.value.insert(signal.value.end(), value.begin() + (first - time.begin()),
                       value.begin() + (end - time.begin()));
-  if (signal.size() < fewestSamples) {
+  if (signal.size() < minStepSamples) {
     reject(Flaw::Sparse, at);
     return;
   }

@@ -1,4 +1,1 @@
-twinbench_library(base
-  SOURCES finding.cpp geometry.cpp parameter.cpp polyline.cpp series.cpp statistics.cpp text.cpp trace.cpp units.cpp
-  PUBLIC fmt::fmt
-  PRIVATE Eigen3::Eigen)
+twinbench_library(PUBLIC fmt::fmt PRIVATE Boost::headers Eigen3::Eigen)

@@ -3,8 +3,8 @@
 // A parameter is declared once: as a member of a plain struct, and as a row of that struct's `fields()`.
 // Files, validation, the gain panel and the reference page all work from those rows.
 
+#include <array>
 #include <tuple>
-#include <type_traits>
 
 #include "core/base/error.h"
 #include "core/base/parameter.h"
@@ -15,6 +15,13 @@ template <class Owner, class Value>
 struct Field {
   Value Owner::*member;
   FieldInfo info;
+
+  /// The same field, which a filter also finds by these names.
+  [[nodiscard]] constexpr Field alsoCalled(std::string_view synonyms) const {
+    Field named = *this;
+    named.info.synonyms = synonyms;
+    return named;
+  }
 };
 
 inline constexpr std::string_view allEffects = "*";
@@ -25,10 +32,6 @@ struct Group {
   Value Owner::*member;
   std::string_view name;
   std::string_view omitted;  ///< The fields that this owner lacks, between spaces; or `allEffects`.
-
-  [[nodiscard]] bool omits(const FieldInfo& info) const {
-    return omitted == allEffects ? info.is(Effect) : isAmongWords(info.name, omitted);
-  }
 };
 
 template <class Owner, class Value>
@@ -58,45 +61,66 @@ constexpr Field<Owner, Value> option(Value Owner::*member, std::string_view name
           {.name = name, .label = label, .help = help, .traits = Effect | FixedInRun, .choices = choices}};
 }
 
-/// Calls visit(path, info, member) for each field of `parameters`, which is made of groups.
-template <class Parameters, class Visit>
-void forEachField(Parameters& parameters, const Visit& visit) {
-  const auto visitGroup = [&](const auto& entry) {
-    auto& part = parameters.*entry.member;
-    const std::string prefix = std::string(entry.name) + '.';
-    std::apply(
-        [&](const auto&... row) {
-          ((entry.omits(row.info) ? void()
-                                  : visit(prefix + std::string(row.info.name), row.info, part.*row.member)),
-           ...);
-        },
-        part.fields());
+/// One member of a parameter struct, whatever its type. Working on a list of these keeps the code for each
+/// kind of actuator small.
+struct BoundField {
+  std::string_view group;
+  FieldInfo info;
+  double value = 0.0;
+  void* member = nullptr;
+  void (*assign)(void* member, double value) = nullptr;
+
+  [[nodiscard]] std::string path() const { return std::string(group).append(".").append(info.name); }
+};
+
+/// Adds a `BoundField` for each field of `part`, but those that `omitted` names.
+template <class Part>
+[[gnu::noinline]] void bindFields(Part& part, std::string_view group, std::string_view omitted,
+                                  std::vector<BoundField>& bound) {
+  const auto bind = [&]<class Value>(const Field<Part, Value>& row) {
+    Value& member = part.*row.member;
+    return BoundField{group, row.info, static_cast<double>(member), &member, [](void* place, double value) {
+                        *static_cast<Value*>(place) = static_cast<Value>(value);
+                      }};
   };
-  std::apply([&](const auto&... entry) { (visitGroup(entry), ...); }, parameters.groups());
+  static constexpr auto rows = Part::fields();
+  for (const BoundField& each :
+       std::apply([&](const auto&... row) { return std::array{bind(row)...}; }, rows)) {
+    if (omitted == allEffects ? !each.info.is(Effect) : !isAmongWords(each.info.name, omitted)) {
+      bound.push_back(each);
+    }
+  }
 }
+
+/// Every field of `parameters`, which is made of groups, and outlives the list.
+template <class Parameters>
+std::vector<BoundField> boundFieldsOf(Parameters& parameters) {
+  std::vector<BoundField> bound;
+  std::apply(
+      [&](const auto&... entry) {
+        (bindFields(parameters.*entry.member, entry.name, entry.omitted, bound), ...);
+      },
+      Parameters::groups());
+  return bound;
+}
+
+std::vector<ParameterInfo> describeFields(const std::vector<BoundField>& fields);
+
+/// Assigns the values that belong to `fields`, which have been checked against their ranges, and leaves the
+/// other members as they are. Throws InputError if a required one is missing.
+void assignFields(const std::vector<BoundField>& fields, const ParameterValues& values);
 
 template <class Parameters>
 std::vector<ParameterInfo> describeFields() {
-  std::vector<ParameterInfo> described;
-  const Parameters defaults;
-  forEachField(defaults, [&](const std::string& path, const FieldInfo& info, auto value) {
-    described.push_back({info, path, static_cast<double>(value)});
-  });
-  return described;
+  Parameters defaults;
+  return describeFields(boundFieldsOf(defaults));
 }
 
-/// Takes the values that belong to `Parameters`, which have been checked against their ranges, and leaves
-/// the other members at their defaults. Throws InputError if a required one is missing.
+/// `assignFields`, from the defaults.
 template <class Parameters>
 Parameters fillFields(const ParameterValues& values) {
   Parameters parameters;
-  forEachField(parameters, [&](const std::string& path, const FieldInfo& info, auto& member) {
-    if (const auto found = values.find(path); found != values.end()) {
-      member = static_cast<std::remove_reference_t<decltype(member)>>(found->second);
-    } else if (info.is(Required)) {
-      throw InputError(path + " is missing, and has no default. " + std::string(info.help));
-    }
-  });
+  assignFields(boundFieldsOf(parameters), values);
   return parameters;
 }
 

@@ -19,7 +19,7 @@ constexpr std::size_t maxOfOneCode = 3;
 constexpr std::size_t maxSubjects = 12;
 
 /// Findings of one code whose sentences differ only in their subject.
-struct Group {
+struct AlikeFindings {
   Finding first;
   std::string pattern;  ///< The sentence without the subject.
   std::vector<std::string> subjects;
@@ -41,16 +41,16 @@ std::string listOf(std::vector<std::string> subjects) {
   return join(subjects);
 }
 
-std::vector<Group> groupsOf(const Warnings& warnings) {
-  std::vector<Group> groups;
+std::vector<AlikeFindings> groupsOf(const Warnings& warnings) {
+  std::vector<AlikeFindings> groups;
   for (const Finding& finding : ranked(warnings)) {
     const std::string pattern = patternOf(finding);
-    auto group = std::find_if(groups.begin(), groups.end(), [&](const Group& other) {
+    auto group = std::find_if(groups.begin(), groups.end(), [&](const AlikeFindings& other) {
       return other.first.code == finding.code && other.first.severity == finding.severity &&
              other.pattern == pattern;
     });
     if (group == groups.end()) {
-      group = groups.insert(group, Group{finding, pattern});
+      group = groups.insert(group, AlikeFindings{finding, pattern});
     }
     addUnique(group->subjects, {finding.subject});
   }
@@ -190,7 +190,7 @@ Warnings condensed(const Warnings& warnings) {
   };
   Warnings shown;
   std::map<std::pair<std::string, Severity>, OfCode> codes;
-  for (Group& group : groupsOf(warnings)) {
+  for (AlikeFindings& group : groupsOf(warnings)) {
     OfCode& ofCode = codes[{group.first.code, group.first.severity}];
     if (++ofCode.groups > maxOfOneCode && !group.first.subject.empty()) {
       ofCode.hidden += group.subjects.size();

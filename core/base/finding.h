@@ -1,6 +1,6 @@
 #pragma once
 
-// What the user should know of a result. docs/findings.md lists every code.
+// What the user should know of a result. docs/reference/findings.md lists every code.
 
 #include <string>
 #include <string_view>

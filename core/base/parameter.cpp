@@ -65,6 +65,13 @@ bool ParameterInfo::isUsedInMode(std::string_view mode) const {
   return modes.empty() || isAmongWords(mode, modes);
 }
 
+bool ParameterInfo::matches(std::string_view filter) const {
+  const std::string names = lowerCase(fmt::format("{} {} {}", path, label, synonyms));
+  const std::vector<std::string> words = wordsOf(trim(lowerCase(filter)));
+  return std::ranges::all_of(words,
+                             [&](const std::string& word) { return names.find(word) != std::string::npos; });
+}
+
 double ParameterInfo::parse(std::string_view text, Motion motion) const {
   if (choices.empty()) {
     return range.check(parseQuantity(text, unit.on(motion)), unit.on(motion));
@@ -86,6 +93,19 @@ const ParameterInfo* findParameter(const std::vector<ParameterInfo>& parameters,
   const auto found = std::find_if(parameters.begin(), parameters.end(),
                                   [&](const ParameterInfo& parameter) { return parameter.path == path; });
   return found == parameters.end() ? nullptr : &*found;
+}
+
+std::string suggestParameter(const std::vector<ParameterInfo>& parameters, std::string_view path) {
+  std::string key = lowerCase(path.substr(path.rfind('.') + 1));
+  std::ranges::replace(key, '_', ' ');
+  std::vector<std::string> known;
+  for (const ParameterInfo& info : parameters) {
+    if (fmt::format(", {},", info.synonyms).find(", " + key + ',') != std::string::npos) {
+      known.push_back(info.path);
+    }
+  }
+  return known.size() == 1 && !key.empty() ? fmt::format("Did you mean {}?", inQuotes(known.front()))
+                                           : suggestion(path, pathsOf(parameters));
 }
 
 std::vector<std::string> pathsOf(const std::vector<ParameterInfo>& parameters) {

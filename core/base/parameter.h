@@ -22,7 +22,7 @@ struct Range {
 
   [[nodiscard]] constexpr Range orUnlimited() const { return {low, high, excludesLow, true, wholeOnly}; }
   [[nodiscard]] constexpr Range whole() const { return {low, high, excludesLow, allowsUnlimited, true}; }
-  [[nodiscard]] constexpr Range upTo(double most) const { return {low, most, excludesLow, false, wholeOnly}; }
+  [[nodiscard]] constexpr Range upTo(double max) const { return {low, max, excludesLow, false, wholeOnly}; }
 
   [[nodiscard]] bool contains(double value) const;
   /// For example "above 0 Ω".
@@ -50,14 +50,15 @@ enum FieldTrait : unsigned {
 /// What is declared about one member of a parameter struct.
 struct FieldInfo {
   std::string_view name;
-  std::string_view label;
+  std::string_view label;  ///< Its one name for people, the same in every kind, and clear without its group.
   Unit unit = unit::none;
   Range range;
   std::string_view help;
-  double typical = 1.0;      ///< The size of value that a slider covers when it has nothing else to go by.
-  unsigned traits = 0;       ///< A sum of FieldTrait.
-  std::string_view modes;    ///< The control modes that use it, between spaces; empty for all.
-  std::string_view choices;  ///< An enumeration's names in order, between spaces; empty for a number.
+  double typical = 1.0;       ///< The size of value that a slider covers when it has nothing else to go by.
+  unsigned traits = 0;        ///< A sum of FieldTrait.
+  std::string_view modes;     ///< The control modes that use it, between spaces; empty for all.
+  std::string_view choices;   ///< An enumeration's names in order, between spaces; empty for a number.
+  std::string_view synonyms;  ///< What else the field calls it, in lower case and between commas.
 
   [[nodiscard]] constexpr bool is(FieldTrait trait) const { return (traits & trait) != 0; }
 };
@@ -69,6 +70,8 @@ struct ParameterInfo : FieldInfo {
 
   [[nodiscard]] std::vector<std::string> choiceNames() const;
   [[nodiscard]] bool isUsedInMode(std::string_view mode) const;
+  /// Whether each word of `filter` is part of its path, its label or a synonym, whatever the case.
+  [[nodiscard]] bool matches(std::string_view filter) const;
   /// Reads a choice's name, or a number with or without a unit, and checks it. Throws InputError.
   [[nodiscard]] double parse(std::string_view text, Motion motion) const;
   /// A choice's name, or the value with its unit.
@@ -83,6 +86,10 @@ using ParameterValues = std::map<std::string, double, std::less<>>;
 
 /// Null if there is none with this path.
 const ParameterInfo* findParameter(const std::vector<ParameterInfo>& parameters, std::string_view path);
+
+/// A sentence for the end of an error about `path`: the one parameter that has it as a synonym, or else as
+/// `suggestion` gives it.
+std::string suggestParameter(const std::vector<ParameterInfo>& parameters, std::string_view path);
 
 std::vector<std::string> pathsOf(const std::vector<ParameterInfo>& parameters);
 

@@ -1,6 +1,7 @@
 #include "core/base/statistics.h"
 
 #include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <numeric>
 
@@ -19,11 +20,15 @@ double deviationOf(std::span<const double> values) {
   return std::sqrt(squares / static_cast<double>(values.size() - 1));
 }
 
-double quantileOf(std::vector<double> values, double share) {
+double quantileOf(std::vector<double> values, double probability) {
   std::sort(values.begin(), values.end());
-  const double place = share * static_cast<double>(values.size() - 1);
+  const double place = probability * static_cast<double>(values.size() - 1);
   const auto below = static_cast<std::size_t>(place);
   return std::lerp(values[below], values[std::min(below + 1, values.size() - 1)], place - std::floor(place));
+}
+
+double studentQuantile(double probability, double degreesOfFreedom) {
+  return boost::math::quantile(boost::math::students_t(degreesOfFreedom), probability);
 }
 
 }  // namespace twinbench

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/series.h"
+
 namespace twinbench {
 
 const Channel* Trace::find(std::string_view name) const {
@@ -11,8 +13,7 @@ const Channel* Trace::find(std::string_view name) const {
 }
 
 std::size_t Trace::indexAt(double at) const {
-  const auto next = std::upper_bound(time().begin(), time().end(), at);
-  return next == time().begin() ? 0 : static_cast<std::size_t>(next - time().begin()) - 1;
+  return std::max<std::size_t>(samplesUpTo(time(), at), 1) - 1;
 }
 
 void Trace::append(const Trace& chunk, std::size_t first, std::size_t end, std::size_t stride) {

@@ -38,8 +38,8 @@ using TraceSink = std::function<void(const Trace& chunk)>;
 /// Keeps every so many samples of a run, so that what is kept fits the memory that it is given.
 class Thinner {
  public:
-  Thinner(std::size_t samples, std::size_t channels, std::size_t mostBytes)
-      : stride_(samples * channels * sizeof(double) / mostBytes + 1) {}
+  Thinner(std::size_t samples, std::size_t channels, std::size_t maxBytes)
+      : stride_(samples * channels * sizeof(double) / maxBytes + 1) {}
 
   [[nodiscard]] std::size_t stride() const { return stride_; }
   /// Adds its share of the run's next chunk to `kept`.

@@ -3,14 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/engine/lone_joint.h"
+#include "core/engine/running.h"
 #include "core/engine/vector_engines.h"
-#include "core/mechanism/plant.h"
+#include "core/mechanism/plant/plant.h"
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>
-#include <map>
 #endif
 
 namespace twinbench {
@@ -106,7 +107,7 @@ class SingleJointEngine : public Engine {
 
     std::int64_t done = 0;
     for (; done < count && withinLimits_; ++done) {
-      const double friction = shaft_.step(joint, kernel, state, load_.at(joint.position));
+      const double friction = shaft_.stepUnder(joint, kernel, state, load_.at(joint.position));
       const bool covered = joint.position >= load_.low && joint.position <= load_.high;  // NaN is not.
       if (!covered) [[unlikely]] {
         if (isRunaway(joint.velocity)) {

@@ -5,7 +5,7 @@
 
 namespace twinbench {
 
-/// docs/performance.md says what each can run. `Auto` stands for the fastest that is valid.
+/// docs/reference/performance.md says what each can run. `Auto` stands for the fastest that is valid.
 enum class EngineKind { Auto, Exact, SingleJoint, MultiRate };
 
 inline constexpr std::array<std::string_view, 4> engineNames{"auto", "exact", "single-joint", "multi-rate"};

@@ -2,7 +2,22 @@
 
 #include <cmath>
 
+#include "core/engine/running.h"
+
 namespace twinbench {
+
+JointDrive::Holder::Holder(const AnyRunning& running) : running_(std::make_unique<AnyRunning>(running)) {}
+
+JointDrive::Holder::Holder(const Holder& other) : Holder(*other.running_) {}
+
+JointDrive::Holder& JointDrive::Holder::operator=(const Holder& other) {
+  if (this != &other) {
+    *running_ = *other.running_;
+  }
+  return *this;
+}
+
+JointDrive::Holder::~Holder() = default;
 
 JointDrive::JointDrive(const ActuatorParameters& actuator, JointState<double> start, double step)
     : actuator_(actuator),
@@ -11,7 +26,7 @@ JointDrive::JointDrive(const ActuatorParameters& actuator, JointState<double> st
       running_(std::visit(
           [&]<class Parameters>(const Parameters& parameters) -> AnyRunning {
             const typename Running<Parameters>::Kernel kernel(parameters, step);
-            return Running<Parameters>{kernel, kernel.start(start)};
+            return {Running<Parameters>{kernel, kernel.start(start)}};
           },
           actuator)) {}
 
@@ -21,7 +36,7 @@ void JointDrive::retune(const ActuatorParameters& actuator) {
       [&]<class Parameters>(Running<Parameters>& each) {
         each.kernel = {std::get<Parameters>(actuator_), step_};
       },
-      running_);
+      running_->kind);
 }
 
 void JointDrive::seed(std::uint32_t seed, std::uint32_t stream) {
@@ -32,7 +47,20 @@ void JointDrive::seed(std::uint32_t seed, std::uint32_t stream) {
           Kernel::seed(each.state, seed, stream);
         }
       },
-      running_);
+      running_->kind);
+}
+
+std::span<std::byte> JointDrive::kernelState() {
+  return std::visit([](auto& each) { return std::as_writable_bytes(std::span(&each.state, 1)); },
+                    running_->kind);
+}
+
+std::size_t JointDrive::kernelStateBytes(const ActuatorParameters& actuator) {
+  return std::visit(
+      []<class Parameters>(const Parameters& /*kind*/) {
+        return sizeof(typename Running<Parameters>::Kernel::State);
+      },
+      actuator);
 }
 
 void JointDrive::control(std::int64_t tick, JointState<double> joint) {
@@ -42,12 +70,12 @@ void JointDrive::control(std::int64_t tick, JointState<double> joint) {
           each.kernel.control(each.state, command, joint);
           watchForChatter(tick, each.kernel.saturatedDemand(each.state));
         },
-        running_);
+        running_->kind);
   }
 }
 
 double JointDrive::torque() const {
-  return std::visit([](const auto& each) { return each.kernel.torque(each.state); }, running_);
+  return std::visit([](const auto& each) { return each.kernel.torque(each.state); }, running_->kind);
 }
 
 double JointDrive::extraGrip() const {
@@ -58,11 +86,11 @@ double JointDrive::extraGrip() const {
         }
         return 0.0;
       },
-      running_);
+      running_->kind);
 }
 
 void JointDrive::advance(double velocity, double dryFriction) {
-  std::visit([&](auto& each) { finishStep(each.kernel, each.state, velocity, dryFriction); }, running_);
+  std::visit([&](auto& each) { finishStep(each.kernel, each.state, velocity, dryFriction); }, running_->kind);
 }
 
 double JointDrive::busCurrent() const {
@@ -73,7 +101,7 @@ double JointDrive::busCurrent() const {
         }
         return 0.0;
       },
-      running_);
+      running_->kind);
 }
 
 void JointDrive::setOtherCurrent(double current) {
@@ -83,13 +111,13 @@ void JointDrive::setOtherCurrent(double current) {
           each.state.source.electrics.otherCurrent = current;
         }
       },
-      running_);
+      running_->kind);
 }
 
 void JointDrive::write(const TickLog& log, std::size_t column, JointState<double> joint) const {
   std::visit(
       [&](const auto& each) { log.write(column, each.kernel, each.state, joint.position, joint.velocity); },
-      running_);
+      running_->kind);
 }
 
 void JointDrive::forgetHistory() {
@@ -102,12 +130,12 @@ void JointDrive::forgetHistory() {
           each.state.source.electrics.energy = cold.energy;
         }
       },
-      running_);
+      running_->kind);
 }
 
 void JointDrive::report(JointState<double> joint, Telemetry<double>& sample) const {
   reportJoint(command, joint, sample);
-  std::visit([&](const auto& each) { each.kernel.report(each.state, sample); }, running_);
+  std::visit([&](const auto& each) { each.kernel.report(each.state, sample); }, running_->kind);
 }
 
 }  // namespace twinbench

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <variant>
+#include <memory>
+#include <span>
 
 #include "core/actuator/actuator.h"
 #include "core/engine/chatter.h"
@@ -9,24 +10,8 @@
 
 namespace twinbench {
 
-/// A kernel with its state, on one joint or on a pack of lanes.
 template <class Parameters, class T = double>
-struct Running {
-  using Kernel = typename Parameters::template Kernel<T>;
-
-  Kernel kernel;
-  typename Kernel::State state;
-};
-
-/// Ends a kernel's step, given the joint's mean velocity and the dry friction that acted on it.
-template <class Kernel, class T>
-void finishStep(const Kernel& kernel, typename Kernel::State& state, T velocity, T dryFriction) {
-  if constexpr (requires { kernel.extraGrip(state); }) {
-    kernel.advance(state, velocity, dryFriction);
-  } else {
-    kernel.advance(state, velocity);
-  }
-}
+struct Running;
 
 /// Counts down to the ticks at which a firmware runs. Ticks are counted from the run's first.
 class FirmwareTimer {
@@ -61,11 +46,12 @@ class JointDrive {
   /// Before the first tick. Each `stream` of a seed has noise of its own.
   void seed(std::uint32_t seed, std::uint32_t stream);
 
-  /// `Parameters` must be its kind.
+  /// `Parameters` must be its kind. It is defined in `running.h`, with the kernels.
   template <class Parameters>
-  Running<Parameters>& running() {
-    return *std::get_if<Running<Parameters>>(&running_);
-  }
+  Running<Parameters>& running();
+  /// The kernel's flat state, for a host that stores it between steps.
+  std::span<std::byte> kernelState();
+  static std::size_t kernelStateBytes(const ActuatorParameters& actuator);
 
   /// Runs the firmware if it is due at `tick`, counted from the run's first.
   void control(std::int64_t tick, JointState<double> joint);
@@ -97,14 +83,27 @@ class JointDrive {
   Command<double> command{};
 
  private:
-  template <class... Parameters>
-  static std::variant<Running<Parameters>...> anyRunning(const std::variant<Parameters...>&);
-  using AnyRunning = decltype(anyRunning(ActuatorParameters()));
+  struct AnyRunning;
+
+  /// Owns an `AnyRunning`, and copies it, where that type is incomplete.
+  class Holder {
+   public:
+    explicit Holder(const AnyRunning& running);
+    Holder(const Holder& other);
+    Holder& operator=(const Holder& other);
+    ~Holder();
+
+    AnyRunning* operator->() { return running_.get(); }
+    const AnyRunning* operator->() const { return running_.get(); }
+
+   private:
+    std::unique_ptr<AnyRunning> running_;
+  };
 
   ActuatorParameters actuator_;
   double step_;
   std::int64_t ticksPerPeriod_;
-  AnyRunning running_;
+  Holder running_;
   ChatterDetector chatter_;
 };
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/engine/pack.h"
+#include "core/engine/running.h"
 #include "core/engine/vector_engines.h"
 
 namespace twinbench {
@@ -101,7 +102,8 @@ class PackedLanes : public LaneGroup {
     for (const std::int64_t end = tick + count; tick < end; ++tick) {
       for (Packed& pack : packs_) {
         auto& [kernel, state] = pack.running;
-        const Pack friction = pack.shaft.step(pack.joint, kernel, state, pack.load.at(pack.joint.position));
+        const Pack friction =
+            pack.shaft.stepUnder(pack.joint, kernel, state, pack.load.at(pack.joint.position));
         if (any(pack.joint.position < pack.load.low || pack.joint.position > pack.load.high)) [[unlikely]] {
           followLoads(pack);
         }

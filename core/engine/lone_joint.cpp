@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/mechanism/plant.h"
+#include "core/mechanism/plant/plant.h"
 
 namespace twinbench {
 namespace {
@@ -30,10 +30,6 @@ LoneJointTerms LoneJointTerms::of(Plant& plant) {
   }
   plant.setState(0, before.position, before.velocity);
   return terms;
-}
-
-Shaft<double> LoneJointTerms::shaft() const {
-  return {step, inertia / step, joint.viscous, joint.coulomb, 1 / (inertia / step + joint.viscous)};
 }
 
 LoadExpansion<double> LoneJointTerms::expandAbout(double position) const {

@@ -3,7 +3,8 @@
 #include <array>
 
 #include "core/engine/joint_drive.h"
-#include "core/mechanism/joint_terms.h"
+#include "core/engine/shaft.h"
+#include "core/mechanism/plant/joint_terms.h"
 
 // The mechanics of a plain tree that has one joint, for a double or for a pack of lanes. Each struct of T is
 // flat, as a kernel's state is.
@@ -29,40 +30,6 @@ struct LoadExpansion {
   }
 };
 
-/// MuJoCo's semi-implicit Euler step, with implicit damping b and the friction f of `DryFriction`:
-///
-///     (J/h + b)·ω' = J·ω/h + τ + f
-template <class T>
-struct Shaft {
-  T period;  ///< h
-  T inertiaPerStep;
-  T viscous;
-  T coulomb;
-  T mobility;  ///< 1/(J/h + b)
-
-  void step(JointState<T>& joint, T torque, T load) const {
-    const T push = inertiaPerStep * joint.velocity + torque + load;
-    joint.velocity = (push - clip(push - viscous * joint.velocity, coulomb)) * mobility;
-    joint.position = joint.position + period * joint.velocity;
-  }
-
-  /// Steps the joint under a kernel's torque and friction. Returns the dry friction that acted, if the kernel
-  /// wants it for `finishStep`.
-  template <class Kernel>
-  T step(JointState<T>& joint, const Kernel& kernel, const typename Kernel::State& state, T load) const {
-    if constexpr (requires { kernel.extraGrip(state); }) {
-      const T push = inertiaPerStep * joint.velocity + kernel.torque(state) + load;
-      const T held = clip(push - viscous * joint.velocity, larger(coulomb + kernel.extraGrip(state), T(0.0)));
-      joint.velocity = (push - held) * mobility;
-      joint.position = joint.position + period * joint.velocity;
-      return -held;
-    } else {
-      step(joint, kernel.torque(state), load);
-      return T(0.0);
-    }
-  }
-};
-
 /// All that the compiled model says about its one joint. Gravity gives constant + sine·sin θ + cosine·cos θ.
 struct LoneJointTerms {
   JointTerms joint;
@@ -75,7 +42,9 @@ struct LoneJointTerms {
   /// The plant's state is left as it was.
   static LoneJointTerms of(Plant& plant);
 
-  [[nodiscard]] Shaft<double> shaft() const;
+  [[nodiscard]] Shaft<double> shaft() const {
+    return Shaft<double>::of(step, inertia, joint.viscous, joint.coulomb);
+  }
   [[nodiscard]] LoadExpansion<double> expandAbout(double position) const;
 };
 

@@ -3,10 +3,10 @@
 #include <vector>
 
 #include "core/engine/engine.h"
-#include "core/engine/joint_drive.h"
 #include "core/engine/pack.h"
+#include "core/engine/running.h"
 #include "core/engine/tree_forecast.h"
-#include "core/mechanism/plant.h"
+#include "core/mechanism/plant/plant.h"
 
 namespace twinbench {
 
@@ -72,7 +72,7 @@ class MultiRateEngine : public Engine {
  private:
   static constexpr std::size_t width = Pack::size;
   static constexpr double frictionTolerance = 1e-5;  // Of the friction's limit.
-  static constexpr double mostSurprise = 0.02;       // rad/s or m/s. A greater jolt ends a forecast early.
+  static constexpr double maxVelocityError = 0.02;   // rad/s or m/s. A greater jolt ends a forecast early.
 
   template <class T>
   struct Own {
@@ -91,8 +91,8 @@ class MultiRateEngine : public Engine {
     Pack gain{};      ///< Of velocity, in the last tick.
     Pack expected{};  ///< The velocity, if `gain` had stayed at `expectedGain` since the forecast was made.
     Pack expectedGain{};
-    Pack amends{};          ///< Velocity that is owed from the last forecast.
-    Pack stoppingTorque{};  ///< Per unit of velocity: 1/R's diagonal.
+    Pack velocityCorrection{};  ///< Velocity that is owed from the last forecast.
+    Pack stoppingTorque{};      ///< Per unit of velocity: 1/R's diagonal.
   };
 
   std::span<double> numbers(std::vector<Pack>& packs) const {
@@ -119,8 +119,8 @@ class MultiRateEngine : public Engine {
     }
     bool frictionHolds = true;  // The last tick's friction nearly always does.
     for (std::size_t i = 0; i < packs_.size(); ++i) {
-      Pack velocity = packs_[i].joint.velocity + packs_[i].amends;
-      packs_[i].amends = Pack(0.0);
+      Pack velocity = packs_[i].joint.velocity + packs_[i].velocityCorrection;
+      packs_[i].velocityCorrection = Pack(0.0);
       for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
         velocity = velocity + forecast(joint, i) * Pack(numbers(torques_)[joint]);
       }
@@ -151,7 +151,7 @@ class MultiRateEngine : public Engine {
       pack.joint = {pack.joint.position + period_ * velocity, velocity};
       pack.expected = pack.expected + pack.expectedGain;
       strayed = strayed || !all(pack.joint.position >= pack.own.low && pack.joint.position <= pack.own.high &&
-                                abs(velocity - pack.expected) < Pack(mostSurprise));
+                                abs(velocity - pack.expected) < Pack(maxVelocityError));
     }
     return strayed;
   }
@@ -198,7 +198,7 @@ class MultiRateEngine : public Engine {
     lifetime_ = forecast_.refresh(age_, numbers(torques_), saturated);
     age_ = 0;
     for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-      putLane(packs_[joint / width].amends, joint % width, forecast_.amends[joint]);
+      putLane(packs_[joint / width].velocityCorrection, joint % width, forecast_.velocityCorrection[joint]);
       putLane(packs_[joint / width].stoppingTorque, joint % width,
               1 / forecast_.value[joint * stride_ + joint]);
     }

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstring>
 
-#include "core/actuator/signals.h"
+#include "core/actuator/parts/signals.h"
 
 namespace twinbench {
 

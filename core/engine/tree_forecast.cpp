@@ -4,13 +4,13 @@
 #include <cmath>
 #include <utility>
 
-#include "core/mechanism/plant.h"
+#include "core/mechanism/plant/plant.h"
 
 namespace twinbench {
 namespace {
 
 constexpr double longestInterval = 4e-3;    // s
-constexpr double velocityTolerance = 2e-7;  // rad/s or m/s of amends after one interval.
+constexpr double velocityTolerance = 2e-7;  // rad/s or m/s of velocityCorrection after one interval.
 constexpr double briefSaturation = 0.02;    // s
 
 /// Gauss-Jordan in place, which needs no pivoting on a positive definite matrix. At these sizes it takes a
@@ -39,7 +39,7 @@ TreeForecast::TreeForecast(Plant& plant, std::size_t joints, std::size_t stride)
     : value((joints + 1) * stride),
       slope(value.size()),
       curvature(value.size()),
-      amends(joints),
+      velocityCorrection(joints),
       plant_(plant),
       joints_(joints),
       stride_(stride),
@@ -81,7 +81,7 @@ double TreeForecast::findAmends(double elapsed, std::span<const double> torques)
       perTick += misses_[joint * stride_ + other] * torques[other] +
                  fresh_[joint * stride_ + other] * misses_[joints_ * stride_ + other];
     }
-    amends[joint] = meanOverLast * (elapsed - 1) * perTick;
+    velocityCorrection[joint] = meanOverLast * (elapsed - 1) * perTick;
     largest = std::max(largest, std::abs(meanOverLast * elapsed * perTick));
   }
   return largest;

@@ -36,7 +36,8 @@ class TreeForecast {
   std::vector<double> slope;
   std::vector<double> curvature;
   double previousInterval = 0.0;
-  std::vector<double> amends;  ///< The velocity that each joint lacks, because the last forecast was out.
+  std::vector<double>
+      velocityCorrection;  ///< The velocity that each joint lacks, because the last forecast was out.
 
  private:
   void askMujoco();

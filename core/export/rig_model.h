@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/mechanism/joint_dynamics.h"
+#include "core/mechanism/plant/joint_dynamics.h"
 #include "core/simulation/experiment.h"
 
 namespace twinbench {

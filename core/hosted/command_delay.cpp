@@ -11,16 +11,16 @@ namespace {
 constexpr std::size_t signals = 4;
 
 std::size_t periodsOf(const ActuatorParameters& actuator) {
-  const Link link = partsOf(actuator).link;
-  return std::llround((link.delay + link.jitter / 2) * firmwareRateOf(actuator));
+  const CommandBus bus = partsOf(actuator).bus;
+  return std::llround((bus.delay + bus.jitter / 2) * firmwareRateOf(actuator));
 }
 
 }  // namespace
 
 CommandDelay::CommandDelay(const ActuatorParameters& actuator) : periods_(periodsOf(actuator)) {
-  if (periods_ > mostPeriods) {
+  if (periods_ > maxPeriods) {
     throw InputError(fmt::format(
-        "control.delay: an exported twin holds back at most {} periods of the firmware", mostPeriods));
+        "control.delay: an exported twin holds back at most {} periods of the firmware", maxPeriods));
   }
 }
 

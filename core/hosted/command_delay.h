@@ -6,13 +6,14 @@
 
 namespace twinbench {
 
-/// The link of an exported twin. Every command is late by `control.delay` and half of `control.jitter`, in
-/// whole periods of the firmware, and none is lost. Its state is flat, and all zeros at first.
+/// The command bus of an exported twin. Every command is late by `control.delay` and half of
+/// `control.jitter`, in whole periods of the firmware, and none is lost. Its state is flat, and all zeros at
+/// first.
 class CommandDelay {
  public:
-  static constexpr std::size_t mostPeriods = 10'000;
+  static constexpr std::size_t maxPeriods = 10'000;
 
-  /// Throws InputError beyond `mostPeriods`.
+  /// Throws InputError beyond `maxPeriods`.
   explicit CommandDelay(const ActuatorParameters& actuator);
 
   [[nodiscard]] std::size_t stateSize() const;

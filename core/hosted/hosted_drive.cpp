@@ -8,25 +8,15 @@
 #include <utility>
 
 #include "core/actuator/engine_load.h"
+#include "core/engine/shaft.h"
 
 namespace twinbench {
 namespace {
 
-constexpr double rounding = 1e-6;
-
-std::size_t kernelStateSize(const ActuatorParameters& actuator) {
-  return std::visit(
-      []<class Parameters>(const Parameters& /*kind*/) {
-        return sizeof(typename Running<Parameters>::Kernel::State) / sizeof(double);
-      },
-      actuator);
-}
-
-void* kernelStateOf(JointDrive& drive) {
-  return std::visit([&]<class Parameters>(
-                        const Parameters& /*kind*/) -> void* { return &drive.running<Parameters>().state; },
-                    drive.actuator());
-}
+constexpr double rateTolerance = 1e-6;  // Relative. Periods that differ by less count as equal.
+constexpr std::int64_t maxRefinement =
+    16;                               // The most sub-steps that are tried, over the fewest that would do.
+constexpr Range hostSteps{1e-7, 10};  // s
 
 ActuatorParameters atRate(ActuatorParameters actuator, double rate) {
   std::visit([&](auto& kind) { kind.drive.rate = rate; }, actuator);
@@ -36,36 +26,30 @@ ActuatorParameters atRate(ActuatorParameters actuator, double rate) {
 }  // namespace
 
 Substeps Substeps::of(double step, double longest, double firmwareRate) {
-  if (!Range{1e-7, 10}.contains(step)) {
+  if (!hostSteps.contains(step)) {
     throw InputError(fmt::format("the step is {:g} s, and must be from 1e-07 to 10 s", step));
   }
   const std::int64_t fewest =
-      std::max(1LL, std::llround(std::ceil(step / std::min(longest, 1 / firmwareRate) - rounding)));
+      std::max(1LL, std::llround(std::ceil(step / std::min(longest, 1 / firmwareRate) - rateTolerance)));
   Substeps best;
-  double leastError = unlimited;
-  for (std::int64_t count = fewest; count <= 16 * fewest; ++count) {
+  double minError = unlimited;
+  for (std::int64_t count = fewest; count <= maxRefinement * fewest; ++count) {
     const double perPeriod = static_cast<double>(count) / (step * firmwareRate);
     const double error = std::abs(perPeriod / std::round(perPeriod) - 1);
-    if (error < rounding) {
+    if (error < rateTolerance) {
       return {count, firmwareRate};
     }
-    if (error < leastError - rounding) {
-      leastError = error;
+    if (error < minError - rateTolerance) {
+      minError = error;
       best = {count, firmwareRate * perPeriod / std::round(perPeriod)};
     }
   }
   return best;
 }
 
-double stepVelocity(double& velocity, double torque, double inertiaPerStep, double viscous, double grip) {
-  const double push = inertiaPerStep * velocity + torque;
-  const double friction = -clip(push - viscous * velocity, std::max(grip, 0.0));
-  velocity = (push + friction) / (inertiaPerStep + viscous);
-  return friction;
-}
-
 std::size_t HostedDrive::stateSize(const ActuatorParameters& actuator) {
-  return sizeof(Memory) / sizeof(double) + kernelStateSize(actuator) + CommandDelay(actuator).stateSize();
+  return (sizeof(Memory) + JointDrive::kernelStateBytes(actuator)) / sizeof(double) +
+         CommandDelay(actuator).stateSize();
 }
 
 HostedDrive::Memory HostedDrive::memoryIn(std::span<const double> state) {
@@ -88,83 +72,92 @@ HostedDrive::HostedDrive(const ActuatorParameters& actuator, NoiseSeeds seeds, c
       drive_(fittedToStep(atRate(actuator, substeps_.firmwareRate), host.inertia, substep_), {0, 0},
              substep_),
       ownFriction_(host.appliesFriction ? Friction() : engineLoadOf(actuator).friction),
-      link_(delay_.stateSize()) {}
+      bus_(delay_.stateSize()) {}
 
 void HostedDrive::restore(std::span<const double> state, JointState<double> joint) {
   memory_ = memoryIn(state);
   if (memory_.started != 0) {
-    std::memcpy(kernelStateOf(drive_), &state[sizeof(Memory) / sizeof(double)],
-                kernelStateSize(drive_.actuator()) * sizeof(double));
+    const std::span<std::byte> kernel = drive_.kernelState();
+    std::memcpy(kernel.data(), &state[sizeof(Memory) / sizeof(double)], kernel.size());
   } else {
     drive_ = JointDrive(drive_.actuator(), joint, substep_);
     drive_.seed(seeds_.seed, seeds_.stream);
   }
-  std::copy_n(state.last(link_.size()).begin(), link_.size(), link_.begin());
+  std::copy_n(state.last(bus_.size()).begin(), bus_.size(), bus_.begin());
 }
 
-double HostedDrive::extrapolate(JointState<double>& state, const HostJoint& joint) {
+double HostedDrive::takeSubstep(JointState<double>& state, const HostJoint& joint) {
+  const auto shaft = Shaft<double>::of(substep_, joint.inertia, joint.viscous + ownFriction_.viscous,
+                                       joint.coulomb + ownFriction_.coulomb);
   const double torque = drive_.torque();
-  const double viscous = joint.viscous + ownFriction_.viscous;
-  const double before = state.velocity;
-  const double stopping = (joint.inertia / substep_ - viscous) * before + torque + memory_.load;
-  dryFriction_ = stepVelocity(state.velocity, torque + memory_.load, joint.inertia / substep_, viscous,
-                              joint.coulomb + ownFriction_.coulomb + drive_.extraGrip());
-  state.position += substep_ * (host_.isSemiImplicit ? state.velocity : (before + state.velocity) / 2);
-  return torque + (dryFriction_ + clip(stopping, joint.coulomb)) - ownFriction_.viscous * state.velocity;
+  const JointState<double> before = state;
+  dryFriction_ = shaft.step(state, torque, memory_.load, shaft.frictionLimit(drive_.extraGrip()));
+  if (!host_.isSemiImplicit) {  // The trapezoidal rule, as for a host that integrates to a higher order.
+    state.position = before.position + substep_ * (before.velocity + state.velocity) / 2;
+  }
+  // The host will apply its own dry friction, so the torque carries only the difference.
+  JointState<double> unused = before;
+  const double hostFriction = shaft.step(unused, torque, memory_.load, joint.coulomb);
+  return torque + (dryFriction_ - hostFriction) - ownFriction_.viscous * state.velocity;
 }
 
-/// A semi-implicit host's velocity is the mean over its step. Sub-step i of n changes that mean by (n − i)/n
-/// of its impulse, and the next step's by the rest. With those weights the host's positions are those that
-/// the sub-steps reach.
+/// A semi-implicit host's velocity is the mean over its step. Sub-step i of n, counted from 0, changes that
+/// mean by (n − i)/n of its impulse, and the next step's by the rest. So with τᵢ from `takeSubstep`, the
+/// torque
+///
+///     τ = Σ (1 − i/n)·τᵢ/n of this step  +  Σ (i/n)·τᵢ/n of the step before
+///
+/// gives the host the positions that the sub-steps reach. Any other host gets the plain mean of τᵢ.
 HostedDrive::Forecast HostedDrive::forecast(std::span<const double> state, const Command<double>& command,
                                             const HostJoint& joint) {
   restore(state, joint.state);
   const auto count = static_cast<double>(substeps_.count);
   const std::int64_t period = drive_.ticksPerPeriod();
-  std::int64_t tick = std::llround(memory_.phase * static_cast<double>(period));
-  JointState<double> local{joint.state.position, joint.state.velocity + memory_.lead};
-  Forecast result{.torque = std::exchange(memory_.carry, 0.0)};
+  std::int64_t tick = std::llround(memory_.firmwarePhase * static_cast<double>(period));
+  JointState<double> predicted{joint.state.position, joint.state.velocity + memory_.velocityOffset};
+  Forecast result{.torque = std::exchange(memory_.deferredTorque, 0.0)};
   double meanVelocity = 0.0;
   drive_.command = command;
   for (std::int64_t i = 0; i < substeps_.count; ++i, ++tick) {
     if (i > 0) {
-      drive_.advance(local.velocity, dryFriction_);
+      drive_.advance(predicted.velocity, dryFriction_);
     }
     if (tick % period == 0) {
-      drive_.command = delay_.pass(link_, command);
-      drive_.control(0, local);
+      drive_.command = delay_.pass(bus_, command);
+      drive_.control(0, predicted);
     }
     if (i == 0) {
-      drive_.report(local, result.sample);
+      drive_.report(predicted, result.sample);
     }
-    const double share = extrapolate(local, joint) / count;
-    const double late = host_.isSemiImplicit ? static_cast<double>(i) / count : 0.0;
-    result.torque += (1 - late) * share;
-    memory_.carry += late * share;
-    meanVelocity += local.velocity / count;
+    const double torque = takeSubstep(predicted, joint) / count;
+    const double deferred = host_.isSemiImplicit ? static_cast<double>(i) / count : 0.0;
+    result.torque += (1 - deferred) * torque;
+    memory_.deferredTorque += deferred * torque;
+    meanVelocity += predicted.velocity / count;
   }
-  result.end = {local.position, host_.isSemiImplicit ? meanVelocity : local.velocity};
-  memory_.lead = local.velocity - result.end.velocity;
-  memory_.phase = static_cast<double>(tick % period) / static_cast<double>(period);
+  result.end = {predicted.position, host_.isSemiImplicit ? meanVelocity : predicted.velocity};
+  memory_.velocityOffset = predicted.velocity - result.end.velocity;
+  memory_.firmwarePhase = static_cast<double>(tick % period) / static_cast<double>(period);
   return result;
 }
 
 void HostedDrive::commit(std::span<double> state, const Command<double>& command, const HostJoint& joint,
                          double applied, JointState<double> end) {
   const Forecast expected = forecast(state, command, joint);
-  const double surprise = end.velocity - expected.end.velocity;
-  memory_.load += joint.inertia * surprise / host_.step - (applied - expected.torque);
+  const double velocityError = end.velocity - expected.end.velocity;
+  memory_.load += joint.inertia * velocityError / host_.step - (applied - expected.torque);
   if (host_.isSemiImplicit) {
-    memory_.lead += surprise * (1 - 1 / static_cast<double>(substeps_.count)) / 2;
+    // A constant load that moves the mean of n sub-steps by e moves the last by about (n − 1)/2n·e more.
+    memory_.velocityOffset += velocityError * (1 - 1 / static_cast<double>(substeps_.count)) / 2;
   }
-  drive_.advance(end.velocity + memory_.lead, dryFriction_);
+  drive_.advance(end.velocity + memory_.velocityOffset, dryFriction_);
   memory_.started = 1;
   memory_.joint = end;
 
   std::memcpy(state.data(), &memory_, sizeof memory_);
-  std::memcpy(&state[sizeof(Memory) / sizeof(double)], kernelStateOf(drive_),
-              kernelStateSize(drive_.actuator()) * sizeof(double));
-  std::copy(link_.begin(), link_.end(), state.last(link_.size()).begin());
+  const std::span<std::byte> kernel = drive_.kernelState();
+  std::memcpy(&state[sizeof(Memory) / sizeof(double)], kernel.data(), kernel.size());
+  std::copy(bus_.begin(), bus_.end(), state.last(bus_.size()).begin());
 }
 
 }  // namespace twinbench

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/actuator/noise.h"
+#include "core/actuator/parts/noise_seeds.h"
 #include "core/engine/joint_drive.h"
 #include "core/hosted/command_delay.h"
 
@@ -42,15 +42,18 @@ struct Substeps {
   static Substeps of(double step, double longest, double firmwareRate);
 };
 
-/// Moves `velocity` on by one step as `Shaft` does, under `torque` and a dry friction of at most `grip`.
-/// Returns the friction that acted.
-double stepVelocity(double& velocity, double torque, double inertiaPerStep, double viscous, double grip);
-
-/// An actuator's kernel inside another simulator, whose step may be longer than the firmware's period.
+/// An actuator's kernel inside another simulator, the host, whose step H may be longer than the firmware's
+/// period.
 ///
-/// Within that step it extrapolates the joint as an inertia under the kernel's torque, the friction and a
-/// constant load. The load is whatever explains the host's last step, so gravity, contacts and other joints
-/// need not be known.
+/// It is a multi-rate predictor and corrector. `forecast` takes n sub-steps of the kernel on a model of the
+/// joint alone, a `Shaft`:
+///
+///     J·ω' = τkernel + friction + τload
+///
+/// and gives the host their mean torque to hold. `commit` then corrects τload as a disturbance observer does,
+/// by the error e of the predicted velocity, so that gravity, contacts and other joints need not be known:
+///
+///     τload ← τload + J·e/H − (the torque applied − the torque predicted)
 ///
 /// The host owns the state, which is flat and all zeros at first. This object holds constants and scratch
 /// memory, for one thread.
@@ -79,13 +82,14 @@ class HostedDrive {
               JointState<double> end);
 
  private:
-  /// The start of the state. The kernel's follows, and then the link's.
+  /// The start of the flat state. The kernel's follows, and then the command bus's.
   struct Memory {
-    double started;
-    double phase;  ///< The share of the firmware's period that has passed.
-    double load;
-    double lead;   ///< What the velocity is ahead of a semi-implicit host's.
-    double carry;  ///< The torque that such a host is still owed.
+    double started;        ///< 1 after the first commit.
+    double firmwarePhase;  ///< The fraction of the firmware's period that has passed.
+    double load;           ///< τload
+    double
+        velocityOffset;  ///< The velocity at the step's end, less a semi-implicit host's mean over the step.
+    double deferredTorque;  ///< The part of the last step's torque that acts in such a host's next step.
     JointState<double> joint;
   };
 
@@ -93,7 +97,7 @@ class HostedDrive {
   void restore(std::span<const double> state, JointState<double> joint);
   /// One sub-step of the joint. Returns the torque that the host must add to its own friction for the same
   /// motion.
-  double extrapolate(JointState<double>& state, const HostJoint& joint);
+  double takeSubstep(JointState<double>& state, const HostJoint& joint);
 
   Host host_;
   NoiseSeeds seeds_;
@@ -104,7 +108,7 @@ class HostedDrive {
   Friction ownFriction_;
 
   Memory memory_{};
-  std::vector<double> link_;
+  std::vector<double> bus_;
   double dryFriction_ = 0.0;  ///< In the last sub-step.
 };
 

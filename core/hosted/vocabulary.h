@@ -1,7 +1,7 @@
 #pragma once
 
-// The names by which exported files speak to the plugin and to the FMU's library. docs/export.md describes
-// them.
+// The names by which exported files speak to the plugin and to the FMU's library. docs/tasks/export.md
+// describes them.
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "core/actuator/actuator.h"
-#include "core/actuator/signals.h"
+#include "core/actuator/parts/signals.h"
 #include "core/base/parameter.h"
 
 namespace twinbench::hosted {

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/live/live_event.h"
-#include "core/simulation/batch.h"
+#include "core/simulation/batch/batch.h"
 #include "core/simulation/experiment.h"
 
 namespace twinbench {
 
-/// docs/live.md says what each kind does.
+/// docs/tasks/live.md says what each kind does.
 struct Fault {
   enum class Kind { Dropout, Freeze, Delay, Loss, Supply, Load };
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/study/demand.h"
+#include "core/load/demand.h"
 
 namespace twinbench {
 namespace {

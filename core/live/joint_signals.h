@@ -4,7 +4,7 @@
 #include <limits>
 #include <vector>
 
-#include "core/actuator/signals.h"
+#include "core/actuator/parts/signals.h"
 #include "core/base/quantity.h"
 #include "core/mechanism/mechanism.h"
 

@@ -11,10 +11,10 @@ namespace {
 constexpr double calibration = 0.2;         // s
 constexpr double longestCalibration = 0.8;  // s, for a slow rig.
 constexpr double stragglerTime =
-    0.15;                           // s for which late messages may come in a row on a clock that is sound.
-constexpr double slack = 2;         // s by which a stamp may stray from the others.
-constexpr double mostDrift = 5e-4;  // Of one clock against the other.
-constexpr std::size_t mostWaiting = 4096;
+    0.15;                          // s for which late messages may come in a row on a clock that is sound.
+constexpr double slack = 2;        // s by which a stamp may stray from the others.
+constexpr double maxDrift = 5e-4;  // Of one clock against the other.
+constexpr std::size_t maxWaiting = 4096;
 constexpr std::size_t straysToBelieve = 5;
 constexpr std::size_t intervalsKept = 64;
 
@@ -34,7 +34,7 @@ void Resequencer::add(long double stamp, double unit, double arrived, RigFrame f
   }
   unit_ = unit;
   first_.push_back({stamp, arrived, std::move(frame)});
-  if (first_.size() == mostWaiting ||
+  if (first_.size() == maxWaiting ||
       arrived - first_.front().arrived >= (first_.size() >= 4 ? calibration : longestCalibration)) {
     calibrate();
   }
@@ -95,7 +95,7 @@ void Resequencer::place(Arrival arrival) {
 /// Those of a frozen clock are let go, so that a new clock starts where it begins to move.
 void Resequencer::keepStray(Arrival arrival) {
   if (!strays_.empty() &&
-      (strays_.size() == mostWaiting || !fits(arrival, strays_.back().stamp, strays_.back().arrived) ||
+      (strays_.size() == maxWaiting || !fits(arrival, strays_.back().stamp, strays_.back().arrived) ||
        (arrival.stamp <= strays_.front().stamp &&
         arrival.arrived - strays_.front().arrived > stragglerTime / 2))) {
     strays_.clear();
@@ -122,9 +122,9 @@ void Resequencer::adoptStrays() {
 void Resequencer::enqueue(Arrival arrival) {
   const double time = timeOf(arrival);
   const double lag = arrival.arrived - time;
-  leastLag_ = std::min(lag, leastLag_ + mostDrift * std::max(arrival.arrived - newestArrival_, 0.0));
-  counts_.delay.add(lag - leastLag_);
-  if (time <= passed_ || waiting_.size() >= 2 * mostWaiting) {
+  minLag_ = std::min(lag, minLag_ + maxDrift * std::max(arrival.arrived - newestArrival_, 0.0));
+  counts_.delay.add(lag - minLag_);
+  if (time <= passed_ || waiting_.size() >= 2 * maxWaiting) {
     ++counts_.late;
     return;
   }
@@ -147,7 +147,7 @@ std::optional<RigFrame> Resequencer::next(double now) {
   if (!origin_ && !first_.empty() && std::isinf(now)) {
     calibrate();
   }
-  if (waiting_.empty() || (now < waiting_.begin()->second.arrived + wait_ && waiting_.size() < mostWaiting)) {
+  if (waiting_.empty() || (now < waiting_.begin()->second.arrived + wait_ && waiting_.size() < maxWaiting)) {
     return std::nullopt;
   }
   auto entry = waiting_.extract(waiting_.begin());

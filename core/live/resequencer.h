@@ -69,7 +69,7 @@ class Resequencer {
   std::optional<long double> origin_;
   long double newestStamp_ = 0;
   double newestArrival_ = 0.0;
-  double leastLag_ = unlimited;  ///< Of arrival behind the rig's time.
+  double minLag_ = unlimited;  ///< Of arrival behind the rig's time.
   std::map<double, Arrival> waiting_;
   std::optional<double> zero_;  ///< The first frame's key in `waiting_`.
   double passed_ = -unlimited;  ///< The last one's.

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/base/text.h"
-#include "core/study/demand.h"
+#include "core/load/demand.h"
 
 namespace twinbench {
 namespace {

@@ -15,9 +15,9 @@ constexpr std::string_view inertiaHelp = "Moment of inertia about the centre of 
 
 constexpr std::array<FieldInfo, 7> bodyFields{{
     {"mass", "Mass", unit::mass, above(0), "The body's mass. Its inertia does not follow.", 1, FixedInRun},
-    {"com_x", "Centre x", unit::length, anyNumber(), centreHelp, 0.1, FixedInRun},
-    {"com_y", "Centre y", unit::length, anyNumber(), centreHelp, 0.1, FixedInRun},
-    {"com_z", "Centre z", unit::length, anyNumber(), centreHelp, 0.1, FixedInRun},
+    {"com_x", "Centre of mass x", unit::length, anyNumber(), centreHelp, 0.1, FixedInRun},
+    {"com_y", "Centre of mass y", unit::length, anyNumber(), centreHelp, 0.1, FixedInRun},
+    {"com_z", "Centre of mass z", unit::length, anyNumber(), centreHelp, 0.1, FixedInRun},
     {"inertia_x", "Inertia x", unit::inertia, above(0), inertiaHelp, 0.01, FixedInRun},
     {"inertia_y", "Inertia y", unit::inertia, above(0), inertiaHelp, 0.01, FixedInRun},
     {"inertia_z", "Inertia z", unit::inertia, above(0), inertiaHelp, 0.01, FixedInRun},
@@ -75,6 +75,11 @@ std::string prefixOf(const mjModel& model, int body) {
 }
 
 }  // namespace
+
+std::string_view bodyLabelOf(std::string_view path) {
+  const auto* const found = std::ranges::find(bodyFields, path.substr(path.rfind('.') + 1), &FieldInfo::name);
+  return found == bodyFields.end() ? "" : found->label;
+}
 
 std::vector<ParameterInfo> describeBodies(const mjModel& model) {
   std::vector<ParameterInfo> parameters;

@@ -17,6 +17,9 @@ inline bool isBodyPath(std::string_view path) {
 /// in the body's own frame, and the inertias are about its centre of mass.
 std::vector<ParameterInfo> describeBodies(const mjModel_& model);
 
+/// "Mass" for body.NAME.mass; empty if a body has no such parameter.
+std::string_view bodyLabelOf(std::string_view path);
+
 /// Writes the body.* entries of `values` into the model, which then needs mj_setConst.
 /// Throws InputError if a body is left with an inertia that no solid can have.
 void applyBodyValues(mjModel_& model, const ParameterValues& values);

@@ -14,7 +14,7 @@ namespace twinbench {
 namespace {
 
 constexpr double closedGap = 1e-12;  // Of the model's extent.
-constexpr int mostIterations = 12;
+constexpr int maxIterations = 12;
 constexpr double longestTurn = 0.3;     // rad that a follower may move in one of them.
 constexpr double shortestShare = 1e-3;  // Of the way, in one step.
 
@@ -155,7 +155,7 @@ void LoopClosure::addUndoing(std::span<const double> rates, std::span<double> mo
 bool LoopClosure::converge(std::vector<double>& pose) {
   const mjModel& model = mechanism_->model();
   double before = unlimited;
-  for (int iteration = 0; iteration < mostIterations; ++iteration) {
+  for (int iteration = 0; iteration < maxIterations; ++iteration) {
     const std::vector<double> gaps = gapsAt(pose);
     const double size = largestOf(gaps);
     if (size >= before || !std::isfinite(size)) {

@@ -16,7 +16,7 @@ constexpr Range size = atLeast(1e-4).upTo(100);
 constexpr Range offset = atLeast(0).upTo(pi / 3);
 constexpr Range cone = above(0).upTo(pi).orUnlimited();
 constexpr Range weight = atLeast(0).upTo(1e6);
-constexpr double leastTwist = 1e-3;  // rad
+constexpr double minTwist = 1e-3;  // rad
 
 constexpr std::array<DesignField, 18> fields{{
     {&Design::baseRadius,
@@ -116,7 +116,7 @@ void checkValues(const Design& design) {
   if (2 * std::max({x, y, z}) > (x + y + z) * (1 + 1e-9)) {
     throw InputError("payload_inertia: no solid has a moment that is larger than the sum of the other two");
   }
-  if (std::abs(pi / 3 - design.baseOffset - design.platformOffset) < leastTwist) {
+  if (std::abs(pi / 3 - design.baseOffset - design.platformOffset) < minTwist) {
     throw InputError(
         "base_offset and platform_offset add up to 60°, so the two plates have the same shape and the "
         "platform "

@@ -1,6 +1,6 @@
 #pragma once
 
-// A Stewart platform as its designer states it. docs/stewart.md gives the conventions.
+// A Stewart platform as its designer states it. docs/tasks/stewart.md gives the conventions.
 
 #include <array>
 #include <span>

@@ -189,13 +189,13 @@ Placement Platform::placementFor(const PerLeg<double>& lengths) const {
       throw InputError(fmt::format("leg {}'s length must be finite and above 0 m", leg + 1));
     }
   }
-  constexpr double leastStride = 1e-10;
-  constexpr int mostStrides = 100'000;
+  constexpr double minStride = 1e-10;
+  constexpr int maxStrides = 100'000;
   const double start = design_.legLength + design_.stroke / 2;
   Placement placement = home();
   double done = 0;
   double stride = 1;
-  for (int count = 0; done < 1 && stride > leastStride && count < mostStrides; ++count) {
+  for (int count = 0; done < 1 && stride > minStride && count < maxStrides; ++count) {
     const double share = std::min(done + stride, 1.0);
     PerLeg<double> onTheWay{};
     std::transform(lengths.begin(), lengths.end(), onTheWay.begin(),

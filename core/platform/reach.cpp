@@ -6,9 +6,9 @@
 namespace twinbench {
 namespace {
 
-constexpr double leastDeterminant = 1e-9;  // Of that at home. Below it the sign may be rounding's.
-constexpr std::size_t mostCells = 2500;
-constexpr int mostHalvings = 24;
+constexpr double minDeterminant = 1e-9;  // Of that at home. Below it the sign may be rounding's.
+constexpr std::size_t maxCells = 2500;
+constexpr int maxHalvings = 24;
 
 Box boxAround(const std::vector<Vector3>& centres, Vector3 half) {
   Box box{centres.front(), centres.front()};
@@ -61,7 +61,7 @@ double Reach::marginOf(const Bound& bound, const LegLines& legs) const {
     case PlatformLimit::Clearance:
       return legs.distanceBetween(bound.leg, bound.otherLeg) - 2 * design_.legRadius;
     case PlatformLimit::Singularity:
-      return design_.stroke * (legs.determinant() / homeDeterminant_ - leastDeterminant);
+      return design_.stroke * (legs.determinant() / homeDeterminant_ - minDeterminant);
     default:  // The length times the sine of the angle that is left.
       return bound.sine * span.dot(bound.axis) - bound.cosine * span.cross(bound.axis).norm();
   }
@@ -91,8 +91,8 @@ bool Reach::contains(Vector3 position, double slack) const {
 
 Reach::Search Reach::search() const {
   Search found;
-  double leastBreach = unlimited;
-  const auto leastMarginAt = [&](Vector3 position) {
+  double minBreach = unlimited;
+  const auto minMarginAt = [&](Vector3 position) {
     const LegLines legs = legsAt(position);
     double least = unlimited;
     double breach = 0;
@@ -101,8 +101,8 @@ Reach::Search Reach::search() const {
       least = std::min(least, each);
       breach += each < 0 ? each * each : 0;
     }
-    if (breach < leastBreach) {
-      leastBreach = breach;
+    if (breach < minBreach) {
+      minBreach = breach;
       found.best = position;
     }
     return least;
@@ -111,13 +111,13 @@ Reach::Search Reach::search() const {
   // The first leg keeps the centre within this cube.
   double half = design_.legLength + design_.stroke;
   std::vector<Vector3> cells{-1 * legs_.span(0)};
-  for (int halving = 0; halving < mostHalvings && !cells.empty() && cells.size() <= mostCells; ++halving) {
+  for (int halving = 0; halving < maxHalvings && !cells.empty() && cells.size() <= maxCells; ++halving) {
     half /= 2;
     std::vector<Vector3> kept;
     for (std::size_t index = 0; index < 8 * cells.size(); ++index) {
       const auto side = [&](std::size_t bit) { return (index & bit) != 0 ? half : -half; };
       const Vector3 centre = cells[index / 8] + Vector3{side(1), side(2), side(4)};
-      if (leastMarginAt(centre) >= -std::numbers::sqrt3 * half) {
+      if (minMarginAt(centre) >= -std::numbers::sqrt3 * half) {
         kept.push_back(centre);
       }
     }

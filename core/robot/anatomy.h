@@ -1,6 +1,6 @@
 #pragma once
 
-// What a robot's joints are for, as far as its model tells. docs/robots.md gives the rules.
+// What a robot's joints are for, as far as its model tells. docs/tasks/robots.md gives the rules.
 
 #include "core/mechanism/mechanism.h"
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double tokenMass = 1e-3;        // kg
 constexpr double tokenMoment = 1e-7;      // kg·m²
-constexpr double leastSpread = 1e-13;     // kg·m². MuJoCo refuses moments near 1e-15.
+constexpr double minSpread = 1e-13;       // kg·m². MuJoCo refuses moments near 1e-15.
 constexpr double roundingInFiles = 1e-4;  // Of the largest moment.
 
 std::string textOf(Vector3 moments) {
@@ -22,7 +22,7 @@ std::string textOf(Vector3 moments) {
 /// zero.
 Vector3 nearestPossible(Vector3 moments) {
   const double half = (moments.x + moments.y + moments.z) / 2;
-  const double least = std::max(leastSpread, 1e-9 * half);
+  const double least = std::max(minSpread, 1e-9 * half);
   const Vector3 spread{std::max(half - moments.x, least), std::max(half - moments.y, least),
                        std::max(half - moments.z, least)};
   return {spread.y + spread.z, spread.x + spread.z, spread.x + spread.y};
@@ -52,11 +52,11 @@ LinkInertia possibleInertiaOf(const UrdfLink& link, bool needsMass, Warnings& wa
   const Vector3 stated = moments;
   moments = nearestPossible(stated);
   if (stated == Vector3()) {
-    moments = std::max(0.4e-6 * link.mass, leastSpread) * Vector3{1, 1, 1};
+    moments = std::max(0.4e-6 * link.mass, minSpread) * Vector3{1, 1, 1};
     warnings.push_back(Finding::warning(
         "link-inertia", link.name,
         fmt::format("{} has mass but no inertia, so it gets that of a ball of 1 mm radius.", name)));
-  } else if (distance(stated, moments) > roundingInFiles * stated.norm() + 4 * leastSpread) {
+  } else if (distance(stated, moments) > roundingInFiles * stated.norm() + 4 * minSpread) {
     warnings.push_back(Finding::warning(
         "link-inertia", link.name,
         fmt::format("{} has the principal moments {}, which no solid can have. They are now {}.", name,

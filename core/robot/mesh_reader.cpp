@@ -119,8 +119,8 @@ const aiScene& import(Assimp::Importer& importer, const std::string& name) {
   for (unsigned mesh = 0; scene != nullptr && mesh < scene->mNumMeshes; ++mesh) {
     faces += scene->mMeshes[mesh]->mNumFaces;
   }
-  if (faces > mostTriangles) {
-    throw InputError(fmt::format("has {} faces, and the most is {}", faces, mostTriangles));
+  if (faces > maxTriangles) {
+    throw InputError(fmt::format("has {} faces, and the most is {}", faces, maxTriangles));
   }
   if (scene != nullptr) {
     scene = importer.ApplyPostProcessing(aiProcess_ValidateDataStructure | aiProcess_PreTransformVertices |

@@ -23,7 +23,7 @@ struct MeshPart {
   std::optional<Colour> colour;
 };
 
-inline constexpr std::size_t mostTriangles = 5'000'000;
+inline constexpr std::size_t maxTriangles = 5'000'000;
 
 /// Reads STL, OBJ or DAE, with a DAE's unit and its nodes' transforms. Its up axis is ignored, as ROS does.
 /// Throws InputError, with a clause such as "was not found".

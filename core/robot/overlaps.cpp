@@ -13,7 +13,7 @@ namespace twinbench {
 namespace {
 
 constexpr double deepOverlap = 1e-3;  // m
-constexpr std::size_t mostListed = 8;
+constexpr std::size_t maxListed = 8;
 
 /// Two bodies, of which the first has the lower index, and so is not below the second in the tree.
 using Pair = std::pair<int, int>;
@@ -95,9 +95,9 @@ bool excludeOverlaps(mjSpec& spec, const mjModel& model, OverlapRule rule, Warni
               "If it does, set mechanism.contacts = false."));
     }
   }
-  if (listed.size() > mostListed) {
-    listed[mostListed] = fmt::format("and {} more pairs", listed.size() - mostListed);
-    listed.resize(mostListed + 1);
+  if (listed.size() > maxListed) {
+    listed[maxListed] = fmt::format("and {} more pairs", listed.size() - maxListed);
+    listed.resize(maxListed + 1);
   }
   if (!listed.empty()) {
     warnings.push_back(Finding::note(

@@ -11,7 +11,7 @@ struct CompiledRobot {
 };
 
 /// Compiles the MJCF or URDF file `name`, whichever its content is. A URDF's meshes come through `find`, and
-/// all other files through `read`. docs/robots.md says what is repaired. Throws InputError.
+/// all other files through `read`. docs/tasks/robots.md says what is repaired. Throws InputError.
 CompiledRobot compileRobot(const std::string& name, const ModelFileReader& read, const AssetFinder& find,
                            Warnings& warnings);
 

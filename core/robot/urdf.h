@@ -60,7 +60,7 @@ struct UrdfRobot {
   std::string meshFolder;         ///< From MuJoCo's extension to the format.
 };
 
-inline constexpr std::size_t mostLinks = 1000;
+inline constexpr std::size_t maxLinks = 1000;
 
 /// Whether the document is for `readUrdf`, to read or to refuse, and not for MuJoCo.
 bool isUrdfOrKin(std::string_view text);

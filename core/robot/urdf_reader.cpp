@@ -54,9 +54,9 @@ class UrdfReader {
   UrdfRobot read(const Element& root) {
     const std::vector<Element> links = root.children("link");
     const std::vector<Element> joints = root.children("joint");
-    if (links.empty() || std::max(links.size(), joints.size()) > mostLinks) {
+    if (links.empty() || std::max(links.size(), joints.size()) > maxLinks) {
       root.fail(fmt::format("has {} links and {} joints; it needs at least one link, and may have {} of each",
-                            links.size(), joints.size(), mostLinks));
+                            links.size(), joints.size(), maxLinks));
     }
     learnMaterials(root);
     for (const Element& link : links) {

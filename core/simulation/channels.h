@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/actuator/signals.h"
+#include "core/actuator/parts/signals.h"
 
 namespace twinbench {
 

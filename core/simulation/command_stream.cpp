@@ -7,11 +7,11 @@
 namespace twinbench {
 
 CommandStream::CommandStream(const Reference& reference, const Clock& clock, std::int64_t ticksPerPeriod,
-                             const Link& link, NoiseSeeds seeds)
+                             const CommandBus& bus, NoiseSeeds seeds)
     : clock_(clock),
       ticksPerPeriod_(ticksPerPeriod),
-      link_(link),
-      linkSeed_(static_cast<std::uint32_t>(seeds.other(3))),
+      bus_(bus),
+      busSeed_(static_cast<std::uint32_t>(seeds.other(3))),
       resendPeriod_(reference.period),
       signals_{{{&reference.series[Quantity::Position], &Command<double>::position},
                 {&reference.series[Quantity::Velocity], &Command<double>::velocity},
@@ -26,17 +26,17 @@ CommandStream::CommandStream(const Reference& reference, const Clock& clock, std
 
 double CommandStream::arrivalOf(Signal& signal) const {
   const std::vector<double>& times = signal.series->time;
-  if (!signal.linked || link_ == Link()) {
+  if (!signal.isOnBus || bus_ == CommandBus()) {
     return times[signal.next];
   }
   // Each draw, from 0 to 1, depends only on when the command was sent.
   const auto draw = [&](double sent, std::uint32_t which) {
-    return noiseState(linkSeed_ + which,
+    return noiseState(busSeed_ + which,
                       static_cast<std::uint32_t>(std::llround(sent * 1e6) % 4'294'967'291)) /
            noiseModulus;
   };
   double sent = times[signal.next];
-  while (draw(sent, 0) < link_.loss) {
+  while (draw(sent, 0) < bus_.loss) {
     const bool last = signal.next + 1 == times.size();
     sent = resendPeriod_ > 0 ? sent + resendPeriod_ : unlimited;
     if (last && std::isinf(sent)) {
@@ -46,7 +46,7 @@ double CommandStream::arrivalOf(Signal& signal) const {
       sent = times[++signal.next];
     }
   }
-  return sent + link_.delay + link_.jitter * draw(sent, 1);
+  return sent + bus_.delay + bus_.jitter * draw(sent, 1);
 }
 
 void CommandStream::schedule(Signal& signal) const {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <memory>
 
-#include "core/actuator/link.h"
-#include "core/actuator/noise.h"
-#include "core/actuator/signals.h"
+#include "core/actuator/firmware/command_bus.h"
+#include "core/actuator/parts/noise_seeds.h"
+#include "core/actuator/parts/signals.h"
 #include "core/simulation/clock.h"
 #include "core/trajectory/reference.h"
 
@@ -15,13 +15,13 @@ namespace twinbench {
 /// Plays a reference to a firmware. Each sample takes effect at the firmware's nearest tick, or the later of
 /// two, and is held until the next. The first is also held until it is due.
 ///
-/// The link makes samples late, or loses them, alike for all signals that are sent at one time. Samples stay
-/// in order. The disturbance and the load do not pass through it.
+/// The command bus makes samples late, or loses them, alike for all signals that are sent at one time.
+/// Samples stay in order. The disturbance and the load do not pass through it.
 class CommandStream {
  public:
   /// `reference` must outlive this.
   CommandStream(const Reference& reference, const Clock& clock, std::int64_t ticksPerPeriod,
-                const Link& link = {}, NoiseSeeds seeds = {});
+                const CommandBus& bus = {}, NoiseSeeds seeds = {});
 
   /// `tick` never decreases from call to call.
   const Command<double>& at(std::int64_t tick) {
@@ -42,7 +42,7 @@ class CommandStream {
   struct Signal {
     const Series* series;
     double Command<double>::*member;
-    bool linked = true;
+    bool isOnBus = true;
     std::size_t next = 0;
     std::int64_t due = 0;  ///< The tick of the next sample.
   };
@@ -54,8 +54,8 @@ class CommandStream {
 
   Clock clock_;
   std::int64_t ticksPerPeriod_;
-  Link link_;
-  std::uint32_t linkSeed_;
+  CommandBus bus_;
+  std::uint32_t busSeed_;
   double resendPeriod_;
   std::array<Signal, 6> signals_;
   std::shared_ptr<std::array<Series, 4>> sent_;

@@ -8,8 +8,8 @@ namespace twinbench {
 
 DriveWatch::DriveWatch(const ActuatorParameters& actuator) {
   const ServoParts parts = partsOf(actuator);
-  mostCurrent_ = 1.5 * parts.drive.currentLimit;
-  mostTemperature_ = parts.heat.limit;
+  maxCurrent_ = 1.5 * parts.drive.currentLimit;
+  maxTemperature_ = parts.heat.limit;
   std::visit(
       [this](const auto& kind) {
         if constexpr (requires { kind.cylinder; }) {

@@ -19,13 +19,13 @@ class DriveWatch {
                                       &Telemetry<double>::current, &Telemetry<double>::windingTemperature};
 
   void observe(double time, const Telemetry<double>& sample) {
-    note(overcurrent_, std::abs(sample.currentQ + sample.current) > mostCurrent_, time);
-    note(overheated_, sample.windingTemperature > mostTemperature_, time);
+    note(overcurrent_, std::abs(sample.currentQ + sample.current) > maxCurrent_, time);
+    note(overheated_, sample.windingTemperature > maxTemperature_, time);
     note(overtravel_, sample.position < low_ || sample.position > high_, time);
   }
 
   /// For a limit that changes during the run. The current takes time to follow a lower one.
-  void allowCurrent(double limit) { mostCurrent_ = std::max(mostCurrent_, 1.5 * limit); }
+  void allowCurrent(double limit) { maxCurrent_ = std::max(maxCurrent_, 1.5 * limit); }
 
   /// With what the drive itself has noticed, in a run from `start` s on.
   [[nodiscard]] Warnings findings(const std::string& joint, const JointDrive& drive, double start) const;
@@ -37,8 +37,8 @@ class DriveWatch {
     }
   }
 
-  double mostCurrent_ = unlimited;
-  double mostTemperature_ = unlimited;
+  double maxCurrent_ = unlimited;
+  double maxTemperature_ = unlimited;
   double low_ = -unlimited;
   double high_ = unlimited;
   std::optional<double> overcurrent_;  ///< When each first happened.

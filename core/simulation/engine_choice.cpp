@@ -14,7 +14,7 @@ namespace {
 
 using Obstacle = std::optional<std::string>;
 
-constexpr double leastDampingRatio = 0.05;
+constexpr double minDampingRatio = 0.05;
 constexpr double coarsestEncoderStep = 1e-4;  // rad: 16 bits pass.
 
 Obstacle obstacleToFastEngines(const Experiment& experiment) {
@@ -58,7 +58,7 @@ Obstacle obstacleToMultiRate(const Experiment& experiment) {
       return "the actuators differ in kind or firmware rate";
     }
     if (dampingRatioOf(actuator, inertia[index * count + index], plant.termsOf(index).viscous) <
-            leastDampingRatio ||
+            minDampingRatio ||
         std::count(enable.begin(), enable.end(), 0.0) > 0) {
       return fmt::format("{} is not held by well-damped position feedback throughout", joint.name);
     }

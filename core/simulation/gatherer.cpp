@@ -152,15 +152,15 @@ void Gatherer::addDuty(std::size_t column, std::int64_t row, std::int64_t count)
   if (envelope.isLimited()) {
     double& fullUpTo = columns_[column].fullUpTo;
     const auto [forward, backward] = top < fullUpTo ? std::pair(envelope.ceiling(), envelope.ceiling())
-                                                    : envelope.leastBetween(slowest, fastest);
+                                                    : envelope.minBetween(slowest, fastest);
     if (std::min(forward, backward) >= envelope.ceiling()) {
       fullUpTo = std::max(fullUpTo, top);
-      slice.leastMargin =
-          std::min(slice.leastMargin, envelope.marginOf(std::min(forward - most, backward + least)));
+      slice.minMargin =
+          std::min(slice.minMargin, envelope.marginOf(std::min(forward - most, backward + least)));
     } else {
       for (std::int64_t i = 0; i < count; ++i) {
-        if (envelope.marginOf(std::min(forward - torque[i], backward + torque[i])) < slice.leastMargin) {
-          slice.leastMargin = std::min(slice.leastMargin, envelope.margin(speed[i], torque[i]));
+        if (envelope.marginOf(std::min(forward - torque[i], backward + torque[i])) < slice.minMargin) {
+          slice.minMargin = std::min(slice.minMargin, envelope.margin(speed[i], torque[i]));
         }
       }
     }

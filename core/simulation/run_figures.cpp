@@ -30,7 +30,7 @@ RunSlice merged(std::span<const RunSlice> slices) {
     whole.to = slice.to;
     whole.ticks += slice.ticks;
     whole.topSpeed = std::max(whole.topSpeed, slice.topSpeed);
-    whole.leastMargin = std::min(whole.leastMargin, slice.leastMargin);
+    whole.minMargin = std::min(whole.minMargin, slice.minMargin);
     whole.torqueSquares += slice.torqueSquares;
     whole.trackingSquares += slice.trackingSquares;
     whole.loss += slice.loss;

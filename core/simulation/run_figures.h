@@ -17,11 +17,11 @@ struct RunSlice {
   double peakSpeed = 0.0;
   double peakTorque = 0.0;
   double topSpeed = 0.0;
-  double leastMargin = unlimited;  ///< See `TorqueEnvelope::margin`.
-  double torqueSquares = 0.0;      ///< This and the next two are sums over the ticks.
-  double trackingSquares = 0.0;    ///< Of what the joint follows, less its reference as that was sent.
-  double loss = 0.0;               ///< W, in the winding.
-  double temperature = 0.0;        ///< °C, of the winding at the last tick.
+  double minMargin = unlimited;  ///< See `TorqueEnvelope::margin`.
+  double torqueSquares = 0.0;    ///< This and the next two are sums over the ticks.
+  double trackingSquares = 0.0;  ///< Of what the joint follows, less its reference as that was sent.
+  double loss = 0.0;             ///< W, in the winding.
+  double temperature = 0.0;      ///< °C, of the winding at the last tick.
 };
 
 struct WindowSteps {

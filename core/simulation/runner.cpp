@@ -14,8 +14,8 @@ namespace {
 using WallClock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-constexpr double mostBytesInMemory = 4e9;
-constexpr double mostBytesStreamed = 100e9;
+constexpr double maxBytesInMemory = 4e9;
+constexpr double maxBytesStreamed = 100e9;
 constexpr double sliceSeconds = 0.02;  // Of wall time between two looks at the controls.
 constexpr double firstSliceTicks = 100;
 
@@ -51,7 +51,7 @@ void prepareForSamples(Recorder& recorder, const RunOptions& options) {
   const auto samples = static_cast<std::size_t>(recorder.totalSamples()) + 1;
   const double bytes =
       static_cast<double>(samples) * static_cast<double>(empty.channels.size() * sizeof(double));
-  const double most = options.trace != nullptr ? mostBytesInMemory : mostBytesStreamed;
+  const double most = options.trace != nullptr ? maxBytesInMemory : maxBytesStreamed;
   if ((options.trace != nullptr || options.onChunk) && bytes > most) {
     throw InputError(fmt::format(
         "the run's samples would take {:.1f} GB, and the most is {:g} GB; lower simulation.record_rate, or "

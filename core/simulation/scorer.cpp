@@ -12,14 +12,7 @@ namespace {
 
 /// The reference as it was sent, at these times. It owes nothing to the twin, nor to its delay.
 std::vector<double> commandAt(const Series& reference, std::span<const double> times) {
-  std::vector<double> values(times.size());
-  for (std::size_t i = 0, sample = 0; i < times.size() && !reference.empty(); ++i) {
-    while (sample + 1 < reference.size() && reference.time[sample + 1] <= times[i] + timeTolerance) {
-      ++sample;
-    }
-    values[i] = reference.value[sample];
-  }
-  return values;
+  return heldValues(reference, times, reference.empty() ? 0.0 : reference.value.front());
 }
 
 std::string spanName(const TimeWindow& window) {
@@ -44,8 +37,7 @@ ScoreSheet::ScoreSheet(const Experiment& experiment, const Clock& clock) {
   for (const Channel& channel : channels) {
     const std::vector<double>& times = channel.recorded->time;
     const std::string& recording = experiment.joints[channel.joint].measured.recording;
-    if (const auto late = times.end() - std::upper_bound(times.begin(), times.end(), run.to + timeTolerance);
-        late > 0) {
+    if (const std::size_t late = times.size() - samplesUpTo(times, run.to); late > 0) {
       addUnique(
           warnings,
           {Finding::note("recording-goes-on", recording,
@@ -61,10 +53,9 @@ void ScoreSheet::addRows(const Experiment& experiment, const TimeWindow& run, co
     const auto& [place, quantity, recorded] = channels[index];
     const JointSetup& joint = experiment.joints[place];
     const Measurement& measured = joint.measured;
-    const auto reached =
-        std::upper_bound(recorded->time.begin(), recorded->time.end(), run.to + timeTolerance);
-    const ErrorStatistics ofCommand = predictionError(
-        commandAt(joint.reference.series[quantity], {recorded->time.begin(), reached}), *recorded, window);
+    const auto reached = std::span(recorded->time).first(samplesUpTo(recorded->time, run.to));
+    const ErrorStatistics ofCommand =
+        predictionError(commandAt(joint.reference.series[quantity], reached), *recorded, window);
     const TimeWindow span{.from = std::max({run.from, window.from, measured.window.from}),
                           .to = std::min({run.to, window.to, measured.window.to})};
     const Score score{
@@ -83,7 +74,7 @@ void ScoreSheet::addRows(const Experiment& experiment, const TimeWindow& run, co
       continue;
     }
     rows.push_back({index, window, score});
-    if (score.coverage < leastCoverage) {
+    if (score.coverage < minCoverage) {
       warnings.push_back(Finding::warning(
           "low-coverage", score.channel,
           fmt::format("{}: {} covers only {:.0f} % of {}, and the score says nothing of the rest.",

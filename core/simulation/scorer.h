@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/actuator/signals.h"
+#include "core/actuator/parts/signals.h"
 #include "core/simulation/clock.h"
 #include "core/simulation/experiment.h"
 #include "core/simulation/outcome.h"

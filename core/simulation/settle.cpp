@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/engine/joint_drive.h"
-#include "core/mechanism/plant.h"
+#include "core/mechanism/plant/plant.h"
 
 namespace twinbench {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 // than its sensor can tell. With a time constant of 1 s, 0.5 % of the sag is then left.
 constexpr double quietSpan = 0.2;  // s
 constexpr double quietShare = 1e-3;
-constexpr double leastMotion = 1e-7;  // rad or m
+constexpr double minMotion = 1e-7;  // rad or m
 
 struct Excursion {
   double start = 0.0;
@@ -42,7 +42,7 @@ bool settle(const Plant& plant, std::span<JointDrive> drives, const Clock& clock
     period =
         std::lcm(period, drives[i].ticksPerPeriod() * std::llround(parts.drive.rate / parts.outerRate()));
     joints.push_back({plant.position(i), std::max({2 * encoderStepOf(drives[i].actuator()),
-                                                   3 * parts.sensor.outputNoise, leastMotion})});
+                                                   3 * parts.sensor.outputNoise, minMotion})});
     drives[i].command = holding(drives[i], plant.position(i));
     drives[i].control(0, {plant.position(i), plant.velocity(i)});
   }

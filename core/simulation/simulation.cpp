@@ -77,7 +77,7 @@ Simulation::Simulation(const Experiment& experiment, EngineKind engine, VectorPa
                          JointState<double>{joint.initialPosition, joint.initialVelocity}, clock_.step());
     drives_.back().seed(seeds.seed, seeds.stream);
     commands_.emplace_back(joint.reference, clock_, drives_.back().ticksPerPeriod(),
-                           partsOf(drives_.back().actuator()).link, seeds);
+                           partsOf(drives_.back().actuator()).bus, seeds);
     values_.push_back(joint.parameters);
     watches_.emplace_back(drives_.back().actuator());
   }

@@ -9,7 +9,7 @@
 #include "core/actuator/engine_load.h"
 #include "core/engine/engine.h"
 #include "core/engine/joint_drive.h"
-#include "core/mechanism/plant.h"
+#include "core/mechanism/plant/plant.h"
 #include "core/simulation/command_stream.h"
 #include "core/simulation/drive_watch.h"
 #include "core/simulation/engine_choice.h"

@@ -5,11 +5,12 @@
 #include <cmath>
 #include <utility>
 
+#include "core/base/figures.h"
 #include "core/base/text.h"
+#include "core/load/demand.h"
+#include "core/metrics/tolerances.h"
 #include "core/simulation/channels.h"
 #include "core/simulation/run_figures.h"
-#include "core/study/demand.h"
-#include "core/study/tolerances.h"
 
 namespace twinbench {
 namespace {

@@ -1,12 +1,12 @@
 #pragma once
 
-// The results that a study can watch. docs/studies.md lists them.
+// The results that a study can watch. docs/tasks/studies.md lists them.
 
 #include <map>
 
 #include "core/base/trace.h"
 #include "core/simulation/outcome.h"
-#include "core/study/study.h"
+#include "core/study/varied_parameter.h"
 
 namespace twinbench {
 

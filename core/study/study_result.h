@@ -5,43 +5,15 @@
 #include <functional>
 #include <variant>
 
+#include "core/base/chart.h"
 #include "core/base/error.h"
 #include "core/base/table.h"
-#include "core/simulation/batch.h"
+#include "core/simulation/batch/batch.h"
 
 namespace twinbench {
 
 /// Told the share of a study that is done, on the thread that began it. It may throw, to end the study.
 using StudyProgress = std::function<void(double fraction)>;
-
-struct Chart {
-  enum class Kind {
-    Curves,
-    Bars,  ///< Each series has a `y` for each category. `low` and `high` are its error bars, if it has any.
-    HeatMap,  ///< Its one series has the centres of the columns in `x` and of the rows in `y`.
-  };
-
-  struct Series {
-    enum class Style { Line, Dashed, Points, Recorded };
-
-    std::string name;
-    Style style = Style::Line;
-    std::vector<double> x;
-    std::vector<double> y;
-    std::vector<double> low;  ///< These two are empty, or as long as `y`. Around a curve they are a band.
-    std::vector<double> high;
-    std::vector<double> cells;  ///< Of a heat map, row after row; NaN where there is no value.
-  };
-
-  Kind kind = Kind::Curves;
-  std::string title;
-  std::string
-      xLabel;  ///< Each with its unit, as in "Time [s]". That of a heat map's cells is its series' name.
-  std::string yLabel;
-  bool isLogarithmic = false;  ///< In x.
-  std::vector<std::string> categories;
-  std::vector<Series> series;
-};
 
 struct StudyResult {
   struct Section {

@@ -1,5 +1,1 @@
-twinbench_library(task
-  SOURCES drawn_motion.cpp inverse_kinematics.cpp iso_test.cpp joint_paths.cpp task_plan.cpp tool_motion.cpp
-          working_space.cpp
-  PUBLIC twinbench::accuracy twinbench::mechanism twinbench::trajectory
-  PRIVATE Eigen3::Eigen)
+twinbench_library(PUBLIC core_accuracy core_mechanism core_trajectory PRIVATE Eigen3::Eigen)

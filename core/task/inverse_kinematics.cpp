@@ -12,9 +12,9 @@ constexpr double memoryLength = 0.03;  // ℓ, in m.
 constexpr double limitZone = 0.15;     // rad or m, but at most a fifth of the range.
 constexpr double limitWeight = 30;
 constexpr double longestStep = 0.3;  // rad or m.
-constexpr double leastDamping = 1e-12;
-constexpr int otherStarts = 40;
-constexpr double mostLeverage = 300;
+constexpr double minDamping = 1e-12;
+constexpr int solverRestarts = 40;
+constexpr double maxLeverage = 300;
 
 using Vector6 = Eigen::Matrix<double, 6, 1>;
 using Matrix6 = Eigen::Matrix<double, 6, 6>;
@@ -84,7 +84,7 @@ bool InverseKinematics::isLosingHold() const {
            const double size = arm_.mechanism->extent();
            const Twist twist = twistOf(joint);
            return std::hypot(twist.linear.norm(), size * twist.angular.norm()) >
-                  mostLeverage * (joint.motion == Motion::Rotary ? size : 1.0);
+                  maxLeverage * (joint.motion == Motion::Rotary ? size : 1.0);
          });
 }
 
@@ -125,15 +125,15 @@ std::vector<double> InverseKinematics::stepTowards(const Twist& error, bool orie
   return step;
 }
 
-Miss InverseKinematics::converge(const Placement& target, bool orients, double pull, int mostSteps) {
+Miss InverseKinematics::converge(const Placement& target, bool orients, double pull, int maxSteps) {
   const auto errorNow = [&] {
     const Placement tool = kinematics_.tool();
     return Twist{target.position - tool.position,
                  orients ? (target.rotation * tool.rotation.inverse()).vector() : Vector3()};
   };
   Twist error = errorNow();
-  double damping = leastDamping;
-  for (int count = 0; count < mostSteps && damping < 1e3; ++count) {
+  double damping = minDamping;
+  for (int count = 0; count < maxSteps && damping < 1e3; ++count) {
     const double size = weighted(error, orients).norm();
     if (size < 1e-11 && pull == 0) {
       break;
@@ -145,7 +145,7 @@ Miss InverseKinematics::converge(const Placement& target, bool orients, double p
     // The step for the posture's sake may leave an error of the second order, which the next steps take out.
     if (const Twist left = errorNow(); pull > 0 || weighted(left, orients).norm() < size) {
       error = left;
-      damping = std::max(leastDamping, damping / 10);
+      damping = std::max(minDamping, damping / 10);
     } else {
       setPositions(before);
       damping = std::max(10 * damping, 1e-6);
@@ -181,10 +181,11 @@ Miss InverseKinematics::search(const Placement& target, bool orients) {
   Miss best = converge(target, orients, 0, 300);
   std::vector<double> nearest = positions_;
   std::mt19937 generator(9283);
-  for (int attempt = 1; attempt <= otherStarts && !best.isNone() && !closure_; ++attempt) {
+  for (int attempt = 1; attempt <= solverRestarts && !best.isNone() && !closure_; ++attempt) {
     std::vector<double> start = first;
     for (double& position : start) {
-      position += std::numbers::pi * attempt / otherStarts * (static_cast<double>(generator()) / 0x1p31 - 1);
+      position +=
+          std::numbers::pi * attempt / solverRestarts * (static_cast<double>(generator()) / 0x1p31 - 1);
     }
     setPositions(start);
     if (const Miss miss = converge(target, orients, 0, 300);

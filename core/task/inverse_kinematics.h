@@ -67,7 +67,7 @@ class InverseKinematics {
 
  private:
   [[nodiscard]] Twist twistOf(const JointInfo& joint) const;
-  Miss converge(const Placement& target, bool orients, double pull, int mostSteps);
+  Miss converge(const Placement& target, bool orients, double pull, int maxSteps);
   [[nodiscard]] std::vector<double> stepTowards(const Twist& error, bool orients, double damping,
                                                 double pull) const;
 

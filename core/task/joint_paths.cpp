@@ -11,7 +11,7 @@ namespace twinbench {
 namespace {
 
 constexpr double longestTravel = 2e-3;  // m between two answers.
-constexpr double longestJump = 0.25;    // rad or m between them.
+constexpr double maxJumpOnPath = 0.25;  // rad or m between them.
 constexpr int pointsSurveyed = 24;
 
 std::string limitsOf(const InverseKinematics& arm) {
@@ -103,7 +103,7 @@ void requireReach(InverseKinematics& arm, const Placement& target, bool orients,
 void refuseJump(const InverseKinematics& arm, const std::vector<double>& before, const Stroke& stroke,
                 Vector3 at) {
   for (std::size_t joint = 0; joint < before.size(); ++joint) {
-    if (const double jump = std::abs(arm.positions()[joint] - before[joint]); jump > longestJump) {
+    if (const double jump = std::abs(arm.positions()[joint] - before[joint]); jump > maxJumpOnPath) {
       throw InputError(
           fmt::format("on the way to {}, the arm meets a singularity at {}, where {} would jump by {:.2g} "
                       "rad. Start it in "

@@ -1,7 +1,7 @@
 #pragma once
 
 // What a tool is to do, as an experiment states it. Points are in the model's world frame, and angles are
-// roll, pitch and yaw. docs/tasks.md and docs/accuracy.md give each key.
+// roll, pitch and yaw. docs/tasks/tool-tasks.md and docs/tasks/accuracy.md give each key.
 
 #include <algorithm>
 #include <optional>
@@ -102,7 +102,7 @@ struct ToolProgram {
 };
 
 inline constexpr double longestTask = 20'000;  // s
-inline constexpr double mostTaskSamples = 2e6;
+inline constexpr double maxTaskSamples = 2e6;
 inline constexpr Range coordinateRange = atLeast(-1e3).upTo(1e3);
 inline constexpr Range angleRange = atLeast(-6.3).upTo(6.3);  // So that degrees do not pass for radians.
 inline constexpr Range toolSpeedRange = above(0).upTo(100);

@@ -14,8 +14,8 @@
 namespace twinbench {
 namespace {
 
-constexpr double mostTravel = 5e3;  // m
-constexpr std::size_t mostStrokes = 100'000;
+constexpr double maxTravel = 5e3;  // m
+constexpr std::size_t maxStrokes = 100'000;
 constexpr double samePosition = 1e-9;     // rad or m
 constexpr double collisionPeriod = 0.02;  // s between two checks along a drawn motion.
 constexpr std::size_t strokesRemembered = 2000;
@@ -85,8 +85,8 @@ class Planner {
     std::vector<Vector3> points(targets.size());
     std::transform(targets.begin(), targets.end(), points.begin(), std::mem_fn(&Placement::position));
     const Polyline path(points);
-    if (path.length() > mostTravel) {
-      throw InputError(fmt::format("the task is too long: it may travel {:g} m", mostTravel));
+    if (path.length() > maxTravel) {
+      throw InputError(fmt::format("the task is too long: it may travel {:g} m", maxTravel));
     }
     startAt(solver_, targets.front(), arm_.orients, "the start");
     addSample(0, solver_.positions());
@@ -124,7 +124,7 @@ class Planner {
     period_ = periodsIn(task.hold);
     std::vector<PlannedStroke> strokes;
     std::map<std::string, std::vector<Vector3>> origins;
-    for (int cycle = 0; cycle < task.cycles && strokes.size() <= mostStrokes; ++cycle) {
+    for (int cycle = 0; cycle < task.cycles && strokes.size() <= maxStrokes; ++cycle) {
       for (const Stroke& stroke : strokesOf(task.moves, at)) {
         // Where a cycle does not close, a move starts elsewhere the next time, and is then another path.
         std::vector<Vector3>& known = origins[stroke.name];
@@ -173,15 +173,15 @@ class Planner {
       resting += planned.stroke.hold;
       travel += motion.length();
     }
-    if (strokes.size() > mostStrokes || moving + resting > longestTask || travel > mostTravel) {
+    if (strokes.size() > maxStrokes || moving + resting > longestTask || travel > maxTravel) {
       throw InputError(
-          fmt::format("the task is too long: it may have {} moves, last {:g} s and travel {:g} m",
-                      mostStrokes, longestTask, mostTravel));
+          fmt::format("the task is too long: it may have {} moves, last {:g} s and travel {:g} m", maxStrokes,
+                      longestTask, maxTravel));
     }
-    if (moving * rate_ > mostTaskSamples) {
+    if (moving * rate_ > maxTaskSamples) {
       throw InputError(fmt::format(
           "the task would have {:.3g} samples, and the most is {:g}; lower simulation.reference_rate",
-          moving * rate_, mostTaskSamples));
+          moving * rate_, maxTaskSamples));
     }
   }
 

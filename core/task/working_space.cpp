@@ -8,12 +8,12 @@ namespace twinbench {
 namespace {
 
 constexpr int stepsPerRay = 8;
-constexpr double longestJump = 0.3;  // rad or m in one of them.
-constexpr double finestStep = 2e-3;  // m
-constexpr double largestSide = 20;   // m
-constexpr int otherStarts = 12;
-constexpr std::size_t mostJointsRestarted = 10;
-constexpr int mostSweeps = 8;
+constexpr double maxJumpOnEdge = 0.3;  // rad or m in one of them.
+constexpr double finestStep = 2e-3;    // m
+constexpr double largestSide = 20;     // m
+constexpr int poseRestarts = 12;
+constexpr std::size_t maxJointsRestarted = 10;
+constexpr int maxSweeps = 8;
 constexpr double positionStep = std::numbers::pi / 12;
 
 /// To the corners first, since they fail first.
@@ -69,7 +69,7 @@ class CubeSearch {
       const Placement target{between(from, to, static_cast<double>(step) / stepsPerRay), rotation_};
       if (!arm_.follow(target, distance(from, to) / stepsPerRay / 4).isNone() ||
           !std::equal(before.begin(), before.end(), arm_.positions().begin(),
-                      [](double a, double b) { return std::abs(a - b) < longestJump; })) {
+                      [](double a, double b) { return std::abs(a - b) < maxJumpOnEdge; })) {
         return false;
       }
     }
@@ -148,7 +148,7 @@ class PoseSearch {
   std::vector<double> climb(std::vector<double> best) {
     double bestMerit = meritOf(best);
     bool improved = true;
-    for (int sweep = 0; sweep < mostSweeps && improved; ++sweep) {
+    for (int sweep = 0; sweep < maxSweeps && improved; ++sweep) {
       improved = false;
       for (std::size_t joint = 0; joint < rest_.size(); ++joint) {
         for (int steps = -12; steps <= 12; ++steps) {
@@ -185,7 +185,7 @@ std::vector<double> workingPositions(const Arm& arm) {
   PoseSearch search(arm);
   std::mt19937 generator(1);
   std::vector<double> best = search.climb(search.start(nullptr));
-  for (int attempt = 0; attempt < otherStarts && arm.joints.size() <= mostJointsRestarted; ++attempt) {
+  for (int attempt = 0; attempt < poseRestarts && arm.joints.size() <= maxJointsRestarted; ++attempt) {
     const std::vector<double> other = search.climb(search.start(&generator));
     best = search.meritOf(other) > search.meritOf(best) + 1e-6 ? other : best;
   }

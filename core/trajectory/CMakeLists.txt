@@ -1,3 +1,1 @@
-twinbench_library(trajectory
-  SOURCES profiles.cpp segment_edits.cpp segments.cpp
-  PUBLIC twinbench::base)
+twinbench_library(PUBLIC core_base)

@@ -12,7 +12,7 @@
 namespace twinbench {
 namespace {
 
-constexpr double mostSamples = 5e7;
+constexpr double maxSamples = 5e7;
 
 struct Move {
   double start;
@@ -41,10 +41,10 @@ Move moveAt(const Ramps& ramps, double time) {
 
 Series sampleAndHold(const std::function<double(double)>& valueAt, double rate, double until) {
   const double last = std::ceil(until * rate);
-  if (last > mostSamples) {
+  if (last > maxSamples) {
     throw InputError(fmt::format(
         "the reference would have {:.3g} samples, and the most is {:g}; lower simulation.reference_rate",
-        last, mostSamples));
+        last, maxSamples));
   }
   Series series;
   for (long index = 0; index <= static_cast<long>(last); ++index) {
@@ -55,11 +55,6 @@ Series sampleAndHold(const std::function<double(double)>& valueAt, double rate, 
     }
   }
   return series;
-}
-
-double heldValue(const Series& samples, double time, double before) {
-  const auto next = std::upper_bound(samples.time.begin(), samples.time.end(), time + 1e-9);
-  return next == samples.time.begin() ? before : samples.value[next - samples.time.begin() - 1];
 }
 
 double Steps::duration() const {

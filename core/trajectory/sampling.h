@@ -10,7 +10,4 @@ namespace twinbench {
 /// before, since each is held anyway. Throws InputError if that is more samples than a run can hold.
 Series sampleAndHold(const std::function<double(double)>& valueAt, double rate, double until);
 
-/// The sample that is in force at `time`; `before` if there is none yet.
-double heldValue(const Series& samples, double time, double before = 0.0);
-
 }  // namespace twinbench

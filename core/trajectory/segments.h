@@ -1,6 +1,6 @@
 #pragma once
 
-// A reference that is built from pieces. docs/trajectories.md gives each one's equation.
+// A reference that is built from pieces. docs/tasks/trajectories.md gives each one's equation.
 
 #include <array>
 #include <cstdint>
@@ -55,7 +55,7 @@ struct SegmentField {
 inline constexpr std::array<std::string_view, 11> segmentKindNames{
     "hold", "step",  "linear",    "cubic", "minimum-jerk", "trapezoid",
     "sine", "chirp", "multisine", "prbs",  "recorded"};
-inline constexpr std::size_t mostSegments = 10'000;
+inline constexpr std::size_t maxSegments = 10'000;
 inline constexpr Range repeatRange = atLeast(1).upTo(1e6).whole();
 inline constexpr Range levelRange = atLeast(-1e9).upTo(1e9);
 

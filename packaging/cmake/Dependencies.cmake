@@ -12,6 +12,12 @@ pkg_check_modules(Matio REQUIRED IMPORTED_TARGET matio hdf5)
 find_package(FastFloat REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
+# Only its base library, which has no GUI, for wxConvAuto: it tells encodings apart by rule, and not by statistics.
+find_package(wxWidgets 3.2 REQUIRED COMPONENTS base)
+add_library(wxWidgets::base INTERFACE IMPORTED)
+target_include_directories(wxWidgets::base INTERFACE ${wxWidgets_INCLUDE_DIRS})
+target_compile_definitions(wxWidgets::base INTERFACE ${wxWidgets_DEFINITIONS})
+target_link_libraries(wxWidgets::base INTERFACE ${wxWidgets_LIBRARIES})
 
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -1,9 +1,8 @@
 # The core as static libraries, for find_package(Twinbench) and twinbench::core.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 
-set(parts accuracy actuator analysis base engine export hosted live mechanism platform robot simulation study task
-  trajectory)
-list(TRANSFORM parts PREPEND twinbench_)
+get_property(parts GLOBAL PROPERTY twinbench_libraries)
+list(FILTER parts INCLUDE REGEX "^core_")
 add_library(twinbench_core INTERFACE)
 target_link_libraries(twinbench_core INTERFACE ${parts})
 set_target_properties(twinbench_core PROPERTIES EXPORT_NAME core)

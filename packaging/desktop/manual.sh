@@ -16,7 +16,7 @@ verbatim() {
     '.SH DESCRIPTION'
   "$cli" --help | verbatim
   echo '.SH COMMANDS'
-  "$cli" --help | sed -n '/^Subcommands:/,/^$/s/^  \([a-z][^ ]*\).*/\1/p' | while read -r command; do
+  "$cli" --help | sed -n 's/^  \([a-z][^ ]*\).*/\1/p' | while read -r command; do
     echo ".SS $command"
     "$cli" "$command" --help | verbatim
   done

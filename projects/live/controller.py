@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """An outside controller for `twinbench-cli serve`. It steps one joint, and prints the replies as CSV.
 
-It needs only the standard library. docs/protocol.md describes the datagrams.
+It needs only the standard library. docs/reference/protocol.md describes the datagrams.
 """
 
 import argparse

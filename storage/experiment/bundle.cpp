@@ -4,7 +4,7 @@
 
 #include "core/base/text.h"
 #include "storage/experiment/parameter_file.h"
-#include "storage/recording/reader.h"
+#include "storage/recording/formats/reader.h"
 
 namespace twinbench {
 

@@ -19,7 +19,7 @@ std::string textOf(const TomlNode& leaf, const ParameterInfo& info) {
 }  // namespace
 
 DatasheetForm readDatasheet(const std::string& path) {
-  const TomlNode top = TomlNode::parse(readFile(path, mostBytesOf(FileRole::Parameters)), path);
+  const TomlNode top = TomlNode::parse(readFile(path, maxBytesOf(FileRole::Parameters)), path);
   DatasheetForm form{.name = top.textOr("name", stemOf(path))};
   for (const TomlNode* leaf : top.leaves()) {
     if (leaf->key() != "name") {

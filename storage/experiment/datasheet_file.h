@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/study/datasheet_form.h"
+#include "core/datasheet/datasheet_form.h"
 
 namespace twinbench {
 

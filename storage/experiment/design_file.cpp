@@ -35,7 +35,7 @@ std::string textOf(bool flag) {
 }
 
 std::string textOf(Vector3 vector) {
-  return fmt::format("[{}, {}, {}]", tomlNumber(vector.x), tomlNumber(vector.y), tomlNumber(vector.z));
+  return tomlVector(vector);
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
-#include "core/study/tolerances.h"
+#include "core/metrics/tolerances.h"
 #include "storage/experiment/bundle.h"
 #include "storage/experiment/catalogue.h"
 #include "storage/experiment/parameter_file.h"

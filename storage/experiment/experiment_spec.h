@@ -1,6 +1,6 @@
 #pragma once
 
-// An experiment as its file states it, in SI. docs/experiments.md gives each key.
+// An experiment as its file states it, in SI. docs/tasks/experiments.md gives each key.
 
 #include <optional>
 #include <string>
@@ -13,7 +13,7 @@
 #include "core/simulation/tolerance.h"
 #include "core/task/task.h"
 #include "core/trajectory/segments.h"
-#include "storage/recording/timeline.h"
+#include "storage/recording/signals/timeline.h"
 
 namespace twinbench {
 

@@ -90,7 +90,7 @@ Record::Data readData(const TomlNode& table) {
           .errors = readList(table, "errors", readError)};
 }
 
-Record::Model readModel(const TomlNode& table) {
+Record::Model readStructure(const TomlNode& table) {
   table.allowOnly({"name", "parameters", "fit", "validate"});
   return {table.at("name").text(), static_cast<std::size_t>(table.at("parameters").quantity("", countRange)),
           readFigures(table, "fit"), readFigures(table, "validate")};
@@ -204,7 +204,7 @@ SharedRecord readIdentification(const TomlNode& table, std::string_view kind, Mo
                 .validate = readFigures(table, "validate"),
                 .parameters = readList(table, "parameter", readParameter),
                 .experiments = readList(table, "experiment", readData),
-                .structures = readList(table, "structure", readModel),
+                .structures = readList(table, "structure", readStructure),
                 .warnings = readList(table, "warnings", [](const TomlNode& node) { return node.text(); }),
                 .envelope = readEnvelope(table.at("envelope"), kind, motion)};
   if (const TomlNode* fingerprint = table.find("fingerprint")) {

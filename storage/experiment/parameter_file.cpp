@@ -117,7 +117,7 @@ const ParameterInfo& parameterAt(std::string_view path, std::string_view kind,
                       other, suggestion("", pathsOf(known))));
     }
   }
-  throw InputError("unknown parameter. " + suggestion(path, pathsOf(known)));
+  throw InputError("unknown parameter. " + suggestParameter(known, path));
 }
 
 ParameterValues readValues(const TomlNode& table, std::string_view kind, const ParameterContext& context) {

@@ -51,8 +51,8 @@ GeneratedReference readSegments(const TomlNode& table, Motion motion) {
     segments.from = values.read(*from, levelRange);
   }
   const TomlNode& list = table.at("segments");
-  if (list.items().empty() || list.items().size() > mostSegments) {
-    list.fail(fmt::format("must have from 1 to {} segments", mostSegments));
+  if (list.items().empty() || list.items().size() > maxSegments) {
+    list.fail(fmt::format("must have from 1 to {} segments", maxSegments));
   }
   std::vector<RecordingUse> recordings;
   for (const TomlNode& item : list.items()) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/actuator/gains.h"
+#include "core/actuator/firmware/gains.h"
 #include "core/actuator/identification_record.h"
 #include "core/base/text.h"
 #include "storage/experiment/toml_text.h"

@@ -9,7 +9,7 @@ namespace twinbench {
 namespace {
 
 constexpr Range lengthOfTime = above(0).upTo(longestRun);
-constexpr std::size_t mostRamps = 1000;
+constexpr std::size_t maxRamps = 1000;
 
 const std::vector<TomlNode>& someItems(const TomlNode& list) {
   if (list.items().empty()) {
@@ -37,8 +37,8 @@ GeneratedReference readRamps(const TomlNode& table, Motion motion) {
   for (const TomlNode& duration : someItems(table.at("durations"))) {
     ramps.durations.push_back(duration.quantity("s", lengthOfTime));
   }
-  if (ramps.durations.size() > mostRamps) {
-    table.at("durations").fail(fmt::format("must have at most {} values", mostRamps));
+  if (ramps.durations.size() > maxRamps) {
+    table.at("durations").fail(fmt::format("must have at most {} values", maxRamps));
   }
   if (const TomlNode* supply = table.find("supply_velocity")) {
     ramps.suppliesVelocity = supply->flag();

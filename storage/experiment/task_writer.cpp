@@ -5,14 +5,10 @@
 namespace twinbench {
 namespace {
 
-std::string textOf(Vector3 vector) {
-  return fmt::format("[{}, {}, {}]", tomlNumber(vector.x), tomlNumber(vector.y), tomlNumber(vector.z));
-}
-
 void addVector(Pairs& table, std::string_view key, std::optional<Vector3> vector,
                std::optional<Vector3> omitted = {}) {
   if (vector && vector != omitted) {
-    table.raw(key, textOf(*vector));
+    table.raw(key, tomlVector(*vector));
   }
 }
 
@@ -28,7 +24,7 @@ std::string moveText(const Move& move) {
     table.number("turns", move.turns, 1.0);
   } else {
     std::vector<std::string> points(move.points.size());
-    std::transform(move.points.begin(), move.points.end(), points.begin(), textOf);
+    std::transform(move.points.begin(), move.points.end(), points.begin(), tomlVector);
     table.raw("points", "[" + join(points) + "]");
     table.raw("stop", move.stops ? "true" : "false");
   }

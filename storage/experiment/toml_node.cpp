@@ -11,7 +11,7 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t mostDotsInKey = 64;
+constexpr std::size_t maxDotsInKey = 64;
 
 /// toml++ limits the nesting of arrays and inline tables, but follows a dotted key to any depth.
 void refuseDeepKeys(std::string_view text, const std::string& file) {
@@ -20,7 +20,7 @@ void refuseDeepKeys(std::string_view text, const std::string& file) {
   for (const char letter : text) {
     line += letter == '\n' ? 1 : 0;
     dots = letter == '\n' || letter == ',' || letter == '=' ? 0 : dots + (letter == '.' ? 1 : 0);
-    if (dots > 16 * mostDotsInKey) {
+    if (dots > 16 * maxDotsInKey) {
       throw InputError(fmt::format("{}:{}: a key has far too many parts", file, line));
     }
   }
@@ -32,9 +32,9 @@ struct TomlConverter {
   static void convert(const toml::node& from, TomlNode& to, std::size_t depth) {
     using Type = TomlNode::Type;
     to.line_ = from.source().begin.line;
-    if (depth > mostDotsInKey) {
+    if (depth > maxDotsInKey) {
       throw InputError(
-          fmt::format("{}:{}: values are nested more than {} deep", to.file_, to.line_, mostDotsInKey));
+          fmt::format("{}:{}: values are nested more than {} deep", to.file_, to.line_, maxDotsInKey));
     }
     const auto addChild = [&](const toml::node& value, std::string_view name, std::string key) {
       TomlNode& child = to.children_.emplace_back();

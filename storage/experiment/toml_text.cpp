@@ -25,6 +25,10 @@ std::string tomlNumber(double value) {
   return text == "-0" ? "-0.0" : text;  // As an integer it would lose its sign.
 }
 
+std::string tomlVector(Vector3 vector) {
+  return fmt::format("[{}, {}, {}]", tomlNumber(vector.x), tomlNumber(vector.y), tomlNumber(vector.z));
+}
+
 std::string tomlQuantity(double value, std::string_view unit) {
   return unit.empty() ? tomlNumber(value) : fmt::format("\"{} {}\"", value, unit);
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/geometry.h"
 #include "core/base/parameter.h"
 
 namespace twinbench {
@@ -13,6 +14,8 @@ std::string tomlString(std::string_view text);
 
 /// The shortest form that reads back to the same value.
 std::string tomlNumber(double value);
+
+std::string tomlVector(Vector3 vector);
 
 /// A dotted path as a key.
 std::string tomlPath(std::string_view path);

@@ -86,7 +86,7 @@ std::string relativeTo(const std::string& file, const std::string& path) {
   return folder.empty() ? target : (folder / target.filename()).lexically_normal();
 }
 
-std::string readFile(const std::string& path, std::size_t mostBytes) {
+std::string readFile(const std::string& path, std::size_t maxBytes) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
   if (error || !fs::is_regular_file(status)) {
@@ -95,9 +95,9 @@ std::string readFile(const std::string& path, std::size_t mostBytes) {
   }
   noteInput(path);
   const std::uintmax_t size = fs::file_size(path, error);
-  if (!error && size > mostBytes) {
+  if (!error && size > maxBytes) {
     throw InputError(fmt::format("{} is {:.0f} MB, and the most for this kind of file is {:.0f} MB", path,
-                                 static_cast<double>(size) / 1e6, static_cast<double>(mostBytes) / 1e6));
+                                 static_cast<double>(size) / 1e6, static_cast<double>(maxBytes) / 1e6));
   }
   const FileHandle file(std::fopen(path.c_str(), "rb"));
   std::string bytes;

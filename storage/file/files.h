@@ -25,8 +25,8 @@ std::string absolutePath(const std::string& path);
 /// The inverse of `besideFile`: `path` by a relative name, as seen from the folder of `file`.
 std::string relativeTo(const std::string& file, const std::string& path);
 
-/// Throws InputError if it cannot be read or is larger than `mostBytes`.
-std::string readFile(const std::string& path, std::size_t mostBytes);
+/// Throws InputError if it cannot be read or is larger than `maxBytes`.
+std::string readFile(const std::string& path, std::size_t maxBytes);
 
 using WriteText = std::function<void(std::string_view)>;
 

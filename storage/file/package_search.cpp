@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int deepestPackage = 4;  // Folders below a workspace's.
-constexpr int mostEntriesCrawled = 20'000;
+constexpr int maxEntriesCrawled = 20'000;
 
 std::vector<fs::path> foldersIn(const char* variable) {
   const char* value = std::getenv(variable);
@@ -56,7 +56,7 @@ void crawl(const fs::path& top, const std::string& package, std::vector<fs::path
       }
       std::error_code error;
       for (fs::directory_iterator entry(folder, error);
-           !error && entry != fs::directory_iterator() && ++seen < mostEntriesCrawled;
+           !error && entry != fs::directory_iterator() && ++seen < maxEntriesCrawled;
            entry.increment(error)) {
         if (std::error_code ignored;
             entry->is_directory(ignored) && !entry->path().filename().string().starts_with('.')) {

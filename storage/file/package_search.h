@@ -7,8 +7,8 @@
 
 namespace twinbench {
 
-/// Finds the files that a URDF names: "package://PACKAGE/PATH", "file://PATH" or a plain path. docs/robots.md
-/// gives the order in which it looks.
+/// Finds the files that a URDF names: "package://PACKAGE/PATH", "file://PATH" or a plain path.
+/// docs/tasks/robots.md gives the order in which it looks.
 class PackageSearch {
  public:
   /// `folders` are the user's. Each is a package, or has packages somewhere below it.

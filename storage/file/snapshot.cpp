@@ -99,7 +99,7 @@ FileRole fileRoleNamed(std::string_view name) {
   return static_cast<FileRole>(found - roleNames.begin());
 }
 
-std::size_t mostBytesOf(FileRole role) {
+std::size_t maxBytesOf(FileRole role) {
   // SQLite holds no value above 1 GB.
   return role == FileRole::Experiment || role == FileRole::Parameters ? 10'000'000 : 900'000'000;
 }

@@ -45,7 +45,7 @@ std::string_view nameOf(FileRole role);
 FileRole fileRoleNamed(std::string_view name);
 
 /// The largest file that is read for this role.
-std::size_t mostBytesOf(FileRole role);
+std::size_t maxBytesOf(FileRole role);
 
 struct InputFile {
   FileRole role = FileRole::Experiment;

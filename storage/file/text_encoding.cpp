@@ -1,12 +1,11 @@
 #include "storage/file/text_encoding.h"
 
-#include <iconv.h>
+#include <wx/convauto.h>
+#include <wx/string.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 
 #include "core/base/error.h"
 
@@ -15,41 +14,12 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// Empty if the bytes are not valid in `encoding`. A character that the end of the file cuts off is dropped.
-std::optional<std::string> convert(std::string_view bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    throw WorkError(std::string("this system cannot convert text from ") + encoding);
-  }
-  std::string text;
-  std::string buffer(1 << 16, '\0');
-  char* input = const_cast<char*>(bytes.data());  // iconv does not write through it.
-  std::size_t inputLeft = bytes.size();
-  int fault = 0;
-  do {
-    char* output = buffer.data();
-    std::size_t outputLeft = buffer.size();
-    const bool stopped =
-        iconv(converter, &input, &inputLeft, &output, &outputLeft) == static_cast<std::size_t>(-1);
-    fault = stopped ? errno : 0;
-    text.append(buffer.data(), output);
-  } while (fault == E2BIG);
-  iconv_close(converter);
-  return fault == EILSEQ ? std::nullopt : std::optional(std::move(text));
-}
+constexpr std::size_t longestMark = 4;
 
-/// Known from its mark, or from the zero half of an ASCII character. Null for a byte-wide encoding.
-const char* wideEncodingOf(std::string_view bytes) {
-  if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) {
-    return "UTF-32";
-  }
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    return "UTF-16";
-  }
-  if (bytes.size() < 4 || (bytes[0] == 0) == (bytes[1] == 0) || (bytes[2] == 0) == (bytes[3] == 0)) {
-    return nullptr;
-  }
-  return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";
+/// By its byte-order mark; with none, as UTF-8 if it is valid as that, and else as Windows-1252. Empty if it
+/// is none of those.
+std::string toUtf8(std::string_view bytes) {
+  return wxString(bytes.data(), wxConvAuto(wxFONTENCODING_CP1252), bytes.size()).utf8_string();
 }
 
 /// A length of `bytes` after which all is ASCII.
@@ -64,16 +34,13 @@ std::size_t lengthBeforeAscii(std::string_view bytes) {
   return end;
 }
 
-std::optional<std::string> toUtf8(std::string_view bytes) {
-  if (const char* encoding = wideEncodingOf(bytes)) {
-    return convert(bytes, encoding);
+/// A file that several programs have saved in turn may begin with several.
+std::string_view withoutMarks(std::string_view text) {
+  constexpr std::string_view mark = "\uFEFF";
+  while (text.starts_with(mark)) {
+    text.remove_prefix(mark.size());
   }
-  if (std::all_of(bytes.begin(), bytes.end(),
-                  [](char byte) { return static_cast<unsigned char>(byte) < 0x80; })) {
-    return std::string(bytes);
-  }
-  auto text = convert(bytes, "UTF-8");
-  return text ? text : convert(bytes, "WINDOWS-1252");
+  return text;
 }
 
 void unifyLineEnds(std::string& text) {
@@ -92,19 +59,16 @@ void unifyLineEnds(std::string& text) {
 }  // namespace
 
 std::string decodeText(std::string_view bytes) {
-  std::optional<std::string> text = toUtf8(bytes);
-  if (text) {
-    // Loggers that lose power leave zeros at the end, and DOS programs a Ctrl-Z.
-    text->erase(text->find_last_not_of("\0\x1A"sv) + 1);
+  std::string text = toUtf8(bytes);
+  const bool isUndecodable = text.empty() && bytes.size() > longestMark;
+  // Loggers that lose power leave zeros at the end, and DOS programs a Ctrl-Z.
+  text.erase(text.find_last_not_of("\0\x1A"sv) + 1);
+  if (isUndecodable || text.find('\0') != std::string::npos) {
+    throw InputError("is not a text file in UTF-8, in Windows-1252, or in UTF-16 with a byte-order mark");
   }
-  if (!text || text->find('\0') != std::string::npos) {
-    throw InputError("is not a text file");
-  }
-  while (text->starts_with("\uFEFF")) {
-    text->erase(0, 3);
-  }
-  unifyLineEnds(*text);
-  return std::move(*text);
+  text.erase(0, text.size() - withoutMarks(text).size());
+  unifyLineEnds(text);
+  return text;
 }
 
 std::optional<std::string_view> textInPlace(std::string_view bytes) {
@@ -116,25 +80,18 @@ std::optional<std::string_view> textInPlace(std::string_view bytes) {
       return std::nullopt;
     }
   }
-  if (const std::string_view head = bytes.substr(0, lengthBeforeAscii(bytes));
-      convert(head, "UTF-8") != head) {
-    return std::nullopt;
-  }
-  while (bytes.starts_with("\uFEFF")) {
-    bytes.remove_prefix(3);
-  }
-  return bytes;
+  const std::string_view text = withoutMarks(bytes);
+  const std::string_view head = text.substr(0, lengthBeforeAscii(text));
+  return toUtf8(head) == head ? std::optional(text) : std::nullopt;
 }
 
 std::string printableName(std::string_view bytes) {
-  std::string name(bytes);
+  std::string name = toUtf8(bytes);
+  if (name.empty()) {
+    name.assign(bytes.size(), '?');
+  }
   std::replace_if(
       name.begin(), name.end(), [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, '?');
-  // iconv lets through what lies beyond Unicode's last plane.
-  const bool beyond = std::any_of(name.begin(), name.end(), [](unsigned char byte) { return byte >= 0xF4; });
-  if (beyond || convert(name, "UTF-8") != name) {
-    return *convert(name, "ISO-8859-1");  // It has a letter for every byte.
-  }
   return name;
 }
 

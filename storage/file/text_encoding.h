@@ -6,9 +6,9 @@
 
 namespace twinbench {
 
-/// A text file as UTF-8, with no byte-order mark and with "\n" ending each line. It may come as UTF-8,
-/// UTF-16, UTF-32 with a mark, or Windows-1252, with any system's line ends. Throws InputError if it is not
-/// text.
+/// A text file as UTF-8, with no byte-order mark and with "\n" ending each line. It may come as UTF-8, as
+/// Windows-1252, or as UTF-16 or UTF-32 with a mark, with any system's line ends. Throws InputError if it is
+/// not text.
 std::string decodeText(std::string_view bytes);
 
 /// The text within `bytes`, without a copy, if decodeText would only drop its mark and turn "\r\n" into "\n".

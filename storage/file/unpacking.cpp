@@ -111,15 +111,15 @@ bool isGzip(std::string_view bytes) {
 Unpacked unpack(Packing packing, std::string_view packed) {
   if (const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
       packing == Packing::Zstd && size < ZSTD_CONTENTSIZE_ERROR) {
-    checkUnpackedSize(size, mostUnpackedAtOnce);
+    checkUnpackedSize(size, maxUnpackedAtOnce);
   }
-  Unpacked result = unpack(packing, packed, mostUnpackedAtOnce);
-  checkUnpackedSize(result.bytes.size(), mostUnpackedAtOnce);
+  Unpacked result = unpack(packing, packed, maxUnpackedAtOnce);
+  checkUnpackedSize(result.bytes.size(), maxUnpackedAtOnce);
   return result;
 }
 
 Unpacked unpack(Packing packing, std::string_view packed, std::uint64_t declared) {
-  checkUnpackedSize(declared, mostUnpackedAtOnce);
+  checkUnpackedSize(declared, maxUnpackedAtOnce);
   if (packing == Packing::Deflate) {
     return unpackDeflate(packed, declared);
   }

@@ -7,8 +7,8 @@
 namespace twinbench {
 
 /// What one compressed piece of a file may grow to, and all its pieces together.
-inline constexpr std::uint64_t mostUnpackedAtOnce = 900'000'000;
-inline constexpr std::uint64_t mostUnpackedInAll = 4'000'000'000;
+inline constexpr std::uint64_t maxUnpackedAtOnce = 900'000'000;
+inline constexpr std::uint64_t maxUnpackedInAll = 4'000'000'000;
 
 /// Throws InputError if `size` is more than `most`.
 void checkUnpackedSize(std::uint64_t size, std::uint64_t most);
@@ -33,7 +33,7 @@ struct Unpacked {
   Integrity integrity = Integrity::Whole;
 };
 
-/// Throws InputError if it grows past `mostUnpackedAtOnce`.
+/// Throws InputError if it grows past `maxUnpackedAtOnce`.
 Unpacked unpack(Packing packing, std::string_view packed);
 
 /// The same, but it is damaged if it grows past the size that its container has `declared`.

@@ -76,8 +76,8 @@ ZipArchive::ZipArchive(std::string_view bytes)
   const auto count = static_cast<std::uint64_t>(zip_get_num_entries(archive_.get(), 0));
   for (std::uint64_t index = 0; index < count; ++index) {
     if (zip_stat_t stat; zip_stat_index(archive_.get(), index, 0, &stat) == 0 && stat.name != nullptr) {
-      checkUnpackedSize(stat.size, mostUnpackedInAll);
-      checkUnpackedSize(total += stat.size, mostUnpackedInAll);
+      checkUnpackedSize(stat.size, maxUnpackedInAll);
+      checkUnpackedSize(total += stat.size, maxUnpackedInAll);
       entries_.push_back({stat.name, stat.size, index});
     }
   }
@@ -114,7 +114,7 @@ void ZipArchive::stream(const Entry& entry, const std::function<void(std::string
 }
 
 std::string ZipArchive::read(const Entry& entry) const {
-  checkUnpackedSize(entry.size, mostUnpackedAtOnce);
+  checkUnpackedSize(entry.size, maxUnpackedAtOnce);
   std::string bytes;
   bytes.reserve(entry.size);
   stream(entry, [&](std::string_view piece) { bytes += piece; });

@@ -74,6 +74,16 @@ std::string decompress(std::string_view frame) {
   return bytes;
 }
 
+std::string decompressStart(std::string_view frame, std::size_t count) {
+  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  std::string bytes(count, '\0');
+  ZSTD_inBuffer input{frame.data(), frame.size(), 0};
+  ZSTD_outBuffer output{bytes.data(), bytes.size(), 0};
+  ZSTD_decompressStream(context.get(), &output, &input);
+  bytes.resize(output.pos);
+  return bytes;
+}
+
 std::string packSamples(std::span<const double> samples) {
   std::string bytes(planes * samples.size(), '\0');
   for (std::size_t plane = 0; plane < planes; ++plane) {

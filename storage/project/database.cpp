@@ -5,8 +5,6 @@
 
 #include <filesystem>
 
-#include "storage/project/schema.h"
-
 namespace twinbench {
 namespace {
 
@@ -53,7 +51,7 @@ void checkHeader(const std::filesystem::path& path, std::size_t newestVersion) {
 
 }  // namespace
 
-Database::Database(const std::string& path, bool create, std::span<const char* const> migrations)
+Database::Database(const std::string& path, bool create, std::span<const Migration> migrations)
     : path_(path), connection_(connect(path, create, migrations.size())) {
   const std::size_t found = read([&] {
     // A rollback journal leaves one file behind; EXTRA also syncs the journal's removal, which is the commit.
@@ -65,8 +63,11 @@ Database::Database(const std::string& path, bool create, std::span<const char* c
   }
   write([&] {
     // Another program may have got here first.
-    for (const char* script : migrations.subspan(checkedVersion(migrations.size()))) {
-      connection_.exec(script);
+    for (const Migration& migration : migrations.subspan(checkedVersion(migrations.size()))) {
+      connection_.exec(migration.script);
+      if (migration.convert != nullptr) {
+        migration.convert(*this);
+      }
     }
     connection_.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", projectApplicationId,
                                  migrations.size()));

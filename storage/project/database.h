@@ -10,6 +10,7 @@
 
 #include "core/base/error.h"
 #include "storage/file/unfinished.h"
+#include "storage/project/schema.h"
 
 namespace twinbench {
 
@@ -23,7 +24,7 @@ class Database {
  public:
   /// Opens the file and brings it to the version of the last of `migrations`, all or nothing. A foreign or
   /// newer file is refused before SQLite has touched it. Throws InputError or WorkError.
-  Database(const std::string& path, bool create, std::span<const char* const> migrations);
+  Database(const std::string& path, bool create, std::span<const Migration> migrations);
 
   /// A statement with `values` bound to its ?s in order. No user's text is ever part of `sql`.
   template <class... Values>

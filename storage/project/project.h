@@ -47,7 +47,7 @@ struct RunRecord {
   std::string created;
   Provenance provenance;
   RunOutcome outcome;
-  std::string basis;  ///< `Snapshot::basis` of its experiment when it was made; empty before format 4.
+  std::string basis;  ///< `Snapshot::basis` of its experiment when it was made.
 };
 
 /// A tracker's data, assessed. The project fills in `id`, `snapshot` and `created`.

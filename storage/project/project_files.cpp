@@ -3,22 +3,13 @@
 #include <fmt/core.h>
 
 #include "core/base/text.h"
-#include "storage/project/compression.h"
 #include "storage/project/database.h"
 #include "storage/project/project.h"
 #include "storage/project/schema.h"
+#include "storage/project/stored_files.h"
 
 namespace twinbench {
 namespace {
-
-Blob verifiedBlob(const std::string& hash, std::string_view frame) {
-  Blob blob(decompress(frame));
-  if (blob.hash() != hash) {
-    throw InputError(
-        fmt::format("is damaged: the file {} does not match its hash. Restore it from a backup", hash));
-  }
-  return blob;
-}
 
 void addVersion(Database& database, const InputFile& file, const std::string& snapshot) {
   database.execute(
@@ -70,10 +61,7 @@ Project::~Project() = default;
 
 void Project::insertFile(const InputFile& file) {
   const Blob& blob = file.blob;
-  if (!database_->query("SELECT 1 FROM blob WHERE sha256 = ?", blob.hash()).executeStep()) {
-    database_->execute("INSERT INTO blob VALUES (?, ?, ?)", blob.hash(), blob.size(),
-                       Bytes{compressBlob(blob)});
-  }
+  insertBlob(*database_, blob);
   const bool listed =
       database_
           ->query("SELECT 1 FROM item WHERE role = ? AND name = ? AND sha256 = ? AND synthetic >= ?",
@@ -152,23 +140,7 @@ Snapshot Project::experiment(const std::string& name) const {
 }
 
 Snapshot Project::snapshot(const std::string& hash) const {
-  return database_->read([&] {
-    auto row = database_->query(
-        "SELECT role, name, title, synthetic, sha256, data FROM snapshot_file JOIN blob USING (sha256) "
-        "WHERE snapshot = ? ORDER BY position",
-        hash);
-    Snapshot found;
-    while (row.executeStep()) {
-      found.files.push_back({fileRoleNamed(row.getColumn(0).getString()), row.getColumn(1).getString(),
-                             row.getColumn(2).getString(), row.getColumn(3).getInt() != 0,
-                             verifiedBlob(row.getColumn(4).getString(), bytesOf(row.getColumn(5)))});
-    }
-    if (found.hash() != hash) {
-      throw InputError(
-          fmt::format("is damaged: files of the snapshot {} are missing. Restore it from a backup", hash));
-    }
-    return found;
-  });
+  return database_->read([&] { return readSnapshot(*database_, hash); });
 }
 
 Blob Project::file(const std::string& hash) const {

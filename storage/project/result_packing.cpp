@@ -9,12 +9,9 @@ namespace {
 
 constexpr std::size_t wordBytes = sizeof(std::uint64_t);
 
-/// A result begins with this from format 6 on, where a finding is more than its text. No summary is so long.
-constexpr std::string_view typedMark = "\xff\xff\xff\xff\xff\xff\xff\xff";
-
 using DatumValue = decltype(StudyResult::Datum::value);
 
-/// Hands over the members that are stored. Their order is part of the format, and never changes.
+/// Hands over the members that are stored. Their order is part of the format.
 template <class Item, class Take>
 void forMembers(Item& item, Take& take) {
   using Type = std::remove_const_t<Item>;
@@ -25,6 +22,9 @@ void forMembers(Item& item, Take& take) {
     all(item.title, item.table.headings, item.table.rows, item.table.textColumns);
   } else if constexpr (std::is_same_v<Type, Chart::Series>) {
     all(item.name, item.style, item.x, item.y, item.low, item.high, item.cells);
+    if (take.layout > ResultLayout::Format6) {
+      all(item.predictedChannel);
+    }
   } else if constexpr (std::is_same_v<Type, Chart>) {
     all(item.kind, item.title, item.xLabel, item.yLabel, item.isLogarithmic, item.categories, item.series);
   } else if constexpr (std::is_same_v<Type, StudyResult::Datum>) {
@@ -35,14 +35,17 @@ void forMembers(Item& item, Take& take) {
     all(item.slices, item.steps);
   } else if constexpr (std::is_same_v<Type, RunSlice>) {
     all(item.from, item.to, item.ticks, item.peakTime, item.peakSpeed, item.peakTorque, item.topSpeed,
-        item.leastMargin, item.torqueSquares, item.trackingSquares, item.loss, item.temperature);
+        item.minMargin, item.torqueSquares, item.trackingSquares, item.loss, item.temperature);
   } else if constexpr (std::is_same_v<Type, WindowSteps>) {
     all(item.window, item.steps, item.whyNone, item.hasJump);
   } else if constexpr (std::is_same_v<Type, StepResponse>) {
     all(item.time, item.target, item.rise, item.overshoot, item.settling, item.steadyError, item.shape.time,
         item.shape.value);
   } else if constexpr (std::is_same_v<Type, Finding>) {
-    take.hasTypedFindings ? all(item.code, item.severity, item.subject, item.text) : all(item.text);
+    if (take.layout > ResultLayout::Format5) {
+      all(item.code, item.severity, item.subject);
+    }
+    all(item.text);
   } else {
     all(item.summary, item.tables, item.charts, item.data, item.warnings, item.succeeded, item.proposal);
   }
@@ -50,7 +53,7 @@ void forMembers(Item& item, Take& take) {
 
 class Packer {
  public:
-  static constexpr bool hasTypedFindings = true;
+  static constexpr ResultLayout layout = ResultLayout::Current;
 
   void operator()(double number) { (*this)(std::bit_cast<std::uint64_t>(number)); }
 
@@ -93,18 +96,18 @@ class Packer {
 
 class Unpacker {
  public:
-  explicit Unpacker(std::string_view bytes)
-      : hasTypedFindings(bytes.starts_with(typedMark)),
-        rest_(bytes.substr(hasTypedFindings ? typedMark.size() : 0)) {}
+  Unpacker(std::string_view bytes, ResultLayout packedAs) : layout(packedAs), rest_(bytes) {}
 
-  const bool hasTypedFindings;
+  const ResultLayout layout;
 
   void operator()(double& number) { number = std::bit_cast<double>(word()); }
   void operator()(std::string& text) { text = take(word()); }
 
   void operator()(std::optional<double>& number) {
     (*this)(number.emplace());
-    number = std::isnan(*number) ? std::nullopt : number;
+    if (std::isnan(*number)) {
+      number.reset();
+    }
   }
 
   void operator()(DatumValue& value) {
@@ -156,16 +159,13 @@ class Unpacker {
 std::string packResult(const StudyResult& result) {
   Packer pack;
   pack(result);
-  return std::string(typedMark) + pack.bytes();
+  return pack.bytes();
 }
 
-StudyResult unpackResult(std::string_view bytes) {
+StudyResult unpackResult(std::string_view bytes, ResultLayout layout) {
   StudyResult result;
-  Unpacker unpack(bytes);
+  Unpacker unpack(bytes, layout);
   unpack(result);
-  for (Finding& finding : result.warnings) {
-    finding.code = unpack.hasTypedFindings ? finding.code : "unclassified";
-  }
   return result;
 }
 
@@ -177,7 +177,7 @@ std::string packFigures(const RunFigures& figures) {
 
 RunFigures unpackFigures(std::string_view bytes) {
   RunFigures figures;
-  Unpacker unpack(bytes);
+  Unpacker unpack(bytes, ResultLayout::Current);
   unpack(figures.joints);
   return figures;
 }

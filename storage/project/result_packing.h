@@ -10,8 +10,11 @@ namespace twinbench {
 /// All but a sweep's rows. Every number keeps its bits.
 std::string packResult(const StudyResult& result);
 
-/// Throws InputError.
-StudyResult unpackResult(std::string_view bytes);
+/// How a result was packed, by the project format that brought that layout.
+enum class ResultLayout { Format5, Format6, Current };
+
+/// Only a migration gives a `layout`. Throws InputError.
+StudyResult unpackResult(std::string_view bytes, ResultLayout layout = ResultLayout::Current);
 
 std::string packFigures(const RunFigures& figures);
 /// Throws InputError.

@@ -12,8 +12,8 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t mostPendingValues = 2'000'000;
-constexpr std::size_t mostSamplesInFrame = 65'536;
+constexpr std::size_t maxPendingValues = 2'000'000;
+constexpr std::size_t maxSamplesInFrame = 65'536;
 
 /// What stands before each frame in the file.
 struct FrameHeader {
@@ -44,7 +44,7 @@ void SampleSpool::check(bool done) const {
 
 void SampleSpool::append(const Trace& chunk) {
   const std::size_t perFrame =
-      std::clamp<std::size_t>(mostPendingValues / chunk.channels.size(), 1, mostSamplesInFrame);
+      std::clamp<std::size_t>(maxPendingValues / chunk.channels.size(), 1, maxSamplesInFrame);
   for (std::size_t first = 0; first < chunk.size();) {
     const std::size_t count = std::min(chunk.size() - first, perFrame - pending_.size());
     pending_.append(chunk, first, first + count);

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "storage/project/format7.h"
+
 namespace twinbench {
 namespace {
 
@@ -269,9 +271,10 @@ ALTER TABLE study_experiment ADD COLUMN accepted_basis TEXT NOT NULL DEFAULT '';
 
 }  // namespace
 
-std::span<const char* const> migrations() {
-  static constexpr std::array scripts{version1, version2, version3, version4, version5, version6};
-  return scripts;
+std::span<const Migration> migrations() {
+  static constexpr std::array<Migration, 7> all{
+      {{version1}, {version2}, {version3}, {version4}, {version5}, {version6}, {"", convertToFormat7}}};
+  return all;
 }
 
 }  // namespace twinbench

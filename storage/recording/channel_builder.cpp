@@ -14,8 +14,8 @@ namespace twinbench {
 namespace {
 
 constexpr double missing = std::numeric_limits<double>::quiet_NaN();
-constexpr std::size_t mostColumns = 10'000;
-constexpr std::size_t mostCells = 400'000'000;
+constexpr std::size_t maxColumns = 10'000;
+constexpr std::size_t maxCells = 400'000'000;
 
 /// From here on, the year 2001 in seconds, a double's last digit is worth 0.1 µs or more.
 constexpr double smallestStamp = 1e9;
@@ -154,15 +154,15 @@ RecordedChannel ChannelBuilder::finish() {
 }
 
 void checkSize(std::size_t columns, std::size_t rows) {
-  if (columns > mostColumns) {
-    throw InputError(fmt::format("has {} columns, and the most is {}", columns, mostColumns));
+  if (columns > maxColumns) {
+    throw InputError(fmt::format("has {} columns, and the most is {}", columns, maxColumns));
   }
   checkCells(columns * rows);
 }
 
 void checkCells(std::size_t cells) {
-  if (cells > mostCells) {
-    throw InputError(fmt::format("has more than {} million cells, which is the most", mostCells / 1'000'000));
+  if (cells > maxCells) {
+    throw InputError(fmt::format("has more than {} million cells, which is the most", maxCells / 1'000'000));
   }
 }
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "storage/recording/csv_cells.h"
+#include "storage/recording/cells.h"
 #include "storage/recording/recording.h"
 
 namespace twinbench {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "core/base/text.h"
-#include "storage/recording/csv_cells.h"
+#include "storage/recording/cells.h"
 
 namespace twinbench {
 namespace {

@@ -1,4 +1,3 @@
-twinbench_library(wire
-  SOURCES mailbox.cpp message.cpp seal.cpp wire.cpp
-  PUBLIC twinbench::file
+twinbench_library(
+  PUBLIC core_live storage_file
   PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto)

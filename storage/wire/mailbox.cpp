@@ -7,7 +7,7 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t mostSlips = 16;
+constexpr std::size_t maxSlips = 16;
 
 }  // namespace
 
@@ -28,7 +28,7 @@ bool Mailbox::poll(double deadline, const Handler& handle) {
     return true;
   }
   bool isNews = dropped_.at(static_cast<std::size_t>(refusal->cause))++ == 0;
-  if (refusal->cause == Refusal::Cause::Malformed && slips_.size() < mostSlips &&
+  if (refusal->cause == Refusal::Cause::Malformed && slips_.size() < maxSlips &&
       std::ranges::count(slips_, refusal->why) == 0) {
     slips_.push_back(refusal->why);
     isNews = true;

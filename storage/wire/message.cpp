@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t deepestNesting = 16;
 constexpr std::size_t longestPath = 200;
-constexpr std::size_t mostFields = 1024;
+constexpr std::size_t maxFields = 1024;
 
 class Flattener final : public nlohmann::json::json_sax_t {
  public:
@@ -93,7 +93,7 @@ class Flattener final : public nlohmann::json::json_sax_t {
       return false;
     }
     fields.push_back({path_, value, std::move(text)});
-    return fields.size() <= mostFields || refuse(fmt::format("it has more than {} values", mostFields));
+    return fields.size() <= maxFields || refuse(fmt::format("it has more than {} values", maxFields));
   }
 
   std::vector<Level> levels_;

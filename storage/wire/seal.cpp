@@ -20,7 +20,7 @@ constexpr std::size_t macDigits = 64;
 constexpr std::size_t tokenDigits = 32;
 constexpr std::size_t counterAt = macDigits + tokenDigits + 2;
 constexpr std::size_t shortestKey = 32;
-constexpr std::uint64_t mostCounter = 1ULL << 53;
+constexpr std::uint64_t maxCounter = 1ULL << 53;
 
 // The MAC also covers one of these, so that no datagram passes for one of another kind.
 constexpr char fromCaller = 'c';
@@ -92,7 +92,7 @@ Seal::Opened Seal::open(std::string_view datagram) {
   const std::string_view token = datagram.substr(macDigits + 1, tokenDigits);
   std::uint64_t counter = 0;
   const auto [end, fault] = std::from_chars(datagram.begin() + counterAt, datagram.end(), counter);
-  if (fault != std::errc() || counter >= mostCounter || end == datagram.end() || *end != ' ') {
+  if (fault != std::errc() || counter >= maxCounter || end == datagram.end() || *end != ' ') {
     return refused(Refusal::Cause::Malformed, "it has no counter after its token");
   }
   const std::string_view json(end + 1, datagram.end());
@@ -124,7 +124,7 @@ void Seal::takeGreeting(std::uint64_t counter, std::string_view json) {
   for (const MessageField& field : *fields) {
     if (field.path == "token") {
       token_ = field.text;
-    } else if (field.path == "counter" && field.value >= 0 && field.value < mostCounter) {
+    } else if (field.path == "counter" && field.value >= 0 && field.value < maxCounter) {
       sent_ = static_cast<std::uint64_t>(field.value);
     }
   }

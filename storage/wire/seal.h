@@ -1,6 +1,6 @@
 #pragma once
 
-// Authenticated datagrams that cannot be replayed. docs/protocol.md gives the format.
+// Authenticated datagrams that cannot be replayed. docs/reference/protocol.md gives the format.
 
 #include <bitset>
 #include <optional>

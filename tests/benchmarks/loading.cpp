@@ -11,11 +11,11 @@
 #include <filesystem>
 #include <fstream>
 
-#include "app/workflow/loading.h"
+#include "app/workflow/experiment/loading.h"
 #include "storage/file/files.h"
 #include "storage/file/temporary_folder.h"
 #include "storage/project/project.h"
-#include "storage/recording/summary.h"
+#include "storage/recording/signals/summary.h"
 
 namespace twinbench::bench {
 namespace {

@@ -1,19 +1,19 @@
-// Times each engine beside bare MuJoCo. docs/performance.md gives the method. Arguments pick rows by any part
-// of their names.
+// Times each engine beside bare MuJoCo. docs/reference/performance.md gives the method. Arguments pick rows
+// by any part of their names.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
 
-#include "app/workflow/loading.h"
-#include "app/workflow/platforms.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/experiment/platforms.h"
 #include "app/workflow/provenance.h"
 #include "core/platform/platform_model.h"
-#include "core/simulation/batch.h"
+#include "core/simulation/batch/batch.h"
 #include "core/simulation/runner.h"
-#include "storage/experiment/resolve.h"
 #include "storage/file/files.h"
 #include "storage/file/temporary_folder.h"
+#include "storage/resolve/resolve.h"
 #include "tests/benchmarks/bare_loop.h"
 #include "tests/benchmarks/loading.h"
 #include "tests/benchmarks/plotting.h"

@@ -4,11 +4,11 @@
 
 #include <chrono>
 
-#include "app/workflow/study_requests.h"
+#include "app/workflow/studies/study_requests.h"
 #include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "core/simulation/runner.h"
-#include "core/study/sweep.h"
+#include "core/study/explore/sweep.h"
 
 namespace twinbench::bench {
 namespace {
@@ -91,7 +91,7 @@ void measureStudies() {
                                      {"ak80-pendulum", ""},
                                      {"pendulum", ""}}) {
     try {
-      StudyBundle study = loadStudy(fmt::format("{}/projects/{}/study.toml", TWINBENCH_SOURCE, example));
+      StudySetup study = loadStudy(fmt::format("{}/projects/{}/study.toml", TWINBENCH_SOURCE, example));
       const Identification whole = runIdentification(study);
       study.options.compares = false;
       const double alone = runIdentification(study).wallSeconds;

@@ -61,5 +61,5 @@ class MutationTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::MutationTest)
+TWINBENCH_TEST(twinbench::test::MutationTest)
 #include "mutation_test.moc"

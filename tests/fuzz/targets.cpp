@@ -10,12 +10,12 @@
 #include "storage/file/text_encoding.h"
 #include "storage/file/unpacking.h"
 #include "storage/file/zip_archive.h"
-#include "storage/recording/parts.h"
-#include "storage/recording/reader.h"
-#include "storage/recording/recorded_signals.h"
+#include "storage/recording/formats/reader.h"
 #include "storage/recording/ros/bag_topics.h"
-#include "storage/recording/summary.h"
-#include "storage/recording/tracker_table.h"
+#include "storage/recording/signals/parts.h"
+#include "storage/recording/signals/recorded_signals.h"
+#include "storage/recording/signals/summary.h"
+#include "storage/recording/tracker/tracker_table.h"
 #include "storage/wire/seal.h"
 
 namespace twinbench::test {

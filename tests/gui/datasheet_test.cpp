@@ -2,11 +2,11 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 
-#include "app/workflow/project_items.h"
+#include "app/workflow/project/project_items.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
-#include "ui/panels/datasheet_dialog.h"
+#include "ui/panels/experiment/datasheet_dialog.h"
 
 namespace twinbench::test {
 
@@ -65,5 +65,5 @@ class DatasheetDialogTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::DatasheetDialogTest)
+TWINBENCH_TEST(twinbench::test::DatasheetDialogTest)
 #include "datasheet_test.moc"

@@ -4,7 +4,7 @@
 #include <QPushButton>
 #include <QTableWidget>
 #include <QTreeWidget>
-#include "app/workflow/examples.h"
+#include "app/workflow/project/examples.h"
 #include "core/base/text.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
@@ -263,5 +263,5 @@ class DesignTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::DesignTest)
+TWINBENCH_TEST(twinbench::test::DesignTest)
 #include "design_test.moc"

@@ -7,17 +7,17 @@
 #include <QTabWidget>
 #include <QTreeWidget>
 
-#include "app/workflow/examples.h"
-#include "app/workflow/loading.h"
-#include "app/workflow/platforms.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/experiment/platforms.h"
+#include "app/workflow/project/examples.h"
 #include "core/mechanism/kinematics.h"
 #include "storage/experiment/design_file.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
 #include "ui/document/platform_draft.h"
-#include "ui/panels/fields.h"
-#include "ui/panels/platform_scene.h"
+#include "ui/panels/platform/platform_scene.h"
+#include "ui/widgets/fields.h"
 #include "ui/window/theme.h"
 #include "viz/plot/signal_plot.h"
 #include "viz/scene/closed_pose.h"
@@ -485,5 +485,5 @@ payload_mass = "80 kg")";
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::DesignerTest)
+TWINBENCH_TEST(twinbench::test::DesignerTest)
 #include "designer_test.moc"

@@ -73,5 +73,5 @@ class FindingsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::FindingsTest)
+TWINBENCH_TEST(twinbench::test::FindingsTest)
 #include "findings_test.moc"

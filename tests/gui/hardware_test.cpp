@@ -38,5 +38,5 @@ class HardwareWindowTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::HardwareWindowTest)
+TWINBENCH_TEST(twinbench::test::HardwareWindowTest)
 #include "hardware_test.moc"

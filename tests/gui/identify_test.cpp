@@ -4,17 +4,17 @@
 #include <QPushButton>
 #include <QTreeWidget>
 
-#include "app/workflow/project_items.h"
-#include "app/workflow/synthetic.h"
+#include "app/workflow/project/project_items.h"
+#include "app/workflow/runs/synthetic.h"
 #include "tests/gui/parameter_ticks.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
 #include "tests/support/patience.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
-#include "ui/panels/identify_dialog.h"
-#include "ui/panels/identify_setup.h"
-#include "ui/panels/project_tree.h"
+#include "ui/panels/project/project_tree.h"
+#include "ui/panels/study/identify_dialog.h"
+#include "ui/panels/study/identify_setup.h"
 #include "ui/window/theme.h"
 #include "viz/plot/xy_plot.h"
 
@@ -247,7 +247,7 @@ class IdentifyTest : public QObject {
     bench.type("identify.seed", "7");
     bench.type("identify.weight.velocity", "0");
     QTest::keyClick(&bench.find<QAbstractButton>("identify.robust"), Qt::Key_Space);
-    const StudyBundle study = bench.find<IdentifySetup>().study();
+    const StudySetup study = bench.find<IdentifySetup>().study();
     QVERIFY(study.fit.size() == 1 && study.validate.size() == 1);
     QVERIFY(study.options.robust && study.options.seed == 7 && study.options.timeLimit == 120);
     QCOMPARE(study.options.weights.values, (std::array{1.0, 0.0, 1.0}));
@@ -271,7 +271,7 @@ class IdentifyTest : public QObject {
     bench.trigger("identify");
     const auto names = [&] {
       std::string all;
-      for (const StudyParameter& parameter : bench.find<IdentifySetup>().study().parameters) {
+      for (const VariedParameter& parameter : bench.find<IdentifySetup>().study().parameters) {
         all += parameter.name() + ' ';
       }
       return all;
@@ -288,5 +288,5 @@ class IdentifyTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::IdentifyTest)
+TWINBENCH_TEST(twinbench::test::IdentifyTest)
 #include "identify_test.moc"

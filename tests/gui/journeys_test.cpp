@@ -2,7 +2,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 
-#include "app/workflow/runs.h"
+#include "app/workflow/runs/runs.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
 #include "tests/support/patience.h"
@@ -217,5 +217,5 @@ class JourneysTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::JourneysTest)
+TWINBENCH_TEST(twinbench::test::JourneysTest)
 #include "journeys_test.moc"

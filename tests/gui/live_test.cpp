@@ -9,12 +9,12 @@
 #include <QTreeWidget>
 #include <csignal>
 
-#include "app/workflow/stored_studies.h"
+#include "app/workflow/studies/stored_studies.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
 #include "tests/support/patience.h"
 #include "tests/support/scratch.h"
-#include "ui/panels/live_lanes.h"
+#include "ui/figures/live_lanes.h"
 #include "ui/window/theme.h"
 #include "viz/scene/closed_pose.h"
 #include "viz/scene/viewport.h"
@@ -530,5 +530,5 @@ class LiveTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::LiveTest)
+TWINBENCH_TEST(twinbench::test::LiveTest)
 #include "live_test.moc"

@@ -2,7 +2,7 @@
 #include <QMessageBox>
 #include <clocale>
 
-#include "app/workflow/runs.h"
+#include "app/workflow/runs/runs.h"
 #include "storage/file/files.h"
 #include "storage/project/study_record.h"
 #include "tests/gui/workbench.h"
@@ -184,5 +184,5 @@ class MishapsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::MishapsTest)
+TWINBENCH_TEST(twinbench::test::MishapsTest)
 #include "mishaps_test.moc"

@@ -2,7 +2,7 @@
 #include <QListWidget>
 #include <QPushButton>
 
-#include "core/study/tolerances.h"
+#include "core/metrics/tolerances.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -179,5 +179,5 @@ class PreviewTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::PreviewTest)
+TWINBENCH_TEST(twinbench::test::PreviewTest)
 #include "preview_test.moc"

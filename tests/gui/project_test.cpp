@@ -2,8 +2,8 @@
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QTreeWidget>
-#include "app/workflow/project_items.h"
-#include "app/workflow/runs.h"
+#include "app/workflow/project/project_items.h"
+#include "app/workflow/runs/runs.h"
 #include "core/base/text.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
@@ -123,5 +123,5 @@ class ProjectWindowTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::ProjectWindowTest)
+TWINBENCH_TEST(twinbench::test::ProjectWindowTest)
 #include "project_test.moc"

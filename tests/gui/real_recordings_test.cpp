@@ -61,5 +61,5 @@ class RealRecordingsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::RealRecordingsTest)
+TWINBENCH_TEST(twinbench::test::RealRecordingsTest)
 #include "real_recordings_test.moc"

@@ -4,13 +4,13 @@
 #include <QDialogButtonBox>
 #include <QPushButton>
 #include <QSpinBox>
-#include "storage/recording/reader.h"
+#include "storage/recording/formats/reader.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
 #include "tests/support/recordings.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
-#include "ui/panels/recording_form.h"
+#include "ui/panels/experiment/recording_form.h"
 
 namespace twinbench::test {
 namespace {
@@ -163,5 +163,5 @@ class RecordingTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::RecordingTest)
+TWINBENCH_TEST(twinbench::test::RecordingTest)
 #include "recording_test.moc"

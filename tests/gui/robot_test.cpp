@@ -12,7 +12,7 @@
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
 #include "tests/support/urdf_text.h"
-#include "ui/panels/tracker_dialog.h"
+#include "ui/panels/robot/tracker_dialog.h"
 #include "ui/window/theme.h"
 #include "viz/plot/xy_plot.h"
 #include "viz/scene/viewport.h"
@@ -206,5 +206,5 @@ class RobotTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::RobotTest)
+TWINBENCH_TEST(twinbench::test::RobotTest)
 #include "robot_test.moc"

@@ -11,15 +11,15 @@
 #include <QTabWidget>
 #include <QTreeWidget>
 #include <cmath>
-#include "app/workflow/edits.h"
-#include "app/workflow/reports.h"
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/export/reports.h"
 #include "tests/gui/parameter_ticks.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
 #include "tests/support/patience.h"
 #include "tests/support/scratch.h"
-#include "ui/panels/chart_view.h"
-#include "ui/panels/study_dialog.h"
+#include "ui/figures/chart_view.h"
+#include "ui/panels/study/study_dialog.h"
 #include "ui/window/theme.h"
 #include "viz/plot/colours.h"
 #include "viz/plot/signal_plot.h"
@@ -428,5 +428,5 @@ class StudiesTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::StudiesTest)
+TWINBENCH_TEST(twinbench::test::StudiesTest)
 #include "studies_test.moc"

@@ -59,5 +59,5 @@ class Ur10Test : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::Ur10Test)
+TWINBENCH_TEST(twinbench::test::Ur10Test)
 #include "ur10_test.moc"

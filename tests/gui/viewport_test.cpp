@@ -115,5 +115,5 @@ class ViewportTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_MAIN(twinbench::test::ViewportTest)
+TWINBENCH_TEST(twinbench::test::ViewportTest)
 #include "viewport_test.moc"

@@ -174,7 +174,7 @@ class PluginTest(unittest.TestCase):
 
     def test_the_manuals_own_model_follows_its_reference(self):
         load(exported())
-        manual = (ROOT / "docs/export.md").read_text(encoding="utf-8")
+        manual = (ROOT / "docs/tasks/export.md").read_text(encoding="utf-8")
         model = mujoco.MjModel.from_xml_string(re.search("```xml\n(.*?)```", manual, re.DOTALL)[1])
         self.assertAlmostEqual(swing(model, mujoco.MjData(model), 0.5, 1500)[0], 0.5, delta=0.01)
 

@@ -80,5 +80,5 @@ class InstallTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::InstallTest)
+TWINBENCH_TEST(twinbench::test::InstallTest)
 #include "install_test.moc"

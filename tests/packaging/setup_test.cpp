@@ -89,5 +89,5 @@ class SetupTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::SetupTest)
+TWINBENCH_TEST(twinbench::test::SetupTest)
 #include "setup_test.moc"

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/base/error.h"
+#include "tests/support/registry.h"
 
 /// Fails for NaN too.
 #define CHECK_NEAR(actual, expected, tolerance)                                         \

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
-#include "storage/recording/recorded_signals.h"
+#include "storage/recording/signals/recorded_signals.h"
 #include "tests/support/scratch.h"
 
 namespace twinbench::test {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "core/base/series.h"
-#include "storage/recording/timeline.h"
+#include "storage/recording/signals/timeline.h"
 
 namespace twinbench::test {
 

@@ -8,8 +8,8 @@
 #include "core/base/text.h"
 #include "core/simulation/runner.h"
 #include "storage/experiment/catalogue.h"
-#include "storage/experiment/resolve.h"
 #include "storage/project/sample_spool.h"
+#include "storage/resolve/resolve.h"
 
 namespace twinbench::test {
 namespace {

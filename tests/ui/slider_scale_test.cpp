@@ -1,4 +1,4 @@
-#include "ui/panels/slider_scale.h"
+#include "ui/widgets/slider_scale.h"
 #include "core/actuator/parameter_set.h"
 #include "tests/support/checks.h"
 
@@ -40,5 +40,5 @@ class SliderScaleTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::SliderScaleTest)
+TWINBENCH_TEST(twinbench::test::SliderScaleTest)
 #include "slider_scale_test.moc"

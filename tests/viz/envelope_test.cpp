@@ -89,5 +89,5 @@ class EnvelopeTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::EnvelopeTest)
+TWINBENCH_TEST(twinbench::test::EnvelopeTest)
 #include "envelope_test.moc"

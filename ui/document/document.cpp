@@ -2,9 +2,9 @@
 
 #include <QFileInfo>
 
-#include "app/workflow/examples.h"
-#include "app/workflow/loading.h"
-#include "app/workflow/project_items.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/project/examples.h"
+#include "app/workflow/project/project_items.h"
 #include "core/base/text.h"
 #include "storage/file/files.h"
 #include "storage/project/study_record.h"
@@ -15,7 +15,7 @@
 namespace twinbench {
 namespace {
 
-constexpr const char* jobKey = "open";
+constexpr const char* openJob = "open";
 constexpr const char* editKey = "edit";
 
 /// The experiment of the latest run, or else the first; empty if the project has none.
@@ -156,13 +156,13 @@ void Document::selectExperiment(const std::string& name) {
 }
 
 bool Document::isOpening() const {
-  return jobs_.isRunning(jobKey);
+  return jobs_.isRunning(openJob);
 }
 
 void Document::open(const QString& path, Project::Open mode, const Preparation& prepare) {
   notices_.withdraw();
   const std::string file = QFileInfo(path).absoluteFilePath().toStdString();
-  jobs_.start(jobKey, tr("Opening"), [this, file, mode, prepare](RunControl& control) -> Jobs::Completion {
+  jobs_.start(openJob, tr("Opening"), [this, file, mode, prepare](RunControl& control) -> Jobs::Completion {
     std::string name = prepare(control);
     const Project project(file, mode);
     name = name.empty() ? lastUsedExperiment(project) : name;

@@ -13,7 +13,7 @@ void roll(Trace& trace, const Trace& chunk) {
   }
   trace.append(chunk);
   const std::size_t size = trace.size();
-  const std::size_t most = LiveFeed::mostBytes / (sizeof(double) * trace.channels.size());
+  const std::size_t most = LiveFeed::maxBytes / (sizeof(double) * trace.channels.size());
   const std::size_t old = trace.indexAt(trace.time().back() - LiveFeed::span);
   if (size > most || old > size / 8) {
     const std::size_t dropped = std::max(old, size > most ? size - most * 7 / 8 : 0);
@@ -31,7 +31,7 @@ void list(std::deque<LiveFeed::Entry>& entries, const LiveEvent& event) {
     entries.back() = {event, entries.back().count + 1};
     return;
   }
-  if (entries.size() == LiveFeed::mostEvents) {
+  if (entries.size() == LiveFeed::maxEvents) {
     const auto flood = std::ranges::find_if(entries, floods);
     entries.erase(flood != entries.end() ? flood : entries.begin());
   }

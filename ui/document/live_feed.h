@@ -8,9 +8,9 @@ namespace twinbench {
 
 /// What the window keeps of a live session. Its size is bounded, however much it is given.
 struct LiveFeed {
-  static constexpr double span = 10;                    ///< s of samples that are kept.
-  static constexpr std::size_t mostBytes = 16'000'000;  ///< For each trace. A denser one spans less.
-  static constexpr std::size_t mostEvents = 200;
+  static constexpr double span = 10;                   ///< s of samples that are kept.
+  static constexpr std::size_t maxBytes = 16'000'000;  ///< For each trace. A denser one spans less.
+  static constexpr std::size_t maxEvents = 200;
 
   /// Overruns and dropped messages come in floods, so those that follow each other make one entry.
   struct Entry {

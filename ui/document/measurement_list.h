@@ -3,7 +3,7 @@
 #include <QObject>
 #include <set>
 
-#include "app/workflow/measurements.h"
+#include "app/workflow/runs/measurements.h"
 
 namespace twinbench {
 

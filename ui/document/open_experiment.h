@@ -4,7 +4,7 @@
 
 #include "core/simulation/experiment.h"
 #include "storage/experiment/bundle.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 
 namespace twinbench {
 

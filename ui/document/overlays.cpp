@@ -1,7 +1,7 @@
 #include "ui/document/overlays.h"
 
-#include "app/workflow/mappings.h"
-#include "storage/recording/recorded_signals.h"
+#include "app/workflow/experiment/mappings.h"
+#include "storage/recording/signals/recorded_signals.h"
 #include "ui/document/document.h"
 #include "ui/document/jobs.h"
 #include "ui/document/qt_text.h"

@@ -2,7 +2,7 @@
 
 #include <QUuid>
 
-#include "app/workflow/platforms.h"
+#include "app/workflow/experiment/platforms.h"
 #include "ui/document/jobs.h"
 
 namespace twinbench {

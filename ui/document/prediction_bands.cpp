@@ -1,7 +1,7 @@
 #include "ui/document/prediction_bands.h"
 
-#include "app/workflow/stored_studies.h"
-#include "core/study/uncertainty.h"
+#include "app/workflow/studies/stored_studies.h"
+#include "core/study/explore/uncertainty.h"
 #include "ui/document/document.h"
 #include "ui/document/qt_text.h"
 

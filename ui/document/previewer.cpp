@@ -2,7 +2,7 @@
 
 #include <QElapsedTimer>
 
-#include "app/workflow/runs.h"
+#include "app/workflow/runs/runs.h"
 #include "ui/document/document.h"
 #include "ui/document/jobs.h"
 #include "ui/document/run_list.h"
@@ -11,7 +11,7 @@
 namespace twinbench {
 namespace {
 
-constexpr const char* jobKey = "preview";
+constexpr const char* previewJob = "preview";
 constexpr int patienceMilliseconds = 250;
 
 }  // namespace
@@ -23,7 +23,7 @@ Previewer::Previewer(const Document& document, RunList& runs, const Runner& runn
   connect(&patience_, &QTimer::timeout, this, &Previewer::losePatience);
   connect(&document, &Document::experimentOpened, this, [this] {
     current_.clear();
-    jobs_.cancel(jobKey);
+    jobs_.cancel(previewJob);
   });
   connect(&document, &Document::experimentChanged, this, &Previewer::noteEdit);
   connect(&runner, &Runner::stateChanged, this, &Previewer::update);
@@ -35,7 +35,7 @@ void Previewer::setEnabled(bool enabled) {
 }
 
 bool Previewer::isSlow() const {
-  return jobs_.isRunning(jobKey) && !patience_.isActive();
+  return jobs_.isRunning(previewJob) && !patience_.isActive();
 }
 
 void Previewer::noteEdit() {
@@ -49,16 +49,16 @@ void Previewer::noteEdit() {
 void Previewer::update() {
   if (!enabled_ || current_.empty() || runner_.isBusy() || runs_.showsStoredRunOf(current_)) {
     patience_.stop();
-    jobs_.cancel(jobKey);
+    jobs_.cancel(previewJob);
     runs_.setPreview(std::nullopt);
-  } else if (!jobs_.isRunning(jobKey) || isSlow()) {
+  } else if (!jobs_.isRunning(previewJob) || isSlow()) {
     start();
   }
 }
 
 void Previewer::losePatience() {
   runs_.outdatePreview();
-  if (jobs_.isRunning(jobKey) && started_ != current_) {
+  if (jobs_.isRunning(previewJob) && started_ != current_) {
     start();
   }
   emit progressed();
@@ -96,7 +96,7 @@ void Previewer::start() {
       }
     };
   };
-  jobs_.start(jobKey, {}, work);
+  jobs_.start(previewJob, {}, work);
 }
 
 }  // namespace twinbench

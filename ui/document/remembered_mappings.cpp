@@ -2,7 +2,7 @@
 
 #include <QSettings>
 
-#include "app/workflow/mappings.h"
+#include "app/workflow/experiment/mappings.h"
 #include "ui/document/qt_text.h"
 
 namespace twinbench {

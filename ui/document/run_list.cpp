@@ -11,8 +11,8 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t mostTickedOnOpening = 3;
-constexpr std::size_t mostTickedByRunning = 5;  // More curves than this cannot be told apart.
+constexpr std::size_t maxTickedOnOpening = 3;
+constexpr std::size_t maxTickedByRunning = 5;  // More curves than this cannot be told apart.
 
 QString loadingKey(std::int64_t id) {
   return QString("load %1").arg(id);
@@ -21,7 +21,7 @@ QString loadingKey(std::int64_t id) {
 }  // namespace
 
 ShownRun loadShownRun(const Project& project, std::int64_t id) {
-  StoredTrace stored = loadTrace(project, id, mostBytesShown);
+  StoredTrace stored = loadTrace(project, id, maxBytesShown);
   return {project.run(id), std::make_shared<const Trace>(std::move(stored.trace)), stored.stride};
 }
 
@@ -39,7 +39,7 @@ QString ShownRun::name() const {
 RunList::RunList(const Document& document, Jobs& jobs, Notices& notices)
     : document_(document), jobs_(jobs), notices_(notices) {
   for (const auto change : {&Document::experimentOpened, &Document::experimentChanged}) {
-    connect(&document, change, this, [this] { staleness_.reset(); });
+    connect(&document, change, this, [this] { basis_.reset(); });
   }
   connect(&document, &Document::experimentOpened, this, &RunList::showOpenExperiment);
   // A load that was cancelled, or that failed, leaves its run unticked.
@@ -72,13 +72,13 @@ bool RunList::isStale(const RunRecord& run) const {
     return false;
   }
   try {
-    if (!staleness_) {
-      staleness_.emplace(*document_.project(), document_.experiment()->bundle.snapshot());
+    if (!basis_) {
+      basis_ = document_.experiment()->bundle.snapshot().basis();
     }
   } catch (const Error&) {
     return false;  // Reading the runs reports the same fault.
   }
-  return (*staleness_)(run);
+  return twinbench::isStale(run, *basis_);
 }
 
 void RunList::reload() {
@@ -105,7 +105,7 @@ void RunList::showOpenExperiment() {
   std::int64_t latest = 0;
   std::int64_t matching = 0;
   for (auto run = records_.rbegin(); run != records_.rend(); ++run) {
-    if (isOfOpenExperiment(*run) && labels.size() < mostTickedOnOpening && labels.insert(run->label).second) {
+    if (isOfOpenExperiment(*run) && labels.size() < maxTickedOnOpening && labels.insert(run->label).second) {
       setTicked(run->id, true);
       latest = latest == 0 ? run->id : latest;
       matching = matching == 0 && run->snapshot == current ? run->id : matching;
@@ -210,7 +210,7 @@ void RunList::add(const ShownRun& run, bool select) {
   if (isOfOpenExperiment(run.record)) {
     ticked_[run.record.id] = run;
     selected_ = select || selected() == nullptr ? run.record.id : selected_;
-    if (ticked_.size() > mostTickedByRunning) {
+    if (ticked_.size() > maxTickedByRunning) {
       setTicked(ticked_.begin()->first, false);
     }
   }

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/workflow/runs.h"
+#include "app/workflow/runs/runs.h"
 
 namespace twinbench {
 
@@ -15,7 +15,7 @@ class Jobs;
 class Notices;
 
 /// The most memory that the window gives to one run's samples. A larger run is thinned to fit.
-inline constexpr std::size_t mostBytesShown = 50'000'000;
+inline constexpr std::size_t maxBytesShown = 50'000'000;
 
 /// A run whose samples are in memory.
 struct ShownRun {
@@ -96,7 +96,8 @@ class RunList : public QObject {
   std::optional<ShownRun> preview_;
   std::optional<ShownRun> earlierPreview_;
   std::string before_;
-  mutable std::optional<Staleness> staleness_;  ///< Worked out when it is first needed after an edit.
+  mutable std::optional<std::string>
+      basis_;  ///< The open experiment's. It is worked out when it is first needed after an edit.
 };
 
 }  // namespace twinbench

@@ -3,8 +3,8 @@
 #include <QElapsedTimer>
 #include <algorithm>
 
-#include "app/workflow/edits.h"
-#include "app/workflow/runs.h"
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/runs/runs.h"
 #include "core/simulation/run_control.h"
 #include "ui/document/document.h"
 #include "ui/document/jobs.h"
@@ -15,7 +15,7 @@
 namespace twinbench {
 namespace {
 
-constexpr const char* jobKey = "run";
+constexpr const char* runJob = "run";
 
 /// Gathers a run's chunks on its own thread, thinned to fit the window, and hands them on some times a
 /// second.
@@ -26,7 +26,7 @@ class Relay {
   explicit Relay(Post post) : post_(std::move(post)) {}
 
   void take(const Trace& chunk, const RunProgress& progress) {
-    thinner_ = thinner_.value_or(Thinner(progress.totalSamples, chunk.channels.size(), mostBytesShown));
+    thinner_ = thinner_.value_or(Thinner(progress.totalSamples, chunk.channels.size(), maxBytesShown));
     thinner_->takeExtremes(chunk, gathered_);
     progress_ = progress;
     if (!sincePost_.isValid() || sincePost_.hasExpired(15)) {
@@ -56,7 +56,7 @@ Runner::Runner(const Document& document, RunList& runs, Jobs& jobs, Notices& not
   connect(&document, &Document::projectOpened, this, &Runner::stop);
   connect(&document, &Document::experimentChanged, this, &Runner::forwardEdits);
   connect(&jobs, &Jobs::changed, this, [this] {
-    if (isRunning() && !jobs_.isRunning(jobKey)) {
+    if (isRunning() && !jobs_.isRunning(runJob)) {
       becomeIdle();
     }
   });
@@ -131,7 +131,7 @@ void Runner::start(const ExperimentBundle& bundle, bool interactive) {
       });
     }
   };
-  jobs_.start(jobKey, tr("Running"), work, control_);
+  jobs_.start(runJob, tr("Running"), work, control_);
   emit stateChanged();
 }
 
@@ -167,7 +167,7 @@ void Runner::becomeIdle() {
 }
 
 void Runner::stop() {
-  jobs_.cancel(jobKey);
+  jobs_.cancel(runJob);
 }
 
 void Runner::setPaused(bool paused) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workflow/stored_studies.h"
+#include "app/workflow/studies/stored_studies.h"
 
 namespace twinbench {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/workflow/exports.h"
-#include "app/workflow/runs.h"
+#include "app/workflow/runs/run_export.h"
+#include "app/workflow/runs/runs.h"
 #include "ui/document/qt_text.h"
 
 namespace twinbench {

@@ -1,3 +1,2 @@
-twinbench_library(report
-  SOURCES identification_section.cpp review.cpp sections.cpp study_section.cpp
-  PUBLIC twinbench::document_formats twinbench::panels)
+twinbench_library(QT PUBLIC app_workflow_export ui_figures viz_report)
+twinbench_program(twinbench-report)

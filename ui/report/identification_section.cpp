@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
-#include "app/workflow/validated_envelope.h"
+#include "app/workflow/experiment/validated_envelope.h"
 #include "core/actuator/identification_record.h"
+#include "core/base/figures.h"
 #include "core/base/text.h"
-#include "core/study/tolerances.h"
+#include "core/metrics/score_table.h"
+#include "core/metrics/tolerances.h"
+#include "core/study/parameter_labels.h"
 #include "ui/document/qt_text.h"
 
 namespace twinbench {
@@ -75,22 +78,22 @@ Table estimatesOf(const Record& record) {
                            span(each.interval), span(each.range)},
                           each.finding == 0 ? Table::Tone::Plain : Table::Tone::Caution});
   }
-  return table;
+  return withParameterLabels(table);
 }
 
 Table errorsOf(const Record& record) {
-  Table table{.headings = {"Experiment", "Used for", "Channel", "RMSE"}, .textColumns = 3};
+  ScoreTable scores({"Experiment", "Used for", "Channel"}, {ScoreColumn::Rmse});
   for (const Record::Data& data : record.experiments) {
     const std::string name = data.name + (data.synthetic ? " (synthetic)" : "");
     const std::string role = data.validates ? "validation" : "fit";
     for (const Record::ChannelError& error : data.errors) {
-      table.rows.push_back({{name, role, error.channel, formatFigure(error.rmse, error.unit)}});
+      scores.add({name, role, error.channel}, {.unit = error.unit, .error = {.rmse = error.rmse}});
     }
     if (data.errors.empty()) {
-      table.rows.push_back({{name, role, "–", "diverged"}, Table::Tone::Bad});
+      scores.addFailure({name, role, "–"}, "diverged");
     }
   }
-  return table;
+  return scores.table();
 }
 
 /// The twin alone, if nothing was compared with it.
@@ -103,7 +106,7 @@ Table structuresOf(const Record& record, Motion motion) {
   for (const Record::Model& model : models) {
     for (std::size_t i = 0; i < quantities.size(); ++i) {
       const auto figure = [&](const std::optional<double>& rmse) {
-        return rmse ? formatFigure(*rmse, std::string(unitOf(quantities[i]).on(motion))) : "–";
+        return formatFigure(rmse, unitOf(quantities[i]).on(motion));
       };
       if (record.fit[i] || record.validate[i]) {
         table.rows.push_back(

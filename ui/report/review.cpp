@@ -6,10 +6,10 @@
 #include <QPalette>
 #include <algorithm>
 
-#include "app/workflow/project_items.h"
+#include "app/workflow/project/project_items.h"
 #include "app/workflow/provenance.h"
-#include "app/workflow/result_tables.h"
-#include "app/workflow/runs.h"
+#include "app/workflow/runs/result_tables.h"
+#include "app/workflow/runs/runs.h"
 #include "core/base/text.h"
 #include "storage/file/files.h"
 #include "ui/document/qt_text.h"
@@ -70,12 +70,12 @@ void addVerdict(const Project& project, const std::vector<RunRecord>& runs, Repo
                         : ""),
                Tone::Good);
   }
-  std::map<std::string, Staleness> staleness;
+  std::map<std::string, std::string> bases;
   const auto isStale = [&](const RunRecord& run) {
-    if (!staleness.contains(run.experiment) && project.hasName(FileRole::Experiment, run.experiment)) {
-      staleness.emplace(run.experiment, Staleness(project, project.experiment(run.experiment)));
+    if (!bases.contains(run.experiment) && project.hasName(FileRole::Experiment, run.experiment)) {
+      bases.emplace(run.experiment, project.experiment(run.experiment).basis());
     }
-    return staleness.contains(run.experiment) && staleness.at(run.experiment)(run);
+    return bases.contains(run.experiment) && twinbench::isStale(run, bases.at(run.experiment));
   };
   const auto isSynthetic = [](const RunRecord& run) {
     return std::any_of(run.outcome.scores.begin(), run.outcome.scores.end(), std::mem_fn(&Score::synthetic));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workflow/reports.h"
+#include "app/workflow/export/reports.h"
 #include "viz/report/report_document.h"
 
 namespace twinbench {

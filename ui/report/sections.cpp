@@ -4,15 +4,16 @@
 #include <algorithm>
 #include <numeric>
 
-#include "app/workflow/accuracy_table.h"
-#include "app/workflow/measurements.h"
-#include "core/actuator/signals.h"
+#include "app/workflow/runs/accuracy_table.h"
+#include "app/workflow/runs/measurements.h"
+#include "core/actuator/parts/signals.h"
 #include "core/base/text.h"
-#include "core/study/demand.h"
+#include "core/load/demand.h"
+#include "core/study/parameter_labels.h"
 #include "ui/document/qt_text.h"
-#include "ui/panels/analysis_views.h"
-#include "ui/panels/plot_lanes.h"
-#include "ui/panels/scene_builder.h"
+#include "ui/figures/analysis_views.h"
+#include "ui/figures/plot_lanes.h"
+#include "ui/figures/scene_builder.h"
 #include "ui/report/identification_section.h"
 #include "ui/report/study_section.h"
 #include "viz/scene/viewport.h"
@@ -22,8 +23,8 @@ namespace {
 
 using Style = ReportDocument::Style;
 
-constexpr std::size_t mostJointsPlotted = 6;
-constexpr std::size_t mostStepRows = 30;
+constexpr std::size_t maxJointsPlotted = 6;
+constexpr std::size_t maxStepRows = 30;
 
 void addTable(ReportDocument& report, const Table& table) {
   if (!table.rows.empty()) {
@@ -37,7 +38,7 @@ std::vector<std::size_t> plottedJoints(const Experiment& experiment) {
   std::iota(joints.begin(), joints.end(), 0);
   std::stable_partition(joints.begin(), joints.end(),
                         [&](std::size_t i) { return !experiment.joints[i].measured.recording.empty(); });
-  joints.resize(std::min(joints.size(), mostJointsPlotted));
+  joints.resize(std::min(joints.size(), maxJointsPlotted));
   return joints;
 }
 
@@ -159,11 +160,11 @@ void addAnalyses(const Chapter& chapter, ReportDocument& report, Warnings& /*war
                  titleOf(kind) + " of " + toQt(chapter.experiment->resolved.joints[joint].name));
       report.blocks.emplace_back(plot.picture({ReportDocument::width, 185}));
       const std::size_t rows = table.rows.size();
-      table.rows.resize(std::min(rows, mostStepRows));
+      table.rows.resize(std::min(rows, maxStepRows));
       addTable(report, table);
-      if (rows > mostStepRows) {
+      if (rows > maxStepRows) {
         report.add(Style::Quiet,
-                   QString("And %1 more rows, which twinbench-cli analyse gives.").arg(rows - mostStepRows));
+                   QString("And %1 more rows, which twinbench-cli analyse gives.").arg(rows - maxStepRows));
       }
       for (const std::string& remark : analyses.remarks(kind)) {
         report.add(Style::Quiet, toQt(remark));
@@ -241,7 +242,7 @@ void addParameters(const Chapter& chapter, ReportDocument& report, Warnings& /*w
     std::erase_if(table.rows, [&](const Table::Row& row) {
       return first != entry && std::count(first->table.rows.begin(), first->table.rows.end(), row) > 0;
     });
-    addTable(report, table);
+    addTable(report, withParameterLabels(table));
     if (first != entry) {
       report.add(Style::Quiet, "The others are as in this set's first table.");
     } else if (const std::string& notes =

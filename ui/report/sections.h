@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workflow/stored_studies.h"
+#include "app/workflow/studies/stored_studies.h"
 #include "ui/document/open_experiment.h"
 #include "ui/document/run_list.h"
 #include "viz/report/report_document.h"

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "ui/document/qt_text.h"
-#include "ui/panels/chart_view.h"
+#include "ui/figures/chart_view.h"
 
 namespace twinbench {
 namespace {
@@ -12,11 +12,11 @@ namespace {
 using Style = ReportDocument::Style;
 using Tone = Table::Tone;
 
-constexpr std::size_t mostRows = 60;
+constexpr std::size_t maxRows = 60;
 
 void addTable(const StudyResult::Section& section, std::int64_t study, ReportDocument& report) {
   Table table = section.table;
-  table.rows.resize(std::min(table.rows.size(), mostRows));
+  table.rows.resize(std::min(table.rows.size(), maxRows));
   report.add(Style::Caption, toQt(section.title));
   report.blocks.emplace_back(table);
   if (const std::size_t more = section.table.rows.size() - table.rows.size(); more > 0) {

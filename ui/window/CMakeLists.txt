@@ -1,4 +1,6 @@
-twinbench_library(window QT
-  SOURCES file_actions.cpp live_actions.cpp main_window.cpp project_actions.cpp robot_actions.cpp run_actions.cpp
-          study_actions.cpp theme.cpp
-  PUBLIC twinbench::panels)
+twinbench_library(
+  QT
+  PUBLIC ui_panels_experiment ui_panels_live ui_panels_platform ui_panels_project ui_panels_results ui_panels_robot ui_panels_study)
+twinbench_program(twinbench)
+qt_add_resources(twinbench icons PREFIX / BASE "${PROJECT_SOURCE_DIR}/resources"
+  FILES "${PROJECT_SOURCE_DIR}/resources/icons/twinbench.svg")

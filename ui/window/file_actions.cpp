@@ -6,23 +6,23 @@
 #include <QSettings>
 #include <QStandardPaths>
 
-#include "app/workflow/examples.h"
-#include "app/workflow/loading.h"
-#include "app/workflow/platforms.h"
-#include "app/workflow/project_items.h"
-#include "app/workflow/robot_defaults.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/experiment/platforms.h"
+#include "app/workflow/experiment/robot_defaults.h"
+#include "app/workflow/project/examples.h"
+#include "app/workflow/project/project_items.h"
 #include "storage/experiment/design_file.h"
 #include "storage/file/files.h"
-#include "storage/recording/recording_file.h"
+#include "storage/recording/formats/recording_file.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
-#include "ui/panels/designer_dialog.h"
-#include "ui/panels/fields.h"
-#include "ui/panels/plot_lanes.h"
-#include "ui/panels/recording_dialog.h"
-#include "ui/panels/robot_dialog.h"
-#include "ui/panels/running_work.h"
-#include "ui/panels/tracker_dialog.h"
+#include "ui/figures/plot_lanes.h"
+#include "ui/panels/experiment/recording_dialog.h"
+#include "ui/panels/platform/designer_dialog.h"
+#include "ui/panels/robot/robot_dialog.h"
+#include "ui/panels/robot/tracker_dialog.h"
+#include "ui/widgets/fields.h"
+#include "ui/widgets/running_work.h"
 
 namespace twinbench {
 namespace {
@@ -30,7 +30,7 @@ namespace {
 constexpr const char* recentKey = "recentProjects";
 constexpr const char* packagesKey = "packagePaths";
 constexpr const char* firstExample = "pendulum";  // It needs no download.
-constexpr qsizetype mostRecent = 8;
+constexpr qsizetype maxRecent = 8;
 
 /// A project in the user's own data folder.
 QString ownProjectPath(const QString& name) {
@@ -134,7 +134,7 @@ void FileActions::rememberProject() {
   QStringList paths = settings.value(recentKey).toStringList();
   paths.prepend(workspace_.document.projectPath());
   paths.removeDuplicates();
-  settings.setValue(recentKey, paths.mid(0, mostRecent));
+  settings.setValue(recentKey, paths.mid(0, maxRecent));
 }
 
 void FileActions::open(const QString& path) {
@@ -240,16 +240,15 @@ void FileActions::openRobot(const QString& path) {
   workspace_.notices.withdraw();
   workspace_.jobs.start(
       "robot", tr("Reading the robot"), [this, path, folders](RunControl& /*control*/) -> Jobs::Completion {
-        ExperimentBundle bundle = loadRobot(path.toStdString(), folders);
-        locateErrors(path.toStdString(),
-                     [&] { equipRobot(bundle, {guessToolFrame(*bundle.model->mechanism)}); });
-        return [this, path, bundle] {
-          auto* dialog = new RobotDialog(workspace_.document, bundle, targetProject(), window_);
+        const ExperimentBundle loaded = loadRobot(path.toStdString(), folders);
+        const ImportedRobot robot = locateErrors(path.toStdString(), [&] { return importRobot(loaded); });
+        return [this, path, loaded, robot] {
+          auto* dialog = new RobotDialog(workspace_.document, robot, {{loaded, targetProject()}}, window_);
           connect(dialog, &RobotDialog::meshFolderChosen, this, [this, path](const QString& folder) {
             QStringList known{folder};
             known << QSettings().value(packagesKey).toStringList();
             known.removeDuplicates();
-            QSettings().setValue(packagesKey, known.mid(0, mostRecent));
+            QSettings().setValue(packagesKey, known.mid(0, maxRecent));
             openRobot(path);
           });
           openDialog(dialog);

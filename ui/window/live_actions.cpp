@@ -3,8 +3,8 @@
 #include <QMenu>
 
 #include "ui/document/workspace.h"
-#include "ui/panels/fields.h"
-#include "ui/panels/live_dialog.h"
+#include "ui/panels/live/live_dialog.h"
+#include "ui/widgets/fields.h"
 
 namespace twinbench {
 namespace {

@@ -2,17 +2,18 @@
 
 #include <QMenu>
 
-#include "app/workflow/differences.h"
-#include "app/workflow/edits.h"
-#include "app/workflow/project_items.h"
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/project/differences.h"
+#include "app/workflow/project/project_items.h"
 #include "core/base/text.h"
 #include "storage/experiment/parameter_file.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
-#include "ui/panels/datasheet_dialog.h"
-#include "ui/panels/fields.h"
-#include "ui/panels/project_dialogs.h"
-#include "ui/panels/tolerance_dialog.h"
+#include "ui/panels/experiment/datasheet_dialog.h"
+#include "ui/panels/experiment/tolerance_dialog.h"
+#include "ui/panels/project/project_dialogs.h"
+#include "ui/widgets/fields.h"
+#include "ui/widgets/text_dialog.h"
 
 namespace twinbench {
 

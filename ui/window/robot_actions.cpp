@@ -6,10 +6,10 @@
 #include "storage/experiment/design_file.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
-#include "ui/panels/fields.h"
-#include "ui/panels/iso_dialog.h"
-#include "ui/panels/robot_dialog.h"
-#include "ui/panels/task_dialog.h"
+#include "ui/panels/robot/iso_dialog.h"
+#include "ui/panels/robot/robot_dialog.h"
+#include "ui/panels/robot/task_dialog.h"
+#include "ui/widgets/fields.h"
 
 namespace twinbench {
 
@@ -31,8 +31,10 @@ void RobotActions::fill(QMenu* menu) {
     connect(document, &Document::experimentOpened, action,
             [action, document] { action->setEnabled(document->experiment() != nullptr); });
   };
-  add(tr("&Joints, Tool and Payload…"), Qt::CTRL | Qt::Key_J,
-      [this, document] { return new RobotDialog(*document, document->experiment()->bundle, {}, window_); });
+  add(tr("&Joints, Tool and Payload…"), Qt::CTRL | Qt::Key_J, [this, document] {
+    const ExperimentBundle& bundle = document->experiment()->bundle;
+    return new RobotDialog(*document, {bundle, bundle.model->warnings}, std::nullopt, window_);
+  });
   add(tr("Tool &Motion…"), Qt::CTRL | Qt::Key_M,
       [this, document] { return new TaskDialog(*document, window_); });
   add(tr("&ISO 9283 Test…"), Qt::CTRL | Qt::Key_9, [this, document] {

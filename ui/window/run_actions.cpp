@@ -11,10 +11,10 @@
 #include "app/workflow/provenance.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
-#include "ui/panels/fields.h"
-#include "ui/panels/gain_dialog.h"
-#include "ui/panels/icons.h"
-#include "ui/panels/sampling_dialog.h"
+#include "ui/panels/experiment/gain_dialog.h"
+#include "ui/panels/experiment/sampling_dialog.h"
+#include "ui/widgets/fields.h"
+#include "ui/widgets/icons.h"
 
 namespace twinbench {
 namespace {

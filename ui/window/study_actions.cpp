@@ -2,13 +2,13 @@
 
 #include <QMenu>
 
-#include "app/workflow/stored_identifications.h"
-#include "app/workflow/twin_export.h"
+#include "app/workflow/export/twin_export.h"
+#include "app/workflow/identify/stored_identifications.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
-#include "ui/panels/fields.h"
-#include "ui/panels/identify_dialog.h"
-#include "ui/panels/study_dialog.h"
+#include "ui/panels/study/identify_dialog.h"
+#include "ui/panels/study/study_dialog.h"
+#include "ui/widgets/fields.h"
 
 namespace twinbench {
 

@@ -7,7 +7,7 @@
 #include <QStyleOption>
 #include <QToolTip>
 
-#include "ui/panels/fields.h"
+#include "ui/widgets/fields.h"
 #include "viz/plot/colours.h"
 
 namespace twinbench {

@@ -7,7 +7,7 @@
 namespace twinbench {
 namespace {
 
-constexpr qsizetype mostCellLabels = 9;
+constexpr qsizetype maxCellLabels = 9;
 
 /// Names the positions 0, 1, 2 and so on; only every `stride`th of them.
 void nameTicks(QCPAxis* axis, const QStringList& names, qsizetype stride) {
@@ -25,7 +25,7 @@ void nameCells(QCPAxis* axis, const QList<double>& centres) {
   for (const double centre : centres) {
     names << QString::number(centre, 'g', 3);
   }
-  nameTicks(axis, names, 1 + (names.size() - 1) / mostCellLabels);
+  nameTicks(axis, names, 1 + (names.size() - 1) / maxCellLabels);
 }
 
 /// Along the value axis of `owner`, which has a point for each of the series' values.

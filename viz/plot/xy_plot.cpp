@@ -79,7 +79,7 @@ void fit(QCPAxis* axis, const XyPanel& panel, QList<double> XySeries::*values, d
       include(isY ? series.low + series.high : QList<double>());
     }
   }
-  include(isY ? panel.leastRange : QList<double>());
+  include(isY ? panel.minRange : QList<double>());
   if (low > 0 && low < high && axis->scaleType() == QCPAxis::stLogarithmic) {
     const double room = std::pow(high / low, margin);
     axis->setRange(low / room, high * room);

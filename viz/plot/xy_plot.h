@@ -38,7 +38,7 @@ struct XyPanel {
   bool isSpatial = false;      ///< Both axes have one scale.
   bool isLogarithmic = false;  ///< In x.
   double sideMargin = 0.0;     ///< As a share of the range of x.
-  QList<double> leastRange;    ///< Values of y that are always in view.
+  QList<double> minRange;      ///< Values of y that are always in view.
   QStringList categories;      ///< With these the series are bars, which run along x to each `y`.
   HeatMap heatMap;             ///< If it has cells, it is drawn in place of any series.
 };

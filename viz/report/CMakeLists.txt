@@ -1,3 +1,1 @@
-twinbench_library(document_formats
-  SOURCES html.cpp pdf.cpp
-  PUBLIC twinbench::plot)
+twinbench_library(QT PUBLIC viz_plot)

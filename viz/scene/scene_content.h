@@ -25,7 +25,7 @@ struct Pose {
 /// Straight pieces in the world, drawn as lines.
 struct ScenePath {
   using Pieces = std::vector<std::array<Vector3, 2>>;
-  static constexpr std::size_t mostPieces = 4000;
+  static constexpr std::size_t maxPieces = 4000;
 
   std::shared_ptr<const Pieces> pieces;
   QColor colour;

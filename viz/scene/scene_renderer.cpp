@@ -8,8 +8,8 @@
 namespace twinbench {
 namespace {
 
-constexpr int mostGhosts = 8;
-constexpr std::size_t mostPaths = 3;
+constexpr int maxGhosts = 8;
+constexpr std::size_t maxPaths = 3;
 constexpr float ghostOpacity = 0.28F;
 constexpr float ghostSwell = 0.005F;  // Of the model's extent: a ghost that lies on the solid shows as a rim.
 
@@ -48,8 +48,8 @@ SceneRenderer::SceneRenderer(const Mechanism& mechanism, bool plain)
   mjr_defaultContext(&context_);
   mjr_makeContext(model_.get(), &context_, mjFONTSCALE_100);
   mjv_makeScene(model_.get(), &scene_,
-                5000 + static_cast<int>(mostPaths * ScenePath::mostPieces) +
-                    (mostGhosts + 1) * static_cast<int>(model_->ngeom));
+                5000 + static_cast<int>(maxPaths * ScenePath::maxPieces) +
+                    (maxGhosts + 1) * static_cast<int>(model_->ngeom));
   scene_.flags[mjRND_SHADOW] = scene_.flags[mjRND_REFLECTION] = plain ? 0 : 1;
 }
 
@@ -123,7 +123,7 @@ void SceneRenderer::addGhost(const Pose& pose) {
 void SceneRenderer::addPath(const ScenePath& path) {
   const std::array colour{path.colour.redF(), path.colour.greenF(), path.colour.blueF(), 1.0F};
   for (const auto& [from, to] :
-       std::span(*path.pieces).first(std::min(path.pieces->size(), ScenePath::mostPieces))) {
+       std::span(*path.pieces).first(std::min(path.pieces->size(), ScenePath::maxPieces))) {
     if (from != to && scene_.ngeom < scene_.maxgeom) {
       mjvGeom& line = scene_.geoms[scene_.ngeom++];
       mjv_initGeom(&line, mjGEOM_LINE, nullptr, nullptr, nullptr, colour.data());
@@ -154,10 +154,10 @@ unsigned SceneRenderer::render(const SceneContent& content, mjvCamera& camera, Q
     }
   }
   for (const Pose& ghost :
-       std::span(content.ghosts).first(std::min<std::size_t>(content.ghosts.size(), mostGhosts))) {
+       std::span(content.ghosts).first(std::min<std::size_t>(content.ghosts.size(), maxGhosts))) {
     addGhost(ghost);
   }
-  const std::span paths = std::span(content.paths).first(std::min(content.paths.size(), mostPaths));
+  const std::span paths = std::span(content.paths).first(std::min(content.paths.size(), maxPaths));
   for (const ScenePath& path : paths) {
     addPath(path);
   }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "storage/recording/csv_cells.h"
+#include "storage/recording/cells.h"
 #include "storage/recording/excel/sheet_text.h"
 
 namespace twinbench::excel {

@@ -7,14 +7,14 @@
 
 #include "core/base/units.h"
 #include "storage/file/unpacking.h"
-#include "storage/recording/csv_reader.h"
 #include "storage/recording/excel/header_grid.h"
-#include "storage/recording/timeline.h"
+#include "storage/recording/signals/timeline.h"
+#include "storage/recording/text/csv_reader.h"
 
 namespace twinbench::excel {
 namespace {
 
-constexpr std::size_t mostHeaderRows = 8;
+constexpr std::size_t maxHeaderRows = 8;
 
 using Columns = std::vector<HeaderColumn>;
 
@@ -43,7 +43,7 @@ class FlatSheet {
       return;
     }
     if (!line.hasValue() || (!words_.empty() && headerGoesOn(words_, line, merges_))) {
-      words_.erase(words_.begin(), words_.begin() + (words_.size() == mostHeaderRows ? 1 : 0));
+      words_.erase(words_.begin(), words_.begin() + (words_.size() == maxHeaderRows ? 1 : 0));
       words_.push_back(std::move(line));
       return;
     }
@@ -61,7 +61,7 @@ class FlatSheet {
         unpacked_ += sizeof(std::string) + group.size();
       }
     }
-    checkUnpackedSize(unpacked_, mostUnpackedAtOnce);
+    checkUnpackedSize(unpacked_, maxUnpackedAtOnce);
     text_.append(uncopied_.begin(), words_.front().text.begin()).append(header.text);
     uncopied_ = {words_.back().text.end(), uncopied_.end()};
     if (headers_.empty() || headers_.back() != header.columns) {

@@ -16,8 +16,8 @@ namespace twinbench::excel {
 namespace {
 
 constexpr std::size_t longestCell = 1000;
-constexpr std::size_t mostRows = 1 << 24;
-constexpr std::size_t mostMerges = 10'000'000;
+constexpr std::size_t maxRows = 1 << 24;
+constexpr std::size_t maxMerges = 10'000'000;
 
 /// Past any count, if the text is none.
 std::size_t countIn(std::string_view digits) {
@@ -51,8 +51,8 @@ std::optional<CellRange> rangeOf(std::string_view reference) {
   const std::string to = plain.substr(colon + 1);
   const auto [top, bottom] = std::minmax({rowOf(from), rowOf(to)});
   const auto [left, right] = std::minmax({columnOf(from), columnOf(to)});
-  return bottom <= mostRows && right <= mostRows ? std::optional(CellRange{top, bottom, left, right})
-                                                 : std::nullopt;
+  return bottom <= maxRows && right <= maxRows ? std::optional(CellRange{top, bottom, left, right})
+                                               : std::nullopt;
 }
 
 /// A count of days as a date and a time; or, within the first year, as hours, minutes and seconds.
@@ -171,14 +171,14 @@ class Sheet {
 
   void add(const std::string& cell) {
     const bool startsRow = rows_.empty() || row_ > rows_.back().number;
-    if (row_ == 0 || row_ > mostRows || column_ > mostRows ||
+    if (row_ == 0 || row_ > maxRows || column_ > maxRows ||
         (!startsRow && (row_ < rows_.back().number || column_ <= rows_.back().last))) {
       throw InputError(fmt::format("is damaged: the cells of row {} are out of order", row_));
     }
     first_ = std::min(first_, column_);
     last_ = std::max(last_, column_);
     checkSize(last_ - first_ + 1, rows_.size());
-    checkUnpackedSize(cells_.size(), mostUnpackedAtOnce);
+    checkUnpackedSize(cells_.size(), maxUnpackedAtOnce);
     if (startsRow) {
       rows_.push_back({row_, cells_.size(), column_, column_});
     }
@@ -187,7 +187,7 @@ class Sheet {
   }
 
   void addMerge(std::string_view reference) {
-    if (merges_.size() == mostMerges) {
+    if (merges_.size() == maxMerges) {
       throw InputError("has more than 10 million merged ranges, which is the most");
     }
     if (const std::optional<CellRange> range = rangeOf(reference)) {

@@ -10,7 +10,7 @@
 #include "core/base/text.h"
 #include "storage/recording/channel_builder.h"
 #include "storage/recording/excel/merged_header.h"
-#include "storage/recording/parts.h"
+#include "storage/recording/signals/parts.h"
 
 namespace twinbench {
 namespace {
@@ -19,8 +19,8 @@ using excel::streamXml;
 using excel::XmlElement;
 using Entry = ZipArchive::Entry;
 
-constexpr std::size_t mostLinks = 1000;
-constexpr std::size_t mostStrings = 20'000'000;
+constexpr std::size_t maxLinks = 1000;
+constexpr std::size_t maxStrings = 20'000'000;
 
 /// From one part of the archive to another.
 struct Link {
@@ -36,8 +36,8 @@ std::vector<Link> linksOf(const ZipArchive& archive, const std::filesystem::path
     if (element.name != "Relationship") {
       return;
     }
-    if (links.size() == mostLinks) {
-      throw InputError(fmt::format("has more than {} sheets and other parts, which is the most", mostLinks));
+    if (links.size() == maxLinks) {
+      throw InputError(fmt::format("has more than {} sheets and other parts, which is the most", maxLinks));
     }
     const std::string_view type = element.attribute("Type");
     const auto target = (part.parent_path() / element.attribute("Target")).lexically_normal().relative_path();
@@ -63,7 +63,7 @@ std::vector<std::string> readStrings(const ZipArchive& archive, const Entry& ent
   bool inText = false;
   bool phonetic = false;
   const auto open = [&](const XmlElement& element) {
-    if (element.name == "si" && (strings.emplace_back(), strings.size() > mostStrings)) {
+    if (element.name == "si" && (strings.emplace_back(), strings.size() > maxStrings)) {
       throw InputError("has more than 20 million texts, which is the most");
     }
     phonetic = element.name == "rPh" || (phonetic && element.name != "si");

@@ -60,7 +60,7 @@ std::size_t copyWholeVariables(std::string_view bytes, const TemporaryFolder& fo
     const std::string unpacked = type == compressedTag ? inflated(cursor.rest().substr(0, size), order) : "";
     const std::string_view element = type == compressedTag ? unpacked : start.substr(0, tagSize + size);
     cursor.take(size);
-    checkUnpackedSize(total += element.size(), mostUnpackedInAll);
+    checkUnpackedSize(total += element.size(), maxUnpackedInAll);
     element.empty() ? damaged.push_back(number) : folder.append("file.mat", element);
   }
   if (!damaged.empty()) {
@@ -131,7 +131,7 @@ std::vector<Array> readArrays(std::string_view bytes, Warnings& warnings, const 
     size = copyWholeVariables(bytes, folder, warnings, stages.piece(0, 1));
   }
   const IsolationLimits limits{.seconds = static_cast<unsigned>(10 + size / 2'000'000),
-                               .bytes = 2 * mostUnpackedInAll};
+                               .bytes = 2 * maxUnpackedInAll};
   const auto work = [&] {
     if (isHdf5) {
       repairForMatio(folder.path("file.mat"));

@@ -15,8 +15,8 @@ namespace twinbench::matlab {
 namespace {
 
 constexpr int deepestNesting = 32;
-constexpr std::size_t mostArrays = 100'000;
-constexpr std::size_t mostLabels = 1000;  // More texts side by side are samples.
+constexpr std::size_t maxArrays = 100'000;
+constexpr std::size_t maxLabels = 1000;  // More texts side by side are samples.
 constexpr std::size_t longestText = 256;
 
 /// matio reports some faults only to its log.
@@ -142,8 +142,8 @@ class Extractor {
 
   template <class Values>
   void write(Content content, const std::string& path, std::vector<std::size_t> size, const Values& values) {
-    if (content != Content::Finished && ++arrays_ > mostArrays) {
-      throw InputError(fmt::format("has more than {} arrays, which is the most", mostArrays));
+    if (content != Content::Finished && ++arrays_ > maxArrays) {
+      throw InputError(fmt::format("has more than {} arrays, which is the most", maxArrays));
     }
     std::erase(size, 1);
     file_.put(static_cast<char>(content));
@@ -231,7 +231,7 @@ class Extractor {
       return element == nullptr || element->class_type == MAT_C_CHAR;
     };
     if (width == 0 || std::all_of(elements.begin(), elements.end(), isText)) {
-      return elements.size() > mostLabels;
+      return elements.size() > maxLabels;
     }
     if (width >= elements.size()) {
       return false;

@@ -9,8 +9,8 @@
 #include "core/base/text.h"
 #include "storage/recording/channel_builder.h"
 #include "storage/recording/matlab/mat_arrays.h"
-#include "storage/recording/parts.h"
-#include "storage/recording/timeline.h"
+#include "storage/recording/signals/parts.h"
+#include "storage/recording/signals/timeline.h"
 
 namespace twinbench {
 namespace {
@@ -229,14 +229,14 @@ bool isMatFile(std::string_view bytes) {
 }
 
 Recording readMatFile(std::string_view bytes, const ReadProgress& progress) {
-  constexpr std::size_t mostRemarks = 10;
+  constexpr std::size_t maxRemarks = 10;
   Warnings warnings;
   std::vector<Array> arrays = matlab::readArrays(bytes, warnings, progress);
   Assembly assembly(arrays);
   for (Array& array : arrays) {
     if (Assembly::isSignal(array)) {
       assembly.add(std::move(array));
-    } else if (array.content == Content::Unread && warnings.size() < mostRemarks) {
+    } else if (array.content == Content::Unread && warnings.size() < maxRemarks) {
       warnings.push_back(
           Finding::note("left-out", "", fmt::format("{} is left out: it {}", array.path, array.text)));
     }

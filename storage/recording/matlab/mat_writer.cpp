@@ -14,7 +14,7 @@ namespace twinbench {
 namespace {
 
 /// The format holds 2 GB in a variable.
-constexpr std::size_t mostNumbers = 250'000'000;
+constexpr std::size_t maxNumbers = 250'000'000;
 
 using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 
@@ -96,7 +96,7 @@ void streamMat(const std::string& path, const std::function<void(const TraceSink
   writeFile(path, [&](const WriteText& write) {
     Trace trace;
     produce([&](const Trace& chunk) {
-      if ((trace.size() + chunk.size()) * chunk.channels.size() > mostNumbers) {
+      if ((trace.size() + chunk.size()) * chunk.channels.size() > maxNumbers) {
         throw InputError(path +
                          ": a MAT file holds at most 250 million numbers. Record fewer channels or at a "
                          "lower rate, or export as CSV or MCAP");
@@ -109,7 +109,7 @@ void streamMat(const std::string& path, const std::function<void(const TraceSink
     const TemporaryFolder folder;
     writeVariables(trace, folder.path("run.mat"));
     trace = {};
-    write(readFile(folder.path("run.mat"), 2 * sizeof(double) * mostNumbers));
+    write(readFile(folder.path("run.mat"), 2 * sizeof(double) * maxNumbers));
   });
 }
 

@@ -11,17 +11,16 @@
 #include "storage/file/text_encoding.h"
 #include "storage/file/unpacking.h"
 #include "storage/recording/channel_builder.h"
-#include "storage/recording/parts.h"
 #include "storage/recording/ros/cdr_decoder.h"
+#include "storage/recording/signals/parts.h"
 
 namespace twinbench::ros {
 namespace {
 
-constexpr std::size_t mostTopics = 2000;
-constexpr std::size_t mostChannels = 2000;  // Of one topic.
+constexpr std::size_t maxTopics = 2000;
+constexpr std::size_t maxChannels = 2000;  // Of one topic.
 constexpr std::size_t longestDefinition = 1'000'000;
 constexpr std::size_t longestTopicName = 256;
-constexpr std::int64_t nanoseconds = 1'000'000'000;
 
 std::vector<CdrDecoder> decodersFor(const TopicInfo& info) {
   if (info.encoding != "cdr") {
@@ -87,10 +86,12 @@ class BagTopics::Topic final : public ValueSink {
     const std::string_view sender = decoders_.front().nameIn(message);
     prefix_ = sender.empty() ? "" : '/' + std::string(sender);
     onlyPrefix_ = lines_.empty() || onlyPrefix_ == prefix_ ? prefix_ : "";
-    wallClock_ = time / nanoseconds > nanoseconds;
+    constexpr std::int64_t year2001 = 1'000'000'000;  // s since 1970. No simulation's clock gets so far.
+    wallClock_ = time / nanosecondsPerSecond > year2001;
     decoders_.front().decode(message, *this);
     lines_.push_back(messages_);
-    clock_.add(Stamp{time / nanoseconds, static_cast<double>(time % nanoseconds) / nanoseconds});
+    clock_.add(Stamp{time / nanosecondsPerSecond,
+                     static_cast<double>(time % nanosecondsPerSecond) / nanosecondsPerSecond});
     first_ = lines_.size() == 1 ? time : std::min(first_, time);
     if (!fault_.empty()) {
       columns_.clear();
@@ -116,7 +117,7 @@ class BagTopics::Topic final : public ValueSink {
       return std::nullopt;
     }
     Recording part{.name = name, .clock = 0, .rowWord = "message"};
-    const double lead = static_cast<double>(first_ - start) / nanoseconds;
+    const double lead = static_cast<double>(first_ - start) / nanosecondsPerSecond;
     part.channels.push_back(clock_.finish());
     for (ChannelBuilder& column : columns_) {
       column.padTo(lines_.size());
@@ -161,8 +162,8 @@ class BagTopics::Topic final : public ValueSink {
     if (const auto known = indices_.find(path); known != indices_.end()) {
       return known->second;
     }
-    if (columns_.size() == mostChannels || !fault_.empty()) {
-      fault_ = fmt::format("it has more than {} channels, which is the most", mostChannels);
+    if (columns_.size() == maxChannels || !fault_.empty()) {
+      fault_ = fmt::format("it has more than {} channels, which is the most", maxChannels);
       return 0;
     }
     checkCells(cells());
@@ -213,8 +214,8 @@ BagTopics::~BagTopics() = default;
 std::size_t BagTopics::declare(const TopicInfo& info) {
   const auto [entry, isNew] = numbers_.try_emplace({info.name, info.type}, topics_.size());
   if (isNew) {
-    if (topics_.size() == mostTopics) {
-      throw InputError(fmt::format("has more than {} topics, which is the most", mostTopics));
+    if (topics_.size() == maxTopics) {
+      throw InputError(fmt::format("has more than {} topics, which is the most", maxTopics));
     }
     topics_.push_back(std::make_unique<Topic>(info));
   }
@@ -236,8 +237,8 @@ void BagTopics::add(std::size_t topic, std::int64_t time, std::string_view messa
 }
 
 void BagTopics::countUnpacked(std::uint64_t bytes) {
-  checkUnpackedSize(bytes, mostUnpackedAtOnce);
-  checkUnpackedSize(unpacked_ += bytes, mostUnpackedInAll);
+  checkUnpackedSize(bytes, maxUnpackedAtOnce);
+  checkUnpackedSize(unpacked_ += bytes, maxUnpackedInAll);
 }
 
 Recording BagTopics::finish() {

@@ -102,7 +102,7 @@ class McapReader {
     std::string_view records = chunk.records;
     if (chunk.compression == "zstd" || chunk.compression == "lz4") {
       unpacked = unpack(chunk.compression == "zstd" ? Packing::Zstd : Packing::Lz4, records,
-                        std::min(chunk.size, mostUnpackedAtOnce));
+                        std::min(chunk.size, maxUnpackedAtOnce));
       records = unpacked.bytes;
     } else if (!chunk.compression.empty()) {
       throw InputError(fmt::format("{}has a chunk compressed as {}, and not as zstd or lz4", place_,

@@ -10,11 +10,10 @@
 #include "storage/file/byte_cursor.h"
 #include "storage/recording/export_names.h"
 #include "storage/recording/ros/mcap_file.h"
+#include "storage/recording/ros/message_types.h"
 
 namespace twinbench {
 namespace {
-
-constexpr std::int64_t nanoseconds = 1'000'000'000;
 
 /// The definitions that follow any message with a header.
 std::string headerDefinitions() {
@@ -28,8 +27,8 @@ std::string headerDefinitions() {
 class Message {
  public:
   explicit Message(std::int64_t time) {
-    add(static_cast<std::int32_t>(time / nanoseconds));
-    add(static_cast<std::uint32_t>(time % nanoseconds));
+    add(static_cast<std::int32_t>(time / ros::nanosecondsPerSecond));
+    add(static_cast<std::uint32_t>(time % ros::nanosecondsPerSecond));
     addText("");
   }
 
@@ -68,7 +67,8 @@ class Topics {
   }
 
   void write(const Trace& chunk, std::size_t row) {
-    const std::int64_t time = std::max<std::int64_t>(0, std::llround(chunk.time()[row] * nanoseconds));
+    const std::int64_t time =
+        std::max<std::int64_t>(0, std::llround(chunk.time()[row] * ros::nanosecondsPerSecond));
     for (const auto& [topic, channels] : groups_) {
       Message message(time);
       message.addSamples(chunk, channels, row);

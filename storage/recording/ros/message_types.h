@@ -2,12 +2,15 @@
 
 // The definitions of ROS 2 messages. Each function throws InputError.
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace twinbench::ros {
+
+inline constexpr std::int64_t nanosecondsPerSecond = 1'000'000'000;
 
 enum class Kind {
   Bool,

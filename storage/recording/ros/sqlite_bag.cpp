@@ -59,7 +59,7 @@ std::map<std::int64_t, std::size_t> declareTopics(SQLite::Database& database, Ba
 /// Counts the messages that were `read`, even if it throws.
 void readMessages(SQLite::Database& database, std::size_t size, BagTopics& topics,
                   const ReadProgress& progress, std::size_t& read) {
-  constexpr std::size_t leastOverhead = 6;  // Bytes that the file needs for a row.
+  constexpr std::size_t minOverhead = 6;  // Bytes that the file needs for a row.
   const auto numbers = declareTopics(database, topics);
   ProgressMeter meter(progress, size);
   SQLite::Statement rows(database, "SELECT topic_id, timestamp, data FROM messages NOT INDEXED");
@@ -67,7 +67,7 @@ void readMessages(SQLite::Database& database, std::size_t size, BagTopics& topic
     const SQLite::Column data = rows.getColumn(2);
     const std::string_view message(static_cast<const char*>(data.getBlob()), data.getBytes());
     const auto topic = numbers.find(rows.getColumn(0).getInt64());
-    meter.reach(passed += message.size() + leastOverhead);
+    meter.reach(passed += message.size() + minOverhead);
     if (passed > size || topic == numbers.end()) {
       throw SQLite::Exception("its tables contradict themselves");
     }

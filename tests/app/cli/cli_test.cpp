@@ -273,8 +273,8 @@ class CliTest : public QObject {
   }
 
   void theReferencePageIsCurrent() {
-    QVERIFY2(Desk().cli({"reference"}).output == contentsOf(sourcePath("docs/parameters.md")),
-             "Run: twinbench-cli reference > docs/parameters.md");
+    QVERIFY2(Desk().cli({"reference"}).output == contentsOf(sourcePath("docs/reference/parameters.md")),
+             "Run: twinbench-cli reference > docs/reference/parameters.md");
   }
 
   void itLinksNoQt() {
@@ -286,5 +286,5 @@ class CliTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::CliTest)
+TWINBENCH_TEST(twinbench::test::CliTest)
 #include "cli_test.moc"

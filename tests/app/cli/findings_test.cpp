@@ -111,5 +111,5 @@ class FindingsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::FindingsTest)
+TWINBENCH_TEST(twinbench::test::FindingsTest)
 #include "findings_test.moc"

@@ -157,5 +157,5 @@ class IdentifyTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::IdentifyTest)
+TWINBENCH_TEST(twinbench::test::IdentifyTest)
 #include "identify_test.moc"

@@ -248,5 +248,5 @@ class ImportTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ImportTest)
+TWINBENCH_TEST(twinbench::test::ImportTest)
 #include "import_test.moc"

@@ -5,8 +5,8 @@
 #include <csignal>
 #include <filesystem>
 
-#include "app/workflow/loading.h"
-#include "storage/recording/csv_reader.h"
+#include "app/workflow/experiment/loading.h"
+#include "storage/recording/text/csv_reader.h"
 #include "tests/support/checks.h"
 #include "tests/support/patience.h"
 #include "tests/support/rig.h"
@@ -152,7 +152,7 @@ class LiveCommandsTest : public QObject {
     const Scratch folder;
     Listener twin(folder, {"shadow", example("live/swing"), "--band", "position=1deg", "--arm"});
     const Finished bridge = twin.meet({"/usr/bin/env", "python3", sourcePath("tests/app/cli/ros_stand_in.py"),
-                                       sourcePath("docs/protocol.md")});
+                                       sourcePath("docs/reference/protocol.md")});
     QVERIFY2(bridge.status == 0, bridge.errors.c_str());
     const QJsonValue summary = twin.finish();
     QCOMPARE(summary["non_finite"].toInt(-1), 0);
@@ -247,5 +247,5 @@ class LiveCommandsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::LiveCommandsTest)
+TWINBENCH_TEST(twinbench::test::LiveCommandsTest)
 #include "live_test.moc"

@@ -247,5 +247,5 @@ class LostWorkTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::LostWorkTest)
+TWINBENCH_TEST(twinbench::test::LostWorkTest)
 #include "lost_work_test.moc"

@@ -1,7 +1,7 @@
 #include <QProcess>
 #include <random>
 
-#include "app/workflow/runs.h"
+#include "app/workflow/runs/runs.h"
 #include "storage/file/files.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_folder.h"
@@ -201,5 +201,5 @@ class MishapsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::MishapsTest)
+TWINBENCH_TEST(twinbench::test::MishapsTest)
 #include "mishaps_test.moc"

@@ -4,13 +4,13 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
-#include "app/workflow/examples.h"
-#include "app/workflow/platforms.h"
+#include "app/workflow/experiment/platforms.h"
+#include "app/workflow/project/examples.h"
 #include "core/base/text.h"
 #include "storage/experiment/design_file.h"
 #include "storage/project/project.h"
-#include "storage/recording/channel_choice.h"
-#include "storage/recording/csv_reader.h"
+#include "storage/recording/signals/channel_choice.h"
+#include "storage/recording/text/csv_reader.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_folder.h"
 
@@ -171,5 +171,5 @@ class PlatformCommandTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::PlatformCommandTest)
+TWINBENCH_TEST(twinbench::test::PlatformCommandTest)
 #include "platform_test.moc"

@@ -13,7 +13,7 @@ const std::string markup = "<script>alert('x')</script> & co";
 
 /// A folder with an experiment that has a tolerance, where the program is run with no display.
 struct Office : CliFolder {
-  explicit Office(const std::string& mostError = "1 rad") {
+  explicit Office(const std::string& maxError = "1 rad") {
     commonOptions = {"--project", "p.twinbench"};
     write("model.xml", linkModel());
     write("log.csv", "t,q\n0,0\n0.5,0.1\n1,0.1\n");
@@ -22,7 +22,7 @@ struct Office : CliFolder {
               Rig{.reference = steps("0.1"),
                   .joint = "measured = { file = 'log.csv', position = 'q', synthetic = true }",
                   .simulation =
-                      "[[tolerance]]\nmetric = 'rmse'\nof = 'hinge.position'\nmax = '" + mostError + "'"}
+                      "[[tolerance]]\nmetric = 'rmse'\nof = 'hinge.position'\nmax = '" + maxError + "'"}
                   .text());
   }
 };
@@ -235,5 +235,5 @@ class ReviewTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ReviewTest)
+TWINBENCH_TEST(twinbench::test::ReviewTest)
 #include "review_test.moc"

@@ -142,5 +142,5 @@ class RobotTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::RobotTest)
+TWINBENCH_TEST(twinbench::test::RobotTest)
 #include "robot_test.moc"

@@ -155,5 +155,5 @@ class StudiesTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::StudiesTest)
+TWINBENCH_TEST(twinbench::test::StudiesTest)
 #include "studies_test.moc"

@@ -161,5 +161,5 @@ class TwinExportTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::TwinExportTest)
+TWINBENCH_TEST(twinbench::test::TwinExportTest)
 #include "twin_export_test.moc"

@@ -413,5 +413,5 @@ class BlindnessTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::BlindnessTest)
+TWINBENCH_TEST(twinbench::test::BlindnessTest)
 #include "blindness_test.moc"

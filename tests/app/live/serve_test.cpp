@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "app/workflow/loading.h"
-#include "app/workflow/runs.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/runs/runs.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -321,5 +321,5 @@ class ServeTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ServeTest)
+TWINBENCH_TEST(twinbench::test::ServeTest)
 #include "serve_test.moc"

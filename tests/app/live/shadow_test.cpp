@@ -2,14 +2,14 @@
 
 #include <random>
 
-#include "app/workflow/project_items.h"
-#include "app/workflow/runs.h"
+#include "app/workflow/project/project_items.h"
+#include "app/workflow/runs/runs.h"
 #include "core/actuator/identification_record.h"
 #include "core/base/text.h"
 #include "core/platform/platform_pose.h"
 #include "storage/experiment/design_file.h"
-#include "storage/experiment/resolve.h"
-#include "storage/recording/json_reader.h"
+#include "storage/recording/text/json_reader.h"
+#include "storage/resolve/resolve.h"
 #include "tests/app/live/shadowed_rig.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
@@ -295,6 +295,6 @@ class ShadowTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ShadowTest)
+TWINBENCH_TEST(twinbench::test::ShadowTest)
 #include "core/actuator/identification_record.h"
 #include "shadow_test.moc"

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/rig.h"
 #include "tests/support/scripted_wire.h"
 

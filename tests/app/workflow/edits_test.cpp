@@ -1,6 +1,6 @@
-#include "app/workflow/edits.h"
-#include "app/workflow/project_items.h"
-#include "app/workflow/runs.h"
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/project/project_items.h"
+#include "app/workflow/runs/runs.h"
 #include "storage/experiment/parameter_file.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -129,5 +129,5 @@ class EditsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::EditsTest)
+TWINBENCH_TEST(twinbench::test::EditsTest)
 #include "edits_test.moc"

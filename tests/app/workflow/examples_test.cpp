@@ -1,12 +1,12 @@
 #include <filesystem>
 
-#include "app/workflow/baseline_table.h"
-#include "app/workflow/examples.h"
-#include "app/workflow/loading.h"
-#include "app/workflow/runs.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/project/examples.h"
+#include "app/workflow/runs/baseline_table.h"
+#include "app/workflow/runs/runs.h"
 #include "core/base/text.h"
 #include "storage/project/project.h"
-#include "storage/recording/csv_reader.h"
+#include "storage/recording/text/csv_reader.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -163,5 +163,5 @@ class ExamplesTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ExamplesTest)
+TWINBENCH_TEST(twinbench::test::ExamplesTest)
 #include "examples_test.moc"

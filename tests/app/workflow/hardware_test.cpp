@@ -1,7 +1,7 @@
-#include "app/workflow/edits.h"
-#include "app/workflow/loading.h"
-#include "app/workflow/runs.h"
-#include "app/workflow/studies.h"
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/identify/study_setup.h"
+#include "app/workflow/runs/runs.h"
 #include "storage/file/files.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
@@ -50,14 +50,14 @@ class HardwareTest : public QObject {
 
   void theStudiesPredictWhatTheyNeverSaw() {
     QFETCH(double, bound);
-    StudyBundle study =
+    StudySetup study =
         loadStudy(sourcePath("projects/" + std::string(QTest::currentDataTag()) + "/study.toml"));
     study.options.compares = false;
     CHECK_NEAR(runIdentification(study).validate[Quantity::Position].value(), 0, bound);
   }
 
   void theXl330HoldsAtTwiceTheHighestFittedGain() {
-    StudyBundle study = loadStudy(sourcePath("projects/xl330/study-higher-gain.toml"));
+    StudySetup study = loadStudy(sourcePath("projects/xl330/study-higher-gain.toml"));
     study.options.compares = false;
     CHECK_NEAR(runIdentification(study).validate[Quantity::Position].value(), 0,
                0.076);  // BAM's m1, between its gains.
@@ -81,5 +81,5 @@ class HardwareTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::HardwareTest)
+TWINBENCH_TEST(twinbench::test::HardwareTest)
 #include "hardware_test.moc"

@@ -1,17 +1,17 @@
-#include "app/workflow/differences.h"
-#include "app/workflow/edits.h"
-#include "app/workflow/identified_sets.h"
-#include "app/workflow/loading.h"
-#include "app/workflow/project_items.h"
-#include "app/workflow/runs.h"
-#include "app/workflow/stored_identifications.h"
-#include "app/workflow/stored_studies.h"
-#include "app/workflow/synthetic.h"
-#include "app/workflow/twin_export_summary.h"
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/export/twin_export_summary.h"
+#include "app/workflow/identify/identified_sets.h"
+#include "app/workflow/identify/stored_identifications.h"
+#include "app/workflow/project/differences.h"
+#include "app/workflow/project/project_items.h"
+#include "app/workflow/runs/runs.h"
+#include "app/workflow/runs/synthetic.h"
+#include "app/workflow/studies/stored_studies.h"
 #include "core/actuator/identification_record.h"
 #include "core/base/text.h"
 #include "storage/experiment/parameter_file.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -56,10 +56,10 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 }
 
 /// A study of an arm with two joints of one actuator, and a result for it with these estimates.
-std::pair<StudyBundle, Identification> armWith(const std::vector<Estimate>& estimates) {
+std::pair<StudySetup, Identification> armWith(const std::vector<Estimate>& estimates) {
   const std::string body = "<inertial pos='0 0 -0.1' mass='1' diaginertia='0.01 0.01 0.01'/>";
   const std::string joint = "actuator = 'pulse115'\nreference = " + steps("0.1") + '\n';
-  StudyBundle study{
+  StudySetup study{
       .name = "Arm",
       .fit = {bundleOf(
           "[mechanism]\nmodel = 'arm.xml'\n[simulation]\nduration = 0.1\n[[joint]]\nname = 'a'\n" + joint +
@@ -78,7 +78,7 @@ std::pair<StudyBundle, Identification> armWith(const std::vector<Estimate>& esti
 class IdentifiedTest : public QObject {
   Q_OBJECT
 
-  StudyBundle study_;
+  StudySetup study_;
   Identification result_;
   ParameterSet set_;
 
@@ -167,7 +167,7 @@ class IdentifiedTest : public QObject {
       QCOMPARE(project.items(sets).at(0).version, 2);
     }
     QVERIFY(storedSet(project, set_.name) == set_);
-    QVERIFY(!Staleness(project, project.experiment("Soft"))(run));
+    QVERIFY(!twinbench::isStale(run, project.experiment("Soft").basis()));
     for (const auto& [name, trial] : {std::pair{"Soft (2)", 0}, {"Stiff", 1}}) {
       CHECK_NEAR(performRun(listedExperiment(project, name)).outcome.scores.at(0).error.rmse,
                  result_.trials.at(trial).scores.at(0).error.rmse, 1e-12);
@@ -182,7 +182,7 @@ class IdentifiedTest : public QObject {
   void aStoredFitComesBackWithItsSetUp() {
     const Scratch scratch;
     Project project(scratch.path("p.twinbench"), Project::Open::OrCreate);
-    StudyBundle study = study_;
+    StudySetup study = study_;
     study.options = {
         .weights = {{1, 0, 2}}, .robust = true, .seed = 3, .timeLimit = 600, .startsInMiddle = true};
     study.fit = {study.cut({study_.fit[0], TimeWindow{.to = 0.2}})};
@@ -387,5 +387,5 @@ class IdentifiedTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::IdentifiedTest)
+TWINBENCH_TEST(twinbench::test::IdentifiedTest)
 #include "identified_test.moc"

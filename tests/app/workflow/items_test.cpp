@@ -1,16 +1,16 @@
 #include <filesystem>
-#include "app/workflow/differences.h"
-#include "app/workflow/edits.h"
-#include "app/workflow/examples.h"
-#include "app/workflow/experiment_export.h"
-#include "app/workflow/loading.h"
-#include "app/workflow/matrix.h"
-#include "app/workflow/project_items.h"
-#include "app/workflow/runs.h"
-#include "app/workflow/trajectories.h"
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/experiment/experiment_export.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/experiment/trajectories.h"
+#include "app/workflow/project/differences.h"
+#include "app/workflow/project/examples.h"
+#include "app/workflow/project/matrix.h"
+#include "app/workflow/project/project_items.h"
+#include "app/workflow/runs/runs.h"
 #include "core/base/text.h"
-#include "core/study/tolerances.h"
-#include "storage/experiment/resolve.h"
+#include "core/metrics/tolerances.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -32,7 +32,7 @@ struct Shelf : Scratch {
 
   [[nodiscard]] bool isStale(std::int64_t id) const {
     const RunRecord run = project.run(id);
-    return Staleness(project, project.experiment(run.experiment))(run);
+    return twinbench::isStale(run, project.experiment(run.experiment).basis());
   }
 
   Project project{path("p.twinbench"), Project::Open::OrCreate};
@@ -196,5 +196,5 @@ class ItemsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ItemsTest)
+TWINBENCH_TEST(twinbench::test::ItemsTest)
 #include "items_test.moc"

@@ -1,4 +1,4 @@
-#include "app/workflow/loading.h"
+#include "app/workflow/experiment/loading.h"
 #include "core/analysis/difference.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -84,5 +84,5 @@ class LoadingTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::LoadingTest)
+TWINBENCH_TEST(twinbench::test::LoadingTest)
 #include "loading_test.moc"

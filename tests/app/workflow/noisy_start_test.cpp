@@ -1,8 +1,8 @@
 #include <random>
 
-#include "app/workflow/identified_sets.h"
-#include "app/workflow/runs.h"
-#include "storage/experiment/resolve.h"
+#include "app/workflow/identify/identified_sets.h"
+#include "app/workflow/runs/runs.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 
@@ -45,7 +45,7 @@ Rig coasting() {
           .joint = "initial_velocity = 10"};
 }
 
-StudyBundle studyOf(const ExperimentBundle& bundle) {
+StudySetup studyOf(const ExperimentBundle& bundle) {
   return {.fit = {bundle},
           .parameters = {{.path = "friction.coulomb", .low = 0, .high = 1}},
           .options = {.compares = false}};
@@ -99,7 +99,7 @@ class NoisyStartTest : public QObject {
 
   void theExperimentTakesItsFittedStart() {
     ExperimentBundle bundle = logged(coasting(), coasting().run(), 0);
-    const StudyBundle study = studyOf(bundle);
+    const StudySetup study = studyOf(bundle);
     const Identification result = runIdentification(study);
     useIdentification(bundle, study, result);
     useFittedStarts(bundle, result, 0);
@@ -110,5 +110,5 @@ class NoisyStartTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::NoisyStartTest)
+TWINBENCH_TEST(twinbench::test::NoisyStartTest)
 #include "noisy_start_test.moc"

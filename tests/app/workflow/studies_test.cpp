@@ -1,13 +1,13 @@
 #include <cmath>
 #include <numeric>
-#include "app/workflow/identified_draws.h"
-#include "app/workflow/identified_sets.h"
-#include "app/workflow/sweep_rows.h"
-#include "app/workflow/synthetic.h"
+#include "app/workflow/identify/identified_draws.h"
+#include "app/workflow/identify/identified_sets.h"
+#include "app/workflow/runs/synthetic.h"
+#include "app/workflow/studies/sweep_rows.h"
 #include "core/base/statistics.h"
-#include "core/study/sweep.h"
-#include "core/study/tolerances.h"
-#include "storage/experiment/resolve.h"
+#include "core/metrics/tolerances.h"
+#include "core/study/explore/sweep.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -15,9 +15,9 @@
 namespace twinbench::test {
 namespace {
 
-const StudyParameter mass{.path = "body.link.mass", .low = 1, .high = 3, .unit = "kg"};
-const StudyParameter arm{.path = "body.link.com_z", .low = -0.15, .high = -0.1, .unit = "m"};
-const StudyParameter stiffness{.path = "control.stiffness", .low = 50, .high = 150};
+const VariedParameter mass{.path = "body.link.mass", .low = 1, .high = 3, .unit = "kg"};
+const VariedParameter arm{.path = "body.link.com_z", .low = -0.15, .high = -0.1, .unit = "m"};
+const VariedParameter stiffness{.path = "control.stiffness", .low = 50, .high = 150};
 
 /// A link that is held level. In the window "late" it is at rest, and its torque is its weight's moment, to
 /// 0.1 %.
@@ -33,7 +33,7 @@ Rig level(const std::string& more = "") {
 }
 
 StudyRequest requestOf(StudyKind kind, const std::string& method, std::size_t samples,
-                       const std::vector<StudyParameter>& parameters, const Rig& rig = level()) {
+                       const std::vector<VariedParameter>& parameters, const Rig& rig = level()) {
   return {.kind = kind,
           .study = {.fit = {rig.bundle()}, .parameters = parameters},
           .outputs = {"rms:torque@late"},
@@ -112,10 +112,10 @@ class StudiesTest : public QObject {
     CHECK_CONTAINS(messageOf([&] { return runStudy(request); }),
                    "no parameter set that comes from an identification");
 
-    const StudyBundle study{.fit = {rig.bundle()},
-                            .parameters = {{.path = "motor.inertia", .low = 4e-4, .high = 12e-4},
-                                           {.path = "body.link.inertia_y", .low = 0.01, .high = 0.02}},
-                            .options = {.compares = false}};
+    const StudySetup study{.fit = {rig.bundle()},
+                           .parameters = {{.path = "motor.inertia", .low = 4e-4, .high = 12e-4},
+                                          {.path = "body.link.inertia_y", .low = 0.01, .high = 0.02}},
+                           .options = {.compares = false}};
     ExperimentBundle& bundle = request.study.fit.front();
     useIdentification(bundle, study, runIdentification(study));
     bundle = readExperiment(bundle.snapshot());
@@ -164,7 +164,7 @@ class StudiesTest : public QObject {
 
   void aSweepResumesAndKeepsItsFailures() {
     Scratch scratch;
-    std::vector<StudyParameter> moments;  // Many of these are impossible.
+    std::vector<VariedParameter> moments;  // Many of these are impossible.
     for (const char* axis : {"x", "y", "z"}) {
       moments.push_back({.path = std::string("body.link.inertia_") + axis, .low = 0.005, .high = 0.04});
     }
@@ -282,5 +282,5 @@ class StudiesTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::StudiesTest)
+TWINBENCH_TEST(twinbench::test::StudiesTest)
 #include "studies_test.moc"

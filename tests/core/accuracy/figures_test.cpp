@@ -268,5 +268,5 @@ class FiguresTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::FiguresTest)
+TWINBENCH_TEST(twinbench::test::FiguresTest)
 #include "figures_test.moc"

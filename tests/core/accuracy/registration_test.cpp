@@ -103,5 +103,5 @@ class RegistrationTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::RegistrationTest)
+TWINBENCH_TEST(twinbench::test::RegistrationTest)
 #include "registration_test.moc"

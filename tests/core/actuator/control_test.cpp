@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "core/actuator/ideal_pd.h"
+#include "core/actuator/sources/ideal_pd.h"
 #include "tests/core/actuator/dynamometer.h"
 #include "tests/support/checks.h"
 
@@ -153,5 +153,5 @@ class ControlTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ControlTest)
+TWINBENCH_TEST(twinbench::test::ControlTest)
 #include "control_test.moc"

@@ -1,4 +1,4 @@
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/drives.h"
 
@@ -151,5 +151,5 @@ class DrivetrainTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::DrivetrainTest)
+TWINBENCH_TEST(twinbench::test::DrivetrainTest)
 #include "drivetrain_test.moc"

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/actuator/pmsm.h"
+#include "core/actuator/kernels.h"
 
 namespace twinbench::test {
 

@@ -2,8 +2,8 @@
 
 #include "core/analysis/difference.h"
 #include "core/base/text.h"
-#include "core/study/stability.h"
-#include "storage/experiment/resolve.h"
+#include "core/loop/stability.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/drives.h"
 
@@ -253,5 +253,5 @@ class FirmwareTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::FirmwareTest)
+TWINBENCH_TEST(twinbench::test::FirmwareTest)
 #include "firmware_test.moc"

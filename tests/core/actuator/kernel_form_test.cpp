@@ -1,7 +1,7 @@
 #include <cstring>
 #include <set>
 
-#include "core/actuator/actuator.h"
+#include "core/actuator/kernels.h"
 #include "tests/core/actuator/dynamometer.h"
 #include "tests/support/checks.h"
 
@@ -67,16 +67,16 @@ template <class Parameters>
 void checkEveryMemberIsDeclared(std::size_t omitted = 0) {
   Parameters parameters;
   std::set<const void*> members;
-  forEachField(parameters, [&](const std::string& /*path*/, const FieldInfo& /*info*/, auto& member) {
-    members.insert(&member);
-  });
+  for (const BoundField& each : boundFieldsOf(parameters)) {
+    members.insert(each.member);
+  }
   // A choice is padded to a double's size.
   QCOMPARE(members.size() + omitted, sizeof(Parameters) / sizeof(double));
 }
 
 }  // namespace
 
-/// What lets the kernel run in SIMD lanes and inside other simulators. This program does not link MuJoCo.
+/// What lets the kernel run in SIMD lanes and inside other simulators.
 class KernelFormTest : public QObject {
   Q_OBJECT
 
@@ -136,5 +136,5 @@ class KernelFormTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::KernelFormTest)
+TWINBENCH_TEST(twinbench::test::KernelFormTest)
 #include "kernel_form_test.moc"

@@ -1,10 +1,10 @@
 #include <numeric>
 #include <random>
 
-#include "core/actuator/noise.h"
+#include "core/actuator/kernels.h"
 #include "core/analysis/difference.h"
-#include "core/simulation/batch.h"
-#include "storage/experiment/resolve.h"
+#include "core/simulation/batch/batch.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/urdf_text.h"
@@ -91,5 +91,5 @@ class NoiseTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::NoiseTest)
+TWINBENCH_TEST(twinbench::test::NoiseTest)
 #include "noise_test.moc"

@@ -1,11 +1,11 @@
 #include <mujoco/mujoco.h>
-#include "app/workflow/edits.h"
+#include "app/workflow/experiment/edits.h"
 #include "core/actuator/capability.h"
+#include "core/load/overheating.h"
 #include "core/mechanism/model_compiler.h"
-#include "core/simulation/batch.h"
-#include "core/study/overheating.h"
+#include "core/simulation/batch/batch.h"
 #include "storage/experiment/catalogue.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/drives.h"
 #include "tests/support/urdf_text.h"
@@ -293,5 +293,5 @@ class SourcesTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::SourcesTest)
+TWINBENCH_TEST(twinbench::test::SourcesTest)
 #include "sources_test.moc"

@@ -1,7 +1,6 @@
 #include <complex>
 
-#include "core/actuator/current_loop.h"
-#include "core/actuator/motor.h"
+#include "core/actuator/kernels.h"
 #include "tests/support/checks.h"
 
 namespace twinbench::test {
@@ -81,5 +80,5 @@ class WindingsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::WindingsTest)
+TWINBENCH_TEST(twinbench::test::WindingsTest)
 #include "windings_test.moc"

@@ -93,5 +93,5 @@ class LagTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::LagTest)
+TWINBENCH_TEST(twinbench::test::LagTest)
 #include "lag_test.moc"

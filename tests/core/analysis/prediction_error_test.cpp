@@ -49,5 +49,5 @@ class PredictionErrorTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::PredictionErrorTest)
+TWINBENCH_TEST(twinbench::test::PredictionErrorTest)
 #include "prediction_error_test.moc"

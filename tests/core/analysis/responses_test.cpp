@@ -215,5 +215,5 @@ class ResponsesTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ResponsesTest)
+TWINBENCH_TEST(twinbench::test::ResponsesTest)
 #include "responses_test.moc"

@@ -52,5 +52,5 @@ class ScaleCheckTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ScaleCheckTest)
+TWINBENCH_TEST(twinbench::test::ScaleCheckTest)
 #include "scale_check_test.moc"

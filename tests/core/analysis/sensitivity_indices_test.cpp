@@ -99,5 +99,5 @@ class SensitivityIndicesTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::SensitivityIndicesTest)
+TWINBENCH_TEST(twinbench::test::SensitivityIndicesTest)
 #include "sensitivity_indices_test.moc"

@@ -82,7 +82,7 @@ class FindingTest : public QObject {
   void theManualListsEveryCodeWithItsSeverity() {
     const std::set<std::string> made = codesInSource();
     std::set<std::string> listed;
-    const std::string page = contentsOf(sourcePath("docs/findings.md"));
+    const std::string page = contentsOf(sourcePath("docs/reference/findings.md"));
     for (const std::string severity : {"error", "warning", "note"}) {
       addMatches(QString::fromStdString(R"(\n\| `(?<code>[a-z0-9-]+)` \| [a-z, ]*(?<severity>)" + severity +
                                         R"()[a-z, ]* \|)"),
@@ -107,5 +107,5 @@ class FindingTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::FindingTest)
+TWINBENCH_TEST(twinbench::test::FindingTest)
 #include "finding_test.moc"

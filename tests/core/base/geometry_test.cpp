@@ -52,5 +52,5 @@ class GeometryTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::GeometryTest)
+TWINBENCH_TEST(twinbench::test::GeometryTest)
 #include "geometry_test.moc"

@@ -41,5 +41,5 @@ class TextTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::TextTest)
+TWINBENCH_TEST(twinbench::test::TextTest)
 #include "text_test.moc"

@@ -78,5 +78,5 @@ class UnitsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::UnitsTest)
+TWINBENCH_TEST(twinbench::test::UnitsTest)
 #include "units_test.moc"

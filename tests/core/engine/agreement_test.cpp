@@ -1,6 +1,6 @@
 #include "core/analysis/difference.h"
 #include "core/simulation/simulation.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/core/engine/random_rig.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -31,13 +31,13 @@ double sensitivityOf(Experiment experiment, const Result& exact) {
 }
 
 /// TWINBENCH_RIGS asks for a longer survey.
-void compareWithExact(const std::string& engine, int fewestJoints, int mostJoints, double tolerance) {
+void compareWithExact(const std::string& engine, int fewestJoints, int maxJoints, double tolerance) {
   const int rigs = std::max(60, qEnvironmentVariableIntValue("TWINBENCH_RIGS"));
   std::vector<double> errors;
   int handedOver = 0;
   for (int seed = 0; seed < rigs; ++seed) {
     const Experiment experiment =
-        randomExperiment(seed, fewestJoints + seed % (mostJoints + 1 - fewestJoints));
+        randomExperiment(seed, fewestJoints + seed % (maxJoints + 1 - fewestJoints));
     const Result exact = simulate(experiment, {.engine = EngineKind::Exact});
     const Result fast = simulate(experiment, {});
     if (fast.outcome.engine == engine && exact.warnings().find("chatters") == std::string::npos) {
@@ -173,5 +173,5 @@ class AgreementTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::AgreementTest)
+TWINBENCH_TEST(twinbench::test::AgreementTest)
 #include "agreement_test.moc"

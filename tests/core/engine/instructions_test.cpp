@@ -37,5 +37,5 @@ class InstructionsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::InstructionsTest)
+TWINBENCH_TEST(twinbench::test::InstructionsTest)
 #include "instructions_test.moc"

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <random>
 
-#include "core/study/gain_suggestion.h"
-#include "storage/experiment/resolve.h"
+#include "core/loop/gain_suggestion.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/rig.h"
 
 namespace twinbench::test {

@@ -105,5 +105,5 @@ class HostedDriveTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::HostedDriveTest)
+TWINBENCH_TEST(twinbench::test::HostedDriveTest)
 #include "hosted_drive_test.moc"

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "core/load/gravity_load.h"
 #include "core/simulation/simulation.h"
-#include "core/study/gravity_load.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/urdf_text.h"
@@ -183,5 +183,5 @@ class CorrectionsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::CorrectionsTest)
+TWINBENCH_TEST(twinbench::test::CorrectionsTest)
 #include "corrections_test.moc"

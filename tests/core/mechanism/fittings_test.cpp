@@ -1,7 +1,7 @@
 
+#include "core/load/gravity_load.h"
 #include "core/simulation/simulation.h"
-#include "core/study/gravity_load.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/urdf_text.h"
@@ -118,5 +118,5 @@ class FittingsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::FittingsTest)
+TWINBENCH_TEST(twinbench::test::FittingsTest)
 #include "fittings_test.moc"

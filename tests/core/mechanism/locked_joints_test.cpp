@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/simulation/simulation.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/urdf_text.h"
@@ -179,5 +179,5 @@ class LockedJointsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::LockedJointsTest)
+TWINBENCH_TEST(twinbench::test::LockedJointsTest)
 #include "locked_joints_test.moc"

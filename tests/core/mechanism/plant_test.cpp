@@ -172,5 +172,5 @@ class PlantTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::PlantTest)
+TWINBENCH_TEST(twinbench::test::PlantTest)
 #include "plant_test.moc"

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "core/load/demand.h"
+#include "core/load/gravity_load.h"
 #include "core/platform/platform_pose.h"
-#include "core/study/demand.h"
-#include "core/study/gravity_load.h"
-#include "core/study/motion_check.h"
+#include "core/study/check/motion_check.h"
 #include "storage/experiment/design_file.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/core/platform/newton_euler.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -241,5 +241,5 @@ class PlatformDynamicsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::PlatformDynamicsTest)
+TWINBENCH_TEST(twinbench::test::PlatformDynamicsTest)
 #include "dynamics_test.moc"

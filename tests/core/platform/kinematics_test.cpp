@@ -210,5 +210,5 @@ class PlatformKinematicsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::PlatformKinematicsTest)
+TWINBENCH_TEST(twinbench::test::PlatformKinematicsTest)
 #include "kinematics_test.moc"

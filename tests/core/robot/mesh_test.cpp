@@ -1,6 +1,6 @@
 #include <mujoco/mujoco.h>
 
-#include "app/workflow/loading.h"
+#include "app/workflow/experiment/loading.h"
 #include "core/base/text.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -212,5 +212,5 @@ class MeshTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::MeshTest)
+TWINBENCH_TEST(twinbench::test::MeshTest)
 #include "mesh_test.moc"

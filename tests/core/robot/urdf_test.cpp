@@ -228,5 +228,5 @@ class UrdfTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::UrdfTest)
+TWINBENCH_TEST(twinbench::test::UrdfTest)
 #include "urdf_test.moc"

@@ -1,7 +1,7 @@
-#include "core/simulation/batch.h"
+#include "core/simulation/batch/batch.h"
 #include "core/simulation/channels.h"
 #include "storage/experiment/catalogue.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/core/engine/random_rig.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -164,5 +164,5 @@ class BatchTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::BatchTest)
+TWINBENCH_TEST(twinbench::test::BatchTest)
 #include "batch_test.moc"

@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 #include <numbers>
-#include "app/workflow/loading.h"
-#include "app/workflow/runs.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/runs/runs.h"
 #include "core/actuator/capability.h"
 #include "core/analysis/coverage.h"
-#include "core/simulation/batch.h"
+#include "core/metrics/joint_analysis.h"
+#include "core/simulation/batch/batch.h"
 #include "core/simulation/simulation.h"
-#include "core/study/joint_analysis.h"
-#include "storage/experiment/resolve.h"
 #include "storage/project/result_packing.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/drives.h"
 #include "tests/support/scratch.h"
@@ -105,7 +105,7 @@ class FiguresTest : public QObject {
       QCOMPARE(whole.ticks, static_cast<double>(torque.size()));
       QCOMPARE(std::abs(whole.peakTorque), largestOf(torque));
       QCOMPARE(whole.topSpeed, largestOf(speed));
-      QCOMPARE(whole.leastMargin, room / stallTorqueOf(actuator));
+      QCOMPARE(whole.minMargin, room / stallTorqueOf(actuator));
     }
     const Result sparse = simulate(arm("record_rate = 25"), {.engine = engineUnderTest()});
     QVERIFY(largestOf(sparse["elbow.torque"]) < 0.9 * largestOf(run["elbow.torque"]));
@@ -237,5 +237,5 @@ class FiguresTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::FiguresTest)
+TWINBENCH_TEST(twinbench::test::FiguresTest)
 #include "figures_test.moc"

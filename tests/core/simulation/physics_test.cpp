@@ -1,5 +1,5 @@
 
-#include "app/workflow/loading.h"
+#include "app/workflow/experiment/loading.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/scratch.h"
@@ -136,5 +136,5 @@ class PhysicsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::PhysicsTest)
+TWINBENCH_TEST(twinbench::test::PhysicsTest)
 #include "physics_test.moc"

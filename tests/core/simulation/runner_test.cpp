@@ -5,7 +5,7 @@
 #include "core/simulation/run_control.h"
 #include "core/simulation/runner.h"
 #include "core/simulation/simulation.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/allocations.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -116,5 +116,5 @@ class RunnerTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::RunnerTest)
+TWINBENCH_TEST(twinbench::test::RunnerTest)
 #include "runner_test.moc"

@@ -112,5 +112,5 @@ measured = { file = "log.csv", position = "q", shift = "250 ms" })";
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::TimingTest)
+TWINBENCH_TEST(twinbench::test::TimingTest)
 #include "timing_test.moc"

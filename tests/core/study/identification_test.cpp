@@ -1,9 +1,9 @@
-#include "core/study/identification.h"
+#include "core/study/identify/identification.h"
 #include <cmath>
 #include <random>
 #include "core/base/text.h"
-#include "core/study/search.h"
-#include "storage/experiment/resolve.h"
+#include "core/study/identify/search.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 
@@ -13,8 +13,8 @@ namespace {
 using Status = Estimate::Finding;
 
 const std::string truth = "friction.coulomb = 0.4\nfriction.viscous = 0.15\n";
-const StudyParameter coulomb{.path = "friction.coulomb", .low = 0, .high = 2};
-const StudyParameter viscous{.path = "friction.viscous", .low = 0, .high = 1};
+const VariedParameter coulomb{.path = "friction.coulomb", .low = 0, .high = 2};
+const VariedParameter viscous{.path = "friction.viscous", .low = 0, .high = 1};
 
 Rig swing(const std::string& parameters = truth, const std::string& targets = "0.6, -0.3, 0.9, 0.1") {
   return {.model = linkModel(),
@@ -48,8 +48,8 @@ Experiment recorded(Rig rig, const Noise& noise = {}) {
   return experiment;
 }
 
-Study studyOf(const std::vector<StudyParameter>& parameters, const Rig& rig = swing(),
-              const Noise& noise = {}) {
+FitProblem problemOf(const std::vector<VariedParameter>& parameters, const Rig& rig = swing(),
+                     const Noise& noise = {}) {
   return {.fit = {recorded(rig, noise)}, .parameters = parameters, .options = {.compares = false}};
 }
 
@@ -70,11 +70,11 @@ class IdentificationTest : public QObject {
 
  private slots:
   void knownValuesAreRecoveredAndPredictAnotherRun() {
-    Study study = studyOf({coulomb, viscous, {.path = "body.link.mass", .low = 0.5, .high = 8}});
-    study.fit[0].bodyValues["body.link.mass"] = 4;
-    study.validate = {recorded(swing(truth, "-1, 0.2, 0, 0.5"))};
-    study.options.compares = true;
-    const Identification result = identify(study);
+    FitProblem problem = problemOf({coulomb, viscous, {.path = "body.link.mass", .low = 0.5, .high = 8}});
+    problem.fit[0].bodyValues["body.link.mass"] = 4;
+    problem.validate = {recorded(swing(truth, "-1, 0.2, 0, 0.5"))};
+    problem.options.compares = true;
+    const Identification result = identify(problem);
     CHECK_NEAR(result.estimates[0].value, 0.4, 0.004);
     CHECK_NEAR(result.estimates[1].value, 0.15, 0.0015);
     CHECK_NEAR(result.estimates[2].value, 1.7, 0.002);
@@ -97,14 +97,15 @@ class IdentificationTest : public QObject {
     std::array<int, 2> covered{};
     for (unsigned seed = 0; seed < trials; ++seed) {
       // Independent errors would give intervals 0.38 as wide, which cover 54 %.
-      Study study = studyOf({coulomb, viscous}, swing(), {.size = 2e-3, .memory = 0.75, .seed = seed});
-      study.options.robust = hasSpikes;
-      for (Series& series : study.fit[0].joints[0].measured.series.values) {
+      FitProblem problem =
+          problemOf({coulomb, viscous}, swing(), {.size = 2e-3, .memory = 0.75, .seed = seed});
+      problem.options.robust = hasSpikes;
+      for (Series& series : problem.fit[0].joints[0].measured.series.values) {
         for (std::size_t i = seed % 33; hasSpikes && i < series.size(); i += 33) {
           series.value[i] += i % 2 == 0 ? 5 : -5;
         }
       }
-      const Identification result = identify(study);
+      const Identification result = identify(problem);
       covered[0] += static_cast<int>(result.estimates[0].low <= 0.4 && 0.4 <= result.estimates[0].high);
       covered[1] += static_cast<int>(result.estimates[1].low <= 0.15 && 0.15 <= result.estimates[1].high);
     }
@@ -115,22 +116,22 @@ class IdentificationTest : public QObject {
   }
 
   void neitherThreadsNorValidationDataChangeTheResult() {
-    Study study = studyOf({coulomb, viscous});
-    study.options.threads = 1;
-    const Identification alone = identify(study);
-    study.options.threads = 3;
-    study.validate = {recorded(swing("friction.coulomb = 1.9"))};
-    const Identification other = identify(study);
+    FitProblem problem = problemOf({coulomb, viscous});
+    problem.options.threads = 1;
+    const Identification alone = identify(problem);
+    problem.options.threads = 3;
+    problem.validate = {recorded(swing("friction.coulomb = 1.9"))};
+    const Identification other = identify(problem);
     QCOMPARE(other.values(), alone.values());
     QCOMPARE(other.estimates[0].high, alone.estimates[0].high);
-    study.options.seed = 1;
-    QVERIFY(identify(study).values() != alone.values());
+    problem.options.seed = 1;
+    QVERIFY(identify(problem).values() != alone.values());
   }
 
   void stoppingKeepsTheBestSoFar() {
-    Study study = studyOf({coulomb, viscous});
+    FitProblem problem = problemOf({coulomb, viscous});
     std::vector<FitProgress> seen;
-    const Identification result = identify(study, [&](const FitProgress& progress) {
+    const Identification result = identify(problem, [&](const FitProgress& progress) {
       seen.push_back(progress);
       return seen.size() < 3;
     });
@@ -138,49 +139,49 @@ class IdentificationTest : public QObject {
     QVERIFY(seen[0].fraction < seen[2].fraction);
     QCOMPARE(result.values(), seen[2].values);
     CHECK_CONTAINS(warningsOf(result), "only the best so far");
-    study.options.timeLimit = 1e-9;
-    QVERIFY(identify(study).evaluations < result.evaluations);
+    problem.options.timeLimit = 1e-9;
+    QVERIFY(identify(problem).evaluations < result.evaluations);
   }
 
   void theRobustLossIgnoresOutliers() {
-    Study study = studyOf({coulomb, viscous});
-    study.options.weights[Quantity::Torque] = 0;
-    std::vector<double>& position = study.fit[0].joints[0].measured.series[Quantity::Position].value;
+    FitProblem problem = problemOf({coulomb, viscous});
+    problem.options.weights[Quantity::Torque] = 0;
+    std::vector<double>& position = problem.fit[0].joints[0].measured.series[Quantity::Position].value;
     std::fill_n(position.begin() + 30, 12, 3.0);
-    QVERIFY(std::abs(identify(study).estimates[0].value - 0.4) > 0.2);
-    study.options.robust = true;
-    CHECK_NEAR(identify(study).estimates[0].value, 0.4, 0.04);
+    QVERIFY(std::abs(identify(problem).estimates[0].value - 0.4) > 0.2);
+    problem.options.robust = true;
+    CHECK_NEAR(identify(problem).estimates[0].value, 0.4, 0.04);
   }
 
   void aCandidateThatFailsIsOnlyPenalised() {
     // Most of this box holds inertias that no solid has.
-    std::vector<StudyParameter> parameters{coulomb, viscous};
+    std::vector<VariedParameter> parameters{coulomb, viscous};
     for (const char* axis : {"x", "y", "z"}) {
       parameters.push_back({.path = std::string("body.link.inertia_") + axis, .low = 1e-3, .high = 0.1});
     }
-    const std::vector<double> values = identify(studyOf(parameters)).values();
+    const std::vector<double> values = identify(problemOf(parameters)).values();
     CHECK_NEAR(values[3], 0.015, 3e-4);
     QVERIFY(2 * std::max({values[2], values[3], values[4]}) <=
             (values[2] + values[3] + values[4]) * (1 + 1e-6));
 
     parameters[2] = {.path = parameters[2].path, .low = 1, .high = 2};
-    CHECK_CONTAINS(messageOf<WorkError>([&] { return identify(studyOf(parameters)); }), "no solid has");
+    CHECK_CONTAINS(messageOf<WorkError>([&] { return identify(problemOf(parameters)); }), "no solid has");
   }
 
   void otherMomentsFollowOneThatWouldBeImpossible() {
     const Rig rig = swing(truth + "body.link.inertia_x = 0.06\nbody.link.inertia_y = 0.06\n");
-    const Identification result =
-        identify(studyOf({coulomb, viscous, {.path = "body.link.inertia_y", .low = 0.01, .high = 0.1}}, rig));
+    const Identification result = identify(
+        problemOf({coulomb, viscous, {.path = "body.link.inertia_y", .low = 0.01, .high = 0.1}}, rig));
     CHECK_NEAR(result.estimates[2].value, 0.06, 6e-4);
   }
 
   void whatTheDataDoesNotSettleIsNamed() {
     const Identification result =
-        identify(studyOf({coulomb,
-                          viscous,
-                          {.path = "motor.inertia", .low = 1e-4, .high = 5e-3},
-                          {.path = "body.link.inertia_y", .low = 0.01, .high = 0.02},
-                          {.path = "body.link.com_y", .low = -0.1, .high = 0.1}}));
+        identify(problemOf({coulomb,
+                            viscous,
+                            {.path = "motor.inertia", .low = 1e-4, .high = 5e-3},
+                            {.path = "body.link.inertia_y", .low = 0.01, .high = 0.02},
+                            {.path = "body.link.com_y", .low = -0.1, .high = 0.1}}));
     const std::array findings{Status::Sound, Status::Sound, Status::Confounded, Status::Confounded,
                               Status::Unexcited};
     for (std::size_t i = 0; i < findings.size(); ++i) {
@@ -190,17 +191,18 @@ class IdentificationTest : public QObject {
     CHECK_CONTAINS(warningsOf(result), "does not excite body.link.com_y");
     QVERIFY(result.estimates[3].low <= 0.015 && 0.015 <= result.estimates[3].high);
 
-    const Identification narrow = identify(studyOf({{.path = coulomb.path, .low = 0, .high = 0.3}, viscous}));
+    const Identification narrow =
+        identify(problemOf({{.path = coulomb.path, .low = 0, .high = 0.3}, viscous}));
     QCOMPARE(narrow.estimates[0].finding, Status::AtBound);
     CHECK_CONTAINS(warningsOf(narrow), "friction.coulomb is stuck at the upper end");
-    QCOMPARE(identify(studyOf({{.path = coulomb.path, .low = 0.095, .high = 0.105}})).estimates[0].finding,
+    QCOMPARE(identify(problemOf({{.path = coulomb.path, .low = 0.095, .high = 0.105}})).estimates[0].finding,
              Status::AtBound);
-    QCOMPARE(identify(studyOf({{.path = "body.link.com_y", .low = -1, .high = 1}})).estimates[0].finding,
+    QCOMPARE(identify(problemOf({{.path = "body.link.com_y", .low = -1, .high = 1}})).estimates[0].finding,
              Status::Unexcited);
   }
 
   void aMissingEffectShowsInTheResidualsAgainstSpeed() {
-    const Identification result = identify(studyOf({{.path = coulomb.path, .low = 0.39, .high = 0.41}}));
+    const Identification result = identify(problemOf({{.path = coulomb.path, .low = 0.39, .high = 0.41}}));
     const Residuals& torque = result.residuals.at(1);
     double product = 0;
     double squares = 0;
@@ -212,24 +214,24 @@ class IdentificationTest : public QObject {
   }
 
   void aRecordingOfTheWrongSignIsDoubted() {
-    Study study = studyOf({coulomb});
-    for (double& torque : study.fit[0].joints[0].measured.series[Quantity::Torque].value) {
+    FitProblem problem = problemOf({coulomb});
+    for (double& torque : problem.fit[0].joints[0].measured.series[Quantity::Torque].value) {
       torque = -torque;
     }
-    const Identification result = identify(study);
+    const Identification result = identify(problem);
     CHECK_CONTAINS(warningsOf(result), "predicts hinge.torque worse than the command does");
     QCOMPARE(errorOf(result), "worse-than-command");
-    study.fit[0].accepted = {"worse-than-command"};
-    QCOMPARE(errorOf(identify(study)), "");
+    problem.fit[0].accepted = {"worse-than-command"};
+    QCOMPARE(errorOf(identify(problem)), "");
   }
 
   void aFrictionThatHoldsTheJointStillIsNotCalledUnexcited() {
     // A stiffness of 5 N·m/rad pulls with 0.5 N·m, so any friction above that gives the same still log.
     const std::string impedance = "control = { mode = 'impedance', stiffness = 5, damping = 0.5 }\n";
-    Study study = studyOf({coulomb}, swing(impedance + "friction.coulomb = 1.2", "0.1, -0.1"));
-    ParameterValues& values = study.fit[0].joints[0].parameters;
+    FitProblem problem = problemOf({coulomb}, swing(impedance + "friction.coulomb = 1.2", "0.1, -0.1"));
+    ParameterValues& values = problem.fit[0].joints[0].parameters;
     values = resolve(swing(impedance).bundle()).joints[0].parameters;
-    const Identification result = identify(study);
+    const Identification result = identify(problem);
     QCOMPARE(result.estimates[0].finding, Status::Sound);
     CHECK_NEAR(result.estimates[0].low, 0.5, 0.15);
     QCOMPARE(result.estimates[0].high, 2.0);
@@ -237,7 +239,8 @@ class IdentificationTest : public QObject {
   }
 
   void aSmallFrictionInAWideRangeIsNotCalledAbsent() {
-    const Identification result = identify(studyOf({{.path = coulomb.path, .low = 0, .high = 200}, viscous}));
+    const Identification result =
+        identify(problemOf({{.path = coulomb.path, .low = 0, .high = 200}, viscous}));
     QCOMPARE(warningsOf(result), "");
     CHECK_NEAR(result.estimates[0].value, 0.4, 0.01);
   }
@@ -246,12 +249,12 @@ class IdentificationTest : public QObject {
     // The recording comes from just such a model, so only the noise is left.
     Rig rig = swing("control = { stiffness = 38.2, damping = 4 }\nmotor.inertia = 0.03\n" + truth);
     rig.actuator = "ideal-pd";
-    Study study = studyOf({coulomb, viscous}, rig);
-    study.fit[0].joints[0].actuatorKind = "pmsm";
-    study.fit[0].joints[0].parameters =
+    FitProblem problem = problemOf({coulomb, viscous}, rig);
+    problem.fit[0].joints[0].actuatorKind = "pmsm";
+    problem.fit[0].joints[0].parameters =
         resolve(swing("control.velocity_ki = 0").bundle()).joints[0].parameters;
-    study.options.compares = true;
-    const std::vector<Structure> ranked = identify(study).structures;
+    problem.options.compares = true;
+    const std::vector<Structure> ranked = identify(problem).structures;
     for (const Structure& best : {ranked.at(0), ranked.at(1)}) {
       QCOMPARE(best.name, best.parameters == 3 ? "Ideal PD" : "Ideal PD, gains fitted");
       CHECK_NEAR(best.fit[Quantity::Position].value(), 2e-4, 3e-5);
@@ -261,40 +264,41 @@ class IdentificationTest : public QObject {
   void noQuantityEndsWorseThanItsStart() {
     // The torque is that of a rig with more friction, and has far less noise. Its fit would spoil the
     // position's.
-    Study study = studyOf({coulomb}, swing("friction.coulomb = 0.1"), {.size = 1e-3});
-    study.fit[0].joints[0].measured.series[Quantity::Torque] =
+    FitProblem problem = problemOf({coulomb}, swing("friction.coulomb = 0.1"), {.size = 1e-3});
+    problem.fit[0].joints[0].measured.series[Quantity::Torque] =
         recorded(swing("friction.coulomb = 1"), {.size = 1e-5}).joints[0].measured.series[Quantity::Torque];
-    CHECK_NEAR(identify(study).fit[Quantity::Position].value(), 1e-3, 1e-4);
-    study.options.weights[Quantity::Position] = 0.1;  // Then that trade is what the user asks for.
-    CHECK_NEAR(identify(study).estimates[0].value, 1, 0.02);
+    CHECK_NEAR(identify(problem).fit[Quantity::Position].value(), 1e-3, 1e-4);
+    problem.options.weights[Quantity::Position] = 0.1;  // Then that trade is what the user asks for.
+    CHECK_NEAR(identify(problem).estimates[0].value, 1, 0.02);
   }
 
   void aRangeThatLeavesOutBetterValuesFailsTheFit() {
-    const Study study =
-        studyOf({{.path = coulomb.path, .low = 1, .high = 2}}, swing("friction.coulomb = 0.1"));
-    QCOMPARE(errorOf(identify(study)), "worse-than-start");
+    const FitProblem problem =
+        problemOf({{.path = coulomb.path, .low = 1, .high = 2}}, swing("friction.coulomb = 0.1"));
+    QCOMPARE(errorOf(identify(problem)), "worse-than-start");
   }
 
   void aSearchSaysWhyItEnded() {
-    const Study study = studyOf({coulomb, viscous, {.path = "body.link.mass", .low = 0.5, .high = 8}});
-    Objective objective(study.fit, study.parameters, study.options, [](const Objective& /*own*/) {});
+    const FitProblem problem =
+        problemOf({coulomb, viscous, {.path = "body.link.mass", .low = 0.5, .high = 8}});
+    Objective objective(problem.fit, problem.parameters, problem.options, [](const Objective& /*own*/) {});
     objective.startAt({1, 0, 0.9});
     QCOMPARE(searchLocally(objective, {.maxIterations = 2}), Termination::IterationLimit);
     QCOMPARE(searchLocally(objective, {}), Termination::Converged);
-    CHECK_NEAR(valuesAt(study.parameters, objective.best())[0], 0.4, 0.004);
+    CHECK_NEAR(valuesAt(problem.parameters, objective.best())[0], 0.4, 0.004);
   }
 
   void aRunsFindingsAtTheFittedValuesAreCarried() {
-    Study study = studyOf({coulomb, viscous});
-    study.fit[0].warnings = {Finding::error("wrong-scale", "hinge", "It is in degrees.")};
-    const Identification result = identify(study);
+    FitProblem problem = problemOf({coulomb, viscous});
+    problem.fit[0].warnings = {Finding::error("wrong-scale", "hinge", "It is in degrees.")};
+    const Identification result = identify(problem);
     CHECK_CONTAINS(warningsOf(result), "It is in degrees.");
     QCOMPARE(errorOf(result), "wrong-scale");
   }
 
   void aFaultyStudyIsRefused() {
-    const auto refusal = [](const std::vector<StudyParameter>& parameters) {
-      return messageOf([&] { return identify(studyOf(parameters)); });
+    const auto refusal = [](const std::vector<VariedParameter>& parameters) {
+      return messageOf([&] { return identify(problemOf(parameters)); });
     };
     CHECK_CONTAINS(refusal({}), "from 1 to 100 parameters");
     CHECK_CONTAINS(refusal({coulomb, coulomb}), "listed twice");
@@ -306,5 +310,5 @@ class IdentificationTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::IdentificationTest)
+TWINBENCH_TEST(twinbench::test::IdentificationTest)
 #include "identification_test.moc"

@@ -1,7 +1,7 @@
 #include <random>
 
-#include "core/study/identification.h"
-#include "storage/experiment/resolve.h"
+#include "core/study/identify/identification.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 
@@ -38,19 +38,20 @@ class ManyParametersTest : public QObject {
 
  private slots:
   void fiftyParametersConvergeFromTheMiddleOfWideRanges() {
-    Study study{.fit = {links()}, .options = {.compares = false, .startsInMiddle = true}};
-    Experiment& experiment = study.fit[0];
+    FitProblem problem{.fit = {links()}, .options = {.compares = false, .startsInMiddle = true}};
+    Experiment& experiment = problem.fit[0];
     std::mt19937 generator(1);
     std::vector<double> truth;
     for (const JointSetup& joint : experiment.joints) {
       for (const auto& [path, typical, high] : {std::tuple{"friction.coulomb", 0.4, 8.0},
                                                 {"friction.viscous", 0.1, 1.0},
                                                 {"motor.inertia", 0.02, 0.1}}) {
-        study.parameters.push_back({.joint = joint.name, .path = path, .high = high});
+        problem.parameters.push_back({.joint = joint.name, .path = path, .high = high});
         truth.push_back(typical * std::uniform_real_distribution(0.5, 1.5)(generator));
       }
     }
-    const Result run = simulate(withVariant(experiment, variantOf(experiment, study.parameters, truth)), {});
+    const Result run =
+        simulate(withVariant(experiment, variantOf(experiment, problem.parameters, truth)), {});
     std::normal_distribution normal(0.0, noise);
     for (JointSetup& joint : experiment.joints) {
       for (std::size_t i = 0; i < run.trace.size(); i += 20) {
@@ -58,7 +59,7 @@ class ManyParametersTest : public QObject {
             run.trace.time()[i], run[joint.name + ".position"][i] + normal(generator));
       }
     }
-    const Identification result = identify(study);
+    const Identification result = identify(problem);
     int covered = 0;
     for (std::size_t i = 0; i < truth.size(); ++i) {
       covered +=
@@ -74,5 +75,5 @@ class ManyParametersTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ManyParametersTest)
+TWINBENCH_TEST(twinbench::test::ManyParametersTest)
 #include "many_parameters_test.moc"

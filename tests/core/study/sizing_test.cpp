@@ -1,10 +1,10 @@
-#include "core/study/sizing.h"
+#include "core/study/size/sizing.h"
 #include <cmath>
-#include "app/workflow/loading.h"
+#include "app/workflow/experiment/loading.h"
 #include "core/base/text.h"
 #include "storage/experiment/catalogue.h"
 #include "storage/experiment/parameter_file.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/drives.h"
 #include "tests/support/scratch.h"
@@ -173,5 +173,5 @@ class SizingTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::SizingTest)
+TWINBENCH_TEST(twinbench::test::SizingTest)
 #include "sizing_test.moc"

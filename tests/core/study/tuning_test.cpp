@@ -1,9 +1,9 @@
-#include "core/study/tuning.h"
+#include "core/study/tune/tuning.h"
 #include <cmath>
-#include "app/workflow/loading.h"
+#include "app/workflow/experiment/loading.h"
 #include "core/base/text.h"
-#include "core/study/joint_analysis.h"
-#include "storage/experiment/resolve.h"
+#include "core/metrics/joint_analysis.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/drives.h"
 #include "tests/support/scratch.h"
@@ -202,5 +202,5 @@ class TuningTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::TuningTest)
+TWINBENCH_TEST(twinbench::test::TuningTest)
 #include "tuning_test.moc"

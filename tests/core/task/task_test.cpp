@@ -1,7 +1,7 @@
 #include "core/base/text.h"
 #include "core/task/iso_test.h"
 #include "core/task/task_plan.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/urdf_text.h"
@@ -276,5 +276,5 @@ class TaskTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::TaskTest)
+TWINBENCH_TEST(twinbench::test::TaskTest)
 #include "task_test.moc"

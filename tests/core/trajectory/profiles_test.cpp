@@ -51,5 +51,5 @@ class ProfilesTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ProfilesTest)
+TWINBENCH_TEST(twinbench::test::ProfilesTest)
 #include "profiles_test.moc"

@@ -140,5 +140,5 @@ class SegmentsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::SegmentsTest)
+TWINBENCH_TEST(twinbench::test::SegmentsTest)
 #include "segments_test.moc"

@@ -33,5 +33,5 @@ class CatalogueTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::CatalogueTest)
+TWINBENCH_TEST(twinbench::test::CatalogueTest)
 #include "catalogue_test.moc"

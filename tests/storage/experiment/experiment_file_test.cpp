@@ -1,7 +1,7 @@
 #include "core/analysis/difference.h"
 #include "storage/experiment/catalogue.h"
 #include "storage/experiment/parameter_file.h"
-#include "storage/experiment/resolve.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 
@@ -139,5 +139,5 @@ class ExperimentFileTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ExperimentFileTest)
+TWINBENCH_TEST(twinbench::test::ExperimentFileTest)
 #include "experiment_file_test.moc"

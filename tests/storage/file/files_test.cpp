@@ -54,9 +54,8 @@ class FilesTest : public QObject {
     CHECK_CONTAINS(messageOf([&] { return readFile(scratch.path("none"), 9); }), "No such file");
     CHECK_CONTAINS(messageOf([&] { return readFile(scratch.path(), 9); }), "it is a folder");
     std::filesystem::resize_file(scratch.write("huge", ""), 2'000'000'000);
-    CHECK_CONTAINS(
-        messageOf([&] { return readFile(scratch.path("huge"), mostBytesOf(FileRole::Recording)); }),
-        "is 2000 MB, and the most");
+    CHECK_CONTAINS(messageOf([&] { return readFile(scratch.path("huge"), maxBytesOf(FileRole::Recording)); }),
+                   "is 2000 MB, and the most");
   }
 
   void everyWriterSparesProjectsAndInputs() {
@@ -82,5 +81,5 @@ class FilesTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::FilesTest)
+TWINBENCH_TEST(twinbench::test::FilesTest)
 #include "files_test.moc"

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "app/workflow/loading.h"
+#include "app/workflow/experiment/loading.h"
 #include "storage/file/spill_file.h"
 #include "storage/project/project.h"
 #include "tests/support/checks.h"
@@ -155,5 +155,5 @@ class LargeBlobTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::LargeBlobTest)
+TWINBENCH_TEST(twinbench::test::LargeBlobTest)
 #include "large_blob_test.moc"

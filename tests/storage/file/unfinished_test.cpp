@@ -88,5 +88,5 @@ class UnfinishedTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::UnfinishedTest)
+TWINBENCH_TEST(twinbench::test::UnfinishedTest)
 #include "unfinished_test.moc"

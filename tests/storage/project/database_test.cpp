@@ -5,7 +5,7 @@
 #include <random>
 #include <thread>
 
-#include "app/workflow/runs.h"
+#include "app/workflow/runs/runs.h"
 #include "storage/project/database.h"
 #include "storage/project/schema.h"
 #include "tests/support/checks.h"
@@ -15,9 +15,11 @@
 namespace twinbench::test {
 namespace {
 
-std::vector<const char*> migrationsAnd(const std::vector<const char*>& later) {
-  std::vector<const char*> all(migrations().begin(), migrations().end());
-  all.insert(all.end(), later.begin(), later.end());
+std::vector<Migration> migrationsAnd(const std::vector<const char*>& later) {
+  std::vector<Migration> all(migrations().begin(), migrations().end());
+  for (const char* script : later) {
+    all.push_back({script});
+  }
   return all;
 }
 
@@ -155,5 +157,5 @@ class DatabaseTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::DatabaseTest)
+TWINBENCH_TEST(twinbench::test::DatabaseTest)
 #include "database_test.moc"

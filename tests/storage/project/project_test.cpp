@@ -1,7 +1,7 @@
 #include <random>
 
-#include "app/workflow/edits.h"
-#include "app/workflow/runs.h"
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/runs/runs.h"
 #include "storage/project/compression.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -160,7 +160,7 @@ class ProjectTest : public QObject {
     QCOMPARE(run.experiment, "Renamed");
     QCOMPARE(project.removedNames(FileRole::Experiment), std::vector<std::string>{"Deleted"});
     QVERIFY(run.outcome.checks.at(0).passed() && !run.outcome.checks.at(1).value);
-    QVERIFY(!Staleness(project, readExperiment(project.experiment("Renamed")).snapshot())(run));
+    QVERIFY(!twinbench::isStale(run, readExperiment(project.experiment("Renamed")).snapshot().basis()));
     CHECK_NEAR(rerun(project, 1).difference.largest, 0, 1e-6);  // It has every kind of segment.
     QVERIFY(readExperiment(project.experiment("Tool")).spec.program.task->isDrawn());
   }
@@ -222,5 +222,5 @@ class ProjectTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ProjectTest)
+TWINBENCH_TEST(twinbench::test::ProjectTest)
 #include "project_test.moc"

@@ -1,10 +1,10 @@
 #include <QJsonDocument>
 #include <QJsonValue>
 #include <cmath>
-#include "app/workflow/edits.h"
-#include "app/workflow/project_items.h"
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/project/project_items.h"
 #include "app/workflow/provenance.h"
-#include "app/workflow/stored_studies.h"
+#include "app/workflow/studies/stored_studies.h"
 #include "storage/project/database.h"
 #include "storage/project/result_packing.h"
 #include "storage/project/schema.h"
@@ -23,7 +23,7 @@ StudyRequest sweepRequest() {
   return {.kind = StudyKind::Sweep,
           .study = {.name = "Robert'); DROP TABLE study; -- Ω",
                     .fit = {bundle},
-                    .parameters = {studyParameterOf(bundle, "control.position_kp")},
+                    .parameters = {variedParameterOf(bundle, "control.position_kp")},
                     .options = {.seed = 4'000'000'000}},
           .samples = 4};
 }
@@ -194,5 +194,5 @@ class StoredStudiesTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::StoredStudiesTest)
+TWINBENCH_TEST(twinbench::test::StoredStudiesTest)
 #include "studies_test.moc"

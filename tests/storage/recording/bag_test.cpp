@@ -1,8 +1,8 @@
 #include <SQLiteCpp/Database.h>
 #include "core/base/text.h"
 #include "storage/file/byte_cursor.h"
-#include "storage/recording/reader.h"
-#include "storage/recording/recording_file.h"
+#include "storage/recording/formats/reader.h"
+#include "storage/recording/formats/recording_file.h"
 #include "storage/recording/ros/mcap_file.h"
 #include "storage/recording/ros/mcap_writer.h"
 #include "tests/support/checks.h"
@@ -143,5 +143,5 @@ class BagTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::BagTest)
+TWINBENCH_TEST(twinbench::test::BagTest)
 #include "bag_test.moc"

@@ -4,8 +4,8 @@
 #include <random>
 
 #include "core/base/text.h"
-#include "storage/recording/reader.h"
-#include "storage/recording/timeline.h"
+#include "storage/recording/formats/reader.h"
+#include "storage/recording/signals/timeline.h"
 #include "tests/support/checks.h"
 
 namespace twinbench::test {
@@ -168,5 +168,5 @@ class ClockTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ClockTest)
+TWINBENCH_TEST(twinbench::test::ClockTest)
 #include "clock_test.moc"

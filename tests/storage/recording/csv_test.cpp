@@ -5,9 +5,9 @@
 #include <random>
 
 #include "core/base/text.h"
-#include "storage/recording/csv_reader.h"
-#include "storage/recording/csv_writer.h"
-#include "storage/recording/timeline.h"
+#include "storage/recording/signals/timeline.h"
+#include "storage/recording/text/csv_reader.h"
+#include "storage/recording/text/csv_writer.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
 
@@ -181,5 +181,5 @@ class CsvTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::CsvTest)
+TWINBENCH_TEST(twinbench::test::CsvTest)
 #include "csv_test.moc"

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "storage/file/zip_archive.h"
-#include "storage/recording/reader.h"
+#include "storage/recording/formats/reader.h"
 #include "tests/support/checks.h"
 #include "tests/support/recordings.h"
 
@@ -168,5 +168,5 @@ class ExcelTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::ExcelTest)
+TWINBENCH_TEST(twinbench::test::ExcelTest)
 #include "excel_test.moc"

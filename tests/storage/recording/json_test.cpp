@@ -3,8 +3,8 @@
 #include <random>
 
 #include "core/base/text.h"
-#include "storage/recording/reader.h"
-#include "storage/recording/timeline.h"
+#include "storage/recording/formats/reader.h"
+#include "storage/recording/signals/timeline.h"
 #include "tests/support/checks.h"
 
 namespace twinbench::test {
@@ -138,5 +138,5 @@ class JsonTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::JsonTest)
+TWINBENCH_TEST(twinbench::test::JsonTest)
 #include "json_test.moc"

@@ -1,8 +1,8 @@
 #include "core/base/text.h"
 #include "storage/file/byte_cursor.h"
+#include "storage/recording/formats/reader.h"
 #include "storage/recording/matlab/mat_writer.h"
-#include "storage/recording/reader.h"
-#include "storage/recording/summary.h"
+#include "storage/recording/signals/summary.h"
 #include "tests/support/checks.h"
 #include "tests/support/recordings.h"
 #include "tests/support/scratch.h"
@@ -111,5 +111,5 @@ class MatTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::MatTest)
+TWINBENCH_TEST(twinbench::test::MatTest)
 #include "mat_test.moc"

@@ -1,9 +1,9 @@
 #include "core/base/text.h"
 #include "storage/file/byte_cursor.h"
-#include "storage/recording/channel_choice.h"
 #include "storage/recording/ros/bag_topics.h"
 #include "storage/recording/ros/cdr_decoder.h"
 #include "storage/recording/ros/message_types.h"
+#include "storage/recording/signals/channel_choice.h"
 #include "tests/support/checks.h"
 
 namespace twinbench::test {
@@ -146,5 +146,5 @@ class RosMessageTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::RosMessageTest)
+TWINBENCH_TEST(twinbench::test::RosMessageTest)
 #include "ros_message_test.moc"

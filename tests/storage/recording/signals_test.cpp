@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 #include <random>
-#include "app/workflow/comparison.h"
+#include "app/workflow/runs/comparison.h"
 #include "core/base/text.h"
-#include "storage/experiment/resolve_recording.h"
 #include "storage/file/unpacking.h"
-#include "storage/recording/reader.h"
-#include "storage/recording/recorded_signals.h"
-#include "storage/recording/summary.h"
+#include "storage/recording/formats/reader.h"
+#include "storage/recording/signals/recorded_signals.h"
+#include "storage/recording/signals/summary.h"
+#include "storage/resolve/resolve_recording.h"
 #include "tests/support/checks.h"
 #include "tests/support/recordings.h"
 #include "tests/support/rig.h"
@@ -314,5 +314,5 @@ class SignalsTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::SignalsTest)
+TWINBENCH_TEST(twinbench::test::SignalsTest)
 #include "signals_test.moc"

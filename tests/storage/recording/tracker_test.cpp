@@ -1,6 +1,6 @@
 
 #include "core/base/text.h"
-#include "storage/recording/tracker_table.h"
+#include "storage/recording/tracker/tracker_table.h"
 #include "tests/support/checks.h"
 
 namespace twinbench::test {
@@ -113,5 +113,5 @@ class TrackerTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::TrackerTest)
+TWINBENCH_TEST(twinbench::test::TrackerTest)
 #include "tracker_test.moc"

@@ -1,6 +1,6 @@
 #include "core/base/text.h"
-#include "storage/recording/reader.h"
-#include "storage/recording/timeline.h"
+#include "storage/recording/formats/reader.h"
+#include "storage/recording/signals/timeline.h"
 #include "tests/support/checks.h"
 
 namespace twinbench::test {
@@ -78,5 +78,5 @@ class TwinCatTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::TwinCatTest)
+TWINBENCH_TEST(twinbench::test::TwinCatTest)
 #include "twincat_test.moc"

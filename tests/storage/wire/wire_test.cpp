@@ -179,5 +179,5 @@ class WireTest : public QObject {
 
 }  // namespace twinbench::test
 
-QTEST_GUILESS_MAIN(twinbench::test::WireTest)
+TWINBENCH_TEST(twinbench::test::WireTest)
 #include "wire_test.moc"

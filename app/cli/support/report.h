@@ -1,0 +1,46 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+#include "core/analysis/prediction_error.h"
+#include "core/base/error.h"
+
+namespace twinbench::cli {
+
+using Json = nlohmann::ordered_json;
+
+enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2 };
+
+/// What a command has to say, both for programs and for people.
+struct Report {
+  Json json = Json::object();
+  std::string text;
+  Warnings warnings;
+  bool succeeded = true;
+  std::vector<std::string> failures;  ///< Lines for standard error, after the findings.
+  bool onlyDescribes = false;         ///< It is right even if a finding is an error, which would spoil a run.
+
+  /// The JSON or the text goes to standard output, and the findings to standard error. The status is `Failed`
+  /// if the work has not succeeded, or a finding is an error.
+  [[nodiscard]] ExitStatus print(bool asJson) const;
+  /// Adds "Stored as S3.", and the study's number to the JSON.
+  void noteStoredStudy(std::int64_t id);
+};
+
+/// Reports a command that could not be carried out.
+void reportFailure(const std::string& message, bool asJson);
+
+Json jsonOf(const ErrorStatistics& error);
+Json jsonOf(const Warnings& warnings);
+
+/// A line on standard error.
+void printMessage(const std::string& message);
+
+/// Throws WorkError if standard output does not take it all.
+void printBytes(std::string_view bytes);
+
+Json orNull(const std::optional<double>& value);
+
+}  // namespace twinbench::cli

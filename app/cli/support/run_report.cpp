@@ -1,0 +1,128 @@
+#include "app/cli/support/run_report.h"
+
+#include <fmt/core.h>
+
+#include "app/cli/support/accuracy_report.h"
+#include "app/cli/support/text_table.h"
+#include "app/workflow/runs/result_tables.h"
+#include "core/base/text.h"
+#include "core/metrics/score_table.h"
+#include "core/metrics/tolerances.h"
+
+namespace twinbench::cli {
+namespace {
+
+Json scoreJson(const Score& score) {
+  Json json = jsonOf(score.error);
+  json.update({{"reference_rmse", score.referenceRmse},
+               {"coverage", orNull(score.coverage)},
+               {"unit", score.unit},
+               {"recording", score.recording},
+               {"synthetic", score.synthetic},
+               {"shift", score.shift}});
+  return json;
+}
+
+std::string tableOf(const std::vector<Score>& scores) {
+  ScoreTable table({"Simulated − recorded"}, {allScoreColumns.begin(), allScoreColumns.end()});
+  std::vector<std::string> recordings;
+  for (const Score& score : scores) {
+    table.add({subjectOf(score)}, score);
+    addUnique(recordings, {score.recording + (score.synthetic ? " (synthetic)" : "") +
+                           (score.shift != 0 ? fmt::format(", shifted by {:+g} s", score.shift) : "")});
+  }
+  return fmt::format("\n{}\nScored against {}.\n", textOf(table.table()), join(recordings, "; "));
+}
+
+}  // namespace
+
+Json jsonOf(const std::vector<Score>& scores) {
+  Json json{{"errors", Json::object()}, {"windows", Json::object()}};
+  for (const Score& score : scores) {
+    Json& group = score.window.empty() ? json["errors"] : json["windows"][score.window];
+    group[score.channel] = scoreJson(score);
+  }
+  return json;
+}
+
+Report reportOn(const RunRecord& run) {
+  const RunOutcome& outcome = run.outcome;
+  Report report{.json = {{"status", nameOf(outcome.status)},
+                         {"experiment", run.experiment},
+                         {"label", run.label},
+                         {"engine", outcome.engine},
+                         {"engine_reason", outcome.engineReason},
+                         {"step", outcome.step},
+                         {"simulated_seconds", outcome.simulatedSeconds},
+                         {"wall_seconds", outcome.wallSeconds}},
+                .warnings = outcome.warnings};
+  report.json.update(jsonOf(outcome.scores));
+  if (!outcome.failure.empty()) {
+    report.json["failure"] = outcome.failure;
+  }
+  if (run.id != 0) {
+    report.json["run"] = run.id;
+  }
+  report.text =
+      fmt::format("{}{}: {}\n{} after {:g} s, in {:.3g} s on the {} engine ({:.0f}× real time).\n",
+                  run.id != 0 ? fmt::format("Run {}. ", run.id) : "", run.experiment, run.label,
+                  outcome.status == RunStatus::Completed ? "Completed" : "Diverged", outcome.simulatedSeconds,
+                  outcome.wallSeconds, outcome.engine, outcome.simulatedSeconds / outcome.wallSeconds);
+  if (!outcome.engineReason.empty()) {
+    report.text += fmt::format("Why that engine: {}.\n", outcome.engineReason);
+  }
+  if (outcome.loopGap) {
+    report.json["loop_gap"] = *outcome.loopGap;
+    report.text += fmt::format("Its closed loops came apart by at most {:.2g} µm.\n", 1e6 * *outcome.loopGap);
+  }
+  if (!outcome.scores.empty()) {
+    report.text += tableOf(outcome.scores);
+  }
+  if (!outcome.accuracy.figures.empty()) {
+    report.json["accuracy"] = jsonOf(outcome.accuracy);
+    report.text += textOf({{"", &outcome.accuracy}});
+  } else if (outcome.scores.empty() && outcome.status == RunStatus::Completed) {
+    report.text += "There is no score. For one, give a joint a `measured` recording.\n";
+  }
+  for (const Check& check : outcome.checks) {
+    const Tolerance& tolerance = check.tolerance;
+    report.json["passed"] = hasPassed(outcome) ? Json(*hasPassed(outcome)) : Json();
+    report.json["tolerances"].push_back({{"metric", tolerance.metric},
+                                         {"of", tolerance.subject},
+                                         {"window", tolerance.window},
+                                         {"min", orNull(tolerance.min)},
+                                         {"max", orNull(tolerance.max)},
+                                         {"unit", check.unit},
+                                         {"value", orNull(check.value)},
+                                         {"reason", check.reason},
+                                         {"passed", check.applies ? Json(check.passed()) : Json()}});
+  }
+  report.text += outcome.checks.empty() ? "" : '\n' + textOf(checkTable({run}));
+  return report;
+}
+
+std::int64_t runNumber(const std::string& text) {
+  const std::optional<double> number = parseNumber(text);
+  if (!number || !atLeast(1).upTo(1e15).whole().contains(*number)) {
+    throw InputError(inQuotes(text) + " is not a run's number; `twinbench-cli list runs` shows them");
+  }
+  return static_cast<std::int64_t>(*number);
+}
+
+RunOptions withProgress(const ExperimentBundle& bundle, RunOptions options) {
+  if (!bundle.spec.program.isoTest) {
+    return options;
+  }
+  constexpr double interval = 10;  // s
+  options.onChunk = [due = std::make_shared<double>(interval)](const Trace& /*chunk*/,
+                                                               const RunProgress& progress) {
+    if (progress.busySeconds > *due) {
+      *due += interval;
+      printMessage(fmt::format("{:.0f}% done, {:.0f} s left", 100 * progress.fraction,
+                               progress.busySeconds * (1 / progress.fraction - 1)));
+    }
+  };
+  return options;
+}
+
+}  // namespace twinbench::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/cli/support/report.h"
+#include "core/simulation/runner.h"
+#include "storage/experiment/bundle.h"
+#include "storage/project/project.h"
+
+namespace twinbench::cli {
+
+/// A run's status, timing, scores and warnings.
+Report reportOn(const RunRecord& run);
+
+/// An object with `errors` and `windows`.
+Json jsonOf(const std::vector<Score>& scores);
+
+/// An ISO 9283 test can take minutes, so it says now and then how far it is.
+RunOptions withProgress(const ExperimentBundle& bundle, RunOptions options = {});
+
+/// Throws InputError unless `text` is a run's number.
+std::int64_t runNumber(const std::string& text);
+
+}  // namespace twinbench::cli

@@ -1,0 +1,79 @@
+#include "app/cli/support/study_options.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "app/cli/support/study_report.h"
+#include "app/workflow/storing.h"
+#include "app/workflow/studies/stored_studies.h"
+#include "core/base/text.h"
+#include "storage/file/files.h"
+
+namespace twinbench::cli {
+
+void StudyOptions::declare(Options& options, StudyKind kind) {
+  source.declare(options, "A study's file, or an experiment's", "STUDY");
+  options.project(projectPath, "Store the study in this project file, which is created if need be");
+  options.threads(threads);
+  options.add("--seed", seed, "The seed, in place of the study's");
+  const std::vector<std::string_view> methods = methodsOf(kind);
+  if (!methods.empty() || kind == StudyKind::Convergence) {
+    options.list("--output", outputs, "A result to watch, such as overshoot or peak:torque",
+                 "METRIC[:SUBJECT][@WINDOW]");
+  }
+  if (!methods.empty()) {
+    options.add("--method", method,
+                "One of " + join(std::vector<std::string>(methods.begin(), methods.end())));
+    options.add("--samples", samples, "How many samples to take").within(1, static_cast<int>(maxStudyRuns));
+  }
+}
+
+StudyRequest StudyOptions::request(StudyKind kind, std::vector<Snapshot>& originals) const {
+  StudyRequest request = loadRequest(kind, source.name);
+  for (ExperimentBundle& bundle : request.study.fit) {
+    bundle.basis = originals.emplace_back(bundle.snapshot()).basis();
+    source.applyTo(bundle);
+  }
+  if (!method.empty()) {
+    request.method = method;
+  }
+  if (samples > 0) {
+    request.samples = samples;
+  }
+  if (!outputs.empty()) {
+    request.outputs = outputs;
+  }
+  request.study.options.seed = seed.value_or(request.study.options.seed);
+  request.study.options.threads = threads;
+  return withDefaults(request);
+}
+
+StudyProgress progressLines() {
+  return [told = 0](double fraction) mutable {
+    if (const int tenths = static_cast<int>(10 * fraction);
+        tenths > told && tenths < 10 && isatty(STDERR_FILENO) == 1) {
+      told = tenths;
+      printMessage(fmt::format("{} %", 10 * tenths));
+    }
+  };
+}
+
+Report concludeStudy(const StudyRequest& request, const StudyResult& result, std::optional<Project>& project,
+                     const std::string& csv, const std::function<void()>& whenSafe) {
+  Report report = reportOf(result);
+  report.text += proposalText(result.proposal);
+  const bool isWritten = csv.empty() || tryToStore("The rows", report.warnings, [&] {
+                           writeFile(csv, [&](const WriteText& write) { write(result.rows); });
+                           report.json["file"] = csv;
+                         });
+  const bool isStored = !project || tryToStore("The study", report.warnings, [&] {
+    report.noteStoredStudy(storeStudy(*project, request, result));
+  });
+  if (isWritten && isStored && whenSafe) {
+    whenSafe();
+  }
+  report.succeeded = result.succeeded;
+  return report;
+}
+
+}  // namespace twinbench::cli

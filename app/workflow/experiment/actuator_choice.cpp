@@ -1,0 +1,232 @@
+// Giving a joint another actuator. The actuator, the gains and the mechanism are three things, and a choice
+// of the first leaves the other two to the experiment.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/experiment/loading.h"
+#include "core/actuator/actuator.h"
+#include "core/actuator/firmware/gains.h"
+#include "core/actuator/identification_record.h"
+#include "core/base/text.h"
+#include "core/mechanism/body_parameters.h"
+#include "storage/experiment/parameter_file.h"
+#include "storage/experiment/set_sources.h"
+#include "storage/file/files.h"
+#include "storage/resolve/set_bodies.h"
+
+namespace twinbench {
+namespace {
+
+ControlMode modeIn(const ParameterValues& values) {
+  return values.contains(modePath) ? static_cast<ControlMode>(values.at(modePath)) : ControlMode::Position;
+}
+
+ParameterSet setFrom(const ExperimentBundle& bundle, std::size_t joint, const std::string& name,
+                     const Blob& file) {
+  return readParameterSet(file.bytes(), name,
+                          {bundle.motionOf(bundle.spec.joints.at(joint)), bundle.model->mechanism.get()});
+}
+
+/// Drops all of the joint's overrides, but for a mode without which its reference would change its meaning.
+void assignSet(ExperimentBundle& bundle, std::size_t index, const std::string& name,
+               const ParameterSet& set) {
+  JointSpec& joint = bundle.spec.joints.at(index);
+  if (bundle.setOf(joint) == set) {
+    return;
+  }
+  // The mechanism stays as it is, even where the old set had a say in it.
+  const ParameterValues coming = bodyValuesOf(set, *bundle.model);
+  for (const ParameterState& state : parameterStates(bundle, index)) {
+    const std::string& path = state.info->path;
+    if (isBodyPath(path) && state.value != state.info->defaultValue && !coming.contains(path)) {
+      bundle.spec.bodyValues[path] = state.value;
+    }
+  }
+  const ControlMode mode = modeIn(bundle.valuesOf(joint));
+  joint.actuator.clear();
+  std::erase_if(bundle.parameterSets, [&](const auto& entry) {
+    return std::none_of(bundle.spec.joints.begin(), bundle.spec.joints.end(),
+                        [&](const JointSpec& each) { return each.actuator == entry.first; });
+  });
+  const bool shared = bundle.parameterSets.contains(name) && bundle.parameterSets.at(name) == set;
+  joint.actuator = shared ? name : unusedName(name, keysOf(bundle.parameterSets));
+  bundle.parameterSets[joint.actuator] = set;
+  joint.overrides.clear();
+  if (commandedQuantity(modeIn(set.values)) != commandedQuantity(mode)) {
+    joint.overrides[modePath] = static_cast<double>(mode);
+  }
+}
+
+void useCounterparts(ExperimentBundle& bundle, const std::vector<std::size_t>& joints,
+                     const std::string& file, ParameterSet (*counterpartOf)(const ActuatorParameters&)) {
+  bundle.beginVariant();
+  for (const std::size_t index : joints) {
+    const JointSpec& joint = bundle.spec.joints[index];
+    const ActuatorParameters twin = makeActuator(bundle.setOf(joint).kind, bundle.valuesOf(joint));
+    assignSet(bundle, index, file, counterpartOf(twin));
+  }
+}
+
+/// Whether it is `stem`, or that with a joint or a window after a comma.
+bool extends(const std::string& name, const std::string& stem) {
+  return name == stem || name.starts_with(stem + ", ");
+}
+
+/// One joint's change of its set, which knows what the experiment had before.
+class Choice {
+ public:
+  Choice(ExperimentBundle& bundle, std::size_t joint, ParameterSet set)
+      : bundle_(bundle), joint_(joint), set_(std::move(set)), before_(parameterStates(bundle, joint)) {
+    const JointSpec& spec = bundle.spec.joints[joint];
+    const ParameterSet& old = bundle.setOf(spec);
+    const ControlMode mode = modeIn(bundle.valuesOf(spec));
+    mode_ =
+        findParameter(parametersOf(old.kind), modePath)->format(static_cast<double>(mode), Motion::Rotary);
+    std::erase_if(before_, [](const ParameterState& state) { return isBodyPath(state.info->path); });
+    if (const IdentificationRecord* record = set_.identification.get()) {
+      wasStudied_ = std::any_of(record->experiments.begin(), record->experiments.end(),
+                                [&](const auto& each) { return extends(each.name, bundle.spec.name); });
+      isRefit_ = old.kind == set_.kind &&
+                 (wasStudied_ || extends(set_.name, old.name) || extends(old.name, set_.name));
+    }
+    // Its gains mean nothing in another mode, and that mode's other gains are then the old set's.
+    const auto isOwnGain = [this](const ParameterState& state) {
+      return state.overridden && isUsedGain(state) && state.info->path != modePath;
+    };
+    keepsLoop_ = mode != modeIn(set_.values) && std::any_of(before_.begin(), before_.end(), isOwnGain) &&
+                 std::all_of(before_.begin(), before_.end(), [&](const ParameterState& state) {
+                   return !isOwnGain(state) || isKnown(state);
+                 });
+  }
+
+  Warnings make(const std::string& name) {
+    assignSet(bundle_, joint_, name, set_);
+    const JointSpec& spec = bundle_.spec.joints[joint_];
+    std::vector<std::string> kept;
+    std::vector<std::string> lost;
+    for (const ParameterState& state : before_) {
+      const std::string& path = state.info->path;
+      const std::string text = path + " = " + state.info->format(state.value, bundle_.motionOf(spec));
+      if (isKnown(state) && stays(state)) {
+        setParameter(bundle_, joint_, path, state.value);
+        spec.overrides.contains(path) ? kept.push_back(text) : void();
+      } else if (state.overridden && !hasNow(state)) {
+        lost.push_back(text);
+      }
+    }
+    Warnings notes = takeFittedBodies();
+    if (!kept.empty()) {
+      notes.push_back(Finding::note("overrides-kept", spec.name,
+                                    fmt::format("{} keeps the experiment's {}, in place of what {} has.",
+                                                spec.name, join(kept), set_.name)));
+    }
+    if (!lost.empty()) {
+      notes.push_back(
+          Finding::note("overrides-dropped", spec.name,
+                        fmt::format("{} no longer has the experiment's {}, since {} brings its own.",
+                                    spec.name, join(lost), set_.name)));
+    }
+    return notes;
+  }
+
+ private:
+  [[nodiscard]] bool isUsedGain(const ParameterState& state) const {
+    return isGain(state.info->path) && state.info->isUsedInMode(mode_);
+  }
+
+  [[nodiscard]] bool isKnown(const ParameterState& state) const {
+    return findParameter(parametersOf(set_.kind), state.info->path) != nullptr;
+  }
+
+  [[nodiscard]] bool hasNow(const ParameterState& state) const {
+    const ParameterValues values = bundle_.valuesOf(bundle_.spec.joints[joint_]);
+    return values.contains(state.info->path) && values.at(state.info->path) == state.value;
+  }
+
+  [[nodiscard]] bool stays(const ParameterState& state) const {
+    const std::string& path = state.info->path;
+    const Source source = set_.sourceOf(path);
+    // Gains that were saved as a set are the very reason to choose it.
+    if (isGain(path) && source.detail == setByHand && !wasStudied_) {
+      return false;
+    }
+    if (!isRefit_) {
+      return isUsedGain(state) && (keepsLoop_ || (state.overridden && path != modePath));
+    }
+    if (source.origin == Origin::Identified &&
+        source.detail.ends_with(inQuotes(set_.identification->study))) {
+      return state.overridden && isGain(path) && !wasStudied_;
+    }
+    return state.overridden || isGain(path) || source.detail.starts_with(setInExperiment);
+  }
+
+  /// Another experiment's own value stays, since that may be a payload.
+  Warnings takeFittedBodies() {
+    std::vector<std::string> taken;
+    for (const auto& [path, value] : fittedBodiesOf(set_, *bundle_.model)) {
+      const ParameterValues before = bundle_.spec.bodyValues;
+      if (wasStudied_ || !before.contains(path)) {
+        setParameter(bundle_, joint_, path, value);
+      }
+      bundle_.spec.bodyValues != before ? taken.push_back(fmt::format("{} = {:.4g}", path, value)) : void();
+    }
+    if (taken.empty()) {
+      return {};
+    }
+    return {
+        Finding::note("bodies-taken", "",
+                      fmt::format("The experiment also takes {}, as fitted on this model.", join(taken)))};
+  }
+
+  ExperimentBundle& bundle_;
+  std::size_t joint_;
+  ParameterSet set_;
+  std::vector<ParameterState> before_;  ///< Of the actuator.
+  std::string mode_;
+  bool wasStudied_ = false;  ///< The set was fitted or validated on this experiment.
+  bool isRefit_ = false;     ///< It is the actuator that the joint has already, with fitted values.
+  bool keepsLoop_ = false;
+};
+
+}  // namespace
+
+Warnings setActuator(ExperimentBundle& bundle, std::size_t joint, const std::string& name,
+                     const Blob& parameterFile) {
+  ParameterSet set = setFrom(bundle, joint, name, parameterFile);
+  return bundle.setOf(bundle.spec.joints[joint]) == set ? Warnings()
+                                                        : Choice(bundle, joint, std::move(set)).make(name);
+}
+
+void replaceActuators(ExperimentBundle& bundle, const std::string& nameOrPath) {
+  const Blob file = loadParameterFile(nameOrPath);
+  const std::string name = fileNameOf(nameOrPath);
+  for (std::size_t joint = 0; joint < bundle.spec.joints.size(); ++joint) {
+    assignSet(bundle, joint, name, setFrom(bundle, joint, name, file));
+  }
+}
+
+Warnings applyActuatorChoice(ExperimentBundle& bundle, const std::string& choice) {
+  std::string_view actuator = choice;
+  const std::vector<std::size_t> joints =
+      fileExists(choice) ? everyJoint(bundle) : takeJoints(bundle, actuator);
+  const std::string path(actuator);
+  if (path == "dcmotor" && !fileExists(path)) {
+    useCounterparts(bundle, joints, "dcmotor-counterpart.toml", dcmotorCounterpart);
+    return {};
+  }
+  const Blob file = loadParameterFile(path);
+  Warnings notes;
+  for (const std::size_t joint : joints) {
+    addUnique(notes, setActuator(bundle, joint, fileNameOf(path), file));
+  }
+  return notes;
+}
+
+void useIdealCounterparts(ExperimentBundle& bundle) {
+  useCounterparts(bundle, everyJoint(bundle), "ideal-counterpart.toml", idealCounterpart);
+}
+
+}  // namespace twinbench

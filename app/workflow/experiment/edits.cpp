@@ -1,0 +1,189 @@
+#include "app/workflow/experiment/edits.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/text.h"
+#include "core/mechanism/body_parameters.h"
+#include "core/mechanism/plant/joint_dynamics.h"
+#include "storage/experiment/parameter_file.h"
+#include "storage/resolve/set_bodies.h"
+
+namespace twinbench {
+namespace {
+
+ParameterContext contextOf(const ExperimentBundle& bundle, const JointSpec& joint) {
+  return {bundle.motionOf(joint), bundle.model->mechanism.get()};
+}
+
+/// A body's value may come from any joint's parameter set; the first to give one wins.
+ParameterState stateOf(const ExperimentBundle& bundle, const JointSpec& joint, const ParameterInfo& info) {
+  const bool ofBody = isBodyPath(info.path);
+  const ParameterSet* set = ofBody ? nullptr : &bundle.setOf(joint);
+  for (const JointSpec& each : bundle.spec.joints) {
+    const ParameterSet& other = bundle.setOf(each);
+    if (set == nullptr && other.values.contains(info.path) && !bodyValuesOf(other, *bundle.model).empty()) {
+      set = &other;
+    }
+  }
+  ParameterState state{
+      .info = &info, .baseValue = info.defaultValue, .source = {Origin::Unstated, "from the model"}};
+  if (set != nullptr) {
+    state.baseValue = set->values.contains(info.path) ? set->values.at(info.path) : info.defaultValue;
+    state.source = set->sourceOf(info.path);
+  }
+  const ParameterValues& overrides = ofBody ? bundle.spec.bodyValues : joint.overrides;
+  state.overridden = overrides.contains(info.path);
+  state.value = state.overridden ? overrides.at(info.path) : state.baseValue;
+  return state;
+}
+
+ParameterValues& overridesOf(ExperimentBundle& bundle, std::size_t joint, const std::string& path) {
+  return isBodyPath(path) ? bundle.spec.bodyValues : bundle.spec.joints.at(joint).overrides;
+}
+
+}  // namespace
+
+std::vector<std::size_t> everyJoint(const ExperimentBundle& bundle) {
+  std::vector<std::size_t> joints(bundle.spec.joints.size());
+  std::iota(joints.begin(), joints.end(), 0);
+  return joints;
+}
+
+std::vector<std::size_t> takeJoints(const ExperimentBundle& bundle, std::string_view& text) {
+  // A joint's name may hold colons too, and so may a body's.
+  for (const JointSpec& joint : bundle.spec.joints) {
+    if (text.starts_with(joint.name + ':')) {
+      text.remove_prefix(joint.name.size() + 1);
+      return {bundle.jointIndex(joint.name)};
+    }
+  }
+  if (const auto colon = text.rfind(':'); colon != std::string_view::npos && !isBodyPath(text)) {
+    return {bundle.jointIndex(text.substr(0, colon))};
+  }
+  return everyJoint(bundle);
+}
+
+std::vector<ParameterState> parameterStates(const ExperimentBundle& bundle, std::size_t joint) {
+  const JointSpec& spec = bundle.spec.joints.at(joint);
+  std::vector<ParameterState> states;
+  for (const auto* list : {&parametersOf(bundle.setOf(spec).kind), &bundle.model->mechanism->parameters()}) {
+    for (const ParameterInfo& info : *list) {
+      states.push_back(stateOf(bundle, spec, info));
+    }
+  }
+  return states;
+}
+
+void setParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value) {
+  const JointSpec& spec = bundle.spec.joints.at(joint);
+  const ParameterContext context = contextOf(bundle, spec);
+  const ParameterInfo& info = parameterAt(path, bundle.setOf(spec).kind, context);
+  // An armature or a friction that the set leaves out is the model's, so a zero is a change.
+  const OwnDynamics own = OwnDynamics::statedIn({{path, value}});
+  const bool hasDefault = !info.is(Required) && !own.armature && !own.coulomb && !own.viscous;
+  const bool hasBase = hasDefault || bundle.setOf(spec).values.contains(path);
+  if (hasBase && value == stateOf(bundle, spec, info).baseValue) {
+    resetParameter(bundle, joint, path);
+  } else {
+    overridesOf(bundle, joint, path)[path] = info.range.check(value, info.unit.on(context.motion));
+  }
+}
+
+void resetParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path) {
+  overridesOf(bundle, joint, path).erase(path);
+}
+
+void applyAssignment(ExperimentBundle& bundle, const std::string& assignment) {
+  const std::size_t equals = assignment.rfind('=');
+  if (equals == std::string::npos) {
+    throw InputError("must be [JOINT:]PATH=VALUE, such as control.position_kp=12");
+  }
+
+  std::string_view value = trim(std::string_view(assignment).substr(equals + 1));
+  if (value.size() >= 2 && value.front() == '"' && value.back() == '"') {
+    value = value.substr(1, value.size() - 2);
+  }
+  for (const ParameterTarget& target :
+       findTargets(bundle, trim(std::string_view(assignment).substr(0, equals)))) {
+    setParameter(bundle, target.joint, target.info->path, target.info->parse(value, target.motion));
+  }
+}
+
+std::vector<ParameterTarget> findTargets(const ExperimentBundle& bundle, std::string_view path) {
+  std::vector<std::size_t> joints = takeJoints(bundle, path);
+  const auto lacks = [&](std::size_t joint) {
+    return findParameter(parametersOf(bundle.setOf(bundle.spec.joints[joint]).kind), path) == nullptr;
+  };
+  if (!std::all_of(joints.begin(), joints.end(), lacks)) {
+    std::erase_if(joints, lacks);
+  }
+  std::vector<ParameterTarget> targets;
+  for (const std::size_t joint : joints) {
+    const JointSpec& spec = bundle.spec.joints[joint];
+    const ParameterContext context = contextOf(bundle, spec);
+    targets.push_back({joint, &parameterAt(path, bundle.setOf(spec).kind, context), context.motion});
+  }
+  return targets;
+}
+
+void applyGains(ExperimentBundle& bundle, const GainSuggestion& suggestion) {
+  for (const JointGains& joint : suggestion.joints) {
+    for (const auto& [path, value] : joint.values) {
+      setParameter(bundle, bundle.jointIndex(joint.joint), path, value);
+    }
+  }
+}
+
+GainsText describeGains(const ExperimentBundle& bundle, const JointGains& joint) {
+  const JointSpec& spec = bundle.spec.joints[bundle.jointIndex(joint.joint)];
+  const Motion motion = bundle.motionOf(spec);
+  std::vector<std::string> gains;
+  for (const ParameterInfo& info : parametersOf(bundle.setOf(spec).kind)) {
+    if (joint.values.contains(info.path)) {
+      gains.push_back(std::string(info.name) + ' ' + info.format(joint.values.at(info.path), motion));
+    }
+  }
+  return {
+      formatQuantity(joint.inertia, (motion == Motion::Rotary ? unit::inertia : unit::mass).on(motion), 3),
+      join(gains)};
+}
+
+std::vector<LiveEdit> takeLiveEdits(ExperimentBundle& running, const ExperimentBundle& wanted) {
+  std::vector<LiveEdit> edits;
+  for (std::size_t joint = 0; joint < std::min(running.spec.joints.size(), wanted.spec.joints.size());
+       ++joint) {
+    const JointSpec& now = running.spec.joints[joint];
+    const JointSpec& then = wanted.spec.joints[joint];
+    if (now.name != then.name || running.setOf(now) != wanted.setOf(then)) {
+      continue;
+    }
+    for (const ParameterInfo& info : parametersOf(running.setOf(now).kind)) {
+      const double value = stateOf(wanted, then, info).value;
+      if (!info.is(FixedInRun) && value != stateOf(running, now, info).value) {
+        setParameter(running, joint, info.path, value);
+        edits.push_back({.joint = now.name, .path = info.path, .value = value});
+      }
+    }
+  }
+  return edits;
+}
+
+std::string addRecording(ExperimentBundle& bundle, const std::string& file,
+                         const std::shared_ptr<const LoadedRecording>& recording) {
+  const auto known = bundle.recordings.find(file);
+  const bool taken = known != bundle.recordings.end() && known->second->file.hash() != recording->file.hash();
+  std::string name = taken ? unusedName(file, keysOf(bundle.recordings)) : file;
+  bundle.recordings[name] = recording;
+  return name;
+}
+
+void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use,
+                 const std::shared_ptr<const LoadedRecording>& recording) {
+  use.file = addRecording(bundle, use.file, recording);
+  bundle.spec.joints.at(joint).measured = std::move(use);
+}
+
+}  // namespace twinbench

@@ -1,0 +1,81 @@
+#pragma once
+
+// Changes to an experiment, the same for the window and the command line. `joint` is an index into
+// `spec.joints`. Each function throws InputError; `resolve` then tells whether the parts still fit together.
+
+#include "core/loop/gain_suggestion.h"
+#include "core/simulation/outcome.h"
+#include "storage/experiment/bundle.h"
+
+namespace twinbench {
+
+/// A parameter as a joint has it now.
+struct ParameterState {
+  const ParameterInfo* info = nullptr;
+  double value = 0.0;
+  double baseValue = 0.0;  ///< What it would be without the experiment's override.
+  bool overridden = false;
+  Source source;  ///< Of `baseValue`.
+};
+
+/// The actuator's parameters, then the mechanism's.
+std::vector<ParameterState> parameterStates(const ExperimentBundle& bundle, std::size_t joint);
+
+/// Overrides a parameter of the joint's actuator or of a body, unless the value is its base value.
+void setParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value);
+void resetParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path);
+
+struct ParameterTarget {
+  std::size_t joint = 0;
+  const ParameterInfo* info = nullptr;
+  Motion motion = Motion::Rotary;
+};
+
+/// What "[JOINT:]PATH" stands for. Without a joint, that is each one whose actuator has the parameter.
+std::vector<ParameterTarget> findTargets(const ExperimentBundle& bundle, std::string_view path);
+
+/// Applies "[JOINT:]PATH=VALUE".
+void applyAssignment(ExperimentBundle& bundle, const std::string& assignment);
+
+std::vector<std::size_t> everyJoint(const ExperimentBundle& bundle);
+/// The joints that "[JOINT:]REST" is meant for. The joint is removed from `text`.
+std::vector<std::size_t> takeJoints(const ExperimentBundle& bundle, std::string_view& text);
+
+/// Gives the joint another actuator, which `name` refers to from now on. The experiment keeps its own gains
+/// and its mechanism. Its other overrides were the old actuator's, and are dropped, unless the new one is
+/// that same actuator, fitted. The notes say what was kept or dropped.
+Warnings setActuator(ExperimentBundle& bundle, std::size_t joint, const std::string& name,
+                     const Blob& parameterFile);
+
+/// Applies "[JOINT:]ACTUATOR", a catalogue name, a file, or "dcmotor" for MuJoCo's counterpart. Without a
+/// joint it applies to all.
+Warnings applyActuatorChoice(ExperimentBundle& bundle, const std::string& choice);
+
+/// Gives every joint this catalogue entry or file, with the gains that it has itself, as for a baseline.
+void replaceActuators(ExperimentBundle& bundle, const std::string& nameOrPath);
+
+void applyGains(ExperimentBundle& bundle, const GainSuggestion& suggestion);
+
+/// With their units, for people.
+struct GainsText {
+  std::string inertia;
+  std::string gains;
+};
+GainsText describeGains(const ExperimentBundle& bundle, const JointGains& joint);
+
+/// Replaces every actuator by an ideal PD with the same proportional gains and peak torque.
+void useIdealCounterparts(ExperimentBundle& bundle);
+
+/// The edits that bring a run of `running` as near to `wanted` as it can get while it is going. They are made
+/// in `running` too, and have no tick yet.
+std::vector<LiveEdit> takeLiveEdits(ExperimentBundle& running, const ExperimentBundle& wanted);
+
+/// Returns the name by which the experiment can use it: `file`, made unique if it has to be.
+std::string addRecording(ExperimentBundle& bundle, const std::string& file,
+                         const std::shared_ptr<const LoadedRecording>& recording);
+
+/// Scores the joint against `recording`, as `use` says. `use.file` is made unique if it has to be.
+void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use,
+                 const std::shared_ptr<const LoadedRecording>& recording);
+
+}  // namespace twinbench

@@ -1,0 +1,120 @@
+#include "app/workflow/experiment/loading.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "core/base/text.h"
+#include "storage/experiment/catalogue.h"
+#include "storage/file/files.h"
+#include "storage/file/package_search.h"
+#include "storage/recording/formats/reader.h"
+#include "storage/recording/formats/recording_file.h"
+
+namespace twinbench {
+namespace {
+
+Blob readBlob(const std::string& path, FileRole role) {
+  return Blob(readFile(path, maxBytesOf(role)));
+}
+
+/// The disk, as seen from the folder of one file.
+struct Disk {
+  std::string origin;
+
+  [[nodiscard]] Blob read(const std::string& file, FileRole role) const {
+    if (role == FileRole::Recording) {
+      return Blob(readRecordingFile(file));
+    }
+    return readBlob(file, role);
+  }
+
+  std::optional<Blob> operator()(FileRole role, std::string name) const {
+    if (const auto entry = catalogueFile(name); entry && role == FileRole::Parameters) {
+      return Blob(std::string(*entry));
+    }
+    const bool mayBeFolder = role == FileRole::Recording && !name.empty();
+    const std::string file = locate(std::move(name));
+    return fileExists(file) && (mayBeFolder || !file.ends_with('/')) ? std::optional(read(file, role))
+                                                                     : std::nullopt;
+  }
+
+  [[nodiscard]] std::string locate(std::string name) const {
+    if (!fileExists(besideFile(origin, name))) {
+      std::replace(name.begin(), name.end(), '\\', '/');  // As written on Windows.
+    }
+    return besideFile(origin, name);
+  }
+
+  [[nodiscard]] AssetSearch search() const {
+    return [*this, packages = std::make_shared<std::optional<PackageSearch>>()](
+               const AssetQuery& query) -> FoundAsset {
+      if (!*packages) {
+        std::vector<std::string> folders = query.packagePaths;
+        std::transform(folders.begin(), folders.end(), folders.begin(),
+                       [&](const std::string& folder) { return locate(folder); });
+        packages->emplace(locate(query.model), folders);
+      }
+      const PackageSearch::Result found = (*packages)->find(query.name, query.meshFolder);
+      return {found.path.empty() ? nullptr : read(found.path, FileRole::Model).shared(), found.remark};
+    };
+  }
+};
+
+}  // namespace
+
+ExperimentBundle loadExperiment(const std::string& path) {
+  const Disk disk{path};
+  return readExperiment(disk.read(path, FileRole::Experiment).bytes(), path, disk, disk.search());
+}
+
+bool isModelFile(const std::string& path) {
+  for (const char* extension : {".urdf", ".xacro", ".xml", ".mjcf", ".sdf"}) {
+    if (lowerCase(path).ends_with(extension)) {
+      return true;
+    }
+  }
+  std::string start(64, ' ');
+  if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+    std::ifstream(path).read(start.data(), std::ssize(start));
+  }
+  return start.find("<?xml") != std::string::npos || trim(start).starts_with("<robot") ||
+         trim(start).starts_with("<mujoco");
+}
+
+ExperimentBundle loadRobot(const std::string& path, const std::vector<std::string>& packagePaths) {
+  const Disk disk{path};
+  ExperimentBundle bundle{{.name = stemOf(path), .model = fileNameOf(path)}};
+  std::vector<std::string> folders = packagePaths;
+  std::transform(folders.begin(), folders.end(), folders.begin(), absolutePath);
+  if (!fileExists(path)) {
+    throw InputError(path + ": there is no such file");
+  }
+  bundle.model =
+      locateErrors(path, [&] { return readModel(bundle.spec.model, folders, disk, disk.search()); });
+  return bundle;
+}
+
+Blob loadParameterFile(const std::string& nameOrPath) {
+  if (const auto entry = catalogueFile(nameOrPath)) {
+    return Blob(std::string(*entry));
+  }
+  if (!fileExists(nameOrPath)) {
+    throw InputError(fmt::format("{} is neither a parameter set file nor in the catalogue. {}",
+                                 inQuotes(nameOrPath), suggestion(nameOrPath, catalogueNames())));
+  }
+  return readBlob(nameOrPath, FileRole::Parameters);
+}
+
+std::shared_ptr<const LoadedRecording> loadRecording(const std::string& path) {
+  return LoadedRecording::read(Blob(readRecordingFile(path)), path);
+}
+
+Recording loadSamples(const std::string& path, const ReadProgress& progress) {
+  std::string bytes = readRecordingFile(path);
+  return locateErrors(path, [&] { return consumeRecording(std::move(bytes), progress); });
+}
+
+}  // namespace twinbench

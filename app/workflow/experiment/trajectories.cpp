@@ -1,0 +1,210 @@
+#include "app/workflow/experiment/trajectories.h"
+
+#include <cmath>
+
+#include "app/workflow/experiment/robots.h"
+#include "core/actuator/parts/signals.h"
+#include "core/load/demand.h"
+#include "core/task/drawn_motion.h"
+#include "core/trajectory/sampling.h"
+#include "storage/resolve/resolve_recording.h"
+
+namespace twinbench {
+namespace {
+
+GeneratedReference withSegments(GeneratedReference reference) {
+  if (const auto* steps = std::get_if<Steps>(&reference.profile)) {
+    reference.profile = segmentsOf(*steps);
+  } else if (const auto* ramps = std::get_if<Ramps>(&reference.profile)) {
+    reference.profile = segmentsOf(*ramps);
+  }
+  return reference;
+}
+
+GeneratedReference jointSegments(const ExperimentBundle& bundle, const Experiment& resolved,
+                                 std::size_t joint) {
+  const JointSpec& spec = bundle.spec.joints.at(joint);
+  const Quantity quantity = commandedAt(resolved.joints.at(joint));
+  const Series& streamed = resolved.joints[joint].reference.series[quantity];
+  const double start = streamed.empty() ? 0.0 : streamed.value.front();
+  if (const auto* recorded = std::get_if<RecordingUse>(&spec.reference);
+      recorded != nullptr && recorded->channels[quantity]) {
+    RecordingUse use{recorded->file, recorded->clock};
+    use.channels[quantity] = recorded->channels[quantity];
+    use.synthetic = recorded->synthetic;
+    return {Segments{start,
+                     {{.kind = SegmentKind::Recorded,
+                       .duration = std::max(streamed.time.back(), 1e-3),
+                       .recording = 0}}},
+            quantity,
+            {use}};
+  }
+  if (!spec.hasOwnReference() || std::holds_alternative<RecordingUse>(spec.reference)) {
+    return {Segments{start, {{SegmentKind::Hold, resolved.end}}}, quantity};
+  }
+  return withSegments(std::get<GeneratedReference>(spec.reference));
+}
+
+GeneratedReference toolSegments(const ExperimentBundle& bundle, const Experiment& resolved,
+                                std::size_t axis) {
+  const Task task = bundle.spec.program.task.value_or(Task());
+  if (const std::optional<Segments>& segments = task.axes.at(axis)) {
+    return {*segments, Quantity::Position, bundle.spec.toolRecordings[axis]};
+  }
+  const std::optional<Vector3>& stated = axis < 3 ? task.start : task.startAngles;
+  const double level = stated
+                           ? (*stated)[static_cast<int>(axis % 3)]
+                           : std::round(1e6 * coordinatesOf(initialToolPlacement(bundle))[axis]) / 1e6 + 0.0;
+  return {Segments{level, {{SegmentKind::Hold, task.isDrawn() ? resolved.end : 1.0}}}, Quantity::Position};
+}
+
+GeneratedReference inputSegments(const ExperimentBundle& bundle, const Experiment& resolved,
+                                 const Mover& mover) {
+  const bool isSwitch = mover.input == JointInput::Enable;
+  const auto& input = bundle.spec.joints.at(mover.joint).inputs.at(static_cast<std::size_t>(*mover.input));
+  GeneratedReference reference{
+      Segments{isSwitch ? 1.0 : 0.0, {{SegmentKind::Hold, std::min(resolved.end, 1.0)}}}};
+  if (const auto* generated = input ? std::get_if<GeneratedReference>(&*input) : nullptr) {
+    reference = withSegments(*generated);
+  } else if (input && !isSwitch) {
+    reference = {Segments{0, {{.kind = SegmentKind::Recorded, .duration = resolved.end, .recording = 0}}},
+                 {},
+                 {std::get<RecordingUse>(*input)}};
+  }
+  reference.quantity = isSwitch ? std::nullopt : std::optional(Quantity::Torque);
+  return reference;
+}
+
+/// One that only stays at its resting value is removed.
+void setInput(JointSpec& joint, JointInput input, const GeneratedReference& reference) {
+  const auto& segments = std::get<Segments>(reference.profile);
+  const bool rests = segments.from == (input == JointInput::Enable ? 1 : 0) &&
+                     segments.segments.size() == 1 && segments.segments.front().kind == SegmentKind::Hold &&
+                     segments.segments.front().duration <= 1;
+  joint.inputs.at(static_cast<std::size_t>(input)) =
+      rests ? std::nullopt : std::optional<ReferenceSpec>(reference);
+}
+
+void setToolAxis(ExperimentBundle& bundle, std::size_t axis, const GeneratedReference& reference) {
+  ToolProgram program = bundle.spec.program;
+  const Task before = program.task.value_or(Task());
+  Task task{.start = before.start, .startAngles = before.startAngles, .axes = before.axes};
+  task.axes.at(axis) = std::get<Segments>(reference.profile);
+  program.task = task;
+  program.isoTest.reset();
+  setProgram(bundle, program);
+  bundle.spec.toolRecordings[axis] = reference.recordings;
+}
+
+void setJointReference(ExperimentBundle& bundle, std::size_t joint, GeneratedReference reference) {
+  const auto lengthOf = [](const JointSpec& spec) {
+    const auto* generated = std::get_if<GeneratedReference>(&spec.reference);
+    return generated == nullptr
+               ? 0.0
+               : std::visit([](const auto& profile) { return profile.duration(); }, generated->profile);
+  };
+  const auto longest = [&] {
+    double length = 0.0;
+    for (const JointSpec& spec : bundle.spec.joints) {
+      length = std::max(length, lengthOf(spec));
+    }
+    return length;
+  };
+  const double before = longest();
+  JointSpec& spec = bundle.spec.joints.at(joint);
+  spec.reference = std::move(reference);
+  if (std::optional<double>& duration = bundle.spec.simulation.duration) {
+    duration = std::abs(*duration - before) < timeTolerance ? longest() : std::max(*duration, lengthOf(spec));
+  }
+}
+
+}  // namespace
+
+GeneratedReference asSegments(const ExperimentBundle& bundle, const Experiment& resolved,
+                              const Mover& mover) {
+  GeneratedReference reference;
+  if (mover.toolAxis || mover.input) {
+    reference = mover.input ? inputSegments(bundle, resolved, mover)
+                            : toolSegments(bundle, resolved, *mover.toolAxis);
+  } else {
+    reference = jointSegments(bundle, resolved, mover.joint);
+    reference.quantity = commandedAt(resolved.joints[mover.joint]);
+  }
+  Warnings repeated;
+  readPlayed(
+      std::get<Segments>(reference.profile), reference.recordings, bundle,
+      reference.quantity.value_or(Quantity::Torque),
+      mover.toolAxis ? motionOfAxis(*mover.toolAxis) : bundle.motionOf(bundle.spec.joints[mover.joint]),
+      repeated);
+  return reference;
+}
+
+Segment playing(const RecordingUse& use, const ExperimentBundle& bundle, Motion motion,
+                GeneratedReference& reference) {
+  Warnings repeated;
+  const double end = readSignals(bundle, use, motion, repeated).end;
+  reference.recordings.push_back(use);
+  return {.kind = SegmentKind::Recorded,
+          .duration = std::max(end, 1e-3),
+          .recording = reference.recordings.size() - 1};
+}
+
+void setTrajectory(ExperimentBundle& bundle, const Mover& mover, GeneratedReference reference) {
+  std::vector<RecordingUse> played;
+  for (Segment& segment : std::get<Segments>(reference.profile).segments) {
+    segment.samples.reset();
+    if (segment.kind == SegmentKind::Recorded) {
+      played.push_back(reference.recordings.at(segment.recording));
+      segment.recording = played.size() - 1;
+    }
+  }
+  reference.recordings = std::move(played);
+  if (mover.toolAxis) {
+    setToolAxis(bundle, *mover.toolAxis, reference);
+  } else if (mover.input) {
+    setInput(bundle.spec.joints.at(mover.joint), *mover.input, reference);
+  } else {
+    setJointReference(bundle, mover.joint, std::move(reference));
+  }
+}
+
+void reinterpretSegments(ExperimentBundle& bundle, std::size_t joint) {
+  JointSpec& spec = bundle.spec.joints.at(joint);
+  if (auto* generated = std::get_if<GeneratedReference>(&spec.reference);
+      generated != nullptr && generated->quantity && std::holds_alternative<Segments>(generated->profile)) {
+    generated->quantity = commandedAt({spec.name, bundle.setOf(spec).kind, bundle.valuesOf(spec)});
+  }
+}
+
+Trace streamedReference(const Experiment& experiment, double rate) {
+  constexpr double maxValues = 2e8;
+  const double rows = std::floor((experiment.end + timeTolerance) * rate) + 1;
+  if (rows * static_cast<double>(3 * experiment.joints.size() + 1) > maxValues) {
+    throw InputError("the reference is too long to export; lower simulation.reference_rate");
+  }
+  Trace trace{{{"time", "s", std::vector<double>(static_cast<std::size_t>(rows))}}};
+  for (std::size_t row = 0; row < trace.size(); ++row) {
+    trace.channels[0].values[row] = static_cast<double>(row) / rate;
+  }
+  const auto add = [&](const Series& series, Channel channel, double before) {
+    if (!series.empty()) {
+      for (const double time : trace.time()) {
+        channel.values.push_back(heldValue(series, time, before));
+      }
+      trace.channels.push_back(std::move(channel));
+    }
+  };
+  for (const JointSetup& joint : experiment.joints) {
+    const Motion motion = experiment.mechanism->joint(joint.name).motion;
+    for (const Quantity quantity : quantities) {
+      const Series& series = joint.reference.series[quantity];
+      add(series, {channelName(joint.name, nameOf(quantity)), std::string(unitOf(quantity).on(motion))},
+          series.empty() ? 0.0 : series.value.front());
+    }
+    const Series& enable = joint.reference.enable;
+    add(enable, {channelName(joint.name, "enable")}, enable.empty() ? 1.0 : enable.value.front());
+  }
+  return trace;
+}
+
+}  // namespace twinbench

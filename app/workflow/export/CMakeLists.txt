@@ -1,0 +1,2 @@
+twinbench_library(PUBLIC app_workflow_studies core_export)
+add_dependencies(app_workflow_export app_plugin app_fmu)  # An export copies them.

@@ -1,0 +1,163 @@
+#include "app/workflow/export/reports.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <set>
+
+#include "app/workflow/studies/stored_studies.h"
+#include "core/base/text.h"
+#include "storage/file/files.h"
+#include "storage/file/isolation.h"
+#include "storage/file/temporary_folder.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t maxRuns = 200;
+
+/// Its standard output and errors go to these files.
+pid_t start(std::vector<std::string> words, const std::string& output, const std::string& errors) {
+  std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (std::string& word : words) {
+    arguments.push_back(word.data());
+  }
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, errors.c_str(), O_WRONLY | O_CREAT, 0600);
+  pid_t child = 0;
+  const int error = posix_spawn(&child, arguments[0], &files, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) {
+    throw WorkError(fmt::format("cannot start {}: {}", words[0], std::generic_category().message(error)));
+  }
+  return child;
+}
+
+std::vector<std::string> linesOf(const std::string& path) {
+  std::vector<std::string> lines;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    lines.push_back(line);
+  }
+  return lines;
+}
+
+/// The latest run of each label in each listed experiment. A label does not tell all variants apart, so
+/// earlier ones stay if they were made from the same version of the experiment with other inputs.
+std::set<std::int64_t> latestRuns(const Project& project) {
+  std::map<std::string, std::string> bases;  // By snapshot, since reading one may take long.
+  const auto inputsOf = [&](const RunRecord& run) {
+    if (!bases.contains(run.snapshot)) {
+      bases[run.snapshot] = project.snapshot(run.snapshot).basis();
+    }
+    return bases.at(run.snapshot);
+  };
+  const auto replaces = [&](const RunRecord& later, const RunRecord& run) {
+    return run.basis != later.basis || (run.outcome.edits == later.outcome.edits &&
+                                        (run.snapshot == later.snapshot || inputsOf(run) == inputsOf(later)));
+  };
+  const std::vector<std::string> removed = project.removedNames(FileRole::Experiment);
+  const std::vector<RunRecord> runs = project.runs();
+  std::map<std::pair<std::string, std::string>, std::vector<const RunRecord*>> kept;
+  std::set<std::int64_t> ids;
+  for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+    std::vector<const RunRecord*>& alike = kept[{run->experiment, run->label}];
+    if (std::find(removed.begin(), removed.end(), run->experiment) == removed.end() &&
+        std::none_of(alike.begin(), alike.end(),
+                     [&](const RunRecord* later) { return replaces(*later, *run); })) {
+      alike.push_back(&*run);
+      ids.insert(run->id);
+    }
+  }
+  return ids;
+}
+
+bool choosesNothing(const ReportRequest& request) {
+  return request.runs.empty() && request.studies.empty();
+}
+
+}  // namespace
+
+void ReportRequest::choose(const std::string& item) {
+  item.starts_with('S') ? studies.push_back(std::stoll(item.substr(1))) : runs.push_back(std::stoll(item));
+}
+
+std::vector<StudyRecord> studiesWithoutRuns(const Project& project) {
+  const std::vector<std::string> removed = project.removedNames(FileRole::Experiment);
+  const std::vector<RunRecord> runs = project.runs();
+  std::vector<StudyRecord> studies = project.studies();
+  std::erase_if(studies, [&](const StudyRecord& study) {
+    return std::ranges::any_of(runs,
+                               [&](const RunRecord& run) { return isStudyOf(study, run.experiment); }) ||
+           std::ranges::any_of(removed, [&](const std::string& name) { return isStudyOf(study, name); });
+  });
+  return studies;
+}
+
+std::vector<std::int64_t> studiesToReport(const Project& project, const ReportRequest& request) {
+  std::vector<std::int64_t> ids = request.studies;
+  if (choosesNothing(request)) {
+    std::ranges::transform(studiesWithoutRuns(project), std::back_inserter(ids), &StudyRecord::id);
+  }
+  return ids;
+}
+
+std::vector<RunRecord> runsToReport(const Project& project, const ReportRequest& request) {
+  const std::string ending = lowerCase(std::filesystem::path(request.out).extension().string());
+  if (ending != ".pdf" && ending != ".html" && ending != ".htm") {
+    throw InputError(request.out + ": a report's name must end with .pdf or .html");
+  }
+  const std::set<std::int64_t> ids =
+      choosesNothing(request) ? latestRuns(project) : std::set(request.runs.begin(), request.runs.end());
+  if ((ids.empty() && studiesToReport(project, request).empty()) || ids.size() > maxRuns) {
+    throw InputError(fmt::format("{}: a report needs a study or from 1 to {} runs, and there are {}",
+                                 project.path(), maxRuns, ids.size()));
+  }
+  std::vector<RunRecord> runs;
+  runs.reserve(ids.size());
+  for (const std::int64_t id : ids) {
+    runs.push_back(project.run(id));
+  }
+  return runs;
+}
+
+Warnings writeReport(const ReportRequest& request, const std::function<void()>& whileWaiting) {
+  std::error_code ignored;
+  const auto prefix = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
+  std::vector<std::string> words{prefix / "bin/twinbench-report", request.project, request.out,
+                                 request.title};
+  const Project project(request.project, Project::Open::Existing);
+  for (const RunRecord& run : runsToReport(project, request)) {
+    words.push_back(std::to_string(run.id));
+  }
+  for (const std::int64_t study : studiesToReport(project, request)) {
+    words.push_back('S' + std::to_string(study));
+  }
+  const TemporaryFolder folder;
+  const std::optional<int> status =
+      waitFor(start(words, folder.path("said"), folder.path("errors")), whileWaiting);
+  const std::vector<std::string> said = linesOf(folder.path("said"));
+  if (status == 2) {
+    throw InputError(join(said, " "));
+  }
+  if (status != 0) {
+    throw WorkError("the report could not be written: " +
+                    join(said.empty() ? linesOf(folder.path("errors")) : said, " "));
+  }
+  Warnings omissions;
+  for (const std::string& line : said) {
+    omissions.push_back(Finding::warning("report-incomplete", request.out, line));
+  }
+  return omissions;
+}
+
+}  // namespace twinbench

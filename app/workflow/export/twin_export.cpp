@@ -1,0 +1,176 @@
+#include "app/workflow/export/twin_export.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/export/twin_export_guide.h"
+#include "app/workflow/export/twin_export_summary.h"
+#include "app/workflow/project/examples.h"
+#include "app/workflow/provenance.h"
+#include "core/base/text.h"
+#include "core/export/fmu_description.h"
+#include "core/export/simulator_models.h"
+#include "core/hosted/command_delay.h"
+#include "storage/file/files.h"
+#include "storage/file/new_folder.h"
+#include "storage/file/zip_archive.h"
+#include "storage/project/study_record.h"
+#include "storage/resolve/resolve.h"
+
+namespace twinbench {
+namespace {
+
+std::string installedLibrary(std::string_view name) {
+  const std::string path = installedPath(fmt::format("lib/twinbench/{}", name));
+  if (!fileExists(path)) {
+    throw WorkError(path + " is missing. Build or install Twinbench again.");
+  }
+  return readFile(path, std::size_t{1} << 28);
+}
+
+/// Letters of any script and digits stay, and all else becomes "_".
+std::string plainName(std::string name) {
+  const auto isOdd = [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; };
+  std::ranges::replace_if(name, isOdd, '_');
+  std::size_t length = std::min<std::size_t>(name.size(), 80);
+  while (length > 0 && (static_cast<unsigned char>(name[length]) & 0xC0U) == 0x80) {
+    --length;  // Not within a letter of UTF-8.
+  }
+  return name.substr(0, length);
+}
+
+/// FMI wants a name of C.
+std::string identifierOf(const std::string& stem) {
+  std::string identifier = "twin_";
+  for (const unsigned char byte : stem) {
+    identifier += byte == '-' ? "_" : fmt::format(fmt::runtime(byte < 0x80 ? "{:c}" : "{:02x}"), byte);
+  }
+  return identifier;
+}
+
+/// Returns their paths in the folder.
+std::vector<std::string> writeFmus(const Experiment& experiment, const NewFolder& folder,
+                                   const StudyProgress& progress, Warnings& warnings) {
+  std::vector<FmuDescription> fmus = FmuDescription::ofActuators(experiment);
+  if (std::optional<FmuDescription> loaded = FmuDescription::withLoad(experiment)) {
+    fmus.push_back(std::move(*loaded));
+  } else {
+    warnings.push_back(Finding::note(
+        "not-exported", "", "No FMU has the load, since that needs a rig with one joint and no contacts."));
+  }
+  const std::string library = installedLibrary(hosted::fmuLibraryFile);
+  std::vector<std::string> taken;
+  std::vector<std::string> paths;
+  for (const FmuDescription& fmu : fmus) {
+    const std::string wanted = fmt::format("{}-{}", plainName(fmu.name), fmu.form);
+    const std::string stem = std::count(taken.begin(), taken.end(), wanted) == 0
+                                 ? wanted
+                                 : fmt::format("{}-{}", wanted, taken.size() + 1);
+    taken.push_back(stem);
+    for (const int version : {2, 3}) {
+      const FmuDescription::Stamp stamp{
+          version, sha256(fmu.table(fmt::format("{} {} {}", stem, version, programVersion()))).substr(0, 32),
+          identifierOf(stem), "Twinbench " + programVersion()};
+      folder.write(paths.emplace_back(fmt::format("fmu/{}-fmi{}.fmu", stem, version)),
+                   packedZipOf(fmu.files(stamp, library)));
+    }
+    progress(static_cast<double>(taken.size()) / static_cast<double>(fmus.size()));
+  }
+  return paths;
+}
+
+/// What the workbench does, and the plugin and the FMUs do not.
+Warnings omissionsOf(const Experiment& experiment) {
+  Warnings warnings;
+  for (const JointSetup& joint : experiment.joints) {
+    const ServoParts parts = partsOf(makeActuator(joint.actuatorKind, joint.parameters));
+    if (!joint.reference.disturbance.empty() || !joint.reference.load.empty()) {
+      warnings.push_back(
+          Finding::warning("not-exported", joint.name,
+                           joint.name + ": the experiment's disturbance and load are not exported."));
+    }
+    if (parts.bus.jitter > 0 || parts.bus.loss > 0) {
+      warnings.push_back(Finding::warning(
+          "not-exported", joint.name,
+          joint.name + ": an exported twin has the link's mean delay, with no jitter or loss."));
+    }
+    if (parts.supply.resistance > 0 && experiment.joints.size() > 1) {
+      addUnique(warnings,
+                {Finding::warning(
+                    "not-exported", "",
+                    "Exported twins share no supply: each one's voltage sags with its own current alone.")});
+    }
+  }
+  return warnings;
+}
+
+}  // namespace
+
+ExperimentBundle experimentForSet(const std::string& nameOrPath) {
+  static_cast<void>(loadParameterFile(nameOrPath));  // Its faults are its own, and not the template's.
+  ExperimentBundle bundle = loadExperiment(examplesPath("templates/steps.toml"));
+  try {
+    replaceActuators(bundle, nameOrPath);
+    bundle.spec.name = bundle.setOf(bundle.spec.joints.front()).name + ", on the template's link";
+    resolve(bundle);
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{}. A set by itself is exported on a hinge; for any other rig, name an experiment and "
+                    "add --actuator {}",
+                    error.what(), nameOrPath));
+  }
+  return bundle;
+}
+
+StudyResult exportTwin(const ExperimentBundle& bundle, const std::string& folder,
+                       const StudyProgress& progress) {
+  const auto part = [&](double from, double to) {
+    return [=](double share) { progress ? progress(from + (to - from) * share) : void(); };
+  };
+  const Experiment experiment = resolve(bundle);
+  if (experiment.joints.empty()) {
+    throw InputError("the experiment drives no joint, so it has no twin to export");
+  }
+  for (const JointSetup& joint : experiment.joints) {
+    locateErrors("joint " + joint.name,
+                 [&] { return CommandDelay(makeActuator(joint.actuatorKind, joint.parameters)); });
+  }
+  NewFolder target(folder);
+  RigModel rig = RigModel::of(experiment);
+  rig.files["twin.xml"] = twinModel(rig, experiment);
+  rig.files["plain.xml"] = plainModel(rig, experiment);
+  rig.files[std::string(hosted::pluginFile)] = installedLibrary(hosted::pluginFile);
+  for (const auto& [name, bytes] : rig.files) {
+    target.write("mujoco/" + name, bytes);
+  }
+  const PlainSummary plain = PlainSummary::of(bundle, experiment, rig);
+  StudyResult result =
+      plain.resultWith(PlainError::measure(experiment, rig.files, "plain.xml", part(0, 0.9)));
+  addUnique(result.warnings, omissionsOf(experiment));
+  addUnique(result.warnings, rig.warnings);
+  const std::vector<std::string> fmus = writeFmus(experiment, target, part(0.9, 1), result.warnings);
+  target.write("isaac_lab.py", isaacLabModule(plain.joints));
+  target.write("README.md", exportGuide(bundle.spec.name, fmus, result));
+  target.finish();
+  result.data.push_back({{"folder"}, folder});
+  return result;
+}
+
+std::int64_t storeTwinExport(Project& project, const ExperimentBundle& bundle, const StudyResult& result) {
+  const Snapshot inputs = bundle.snapshot();
+  const std::string folder = fileNameOf(std::get<std::string>(result.data.back().value));
+  const StudyRecord record{
+      .kind = "export-twin",
+      .name = bundle.spec.name,
+      .provenance = currentProvenance(bundle.spec.simulation.seed),
+      .settings = fmt::format("Written to the folder {}.", inQuotes(folder)),
+      .fingerprint = sha256(inputs.hash() + programVersion() + folder),
+      .experiments = {{bundle.spec.name, bundle.basis.empty() ? inputs.basis() : bundle.basis}}};
+  return project.saveStudy(record, {inputs}, result);
+}
+
+}  // namespace twinbench

@@ -1,0 +1,23 @@
+#pragma once
+
+// Taking a twin into other simulators. docs/tasks/export.md describes the files. Each function throws
+// InputError or WorkError.
+
+#include "core/study/study_result.h"
+#include "storage/experiment/bundle.h"
+#include "storage/project/project.h"
+
+namespace twinbench {
+
+/// A catalogue entry or a parameter set's file, on the rig and the steps of the template `steps`.
+ExperimentBundle experimentForSet(const std::string& nameOrPath);
+
+/// Writes `folder`, which must be empty or not exist, whole or not at all. The result has the plain values
+/// and what they lose.
+StudyResult exportTwin(const ExperimentBundle& bundle, const std::string& folder,
+                       const StudyProgress& progress = {});
+
+/// Keeps that result with the experiment's files, as a study, and returns its number.
+std::int64_t storeTwinExport(Project& project, const ExperimentBundle& bundle, const StudyResult& result);
+
+}  // namespace twinbench

@@ -1,0 +1,1 @@
+twinbench_library(PUBLIC app_workflow_project core_study_explore core_study_identify)

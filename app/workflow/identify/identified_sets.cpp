@@ -1,0 +1,231 @@
+#include "app/workflow/identify/identified_sets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/workflow/experiment/edits.h"
+#include "core/actuator/firmware/gains.h"
+#include "core/actuator/identification_record.h"
+#include "core/base/text.h"
+#include "core/mechanism/body_parameters.h"
+#include "storage/experiment/parameter_file.h"
+#include "storage/experiment/set_sources.h"
+#include "storage/resolve/set_bodies.h"
+
+namespace twinbench {
+namespace {
+
+using Record = IdentificationRecord;
+
+Record::Figures figuresOf(const Pooled& pooled) {
+  Record::Figures figures = pooled.values;
+  for (std::optional<double>& figure : figures) {
+    figure = figure && std::isfinite(*figure) ? figure : std::nullopt;
+  }
+  return figures;
+}
+
+Record::Data dataOf(const std::string& name, const Snapshot& snapshot, bool validates, const Trial& trial) {
+  Record::Data data{.name = name, .validates = validates, .snapshot = snapshot.hash()};
+  for (const InputFile& file : snapshot.files) {
+    if (file.role == FileRole::Recording) {
+      addUnique(data.recordings, {file.blob.hash()});
+      data.synthetic = data.synthetic || file.synthetic;
+    }
+  }
+  for (const Score& score : trial.scores) {
+    if (score.window.empty() && std::isfinite(score.error.rmse)) {
+      data.errors.push_back({score.channel, score.unit, score.error.rmse});
+    }
+  }
+  return data;
+}
+
+/// All of it but the envelope and the fingerprint, which are each set's own.
+Record recordOf(const StudySetup& study, const Identification& result) {
+  const PerQuantity<double>& weights = study.options.weights;
+  Record record{
+      .study = study.name,
+      .seed = study.options.seed,
+      .robust = study.options.robust,
+      .stoppedEarly = result.stoppedEarly,
+      .weights = {weights[Quantity::Position], weights[Quantity::Velocity], weights[Quantity::Torque]},
+      .fit = figuresOf(result.fit),
+      .validate = figuresOf(result.validate),
+      .warnings = sentencesOf(result.warnings)};
+  for (const Estimate& estimate : result.estimates) {
+    const VariedParameter& parameter = estimate.parameter;
+    record.parameters.push_back({.joint = parameter.joint,
+                                 .path = parameter.path,
+                                 .unit = parameter.scales ? "" : parameter.unit,
+                                 .scales = parameter.scales,
+                                 .range = {parameter.low, parameter.high},
+                                 .value = estimate.value,
+                                 .interval = {estimate.low, estimate.high},
+                                 .finding = static_cast<std::size_t>(estimate.finding),
+                                 .covariance = estimate.covariance});
+  }
+  for (const auto* list : {&study.fit, &study.validate}) {
+    for (const ExperimentBundle& bundle : *list) {
+      record.experiments.push_back(dataOf(bundle.spec.name, study.excerptOf(bundle).whole.snapshot(),
+                                          list == &study.validate,
+                                          result.trials.at(record.experiments.size())));
+    }
+  }
+  for (const Structure& structure : result.structures) {
+    record.structures.push_back(
+        {structure.name, structure.parameters, figuresOf(structure.fit), figuresOf(structure.validate)});
+  }
+  record.bodies = fittedBodyValues(study, result);
+  record.model = record.bodies.empty() ? "" : fingerprintOf(*study.fit.at(0).model);
+  return record;
+}
+
+void widen(Record::Envelope& envelope, const Identification& result, const std::string& joint) {
+  for (const Coverage& coverage : result.coverage) {
+    if (coverage.joint != joint) {
+      continue;
+    }
+    envelope.speed = std::max(envelope.speed, coverage.speed);
+    envelope.torque = std::max(envelope.torque, coverage.torque);
+    for (const auto& [path, span] : coverage.gains) {
+      Record::Span& own = envelope.gains.try_emplace(path, span).first->second;
+      own = {std::min(own.first, span.first), std::max(own.second, span.second)};
+    }
+  }
+}
+
+Source sourceOf(const Estimate& estimate, const std::string& study) {
+  const VariedParameter& parameter = estimate.parameter;
+  std::string finding = fmt::format("95 % from {} to {}", formatQuantity(estimate.low, "", 4),
+                                    formatQuantity(estimate.high, parameter.scales ? "" : parameter.unit, 4));
+  if (estimate.finding == Estimate::Finding::Unexcited) {
+    finding = "unexcited by the data";
+  } else if (estimate.finding == Estimate::Finding::Confounded) {
+    finding = "confounded with others";
+  } else if (estimate.finding == Estimate::Finding::AtBound) {
+    finding += ", at a bound";
+  }
+  const std::string factor = parameter.scales ? fmt::format("a factor of {:.4g}, ", estimate.value) : "";
+  return {Origin::Identified, fmt::format("{}{}, in the study {}", factor, finding, inQuotes(study))};
+}
+
+/// Null if the study did not fit this value of the joint.
+const Estimate* estimateOf(const Identification& result, const std::string& joint, const std::string& path) {
+  const auto found =
+      std::find_if(result.estimates.begin(), result.estimates.end(), [&](const Estimate& each) {
+        return each.parameter.path == path && (each.parameter.joint.empty() || each.parameter.joint == joint);
+      });
+  return found == result.estimates.end() ? nullptr : &*found;
+}
+
+/// One for each joint of the study's first experiment, with neither its final name nor its record.
+std::vector<ParameterSet> fittedSets(const StudySetup& study, const Identification& result) {
+  const ExperimentBundle fitted = withValues(study.fit.at(0), study.parameters, result.values());
+  const std::string experiment = study.excerptOf(study.fit.at(0)).whole.spec.name;
+  std::vector<ParameterSet> sets;
+  for (const JointSpec& joint : fitted.spec.joints) {
+    ParameterSet set = fitted.setOf(joint);
+    disown(set, "not fitted in this study");
+    const auto isOfBody = [](const auto& entry) { return isBodyPath(entry.first); };
+    std::erase_if(set.values, isOfBody);
+    std::erase_if(set.sources, isOfBody);
+    for (const ParameterState& state : parameterStates(fitted, sets.size())) {
+      const std::string& path = state.info->path;
+      const Estimate* estimate = estimateOf(result, joint.name, path);
+      if (!isBodyPath(path) && (estimate != nullptr || (state.overridden && !isGain(path)))) {
+        set.values[path] = state.value;
+        set.sources[path] = estimate != nullptr ? sourceOf(*estimate, study.name)
+                                                : Source{Origin::Assumed,
+                                                         std::string(setInExperiment) + inQuotes(experiment)};
+      }
+    }
+    sets.push_back(std::move(set));
+  }
+  return sets;
+}
+
+/// Whether `own` describes the actuator that the study started from, or that it ended with.
+bool isStudied(const ParameterSet& own, const ParameterSet& studied, const ParameterSet& fitted) {
+  return own.kind == fitted.kind && (own.name == studied.name || own.name == fitted.name ||
+                                     fingerprintOf(own) == fingerprintOf(studied));
+}
+
+}  // namespace
+
+void requireUsable(const Identification& result) {
+  if (const Finding* error = firstError(result.warnings)) {
+    throw WorkError("the fit has failed, so its values cannot be used. " + error->text);
+  }
+}
+
+std::vector<ParameterSet> identifiedSets(const StudySetup& study, const Identification& result) {
+  const std::vector<ParameterSet> fitted = fittedSets(study, result);
+  const std::vector<JointSpec>& joints = study.fit.at(0).spec.joints;
+  Record record = recordOf(study, result);
+  std::vector<ParameterSet> sets = fitted;
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    const bool differs = std::any_of(fitted.begin(), fitted.end(), [&](const ParameterSet& other) {
+      return other.name == fitted[i].name && other != fitted[i];
+    });
+    record.envelope = {};
+    for (std::size_t other = 0; other < sets.size(); ++other) {
+      if (differs ? other == i : fitted[other] == fitted[i]) {
+        widen(record.envelope, result, joints[other].name);
+      }
+    }
+    record.fingerprint = fingerprintOf(sets[i]);
+    sets[i].name += differs ? ", " + joints[i].name : "";
+    sets[i].identification = {std::make_shared<const Record>(record)};
+  }
+  return sets;
+}
+
+ParameterSet identifiedSet(const StudySetup& study, const Identification& result, std::size_t joint) {
+  return identifiedSets(study, result).at(joint);
+}
+
+void useIdentification(ExperimentBundle& bundle, const StudySetup& study, const Identification& result) {
+  const std::vector<ParameterSet> sets = identifiedSets(study, result);
+  const ExperimentBundle& first = study.fit.at(0);
+  const std::vector<std::string> names = namesOf(first.spec.joints);
+  ExperimentBundle changed = withValues(bundle, study.parameters, result.values());
+  for (std::size_t joint = 0; joint < bundle.spec.joints.size(); ++joint) {
+    const JointSpec& spec = bundle.spec.joints[joint];
+    const auto i = static_cast<std::size_t>(std::find(names.begin(), names.end(), spec.name) - names.begin());
+    if (i == names.size() || !isStudied(bundle.setOf(spec), first.setOf(first.spec.joints[i]), sets[i])) {
+      continue;  // It has the values as overrides.
+    }
+    if (bundle.setOf(spec) == sets[i]) {
+      changed.spec.joints[joint].overrides = spec.overrides;  // It must not get a factor twice.
+      continue;
+    }
+    const ParameterValues fitted = changed.valuesOf(changed.spec.joints[joint]);
+    setActuator(changed, joint, sets[i].name + ".toml", Blob(writeParameterSet(sets[i])));
+    for (const VariedParameter& parameter : study.parameters) {
+      if (parameter.scales && fitted.contains(parameter.path)) {
+        setParameter(changed, joint, parameter.path, fitted.at(parameter.path));
+      }
+    }
+  }
+  bundle = std::move(changed);
+}
+
+void useFittedStarts(ExperimentBundle& bundle, const Identification& result, std::size_t trial) {
+  const Trial& own = result.trials.at(trial);
+  // A run that starts at its window always takes its state from the log.
+  if (own.validates || bundle.spec.simulation.startAtWindow) {
+    return;
+  }
+  for (const Estimate& start : result.starts) {
+    if (start.parameter.experiment == own.experiment) {
+      JointSpec& joint = bundle.spec.joints[bundle.jointIndex(start.parameter.joint)];
+      (start.parameter.path == initialPositionPath ? joint.initialPosition : joint.initialVelocity) =
+          start.value;
+    }
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,210 @@
+#include "app/workflow/identify/study_file.h"
+
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/experiment/loading.h"
+#include "core/base/text.h"
+#include "storage/experiment/signal_reader.h"
+#include "storage/experiment/toml_pairs.h"
+#include "storage/file/files.h"
+#include "storage/resolve/resolve.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t maxExperiments = 200;
+constexpr std::array<std::string_view, 2> lossNames{"squares", "robust"};
+constexpr std::array<std::string_view, 2> startNames{"present", "middle"};
+
+using Loader = std::function<ExperimentBundle(const std::string& name)>;
+
+Loader loaderBeside(const std::string& path) {
+  return [=](const std::string& name) { return loadExperiment(besideFile(path, name)); };
+}
+
+std::vector<ExperimentBundle> loadExperiments(const TomlNode& list, const Loader& load, StudySetup& study) {
+  if (list.items().size() > maxExperiments) {
+    list.fail("may have at most 200 experiments");
+  }
+  std::vector<ExperimentBundle> bundles;
+  for (const TomlNode& item : list.items()) {
+    const TomlNode& file = item.isTable() ? item.at("experiment") : item;
+    Excerpt excerpt{locateErrors(file.place(), [&] { return load(file.text()); })};
+    if (item.isTable()) {
+      item.allowOnly({"experiment", "window"});
+      const std::vector<TomlNode>& ends = item.at("window").items();
+      if (ends.size() != 2) {
+        item.at("window").fail("must be [from, to], in seconds");
+      }
+      excerpt.window = readWindow("", ends[0], ends[1]);
+    }
+    bundles.push_back(study.cut(excerpt));
+  }
+  return bundles;
+}
+
+FitOptions readOptions(const TomlNode& top) {
+  FitOptions options;
+  if (const TomlNode* weights = top.find("weights")) {
+    weights->allowOnly({"position", "velocity", "torque"});
+    for (const Quantity quantity : quantities) {
+      const TomlNode* weight = weights->find(nameOf(quantity));
+      options.weights[quantity] = weight != nullptr ? weight->quantity("", weightRange) : 1.0;
+    }
+  }
+  if (const TomlNode* loss = top.find("loss")) {
+    options.robust = loss->choice(lossNames) == 1;
+  }
+  if (const TomlNode* seed = top.find("seed")) {
+    options.seed = static_cast<std::uint32_t>(seed->quantity("", seedRange));
+  }
+  if (const TomlNode* limit = top.find("time_limit")) {
+    options.timeLimit = limit->quantity("s", above(0).orUnlimited());
+  }
+  if (const TomlNode* compares = top.find("compare")) {
+    options.compares = compares->flag();
+  }
+  return options;
+}
+
+StudySetup readKeys(const TomlNode& top, const std::string& name, const Loader& load) {
+  top.allowOnly({"name", "fit", "experiments", "validate", "parameter", "weights", "loss", "seed",
+                 "time_limit", "compare", "start", "outputs", "sensitivity", "uncertainty", "sweep", "tuning",
+                 "sizing"});
+  const TomlNode* plain = top.find("experiments");
+  if (plain != nullptr && top.find("fit") != nullptr) {
+    plain->fail("is another name for fit; leave one out");
+  }
+  const TomlNode& list = plain != nullptr ? *plain : top.at("fit");
+  StudySetup study{.name = top.textOr("name", name), .options = readOptions(top)};
+  study.fit = loadExperiments(list, load, study);
+  if (study.fit.empty()) {
+    list.fail("must name at least one experiment");
+  }
+  if (const TomlNode* tables = top.find("parameter")) {
+    for (const TomlNode& table : tables->items()) {
+      study.parameters.push_back(readVariedParameter(table, study.fit.front()));
+    }
+  }
+  return study;
+}
+
+StudySetup readIdentification(const TomlNode& top, const std::string& name, const Loader& load) {
+  StudySetup study = readKeys(top, name, load);
+  if (const TomlNode* validate = top.find("validate")) {
+    study.validate = loadExperiments(*validate, load, study);
+  }
+  const TomlNode* start = top.find("start");
+  study.options.startsInMiddle = start != nullptr && start->choice(startNames) == 1;
+  return study;
+}
+
+std::string itemOf(const std::string& experiment, const std::optional<TimeWindow>& window) {
+  if (!window) {
+    return tomlString(experiment);
+  }
+  Pairs pairs;
+  pairs.text("experiment", experiment);
+  pairs.numbers("window", {std::max(window->from, 0.0), std::min(window->to, longestRun)});
+  return pairs.inLine();
+}
+
+}  // namespace
+
+VariedParameter readVariedParameter(const TomlNode& table, const ExperimentBundle& bundle) {
+  table.allowOnly({"path", "range", "tolerance"});
+  const TomlNode& path = table.at("path");
+  const std::string& name = path.text();
+  VariedParameter parameter = locateErrors(path.place(), [&] { return variedParameterOf(bundle, name); });
+  if (const TomlNode* range = table.find("range")) {
+    const ParameterTarget target = findTargets(bundle, name).front();
+    if (range->items().size() != 2) {
+      range->fail("must be [low, high]");
+    }
+    parameter.low = range->items()[0].parameter(*target.info, target.motion);
+    parameter.high = range->items()[1].parameter(*target.info, target.motion);
+    if (!(parameter.low < parameter.high) || std::isinf(parameter.high - parameter.low)) {
+      range->fail("must be finite, with the lower end first");
+    }
+  }
+  if (const TomlNode* tolerance = table.find("tolerance")) {
+    if (table.find("range") != nullptr) {
+      tolerance->fail("is another way to give the range; leave one out");
+    }
+    const double value = valueIn(resolve(bundle), parameter).value();
+    const double reach = std::abs(value) * readShare(*tolerance);
+    if (reach == 0 || std::isinf(reach)) {
+      tolerance->fail("is a share of the present value, which is " + formatQuantity(value, parameter.unit) +
+                      ". Give a range");
+    }
+    parameter.low = value - reach;
+    parameter.high = value + reach;
+  }
+  return parameter;
+}
+
+double readShare(const TomlNode& node) {
+  std::string_view text = node.isText() ? trim(node.text()) : std::string_view();
+  const std::optional<double> percent = takeNumber(text);
+  const double share = percent && trim(text) == "%" ? *percent / 100 : node.quantity("");
+  if (std::isnan(share) || share < 0 || share >= 1) {
+    node.fail("must be a share below 1, such as 0.05 or \"5 %\"");
+  }
+  return share;
+}
+
+TomlNode parseStudyFile(const std::string& path) {
+  return TomlNode::parse(readFile(path, maxBytesOf(FileRole::Experiment)), path);
+}
+
+StudySetup readStudy(const TomlNode& top, const std::string& path) {
+  return readKeys(top, stemOf(path), loaderBeside(path));
+}
+
+StudySetup loadStudy(const std::string& path) {
+  return readIdentification(parseStudyFile(path), stemOf(path), loaderBeside(path));
+}
+
+StudySetup readSetup(const std::string& text, const std::map<std::string, ExperimentBundle>& experiments) {
+  return readIdentification(TomlNode::parse(text, "its set-up"), "", [&](const std::string& name) {
+    if (!experiments.contains(name)) {
+      throw InputError("the stored study has no such experiment");
+    }
+    return experiments.at(name);
+  });
+}
+
+std::string writeSetup(const StudySetup& study, const std::vector<std::string>& names) {
+  const FitOptions& options = study.options;
+  Pairs top;
+  top.text("name", study.name);
+  auto name = names.begin();
+  for (const auto& [key, list] : {std::pair{"fit", &study.fit}, {"validate", &study.validate}}) {
+    std::vector<std::string> items;
+    for (const ExperimentBundle& bundle : *list) {
+      items.push_back(itemOf(*name++, study.excerptOf(bundle).window));
+    }
+    top.raw(key, '[' + join(items) + ']');
+  }
+  for (const Quantity quantity : quantities) {
+    top.number(fmt::format("weights.{}", nameOf(quantity)), options.weights[quantity], 1.0);
+  }
+  top.raw("loss", tomlString(lossNames.at(options.robust ? 1 : 0)));
+  top.raw("start", tomlString(startNames.at(options.startsInMiddle ? 1 : 0)));
+  top.raw("seed", std::to_string(options.seed));
+  top.number("time_limit", options.timeLimit, unlimited);
+  top.raw("compare", options.compares ? "true" : "false");
+  return top.under("") + writeVariedParameters(study.parameters);
+}
+
+std::string writeVariedParameters(const std::vector<VariedParameter>& parameters) {
+  std::string text;
+  for (const VariedParameter& parameter : parameters) {
+    Pairs pairs;
+    pairs.text("path", parameter.name());
+    pairs.numbers("range", {parameter.low, parameter.high});
+    text += pairs.under("\n[[parameter]]\n");
+  }
+  return text;
+}
+
+}  // namespace twinbench

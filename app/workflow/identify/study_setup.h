@@ -1,0 +1,67 @@
+#pragma once
+
+// Setting a study up, the same for the window and the command line. Each function throws InputError.
+
+#include "core/base/table.h"
+#include "core/study/identify/identification.h"
+#include "storage/experiment/bundle.h"
+
+namespace twinbench {
+
+/// The part of an experiment's recordings that a study uses.
+struct Excerpt {
+  ExperimentBundle whole;
+  std::optional<TimeWindow> window;
+};
+
+/// A study with the content of every file that it names.
+struct StudySetup {
+  std::string name;
+  std::vector<ExperimentBundle> fit;  ///< At least one. The first gives the starting values.
+  std::vector<ExperimentBundle> validate;
+  std::vector<VariedParameter> parameters;
+  FitOptions options;
+  std::map<std::string, Excerpt> excerpts;  ///< By the hash of each experiment that `cut` has given.
+
+  /// The experiment for `fit` or `validate`: `withinWindow`, if there is a window.
+  ExperimentBundle cut(const Excerpt& excerpt);
+  /// What one of its experiments was made from.
+  [[nodiscard]] Excerpt excerptOf(const ExperimentBundle& bundle) const;
+};
+
+StudySetup loadStudy(const std::string& path);
+
+/// Scores only this span of each of its recordings, and ends the run there.
+ExperimentBundle withinWindow(ExperimentBundle bundle, const TimeWindow& window);
+
+/// "[JOINT:]PATH", with a range that suits its present value and the actuator's size. It is refused if it is
+/// a choice or a whole number.
+VariedParameter variedParameterOf(const ExperimentBundle& bundle, const std::string& name);
+
+/// With names that differ.
+std::vector<Experiment> resolveAll(const std::vector<ExperimentBundle>& bundles);
+
+/// What each parameter may be at all. Its range in the study must lie within that.
+std::vector<Range> allowedRanges(const StudySetup& study);
+
+/// Checks an identification's study, and reads its experiments' signals.
+FitProblem resolveFitProblem(const StudySetup& study);
+
+/// Runs `identify`. Its findings are also those of each experiment with the fitted values, and say if
+/// validation data is lacking or overlaps the fit's.
+Identification runIdentification(const StudySetup& study,
+                                 const std::function<bool(const FitProgress&)>& proceed = {});
+
+/// The experiment with these values, one for each of the study's parameters, as its overrides.
+ExperimentBundle withValues(ExperimentBundle bundle, const std::vector<VariedParameter>& parameters,
+                            const std::vector<double>& values);
+
+/// The fitted body.* values, and any moment of inertia that had to follow one.
+ParameterValues fittedBodyValues(const StudySetup& study, const Identification& result);
+
+Table estimateTable(const Identification& result);
+Table trialTable(const Identification& result);
+/// No rows if nothing was compared.
+Table structureTable(const Identification& result);
+
+}  // namespace twinbench

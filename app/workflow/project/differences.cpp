@@ -1,0 +1,159 @@
+#include "app/workflow/project/differences.h"
+
+#include <fmt/core.h>
+
+#include "app/workflow/runs/result_tables.h"
+#include "core/actuator/identification_record.h"
+#include "core/base/figures.h"
+#include "core/base/text.h"
+#include "core/mechanism/body_parameters.h"
+#include "core/metrics/tolerances.h"
+#include "storage/experiment/identification_table.h"
+#include "storage/experiment/parameter_file.h"
+
+namespace twinbench {
+namespace {
+
+/// Values as text, by what they are of.
+using Facts = std::map<std::string, std::string>;
+
+/// With all its digits, so that two values that differ never look alike.
+void addParameters(const std::string& prefix, const std::string& kind, const ParameterValues& values,
+                   Motion motion, Facts& facts) {
+  facts[prefix + "kind"] = kind;
+  for (const ParameterInfo& info : parametersOf(kind)) {
+    const double value = values.contains(info.path) ? values.at(info.path) : info.defaultValue;
+    facts[prefix + info.path] =
+        info.choices.empty()
+            ? std::string(trim(fmt::format("{} {}", value, displayUnit(info.unit.on(motion)))))
+            : info.format(value, motion);
+  }
+  for (const auto& [path, value] : values) {
+    if (isBodyPath(path)) {
+      facts[prefix + path] = fmt::format("{}", value);
+    }
+  }
+}
+
+Facts factsOf(const ParameterSet& set) {
+  Facts facts{{"name", set.name}, {"notes", set.notes}};
+  addParameters("", set.kind, set.values, Motion::Rotary, facts);
+  for (const auto& [path, source] : set.sources) {
+    facts[path + ", source"] = source.text();
+  }
+  if (set.identification) {  // The hash tells two studies of one name apart.
+    facts["identification"] = fmt::format("{} ({})", set.identification->study,
+                                          sha256(writeIdentification(*set.identification)).substr(0, 12));
+  }
+  return facts;
+}
+
+/// From the text that Twinbench writes, which has a line for each key and for each segment.
+Facts factsOfFile(std::string_view text) {
+  Facts facts;
+  std::map<std::string, int> counts;
+  std::string table;
+  std::string owner;  // The last table of a list: "joint 2".
+  int segment = 0;
+  while (!text.empty()) {
+    const std::string line(text.substr(0, text.find('\n')));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    if (line.starts_with("[[")) {
+      const std::string list = line.substr(2, line.size() - 4);
+      table = owner = fmt::format("{} {}: ", list, ++counts[list]);
+      segment = 0;
+    } else if (line.starts_with('[')) {
+      table = line == "[joint.parameters]" ? owner : line.substr(1, line.size() - 2) + '.';
+    } else if (line.starts_with("  ")) {
+      facts[fmt::format("{}segment {:>3}", table, ++segment)] = line.substr(2, line.size() - 3);
+    } else if (const std::size_t equals = line.find(" = "); equals != std::string::npos) {
+      facts[table + line.substr(0, equals)] = line.substr(equals + 3);
+    }
+  }
+  return facts;
+}
+
+Facts factsOf(const Project& project, const RunRecord& run) {
+  const Snapshot inputs = project.snapshot(run.snapshot);
+  ExperimentBundle bundle = readExperiment(inputs);
+  Facts facts{{"program", run.provenance.programVersion},
+              {"MuJoCo", run.provenance.mujocoVersion},
+              {"processor", run.provenance.processor},
+              {"engine", run.outcome.engine},
+              {"status", std::string(nameOf(run.outcome.status))}};
+  for (JointSpec& joint : bundle.spec.joints) {
+    addParameters(joint.name + ':', bundle.setOf(joint).kind, bundle.valuesOf(joint), bundle.motionOf(joint),
+                  facts);
+    joint.overrides.clear();
+  }
+  facts.merge(factsOfFile(writeExperiment(bundle)));
+  for (const InputFile& file : inputs.files) {
+    if (file.role == FileRole::Model || file.role == FileRole::Recording) {
+      facts["file " + file.name] = file.blob.hash().substr(0, 12);
+    }
+  }
+  for (const LiveEdit& edit : run.outcome.edits) {
+    facts[fmt::format("live edit at {:.4f} s, {}:{}", edit.time, edit.joint, edit.path)] =
+        fmt::format("{}", edit.value);
+  }
+  for (const Score& score : run.outcome.scores) {
+    facts["→ RMSE of " + score.channel + (score.window.empty() ? "" : ", " + score.window)] =
+        formatFigure(score.error.rmse, score.unit);
+  }
+  return facts;
+}
+
+Table differences(Facts first, Facts second, std::vector<std::string> headings) {
+  Table table{.headings = std::move(headings), .textColumns = 3};
+  Facts all = first;
+  all.insert(second.begin(), second.end());
+  for (const std::string& key : keysOf(all)) {
+    if (first[key] != second[key]) {
+      table.rows.push_back(
+          {{key, first[key].empty() ? "–" : first[key], second[key].empty() ? "–" : second[key]}});
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+Table compareSets(const ParameterSet& first, const ParameterSet& second) {
+  return differences(factsOf(first), factsOf(second), {"What differs", first.name, second.name});
+}
+
+Table compareRuns(const Project& project, std::int64_t first, std::int64_t second) {
+  const RunRecord a = project.run(first);
+  const RunRecord b = project.run(second);
+  return differences(factsOf(project, a), factsOf(project, b), {"What differs", runName(a), runName(b)});
+}
+
+Table historyOf(const Project& project, FileRole role, const std::string& name) {
+  constexpr std::size_t maxVersions = 100;
+  std::vector<ProjectItem> versions = project.items(role, Project::Versions::All);
+  std::erase_if(versions, [&](const ProjectItem& item) { return item.name != name; });
+  if (versions.empty()) {
+    throw InputError(fmt::format("there is nothing called {}. {}", inQuotes(name),
+                                 suggestion(name, namesOf(project.items(role)))));
+  }
+  const auto factsAt = [&](std::size_t index) {
+    const Blob file = project.file(versions[index].sha256);
+    return role == FileRole::Experiment
+               ? factsOfFile(file.bytes())
+               : factsOf(readParameterSet(file.bytes(), name, {.takesAnyBody = true}));
+  };
+  Table table{.headings = {"Version", "Created", "Changes"}, .textColumns = 3};
+  for (std::size_t i = versions.size(); i-- > 0 && table.rows.size() < maxVersions;) {
+    std::vector<std::string> changes;
+    for (const Table::Row& row :
+         i == 0 ? std::vector<Table::Row>() : differences(factsAt(i - 1), factsAt(i), {}).rows) {
+      changes.push_back(fmt::format("{}: {} → {}", row.cells[0], row.cells[1], row.cells[2]));
+    }
+    const char* none = i == 0 ? "the first" : "a file that it names";
+    table.rows.push_back({{std::to_string(versions[i].version), versions[i].created,
+                           changes.empty() ? none : join(changes, "; ")}});
+  }
+  return table;
+}
+
+}  // namespace twinbench

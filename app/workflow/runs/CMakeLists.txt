@@ -1,0 +1,1 @@
+twinbench_library(PUBLIC app_workflow app_workflow_experiment storage_recording_tracker)

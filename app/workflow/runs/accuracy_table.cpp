@@ -1,0 +1,74 @@
+#include "app/workflow/runs/accuracy_table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+std::string headingOf(const Figure& figure) {
+  return fmt::format("{} [{}]", figure.symbol, shownUnitOf(figure.unit).first);
+}
+
+/// Three significant digits, and no finer than a tenth of a micrometre.
+std::string textOf(const Figure& figure) {
+  const double value = shownUnitOf(figure.unit).second * figure.value;
+  const int decimals = std::clamp(2 - static_cast<int>(std::floor(std::log10(std::abs(value) + 1e-9))), 0, 4);
+  return fmt::format("{:.{}f}", std::abs(value) < 5e-5 ? 0.0 : value, decimals);
+}
+
+AccuracyTable tableOf(const TestInfo& test, const std::vector<const Assessment*>& assessments) {
+  AccuracyTable table{test};
+  std::vector<std::string> subjects;
+  for (const Assessment* assessment : assessments) {
+    for (const Figure& figure : assessment->figures) {
+      if (figure.test == test.name) {
+        addUnique(table.headings, {headingOf(figure)});
+        addUnique(subjects, {figure.subject});
+      }
+    }
+  }
+  if (test.kind == TestKind::Pose) {  // They are visited from P5 down.
+    std::stable_sort(subjects.begin(), subjects.end(), [](const std::string& left, const std::string& right) {
+      return left.size() == right.size() ? left < right : left.size() < right.size();
+    });
+  }
+  for (const std::string& subject : subjects) {
+    for (std::size_t source = 0; source < assessments.size(); ++source) {
+      AccuracyTable::Row row{subject, source, 0, std::vector<std::string>(table.headings.size())};
+      for (const Figure& figure : assessments[source]->figures) {
+        if (figure.test == test.name && figure.subject == subject) {
+          row.cycles = figure.cycles;
+          row.cells[std::find(table.headings.begin(), table.headings.end(), headingOf(figure)) -
+                    table.headings.begin()] = textOf(figure);
+        }
+      }
+      if (row.cycles > 0) {
+        table.rows.push_back(row);
+      }
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+std::pair<std::string, double> shownUnitOf(const std::string& siUnit) {
+  return siUnit == "m" || siUnit == "m/s" || siUnit == "rad" ? std::pair{'m' + siUnit, 1e3}
+                                                             : std::pair{siUnit, 1.0};
+}
+
+std::vector<AccuracyTable> tabulate(const std::vector<const Assessment*>& assessments) {
+  std::vector<AccuracyTable> tables;
+  for (const TestInfo& test : testInfos) {
+    if (AccuracyTable table = tableOf(test, assessments); !table.rows.empty()) {
+      tables.push_back(std::move(table));
+    }
+  }
+  return tables;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,129 @@
+#include "app/workflow/runs/batches.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/workflow/experiment/edits.h"
+#include "core/base/text.h"
+#include "core/mechanism/body_parameters.h"
+#include "storage/file/files.h"
+#include "storage/file/text_encoding.h"
+#include "storage/recording/cells.h"
+#include "storage/recording/text/csv_rows.h"
+
+namespace twinbench {
+namespace {
+
+/// The header and the rows under it. A recording's reader would leave out a row that it cannot read, and here
+/// each row must count. The header is the first row that has a known group of parameters in it.
+std::vector<CsvRow> readRows(std::string_view text) {
+  std::size_t start = std::string_view::npos;
+  for (const std::string& kind : actuatorKinds()) {
+    for (const ParameterInfo& info : parametersOf(kind)) {
+      start = std::min({start, text.find(info.path.substr(0, info.path.find('.') + 1)), text.find("body.")});
+    }
+  }
+  const std::string_view above =
+      text.substr(0, start == std::string_view::npos ? 0 : text.rfind('\n', start) + 1);
+  const std::string_view header = text.substr(above.size(), text.find('\n', above.size()) - above.size());
+  const std::size_t delimiter = header.find_first_of("\t;|,");
+
+  std::vector<CsvRow> rows;
+  CsvRows reader(text, delimiter == std::string_view::npos ? ';' : header[delimiter]);
+  const auto linesAbove = static_cast<std::uint32_t>(std::count(above.begin(), above.end(), '\n'));
+  for (CsvRow row; reader.next(row);) {
+    if (row.line > linesAbove && (!row.isComment || rows.empty())) {
+      rows.push_back(row);
+    }
+    if (rows.size() > maxVariants + 1) {
+      throw InputError(fmt::format("has more than {} variants, which is the most", maxVariants));
+    }
+  }
+  if (rows.size() < 2) {
+    throw InputError("needs a header of parameter paths, and a row of values for each variant");
+  }
+  return rows;
+}
+
+std::optional<DecimalMark> decimalMarkIn(const std::vector<CsvRow>& rows) {
+  for (const CsvRow& row : rows) {
+    for (const std::string_view cell : row.cells) {
+      if (const auto mark = decimalMarkOf(cell)) {
+        return mark;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+/// A cell as `ParameterInfo::parse` takes it.
+std::string quantityText(std::string_view cell, const std::string& unit, std::optional<DecimalMark> mark) {
+  const bool isClear = mark || cell.find(',') == std::string_view::npos;
+  const std::optional<double> number =
+      isClear ? cellValue(cell, mark.value_or(DecimalMark::Point)) : std::nullopt;
+  return number ? fmt::format("{} {}", *number, unit) : std::string(cell);
+}
+
+void addColumn(const std::vector<CsvRow>& rows, std::size_t column, const ExperimentBundle& bundle,
+               VariantTable& table) {
+  const Heading heading = parseHeading(rows.front().cells[column]);
+  const std::vector<ParameterTarget> targets = findTargets(bundle, heading.name);
+  if (!targets.front().info->choices.empty()) {
+    throw InputError("is a choice, and a batch varies only numbers");
+  }
+  table.columns.push_back(heading.name);
+  const std::optional<DecimalMark> mark = decimalMarkIn(rows);
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const CsvRow& line = rows[row + 1];
+    const std::string_view cell = column < line.cells.size() ? line.cells[column] : "";
+    Variant& variant = table.variants[row];
+    double value = std::nan("");
+    const auto earlier = static_cast<std::ptrdiff_t>(variant.size());
+    for (const ParameterTarget& target : cell.empty() ? std::vector<ParameterTarget>() : targets) {
+      Override change{isBodyPath(target.info->path) ? "" : bundle.spec.joints[target.joint].name,
+                      target.info->path};
+      locateErrors(fmt::format("line {}: {}", line.line, inQuotes(cell)), [&] {
+        change.value = value = target.info->parse(quantityText(cell, heading.unit, mark), target.motion);
+        if (std::any_of(variant.begin(), variant.begin() + earlier, [&](const Override& other) {
+              return other.joint == change.joint && other.path == change.path;
+            })) {
+          throw InputError("an earlier column gives this parameter a value too");
+        }
+      });
+      variant.push_back(change);
+    }
+    table.rows[row].values.push_back(value);
+  }
+}
+
+VariantTable readVariants(std::string_view text, const ExperimentBundle& bundle) {
+  const std::vector<CsvRow> rows = readRows(text);
+  const std::vector<std::string_view>& headings = rows.front().cells;
+  VariantTable table{.variants = std::vector<Variant>(rows.size() - 1)};
+  for (const CsvRow& row : std::span(rows).subspan(1)) {
+    table.rows.push_back({row.line});
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      if (!row.cells[column].empty() && (column >= headings.size() || headings[column].empty())) {
+        throw InputError(
+            fmt::format("line {}: {} is in a column with no heading", row.line, inQuotes(row.cells[column])));
+      }
+    }
+  }
+  for (std::size_t column = 0; column < headings.size(); ++column) {
+    if (!headings[column].empty()) {
+      locateErrors(headings[column], [&] { addColumn(rows, column, bundle, table); });
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+VariantTable loadVariants(const std::string& path, const ExperimentBundle& bundle) {
+  const std::string bytes = readFile(path, maxBytesOf(FileRole::Parameters));
+  return locateErrors(path, [&] { return readVariants(decodeText(bytes), bundle); });
+}
+
+}  // namespace twinbench

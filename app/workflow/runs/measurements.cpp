@@ -1,0 +1,151 @@
+#include "app/workflow/runs/measurements.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/workflow/provenance.h"
+#include "core/accuracy/assess.h"
+#include "core/accuracy/registration.h"
+#include "core/base/text.h"
+#include "core/task/task_plan.h"
+#include "storage/file/files.h"
+#include "storage/file/text_encoding.h"
+#include "storage/recording/tracker/tracker_table.h"
+#include "storage/resolve/resolve.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double farForOneFrame = 0.02;  // m
+
+/// Null if the plan has none, with a warning if the table has no command of its own either.
+template <class Record>
+const Record* namesakeOf(const Record& measured, bool isCommanded, const std::vector<Record>& planned,
+                         Warnings& warnings) {
+  const auto found = std::find_if(planned.begin(), planned.end(), [&](const Record& record) {
+    return lowerCase(record.name) == lowerCase(measured.name);
+  });
+  if (found == planned.end() && !isCommanded) {
+    std::vector<std::string> names;
+    addUnique(names, namesOf(planned));
+    addUnique(warnings,
+              {Finding::warning("figure-missing", measured.name,
+                                fmt::format("The experiment has nothing called {}. {}",
+                                            inQuotes(measured.name), suggestion(measured.name, names)))});
+  }
+  return found == planned.end() ? nullptr : &*found;
+}
+
+void takeCommand(const Observations& plan, PoseRecord& record, Warnings& warnings) {
+  const PoseRecord* planned = namesakeOf(record, record.commanded.has_value(), plan.poses, warnings);
+  if (planned == nullptr) {
+    return;
+  }
+  if (record.commanded && distance(*record.commanded, *planned->commanded) > 1e-3) {
+    addUnique(warnings, {Finding::warning(
+                            "figure-doubtful", record.name,
+                            fmt::format("{} was commanded to {} in the table, but to {} in the experiment.",
+                                        record.name, formatPoint(*record.commanded),
+                                        formatPoint(*planned->commanded)))});
+  }
+  record.name = planned->name;
+  record.commanded = record.commanded ? record.commanded : planned->commanded;
+  record.commandedRotation = record.commandedRotation ? record.commandedRotation : planned->commandedRotation;
+}
+
+void takeCommand(const Observations& plan, PathRecord& record, Warnings& warnings) {
+  const bool isCommanded = record.commanded.length() > 0;
+  if (const PathRecord* planned = namesakeOf(record, isCommanded, plan.paths, warnings)) {
+    record.name = planned->name;
+    record.test = record.test == TestKind::Path ? planned->test : record.test;
+    record.commanded = isCommanded ? record.commanded : planned->commanded;
+    record.speed = record.speed > 0 ? record.speed : planned->speed;
+    record.commandedRotation =
+        record.commandedRotation ? record.commandedRotation : planned->commandedRotation;
+  }
+}
+
+void takeCommands(const Observations& plan, Observations& observations, Warnings& warnings) {
+  for (PoseRecord& record : observations.poses) {
+    takeCommand(plan, record, warnings);
+  }
+  for (PathRecord& record : observations.paths) {
+    takeCommand(plan, record, warnings);
+  }
+}
+
+void readTables(const std::vector<std::string>& paths, Observations& observations,
+                AssessedMeasurement& result) {
+  std::vector<std::string> names;
+  for (const std::string& path : paths) {
+    const Blob file(readFile(path, maxBytesOf(FileRole::Tracker)));
+    const std::vector<InputFile>& earlier = result.inputs.files;
+    if (std::any_of(earlier.begin(), earlier.end(),
+                    [&](const InputFile& other) { return other.blob.hash() == file.hash(); })) {
+      throw InputError(path + ": is given twice, and would count twice");
+    }
+    Warnings found;
+    const bool synthetic =
+        locateErrors(path, [&] { return readTrackerTable(file.bytes(), observations, found); });
+    names.push_back(unusedName(decodeText(fileNameOf(path)), names));
+    addUnique(result.record.warnings, foundIn(names.back(), found));
+    result.inputs.files.push_back({FileRole::Tracker, names.back(), names.back(), synthetic, file});
+    result.record.synthetic = result.record.synthetic || synthetic;
+  }
+  result.record.label = join(names, " + ");
+}
+
+bool seemsUnregistered(const Assessment& assessment) {
+  return std::any_of(assessment.figures.begin(), assessment.figures.end(), [](const Figure& figure) {
+    return (figure.symbol == "AP" || figure.symbol == "AT") && figure.value > farForOneFrame;
+  });
+}
+
+}  // namespace
+
+AssessedMeasurement assessTrackerData(const TrackerData& data, const ExperimentBundle* against) {
+  AssessedMeasurement result{{.programVersion = programVersion()}};
+  MeasurementRecord& record = result.record;
+  std::shared_ptr<const TaskPlan> plan;
+  if (against != nullptr) {
+    record.experiment = against->spec.name;
+    result.inputs = against->snapshot();
+    plan = resolve(*against).task;
+  }
+  Observations observations;
+  readTables(data.tables, observations, result);
+  if (plan) {
+    takeCommands(plan->commanded, observations, record.warnings);
+  }
+  std::vector<std::string> conditions{record.synthetic ? "Synthetic data, not from a tracker." : "Measured."};
+  for (PathRecord& path : observations.paths) {
+    path.speed = data.speed.value_or(path.speed);
+    if (path.test == TestKind::Path && path.speed > 0) {
+      conditions.push_back(fmt::format("The commanded speed on {} is {:.4g} m/s.", path.name, path.speed));
+    }
+  }
+  addUnique(conditions, data.registers ? registerFrames(observations, record.warnings).conditions
+                                       : std::vector<std::string>{
+                                             "The data is taken to be in the robot's frames already."});
+  record.accuracy = assess(observations, data.band || !plan ? data.band : plan->band, record.warnings);
+  addUnique(conditions, record.accuracy.conditions);
+  record.accuracy.conditions = conditions;
+  if (!data.registers && seemsUnregistered(record.accuracy)) {
+    record.warnings.push_back(Finding::warning(
+        "figure-doubtful", "",
+        "The tool is over 20 mm from where it was sent. If the data is in the tracker's own frame, register "
+        "it."));
+  }
+  if (record.accuracy.figures.empty()) {
+    throw InputError("the tables give no figure. " + join(record.warnings, " "));
+  }
+  return result;
+}
+
+std::string nameOf(const MeasurementRecord& record) {
+  return (record.id > 0 ? fmt::format("M{} ", record.id) : "") + record.label +
+         (record.synthetic && !lowerCase(record.label).starts_with("synthetic") ? " (synthetic)" : "");
+}
+
+}  // namespace twinbench

@@ -1,0 +1,217 @@
+#include "app/workflow/runs/runs.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "app/workflow/experiment/validated_envelope.h"
+#include "app/workflow/provenance.h"
+#include "app/workflow/runs/run_export.h"
+#include "app/workflow/storing.h"
+#include "core/base/text.h"
+#include "core/metrics/tolerances.h"
+#include "core/simulation/channels.h"
+#include "storage/project/sample_spool.h"
+#include "storage/resolve/resolve.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t maxChangesInLabel = 2;
+constexpr double maxValuesInPreview = 400'000;
+
+/// Compares the chunks of a run with those of a stored one, which are cut at other places.
+class StoredComparison {
+ public:
+  StoredComparison(const Project& project, std::int64_t id, Rerun& result)
+      : project_(project), id_(id), result_(result) {}
+
+  void take(const Trace& chunk) {
+    for (std::size_t at = 0; at < chunk.size() && hasMore();) {
+      const std::size_t count = std::min(chunk.size() - at, stored_.size() - used_);
+      Trace original;
+      Trace repeat;
+      original.append(stored_, used_, used_ + count);
+      repeat.append(chunk, at, at + count);
+      result_.difference.add(compareTraces(original, repeat));
+      used_ += count;
+      at += count;
+    }
+    repeated_ += chunk.size();
+    if (const Channel* channel = chunk.find(result_.difference.channel)) {
+      result_.unit = channel->unit;
+    }
+  }
+
+  void finish() { result_.difference.add({.identical = repeated_ == project_.sampleCount(id_)}); }
+
+ private:
+  bool hasMore() {
+    if (used_ == stored_.size()) {
+      first_ += std::exchange(used_, 0);
+      stored_ = project_.chunk(id_, first_);
+    }
+    return stored_.size() > 0;
+  }
+
+  const Project& project_;
+  std::int64_t id_;
+  Rerun& result_;
+  Trace stored_;
+  std::size_t first_ = 0;  ///< The run's sample that `stored_` starts with.
+  std::size_t used_ = 0;
+  std::size_t repeated_ = 0;
+};
+
+RunOutcome runAndCheck(const Experiment& experiment, const RunOptions& options) {
+  RunOutcome outcome = runExperiment(experiment, options);
+  judge(experiment, outcome);
+  return outcome;
+}
+
+/// The same, with a warning for each joint that leaves the envelope of its identified set.
+RunOutcome runAndWatch(const Experiment& experiment, const ExperimentBundle& source,
+                       const RunOptions& options) {
+  RunOutcome outcome = runAndCheck(experiment, options);
+  addUnique(outcome.warnings, envelopeFindings(source, outcome));
+  return outcome;
+}
+
+}  // namespace
+
+std::string labelOf(const ExperimentBundle& bundle) {
+  std::vector<std::string> actuators;
+  std::vector<std::string> changes;
+  const auto addChanges = [&](const ParameterValues& values, const std::vector<ParameterInfo>& known) {
+    for (const auto& [path, value] : values) {
+      const ParameterInfo& info = *findParameter(known, path);
+      addUnique(changes, {fmt::format("{} {}", info.name,
+                                      info.choices.empty() ? fmt::format("{:.4g}", value)
+                                                           : info.format(value, Motion::Rotary))});
+    }
+  };
+  for (const JointSpec& joint : bundle.spec.joints) {
+    addUnique(actuators, {bundle.setOf(joint).name});
+    addChanges(joint.overrides, parametersOf(bundle.setOf(joint).kind));
+  }
+  addChanges(bundle.spec.bodyValues, bundle.model->mechanism->parameters());
+  if (changes.size() > maxChangesInLabel) {
+    changes = {fmt::format("{} changes", changes.size())};
+  }
+  const double payload = bundle.spec.fittings.tool ? bundle.spec.fittings.tool->payload : 0.0;
+  return join(actuators, " + ") + (payload > 0 ? fmt::format(", {:g} kg", payload) : "") +
+         (changes.empty() ? "" : fmt::format(" ({})", join(changes)));
+}
+
+RunRecord performRun(const ExperimentBundle& bundle, const RunOptions& options, const std::string& label) {
+  RunRecord record{.experiment = bundle.spec.name,
+                   .label = label.empty() ? labelOf(bundle) : label,
+                   .provenance = currentProvenance(bundle.spec.simulation.seed),
+                   .outcome = runAndWatch(resolve(bundle), bundle, options),
+                   .basis = bundle.basis};
+  record.label += record.outcome.edits.empty() ? "" : ", edited live";
+  return record;
+}
+
+RunOptions withSink(RunOptions options, const TraceSink& take) {
+  if (take) {
+    options.onChunk = [take, next = options.onChunk](const Trace& chunk, const RunProgress& progress) {
+      take(chunk);
+      if (next) {
+        next(chunk, progress);
+      }
+    };
+  }
+  return options;
+}
+
+RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, RunOptions options,
+                             const std::string& label) {
+  SampleSpool samples(project.path());
+  std::exception_ptr failure;
+  const TraceSink spool = untilFailure([&](const Trace& chunk) { samples.append(chunk); }, failure);
+  RunRecord record = performRun(bundle, withSink(std::move(options), spool), label);
+  if (record.outcome.status == RunStatus::Cancelled) {
+    return record;
+  }
+  try {
+    failure ? std::rethrow_exception(failure) : void();
+    RunRecord stored = project.run(project.saveRun(record, bundle.snapshot(), samples));
+    stored.outcome.loopGap = record.outcome.loopGap;
+    return stored;
+  } catch (const Error& error) {
+    throw UnstoredRun(error.what(), record);
+  }
+}
+
+RunRecord performAndTryToStoreRun(Project& project, const ExperimentBundle& bundle, const RunOptions& options,
+                                  Warnings& findings, const std::string& label) {
+  try {
+    return performAndStoreRun(project, bundle, options, label);
+  } catch (const UnstoredRun& error) {
+    addUnique(findings, {notStored("The run", error.what())});
+    return error.run();
+  }
+}
+
+RunOutcome previewRun(Experiment experiment, const RunOptions& options, const ExperimentBundle* source) {
+  experiment.channels.clear();
+  const double samples = maxValuesInPreview / static_cast<double>(availableChannels(experiment).size());
+  experiment.recordRate = samples / (experiment.end - experiment.start);
+  return source != nullptr ? runAndWatch(experiment, *source, options) : runAndCheck(experiment, options);
+}
+
+StoredTrace loadTrace(const Project& project, std::int64_t id, std::size_t maxBytes) {
+  const std::size_t samples = project.sampleCount(id);
+  StoredTrace stored;
+  project.readSamples(id, [&](const Trace& chunk) {
+    const Thinner thinner(samples, chunk.channels.size(), maxBytes);
+    thinner.takeExtremes(chunk, stored.trace);
+    stored.stride = thinner.stride();
+  });
+  return stored;
+}
+
+bool Rerun::identical() const {
+  return difference.identical && original.outcome.status == repeat.outcome.status &&
+         std::equal(original.outcome.scores.begin(), original.outcome.scores.end(),
+                    repeat.outcome.scores.begin(), repeat.outcome.scores.end(),
+                    [](const Score& a, const Score& b) {
+                      return std::tie(a.channel, a.window, a.error) == std::tie(b.channel, b.window, b.error);
+                    }) &&
+         original.outcome.accuracy.figures == repeat.outcome.accuracy.figures;
+}
+
+std::string Rerun::verdict() const {
+  if (identical()) {
+    return fmt::format("Identical to run {}, bit for bit.", original.id);
+  }
+  const std::string size = difference.channel.empty()
+                               ? "in its length or its scores"
+                               : fmt::format("by at most {}, in {}",
+                                             formatQuantity(difference.largest, unit, 3), difference.channel);
+  const Provenance& then = original.provenance;
+  return fmt::format("Differs from run {} {}. That ran on {}.", original.id, size,
+                     then == repeat.provenance
+                         ? "this build and processor type, so this is a fault"
+                         : fmt::format("Twinbench {}, MuJoCo {}, {}", then.programVersion, then.mujocoVersion,
+                                       then.processor));
+}
+
+Rerun rerun(const Project& project, std::int64_t id, RunOptions options) {
+  Rerun result{.original = project.run(id)};
+  const ExperimentBundle bundle = readExperiment(project.snapshot(result.original.snapshot));
+  options.engine = engineNamed(result.original.outcome.engine);
+  options.replay = result.original.outcome.edits;
+  StoredComparison comparison(project, id, result);
+  result.repeat =
+      performRun(bundle, withSink(std::move(options), [&](const Trace& chunk) { comparison.take(chunk); }));
+  result.repeat.id = id;
+  result.repeat.label = result.original.label;
+  result.repeat.outcome.engineReason = result.original.outcome.engineReason;
+  comparison.finish();
+  return result;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,45 @@
+#pragma once
+
+// A sweep as a Slurm job array. All of it is in one folder, which the nodes must share, as they must the
+// program and the study's files. Each function throws InputError or WorkError.
+
+#include "app/workflow/studies/sweep_rows.h"
+
+namespace twinbench {
+
+class SlurmSweep {
+ public:
+  /// Makes the folder, or takes up one that has this very sweep. `file` is the study's, and `options` go to
+  /// sbatch.
+  static SlurmSweep prepare(const std::string& folder, const std::string& file, const StudyRequest& request,
+                            std::size_t shards, const std::vector<std::string>& options);
+  /// One that was prepared. It is refused if the study's files have changed since.
+  explicit SlurmSweep(const std::string& folder);
+
+  [[nodiscard]] const StudyRequest& request() const { return request_; }
+
+  /// What a task of the array does: it writes one shard's file.
+  void runShard(std::size_t index, unsigned threads) const;
+
+  struct Gathered {
+    std::vector<std::size_t> missing;   ///< The shards that are not whole.
+    std::optional<StudyResult> result;  ///< If there are none.
+  };
+  [[nodiscard]] Gathered gather() const;
+
+  struct Submission {
+    std::vector<std::size_t> shards;  ///< Those that were neither whole nor in the queue.
+    std::string job;                  ///< Empty if there were none.
+  };
+  [[nodiscard]] Submission submitMissing() const;
+
+ private:
+  [[nodiscard]] std::string pathOf(std::size_t shard) const;
+
+  std::string folder_;
+  StudyRequest request_;
+  std::size_t shards_ = 1;
+  std::vector<std::string> options_;
+};
+
+}  // namespace twinbench

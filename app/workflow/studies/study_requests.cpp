@@ -1,0 +1,150 @@
+#include "app/workflow/studies/study_requests.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "app/workflow/identify/identified_draws.h"
+#include "app/workflow/studies/sweep_rows.h"
+#include "core/base/text.h"
+#include "core/study/check/convergence.h"
+#include "core/study/check/motion_check.h"
+#include "core/study/check/verification.h"
+#include "core/study/explore/sensitivity.h"
+#include "core/study/explore/uncertainty.h"
+
+namespace twinbench {
+namespace {
+
+std::vector<Output> outputsIn(const StudyRequest& request, const std::vector<Experiment>& experiments) {
+  std::vector<Output> outputs(request.outputs.size());
+  std::transform(request.outputs.begin(), request.outputs.end(), outputs.begin(),
+                 [&](const std::string& name) { return outputNamed(name, experiments); });
+  return outputs;
+}
+
+StudyResult runSensitivity(const StudyRequest& request, Responder responder, const StudyProgress& progress) {
+  responder.outputs.resize(1);
+  if (request.method == "local") {
+    return localSensitivity(responder, progress);
+  }
+  return (request.method == "morris" ? morrisScreening : sobolSensitivity)(
+      responder, request.samples, request.study.options.seed, progress);
+}
+
+StudyResult runUncertainty(const StudyRequest& request, Responder responder, const StudyProgress& progress) {
+  const std::uint32_t seed = request.study.options.seed;
+  if (request.method == "identified") {
+    const Draws draws =
+        drawIdentified(request.study.fit.front(), responder.experiments.front(), request.samples, seed);
+    responder.parameters = draws.parameters;
+    return propagate(responder, draws.rows, progress);
+  }
+  return propagate(
+      responder,
+      request.method == "uniform"
+          ? drawUniform(responder.parameters, request.samples, seed)
+          : drawNormal(responder.parameters, allowedRanges(request.study), request.samples, seed),
+      progress);
+}
+
+StudyResult runSweep(const StudyRequest& request, const StudyProgress& progress) {
+  SweepRows rows(request);
+  rows.run(progress);
+  std::error_code ignored;
+  std::filesystem::remove(request.journal, ignored);
+  return rows.result();
+}
+
+StudyResult runOnFirst(const StudyRequest& request, const std::vector<Experiment>& first,
+                       const StudyProgress& progress) {
+  const double referenceRate = request.study.fit.front().spec.simulation.referenceRate;
+  const FitOptions& options = request.study.options;
+  switch (request.kind) {
+    case StudyKind::Tuning:
+      return tuneGains(first.front(), request.goals, options.seed, options.threads, progress);
+    case StudyKind::Sizing:
+      return rankActuators(first.front(), referenceRate, request.sizing, progress);
+    case StudyKind::Demand:
+      return checkMotion(first.front(), referenceRate);
+    case StudyKind::Verification:
+      return verify(first.front(), progress);
+    default:
+      return checkConvergence(first.front(), outputsIn(request, first), progress);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string_view> methodsOf(StudyKind kind) {
+  switch (kind) {
+    case StudyKind::Sensitivity:
+      return {"local", "morris", "sobol"};
+    case StudyKind::Uncertainty:
+      return {"uniform", "normal", "identified"};
+    case StudyKind::Sweep:
+      return {"quasi-random", "grid"};
+    default:
+      return {};
+  }
+}
+
+StudyRequest withDefaults(StudyRequest request) {
+  if (request.study.fit.empty()) {
+    throw InputError("a study needs an experiment");
+  }
+  const std::vector<std::string_view> methods = methodsOf(request.kind);
+  if (methods.empty()) {
+    return request;
+  }
+  if (request.method.empty()) {
+    request.method = request.kind == StudyKind::Uncertainty && request.study.parameters.empty()
+                         ? "identified"
+                         : methods.front();
+  } else if (std::count(methods.begin(), methods.end(), request.method) == 0) {
+    throw InputError(fmt::format("there is no method {}. {}", inQuotes(request.method),
+                                 suggestion(request.method, {methods.begin(), methods.end()})));
+  }
+  request.samples = request.samples > 0 ? request.samples : (request.method == "morris" ? 20 : 256);
+  const std::size_t runsEach =
+      request.kind == StudyKind::Sensitivity ? request.study.parameters.size() + 2 : 1;
+  const std::size_t least = request.kind == StudyKind::Sweep ? 1 : 2;
+  if (request.samples < least || request.samples > maxStudyRuns / runsEach) {
+    throw InputError(fmt::format("this study takes from {} to {} samples", least, maxStudyRuns / runsEach));
+  }
+  std::vector<std::string> outputs;
+  addUnique(outputs, request.outputs);
+  request.outputs = outputs;
+  if (outputs.empty()) {
+    request.outputs = {outputsOf(resolveAll({request.study.fit.front()}).front()).at(0)};
+  }
+  return request;
+}
+
+Responder responderOf(const StudyRequest& request) {
+  Responder responder{.experiments = resolveAll(request.study.fit),
+                      .parameters = request.study.parameters,
+                      .threads = request.study.options.threads};
+  if (request.method != "identified") {
+    checkParameters(responder.experiments, responder.parameters);
+    static_cast<void>(allowedRanges(request.study));
+  }
+  responder.outputs = outputsIn(request, responder.experiments);
+  return responder;
+}
+
+StudyResult runStudy(const StudyRequest& request, const StudyProgress& progress) {
+  const StudyRequest whole = withDefaults(request);
+  if (whole.kind == StudyKind::Sweep) {
+    return runSweep(whole, progress);
+  }
+  const bool varies = !methodsOf(whole.kind).empty();
+  const Responder responder = varies ? responderOf(whole) : Responder{resolveAll({whole.study.fit.front()})};
+  StudyResult result = !varies ? runOnFirst(whole, responder.experiments, progress)
+                               : (whole.kind == StudyKind::Sensitivity ? runSensitivity : runUncertainty)(
+                                     whole, responder, progress);
+  carryFindings(responder.experiments, result);
+  return result;
+}
+
+}  // namespace twinbench

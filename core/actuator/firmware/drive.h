@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/actuator/firmware/control_mode.h"
+#include "core/base/fields.h"
+
+namespace twinbench {
+
+/// The inverter and its current loop.
+struct Drive {
+  double busVoltage = unlimited;
+  double currentLimit = unlimited;
+  double currentBandwidth = 500.0;
+  double rate = 1e4;
+  double continuousCurrent = unlimited;
+  double dutyResistance = 0.0;
+
+  /// All but the rate.
+  static constexpr std::string_view electrical =
+      "bus_voltage current_limit current_bandwidth continuous_current duty_resistance";
+
+  static constexpr auto fields() {
+    return std::tuple{
+        field(&Drive::busVoltage, {"bus_voltage", "Bus voltage", unit::voltage, above(0).orUnlimited(),
+                                   "The DC supply. Three-phase windings get at most this over √3.", 48})
+            .alsoCalled("supply voltage, battery"),
+        field(&Drive::currentLimit,
+              {"current_limit", "Current limit", unit::current, above(0).orUnlimited(),
+               "The largest current that is demanded; of three phases, the q-axis peak.", 10})
+            .alsoCalled("peak current"),
+        field(&Drive::currentBandwidth,
+              {"current_bandwidth", "Current loop bandwidth", unit::frequency, above(0),
+               "The current loop's bandwidth, from which its gains follow.", 500}),
+        field(&Drive::rate, driveRateField),
+        field(&Drive::continuousCurrent,
+              {"continuous_current", "Continuous current", unit::current, above(0).orUnlimited(),
+               "The current that it can carry for ever. It sets the RMS margin, and changes no run.", 5})
+            .alsoCalled("rated current, nominal current"),
+        effect(&Drive::dutyResistance, "duty_resistance", "Drive resistance", unit::resistance, atLeast(0),
+               "Resistance added to the winding's at a duty cycle of 1, and in proportion below.", 1),
+    };
+  }
+};
+
+}  // namespace twinbench

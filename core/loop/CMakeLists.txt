@@ -1,0 +1,1 @@
+twinbench_library(PUBLIC core_load PRIVATE Eigen3::Eigen)

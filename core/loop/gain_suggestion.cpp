@@ -1,0 +1,139 @@
+#include "core/loop/gain_suggestion.h"
+
+#include <fmt/core.h>
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <numbers>
+
+#include "core/base/figures.h"
+#include "core/base/text.h"
+#include "core/simulation/simulation.h"
+
+namespace twinbench {
+namespace {
+
+struct Design {
+  ParameterValues values;
+  double damping = 0.0;  ///< Torque per unit of speed.
+};
+
+/// Each rule has one speed w, in rad/s. Its divisor is where the closed loop's gain falls to 1/√2, over w.
+Design torqueDesignFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
+  const double corner = 2 * std::numbers::pi * bandwidth;
+  const ControlMode mode = modeOf(actuator);
+  const bool cascade = !isBaseline(actuator) && !std::holds_alternative<DcServoParameters>(actuator);
+  if (mode == ControlMode::Torque) {
+    return {};
+  }
+  if (mode == ControlMode::Position && cascade) {  // (5s + 5)/(s³ + 5s² + 10s + 5)
+    const double w = corner / 1.3795;
+    const double damping = 5 * inertia * w;
+    return {
+        {{"control.position_kp", w}, {"control.velocity_kp", damping}, {"control.velocity_ki", damping * w}},
+        damping};
+  }
+  if (mode == ControlMode::Velocity && cascade) {  // (s + ¼)/(s + ½)²
+    const double w = corner / 1.2412;
+    return {{{"control.velocity_kp", inertia * w}, {"control.velocity_ki", inertia * w * w / 4}},
+            inertia * w};
+  }
+  if (mode == ControlMode::Velocity) {  // 1/(s + 1)
+    return {{{"control.damping", inertia * corner}}, inertia * corner};
+  }
+  const double w = corner / 0.6436;  // 1/(s + 1)²
+  return {{{"control.stiffness", inertia * w * w}, {"control.damping", 2 * inertia * w}}, 2 * inertia * w};
+}
+
+/// A servo that sets its duty cycle has some damping already, from its back-EMF.
+Design designFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
+  Design design = torqueDesignFor(actuator, inertia, bandwidth);
+  if (const auto* servo = std::get_if<DcServoParameters>(&actuator);
+      servo != nullptr && !design.values.empty()) {
+    const double own = std::pow(servo->torqueConstant(), 2) / servo->motor.resistance;
+    const bool holds = design.values.contains("control.stiffness");
+    // A speed loop's zero cancels the motor's pole.
+    const double stiffness = holds ? design.values["control.stiffness"] : own * design.damping / inertia;
+    design.damping = holds ? std::max(design.damping - own, 0.0) : design.damping;
+    design.values = {{"control.duty_kp", stiffness / servo->dutyTorque()},
+                     {"control.duty_kd", design.damping / servo->dutyTorque()}};
+  }
+  for (auto& [path, value] : design.values) {
+    value = roundToDigits(value, 3);
+  }
+  return design;
+}
+
+/// The lags between the joint's speed and the torque that answers it, added up, in s.
+double lagOf(const ActuatorParameters& actuator) {
+  const ServoParts parts = partsOf(actuator);
+  return (isBaseline(actuator) ? 0.5 : 1.0) / parts.outerRate() + torqueLagOf(actuator) +
+         parts.sensor.latency + 1 / (2 * std::numbers::pi * parts.control.velocityFilter);
+}
+
+/// The largest eigenvalue of M⁻¹·diag(weights), by power iteration.
+double fastestMode(const Eigen::MatrixXd& inertia, const Eigen::VectorXd& weights) {
+  const Eigen::MatrixXd spread = inertia.llt().solve(Eigen::MatrixXd(weights.asDiagonal()));
+  Eigen::VectorXd mode = Eigen::VectorXd::LinSpaced(weights.size(), 1, 2).array().sin();
+  for (int iteration = 0; iteration < 200; ++iteration) {
+    mode = spread * mode.normalized();
+  }
+  return mode.norm();
+}
+
+}  // namespace
+
+ParameterValues gainsFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
+  return designFor(actuator, inertia, bandwidth).values;
+}
+
+GainSuggestion suggestGains(const Experiment& experiment, double bandwidth) {
+  static_cast<void>(bandwidthRange.check(bandwidth, "Hz"));
+  const auto count = static_cast<Eigen::Index>(experiment.joints.size());
+  Eigen::MatrixXd inertia(count, count);
+  std::vector<double> forces(count);
+  makePlant(experiment, experiment.longestStep)
+      .rigidBodyTerms({inertia.data(), forces.size() * forces.size()}, forces);
+
+  GainSuggestion suggestion;
+  Eigen::VectorXd dampingTimesLag(count);
+  for (Eigen::Index index = 0; index < count; ++index) {
+    const JointSetup& joint = experiment.joints[index];
+    const ActuatorParameters actuator = makeActuator(joint.actuatorKind, joint.parameters);
+    const Design design = designFor(actuator, inertia(index, index), bandwidth);
+    if (const ServoParts parts = partsOf(actuator); parts.isLoose() || isCylinder(actuator)) {
+      suggestion.warnings.push_back(
+          Finding::warning("load-simplified", joint.name,
+                           joint.name + ": these gains know nothing of its springs, play or fluid."));
+    }
+    if (design.values.empty()) {
+      suggestion.warnings.push_back(
+          Finding::note("no-gains", joint.name, joint.name + " is in torque mode, which has no gains."));
+    }
+    dampingTimesLag[index] = design.damping * lagOf(actuator);
+    suggestion.joints.push_back({joint.name, inertia(index, index), design.values});
+  }
+
+  // Joints that move against each other have far less inertia than any one alone, and so a faster speed loop.
+  suggestion.highestBandwidth = bandwidth / fastestMode(inertia, dampingTimesLag);
+  if (bandwidth > suggestion.highestBandwidth) {
+    suggestion.warnings.push_back(Finding::warning(
+        "unstable", "",
+        fmt::format("At this bandwidth the speed loops outrun the current loops and the speed filters, and "
+                    "may ring or chatter. Stay below {:.2g} Hz.",
+                    suggestion.highestBandwidth)));
+  }
+  const std::vector<IdleJoint>& idle = experiment.fittings.idleJoints;
+  const auto restrained = std::count_if(
+      idle.begin(), idle.end(), [](const IdleJoint& joint) { return joint.state != IdleState::Passive; });
+  if (experiment.mechanism->loops().empty() &&
+      experiment.mechanism->coordinates().size() > experiment.joints.size() + restrained) {
+    suggestion.warnings.push_back(Finding::warning(
+        "load-simplified", "",
+        "The inertias take the model's other joints as held, and count no contact. A leg that carries a "
+        "robot needs higher gains."));
+  }
+  return suggestion;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,1 @@
+twinbench_library(PUBLIC core_mechanism PRIVATE Eigen3::Eigen)

@@ -1,0 +1,103 @@
+#include "core/mechanism/plant/dry_friction.h"
+
+#include <mujoco/mujoco.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace twinbench {
+namespace {
+
+constexpr int stepsPerResponse = 32;
+
+}  // namespace
+
+void FrictionProblem::solve(double tolerance, int maxSweeps) const {
+  const std::size_t count = limits.size();
+  bool changed = true;
+  for (int sweep = 0; changed && sweep < maxSweeps; ++sweep) {
+    changed = false;
+    for (std::size_t place = 0; place < count; ++place) {
+      const std::size_t joint = sweep % 2 == 0 ? place : count - 1 - place;
+      const double* row = &response[joint * stride];
+      const double torque =
+          std::clamp(torques[joint] - velocities[joint] / row[joint], -limits[joint], limits[joint]);
+      if (const double change = torque - torques[joint]; change != 0) {
+        changed = changed || std::abs(change) > tolerance * limits[joint];
+        torques[joint] = torque;
+        for (std::size_t other = 0; other < count; ++other) {
+          velocities[other] += row[other] * change;
+        }
+      }
+    }
+  }
+}
+
+DryFriction::DryFriction(const mjModel& model, std::vector<int> dofs)
+    : dofs_(std::move(dofs)),
+      limits_(dofs_.size()),
+      torques_(dofs_.size()),
+      velocities_(dofs_.size()),
+      response_(dofs_.size() * dofs_.size()),
+      forces_(model.nv),
+      accelerations_(model.nv) {}
+
+void DryFriction::setLimit(std::size_t index, double limit) {
+  limits_[index] = limit;
+  torques_[index] = std::clamp(torques_[index], -limit, limit);
+}
+
+void DryFriction::measureResponse(const mjModel& model, mjData& data) {
+  for (std::size_t row = 0; row < dofs_.size(); ++row) {
+    std::fill(forces_.begin(), forces_.end(), 0.0);
+    forces_[dofs_[row]] = model.opt.timestep;
+    mj_solveM(&model, &data, accelerations_.data(), forces_.data(), 1);
+    for (std::size_t column = 0; column < dofs_.size(); ++column) {
+      response_[row * dofs_.size() + column] = accelerations_[dofs_[column]];
+    }
+  }
+  stepsUntilStale_ = stepsPerResponse;
+}
+
+/// Whether every joint goes on sliding against its whole friction, so that there is nothing to solve.
+bool DryFriction::allSlide() const {
+  for (std::size_t i = 0; i < dofs_.size(); ++i) {
+    if (torques_[i] != std::copysign(limits_[i], -velocities_[i])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+void DryFriction::apply(const mjModel& model, mjData& data) {
+  if (std::all_of(limits_.begin(), limits_.end(), [](double limit) { return limit == 0; })) {
+    return;
+  }
+  const bool constrained = data.nefc > 0;
+  for (int dof = 0; dof < model.nv; ++dof) {
+    forces_[dof] = data.qfrc_passive[dof] - data.qfrc_bias[dof] + data.qfrc_applied[dof] +
+                   data.qfrc_actuator[dof] + (constrained ? data.qfrc_constraint[dof] : 0.0);
+  }
+  for (std::size_t i = 0; i < dofs_.size(); ++i) {
+    forces_[dofs_[i]] += torques_[i];
+  }
+  mj_solveM(&model, &data, accelerations_.data(), forces_.data(), 1);
+  for (std::size_t i = 0; i < dofs_.size(); ++i) {
+    velocities_[i] = data.qvel[dofs_[i]] + model.opt.timestep * accelerations_[dofs_[i]];
+  }
+
+  if (!allSlide()) {
+    // A fine answer is wasted on a problem that has last step's constraint forces in it.
+    if (!constrained || stepsUntilStale_ <= 0) {
+      measureResponse(model, data);
+    }
+    FrictionProblem{response_, dofs_.size(), limits_, torques_, velocities_}.solve(1e-8,
+                                                                                   constrained ? 2 : 100);
+  }
+  --stepsUntilStale_;
+  for (std::size_t i = 0; i < dofs_.size(); ++i) {
+    data.qfrc_applied[dofs_[i]] += torques_[i];
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,191 @@
+#include "core/study/check/convergence.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <utility>
+
+#include "core/actuator/parts/signals.h"
+#include "core/base/figures.h"
+#include "core/base/text.h"
+#include "core/metrics/tolerances.h"
+#include "core/simulation/runner.h"
+#include "core/simulation/simulation.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double maxComparedValues = 4e6;
+constexpr double outputLimit = 0.02;
+
+struct Level {
+  double step = 0.0;
+  Experiment experiment;
+  RunOutcome outcome;
+  Trace trace;
+};
+
+/// All three are sampled at the same instants.
+std::array<Level, 3> runLevels(Experiment experiment, const std::vector<Output>& outputs,
+                               const StudyProgress& progress) {
+  const Clock clock = Clock::of(experiment);
+  experiment.channels = {"position", "torque"};
+  for (const Output& output : outputs) {
+    prepareFor(output, experiment);
+  }
+  const double rate = maxComparedValues / (experiment.end - experiment.start) /
+                      static_cast<double>(experiment.channels.size() * experiment.joints.size());
+  experiment.recordRate = clock.rate / std::ceil(clock.rate / rate);
+  std::array<Level, 3> levels;
+  double parts = 1;
+  for (Level& level : levels) {
+    experiment.longestStep = level.step = clock.step() / parts;
+    level.experiment = experiment;
+    const auto tell = [&](const Trace& /*chunk*/, const RunProgress& run) {
+      if (progress) {
+        progress((parts - 1 + parts * run.fraction) / 7);
+      }
+    };
+    level.outcome = runExperiment(experiment, {.trace = &level.trace, .onChunk = tell});
+    parts *= 2;
+  }
+  return levels;
+}
+
+/// The channel of `coarse` less that of `fine`.
+Series differenceOf(const Trace& coarse, const Trace& fine, const std::string& channel) {
+  Series difference;
+  const std::vector<double>& own = coarse.find(channel)->values;
+  const std::vector<double>& other = fine.find(channel)->values;
+  for (std::size_t i = 0; i < coarse.size() && coarse.time()[i] <= fine.time().back(); ++i) {
+    difference.append(coarse.time()[i], own[i] - interpolate(fine.time(), other, coarse.time()[i]));
+  }
+  return difference;
+}
+
+double rmsOf(const Series& series) {
+  double squares = 0;
+  for (const double value : series.value) {
+    squares += value * value;
+  }
+  return std::sqrt(squares / static_cast<double>(series.size()));
+}
+
+/// It keeps the largest of each stretch.
+Chart::Series thinned(const std::string& name, const Series& series) {
+  Chart::Series shown{name};
+  const std::size_t stride = series.size() / 1500 + 1;
+  for (std::size_t first = 0; first < series.size(); first += stride) {
+    const auto stretch = std::span(series.value).subspan(first, std::min(stride, series.size() - first));
+    const auto largest = std::max_element(stretch.begin(), stretch.end(),
+                                          [](double a, double b) { return std::abs(a) < std::abs(b); });
+    shown.x.push_back(series.time[first + (largest - stretch.begin())]);
+    shown.y.push_back(*largest);
+  }
+  return shown;
+}
+
+class Verdict {
+ public:
+  explicit Verdict(const std::array<Level, 3>& levels)
+      : levels_(levels), result_{.warnings = levels[0].outcome.warnings} {}
+
+  void judgeChannel(const std::string& channel, double share, double minSpan) {
+    const Channel& finest = *levels_[2].trace.find(channel);
+    const auto [lowest, highest] = std::minmax_element(finest.values.begin(), finest.values.end());
+    const Series own = differenceOf(levels_[0].trace, levels_[2].trace, channel);
+    const Series half = differenceOf(levels_[1].trace, levels_[2].trace, channel);
+    if (judge({.name = channel, .unit = finest.unit, .metric = "rms"}, rmsOf(own), rmsOf(half),
+              share * std::max(*highest - *lowest, minSpan))) {
+      chart_ = {.title = channel + ", less that at a quarter of the step",
+                .xLabel = "Time [s]",
+                .yLabel = labelWithUnit("Difference", finest.unit),
+                .series = {thinned("At the present step", own), thinned("At half of it", half)}};
+    }
+  }
+
+  void judgeOutput(const Output& output) {
+    std::array<double, 3> values{};
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      OutputTally tally(output);
+      tally.observe(levels_.at(i).experiment, levels_.at(i).trace);
+      tally.take(levels_.at(i).experiment, levels_.at(i).outcome);
+      values.at(i) = tally.value();
+      if (std::isnan(tally.value())) {
+        addUnique(result_.warnings, {Finding::warning("not-judged", output.name, tally.reason())});
+      }
+    }
+    judge(output, std::abs(values[0] - values[2]), std::abs(values[1] - values[2]),
+          std::max(outputLimit * std::abs(values[2]), output.unit.empty() ? 1e-3 : 0.0));
+  }
+
+  StudyResult result() {
+    const std::string step = formatFigure(levels_[0].step, "s");
+    result_.succeeded = missed_.empty();
+    result_.summary =
+        missed_.empty()
+            ? fmt::format("The run has converged at its step of {}.", step)
+            : fmt::format("The run has not converged at its step of {}: finer steps change {}. {}", step,
+                          join(missed_),
+                          shrinks_ ? "Set simulation.step lower, and check again."
+                                   : "The change hardly shrinks with the step, so the motion may be chaotic "
+                                     "or chatter, and a finer step will not settle it.");
+    result_.data.push_back({{"converged"}, result_.succeeded});
+    result_.data.push_back({{"step"}, levels_[0].step});
+    result_.tables.push_back({"Change against a quarter of the step", table_});
+    result_.charts.push_back(chart_);
+    return result_;
+  }
+
+ private:
+  /// Returns whether it is the worst so far.
+  bool judge(const Output& what, double own, double half, double limit) {
+    const bool holds = own <= limit;
+    if (!holds) {
+      missed_.push_back(what.name);
+      shrinks_ = shrinks_ && half < 0.7 * own;  // An error of first order gives a third.
+    }
+    table_.rows.push_back({{what.name, what.format(own), what.format(half), what.format(limit)},
+                           holds ? Table::Tone::Good : Table::Tone::Bad});
+    for (const auto& [key, value] : {std::pair{"change", own}, {"change_at_half", half}, {"limit", limit}}) {
+      result_.data.push_back({{"changes", what.name, key}, value});
+    }
+    return std::exchange(worst_, std::fmax(worst_, own / limit)) < own / limit;
+  }
+
+  const std::array<Level, 3>& levels_;
+  StudyResult result_;
+  Table table_{{"Channel in RMS, or output", "At the present step", "At half of it", "Limit"}};
+  Chart chart_;
+  std::vector<std::string> missed_;
+  bool shrinks_ = true;
+  double worst_ = -1.0;
+};
+
+}  // namespace
+
+StudyResult checkConvergence(const Experiment& experiment, const std::vector<Output>& outputs,
+                             const StudyProgress& progress) {
+  const std::array<Level, 3> levels = runLevels(experiment, outputs, progress);
+  for (const Level& level : levels) {
+    if (!level.outcome.failure.empty()) {
+      return {.summary = fmt::format("The run has not converged: it fails at a step of {}. {}",
+                                     formatFigure(level.step, "s"), level.outcome.failure),
+              .data = {{{"converged"}, false}},
+              .warnings = level.outcome.warnings,
+              .succeeded = false};
+    }
+  }
+  Verdict verdict(levels);
+  for (const JointSetup& joint : experiment.joints) {
+    // A joint that only holds still has no span to speak of.
+    verdict.judgeChannel(channelName(joint.name, "position"), 1e-3, 0.01);
+    verdict.judgeChannel(channelName(joint.name, "torque"), 0.02, 0.01);
+  }
+  for (const Output& output : outputs) {
+    verdict.judgeOutput(output);
+  }
+  return verdict.result();
+}
+
+}  // namespace twinbench

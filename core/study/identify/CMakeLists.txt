@@ -1,0 +1,1 @@
+twinbench_library(PUBLIC core_study PRIVATE Eigen3::Eigen)

@@ -1,0 +1,323 @@
+#include "core/study/identify/identification.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+#include <memory>
+#include <utility>
+
+#include "core/analysis/sampling.h"
+#include "core/base/text.h"
+#include "core/study/identify/confidence.h"
+#include "core/study/identify/rival_models.h"
+#include "core/study/identify/search.h"
+#include "core/study/identify/trials.h"
+#include "core/study/identify/uncertain_starts.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double swarmWork = 5;    // s on one core, by `Objective::work`.
+constexpr double sameCost = 5e-4;  // As a ratio of errors.
+constexpr std::size_t maxRestarts = 12;
+constexpr double maxWork = 30;         // No restart begins after this.
+constexpr double restartReach = 0.75;  // Of the way from the best to a place in the ranges.
+constexpr int enoughAlike = 3;
+
+/// The product of the weighted errors, as a logarithm.
+double badnessOf(const Pooled& errors, const FitOptions& options) {
+  double sum = 0.0;
+  double weights = 0.0;
+  for (const Quantity quantity : quantities) {
+    if (errors[quantity]) {
+      sum += options.weights[quantity] * std::log(*errors[quantity] + 1e-300);
+      weights += options.weights[quantity];
+    }
+  }
+  return weights > 0 ? sum / weights : unlimited;
+}
+
+Warnings findingsOf(Termination termination) {
+  if (termination == Termination::Converged) {
+    return {};
+  }
+  const std::string reason =
+      termination == Termination::IterationLimit
+          ? fmt::format(
+                "the error was still falling after {} iterations. Accept the values, and fit again from them",
+                LocalOptions().maxIterations)
+          : "the Jacobian promises a much lower error, but no step gave one. Narrow the ranges, fit fewer "
+            "parameters, or try another seed";
+  return {
+      Finding::warning("not-converged", "",
+                       "The search has not converged, so its intervals may miss the truth: " + reason + '.')};
+}
+
+class Identifier {
+ public:
+  Identifier(const FitProblem& problem, const std::function<bool(const FitProgress&)>& proceed)
+      : problem_(problem), proceed_(proceed), objective_(objectiveOf(problem.parameters)) {}
+
+  Identification run() {
+    untilStopped([&] { fit(); });
+    if (objective_->best().empty()) {
+      throw WorkError("no candidate could be run. The first failed so: " + objective_->failure());
+    }
+    objective_->returnToStartIfWorse();
+    const bool hasFinished = !result_.stoppedEarly;
+    assess();
+    addUnique(result_.warnings, findingsOf(termination_));
+    const FitProblem started = withFittedStarts(problem_, result_);
+    addTrials(started, result_);
+    if (hasFinished) {
+      compareWithOwnValues(started);
+    }
+    if (problem_.options.compares && hasFinished && firstError(result_.warnings) == nullptr) {
+      untilStopped([&] { compare(started); });
+      rank();
+    }
+    if (result_.stoppedEarly) {
+      const char* cause = elapsed() > problem_.options.timeLimit ? "reached its time limit" : "was stopped";
+      result_.warnings.push_back(Finding::warning(
+          "stopped-early", "",
+          hasFinished ? fmt::format("The study {} before it had compared every model.", cause)
+                      : fmt::format("The search {}, so this is only the best so far.", cause)));
+    }
+    result_.wallSeconds = elapsed();
+    return std::move(result_);
+  }
+
+ private:
+  /// The study's own parameters come first.
+  std::unique_ptr<Objective> objectiveOf(const std::vector<VariedParameter>& parameters) {
+    return std::make_unique<Objective>(problem_.fit, parameters, problem_.options,
+                                       [this](const Objective& own) {
+                                         if (!own.best().empty() && !assessing_) {
+                                           progress_.values = valuesAt(own.parameters(), own.best());
+                                           progress_.values.resize(problem_.parameters.size());
+                                           progress_.fit = own.bestPooled();
+                                         }
+                                         report();
+                                       });
+  }
+
+  [[nodiscard]] double elapsed() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
+  }
+
+  void enter(const std::string& stage, double from, double to) {
+    progress_.stage = stage;
+    progress_.fraction = from;
+    stageEnd_ = to;
+  }
+
+  /// A stage does not know how many batches it will take, so each closes a share of what is left of it.
+  void report() {
+    progress_.fraction = std::lerp(progress_.fraction, stageEnd_, 0.08);
+    const bool stops = (proceed_ && !progress_.values.empty() && !proceed_(progress_)) ||
+                       elapsed() > problem_.options.timeLimit;
+    if (stops && !assessing_) {
+      throw SearchStopped();
+    }
+  }
+
+  template <class Work>
+  void untilStopped(const Work& work) {
+    try {
+      work();
+    } catch (const SearchStopped&) {
+      result_.stoppedEarly = true;
+    }
+  }
+
+  static unsigned generationsFor(const Objective& objective, double work) {
+    const auto needed = static_cast<double>(std::min<std::size_t>(4 * objective.parameters().size(), 20));
+    return static_cast<unsigned>(std::min(work / (32 * objective.work()), needed));
+  }
+
+  void fit() {
+    enter("Searching the ranges", 0, 0.3);
+    const Point start = startOf(problem_);
+    objective_->startAt(start);
+    searchGlobally(*objective_, start, std::max(generationsFor(*objective_, swarmWork), 1U),
+                   problem_.options.seed);
+    if (objective_->best().empty()) {
+      return;
+    }
+    enter("Refining the best", 0.3, 0.6);
+    if (objective_->isCheap()) {
+      visitValleys(*objective_);
+    }
+    termination_ = searchLocally(*objective_, {});
+    // A gross error in one initial state hides the doubt about another.
+    if (fitStarts()) {
+      fitStarts();
+    }
+    keepNoWorseThanStart(*objective_, {});
+  }
+
+  /// Goes on with the initial states that matter as further parameters. Returns whether there were any.
+  bool fitStarts() {
+    Point best = objective_->best();
+    std::vector<VariedParameter> parameters = objective_->parameters();
+    const std::vector<VariedParameter> starts = influentialStarts(
+        problem_, parameters, valuesAt(parameters, best), [this](const Objective& /*own*/) { report(); });
+    parameters.insert(parameters.end(), starts.begin(), starts.end());
+    if (starts.empty() || !Objective::canFit(problem_.fit, parameters.size(), problem_.options)) {
+      return false;
+    }
+    Point start = startOf(problem_);
+    start.resize(parameters.size(), 0.5);
+    best.resize(parameters.size(), 0.5);
+    std::unique_ptr<Objective> wider = objectiveOf(parameters);
+    wider->evaluate({best});
+    wider->startAt(start);
+    result_.evaluations += std::exchange(objective_, std::move(wider))->evaluations();
+    if (objective_->isCheap()) {
+      takeGaussNewtonSteps(*objective_, best);
+    }
+    termination_ = searchLocally(*objective_, {});
+    return true;
+  }
+
+  void assess() {
+    enter("Finding the intervals", 0.6, 0.65);
+    assessing_ = true;
+    const std::vector<Estimate> estimates = estimatesOf(*objective_, result_.warnings);
+    assessing_ = false;
+    result_.evaluations += objective_->evaluations();
+    for (Estimate estimate : estimates) {
+      const VariedParameter& parameter = estimate.parameter;
+      const bool inMiddle = parameter.isInitialState() || problem_.options.startsInMiddle;
+      estimate.start = inMiddle ? parameter.valueAt(0.5) : valueIn(problem_.fit.front(), parameter).value();
+      estimate.covariance.resize(problem_.parameters.size());
+      (parameter.isInitialState() ? result_.starts : result_.estimates).push_back(std::move(estimate));
+    }
+  }
+
+  /// The search cannot start at values that lie outside its ranges, or that differ where it has one for all.
+  void compareWithOwnValues(const FitProblem& started) {
+    FitProblem unchanged{.fit = started.fit, .options = started.options};
+    if (problem_.options.startsInMiddle || problem_.options.robust || result_.fit.values == Pooled().values ||
+        badnessOf(result_.fit, problem_.options) <
+            badnessOf(scoreStructure("", unchanged, {}).fit, problem_.options) + std::log(worseErrorRatio)) {
+      return;
+    }
+    Warnings findings{Finding::error(
+        "worse-than-start", "",
+        "The experiments' own values fit better than any that the study allows. Widen each range to include "
+        "its present value, and do not share a parameter between joints or experiments that differ in it.")};
+    acceptErrors(findings, problem_.fit.front().accepted);
+    addUnique(result_.warnings, findings);
+  }
+
+  /// Sticking gives some costs several valleys. This descends from the best, and then from places spread over
+  /// the ranges, until enough descents end alike.
+  void visitValleys(Objective& objective) const {
+    double least = takeGaussNewtonSteps(objective, objective.best());
+    int agreed = 0;
+    for (Point start :
+         QuasiRandom(problem_.parameters.size(), problem_.options.seed).points(0, maxRestarts)) {
+      if (agreed == enoughAlike ||
+          objective.work() * static_cast<double>(objective.evaluations()) > maxWork) {
+        return;
+      }
+      std::transform(start.begin(), start.end(), objective.best().begin(), start.begin(),
+                     [](double far, double best) { return std::lerp(best, far, restartReach); });
+      const double cost = takeGaussNewtonSteps(objective, start);
+      agreed = cost < least - sameCost ? 0 : agreed + static_cast<int>(cost < least + sameCost);
+      least = std::min(least, cost);
+    }
+  }
+
+  void addStructure(const Rival& rival) {
+    const FitProblem& problem = rival.problem;
+    Point point = startOf(problem);
+    if (!point.empty() && rival.effort != Rival::Effort::None &&
+        Objective::canFit(problem.fit, point.size(), problem.options)) {
+      Objective objective(problem.fit, problem.parameters, problem.options,
+                          [this](const Objective& /*own*/) { report(); });
+      const bool isGlobal = rival.effort == Rival::Effort::Global;
+      objective.startAt(rival.plain);
+      if (const unsigned generations = generationsFor(objective, swarmWork / 6);
+          isGlobal && generations > 0) {
+        searchGlobally(objective, point, generations, problem.options.seed);
+      } else if (point != rival.plain) {
+        objective.evaluate({point});
+      }
+      if (!objective.best().empty()) {
+        const LocalOptions options{.maxIterations = isGlobal ? 15 : 5, .isThorough = isGlobal};
+        searchLocally(objective, options);
+        keepNoWorseThanStart(objective, options);
+        point = objective.best();
+      }
+      result_.evaluations += objective.evaluations();
+    }
+    result_.structures.push_back(scoreStructure(rival.name, problem, valuesAt(problem.parameters, point)));
+  }
+
+  void compare(const FitProblem& started) {
+    result_.structures.push_back({"The twin", problem_.parameters.size(), result_.fit, result_.validate});
+    FitProblem fitted = withEachExperiment(started, [&](Experiment& experiment) {
+      experiment = withVariant(experiment, variantOf(experiment, problem_.parameters, result_.values()));
+    });
+    fitted.options.startsInMiddle = false;
+    enter("Fitting the ideal PD", 0.65, 0.75);
+    addStructure(idealRival(fitted, result_, false));
+    addStructure(idealRival(fitted, result_, true));
+    enter("Leaving out each effect", 0.75, 1);
+    std::vector<std::string> paths;
+    for (const VariedParameter& parameter : problem_.parameters) {
+      addUnique(paths, {parameter.path});
+    }
+    for (const std::string& path : paths) {
+      if (const std::optional<Rival> rival = rivalWithout(path, fitted, result_)) {
+        addStructure(*rival);
+      }
+    }
+  }
+
+  /// By the errors on the validation data, or else on the fitting data.
+  void rank() {
+    const auto badness = [&](const Structure& structure) {
+      return badnessOf(problem_.validate.empty() ? structure.fit : structure.validate, problem_.options);
+    };
+    std::stable_sort(result_.structures.begin(), result_.structures.end(),
+                     [&](const Structure& a, const Structure& b) { return badness(a) < badness(b); });
+  }
+
+  const FitProblem& problem_;
+  const std::function<bool(const FitProgress&)>& proceed_;
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  FitProgress progress_;
+  double stageEnd_ = 0.0;
+  bool assessing_ = false;  ///< The intervals are found even after a stop.
+  std::unique_ptr<Objective> objective_;
+  Termination termination_ = Termination::Converged;
+  Identification result_;
+};
+
+}  // namespace
+
+std::vector<double> Identification::values() const {
+  std::vector<double> all(estimates.size());
+  std::transform(estimates.begin(), estimates.end(), all.begin(), std::mem_fn(&Estimate::value));
+  return all;
+}
+
+FitProblem withFittedStarts(FitProblem problem, const Identification& result) {
+  for (Experiment& experiment : problem.fit) {
+    for (const Estimate& start : result.starts) {
+      const Variant variant = variantOf(experiment, {start.parameter}, {start.value});
+      experiment = withVariant(std::move(experiment), variant);
+    }
+  }
+  return problem;
+}
+
+Identification identify(const FitProblem& problem, const std::function<bool(const FitProgress&)>& proceed) {
+  checkParameters(problem.fit, problem.parameters);
+  return Identifier(problem, proceed).run();
+}
+
+}  // namespace twinbench

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <functional>
+
+#include "core/study/identify/fit_problem.h"
+
+namespace twinbench {
+
+struct Estimate {
+  enum class Finding { Sound, AtBound, Unexcited, Confounded };
+
+  VariedParameter parameter;
+  double start = 0.0;
+  double value = 0.0;
+  double low = 0.0;  ///< The 95 % interval, within the parameter's range.
+  double high = 0.0;
+  Finding finding = Finding::Sound;
+  std::vector<double> covariance;  ///< Of its share of its range, with that of each estimate.
+};
+
+/// RMSE over all samples of each quantity that was measured.
+using Pooled = PerQuantity<std::optional<double>>;
+
+/// How the fitted twin does on one of the study's experiments.
+struct Trial {
+  std::string experiment;
+  bool validates = false;
+  std::vector<Score> scores;  ///< Of the whole run. None if it diverged.
+};
+
+/// A model that was fitted to the same data.
+struct Structure {
+  std::string name;  ///< "The twin", "Without friction.load" or "Ideal PD".
+  std::size_t parameters = 0;
+  Pooled fit;
+  Pooled validate;
+};
+
+/// Whether a scored channel holds this quantity. A load cell's is a torque.
+inline bool isChannelOf(Quantity quantity, std::string_view channel) {
+  return channel.ends_with(nameOf(quantity)) ||
+         (quantity == Quantity::Torque && channel.ends_with(loadCellChannel));
+}
+
+/// Simulated minus recorded, of one channel in one experiment, thinned to a few thousand samples.
+struct Residuals {
+  std::string experiment;
+  std::string channel;
+  std::string unit;
+  bool validates = false;
+  std::vector<double> time;
+  std::vector<double> speed;  ///< These two are the twin's, at the same joint.
+  std::vector<double> torque;
+  std::vector<double> error;
+};
+
+/// What a joint's twin went through in the fitting and the validation.
+struct Coverage {
+  std::string joint;
+  double speed = 0.0;  ///< The largest sizes.
+  double torque = 0.0;
+  std::map<std::string, std::pair<double, double>> gains;  ///< The least and the most of each, by its path.
+};
+
+struct Identification {
+  std::vector<Estimate> estimates;  ///< In the problem's order.
+  std::vector<Estimate> starts;     ///< The initial states that had to be fitted with them.
+  std::vector<Trial> trials;        ///< Those of the fit first.
+  Pooled fit;
+  Pooled validate;
+  std::vector<Structure> structures;  ///< The best on the validation data first.
+  std::vector<Residuals> residuals;
+  std::vector<Coverage> coverage;
+  Warnings warnings;             ///< With an error among them, the values must not be used.
+  std::int64_t evaluations = 0;  ///< Of one candidate on all the fitting data.
+  double wallSeconds = 0.0;
+  bool stoppedEarly = false;
+
+  [[nodiscard]] std::vector<double> values() const;
+};
+
+struct FitProgress {
+  double fraction = 0.0;
+  std::string stage;           ///< For people.
+  std::vector<double> values;  ///< The best so far.
+  Pooled fit;
+};
+
+/// The study, with the result's initial states in its experiments.
+FitProblem withFittedStarts(FitProblem problem, const Identification& result);
+
+/// Fits the parameters by free-running simulation error: a particle swarm, then Levenberg-Marquardt. It gives
+/// the same result for the same seed, on any number of threads, unless it is stopped.
+///
+/// `proceed` is called between batches, on this thread. Once it returns false, or the time is up, the best so
+/// far is assessed and returned. Throws InputError if the study is faulty, and WorkError if every candidate
+/// diverges.
+Identification identify(const FitProblem& problem,
+                        const std::function<bool(const FitProgress&)>& proceed = {});
+
+}  // namespace twinbench

@@ -1,0 +1,232 @@
+#include "core/study/identify/trials.h"
+
+#include <fmt/core.h>
+
+#include "core/actuator/actuator.h"
+#include "core/analysis/log_start.h"
+#include "core/base/parallel.h"
+#include "core/base/statistics.h"
+#include "core/base/text.h"
+#include "core/simulation/run_figures.h"
+#include "core/simulation/runner.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t maxResiduals = 3000;
+constexpr double maxTrialSamples = 2e6;
+constexpr double minRate = 1000;  // Hz
+
+Pooled pool(const std::vector<Trial>& trials, bool validates) {
+  PerQuantity<std::pair<double, double>> sums;
+  for (const Trial& trial : trials) {
+    if (trial.validates == validates && trial.scores.empty()) {
+      return {};
+    }
+    for (const Quantity quantity : quantities) {
+      for (const Score& score : trial.scores) {
+        if (trial.validates == validates && isChannelOf(quantity, score.channel)) {
+          sums[quantity].first += std::pow(score.error.rmse, 2) * static_cast<double>(score.error.samples);
+          sums[quantity].second += static_cast<double>(score.error.samples);
+        }
+      }
+    }
+  }
+  Pooled errors;
+  for (const Quantity quantity : quantities) {
+    const auto [squares, count] = sums[quantity];
+    errors[quantity] = count > 0 ? std::optional(std::sqrt(squares / count)) : std::nullopt;
+  }
+  return errors;
+}
+
+/// What `work(experiment, validates)` gives for each, with the values in it and no windows. Those of the fit
+/// come first.
+template <class Result, class Work>
+std::vector<Result> forEachFitted(const FitProblem& problem, const std::vector<double>& values,
+                                  const Work& work) {
+  std::vector<Result> results(problem.fit.size() + problem.validate.size());
+  forEachInParallel(results.size(), problem.options.threads, [&](std::size_t index) {
+    const bool validates = index >= problem.fit.size();
+    const Experiment& original =
+        validates ? problem.validate[index - problem.fit.size()] : problem.fit[index];
+    Experiment experiment = withVariant(original, variantOf(original, problem.parameters, values));
+    experiment.windows.clear();
+    results[index] = work(experiment, validates);
+  });
+  return results;
+}
+
+Coverage coverageOf(const JointSetup& joint, const RunSlice& whole) {
+  Coverage coverage{joint.name, std::abs(whole.topSpeed), std::abs(whole.peakTorque)};
+  constexpr std::string_view gains =
+      "position_kp velocity_kp velocity_ki stiffness damping duty_kp duty_ki duty_kd";
+  const std::vector<ParameterInfo>& known = parametersOf(joint.actuatorKind);
+  const std::string mode = known.front().format(
+      static_cast<double>(modeOf(makeActuator(joint.actuatorKind, joint.parameters))), Motion::Rotary);
+  for (const ParameterInfo& info : known) {
+    if (info.path.starts_with("control.") && isAmongWords(info.name, gains) && info.isUsedInMode(mode)) {
+      const double value =
+          joint.parameters.contains(info.path) ? joint.parameters.at(info.path) : info.defaultValue;
+      coverage.gains[info.path] = {value, value};
+    }
+  }
+  return coverage;
+}
+
+void merge(const Coverage& more, std::vector<Coverage>& all) {
+  auto own =
+      std::find_if(all.begin(), all.end(), [&](const Coverage& each) { return each.joint == more.joint; });
+  own = own != all.end() ? own : all.insert(own, more);
+  own->speed = std::max(own->speed, more.speed);
+  own->torque = std::max(own->torque, more.torque);
+  for (const auto& [path, span] : more.gains) {
+    auto& [least, most] = own->gains.try_emplace(path, span).first->second;
+    least = std::min(least, span.first);
+    most = std::max(most, span.second);
+  }
+}
+
+Residuals residualsOf(const JointSetup& joint, Quantity quantity, const Trace& trace, Residuals heading) {
+  const auto channelOf = [&](Quantity which) {
+    return trace.find(channelName(joint.name, joint.measured.predictedBy(which)));
+  };
+  const Series errors =
+      residual(trace.time(), channelOf(quantity)->values, joint.measured.series[quantity]).withoutMissing();
+  heading.channel = channelOf(quantity)->name;
+  heading.unit = channelOf(quantity)->unit;
+  for (std::size_t i = 0; i < errors.size(); i += errors.size() / maxResiduals + 1) {
+    heading.time.push_back(errors.time[i]);
+    heading.speed.push_back(interpolate(trace.time(), channelOf(Quantity::Velocity)->values, errors.time[i]));
+    heading.torque.push_back(interpolate(trace.time(), channelOf(Quantity::Torque)->values, errors.time[i]));
+    heading.error.push_back(errors.value[i]);
+  }
+  return heading;
+}
+
+/// A twin that misses the very data that it was fitted to by more than the command does has no meaning.
+Warnings findingsOf(const Trial& trial, const FitOptions& options) {
+  constexpr double muchWorse = 1.5;
+  Warnings findings;
+  for (const Quantity quantity : quantities) {
+    double twin = 0.0;
+    double command = 0.0;
+    std::vector<std::string> channels;
+    for (const Score& score : trial.scores) {
+      if (isChannelOf(quantity, score.channel) && score.referenceRmse > 0) {
+        twin = std::hypot(twin, score.error.rmse);
+        command = std::hypot(command, score.referenceRmse);
+        if (score.error.rmse > muchWorse * score.referenceRmse) {
+          channels.push_back(score.channel);
+        }
+      }
+    }
+    const bool spoilsFit = !trial.validates && options.weights[quantity] > 0 && twin > muchWorse * command;
+    for (const std::string& channel : channels) {
+      const std::string text = fmt::format(
+          "The fitted twin predicts {} worse than the command does. Check the recording's sign, unit and "
+          "clock.",
+          channel);
+      findings.push_back(spoilsFit ? Finding::error("worse-than-command", channel, text)
+                                   : Finding::warning("worse-than-command", channel, text));
+    }
+  }
+  return findings;
+}
+
+/// The parts of a result that come from one experiment.
+Identification tryOn(Experiment& experiment, bool validates, const FitOptions& options) {
+  experiment.channels = {"position", "velocity", "torque", std::string(loadCellChannel)};
+  experiment.recordRate = std::min(
+      std::max(experiment.recordRate, minRate),
+      maxTrialSamples / static_cast<double>(experiment.joints.size()) / (experiment.end - experiment.start));
+  Identification result;
+  Trace trace;
+  RunOutcome outcome;
+  try {
+    outcome = runExperiment(experiment, {.trace = &trace});
+  } catch (const InputError& error) {
+    outcome.failure = error.what();
+  }
+  result.trials.push_back({experiment.name, validates, outcome.scores});
+  Warnings findings = beyond(experiment.with({}), outcome.warnings);
+  if (outcome.failure.empty()) {
+    addUnique(findings, findingsOf(result.trials.front(), options));
+  } else {
+    findings.push_back(Finding::error("fit-diverges", "", "The fitted twin fails: " + outcome.failure));
+  }
+  result.warnings = experiment.with(findings);
+  if (!outcome.failure.empty()) {
+    return result;
+  }
+  for (const JointSetup& joint : experiment.joints) {
+    result.coverage.push_back(
+        coverageOf(joint, merged(outcome.figures->joints.at(result.coverage.size()).slices)));
+    for (const Quantity quantity : quantities) {
+      if (!joint.measured.series[quantity].empty()) {
+        result.residuals.push_back(
+            residualsOf(joint, quantity, trace, {.experiment = experiment.name, .validates = validates}));
+      }
+    }
+  }
+  return result;
+}
+
+/// Whether the logs show a motion, of which a twin with this error of position explains next to nothing.
+bool explainsNothing(const FitProblem& problem, double rmse) {
+  double samples = 0.0;
+  double squares = 0.0;
+  double noise = 0.0;
+  for (const Experiment& experiment : problem.fit) {
+    for (const JointSetup& joint : experiment.joints) {
+      if (const Series position = joint.measured.series[Quantity::Position].withoutMissing();
+          position.size() > 1) {
+        const auto count = static_cast<double>(position.size());
+        samples += count;
+        squares += count * std::pow(deviationOf(position.value), 2);
+        noise += count * std::pow(noiseOf(position, experiment.start), 2);
+      }
+    }
+  }
+  return squares > 100 * noise && rmse > 0.8 * std::sqrt(squares / samples);
+}
+
+}  // namespace
+
+Structure scoreStructure(const std::string& name, const FitProblem& problem,
+                         const std::vector<double>& values) {
+  const auto trials = forEachFitted<Trial>(problem, values, [](const Experiment& experiment, bool validates) {
+    return Trial{experiment.name, validates,
+                 runBatch(experiment, {Variant()}, {.threads = 1}).front().scores};
+  });
+  return {name, problem.parameters.size(), pool(trials, false), pool(trials, true)};
+}
+
+void addTrials(const FitProblem& problem, Identification& result) {
+  std::vector<std::pair<std::string, Warnings>> findings;
+  const auto tryEach = [&](Experiment& experiment, bool validates) {
+    return tryOn(experiment, validates, problem.options);
+  };
+  for (const Identification& part : forEachFitted<Identification>(problem, result.values(), tryEach)) {
+    result.trials.push_back(part.trials.front());
+    result.residuals.insert(result.residuals.end(), part.residuals.begin(), part.residuals.end());
+    findings.emplace_back(part.trials.front().experiment, part.warnings);
+    for (const Coverage& coverage : part.coverage) {
+      merge(coverage, result.coverage);
+    }
+  }
+  addUnique(result.warnings, pooled(findings));
+  result.fit = pool(result.trials, false);
+  result.validate = pool(result.trials, true);
+  if (const std::optional<double> rmse = result.fit[Quantity::Position];
+      rmse && problem.options.weights[Quantity::Position] > 0 && explainsNothing(problem, *rmse)) {
+    Warnings failure{
+        Finding::error("no-fit", "",
+                       "The fitted twin explains next to none of the recorded motion. Check that the "
+                       "log is in radians or metres, and its sign, zero and clock.")};
+    acceptErrors(failure, problem.fit.front().accepted);
+    addUnique(result.warnings, failure);
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,17 @@
+#pragma once
+
+// Scoring fitted values, after the search is over. Only this sees the validation data.
+
+#include "core/study/identify/identification.h"
+
+namespace twinbench {
+
+/// A structure's errors, from its experiments with these values. A side has none if any of its runs diverged.
+Structure scoreStructure(const std::string& name, const FitProblem& problem,
+                         const std::vector<double>& values);
+
+/// Fills in the trials, the pooled errors, the residuals, the coverage and the runs' findings, for the
+/// result's estimates.
+void addTrials(const FitProblem& problem, Identification& result);
+
+}  // namespace twinbench

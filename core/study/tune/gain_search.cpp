@@ -1,0 +1,187 @@
+#include "core/study/tune/gain_search.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/figures.h"
+#include "core/base/parallel.h"
+#include "core/base/text.h"
+#include "core/loop/gain_suggestion.h"
+#include "core/simulation/simulation.h"
+#include "core/study/swarm.h"
+
+namespace twinbench {
+namespace {
+
+using Values = std::vector<double>;
+
+constexpr SwarmSize swarmSize{.particles = 16, .generations = 24};
+constexpr double reach = 30;     // The factor beyond the present and the suggested gain that is searched.
+constexpr double reserve = 0.1;  // The share by which it prefers to beat a goal.
+constexpr double tier = 1e3;     // Above any cost within one tier.
+
+/// One gain, on a logarithmic scale from 0 to 1.
+struct Axis {
+  std::size_t place = 0;  ///< In the variant.
+  double present = 0.0;
+  double low = 0.0;
+  double high = 0.0;
+
+  [[nodiscard]] double fractionOf(double value) const {
+    return std::log(std::clamp(value, low, high) / low) / std::log(high / low);
+  }
+
+  /// A gain that is off can stay off.
+  [[nodiscard]] double valueAt(double share) const {
+    const double value = low * std::pow(high / low, share);
+    return present == 0 && share < 0.05 ? 0.0 : roundToDigits(value, 3);
+  }
+
+  [[nodiscard]] double distanceTo(double value) const {
+    return std::log(std::max(value, low) / std::max(present, low));
+  }
+};
+
+/// In tiers: instability is worst, then a missed margin, the bandwidth, and a simulated goal. Gains that meet
+/// all are ranked by their `distance` from the present ones.
+double costOf(const GainVerdict& verdict, double distance) {
+  if (!verdict.isStable()) {
+    return 4 * tier + distance;
+  }
+  std::array<double, 3> missed{};  // By kind.
+  double tightness = 0.0;
+  for (const GoalCheck& check : verdict.checks) {
+    missed.at(static_cast<std::size_t>(check.kind)) += std::max(check.shortfall(), 0.0);
+    tightness += std::max(check.shortfall() / reserve + 1, 0.0);
+  }
+  for (std::size_t kind = 0; kind < missed.size(); ++kind) {
+    if (missed[kind] > 0) {
+      return static_cast<double>(missed.size() - kind) * tier + 100 * missed[kind] + distance;
+    }
+  }
+  double overshoot = 0.0;
+  for (const StepTrial::Outcome& trial : verdict.trials) {
+    overshoot = std::max(overshoot, trial.steps.overshoot);
+  }
+  // A goal that is only just met costs as much as a gain changed by 22 %, and so does 4 % of overshoot.
+  return distance + 0.2 * tightness + 5 * overshoot;
+}
+
+class Searcher {
+ public:
+  Searcher(const GainJudge& judge, const Variant& gains, const GainSearch& search)
+      : judge_(judge), search_(search), best_(gains) {
+    const ParameterValues suggested = suggestedAt(1);
+    for (const Override& gain : presentGainsOf(judge.joint())) {
+      const auto place = std::find_if(gains.begin(), gains.end(), [&](const Override& each) {
+        return each.joint == gain.joint && each.path == gain.path;
+      });
+      double likely = suggested.contains(gain.path) ? suggested.at(gain.path) : 0.0;
+      if (likely == 0) {
+        likely = gain.value > 0 ? gain.value
+                                : findParameter(parametersOf(judge.joint().actuatorKind), gain.path)->typical;
+      }
+      axes_.push_back({static_cast<std::size_t>(place - gains.begin()), gain.value,
+                       (gain.value > 0 ? std::min(gain.value, likely) : likely) / reach,
+                       std::max(gain.value, likely) * reach});
+    }
+    bestCost_ = costAt(gains);
+  }
+
+  Variant run() {
+    flySwarm([this](const SwarmPoints& points) { return evaluate(points); }, starts(), swarmSize,
+             search_.seed);
+    return best_;
+  }
+
+ private:
+  /// By the rules for the heaviest load, at a multiple of the likely bandwidth.
+  [[nodiscard]] ParameterValues suggestedAt(double multiple) const {
+    const ActuatorParameters actuator = judge_.actuatorWith({});
+    double inertia = 0.0;
+    for (std::size_t payload = 0; payload < judge_.present().trials.size(); ++payload) {
+      inertia = std::max(inertia, judge_.loadAt(payload).held);
+    }
+    return gainsFor(actuator, inertia + shaftLoadOf(actuator).inertia, multiple * judge_.likelyBandwidth());
+  }
+
+  /// The gains so far, and the rules' at some bandwidths.
+  [[nodiscard]] SwarmPoints starts() const {
+    std::vector<ParameterValues> sets(1);
+    for (const double multiple : {0.25, 0.5, 1.05, 2.0, 4.0}) {
+      sets.push_back(suggestedAt(multiple));
+    }
+    SwarmPoints points;
+    for (const ParameterValues& set : sets) {
+      Values& point = points.emplace_back();
+      for (const Axis& axis : axes_) {
+        const Override& gain = best_[axis.place];
+        point.push_back(axis.fractionOf(set.contains(gain.path) ? set.at(gain.path) : gain.value));
+      }
+    }
+    return points;
+  }
+
+  [[nodiscard]] double costAt(const Variant& gains) const {
+    double squares = 0.0;
+    for (const Axis& axis : axes_) {
+      squares += std::pow(axis.distanceTo(gains[axis.place].value), 2);
+    }
+    return costOf(judge_.judge(gains, search_.depth), std::sqrt(squares));
+  }
+
+  Values evaluate(const SwarmPoints& points) {
+    std::vector<Variant> variants(points.size(), best_);
+    Values costs(points.size());
+    forEachInParallel(points.size(), search_.threads, [&](std::size_t i) {
+      for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+        variants[i][axes_[axis].place].value = axes_[axis].valueAt(points[i][axis]);
+      }
+      costs[i] = costAt(variants[i]);
+    });
+    if (const auto least = std::min_element(costs.begin(), costs.end()); *least < bestCost_) {
+      bestCost_ = *least;
+      best_ = variants[least - costs.begin()];
+    }
+    if (search_.progress) {
+      search_.progress(++generations_ / (swarmSize.generations + 1.0));
+    }
+    return costs;
+  }
+
+  const GainJudge& judge_;
+  const GainSearch& search_;
+  std::vector<Axis> axes_;
+  Variant best_;
+  double bestCost_ = unlimited;
+  int generations_ = 0;
+};
+
+}  // namespace
+
+Variant presentGainsOf(const JointSetup& joint) {
+  const ActuatorParameters actuator = actuatorOf(joint);
+  std::vector<std::string> paths = keysOf(gainsFor(actuator, 1, 1));
+  const ServoParts parts = partsOf(actuator);
+  if (parts.control.mode == ControlMode::Impedance && parts.firmware.integral > 0 &&
+      commandedQuantity(modeOf(actuator)) == Quantity::Position) {
+    paths.insert(paths.end(),
+                 {"control.duty_ki", "control.integral", "firmware.integral"});  // Each kind has one of them.
+  }
+  Variant gains;
+  for (const ParameterInfo& info : parametersOf(joint.actuatorKind)) {
+    if (std::count(paths.begin(), paths.end(), info.path) > 0) {
+      const auto stated = joint.parameters.find(info.path);
+      gains.push_back(
+          {joint.name, info.path, stated != joint.parameters.end() ? stated->second : info.defaultValue});
+    }
+  }
+  return gains;
+}
+
+Variant searchGains(const GainJudge& judge, const Variant& gains, const GainSearch& search) {
+  return Searcher(judge, gains, search).run();
+}
+
+}  // namespace twinbench

@@ -1,0 +1,61 @@
+#pragma once
+
+// The runs by which a joint's gains are judged.
+
+#include <optional>
+
+#include "core/base/trace.h"
+#include "core/simulation/batch/batch.h"
+
+namespace twinbench {
+
+/// The worst of a run's steps. All are infinite if it diverged.
+struct StepFigures {
+  double overshoot = unlimited;    ///< As a share of the travel.
+  double settling = unlimited;     ///< s; infinite if a step does not settle.
+  double steadyError = unlimited;  ///< As a share of the step.
+  Series shape;                    ///< Of the step that overshoots most, as a share of its travel.
+};
+
+/// Of three phases, the amplitudes. They are infinite if the run diverged, and none if there is no motor.
+struct DrivePeaks {
+  std::optional<double> current;  ///< A
+  std::optional<double> voltage;  ///< V
+};
+
+class StepTrial {
+ public:
+  struct Outcome {
+    StepFigures steps;
+    DrivePeaks peaks;
+    Warnings warnings;  ///< Of its runs, beyond the experiment's own.
+  };
+
+  /// If the joint's reference has no step within `window`, it makes a small one after `hold` s at rest, and
+  /// holds that as long. The peaks are then of the first `peakSpan` s of the window.
+  StepTrial(const Experiment& experiment, std::size_t joint, TimeWindow window, double hold, double peakSpan);
+
+  /// The size of that step, in the unit of what the joint follows.
+  [[nodiscard]] std::optional<double> ownStep() const { return ownStep_; }
+
+  /// The peaks are always those of the experiment's motion. Without `needsPeaks` they may be left out, to
+  /// save a run.
+  [[nodiscard]] Outcome run(const Variant& gains, bool needsPeaks) const;
+
+ private:
+  [[nodiscard]] bool referenceHasSteps() const;
+  void makeOwnStep(double hold);
+  /// Only the peaks need the run's samples, and then those of every tick.
+  [[nodiscard]] Outcome simulate(const Experiment& experiment, const Variant& gains, bool needsPeaks) const;
+  [[nodiscard]] StepFigures figuresOf(const RunFigures& figures) const;
+  void raisePeaks(const Trace& chunk, DrivePeaks& peaks) const;
+
+  std::size_t joint_;
+  Quantity quantity_;
+  TimeWindow window_;
+  Experiment motion_;   ///< Up to the window's end, with only what the figures need.
+  Experiment stepped_;  ///< The same, unless it has its own step.
+  std::optional<double> ownStep_;
+};
+
+}  // namespace twinbench

@@ -1,0 +1,173 @@
+#include "storage/recording/cells.h"
+
+#include <fast_float/fast_float.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "core/base/text.h"
+#include "core/base/units.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t longestNumber = 64;
+
+bool isDigit(char letter) {
+  return letter >= '0' && letter <= '9';
+}
+
+/// Whether `text` is a whole number in groups of three, such as "-12,345".
+bool isGrouped(std::string_view text, char separator) {
+  while (!text.empty() && !isDigit(text.front()) && text.front() != separator) {
+    text.remove_prefix(1);  // A sign.
+  }
+  const std::size_t first = text.find(separator);
+  if (first == 0 || first > 3 || text.front() == '0' || (text.size() - first) % 4 != 0) {
+    return false;
+  }
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (i >= first && (i - first) % 4 == 0 ? text[i] != separator : !isDigit(text[i])) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::optional<double> parseWith(std::string_view cell, DecimalMark mark) {
+  const char decimal = mark == DecimalMark::Point ? '.' : ',';
+  const char grouping = mark == DecimalMark::Point ? ',' : '.';
+  if (cell.find(grouping) == std::string_view::npos && mark == DecimalMark::Point) {
+    return parseNumber(cell);
+  }
+  if (cell.size() > longestNumber) {
+    return std::nullopt;
+  }
+  const std::string_view whole = cell.substr(0, cell.find(decimal));
+  std::string plain(whole);
+  if (isGrouped(whole, grouping)) {
+    std::erase(plain, grouping);
+  }
+  plain += cell.substr(whole.size());
+  if (plain.find(grouping) != std::string::npos) {
+    return std::nullopt;
+  }
+  std::replace(plain.begin(), plain.end(), decimal, '.');
+  return parseNumber(plain);
+}
+
+/// Reads "1 234,5" and "1'234.5", whose grouping leaves no doubt about the decimal mark.
+std::optional<double> parseSpaced(std::string_view cell) {
+  if (cell.size() > longestNumber) {
+    return std::nullopt;
+  }
+  std::string text(cell);
+  for (const std::string_view space : {"\u00A0", "\u202F", "'", "’"}) {
+    for (auto at = text.find(space); at != std::string::npos; at = text.find(space)) {
+      text.replace(at, space.size(), " ");
+    }
+  }
+  std::replace(text.begin(), text.end(), ',', '.');
+  if (!isGrouped(std::string_view(text).substr(0, text.find('.')), ' ') || text.rfind(' ') > text.find('.')) {
+    return std::nullopt;
+  }
+  std::erase(text, ' ');
+  return parseNumber(text);
+}
+
+DecimalMark otherThan(DecimalMark mark) {
+  return mark == DecimalMark::Point ? DecimalMark::Comma : DecimalMark::Point;
+}
+
+template <std::size_t Count>
+bool isOneOf(std::string_view word, const std::array<std::string_view, Count>& words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+}  // namespace
+
+std::optional<DecimalMark> decimalMarkOf(std::string_view cell) {
+  if (std::all_of(cell.begin(), cell.end(), isDigit)) {
+    return std::nullopt;
+  }
+  const bool point = parseWith(cell, DecimalMark::Point).has_value();
+  if (point == parseWith(cell, DecimalMark::Comma).has_value()) {
+    return std::nullopt;
+  }
+  return point ? DecimalMark::Point : DecimalMark::Comma;
+}
+
+std::size_t readPlainNumber(std::string_view text, DecimalMark mark, double& value) {
+  const fast_float::parse_options options(fast_float::chars_format::general,
+                                          mark == DecimalMark::Point ? '.' : ',');
+  const auto [end, error] = fast_float::from_chars_advanced(text.begin(), text.end(), value, options);
+  return error == std::errc() && std::isfinite(value) ? end - text.begin() : 0;
+}
+
+std::optional<double> cellValue(std::string_view cell, DecimalMark mark) {
+  cell.remove_suffix(cell.ends_with(';') ? 1 : 0);  // So ODrive's logs, and MATLAB's matrices, end a row.
+  if (double value = 0.0; !cell.empty() && readPlainNumber(cell, mark, value) == cell.size()) {
+    return value;
+  }
+  std::optional<double> number = parseWith(cell, mark);
+  number = number ? number : parseWith(cell, otherThan(mark));
+  number = number ? number : parseSpaced(cell);
+  if (number) {
+    return std::isinf(*number) ? std::nullopt : number;
+  }
+  static constexpr std::array<std::string_view, 10> missing{"",     "-",    "--",   "na", "n/a",
+                                                            "#n/a", "null", "none", "–",  "—"};
+  const std::string word = lowerCase(cell.substr(0, longestNumber));
+  if (isOneOf(word, missing)) {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
+  if (word == "true" || word == "false") {
+    return word == "true" ? 1.0 : 0.0;
+  }
+  return std::nullopt;
+}
+
+bool isNumberCell(std::string_view cell) {
+  const std::optional<double> value = cellValue(cell, DecimalMark::Point);
+  return value && !std::isnan(*value);
+}
+
+Heading parseHeading(std::string_view cell) {
+  std::string text(cell);
+  for (auto at = text.find("\"\""); at != std::string::npos; at = text.find("\"\"", at + 1)) {
+    text.erase(at, 1);
+  }
+  std::replace(text.begin(), text.end(), '\n', ' ');
+  const std::string_view heading = text;
+
+  const bool square = heading.ends_with(']');
+  const std::size_t open = square ? heading.rfind('[') : heading.find('(');
+  if ((square || heading.ends_with(')')) && open != std::string_view::npos && open > 0) {
+    const std::string_view inside = trim(heading.substr(open + 1, heading.size() - open - 2));
+    // "q[0]" is an element of an array, and "torque (1)" a copy.
+    if (!parseNumber(inside) && (square || isUnit(inside))) {
+      return {std::string(trim(heading.substr(0, open))), std::string(bareUnit(inside))};
+    }
+  }
+  static constexpr std::array<std::string_view, 9> suffixes{"ms",  "us",  "µs",  "ns", "deg",
+                                                            "rev", "rpm", "rad", "mm"};
+  const std::size_t separator = heading.find_last_of("_ /");
+  const std::string suffix =
+      separator == std::string_view::npos ? "" : lowerCase(heading.substr(separator + 1));
+  const std::string lower = lowerCase(heading);
+  if (lower.ends_with("_deg_s") || lower.ends_with("deg/s") || lower.ends_with("_dps")) {
+    return {text, "deg/s"};
+  }
+  return {text, isOneOf(suffix, suffixes) ? suffix : ""};
+}
+
+std::string_view bareUnit(std::string_view cell) {
+  if ((cell.starts_with('[') && cell.ends_with(']')) || (cell.starts_with('(') && cell.ends_with(')'))) {
+    cell = trim(cell.substr(1, cell.size() - 2));
+  }
+  return cell == "-" ? "" : cell;
+}
+
+}  // namespace twinbench

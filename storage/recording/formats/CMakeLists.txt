@@ -1,0 +1,1 @@
+twinbench_library(PUBLIC storage_recording_excel storage_recording_matlab storage_recording_ros)

@@ -1,0 +1,146 @@
+#include "storage/recording/signals/recorded_signals.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numbers>
+
+#include "core/base/text.h"
+#include "storage/recording/signals/parts.h"
+#include "storage/recording/signals/unwrapping.h"
+
+namespace twinbench {
+namespace {
+
+/// A turn in the file's values. A scale may turn counts into an angle, or a motor's angle into the joint's,
+/// so the turn may be one after it or one before it.
+double turnOf(const ChannelChoice& choice, double factor, const std::vector<double>& values) {
+  if (choice.turn > 0) {
+    return choice.turn;
+  }
+  const double scaled = 2 * std::numbers::pi / std::abs(factor);
+  const double unscaled = scaled * std::abs(choice.scale);
+  return fillsOneTurn(values, unscaled) && !fillsOneTurn(values, scaled) ? unscaled : scaled;
+}
+
+/// Counts `values` on where they wrap. `placeOf` names some of its samples, and the channel.
+void unwrap(std::vector<double>& values, const ChannelChoice& choice, double factor,
+            const std::function<std::string(const std::vector<std::size_t>&)>& placeOf, Warnings& warnings) {
+  const double turn = turnOf(choice, factor, values);
+  const bool isAsked = choice.unwrap.has_value();
+  if (!isAsked && !fillsOneTurn(values, turn)) {
+    return;
+  }
+  const Jumps jumps = findJumps(values, turn);
+  unwrapAt(values, turn, jumps.wraps);
+  if (!jumps.wraps.empty()) {
+    warnings.push_back(Finding::note("unwrapped", choice.channel,
+                                     placeOf(jumps.wraps) + " wraps, so it was counted on" +
+                                         (isAsked ? "" : ". `unwrap = false` keeps it as it is")));
+  }
+  if (!jumps.moves.empty() && (isAsked || !jumps.wraps.empty())) {
+    warnings.push_back(Finding::warning(
+        "angle-jump", choice.channel,
+        placeOf(jumps.moves) + " jumps by more than half a turn, but not as a wrap does, so that was kept"));
+  }
+}
+
+void checkLikelyUnit(const RecordedChannel& channel, const ChannelChoice& choice, std::string_view siUnit,
+                     Warnings& warnings) {
+  if (takesLikelyUnit(channel, choice, siUnit)) {
+    addUnique(warnings, {noteLikelyUnit(channel)});
+  } else if (!channel.likelyUnit.empty() && choice.unit.empty() &&
+             std::abs(std::abs(choice.scale) / (2 * std::numbers::pi) - 1) > 0.01) {
+    addUnique(
+        warnings,
+        {Finding::warning(
+            "uncertain-scale", channel.name,
+            fmt::format("this logger writes channel {} in {}, but it is taken in {} before its `scale`. "
+                        "Give its `unit`",
+                        inQuotes(channel.name), channel.likelyUnit, siUnit))});
+  }
+}
+
+/// The reader warns of an id that changes. That spoils only the channels beside it.
+void checkDevices(const Recording& recording, const RecordedChannel& channel, Warnings& warnings) {
+  for (const Finding& finding : recording.warnings) {
+    if (finding.code == "mixed-devices" && channel.name != finding.subject &&
+        channel.name.starts_with(finding.subject.substr(0, finding.subject.rfind('/') + 1))) {
+      addUnique(warnings, {Finding::error("mixed-devices", channel.name,
+                                          fmt::format("channel {} mixes several devices, since {} changes",
+                                                      inQuotes(channel.name), finding.subject))});
+    }
+  }
+}
+
+}  // namespace
+
+RecordingClock clockWithin(const Recording& recording, const Recording& part, RecordingClock clock) {
+  if (clock.time && lookUpChannel(part, clock.time->channel) == nullptr) {
+    const auto hasIt = [&](const Recording& other) {
+      return lookUpChannel(other, clock.time->channel) != nullptr;
+    };
+    if (std::none_of(recording.parts.begin(), recording.parts.end(), hasIt)) {
+      findChannel(recording, clock.time->channel);  // Throws, with a suggestion.
+    }
+    clock.time.reset();
+  }
+  return clock;
+}
+
+RecordedSignals::RecordedSignals(const Recording& recording, RecordingClock clock, Warnings& warnings)
+    : recording_(recording), clock_(std::move(clock)), warnings_(warnings) {
+  if (recording.parts.empty()) {
+    timelineOf(recording);
+  }
+}
+
+const Timeline& RecordedSignals::timelineOf(const Recording& part) {
+  if (const auto known = timelines_.find(&part); known != timelines_.end()) {
+    return known->second;
+  }
+  const RecordingClock own = clockWithin(recording_, part, clock_);
+  Timeline timeline = Timeline::of(part, own, warnings_);
+  if (clock_.time && !own.time && !own.rate) {
+    warnings_.push_back(Finding::note(
+        "own-clock", "",
+        fmt::format("{} is not sampled with {}, so it keeps its own clock, {}", inQuotes(part.name),
+                    inQuotes(clock_.time->channel), inQuotes(detectTimeChannel(part)->name))));
+  }
+  return timelines_[&part] = std::move(timeline);
+}
+
+Series RecordedSignals::read(const ChannelChoice& choice, std::string_view siUnit) {
+  const RecordedChannel& channel = findChannel(recording_, choice.channel);
+  const Recording& part = partWith(recording_, channel);
+  const Timeline& timeline = timelineOf(part);
+  checkValues(channel, warnings_);
+  const double factor = factorOf(channel, choice, siUnit);
+  checkLikelyUnit(channel, choice, siUnit, warnings_);
+  checkDevices(recording_, channel, warnings_);
+  Series series = timeline.arrange(channel.values);
+  if (choice.unwrap.value_or(siUnit == "rad")) {
+    const auto placeOf = [&](const std::vector<std::size_t>& at) {
+      return fmt::format("{}{}: channel {}", part.placeOf(timeline.rows[at.front()]),
+                         at.size() > 1 ? fmt::format(" and {} more", at.size() - 1) : "",
+                         inQuotes(channel.name));
+    };
+    unwrap(series.value, choice, factor, placeOf, warnings_);
+  }
+  for (double& value : series.value) {
+    value = value * factor + choice.offset;
+  }
+  return series;
+}
+
+double RecordedSignals::end() const {
+  double end = -HUGE_VAL;
+  for (const auto& entry : timelines_) {
+    end = std::max(end, entry.second.time.back());
+  }
+  return end;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+
+#include "storage/recording/signals/timeline.h"
+
+namespace twinbench {
+
+/// Reads a recording's channels in SI, each on the clock of its own part. Each function throws InputError.
+class RecordedSignals {
+ public:
+  /// `recording` and `warnings` must outlive this. The warnings grow with what is read.
+  RecordedSignals(const Recording& recording, RecordingClock clock, Warnings& warnings);
+
+  /// With its missing values.
+  Series read(const ChannelChoice& choice, std::string_view siUnit);
+
+  /// s; the last time on the clocks that have been read.
+  [[nodiscard]] double end() const;
+
+ private:
+  const Timeline& timelineOf(const Recording& part);
+
+  const Recording& recording_;
+  RecordingClock clock_;
+  Warnings& warnings_;
+  std::map<const Recording*, Timeline> timelines_;
+};
+
+/// What `clock` means for one of the recording's parts: a part without the named time channel keeps its own.
+/// Throws InputError if no part has it.
+RecordingClock clockWithin(const Recording& recording, const Recording& part, RecordingClock clock);
+
+}  // namespace twinbench

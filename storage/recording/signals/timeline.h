@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/base/series.h"
+#include "storage/recording/signals/channel_choice.h"
+
+namespace twinbench {
+
+/// Where a recording's timestamps come from. With neither `time` nor `rate`, the time channel is detected.
+struct RecordingClock {
+  std::optional<ChannelChoice> time;
+  std::optional<double> rate;  ///< Hz; replaces the file's own clock.
+  double shift = 0.0;          ///< s; added after the first sample has been put at zero.
+  int run = 0;                 ///< Which one, from 1, where the clock restarts; 0 refuses such a clock.
+  /// With no `run`, runs of under eight rows are sorted together. A project may hold an experiment that
+  /// was accepted so, and it has to open.
+  bool sortsShortRuns = false;
+
+  bool operator==(const RecordingClock&) const = default;
+};
+
+/// A recording's rows in order of time, without those that have no time.
+struct Timeline {
+  std::vector<double> time;
+  std::vector<std::size_t> rows;
+
+  /// Throws InputError if there is no time channel, or if its clock restarts and no run is picked. For a
+  /// recording with parts, see RecordedSignals.
+  static Timeline of(const Recording& recording, const RecordingClock& clock, Warnings& warnings);
+
+  /// `values` has one for each row of the recording.
+  [[nodiscard]] Series arrange(const std::vector<double>& values) const;
+};
+
+/// The channel that holds the time, going by names and units. Null if there is none, or no clear winner.
+const RecordedChannel* detectTimeChannel(const Recording& recording);
+
+/// Whether it is called as one of several clocks may be: "t2", "t_slow" or "t{2}".
+bool isNumberedTime(std::string_view name);
+
+/// One more than the times that the clock restarts; 1 if it cannot be read.
+int countRuns(const Recording& recording, const RecordingClock& clock);
+
+}  // namespace twinbench

@@ -1,0 +1,36 @@
+#include "storage/recording/tracker/commanded_path.h"
+
+#include <algorithm>
+
+#include "core/base/polyline.h"
+#include "core/base/series.h"
+
+namespace twinbench {
+
+bool CommandedPath::keepOutwardPass() {
+  const Polyline whole(points);
+  const std::vector<Vector3> outline = whole.simplified(1e-3 * whole.length()).points();
+  for (std::size_t i = 1; i + 1 < outline.size(); ++i) {
+    if ((outline[i] - outline[i - 1]).normalized().dot((outline[i + 1] - outline[i]).normalized()) < -0.98) {
+      points.erase(std::find(points.begin(), points.end(), outline[i]) + 1, points.end());
+      times.resize(std::min(times.size(), points.size()));
+      return true;
+    }
+  }
+  return false;
+}
+
+double CommandedPath::speed() const {
+  if (times.empty()) {
+    return 0;
+  }
+  std::vector<double> along{0.0};
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    along.push_back(along.back() + distance(points[i - 1], points[i]));
+  }
+  const double span =
+      interpolate(along, times, 0.75 * along.back()) - interpolate(along, times, 0.25 * along.back());
+  return span > 0 ? along.back() / 2 / span : 0.0;
+}
+
+}  // namespace twinbench

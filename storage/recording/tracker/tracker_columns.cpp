@@ -1,0 +1,198 @@
+#include "storage/recording/tracker/tracker_columns.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <sstream>
+
+#include "core/base/text.h"
+#include "core/base/units.h"
+
+namespace twinbench {
+namespace {
+
+/// `list` has a space on both sides of each word.
+bool isIn(const std::string& word, std::string_view list) {
+  return list.find(' ' + word + ' ') != std::string_view::npos;
+}
+
+constexpr std::string_view numbers = " x y z roll pitch yaw qw qx qy qz speed ";
+
+struct Meaning {
+  std::string key;  ///< Empty if the heading is not known.
+  std::string unit;
+};
+
+std::string keyOf(const std::string& word, bool commanded) {
+  if (isIn(word, numbers)) {
+    return word + (commanded ? "_c" : "");
+  }
+  if (word.ends_with('c') && isIn(word.substr(0, word.size() - 1), numbers)) {
+    return word.substr(0, word.size() - 1) + "_c";
+  }
+  for (const auto& [key, words] : {std::pair{"pose", " pose point name target "},
+                                   {"path", " path "},
+                                   {"cycle", " cycle run pass repetition "},
+                                   {"approach", " approach direction "},
+                                   {"test", " test "},
+                                   {"time", " time t timestamp "}}) {
+    if (isIn(word, words)) {
+      return key;
+    }
+  }
+  return "";
+}
+
+Meaning meaningOf(std::string_view heading) {
+  Meaning meaning;
+  if (const std::size_t open = heading.find_first_of("[("); open != std::string_view::npos) {
+    meaning.unit = bareUnit(heading.substr(open));
+    heading = heading.substr(0, open);
+  }
+  std::string name = lowerCase(heading);
+  std::replace_if(
+      name.begin(), name.end(), [](char letter) { return isIn({letter}, " _ - . , / "); }, ' ');
+  std::istringstream stream(name);
+  std::vector<std::string> words{std::istream_iterator<std::string>(stream), {}};
+  if (words.size() > 1 && meaning.unit.empty() &&
+      isIn(words.back(), " m cm mm um µm in inch rad mrad deg s ms us ns ")) {
+    meaning.unit = words.back();
+    words.pop_back();
+  }
+  const auto drop = [&](std::string_view list) {
+    return words.size() > 1 &&
+           std::erase_if(words, [&](const std::string& word) { return isIn(word, list); }) > 0;
+  };
+  drop(" in meas measured act actual attained pos position id no name ");
+  const bool commanded = drop(" c cmd command commanded nom nominal ref target ");
+  meaning.key = words.size() == 1 ? keyOf(words.front(), commanded) : "";
+  return meaning;
+}
+
+}  // namespace
+
+TrackerColumns::TrackerColumns(const CsvLayout& layout, Warnings& warnings) : layout_(layout) {
+  std::vector<std::string> ignored;
+  for (std::size_t index = 0; index < layout.headings.size(); ++index) {
+    const auto [key, unit] = meaningOf(layout.headings[index]);
+    const std::string below(index < layout.units.size() ? bareUnit(layout.units[index]) : "");
+    if (key.empty() || key == "speed") {
+      addUnique(ignored, {inQuotes(layout.headings[index])});
+    } else if (const auto [entry, isNew] = columns_.emplace(key, Column{index, below.empty() ? unit : below});
+               !isNew) {
+      throw InputError(fmt::format("the columns {} and {} both stand for {}; rename one",
+                                   inQuotes(layout.headings[entry->second.index]),
+                                   inQuotes(layout.headings[index]), key));
+    }
+  }
+  requireWholeGroups();
+  std::erase(ignored, inQuotes(""));
+  if (!ignored.empty()) {
+    warnings.push_back(Finding::note("left-out", "", fmt::format("ignored the columns {}", join(ignored))));
+  }
+  settleUnits({"x", "y", "z", "x_c", "y_c", "z_c"}, "m", warnings);
+  settleUnits({"roll", "pitch", "yaw", "roll_c", "pitch_c", "yaw_c"}, "rad", warnings);
+  settleUnits({"time"}, "s", warnings);
+  settleUnits({"speed_c"}, "m/s", warnings);
+}
+
+void TrackerColumns::requireWholeGroups() const {
+  for (const std::vector<std::string>& group :
+       {std::vector<std::string>{"x", "y", "z"}, {"roll", "pitch", "yaw"}, {"qw", "qx", "qy", "qz"}}) {
+    for (const std::string suffix : {"", "_c"}) {
+      const auto present = [&](const std::string& name) { return has(name + suffix); };
+      const auto absent = std::find_if_not(group.begin(), group.end(), present);
+      if (absent != group.end() &&
+          (std::any_of(group.begin(), group.end(), present) || group[0] + suffix == "x")) {
+        throw InputError(
+            fmt::format("has no column {}{}. A table of poses has the headings pose, x, y and z, and one of "
+                        "paths has path, cycle, "
+                        "time, x, y and z; either may have x_c, y_c and z_c",
+                        *absent, suffix));
+      }
+    }
+  }
+}
+
+/// A column with no unit takes that of the others of its kind.
+void TrackerColumns::settleUnits(const std::vector<std::string>& keys, std::string_view siUnit,
+                                 Warnings& warnings) {
+  const auto stated =
+      std::find_if(keys.begin(), keys.end(), [&](const std::string& key) { return statesUnitOf(key); });
+  for (const std::string& key : keys) {
+    if (!has(key) || stated == keys.end()) {
+      continue;
+    }
+    Column& column = columns_.at(key);
+    if (column.unit.empty()) {
+      column.unit = columns_.at(*stated).unit;
+      addUnique(warnings, {Finding::note("unit-inferred", "",
+                                         fmt::format("columns with no unit are taken in {}, as {} is",
+                                                     column.unit, *stated))});
+    }
+    column.unit = lowerCase(column.unit);  // "Mm" is a capital letter, and no megametre.
+    const bool inches = siUnit == "m" && isIn(column.unit, " in inch inches ");
+    column.factor =
+        inches ? 0.0254
+               : locateErrors("column " + key, [&] { return conversionFactor(column.unit, siUnit); });
+  }
+}
+
+std::string TrackerColumns::text(const CsvRow& row, const std::string& key) const {
+  const auto column = columns_.find(key);
+  return std::string(column != columns_.end() && column->second.index < row.cells.size()
+                         ? row.cells[column->second.index]
+                         : "");
+}
+
+std::optional<double> TrackerColumns::number(const CsvRow& row, const std::string& key) const {
+  if (!has(key)) {
+    return std::nullopt;
+  }
+  const Column& column = columns_.at(key);
+  const std::optional<double> value = cellValue(text(row, key), layout_.marks[column.index]);
+  if (!value) {
+    throw InputError(fmt::format("{} in column {} is not a number", inQuotes(text(row, key)), key));
+  }
+  return std::isnan(*value) ? std::nullopt : std::optional(*value * column.factor);
+}
+
+std::optional<Vector3> TrackerColumns::triple(const CsvRow& row, const std::array<const char*, 3>& names,
+                                              const std::string& suffix) const {
+  const std::array parts{number(row, names[0] + suffix), number(row, names[1] + suffix),
+                         number(row, names[2] + suffix)};
+  return parts[0] && parts[1] && parts[2] ? std::optional(Vector3{*parts[0], *parts[1], *parts[2]})
+                                          : std::nullopt;
+}
+
+std::optional<Vector3> TrackerColumns::position(const CsvRow& row, const std::string& suffix) const {
+  const std::optional<Vector3> point = triple(row, {"x", "y", "z"}, suffix);
+  if (point && point->norm() > 1e9) {
+    throw InputError(fmt::format("{} is no place for a tool", formatPoint(*point)));
+  }
+  return point;
+}
+
+std::optional<Rotation> TrackerColumns::rotation(const CsvRow& row, const std::string& suffix) const {
+  if (const auto angles = triple(row, {"roll", "pitch", "yaw"}, suffix)) {
+    if (!statesUnitOf("roll" + suffix) &&
+        std::max({std::abs(angles->x), std::abs(angles->y), std::abs(angles->z)}) > 6.3) {
+      throw InputError(
+          "an angle is more than a turn in radians. If the angles are degrees, say so: roll [deg]");
+    }
+    return Rotation::fromRollPitchYaw(*angles);
+  }
+  const auto scalar = number(row, "qw" + suffix);
+  const auto vector = triple(row, {"qx", "qy", "qz"}, suffix);
+  if (!scalar || !vector) {
+    return std::nullopt;
+  }
+  const double size = std::hypot(*scalar, vector->norm());
+  if (std::abs(size - 1) > 0.01) {
+    throw InputError(fmt::format("the quaternion has a length of {:g}, and not 1", size));
+  }
+  return Rotation{*scalar / size, vector->x / size, vector->y / size, vector->z / size};
+}
+
+}  // namespace twinbench

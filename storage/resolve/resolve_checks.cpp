@@ -1,0 +1,153 @@
+#include "storage/resolve/resolve_checks.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/actuator/actuator.h"
+#include "core/analysis/coverage.h"
+#include "core/analysis/scale_check.h"
+#include "core/base/text.h"
+
+namespace twinbench {
+namespace {
+
+void dropMissing(const std::string& file, const std::string& joint, std::string_view what, Series& series,
+                 Warnings& warnings) {
+  const std::size_t all = series.size();
+  const double coverage =
+      all > 0 ? coverageOf(series, {.from = series.time.front(), .to = series.time.back()}) : 1;
+  series = series.withoutMissing();
+  if (series.size() == all) {
+    return;  // A log that is written only when a command changes has gaps too, and lacks nothing.
+  }
+  const std::string text = fmt::format("{}: {} of the {} {} commands in {} are missing", joint,
+                                       all - series.size(), all, what, file);
+  if (series.empty()) {
+    warnings.push_back(Finding::error("no-reference", joint, text + '.'));
+  } else if (coverage < 1) {
+    warnings.push_back(Finding::warning(
+        "commands-missing", joint,
+        fmt::format(
+            "{}. For {:.3g} % of the time the one before is held, which the real drive may not have done.",
+            text, 100 * (1 - coverage))));
+  } else {
+    warnings.push_back(Finding::note("commands-held", joint, text + ", and the one before is held."));
+  }
+}
+
+/// The velocity that takes the joint from each position to the next, and then none.
+Series velocitiesOf(const Series& positions) {
+  Series velocities{positions.time, std::vector<double>(positions.size())};
+  for (std::size_t i = 0; i + 1 < positions.size(); ++i) {
+    const double interval = positions.time[i + 1] - positions.time[i];
+    velocities.value[i] = interval > 0 ? (positions.value[i + 1] - positions.value[i]) / interval : 0.0;
+  }
+  return velocities;
+}
+
+/// With each velocity held until the next.
+Series positionsOf(const Series& velocities, double start) {
+  Series positions{velocities.time, std::vector<double>(velocities.size(), start)};
+  for (std::size_t i = 1; i < velocities.size(); ++i) {
+    positions.value[i] =
+        positions.value[i - 1] + velocities.value[i - 1] * (velocities.time[i] - velocities.time[i - 1]);
+  }
+  return positions;
+}
+
+/// Whether the drive would act on the quantity that its mode follows.
+bool acts(const JointSetup& joint, const ActuatorParameters& actuator) {
+  const Control control = partsOf(actuator).control;
+  const std::vector<double>& enable = joint.reference.enable.value;
+  const bool isOff =
+      !enable.empty() && std::all_of(enable.begin(), enable.end(), [](double on) { return on == 0; });
+  const bool isSlack = control.mode == ControlMode::Impedance && control.stiffness == 0;
+  return !isOff && !isSlack;
+}
+
+}  // namespace
+
+void completeReference(const std::string& file, JointSetup& joint, Warnings& warnings) {
+  PerQuantity<Series>& series = joint.reference.series;
+  const ActuatorParameters actuator = makeActuator(joint.actuatorKind, joint.parameters);
+  const Quantity needed = commandedQuantity(modeOf(actuator));
+  const bool isNamed = !series[needed].empty();
+  for (const Quantity quantity : quantities) {
+    dropMissing(file, joint.name, nameOf(quantity), series[quantity], warnings);
+  }
+  dropMissing(file, joint.name, "enable", joint.reference.enable, warnings);
+  if (isNamed || !acts(joint, actuator)) {
+    return;
+  }
+  const std::string lack =
+      fmt::format("{0}: the control mode follows a {1}, but the reference has no {1} channel", joint.name,
+                  nameOf(needed));
+  const Quantity other = needed == Quantity::Position ? Quantity::Velocity : Quantity::Position;
+  if (needed == Quantity::Torque || series[other].empty()) {
+    warnings.push_back(Finding::error("no-reference", joint.name,
+                                      lack + ". Name one, or set the control.mode that the drive had."));
+    return;
+  }
+  series[needed] = needed == Quantity::Position ? positionsOf(series[other], joint.initialPosition)
+                                                : velocitiesOf(series[other]);
+  warnings.push_back(Finding::note("reference-derived", joint.name,
+                                   fmt::format("{}, so it is worked out from the {}.", lack, nameOf(other))));
+}
+
+void checkScale(const JointSetup& joint, Motion motion, Warnings& warnings) {
+  const long turns =
+      turnsBetween(joint.reference.series[Quantity::Position], joint.measured.series[Quantity::Position]);
+  if (turns != 0 && motion == Motion::Rotary) {
+    warnings.push_back(Finding::error(
+        "wrong-scale", joint.name,
+        fmt::format("{}: the measured position stays {} whole turns from the commanded one (undone by offset "
+                    "\"{} rev\").",
+                    joint.name, turns, -turns)));
+    return;
+  }
+  const auto ratio = joint.parameters.find("gear.ratio");
+  const Quantity followed = commandedQuantity(modeOf(makeActuator(joint.actuatorKind, joint.parameters)));
+  for (const Quantity quantity : quantities) {
+    const auto factor = scaleBetween(joint.reference.series[quantity], joint.measured.series[quantity]);
+    const std::string cause = factor ? explainScale(*factor, quantity, motion,
+                                                    ratio == joint.parameters.end() ? 1.0 : ratio->second)
+                                     : "";
+    // A torque that is only fed forward may well be any share of the whole.
+    if (const std::string text = fmt::format("{}: {}.", joint.name, cause); !cause.empty()) {
+      warnings.push_back(quantity == Quantity::Torque && followed != quantity
+                             ? Finding::warning("doubtful-scale", joint.name, text)
+                             : Finding::error("wrong-scale", joint.name, text));
+    }
+  }
+}
+
+void checkOverrides(const JointSpec& spec, const JointSetup& joint, Warnings& warnings) {
+  const std::vector<ParameterInfo>& known = parametersOf(joint.actuatorKind);
+  const ParameterInfo& modes = *findParameter(known, "control.mode");
+  const auto chosen = joint.parameters.find(modes.path);
+  const std::string mode =
+      modes.format(chosen != joint.parameters.end() ? chosen->second : modes.defaultValue, Motion::Rotary);
+  std::vector<std::string> ignored;
+  for (const auto& [path, value] : spec.overrides) {
+    if (const ParameterInfo* info = findParameter(known, path);
+        info != nullptr && !info->isUsedInMode(mode) && value != info->defaultValue) {
+      ignored.push_back(path);
+    }
+  }
+  std::vector<std::string> used;
+  for (const ParameterInfo& info : known) {
+    if (!info.modes.empty() && info.isUsedInMode(mode) && info.path.starts_with("control.")) {
+      used.push_back(info.path);
+    }
+  }
+  if (!ignored.empty()) {
+    warnings.push_back(Finding::warning(
+        "ignored-parameter", joint.name,
+        fmt::format("{}: {} mode does not use {}. {}", joint.name, mode, join(ignored),
+                    used.empty() ? "It has no gains." : "Its gains are " + join(used) + '.')));
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,251 @@
+#include "storage/resolve/resolve_robot.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/actuator/actuator.h"
+#include "core/base/text.h"
+#include "core/simulation/simulation.h"
+#include "storage/resolve/resolve_recording.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double standingDuration = 2;  // s, for a robot that only holds its pose.
+constexpr double promptSample = 0.02;   // s after the start.
+constexpr double farAngle = 0.1;        // rad
+constexpr double farLength = 0.01;      // m
+
+template <class Joints>
+bool lists(const Joints& joints, const std::string& name) {
+  return std::any_of(joints.begin(), joints.end(), [&](const auto& joint) { return joint.name == name; });
+}
+
+/// Whether a driven joint mimics this one, directly or through others.
+bool leadsADrivenJoint(const ExperimentBundle& bundle, const std::string& joint) {
+  const std::vector<Mimic>& mimics = bundle.model->mechanism->mimics();
+  return std::any_of(mimics.begin(), mimics.end(), [&](const Mimic& mimic) {
+    return mimic.leader.name == joint &&
+           (lists(bundle.spec.joints, mimic.follower.name) || leadsADrivenJoint(bundle, mimic.follower.name));
+  });
+}
+
+bool followsADrivenLoop(const ExperimentBundle& bundle, const JointInfo& joint) {
+  const Mechanism& mechanism = *bundle.model->mechanism;
+  return std::ranges::any_of(bundle.spec.joints, [&](const JointSpec& driven) {
+    return mechanism.shareLoops(joint.id, mechanism.joint(driven.name).id);
+  });
+}
+
+void lockBase(const ExperimentBundle& bundle, Fittings& fittings) {
+  const Mechanism& mechanism = *bundle.model->mechanism;
+  for (const JointInfo& joint : mechanism.joints()) {
+    if (std::ranges::count(mechanism.baseJoints(), joint.id) == 0 || lists(bundle.spec.joints, joint.name)) {
+      continue;
+    }
+    if (!lists(fittings.idleJoints, joint.name)) {
+      fittings.idleJoints.push_back({joint.name});
+    }
+    std::ranges::find(fittings.idleJoints, joint.name, &IdleJoint::name)->state = IdleState::Locked;
+  }
+}
+
+void checkChain(const ExperimentBundle& bundle, Experiment& experiment) {
+  const Mechanism& mechanism = *experiment.mechanism;
+  const Kinematics kinematics(mechanism, *experiment.fittings.tool);
+  for (const JointSpec& joint : bundle.spec.joints) {
+    if (joint.hasOwnReference() && kinematics.movesTool(mechanism.joint(joint.name))) {
+      throw InputError(fmt::format(
+          "{} moves the tool, so the task steers it. Remove its reference, or lock it", joint.name));
+    }
+  }
+  std::vector<std::string> loose = kinematics.toolFloats() && !experiment.fittings.fixedBase
+                                       ? std::vector<std::string>{"a ball or free joint"}
+                                       : std::vector<std::string>();
+  std::vector<IdleJoint> restrained = experiment.fittings.idleJoints;
+  std::erase_if(restrained, [](const IdleJoint& idle) { return idle.state == IdleState::Passive; });
+  for (const JointInfo& joint : mechanism.joints()) {
+    if (kinematics.movesTool(joint) && !lists(experiment.joints, joint.name) &&
+        !lists(restrained, joint.name) && mechanism.mimicOf(joint.name) == nullptr &&
+        !mechanism.isInLoop(joint.id)) {
+      loose.push_back(joint.name);
+    }
+  }
+  if (!loose.empty()) {
+    experiment.warnings.push_back(Finding::warning(
+        "passive-in-task", "",
+        fmt::format("The task is planned as if these stayed where they start, but they are passive: {}.",
+                    join(loose))));
+  }
+}
+
+void checkStart(const JointSpec& spec, const JointSetup& joint, Experiment& experiment) {
+  const Series measured = joint.measured.series[Quantity::Position].withoutMissing();
+  const Motion motion = experiment.mechanism->joint(joint.name).motion;
+  if (spec.initialPosition && !measured.empty() && measured.time.front() < experiment.start + promptSample &&
+      std::abs(measured.value.front() - joint.initialPosition) >
+          (motion == Motion::Rotary ? farAngle : farLength)) {
+    const std::string_view unit = unit::position.on(motion);
+    experiment.warnings.push_back(Finding::warning(
+        "start-differs-from-recording", joint.name,
+        fmt::format(
+            "{} starts at its initial_position of {}, but its recording starts at {}. Remove the key to "
+            "start where the recording does.",
+            joint.name, formatQuantity(joint.initialPosition, unit, 4),
+            formatQuantity(measured.value.front(), unit, 4))));
+  }
+}
+
+void readPlayedAxes(ToolProgram& program, const ExperimentBundle& bundle, Warnings& warnings) {
+  for (std::size_t i = 0; program.task && i < toolAxisNames.size(); ++i) {
+    if (std::optional<Segments>& axis = program.task->axes[i]) {
+      locateErrors(std::string(toolAxisNames[i]), [&] {
+        readPlayed(*axis, bundle.spec.toolRecordings[i], bundle, Quantity::Position, motionOfAxis(i),
+                   warnings);
+      });
+    }
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const TaskPlan> PlanCache::planOf(const TaskProblem& problem) {
+  if (const std::lock_guard lock(mutex_); plan_ && problem == problem_) {
+    return plan_;
+  }
+  auto plan = std::make_shared<const TaskPlan>(planTask(problem));
+  const std::lock_guard lock(mutex_);
+  problem_ = problem;
+  return plan_ = plan;
+}
+
+Fittings fittingsOf(const ExperimentBundle& bundle) {
+  const ExperimentSpec& spec = bundle.spec;
+  const Mechanism& mechanism = *bundle.model->mechanism;
+  Fittings fittings = spec.fittings;
+  if (fittings.fixedBase) {
+    lockBase(bundle, fittings);
+  }
+  const auto isOpen = [&](const std::string& joint) {
+    return !lists(spec.joints, joint) && !lists(fittings.idleJoints, joint);
+  };
+  for (const JointInfo& joint : mechanism.joints()) {
+    if (spec.otherJoints != IdleState::Passive && isOpen(joint.name) &&
+        mechanism.mimicOf(joint.name) == nullptr && !leadsADrivenJoint(bundle, joint.name) &&
+        !followsADrivenLoop(bundle, joint)) {
+      fittings.idleJoints.push_back({joint.name, spec.otherJoints});
+    }
+  }
+  for (const Mimic& mimic : mechanism.mimics()) {
+    if (fittings.locks(mimic.leader.name) && isOpen(mimic.follower.name)) {
+      fittings.idleJoints.push_back({mimic.follower.name, IdleState::Locked});
+    }
+  }
+  return fittings;
+}
+
+double homePositionOf(const ExperimentBundle& bundle, const JointSpec& joint, const Reference& reference) {
+  const Mechanism& mechanism = *bundle.model->mechanism;
+  const JointInfo& info = mechanism.joint(joint.name);
+  const std::string& keyframe = bundle.spec.fittings.keyframe;
+  if (!joint.homePosition && keyframe.empty()) {
+    return std::clamp(0.0, info.low, info.high);
+  }
+  if (const Series& played = reference.series[Quantity::Position]; !played.empty()) {
+    return std::clamp(played.value.front(), info.low, info.high);
+  }
+  return joint.homePosition.value_or(
+      std::clamp(mechanism.poseOf(keyframe)[info.coordinate], info.low, info.high));
+}
+
+Warnings rangeWarnings(const Experiment& experiment) {
+  Warnings warnings;
+  for (const JointSetup& joint : experiment.joints) {
+    const JointInfo& info = experiment.mechanism->joint(joint.name);
+    const Series& reference = joint.reference.series[Quantity::Position];
+    const auto excessOf = [&](double position) {
+      return std::max(info.low - position, position - info.high);
+    };
+    const std::span played(reference.value.data(),
+                           std::ranges::upper_bound(reference.time, experiment.end) - reference.time.begin());
+    const auto furthest = std::ranges::max_element(played, {}, excessOf);
+    if (furthest != played.end() && excessOf(*furthest) > 1e-4 * (info.high - info.low) &&
+        commandedQuantity(modeOf(makeActuator(joint.actuatorKind, joint.parameters))) == Quantity::Position) {
+      const std::string_view unit = unit::position.on(info.motion);
+      warnings.push_back(
+          Finding::warning("reference-beyond-range", joint.name,
+                           fmt::format("{} is sent to {}, beyond its end stop at {}.", joint.name,
+                                       formatQuantity(*furthest, unit, 4),
+                                       formatQuantity(std::clamp(*furthest, info.low, info.high), unit, 4))));
+    }
+  }
+  return warnings;
+}
+
+Warnings modelNotes(const Experiment& experiment) {
+  Warnings notes = makePlant(experiment, experiment.longestStep).warnings();
+  std::erase_if(notes, [](const Finding& finding) { return finding.severity != Severity::Note; });
+  return notes;
+}
+
+TaskProblem taskProblemOf(const ExperimentBundle& bundle, const Experiment& experiment) {
+  TaskProblem problem{
+      {experiment.mechanism, *experiment.fittings.tool, namesOf(experiment.joints), startingPose(experiment)},
+      bundle.spec.program,
+      bundle.spec.simulation.referenceRate};
+  problem.arm.tool = {problem.arm.tool.frame,
+                      problem.arm.tool.offset};  // The payload has no say in the plan.
+  return problem;
+}
+
+double resolveProgram(const ExperimentBundle& bundle, Experiment& experiment) {
+  const ExperimentSpec& spec = bundle.spec;
+  if (spec.program) {
+    experiment.task = locateErrors(spec.program.task ? "task" : "iso9283", [&] {
+      if (!experiment.fittings.tool) {
+        throw InputError("needs a tool");
+      }
+      checkChain(bundle, experiment);
+      TaskProblem problem = taskProblemOf(bundle, experiment);
+      readPlayedAxes(problem.program, bundle, experiment.warnings);
+      return bundle.model->plans ? bundle.model->plans->planOf(problem) : PlanCache().planOf(problem);
+    });
+    addUnique(experiment.warnings, experiment.task->warnings);
+  }
+  for (std::size_t i = 0; i < spec.joints.size(); ++i) {
+    JointSetup& joint = experiment.joints[i];
+    if (const Mimic* mimic = experiment.mechanism->mimicOf(joint.name);
+        mimic != nullptr && lists(spec.joints, mimic->leader.name)) {
+      experiment.warnings.push_back(
+          Finding::warning("mimic-driven", joint.name,
+                           fmt::format("{} mimics {}, and both have an actuator, so the two may fight.",
+                                       joint.name, mimic->leader.name)));
+    }
+    checkStart(spec.joints[i], joint, experiment);
+    if (spec.joints[i].hasOwnReference()) {
+      continue;
+    }
+    if (const Quantity quantity =
+            commandedQuantity(modeOf(makeActuator(joint.actuatorKind, joint.parameters)));
+        quantity != Quantity::Position) {
+      throw InputError(fmt::format(
+          "joint {}: has no reference, and so follows positions; but its control.mode follows a {}",
+          joint.name, nameOf(quantity)));
+    }
+    if (experiment.task && experiment.task->references.contains(joint.name)) {
+      joint.reference = experiment.task->references.at(joint.name);
+      joint.initialPosition = joint.reference.series[Quantity::Position].value.front();
+    } else {
+      joint.reference.series[Quantity::Position].append(0, joint.initialPosition);
+    }
+  }
+  if (experiment.task) {
+    return experiment.task->duration;
+  }
+  return std::any_of(spec.joints.begin(), spec.joints.end(), std::mem_fn(&JointSpec::hasOwnReference))
+             ? 0.0
+             : standingDuration;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,48 @@
+// The start of every test program:  PROGRAM TEST [Qt Test's arguments]
+#include <QApplication>
+#include <QTest>
+#include <iostream>
+#include <map>
+
+#include "tests/support/registry.h"
+
+namespace twinbench::test {
+namespace {
+
+auto& registry() {
+  static std::map<std::string, std::function<std::unique_ptr<QObject>()>> tests;
+  return tests;
+}
+
+}  // namespace
+
+bool registerTest(std::string_view file, std::function<std::unique_ptr<QObject>()> make) {
+  constexpr std::string_view folder = "tests/";
+  file.remove_prefix(file.rfind(folder) + folder.size());
+  file.remove_suffix(std::string_view("_test.cpp").size());
+  registry().emplace(file, std::move(make));
+  return true;
+}
+
+}  // namespace twinbench::test
+
+int main(int argc, char** argv) {
+  const auto& tests = twinbench::test::registry();
+  const auto chosen = tests.find(argc > 1 ? argv[1] : "");
+  if (chosen == tests.end()) {
+    std::cerr << "Name one of its tests:\n";
+    for (const auto& [name, make] : tests) {
+      std::cerr << "  " << name << '\n';
+    }
+    return 2;
+  }
+  argv[1] = argv[0];
+  int count = argc - 1;
+#ifdef TWINBENCH_WINDOW_TESTS
+  const QApplication application(count, argv + 1);
+  QApplication::setAttribute(Qt::AA_Use96Dpi);
+#else
+  const QCoreApplication application(count, argv + 1);
+#endif
+  return QTest::qExec(chosen->second().get(), count, argv + 1);
+}

@@ -1,0 +1,185 @@
+#include "ui/panels/experiment/gain_panel.h"
+
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QScrollArea>
+#include <QToolButton>
+#include <QVBoxLayout>
+#include <algorithm>
+
+#include "ui/document/qt_text.h"
+#include "ui/document/workspace.h"
+#include "ui/panels/experiment/actuator_chooser.h"
+#include "ui/panels/experiment/parameter_row.h"
+#include "ui/widgets/fields.h"
+
+namespace twinbench {
+namespace {
+
+constexpr const char* notesGroup = "notes";
+
+/// "Body link" for the group "body.link".
+QString titleOf(QString group) {
+  if (const qsizetype dot = group.indexOf('.'); dot >= 0) {
+    group[dot] = ' ';
+  }
+  return group.left(1).toUpper() + group.mid(1);
+}
+
+}  // namespace
+
+GainPanel::GainPanel(Workspace& workspace, QWidget* parent)
+    : QWidget(parent),
+      document_(workspace.document),
+      joint_(new QComboBox(this)),
+      filter_(new QLineEdit(this)),
+      scroll_(new QScrollArea(this)),
+      explanation_(quietLabel({}, this)) {
+  joint_->setObjectName("joint");
+  joint_->setAccessibleName(tr("Joint"));
+  joint_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  joint_->setMinimumContentsLength(5);
+  filter_->setObjectName("filter");
+  filter_->setPlaceholderText(tr("Filter…"));
+  filter_->setClearButtonEnabled(true);
+  scroll_->setWidgetResizable(true);
+  scroll_->setFrameShape(QFrame::NoFrame);
+  scaleFont(explanation_, 0.9);
+  explanation_->setFixedHeight(3 * explanation_->fontMetrics().lineSpacing() + 6);
+  explanation_->setAlignment(Qt::AlignTop);
+  explanation_->setContentsMargins(6, 2, 6, 0);
+
+  auto* top = new QHBoxLayout;
+  top->setContentsMargins(6, 4, 6, 2);
+  top->addWidget(joint_, 2);
+  top->addWidget(new ActuatorChooser(workspace, this), 4);
+  top->addWidget(filter_, 2);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->setSpacing(3);
+  layout->addLayout(top);
+  layout->addWidget(scroll_, 1);
+  layout->addWidget(explanation_);
+
+  connect(joint_, &QComboBox::activated, this, [this](int index) { document_.setJoint(index); });
+  connect(filter_, &QLineEdit::textChanged, this, &GainPanel::applyFilter);
+  connect(&document_, &Document::experimentOpened, this, &GainPanel::listJoints);
+  connect(&document_, &Document::experimentChanged, this, &GainPanel::refresh);
+  connect(&document_, &Document::jointChanged, this, &GainPanel::refresh);
+  listJoints();
+  refresh();
+}
+
+void GainPanel::listJoints() {
+  joint_->clear();
+  explanation_->setText(document_.experiment()
+                            ? tr("Point at a parameter to see what it is and where it came from.")
+                            : tr("Open an experiment to see its gains."));
+  if (document_.experiment()) {
+    for (const JointSpec& joint : document_.experiment()->bundle.spec.joints) {
+      joint_->addItem(toQt(joint.name));
+    }
+  }
+}
+
+void GainPanel::refresh() {
+  const ExperimentPtr experiment = document_.experiment();
+  setEnabled(experiment != nullptr);
+  if (!experiment) {
+    rebuild({});
+    return;
+  }
+  const ExperimentBundle& bundle = experiment->bundle;
+  const JointSpec& joint = bundle.spec.joints.at(document_.joint());
+  const std::vector<ParameterState> states = parameterStates(bundle, document_.joint());
+  // A row that is being dragged must survive the edit that it makes.
+  const auto sameParameter = [](const ParameterState& state, const ParameterRow* row) {
+    return state.info->path == row->info().path;
+  };
+  if (!std::equal(states.begin(), states.end(), rows_.begin(), rows_.end(), sameParameter)) {
+    rebuild(states);
+  }
+  const Motion motion = bundle.motionOf(joint);
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    rows_[i]->display(states[i], motion);
+    if (states[i].info->path == "control.mode") {
+      mode_ = states[i].info->format(states[i].value, motion);
+    }
+  }
+  joint_->setCurrentIndex(static_cast<int>(document_.joint()));
+  notes_->setText(toQt(bundle.setOf(joint).notes));
+  applyFilter();
+}
+
+void GainPanel::rebuild(const std::vector<ParameterState>& states) {
+  groups_.clear();
+  rows_.clear();
+  auto* page = new QWidget;
+  auto* layout = new QVBoxLayout(page);
+  layout->setContentsMargins(0, 0, 0, 0);
+  layout->setSpacing(0);
+  for (const ParameterState& state : states) {
+    const QString path = toQt(state.info->path);
+    const QString group = path.left(path.lastIndexOf('.'));
+    if (groups_.empty() || groups_.back().name != group) {
+      groups_.push_back({group, makeHeader(group, titleOf(group), page)});
+      layout->addWidget(groups_.back().header);
+    }
+    auto* row = new ParameterRow(document_, *state.info, page);
+    connect(row, &ParameterRow::explained, explanation_, &QLabel::setText);
+    groups_.back().rows.push_back(row);
+    rows_.push_back(row);
+    layout->addWidget(row);
+  }
+  notesHeader_ = makeHeader(notesGroup, tr("Notes on this actuator"), page);
+  notes_ = plainLabel({}, page);
+  notes_->setContentsMargins(8, 2, 8, 6);
+  layout->addWidget(notesHeader_);
+  layout->addWidget(notes_);
+  layout->addStretch();
+  scroll_->setWidget(page);
+  applyFilter();
+}
+
+QToolButton* GainPanel::makeHeader(const QString& name, const QString& title, QWidget* parent) {
+  auto* header = new QToolButton(parent);
+  header->setObjectName(name);
+  header->setText(QString(title).replace('&', "&&"));
+  header->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  header->setIconSize({10, 10});
+  header->setAutoRaise(true);
+  header->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  QFont font = header->font();
+  font.setBold(true);
+  header->setFont(font);
+  connect(header, &QToolButton::clicked, this, [this, name] {
+    if (expanded_.erase(name) == 0) {
+      expanded_.insert(name);
+    }
+    applyFilter();
+  });
+  return header;
+}
+
+void GainPanel::applyFilter() {
+  const QString wanted = filter_->text().trimmed();
+  for (const Group& group : groups_) {
+    const bool open = expanded_.contains(group.name) || !wanted.isEmpty();
+    bool any = false;
+    for (ParameterRow* row : group.rows) {
+      const ParameterInfo& info = row->info();
+      const bool matches = info.matches(wanted.toStdString()) && info.isUsedInMode(mode_);
+      row->setVisible(open && matches);
+      any = any || matches;
+    }
+    group.header->setVisible(any);
+    group.header->setArrowType(open ? Qt::DownArrow : Qt::RightArrow);
+  }
+  const bool hasNotes = !notes_->text().isEmpty() && wanted.isEmpty();
+  notesHeader_->setVisible(hasNotes);
+  notesHeader_->setArrowType(expanded_.contains(notesGroup) ? Qt::DownArrow : Qt::RightArrow);
+  notes_->setVisible(hasNotes && expanded_.contains(notesGroup));
+}
+
+}  // namespace twinbench

@@ -1,0 +1,301 @@
+#include "ui/panels/experiment/recording_form.h"
+
+#include <QAbstractItemView>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QGridLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QRegularExpression>
+#include <QSpinBox>
+
+#include "storage/recording/signals/parts.h"
+#include "ui/document/qt_text.h"
+#include "ui/figures/plot_lanes.h"
+#include "ui/widgets/fields.h"
+
+namespace twinbench {
+namespace {
+
+enum MappingColumn {
+  LabelColumn,
+  ChannelColumn,
+  UnitColumn,
+  ScaleColumn,
+  OffsetColumn,
+  ToleranceColumn,
+  LastColumn
+};
+
+/// `fallback` if the field is empty. Throws InputError.
+double numberIn(const QLineEdit* field, std::string_view siUnit, double fallback,
+                const Range& range = anyNumber()) {
+  return locateErrors(field->accessibleName().toStdString(), [&] {
+    const bool blank = field->text().trimmed().isEmpty();
+    return blank ? fallback : range.check(parseQuantity(typedNumber(field->text()), siUnit), siUnit);
+  });
+}
+
+void showNumber(QLineEdit* field, double value, double blankAt) {
+  field->setText(value == blankAt ? QString() : QString::number(value, 'g', QLocale::FloatingPointShortest));
+  field->setCursorPosition(0);
+}
+
+void addHeadings(QGridLayout* grid, const QStringList& headings) {
+  const int line = grid->rowCount();
+  for (int column = 0; column < headings.size(); ++column) {
+    grid->addWidget(quietLabel(headings[column], grid->parentWidget()), line, ChannelColumn + column);
+  }
+}
+
+}  // namespace
+
+bool namesALoadCell(const QString& channel) {
+  return channel.contains(QRegularExpression("load.?cell", QRegularExpression::CaseInsensitiveOption));
+}
+
+RecordingForm::RecordingForm(std::shared_ptr<const LoadedRecording> recording, Motion motion,
+                             const RecordingUse& use, QWidget* parent)
+    : QWidget(parent),
+      recording_(std::move(recording)),
+      channels_(channelsOf(recording_->recording)),
+      motion_(motion),
+      file_(use.file),
+      givenTime_(use.clock.time) {
+  auto* grid = new QGridLayout(this);
+  grid->setContentsMargins(0, 0, 0, 0);
+  grid->setColumnStretch(ChannelColumn, 1);
+  addTime(grid, use);
+  addQuantities(grid, use);
+  addWindow(grid, use);
+  enableFields();
+  connect(this, &RecordingForm::changed, this, &RecordingForm::enableFields);
+  for (const QComboBox* chooser : findChildren<QComboBox*>()) {
+    connect(chooser, &QComboBox::currentIndexChanged, this, &RecordingForm::changed);
+  }
+  connect(unwrap_, &QCheckBox::toggled, this, &RecordingForm::changed);
+  connect(run_, &QSpinBox::valueChanged, this, &RecordingForm::changed);
+}
+
+void RecordingForm::addTime(QGridLayout* grid, const RecordingUse& use) {
+  const bool hasParts = !recording_->recording.parts.empty();
+  addHeadings(grid, {tr("Channel"), tr("Unit"), tr("Scale"), tr("Shift"), tr("Rate")});
+  time_ = addRow(grid, "time", tr("Time"),
+                 hasParts ? tr("Each channel's own") : tr("None: samples come at a fixed rate"));
+  const RecordedChannel* detected = use.clock.rate ? nullptr : detectTimeChannel(recording_->recording);
+  showChoice(time_, use.clock.time || detected == nullptr ? use.clock.time
+                                                          : ChannelChoice{.channel = detected->name});
+  time_.offset->setAccessibleName(tr("Shift"));
+  time_.offset->setPlaceholderText("0 s");
+  setShift(use.clock.shift);
+  rate_ = addField("time.rate", tr("Rate"), "Hz");
+  showNumber(rate_, use.clock.rate.value_or(0), 0);
+  grid->addWidget(rate_, grid->rowCount() - 1, ToleranceColumn);
+}
+
+void RecordingForm::addQuantities(QGridLayout* grid, const RecordingUse& use) {
+  addHeadings(grid, {{}, {}, {}, tr("Offset"), tr("Tolerance")});
+  for (const Quantity quantity : quantities) {
+    Row& row = rows_[quantity];
+    const bool isForce = quantity == Quantity::Torque && motion_ == Motion::Linear;
+    const QString label = isForce ? tr("Force") : axisLabel(nameOf(quantity), "");
+    row = addRow(grid, toQt(nameOf(quantity)), label, tr("Not recorded"));
+    row.offset->setPlaceholderText(toQt(formatQuantity(0, unitOf(quantity).on(motion_))));
+    showChoice(row, use.channels[quantity]);
+    QLineEdit* tolerance = tolerances_[quantity] =
+        addField(toQt(nameOf(quantity)) + ".tolerance", tr("%1 tolerance").arg(label), tr("unknown"));
+    tolerance->setToolTip(
+        tr("The most by which the sensor errs. It is drawn as a band around the recording."));
+    showNumber(tolerance, use.tolerance[quantity], 0);
+    grid->addWidget(tolerance, grid->rowCount() - 1, ToleranceColumn);
+    if (quantity == Quantity::Position) {
+      const ChannelChoice position = use.channels[quantity].value_or(ChannelChoice());
+      turn_ = position.turn;
+      isUnwrapStated_ = position.unwrap.value_or(false);
+      unwrap_ = new QCheckBox(tr("&Unwrap"), this);
+      unwrap_->setObjectName("unwrap");
+      unwrap_->setToolTip(tr("Count the angle on where it wraps. A true step of a whole turn is kept."));
+      unwrap_->setChecked(position.unwrap.value_or(true));
+      grid->addWidget(unwrap_, grid->rowCount() - 1, LastColumn);
+      unwrap_->setVisible(motion_ == Motion::Rotary || isUnwrapStated_);
+    }
+  }
+  loadCell_ = new QCheckBox(tr("&Load cell"), this);
+  loadCell_->setObjectName("loadCell");
+  loadCell_->setToolTip(tr("It is what the joint's load cell reads, and not what the motor gives."));
+  loadCell_->setChecked(use.atLoadCell);
+  connect(loadCell_, &QCheckBox::toggled, this, &RecordingForm::changed);
+  grid->addWidget(loadCell_, grid->rowCount() - 1, LastColumn);
+  loadCell_->hide();
+}
+
+void RecordingForm::offerLoadCell(bool exists) {
+  const QSignalBlocker quiet(loadCell_);
+  loadCell_->setVisible(exists);
+  loadCell_->setChecked(exists && loadCell_->isChecked());
+  if (const QComboBox* torque = rows_[Quantity::Torque].channel; exists) {
+    connect(torque, &QComboBox::currentTextChanged, this, [this](const QString& name) {
+      loadCell_->setChecked(loadCell_->isChecked() || namesALoadCell(name));
+    });
+  }
+}
+
+void RecordingForm::addWindow(QGridLayout* grid, const RecordingUse& use) {
+  from_ = addField("window.from", tr("Score from"), tr("the start"));
+  to_ = addField("window.to", tr("Score to"), tr("the end"));
+  showNumber(from_, use.window ? use.window->from : 0, 0);
+  showNumber(to_, use.window ? use.window->to : unlimited, unlimited);
+  run_ = new QSpinBox(this);
+  run_->setObjectName("recordedRun");
+  run_->setPrefix(tr("Run "));
+  run_->setSpecialValueText(tr("Pick a run"));
+  run_->setToolTip(tr("The clock restarts, so the file holds several runs"));
+  setRunCount(use.clock.run);
+  run_->setValue(use.clock.run);
+  synthetic_ = new QCheckBox(tr("Synthetic, and not from hardware"), this);
+  synthetic_->setChecked(use.synthetic || recording_->recording.synthetic);
+  synthetic_->setEnabled(!recording_->recording.synthetic);
+
+  auto* line = new QHBoxLayout;
+  for (QWidget* widget : std::initializer_list<QWidget*>{from_, new QLabel(tr("to"), this), to_, run_}) {
+    line->addWidget(widget);
+  }
+  line->addStretch();
+  line->addWidget(synthetic_);
+  grid->addWidget(new QLabel(tr("Score from"), this), grid->rowCount(), LabelColumn);
+  grid->addLayout(line, grid->rowCount() - 1, ChannelColumn, 1, LastColumn);
+}
+
+QLineEdit* RecordingForm::addField(const QString& name, const QString& label, const QString& placeholder) {
+  auto* field = new QLineEdit(this);
+  field->setObjectName(name);
+  field->setAccessibleName(label);
+  field->setPlaceholderText(placeholder);
+  field->setFixedWidth(12 * fontMetrics().averageCharWidth());
+  connect(field, &QLineEdit::textEdited, this, &RecordingForm::changed);
+  return field;
+}
+
+RecordingForm::Row RecordingForm::addRow(QGridLayout* grid, const QString& name, const QString& label,
+                                         const QString& none) {
+  const Row row{new QComboBox(this), addField(name + ".unit", tr("%1 unit").arg(label), tr("SI")),
+                addField(name + ".scale", tr("%1 scale").arg(label), "1"),
+                addField(name + ".offset", tr("%1 offset").arg(label), {})};
+  row.channel->setObjectName(name);
+  row.channel->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  row.channel->setStyleSheet("combobox-popup: 0");  // A list that scrolls, as a bag has hundreds.
+  row.channel->setMaxVisibleItems(20);
+  row.channel->view()->setTextElideMode(Qt::ElideMiddle);
+  row.channel->addItem(none);
+  for (const RecordedChannel* channel : channels_) {
+    row.channel->addItem(toQt(channel->name));
+  }
+  const int line = grid->rowCount();
+  int column = LabelColumn;
+  for (QWidget* widget : std::initializer_list<QWidget*>{new QLabel(label, this), row.channel, row.unit,
+                                                         row.scale, row.offset}) {
+    grid->addWidget(widget, line, column++);
+  }
+  connect(row.channel, &QComboBox::currentIndexChanged, this, [this, row](int index) {
+    const RecordedChannel nothing;
+    const RecordedChannel& channel = index > 0 ? *channels_.at(index - 1) : nothing;
+    const QString unit = toQt(channel.tick > 0 ? formatQuantity(1e6 * channel.tick, "µs") : channel.unit);
+    row.unit->setPlaceholderText(unit.isEmpty() ? tr("SI") : unit);
+  });
+  return row;
+}
+
+void RecordingForm::showChoice(const Row& row, const std::optional<ChannelChoice>& choice) {
+  try {
+    if (choice) {
+      const auto found =
+          std::find(channels_.begin(), channels_.end(), &findChannel(recording_->recording, choice->channel));
+      row.channel->setCurrentIndex(static_cast<int>(found - channels_.begin()) + 1);
+      row.unit->setText(toQt(choice->unit));
+      showNumber(row.scale, choice->scale, 1);
+      showNumber(row.offset, choice->offset, 0);
+    }
+  } catch (const InputError&) {
+    row.channel->setCurrentIndex(0);  // Two columns share the name, so the user has to pick.
+  }
+}
+
+void RecordingForm::enableFields() {
+  rate_->setEnabled(time_.channel->currentIndex() == 0);
+  unwrap_->setEnabled(rows_[Quantity::Position].channel->currentIndex() > 0);
+  loadCell_->setEnabled(rows_[Quantity::Torque].channel->currentIndex() > 0);
+  for (const Quantity quantity : quantities) {
+    tolerances_[quantity]->setEnabled(rows_[quantity].channel->currentIndex() > 0);
+  }
+}
+
+void RecordingForm::setShift(double seconds) {
+  showNumber(time_.offset, seconds, 0);
+}
+
+void RecordingForm::setRunCount(int count) {
+  run_->setMaximum(std::max(count, run_->value()));
+  run_->setSuffix(count > 1 ? tr(" of %1").arg(count) : QString());
+  run_->setVisible(count > 1 || run_->value() > 1);
+}
+
+std::optional<ChannelChoice> RecordingForm::choiceIn(const Row& row) const {
+  if (row.channel->currentIndex() == 0) {
+    return std::nullopt;
+  }
+  const RecordedChannel& channel = *channels_.at(row.channel->currentIndex() - 1);
+  std::string name = channel.heading.empty() ? channel.name : channel.heading;
+  const auto countTo = [&](auto end, std::string RecordedChannel::*word) {
+    return std::count_if(channels_.begin(), end,
+                         [&](const RecordedChannel* other) { return other->*word == channel.*word; });
+  };
+  if (countTo(channels_.end(), channel.heading.empty() ? &RecordedChannel::name : &RecordedChannel::heading) >
+      1) {
+    name = channel.name + " (" +
+           std::to_string(countTo(channels_.begin() + row.channel->currentIndex(), &RecordedChannel::name)) +
+           ')';
+  }
+  return ChannelChoice{name, row.unit->text().trimmed().toStdString(), numberIn(row.scale, "", 1)};
+}
+
+RecordingClock RecordingForm::chosenClock() const {
+  RecordingClock clock{.time = choiceIn(time_),
+                       .shift = numberIn(time_.offset, "s", 0, atLeast(-longestRun).upTo(longestRun)),
+                       .run = run_->value()};
+  if (clock.time && givenTime_) {
+    clock.time->unwrap = givenTime_->unwrap;
+    clock.time->turn = givenTime_->turn;
+  }
+  if (const double rate = clock.time ? 0 : numberIn(rate_, "Hz", 0, above(0)); rate > 0) {
+    clock.rate = rate;
+  } else if (!clock.time && recording_->recording.parts.empty()) {
+    throw InputError("Choose the time channel, or give the rate.");
+  }
+  return clock;
+}
+
+RecordingUse RecordingForm::chosenUse() const {
+  RecordingUse use{
+      .file = file_, .clock = chosenClock(), .synthetic = synthetic_->isEnabled() && synthetic_->isChecked()};
+  for (const Quantity quantity : quantities) {
+    if (std::optional<ChannelChoice>& choice = use.channels[quantity] = choiceIn(rows_[quantity])) {
+      choice->offset = numberIn(rows_[quantity].offset, unitOf(quantity).on(motion_), 0);
+      if (quantity == Quantity::Position && (isUnwrapStated_ || !unwrap_->isChecked())) {
+        choice->unwrap = unwrap_->isChecked();
+        choice->turn = unwrap_->isChecked() ? turn_ : 0.0;
+      }
+      use.tolerance[quantity] = numberIn(tolerances_[quantity], unitOf(quantity).on(motion_), 0, atLeast(0));
+      use.atLoadCell = quantity == Quantity::Torque && loadCell_->isChecked();
+    }
+  }
+  if (use.channels.values == decltype(use.channels.values){}) {
+    throw InputError("Choose at least one channel to score.");
+  }
+  if (!(from_->text() + to_->text()).trimmed().isEmpty()) {
+    const double from = numberIn(from_, "s", 0, atLeast(0).upTo(longestRun));
+    use.window = TimeWindow{"", from, numberIn(to_, "s", unlimited, above(from).orUnlimited())};
+  }
+  return use;
+}
+
+}  // namespace twinbench

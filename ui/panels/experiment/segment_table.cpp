@@ -1,0 +1,132 @@
+#include "ui/panels/experiment/segment_table.h"
+
+#include <QComboBox>
+#include <QHeaderView>
+#include <QStyledItemDelegate>
+
+#include "ui/document/qt_text.h"
+#include "ui/widgets/typed_values.h"
+
+namespace twinbench {
+namespace {
+
+enum SegmentColumn { Kind, Duration, Value, Frequency, Last };
+
+SegmentColumn columnOf(const SegmentField& field) {
+  if (field.member == &Segment::duration || field.unit == nullptr) {
+    return field.unit == nullptr ? Value : Duration;
+  }
+  return field.member == &Segment::lastFrequency ? Last : Frequency;
+}
+
+class KindDelegate : public QStyledItemDelegate {
+ public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+  QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/,
+                        const QModelIndex& /*index*/) const override {
+    auto* chooser = new QComboBox(parent);
+    chooser->addItems(SegmentTable::kindLabels());
+    chooser->removeItem(
+        static_cast<int>(SegmentKind::Recorded));  // That needs a recording, which Add asks for.
+    connect(chooser, &QComboBox::activated, chooser, &QWidget::clearFocus);  // Which commits it.
+    return chooser;
+  }
+};
+
+}  // namespace
+
+QStringList SegmentTable::kindLabels() {
+  return {tr("Hold"), tr("Step"),  tr("Linear"),    tr("Cubic"), tr("Min. jerk"), tr("Trapezoid"),
+          tr("Sine"), tr("Chirp"), tr("Multisine"), tr("PRBS"),  tr("Recorded")};
+}
+
+SegmentTable::SegmentTable(QWidget* parent) : QTableWidget(0, Last + 1, parent) {
+  setObjectName("segments");
+  setFrameShape(QFrame::NoFrame);
+  setShowGrid(false);
+  setAlternatingRowColors(true);
+  setSelectionMode(SingleSelection);
+  setTabKeyNavigation(false);
+  setWordWrap(false);
+  setItemDelegateForColumn(Kind, new KindDelegate(this));
+  setHorizontalHeaderLabels({tr("Segment"), tr("Time"), tr("Value"), tr("Rate"), tr("Up to")});
+  horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
+  horizontalHeader()->setStretchLastSection(true);
+  horizontalHeader()->setHighlightSections(false);
+  horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+  verticalHeader()->hide();
+  verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 7);
+}
+
+void SegmentTable::setCell(int row, int column, const QString& text, bool editable, const QString& help) {
+  if (item(row, column) == nullptr) {
+    setItem(row, column, new QTableWidgetItem);
+  }
+  QTableWidgetItem& cell = *item(row, column);
+  cell.setText(text);
+  cell.setToolTip(help);
+  cell.setFlags(cell.flags().setFlag(Qt::ItemIsEditable, editable));
+}
+
+void SegmentTable::fillRow(int row, const Segment& segment) {
+  const QMap<std::string_view, QString> help{
+      {"to", tr("Where it moves to")},
+      {"amplitude", tr("How far it swings about the level")},
+      {"frequency", tr("Its frequency, its lowest one, or its bit rate")},
+      {"last_frequency", tr("Its last frequency")},
+      {"ramp", tr("The share of its time in which it speeds up")}};
+  for (int column = Kind; column <= Last; ++column) {
+    setCell(row, column, column == Kind ? kindLabels().at(static_cast<int>(segment.kind)) : QString(),
+            column == Kind && segment.kind != SegmentKind::Recorded);
+  }
+  for (const SegmentField& field : fieldsOf(segment.kind)) {
+    const bool isShare = field.member == &Segment::ramp;
+    const QString text = toQt(formatQuantity(segment.*field.member * (isShare ? 100 : 1),
+                                             isShare                 ? "%"
+                                             : field.unit != nullptr ? field.unit
+                                                                     : unit_,
+                                             4));
+    setCell(row, columnOf(field), text, true, help.value(field.key));
+    setColumnHidden(columnOf(field), false);
+  }
+}
+
+void SegmentTable::display(const Segments& segments, const std::string& unit) {
+  const QSignalBlocker blocker(this);
+  unit_ = unit;
+  setRowCount(static_cast<int>(segments.segments.size()) + 1);
+  for (int column = Kind; column <= Last; ++column) {
+    setCell(0, column,
+            column == Kind    ? tr("Start")
+            : column == Value ? toQt(formatQuantity(segments.from, unit, 4))
+                              : QString(),
+            column == Value);
+    setColumnHidden(column, column > Value);
+  }
+  for (std::size_t i = 0; i < segments.segments.size(); ++i) {
+    fillRow(static_cast<int>(i) + 1, segments.segments[i]);
+  }
+}
+
+void SegmentTable::apply(const QTableWidgetItem& cell, Segments& segments) const {
+  const QString label = horizontalHeaderItem(cell.column())->text();
+  if (cell.row() == 0) {
+    segments.from = required(label, typedValue(label, cell.text(), unit_, levelRange));
+    return;
+  }
+  Segment& segment = segments.segments.at(cell.row() - 1);
+  if (cell.column() == Kind) {
+    const double level = SegmentCurve(segments).levelBefore(cell.row());
+    segment.kind = static_cast<SegmentKind>(std::max<qsizetype>(kindLabels().indexOf(cell.text()), 0));
+    segment.to = level;
+  }
+  for (const SegmentField& field : fieldsOf(segment.kind)) {
+    if (columnOf(field) == cell.column()) {
+      segment.*field.member = required(
+          label, typedValue(label, cell.text(), field.unit != nullptr ? field.unit : unit_, field.range));
+    }
+  }
+}
+
+}  // namespace twinbench

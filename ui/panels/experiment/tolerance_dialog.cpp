@@ -1,0 +1,129 @@
+#include "ui/panels/experiment/tolerance_dialog.h"
+
+#include <QComboBox>
+#include <QFormLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QLineEdit>
+#include <QTableWidget>
+
+#include "core/metrics/tolerances.h"
+#include "ui/document/document.h"
+#include "ui/document/qt_text.h"
+#include "ui/widgets/fields.h"
+#include "ui/widgets/typed_values.h"
+
+namespace twinbench {
+namespace {
+
+enum ToleranceField { MetricName, Subject, Window, Minimum, Maximum };
+
+/// An empty name shows as `blank`.
+void offer(QComboBox* chooser, const std::vector<std::string>& names, const std::string& chosen,
+           const QString& blank) {
+  chooser->clear();
+  for (const std::string& name : names) {
+    chooser->addItem(name.empty() ? blank : toQt(name), toQt(name));
+  }
+  chooser->setCurrentIndex(std::max(chooser->findData(toQt(chosen)), 0));
+}
+
+}  // namespace
+
+ToleranceDialog::ToleranceDialog(Document& document, QWidget* parent)
+    : EditDialog(tr("Tolerances"), parent),
+      document_(document),
+      experiment_(document.experiment()),
+      rows_(new QTableWidget(0, Maximum + 1, this)) {
+  resize(800, 330);
+  rows_->setObjectName("tolerances");
+  rows_->setHorizontalHeaderLabels({tr("Figure"), tr("Of"), tr("Within"), tr("At least"), tr("At most")});
+  rows_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+  rows_->setSelectionBehavior(QAbstractItemView::SelectRows);
+  form().addRow(rows_);
+  form().addRow(quietLabel(
+      tr("A bound takes a unit, as in 5 mrad or 10 %. Of several steps or poses, the worst counts."), this));
+  for (const Tolerance& tolerance : experiment_->bundle.spec.tolerances) {
+    addRow(tolerance);
+  }
+  const Tolerance fresh{.metric = experiment_->bundle.spec.joints.front().measured ? "rmse" : "overshoot"};
+  if (rows_->rowCount() == 0) {
+    addRow(fresh);
+  }
+  addButton(tr("&Add"), [this, fresh] { addRow(fresh); });
+  addButton(tr("&Remove"), [this] {
+    rows_->removeRow(rows_->currentRow() >= 0 ? rows_->currentRow() : rows_->rowCount() - 1);
+  });
+}
+
+void ToleranceDialog::addRow(const Tolerance& tolerance) {
+  const int row = rows_->rowCount();
+  rows_->insertRow(row);
+  auto* metric = new QComboBox;
+  auto* subject = new QComboBox;
+  auto* window = new QComboBox;
+  metric->setObjectName("metric");
+  for (const Metric& each : metrics()) {
+    metric->addItem(toQt(each.label), toQt(each.name));
+  }
+  const auto offerSubjects = [=, this] {
+    const Metric& chosen = metrics().at(metric->currentIndex());
+    std::vector<std::string> subjects = subjectsOf(chosen, experiment_->resolved);
+    if (chosen.group == MetricGroup::Accuracy && chosen.name == tolerance.metric &&
+        !tolerance.subject.empty()) {
+      subjects.push_back(tolerance.subject);
+    }
+    offer(subject, subjects, tolerance.subject, tr("All"));
+  };
+  metric->setCurrentIndex(metric->findData(toQt(tolerance.metric)));
+  connect(metric, &QComboBox::currentIndexChanged, this, offerSubjects);
+  offerSubjects();
+  std::vector<std::string> windows{""};
+  for (const TimeWindow& each : experiment_->resolved.windows) {
+    windows.push_back(each.name);
+  }
+  offer(window, windows, tolerance.window, tr("The whole run"));
+  rows_->setCellWidget(row, MetricName, metric);
+  rows_->setCellWidget(row, Subject, subject);
+  rows_->setCellWidget(row, Window, window);
+  for (const auto& [column, bound] : {std::pair{Minimum, tolerance.min}, {Maximum, tolerance.max}}) {
+    const std::string unit = bound ? unitOf(tolerance, experiment_->resolved) : "";
+    auto* field = new QLineEdit(shownValue(bound, unit.empty() ? "%" : unit, unit));
+    field->setObjectName(column == Minimum ? "atLeast" : "atMost");
+    rows_->setCellWidget(row, column, field);
+  }
+}
+
+Tolerance ToleranceDialog::toleranceIn(int row) const {
+  const auto chosen = [&](ToleranceField column) {
+    return static_cast<QComboBox*>(rows_->cellWidget(row, column))->currentData().toString().toStdString();
+  };
+  Tolerance tolerance{chosen(MetricName), chosen(Subject), chosen(Window)};
+  const QString label = tr("Row %1").arg(row + 1);
+  const std::string unit =
+      locateErrors(label.toStdString(), [&] { return unitOf(tolerance, experiment_->resolved); });
+  const auto bound = [&](ToleranceField column) {
+    return typedValue(label, static_cast<QLineEdit*>(rows_->cellWidget(row, column))->text(), unit,
+                      anyNumber());
+  };
+  tolerance.min = bound(Minimum);
+  tolerance.max = bound(Maximum);
+  if (tolerance.min && tolerance.max && tolerance.min > tolerance.max) {
+    throw InputError(label.toStdString() + ": the least is above the most");
+  }
+  return tolerance;
+}
+
+void ToleranceDialog::submit(const Done& done) {
+  std::vector<Tolerance> tolerances;
+  for (int row = 0; row < rows_->rowCount(); ++row) {
+    if (const Tolerance tolerance = toleranceIn(row); tolerance.min || tolerance.max) {
+      tolerances.push_back(tolerance);
+    }
+  }
+  document_.editLater(
+      tr("Change the tolerances"),
+      [tolerances](ExperimentBundle& bundle) { bundle.spec.tolerances = tolerances; }, done);
+}
+
+}  // namespace twinbench

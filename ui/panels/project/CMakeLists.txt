@@ -1,0 +1,1 @@
+twinbench_library(QT PUBLIC app_workflow_export ui_widgets)

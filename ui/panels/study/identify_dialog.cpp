@@ -1,0 +1,292 @@
+#include "ui/panels/study/identify_dialog.h"
+
+#include <QElapsedTimer>
+#include <QLabel>
+#include <QPointer>
+#include <QPushButton>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+#include <utility>
+
+#include "app/workflow/identify/identified_sets.h"
+#include "core/base/text.h"
+#include "core/simulation/run_control.h"
+#include "ui/document/qt_text.h"
+#include "ui/document/workspace.h"
+#include "ui/panels/study/identify_progress.h"
+#include "ui/panels/study/identify_review.h"
+#include "ui/panels/study/identify_setup.h"
+#include "ui/widgets/dialog_buttons.h"
+#include "ui/widgets/fields.h"
+#include "ui/widgets/running_work.h"
+
+namespace twinbench {
+namespace {
+
+constexpr const char* identifyJob = "identify";
+
+/// Tells the progress page how a search is going, from the search's thread.
+class Watcher {
+ public:
+  Watcher(const StudySetup& study, Jobs& jobs, RunControl& control, QPointer<IdentifyProgress> page)
+      : study_(study),
+        jobs_(jobs),
+        control_(control),
+        page_(std::move(page)),
+        tellShare_(jobs.progressOf(control)),
+        overlay_{OpenExperiment::of(study.fit.front())} {
+    overlay_.start = traceOf(overlay_.experiment->resolved);
+    post([overlay = overlay_](IdentifyProgress& shown) { shown.showOverlay(overlay); });
+    sinceDrawn_.start();
+  }
+
+  void operator()(const FitProgress& progress) {
+    tellShare_(progress.fraction);
+    post([progress, jobs = &jobs_](IdentifyProgress& shown) {
+      shown.showProgress(progress, jobs->progress().secondsLeft);
+    });
+    if (progress.values.empty() || progress.values == drawn_ || sinceDrawn_.elapsed() < pause_) {
+      return;
+    }
+    sinceDrawn_.restart();
+    drawn_ = progress.values;
+    try {
+      overlay_.best = traceOf(resolve(withValues(study_.fit.front(), study_.parameters, drawn_)));
+      post([overlay = overlay_](IdentifyProgress& shown) { shown.showOverlay(overlay); });
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+      // A candidate that cannot be drawn is no reason to end the search.
+    }
+    // The search waits meanwhile, so a slow run is drawn less often.
+    pause_ = std::max<qint64>(300, 9 * sinceDrawn_.restart());
+  }
+
+ private:
+  std::shared_ptr<const Trace> traceOf(const Experiment& experiment) {
+    const auto trace = std::make_shared<Trace>();
+    previewRun(experiment, {.control = &control_, .trace = trace.get()});
+    return trace->size() > 0 ? trace : nullptr;
+  }
+
+  /// By way of `jobs_`, which outlives this thread as the page may not.
+  void post(const std::function<void(IdentifyProgress&)>& action) {
+    jobs_.post([page = page_, action] { page.isNull() ? void() : action(*page); });
+  }
+
+  const StudySetup& study_;
+  Jobs& jobs_;
+  RunControl& control_;
+  QPointer<IdentifyProgress> page_;
+  std::function<void(double)> tellShare_;
+  IdentifyProgress::Overlay overlay_;
+  std::vector<double> drawn_;
+  QElapsedTimer sinceDrawn_;
+  qint64 pause_ = 0;  ///< ms
+};
+
+/// The study's number; or 0, and why it is not stored.
+std::pair<std::int64_t, QString> tryToStore(const std::string& path, const StudySetup& study,
+                                            const Identification& result) {
+  try {
+    Project project(path, Project::Open::Existing);
+    return {storeIdentification(project, study, result), {}};
+  } catch (const Error& error) {
+    return {0, IdentifyDialog::tr("The result is not stored. %1").arg(error.what())};
+  }
+}
+
+}  // namespace
+
+IdentifyDialog::IdentifyDialog(Workspace& workspace, QWidget* parent)
+    : IdentifyDialog(workspace, nullptr, parent) {}
+
+IdentifyDialog::IdentifyDialog(Workspace& workspace, const StoredIdentification& stored, QWidget* parent)
+    : IdentifyDialog(workspace, &stored.study, parent) {
+  isReopened_ = true;
+  study_ = stored.study;
+  review(stored.result, stored.record.id);
+}
+
+IdentifyDialog::IdentifyDialog(Workspace& workspace, const StudySetup* earlier, QWidget* parent)
+    : QDialog(parent),
+      workspace_(workspace),
+      pages_(new QStackedWidget(this)),
+      setup_(new IdentifySetup(workspace, earlier, this)),
+      progress_(new IdentifyProgress(this)),
+      review_(new IdentifyReview(this)),
+      error_(errorLabel(this)) {
+  resize(1240, 680);
+  pages_->addWidget(setup_);
+  pages_->addWidget(progress_);
+  pages_->addWidget(review_);
+  auto* buttons = new DialogButtons(this);
+  back_ = buttons->add("identify.back", tr("&Back to the Set-up"), QDialogButtonBox::ResetRole,
+                       [this] { enter(Step::Setup); });
+  start_ = buttons->add("identify.start", tr("&Start"), QDialogButtonBox::AcceptRole, [this] { start(); });
+  stop_ = buttons->add("identify.stop", tr("Sto&p and Keep the Best"), QDialogButtonBox::AcceptRole,
+                       [this] { stop(); });
+  accept_ = buttons->add("ok", tr("&Accept"), QDialogButtonBox::AcceptRole, [this] { accept(); });
+  discard_ =
+      buttons->add("identify.discard", tr("Cancel"), QDialogButtonBox::RejectRole, [this] { discard(); });
+  auto* layout = new QVBoxLayout(this);
+  layout->addWidget(pages_, 1);
+  layout->addWidget(error_);
+  layout->addWidget(buttons);
+  connect(setup_, &IdentifySetup::problemFound, this,
+          [this](const QString& message) { showError(error_, message); });
+  enter(Step::Setup);
+}
+
+void IdentifyDialog::enter(Step step, const QString& problem) {
+  step_ = step;
+  const bool hasResult = step == Step::Review || step == Step::Storing;
+  pages_->setCurrentIndex(static_cast<int>(hasResult ? Step::Review : step));
+  start_->setVisible(step == Step::Setup);
+  stop_->setVisible(step == Step::Search);
+  back_->setVisible(hasResult);
+  accept_->setVisible(hasResult);
+  discard_->setText(hasResult ? tr("&Close") : tr("Cancel"));
+  setWindowTitle(hasResult && id_ > 0 ? tr("S%1 Identification – %2").arg(id_).arg(toQt(study_.name))
+                                      : tr("Identify from recordings"));
+  for (QPushButton* button : {back_, stop_, accept_, discard_}) {
+    button->setEnabled(step != Step::Storing);
+  }
+  accept_->setEnabled(step == Step::Review && firstError(result_.warnings) == nullptr);
+  (hasResult ? accept_ : step == Step::Search ? stop_ : start_)->setDefault(true);
+  pages_->currentWidget()->setFocus();
+  showError(error_, problem);
+}
+
+void IdentifyDialog::review(const Identification& result, std::int64_t id, const QString& problem) {
+  result_ = result;
+  id_ = id;
+  hasWarned_ = false;
+  review_->showResult(result_);
+  enter(Step::Review, problem);
+}
+
+void IdentifyDialog::start() {
+  try {
+    study_ = setup_->study();
+  } catch (const Error& error) {
+    showError(error_, error.what());
+    return;
+  }
+  Document* document = &workspace_.document;
+  progress_->begin(isReopened_ ? "" : document->experiment()->bundle.spec.joints.at(document->joint()).name);
+  stopped_ = std::make_shared<std::atomic_bool>(false);
+  enter(Step::Search);
+  // Closing the dialog cancels the job, so its completion finds the dialog there.
+  const auto work = [this, study = study_, stopped = stopped_, jobs = &workspace_.jobs, document,
+                     path = document->project()->path(),
+                     page = QPointer(progress_)](RunControl& control) -> Jobs::Completion {
+    try {
+      Watcher watch(study, *jobs, control, page);
+      const auto proceed = [&](const FitProgress& progress) {
+        if (*stopped || control.waitUntil({}).cancelled) {
+          return false;
+        }
+        watch(progress);
+        return true;
+      };
+      const Identification result = runIdentification(study, proceed);
+      // Once the other models are being compared, the fit itself is finished, and outlives the dialog.
+      if (control.waitUntil({}).cancelled && result.structures.empty()) {
+        return [] {};
+      }
+      const auto stored = tryToStore(path, study, result);
+      jobs->post([document] { document->takeChanges(std::nullopt); });
+      return [this, result, stored] { review(result, stored.first, stored.second); };
+    } catch (const Error& error) {
+      return [this, message = QString(error.what())] { enter(Step::Setup, message); };
+    }
+  };
+  workspace_.jobs.start(identifyJob, tr("Identifying"), work);
+}
+
+void IdentifyDialog::stop() {
+  *stopped_ = true;
+  stop_->setEnabled(false);
+  progress_->showStopping();
+}
+
+void IdentifyDialog::accept() {
+  if (!accept_->isEnabled()) {
+    return;
+  }
+  enter(Step::Storing);
+  const auto work = [this, id = id_, study = study_, result = result_,
+                     path =
+                         workspace_.document.project()->path()](RunControl& /*control*/) -> Jobs::Completion {
+    try {
+      Project project(path, Project::Open::Existing);
+      const std::int64_t stored = id > 0 ? id : storeIdentification(project, study, result);
+      const Acceptance acceptance = planAcceptance(project, stored, study, result);
+      saveAcceptance(project, {acceptance.sets});  // The experiments follow as an edit, which can be undone.
+      return [this, stored, acceptance] {
+        id_ = stored;
+        use(acceptance);
+      };
+    } catch (const Error& error) {
+      return [this, message = QString(error.what())] { enter(Step::Review, message); };
+    }
+  };
+  workspace_.jobs.start(identifyJob, tr("Storing the result"), work);
+}
+
+void IdentifyDialog::use(const Acceptance& acceptance) {
+  Document& document = workspace_.document;
+  const ExperimentPtr open = document.experiment();
+  const ExperimentBundle* own = nullptr;
+  std::vector<Document::OtherEdit> others;
+  std::vector<std::string> names;
+  for (const auto& [before, after] : acceptance.experiments) {
+    names.push_back(after.spec.name);
+    if (open && after.spec.name == open->bundle.spec.name) {
+      own = &after;
+    } else {
+      others.push_back({before.snapshot(), after.snapshot()});
+    }
+  }
+  const auto change = [&](ExperimentBundle& bundle) {
+    if (own != nullptr) {
+      bundle = *own;
+    } else if (!isReopened_) {
+      useIdentification(bundle, study_, result_);
+      names.push_back(bundle.spec.name);
+    }
+  };
+  try {
+    if (open) {
+      document.edit(tr("Use the identified values"), change, others);
+    } else {
+      Project project(document.project()->path(), Project::Open::Existing);
+      saveAcceptance(project, acceptance);
+    }
+  } catch (const Error& error) {
+    document.takeChanges(std::nullopt);
+    enter(Step::Review, tr("The result is stored, but the experiment cannot use it. %1").arg(error.what()));
+    return;
+  }
+  document.takeChanges(std::nullopt);
+  workspace_.notices.inform(tr("The fitted values are now in %1.").arg(toQt(join(names, "; "))));
+  QDialog::accept();
+}
+
+void IdentifyDialog::reject() {
+  step_ == Step::Search ? askBeforeLeaving(workspace_, Leaving::Dialog, this, [this] { discard(); })
+                        : discard();
+}
+
+void IdentifyDialog::discard() {
+  if (step_ == Step::Review && id_ == 0 && !std::exchange(hasWarned_, true)) {
+    showError(error_, tr("This result is not stored. Close again to drop it."));
+    return;
+  }
+  // What is being stored cannot be taken back, so that has to end first.
+  if (step_ != Step::Storing || !workspace_.jobs.isRunning(identifyJob)) {
+    workspace_.jobs.cancel(identifyJob);
+    QDialog::reject();
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <QDialog>
+#include <atomic>
+#include <memory>
+
+#include "app/workflow/identify/stored_identifications.h"
+
+class QLabel;
+class QPushButton;
+class QStackedWidget;
+
+namespace twinbench {
+
+class IdentifyProgress;
+class IdentifyReview;
+class IdentifySetup;
+class Workspace;
+
+/// Fits the open experiment's parameters to recordings: set up, search, review and accept. A finished fit is
+/// stored as a study at once, so closing loses nothing.
+class IdentifyDialog : public QDialog {
+  Q_OBJECT
+
+ public:
+  IdentifyDialog(Workspace& workspace, QWidget* parent);
+
+  /// Opens at the review of a stored fit.
+  IdentifyDialog(Workspace& workspace, const StoredIdentification& stored, QWidget* parent);
+
+  /// Stores the fitted sets, and gives the result to the study's experiments.
+  void accept() override;
+  /// Asks first if that would end a search which has taken a while.
+  void reject() override;
+
+ private:
+  enum class Step { Setup, Search, Review, Storing };
+
+  IdentifyDialog(Workspace& workspace, const StudySetup* earlier, QWidget* parent);
+
+  void review(const Identification& result, std::int64_t id, const QString& problem = {});
+  void use(const Acceptance& acceptance);
+  void enter(Step step, const QString& problem = {});
+  void start();
+  void stop();
+  void discard();
+
+  Workspace& workspace_;
+  QStackedWidget* pages_;
+  IdentifySetup* setup_;
+  IdentifyProgress* progress_;
+  IdentifyReview* review_;
+  QLabel* error_;
+  QPushButton* back_ = nullptr;
+  QPushButton* start_ = nullptr;
+  QPushButton* stop_ = nullptr;
+  QPushButton* accept_ = nullptr;
+  QPushButton* discard_ = nullptr;
+  Step step_ = Step::Setup;
+  StudySetup study_;
+  Identification result_;
+  std::int64_t id_ = 0;  ///< Of the stored study; 0 if the result could not be stored.
+  bool isReopened_ = false;
+  bool hasWarned_ = false;  ///< That closing drops a result which is not stored.
+  /// Ends the search but keeps its result, which cancelling the job would drop.
+  std::shared_ptr<std::atomic_bool> stopped_;
+};
+
+}  // namespace twinbench
