@@ -23,16 +23,16 @@ struct Chart {
     std::vector<double>
         low;  ///< `low` and `high` are empty, or as long as `y`. Around a curve they are a band.
     std::vector<double> high;
-    std::vector<double> cells;     ///< Of a heat map, row after row; NaN where there is no value.
+    std::vector<double> cells;     ///< A heat map's values, row after row; NaN where there is no value.
     std::string predictedChannel;  ///< The run's channel that this is a prediction band of; else empty.
   };
 
   Kind kind = Kind::Curves;
   std::string title;
-  std::string
-      xLabel;  ///< Each with its unit, as in "Time [s]". That of a heat map's cells is its series' name.
+  /// Each axis's label has its unit, as in "Time [s]". A heat map's cells are labelled by its series' name.
+  std::string xLabel;
   std::string yLabel;
-  bool isLogarithmic = false;  ///< In x.
+  bool isLogarithmic = false;  ///< Applies to the x axis.
   std::vector<std::string> categories;
   std::vector<Series> series;
 };

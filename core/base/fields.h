@@ -16,7 +16,7 @@ struct Field {
   Value Owner::*member;
   FieldInfo info;
 
-  /// The same field, which a filter also finds by these names.
+  /// A copy of this field that a filter also finds by `synonyms`.
   [[nodiscard]] constexpr Field alsoCalled(std::string_view synonyms) const {
     Field named = *this;
     named.info.synonyms = synonyms;

@@ -118,7 +118,9 @@ Warnings pooled(const std::vector<std::pair<std::string, Warnings>>& sources) {
         names.push_back(name);
       }
     }
-    finding.text.insert(0, names.size() < sources.size() ? listOf(names) + ": " : "");
+    if (names.size() < sources.size()) {
+      finding.text.insert(0, listOf(names) + ": ");
+    }
   }
   return all;
 }

@@ -35,10 +35,10 @@ struct Finding {
 /// The findings that travel with a result.
 using Warnings = std::vector<Finding>;
 
-/// Adds those of `more` that `warnings` does not hold yet.
+/// Adds the findings in `more` that `warnings` does not hold yet.
 void addUnique(Warnings& warnings, const Warnings& more);
 
-/// Those of `all` that `known` does not hold.
+/// The findings in `all` that `known` does not hold.
 Warnings beyond(const Warnings& known, Warnings all);
 
 /// Each as the sentence "`place`: text.". Those with no subject get `place` as theirs.
@@ -57,7 +57,7 @@ std::string join(const Warnings& warnings, std::string_view separator = ", ");
 /// `condensed` and `labelled`, a line for each.
 std::vector<std::string> linesOf(const Warnings& warnings);
 
-/// The first that makes the result meaningless, or null.
+/// The first finding that makes the result meaningless, or null.
 const Finding* firstError(const Warnings& warnings);
 
 /// The codes of the errors that an experiment may accept.

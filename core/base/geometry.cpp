@@ -32,9 +32,10 @@ Vector3 Rotation::rollPitchYaw() const {
   // Eigen's own angles keep the first within [0, π], which turns a small negative yaw into three large
   // angles.
   const Eigen::Matrix3d matrix = toEigen(*this).toRotationMatrix();
-  const double level = std::hypot(matrix(0, 0), matrix(1, 0));
-  const double pitch = std::atan2(-matrix(2, 0), level);
-  if (level < 1e-8) {
+  const double cosPitch = std::hypot(matrix(0, 0), matrix(1, 0));
+  const double pitch = std::atan2(-matrix(2, 0), cosPitch);
+  constexpr double gimbalLock = 1e-8;  // Below this cos(pitch), roll and yaw cannot be told apart.
+  if (cosPitch < gimbalLock) {
     return {0, pitch, std::atan2(-matrix(0, 1), matrix(1, 1))};
   }
   return {std::atan2(matrix(2, 1), matrix(2, 2)), pitch, std::atan2(matrix(1, 0), matrix(0, 0))};
@@ -55,8 +56,8 @@ Vector3 Rotation::operator*(Vector3 point) const {
   return Vector3::from(turned.data());
 }
 
-Rotation between(const Rotation& from, const Rotation& to, double share) {
-  return from == to ? from : from * Rotation::about(share * (from.inverse() * to).vector());
+Rotation between(const Rotation& from, const Rotation& to, double fraction) {
+  return from == to ? from : from * Rotation::about(fraction * (from.inverse() * to).vector());
 }
 
 std::string formatAngles(const Rotation& rotation) {

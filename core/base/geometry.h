@@ -16,8 +16,18 @@ struct Vector3 {
   static Vector3 from(const double* three) { return {three[0], three[1], three[2]}; }
 
   /// `axis` is 0, 1 or 2.
-  double& operator[](int axis) { return axis == 0 ? x : axis == 1 ? y : z; }
-  double operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+  double& operator[](int axis) {
+    if (axis == 0) {
+      return x;
+    }
+    return axis == 1 ? y : z;
+  }
+  double operator[](int axis) const {
+    if (axis == 0) {
+      return x;
+    }
+    return axis == 1 ? y : z;
+  }
 
   [[nodiscard]] double dot(Vector3 other) const { return x * other.x + y * other.y + z * other.z; }
   [[nodiscard]] Vector3 cross(Vector3 other) const {
@@ -38,9 +48,9 @@ inline double distance(Vector3 from, Vector3 to) {
   return (to - from).norm();
 }
 
-/// `share` of the way from one point to the other.
-inline Vector3 between(Vector3 from, Vector3 to, double share) {
-  return from + share * (to - from);
+/// Linear interpolation: `fraction` of the way from one point to the other.
+inline Vector3 between(Vector3 from, Vector3 to, double fraction) {
+  return from + fraction * (to - from);
 }
 
 /// "(0.4, 0, 1.2) m", to a tenth of a millimetre.
@@ -72,8 +82,8 @@ struct Rotation {
 /// "roll 0°, pitch 90° and yaw 12.5°", to a thousandth of a degree.
 std::string formatAngles(const Rotation& rotation);
 
-/// `share` of the way along the shortest turn.
-Rotation between(const Rotation& from, const Rotation& to, double share);
+/// Spherical linear interpolation (slerp): `fraction` of the way along the shortest turn.
+Rotation between(const Rotation& from, const Rotation& to, double fraction);
 
 /// Where one frame is in another.
 struct Placement {

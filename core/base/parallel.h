@@ -18,16 +18,16 @@ inline unsigned threadCount(unsigned wanted) {
 template <class Work>
 void forEachInParallel(std::size_t count, unsigned threads, const Work& work) {
   std::atomic<std::size_t> next = 0;
-  const auto takeTurns = [&] {
+  const auto worker = [&] {
     for (std::size_t index = next++; index < count; index = next++) {
       work(index);
     }
   };
   std::vector<std::future<void>> others;
   while (others.size() + 1 < std::min<std::size_t>(threadCount(threads), count)) {
-    others.push_back(std::async(std::launch::async, takeTurns));
+    others.push_back(std::async(std::launch::async, worker));
   }
-  takeTurns();
+  worker();
   std::for_each(others.begin(), others.end(), [](std::future<void>& other) { other.get(); });
 }
 

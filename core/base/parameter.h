@@ -58,7 +58,7 @@ struct FieldInfo {
   unsigned traits = 0;        ///< A sum of FieldTrait.
   std::string_view modes;     ///< The control modes that use it, between spaces; empty for all.
   std::string_view choices;   ///< An enumeration's names in order, between spaces; empty for a number.
-  std::string_view synonyms;  ///< What else the field calls it, in lower case and between commas.
+  std::string_view synonyms;  ///< Other names in common use, in lower case and between commas.
 
   [[nodiscard]] constexpr bool is(FieldTrait trait) const { return (traits & trait) != 0; }
 };

@@ -4,7 +4,7 @@
 
 namespace twinbench {
 
-double shareNearest(Vector3 from, Vector3 to, Vector3 point) {
+double nearestFraction(Vector3 from, Vector3 to, Vector3 point) {
   const Vector3 piece = to - from;
   return from == to ? 0.0 : std::clamp((point - from).dot(piece) / piece.dot(piece), 0.0, 1.0);
 }
@@ -42,25 +42,26 @@ Vector3 Polyline::tangentAt(double along) const {
 }
 
 double Polyline::placeOf(Vector3 point) const {
-  double least = distance(points_.back(), point);
+  double minDistance = distance(points_.back(), point);
   double place = length();
   const auto consider = [&](std::size_t piece) {
-    const double share = shareNearest(points_[piece], points_[piece + 1], point);
-    if (const double gap = distance(between(points_[piece], points_[piece + 1], share), point); gap < least) {
-      least = gap;
-      place = std::lerp(along_[piece], along_[piece + 1], share);
+    const double fraction = nearestFraction(points_[piece], points_[piece + 1], point);
+    if (const double gap = distance(between(points_[piece], points_[piece + 1], fraction), point);
+        gap < minDistance) {
+      minDistance = gap;
+      place = std::lerp(along_[piece], along_[piece + 1], fraction);
     }
   };
   const auto stride = static_cast<std::size_t>(std::sqrt(points_.size()));
   for (std::size_t piece = 0; piece + 1 < points_.size(); piece += stride) {
     consider(piece);
   }
-  // From a corner that is d away, nothing within d − least along the line can be nearer.
+  // From a corner that is d away, nothing within d − minDistance along the line can be nearer.
   for (std::size_t piece = 0; piece + 1 < points_.size();) {
     consider(piece);
     ++piece;
-    const double clear = distance(points_[piece], point) - least;
-    piece = std::max(piece, pieceAt(along_[piece] + clear));
+    const double safeSkip = distance(points_[piece], point) - minDistance;
+    piece = std::max(piece, pieceAt(along_[piece] + safeSkip));
   }
   return place;
 }

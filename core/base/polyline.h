@@ -6,7 +6,7 @@
 
 namespace twinbench {
 
-/// Straight pieces through points in space. A place on it is given by the length up to there, in m.
+/// Straight pieces through points in space. A place on it is given by its arc length, in m.
 class Polyline {
  public:
   Polyline() = default;
@@ -16,10 +16,10 @@ class Polyline {
   [[nodiscard]] const std::vector<Vector3>& points() const { return points_; }
   [[nodiscard]] double length() const { return along_.empty() ? 0.0 : along_.back(); }
 
-  /// These three need at least one point. `along` is kept within the ends.
+  // `pointAt`, `tangentAt` and `placeOf` need at least one point. `along` is clamped to the ends.
   [[nodiscard]] Vector3 pointAt(double along) const;
   [[nodiscard]] Vector3 tangentAt(double along) const;
-  /// The place that is nearest to `point`.
+  /// The arc length at which the polyline is nearest to `point`.
   [[nodiscard]] double placeOf(Vector3 point) const;
 
   /// With only the points that it takes to stay within `tolerance`, after Douglas and Peucker.
@@ -33,10 +33,10 @@ class Polyline {
 };
 
 /// How far, from 0 to 1, the nearest point to `point` lies along the straight piece.
-double shareNearest(Vector3 from, Vector3 to, Vector3 point);
+double nearestFraction(Vector3 from, Vector3 to, Vector3 point);
 
 inline double distanceToPiece(Vector3 from, Vector3 to, Vector3 point) {
-  return distance(between(from, to, shareNearest(from, to, point)), point);
+  return distance(between(from, to, nearestFraction(from, to, point)), point);
 }
 
 }  // namespace twinbench

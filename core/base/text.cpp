@@ -10,8 +10,8 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t longestQuote = 80;
-constexpr std::size_t longestList = 24;
+constexpr std::size_t maxQuoteLength = 80;
+constexpr std::size_t maxListLength = 24;
 
 /// Levenshtein's distance.
 std::size_t editDistance(std::string_view from, std::string_view to) {
@@ -43,8 +43,12 @@ std::string_view trim(std::string_view text) {
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view space : spaces) {
-      text.remove_prefix(text.starts_with(space) ? space.size() : 0);
-      text.remove_suffix(text.ends_with(space) ? space.size() : 0);
+      if (text.starts_with(space)) {
+        text.remove_prefix(space.size());
+      }
+      if (text.ends_with(space)) {
+        text.remove_suffix(space.size());
+      }
     }
   }
   return text;
@@ -77,10 +81,10 @@ void addUnique(std::vector<std::string>& words, const std::vector<std::string>& 
 }
 
 std::string inQuotes(std::string_view text) {
-  if (text.size() <= longestQuote) {
+  if (text.size() <= maxQuoteLength) {
     return fmt::format("\"{}\"", text);
   }
-  std::size_t end = longestQuote;
+  std::size_t end = maxQuoteLength;
   while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) {
     --end;  // Do not cut a UTF-8 character in two.
   }
@@ -111,13 +115,14 @@ std::optional<double> parseNumber(std::string_view text) {
 }
 
 std::optional<std::string> nearestWord(std::string_view word, const std::vector<std::string>& known) {
-  const std::string wanted = lowerCase(word.substr(0, longestQuote));
+  const std::string wanted = lowerCase(word.substr(0, maxQuoteLength));
   std::optional<std::string> nearest;
+  // Heuristic: a typo has up to two edits, or one for every three letters.
   std::size_t best = std::max<std::size_t>(2, wanted.size() / 3) + 1;
   for (const std::string& candidate : known) {
-    const std::string lower = lowerCase(candidate.substr(0, longestQuote));
+    const std::string lower = lowerCase(candidate.substr(0, maxQuoteLength));
     std::size_t distance = editDistance(wanted, lower);
-    // A path that lacks its group, or has the wrong one, is one slip.
+    // A path that lacks its group, or has the wrong one, counts as one edit.
     if (const std::size_t dot = lower.rfind('.'); dot != std::string::npos) {
       distance =
           std::min(distance, 1 + editDistance(wanted.substr(wanted.rfind('.') + 1), lower.substr(dot + 1)));
@@ -138,9 +143,9 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& kn
     return fmt::format("Did you mean {}?", inQuotes(*nearest));
   }
   std::vector<std::string> shown = known;
-  if (shown.size() > longestList) {
-    shown.resize(longestList);
-    shown.push_back(fmt::format("and {} more", known.size() - longestList));
+  if (shown.size() > maxListLength) {
+    shown.resize(maxListLength);
+    shown.push_back(fmt::format("and {} more", known.size() - maxListLength));
   }
   return fmt::format("Choose from: {}.", join(shown));
 }

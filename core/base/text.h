@@ -27,7 +27,7 @@ std::optional<double> takeNumber(std::string_view& text);
 /// The number that is the whole of `text`.
 std::optional<double> parseNumber(std::string_view text);
 
-/// The entry of `known` that `word` is most likely a slip for, if one is close.
+/// The entry of `known` that `word` is most likely a typo for, if one is close.
 std::optional<std::string> nearestWord(std::string_view word, const std::vector<std::string>& known);
 
 /// A sentence for the end of an error about `word`: the nearest known word, or else a list of them.

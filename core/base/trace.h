@@ -35,17 +35,17 @@ struct Trace {
 /// Takes a run's samples, a chunk at a time.
 using TraceSink = std::function<void(const Trace& chunk)>;
 
-/// Keeps every so many samples of a run, so that what is kept fits the memory that it is given.
+/// Decimates a run's samples, so that what is kept fits the memory that it is given.
 class Thinner {
  public:
   Thinner(std::size_t samples, std::size_t channels, std::size_t maxBytes)
       : stride_(samples * channels * sizeof(double) / maxBytes + 1) {}
 
   [[nodiscard]] std::size_t stride() const { return stride_; }
-  /// Adds its share of the run's next chunk to `kept`.
+  /// Adds every `stride`th sample of the run's next chunk to `kept`.
   void take(const Trace& chunk, Trace& kept);
-  /// Adds as many samples, give or take two, but loses no peak: of every two strides it keeps each channel's
-  /// lowest and highest value, in their order. Their times may be off by that much.
+  /// Min-max decimation, which loses no peak: of every two strides it keeps each channel's lowest and highest
+  /// value, in their order. Their times may be off by two strides. It adds as many samples as `take`, ±2.
   void takeExtremes(const Trace& chunk, Trace& kept) const;
 
  private:

@@ -15,7 +15,7 @@ namespace twinbench {
 namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
-constexpr std::size_t longestUnit = 64;
+constexpr std::size_t maxUnitLength = 64;
 
 /// Powers of m, kg, s, A, rad, cycle, K and °C. A temperature is thus never taken for a difference of two.
 using Dimension = std::array<int, 8>;
@@ -134,7 +134,9 @@ std::string replaceAll(std::string text, std::string_view from, std::string_view
 
 bool take(std::string_view& text, char wanted) {
   const bool found = text.starts_with(wanted);
-  text.remove_prefix(found ? 1 : 0);
+  if (found) {
+    text.remove_prefix(1);
+  }
   return found;
 }
 
@@ -160,7 +162,7 @@ std::optional<Scaled> takeSymbol(std::string_view& text) {
 
 /// Factors joined by "*", "/" or a space. A "/" applies to the next factor or bracketed group alone.
 std::optional<Scaled> parseUnit(std::string_view original) {
-  if (original.size() > longestUnit) {
+  if (original.size() > maxUnitLength) {
     return std::nullopt;
   }
   std::string plain(trim(original));
