@@ -45,7 +45,7 @@ bool isAnyOf(const ActuatorParameters& actuator) {
   return (std::holds_alternative<Kinds>(actuator) || ...);
 }
 
-bool asksForAnEffect(const Kind& kind, const ParameterValues& values) {
+bool enablesAnEffect(const Kind& kind, const ParameterValues& values) {
   return std::any_of(kind.parameters.begin(), kind.parameters.end(), [&](const ParameterInfo& info) {
     const auto found = info.is(Effect) ? values.find(info.path) : values.end();
     return found != values.end() && found->second != info.defaultValue;
@@ -66,7 +66,7 @@ ActuatorParameters makeActuator(std::string_view kind, const ParameterValues& va
   const Kind& found = findKind(kind);
   const ActuatorParameters actuator = found.make(values);
   checkActuator(actuator);
-  return asksForAnEffect(found, values) ? withEffects(actuator) : actuator;
+  return enablesAnEffect(found, values) ? withEffects(actuator) : actuator;
 }
 
 ActuatorParameters withEffects(const ActuatorParameters& actuator) {

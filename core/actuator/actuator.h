@@ -53,18 +53,18 @@ std::optional<EquivalentMotor> equivalentMotorOf(const ActuatorParameters& actua
 /// The time constant with which the torque follows the demand, in s.
 double torqueLagOf(const ActuatorParameters& actuator);
 
-/// Makes a loose drivetrain ready for steps of `step` s on a joint that shows `inertia` when the others are
-/// free. One with no stiffness of its own gets about the highest that is safe. Throws InputError if a spring
-/// is too stiff.
+/// Makes a loose (non-rigid) drivetrain ready for steps of `step` s on a joint that shows `inertia` when the
+/// others are free. One with no stiffness of its own gets about the highest that is safe. Throws InputError
+/// if a spring is too stiff.
 ActuatorParameters fittedToStep(ActuatorParameters actuator, double inertia, double step);
 
 ControlMode modeOf(const ActuatorParameters& actuator);
 double firmwareRateOf(const ActuatorParameters& actuator);
-/// As if the drivetrain were rigid.
+/// The inertia and friction that the actuator adds to its joint, as if the drivetrain were rigid.
 ShaftLoad shaftLoadOf(const ActuatorParameters& actuator);
 bool hasMotor(const ActuatorParameters& actuator);
 
-/// The most torque that its limits allow at standstill.
+/// The largest torque that its limits allow at standstill.
 double stallTorqueOf(const ActuatorParameters& actuator);
 
 /// The damping ratio of its position loop on `inertia`, with `viscous` friction; 0 if it has no such loop.
@@ -80,8 +80,8 @@ Warnings doubtsAbout(const ActuatorParameters& actuator);
 /// peak torque.
 ParameterSet idealCounterpart(const ActuatorParameters& actuator);
 
-/// Likewise MuJoCo's `dcmotor`, which also has the motor's constants, inertia and plain friction. Throws
-/// InputError if there is no motor.
+/// MuJoCo's `dcmotor` with the gains of `idealCounterpart`, and the motor's constants, inertia and plain
+/// friction. Throws InputError if there is no motor.
 ParameterSet dcmotorCounterpart(const ActuatorParameters& actuator);
 
 }  // namespace twinbench

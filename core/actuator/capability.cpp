@@ -10,28 +10,28 @@ namespace twinbench {
 namespace {
 
 /// A cylinder's force at rest on its weaker side, and the speed that takes all of it.
-struct CylinderReach {
+struct CylinderLimits {
   double force = 0.0;
   double speed = 0.0;
 };
 
-std::optional<CylinderReach> reachOf(const ActuatorParameters& actuator) {
+std::optional<CylinderLimits> cylinderLimitsOf(const ActuatorParameters& actuator) {
   if (const auto* oil = std::get_if<HydraulicParameters>(&actuator)) {
     const double a = oil->cylinder.areaA();
     const double b = oil->cylinder.areaB();
     const double force = oil->fluid.supplyPressure * b;
-    return CylinderReach{
+    return CylinderLimits{
         force, oil->fluid.ratedFlow * std::sqrt(force / oil->fluid.ratedDrop / (a * a * a + b * b * b))};
   }
   if (const auto* air =
           std::get_if<PneumaticParameters>(&actuator)) {  // As fast as a choked port empties chamber A.
-    return CylinderReach{air->fluid.supplyPressure * air->cylinder.areaB(),
-                         air->fluid.conductance * Air::referencePressure / air->cylinder.areaA()};
+    return CylinderLimits{air->fluid.supplyPressure * air->cylinder.areaB(),
+                          air->fluid.conductance * Air::referencePressure / air->cylinder.areaA()};
   }
   return std::nullopt;
 }
 
-/// The most that the voltage drives at this speed.
+/// The largest current that the voltage can drive at this speed: the root of (R·i + K·ω)² + (X·i)² = V².
 double currentAt(const EquivalentMotor& motor, double speed, double reactance) {
   if (std::isinf(motor.voltage)) {
     return unlimited;
@@ -61,9 +61,9 @@ TorqueEnvelope::TorqueEnvelope(const ActuatorParameters& actuator) : motor_(equi
   if (const PmsmParameters* twin = pmsmOf(actuator)) {
     reactancePerSpeed_ = twin->motor.polePairs * twin->gear.ratio * motor_->inductance;
   }
-  if (const std::optional<CylinderReach> reach = reachOf(actuator)) {
-    cylinderForce_ = reach->force;
-    cylinderSpeed_ = reach->speed;
+  if (const std::optional<CylinderLimits> cylinder = cylinderLimitsOf(actuator)) {
+    cylinderForce_ = cylinder->force;
+    cylinderSpeed_ = cylinder->speed;
   }
   stall_ = at(0);
   ceiling_ =
@@ -89,7 +89,7 @@ double stallTorqueOf(const ActuatorParameters& actuator) {
 double topSpeedOf(const ActuatorParameters& actuator) {
   const std::optional<EquivalentMotor> motor = equivalentMotorOf(actuator);
   return motor ? motor->voltage / motor->torqueConstant
-               : reachOf(actuator).value_or(CylinderReach{0, unlimited}).speed;
+               : cylinderLimitsOf(actuator).value_or(CylinderLimits{0, unlimited}).speed;
 }
 
 double continuousTorqueOf(const ActuatorParameters& actuator) {

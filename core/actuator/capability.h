@@ -9,8 +9,8 @@
 
 namespace twinbench {
 
-/// The most torque in the positive direction at this signed speed: K·i, with the largest i within the current
-/// limit for which (R·i + ωe·λ)² + (ωe·Lq·i)² ≤ V². It is negative beyond `topSpeedOf`.
+/// The largest torque in the positive direction at this signed speed: K·i, with the largest i within the
+/// current limit for which (R·i + ωe·λ)² + (ωe·Lq·i)² ≤ V². It is negative beyond `topSpeedOf`.
 /// docs/tasks/analyses.md has the other kinds.
 double torqueAvailable(const ActuatorParameters& actuator, double speed);
 
@@ -20,16 +20,16 @@ class TorqueEnvelope {
   explicit TorqueEnvelope(const ActuatorParameters& actuator);
 
   [[nodiscard]] double at(double speed) const;
-  /// That no speed gives more than: its limits of current and torque.
+  /// The upper bound over all speeds, from the limits of current and torque.
   [[nodiscard]] double ceiling() const { return ceiling_; }
   [[nodiscard]] bool isLimited() const { return std::isfinite(stall_) && stall_ > 0; }
 
-  /// The least that it gives at any speed in this range: in the positive direction, and in the negative.
+  /// The minimum torque over this range of speeds: in the positive direction, and in the negative.
   [[nodiscard]] std::pair<double, double> minBetween(double slowest, double fastest) const {
     return {std::min(at(slowest), at(fastest)), std::min(at(-slowest), at(-fastest))};
   }
 
-  /// The torque that is left, either way, as a share of the stall torque; not of what is available at that
+  /// The torque that is left, either way, as a fraction of the stall torque; not of what is available at that
   /// speed, which tends to zero at the top speed. Only if it `isLimited`.
   [[nodiscard]] double margin(double speed, double torque) const {
     return marginOf(std::min(at(speed) - torque, at(-speed) + torque));

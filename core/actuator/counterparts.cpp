@@ -50,7 +50,8 @@ double dampingRatioOf(const ActuatorParameters& actuator, double inertia, double
     return 0.0;
   }
   if (const Control cascade = partsOf(actuator).control; cascade.mode == ControlMode::Position) {
-    // In J·s³ + kv·s² + (kv·kp + ki)·s + ki·kp, the last term eats damping, and all of it at Routh's limit.
+    // In J·s³ + kv·s² + (kv·kp + ki)·s + ki·kp, the last term reduces the damping, to zero at the
+    // Routh-Hurwitz limit.
     control.stiffness += cascade.velocityKi;
     control.damping -= inertia * cascade.velocityKi * cascade.positionKp / control.stiffness;
   }

@@ -31,9 +31,10 @@ struct IdentificationRecord {
     bool scales = false;  ///< It is a factor on each experiment's own value.
     Span range;
     double value = 0.0;
-    Span interval;                   ///< 95 %.
-    std::size_t finding = 0;         ///< Among `recordedFindings`.
-    std::vector<double> covariance;  ///< Of its share of `range`, with that of each parameter. May be empty.
+    Span interval;            ///< 95 %.
+    std::size_t finding = 0;  ///< Among `recordedFindings`.
+    /// The covariance with each parameter, all as fractions of their `range`. May be empty.
+    std::vector<double> covariance;
 
     bool operator==(const Parameter&) const = default;
   };
@@ -67,7 +68,7 @@ struct IdentificationRecord {
   };
 
   struct Envelope {
-    double speed = 0.0;  ///< The largest sizes.
+    double speed = 0.0;  ///< `speed` and `torque` are the largest magnitudes.
     double torque = 0.0;
     std::map<std::string, Span> gains;  ///< By their paths.
 
@@ -86,7 +87,7 @@ struct IdentificationRecord {
   std::vector<Model> structures;  ///< The best first.
   std::vector<std::string> warnings;
   Envelope envelope;
-  std::string fingerprint;  ///< Of the set as it was fitted; empty in older records.
+  std::string fingerprint;  ///< The set's, as it was fitted; empty in older records.
   /// The body.* values that were fitted, or that had to follow those, and the fingerprint of their model.
   ParameterValues bodies;
   std::string model;

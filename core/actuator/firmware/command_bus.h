@@ -18,7 +18,8 @@ struct CommandBus {
             .alsoCalled("latency, dead time, lag"),
         field(&CommandBus::jitter,
               {"jitter", "Command jitter", unit::time, atLeast(0).upTo(100),
-               "Each command is later still, by a uniform random time up to this.", 2e-3, FixedInRun}),
+               "Each command is delayed further, by a uniform random time up to this value.", 2e-3,
+               FixedInRun}),
         field(&CommandBus::loss, {"loss", "Packet loss", unit::none, atLeast(0).upTo(0.99),
                                   "The probability that a command never arrives.", 0.05, FixedInRun})
             .alsoCalled("dropout"),

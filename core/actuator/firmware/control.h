@@ -75,7 +75,7 @@ struct Control {
             .alsoCalled("kd, d gain, derivative gain"),
         field(&Control::velocityFilter,
               {"velocity_filter", "Velocity filter", unit::frequency, above(0).orUnlimited(),
-               "Corner of the speed estimate's low-pass.", 1e3})
+               "The cut-off frequency of the speed estimate's low-pass filter.", 1e3})
             .alsoCalled("low-pass, cut-off"),
     };
   }

@@ -20,20 +20,23 @@ struct Drive {
 
   static constexpr auto fields() {
     return std::tuple{
-        field(&Drive::busVoltage, {"bus_voltage", "Bus voltage", unit::voltage, above(0).orUnlimited(),
-                                   "The DC supply. Three-phase windings get at most this over √3.", 48})
+        field(&Drive::busVoltage,
+              {"bus_voltage", "Bus voltage", unit::voltage, above(0).orUnlimited(),
+               "The DC supply's voltage. Three-phase windings get at most this divided by √3.", 48})
             .alsoCalled("supply voltage, battery"),
         field(&Drive::currentLimit,
               {"current_limit", "Current limit", unit::current, above(0).orUnlimited(),
-               "The largest current that is demanded; of three phases, the q-axis peak.", 10})
+               "The largest current that is demanded; for a three-phase motor, the q-axis peak.", 10})
             .alsoCalled("peak current"),
         field(&Drive::currentBandwidth,
               {"current_bandwidth", "Current loop bandwidth", unit::frequency, above(0),
                "The current loop's bandwidth, from which its gains follow.", 500}),
         field(&Drive::rate, driveRateField),
-        field(&Drive::continuousCurrent,
-              {"continuous_current", "Continuous current", unit::current, above(0).orUnlimited(),
-               "The current that it can carry for ever. It sets the RMS margin, and changes no run.", 5})
+        field(
+            &Drive::continuousCurrent,
+            {"continuous_current", "Continuous current", unit::current, above(0).orUnlimited(),
+             "The current that the motor can carry indefinitely. It sets the RMS margin, and changes no run.",
+             5})
             .alsoCalled("rated current, nominal current"),
         effect(&Drive::dutyResistance, "duty_resistance", "Drive resistance", unit::resistance, atLeast(0),
                "Resistance added to the winding's at a duty cycle of 1, and in proportion below.", 1),

@@ -32,10 +32,11 @@ struct Firmware {
         effect(&Firmware::rate, "outer_rate", "Outer loop rate", unit::frequency, atLeast(1).orUnlimited(),
                "How often the outer loops run, if less often than `drive.rate`, which it must divide.", 1e3),
         option(&Firmware::antiWindup, "anti_windup", "Anti-windup", "clamp voltage back-calculation none",
-               "The integrator pauses at the torque's limits; at the voltage's too; is pulled back; or runs "
-               "on."),
-        option(&Firmware::estimator, "estimator", "Velocity estimator", "difference two-step observer",
-               "The speed is a difference over one period or two, or a tracking observer's."),
+               "What the integrator does at a limit: `clamp` pauses at the torque limits, `voltage` also at "
+               "the voltage limit, `back-calculation` unwinds it, and `none` lets it run on."),
+        option(
+            &Firmware::estimator, "estimator", "Velocity estimator", "difference two-step observer",
+            "How the speed is estimated: by a difference over one period or two, or by a tracking observer."),
         option(&Firmware::positionEncoder, "position_encoder", "Position encoder", "output motor",
                "The encoder that closes the position loop."),
         option(&Firmware::velocityEncoder, "velocity_encoder", "Velocity encoder", "motor output",

@@ -7,8 +7,9 @@
 
 namespace twinbench {
 
-/// Leads the reference towards the command within the limits of position, speed and acceleration. A position
-/// is approached at the highest speed from which whole periods of braking still stop there.
+/// A reference governor: it moves the reference towards the command within the limits of position, speed and
+/// acceleration. A position at distance d is approached at the highest speed from which whole periods T of
+/// braking at a still stop there:  v = a·T·(√(1/4 + 2·d/(a·T²)) − 1/2).
 template <class T>
 struct Governor {
   T low;
@@ -16,36 +17,39 @@ struct Governor {
   T speed;
   T speedStep;  ///< The acceleration limit times the period.
   T period;
-  T leadsPosition;  ///< These two are 1 or 0.
-  T leadsVelocity;
+  T shapesPosition;  ///< 1 or 0.
+  T shapesVelocity;  ///< 1 or 0.
+
+  static constexpr double maxSpeedStep = 1e12;  // Stands for no limit, since infinity would give NaN.
 
   Governor(const Limits& limits, ControlMode mode, double controlPeriod)
       : low(commandedQuantity(mode) == Quantity::Position ? limits.positionMin : -unlimited),
         high(commandedQuantity(mode) == Quantity::Position ? limits.positionMax : unlimited),
         speed(limits.speed),
-        speedStep(std::fmin(limits.acceleration * controlPeriod, 1e12)),
+        speedStep(std::fmin(limits.acceleration * controlPeriod, maxSpeedStep)),
         period(controlPeriod),
-        leadsPosition(flagOf(commandedQuantity(mode) == Quantity::Position &&
-                             std::isfinite(std::fmin(limits.speed, limits.acceleration)))),
-        leadsVelocity(flagOf(mode == ControlMode::Velocity && std::isfinite(limits.acceleration))) {}
+        shapesPosition(flagOf(commandedQuantity(mode) == Quantity::Position &&
+                              std::isfinite(std::fmin(limits.speed, limits.acceleration)))),
+        shapesVelocity(flagOf(mode == ControlMode::Velocity && std::isfinite(limits.acceleration))) {}
 
-  /// `led` is the reference so far.
-  [[nodiscard]] Command<T> lead(JointState<T>& led, Command<T> command) const {
+  /// `shaped` is the reference so far.
+  [[nodiscard]] Command<T> shape(JointState<T>& shaped, Command<T> command) const {
     const auto isBeyond = command.position < low || command.position > high;
     command.position = smaller(larger(command.position, low), high);
     command.velocity = select(isBeyond, T(0.0), clip(command.velocity, speed));
-    if (!inAnyLane(isOn(leadsPosition + leadsVelocity))) {
+    if (!inAnyLane(isOn(shapesPosition + shapesVelocity))) {
       return command;
     }
-    const T arrivingNow = (command.position - led.position) / period;
-    const T braking =
-        speedStep * (squareRoot(T(0.25) + T(2.0) * magnitude(arrivingNow) / speedStep) - T(0.5));
-    const T wanted = select(isOn(leadsPosition),
-                            clip(arrivingNow, smaller(larger(braking, speedStep), speed)), command.velocity);
-    led.velocity = led.velocity + clip(wanted - led.velocity, speedStep);
-    led.position = led.position + period * led.velocity;
-    command.position = select(isOn(leadsPosition), led.position, command.position);
-    command.velocity = select(isOn(leadsVelocity), led.velocity, command.velocity);
+    const T deadbeatSpeed = (command.position - shaped.position) / period;
+    const T brakingSpeed =
+        speedStep * (squareRoot(T(0.25) + T(2.0) * magnitude(deadbeatSpeed) / speedStep) - T(0.5));
+    const T wanted =
+        select(isOn(shapesPosition), clip(deadbeatSpeed, smaller(larger(brakingSpeed, speedStep), speed)),
+               command.velocity);
+    shaped.velocity = shaped.velocity + clip(wanted - shaped.velocity, speedStep);
+    shaped.position = shaped.position + period * shaped.velocity;
+    command.position = select(isOn(shapesPosition), shaped.position, command.position);
+    command.velocity = select(isOn(shapesVelocity), shaped.velocity, command.velocity);
     return command;
   }
 };

@@ -13,7 +13,9 @@ namespace twinbench {
 /// zeroes the gains that it does not use, so that SIMD lanes can be in different modes:
 ///
 ///     e = positionKp·(θref − θ) + feedforward·ωref − ω
-///     τ = velocityKp·e + S + stiffness·(θref − θ) + damping·(ωref − ω) + torqueShare·τref
+///     τ = velocityKp·e + S + stiffness·(θref − θ) + damping·(ωref − ω) + torqueFeedforward·τref
+///
+/// where S is the integral of velocity_ki·e.
 template <class T>
 struct MotionLoop {
   T positionKp{};
@@ -22,7 +24,7 @@ struct MotionLoop {
   T integralPerTick{};  ///< velocity_ki·T
   T stiffness{};
   T damping{};
-  T torqueShare{};
+  T torqueFeedforward{};
 
   MotionLoop(const Control& control, double period) {
     switch (control.mode) {
@@ -38,10 +40,10 @@ struct MotionLoop {
       case ControlMode::Impedance:
         stiffness = T(control.stiffness);
         damping = T(control.damping);
-        torqueShare = T(1.0);
+        torqueFeedforward = T(1.0);
         break;
       case ControlMode::Torque:
-        torqueShare = T(1.0);
+        torqueFeedforward = T(1.0);
         break;
     }
   }
@@ -54,7 +56,7 @@ struct MotionLoop {
   [[nodiscard]] T demand(const Command<T>& command, JointState<T> sensed, T integrator) const {
     return velocityKp * speedError(command, sensed) + integrator +
            stiffness * (command.position - sensed.position) + damping * (command.velocity - sensed.velocity) +
-           torqueShare * command.torque;
+           torqueFeedforward * command.torque;
   }
 };
 

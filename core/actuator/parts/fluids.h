@@ -44,7 +44,8 @@ struct Air {
   double criticalRatio = 0.4;
   double polytropicIndex = 1.2;
 
-  static constexpr double referencePressure = 1e5;  // Pa, absolute: that of the conductance's volume.
+  /// The absolute pressure at which the conductance's volume is stated, in Pa.
+  static constexpr double referencePressure = 1e5;
 
   static constexpr auto fields() {
     return std::tuple{
@@ -56,7 +57,7 @@ struct Air {
                "The pressure ratio, b, below which the flow is choked.", 0.4}),
         field(&Air::polytropicIndex,
               {"polytropic_index", "Polytropic index", unit::none, atLeast(1).upTo(1.7),
-               "1 for air that keeps its temperature, and 1.4 for air that keeps its heat.", 1.2}),
+               "The exponent n of p·Vⁿ = constant: 1 for isothermal air, and 1.4 for adiabatic air.", 1.2}),
     };
   }
 };

@@ -17,8 +17,7 @@ struct Grip {
 ///
 ///     (1 + asymmetry)·(coulomb + (breakaway − coulomb)·s + (load + breakaway_load·s)·|τout|)
 ///         + (1 − efficiency)·max(τin, 0) + (1 − back_efficiency)·max(−τout, 0)
-///
-/// and backward motion the same with the signs turned. Whatever lies between the two is held. Heat scales the
+/// Backward motion has the signs reversed. Whatever lies between the two is held. Heat scales the
 /// first line, and the viscous friction, by exp(temperature_coefficient·ΔT).
 template <class T>
 struct FrictionLaw {
@@ -49,15 +48,15 @@ struct FrictionLaw {
         drivingLoss(1 - gear.efficiency),
         drivenLoss(1 - gear.backEfficiency) {}
 
-  /// `warmth` is ΔT. The bias leaves out viscous·ω, which is integrated implicitly.
-  [[nodiscard]] Grip<T> at(T speed, T input, T output, T warmth) const {
+  /// `temperatureRise` is ΔT. The bias leaves out viscous·ω, which is integrated implicitly.
+  [[nodiscard]] Grip<T> at(T speed, T input, T output, T temperatureRise) const {
     const T zero(0.0);
-    const T slowness = inAnyLane(isOn(stribeck + stribeckLoad))
-                           ? exponential(-(speed * perSpeed) * (speed * perSpeed))
-                           : zero;
-    const T scale = inAnyLane(exceeds(perKelvin, zero)) ? exponential(perKelvin * warmth) : T(1.0);
-    const T dry =
-        scale * (coulomb + stribeck * slowness + (load + stribeckLoad * slowness) * magnitude(output));
+    const T stribeckFactor = inAnyLane(isOn(stribeck + stribeckLoad))
+                                 ? exponential(-(speed * perSpeed) * (speed * perSpeed))
+                                 : zero;
+    const T scale = inAnyLane(exceeds(perKelvin, zero)) ? exponential(perKelvin * temperatureRise) : T(1.0);
+    const T dry = scale * (coulomb + stribeck * stribeckFactor +
+                           (load + stribeckLoad * stribeckFactor) * magnitude(output));
     return {dry + T(0.5) * (drivingLoss * magnitude(input) + drivenLoss * magnitude(output)),
             viscous * (speed - scale * (speed + viscousAsymmetry * magnitude(speed))) - offset -
                 asymmetry * dry - T(0.5) * (drivingLoss * input - drivenLoss * output)};

@@ -42,16 +42,19 @@ struct Heat {
                "The temperature at which the motor's constants and the friction are as stated.", 25),
         effect(&Heat::resistanceCoefficient, "resistance_coefficient", "Resistance temperature coefficient",
                Unit("1/K"), atLeast(0).upTo(0.01),
-               "Relative change of the resistance; the default is copper's.", 0.004)
+               "Relative change of the winding's resistance per kelvin; the default is copper's.", 0.004)
             .alsoCalled("copper"),
         effect(&Heat::fluxCoefficient, "flux_coefficient", "Flux temperature coefficient", Unit("1/K"),
                atLeast(-0.01).upTo(0.01),
-               "Relative change of the magnets' flux, which are taken to be as hot as the winding.", 1e-3),
+               "Relative change of the flux per kelvin. The magnets are taken to be as hot as the winding.",
+               1e-3),
         effect(&Heat::limit, "limit", "Temperature limit", unit::temperature, above(0).orUnlimited(),
                "The winding's highest allowed temperature.", 120)
             .alsoCalled("overheating"),
         effect(&Heat::deratingSpan, "derating_span", "Derating span", Unit("K"), atLeast(0).upTo(300),
-               "Over this span below the limit, the current limit falls to zero. With 0 it stays.", 20)
+               "Over this span below `heat.limit`, the current limit falls to zero. With 0 there is no "
+               "derating.",
+               20)
             .alsoCalled("thermal foldback"),
     };
   }

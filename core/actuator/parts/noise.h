@@ -13,7 +13,7 @@ template <class T>
 T drawNoise(T& state) {
   T sum(0.0);
   for (int draw = 0; draw < 4; ++draw) {
-    const T product = T(48271.0) * state;
+    const T product = T(noiseMultiplier) * state;
     state = product - T(noiseModulus) * roundToEven(product * T(1 / noiseModulus));
     sum = sum + state;
   }

@@ -7,6 +7,7 @@ namespace twinbench {
 /// Lehmer's generator, x ← 48271·x mod (2³¹ − 1), with x kept within ±modulus/2. Every product is a whole
 /// number below 2⁵³, so doubles hold it exactly and each lane gives the same bits.
 inline constexpr double noiseModulus = 2147483647;
+inline constexpr double noiseMultiplier = 48271;
 
 /// A generator's first state, different for each seed and stream. It mixes them as SplitMix64 does.
 constexpr double noiseState(std::uint32_t seed, std::uint32_t stream) {

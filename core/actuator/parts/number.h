@@ -103,9 +103,11 @@ Flat selectEach(Mask condition, const Flat& ifTrue, const Flat& ifFalse) {
   return std::bit_cast<Flat>(chosen);
 }
 
-// The library's functions do not round alike in a lane and alone, so these two are made of arithmetic.
+// The library's functions do not round alike in a lane and alone, so `exponential` and `sineOfTurns` use only
+// arithmetic.
 
-/// e^x, with x kept within ±40. Its relative error is 1e-14 at ±1, and 1e-4 at the ends.
+/// e^x = (e^(x/64))⁶⁴, by a Taylor series of order 7 and six squarings, with x clamped to ±40. Its relative
+/// error is 1e-14 at ±1, and 1e-4 at the ends.
 template <class T>
 T exponential(T x) {
   const T y = clip(x, T(40.0)) * T(1.0 / 64);
@@ -119,7 +121,7 @@ T exponential(T x) {
   return result;
 }
 
-/// sin(2π·turns), within 1e-9.
+/// sin(2π·turns), within 1e-9: a Taylor series of order 13, after folding the angle into ±π/2.
 template <class T>
 T sineOfTurns(T turns) {
   const T within = turns - roundToEven(turns);

@@ -16,7 +16,7 @@ inline double encoderResolution(double bits) {
   return bits > 0 ? 2 * std::numbers::pi / std::exp2(bits) : 0.0;
 }
 
-inline constexpr std::size_t maxLatencyPeriods = 31;  // Of the firmware, for any sensor.
+inline constexpr std::size_t maxLatencyPeriods = 31;  // Firmware periods, for any sensor.
 
 /// One absolute, multi-turn encoder on each side of the gear; and the sensors of current and torque.
 struct Sensors {
@@ -81,7 +81,7 @@ struct Sensors {
         effect(&Sensors::torqueNoise, "torque_noise", "Torque sensor noise", unit::torque, atLeast(0),
                "Standard deviation of white noise on the reported torque.", 0.1),
         option(&Sensors::meter, "meter", "Power meter", "off on",
-               "Records power, energy and efficiency, as any other effect also does."),
+               "Records power, energy and efficiency. They are also recorded whenever any effect is on."),
     };
   }
 };

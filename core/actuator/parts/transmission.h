@@ -19,7 +19,7 @@ struct Gear {
                              "The rotor's angle per unit of joint position.", 10, FixedInRun})
             .alsoCalled("reduction, transmission ratio"),
         effect(&Gear::backlash, "backlash", "Backlash", unit::position, atLeast(0).upTo(10),
-               "Half the width of the gap, at the output.", 2e-3)
+               "Half the width of the gear's gap, at the output.", 2e-3)
             .alsoCalled("play, lost motion"),
         effect(&Gear::stiffness, "stiffness", "Gear stiffness", unit::stiffness, above(0).orUnlimited(),
                "The stiffness of the spring between the geared rotor and the output.", 1e4)
@@ -81,10 +81,10 @@ struct Friction {
                                    "Torque lost per unit of speed.", 0.03})
             .alsoCalled("damping, joint damping"),
         effect(&Friction::breakaway, "breakaway", "Breakaway torque", unit::torque, atLeast(0),
-               "The torque that starts it from rest, if that is more than `coulomb`.", 0.5)
+               "The torque that starts the joint from rest, if that is more than `coulomb`.", 0.5)
             .alsoCalled("stiction, static friction"),
         effect(&Friction::stribeckSpeed, "stribeck_speed", "Stribeck speed", unit::velocity, above(0),
-               "The speed at which 1/e of breakaway's excess is left.", 0.05)
+               "The speed at which the breakaway torque's excess over `coulomb` has fallen to 1/e.", 0.05)
             .alsoCalled("stribeck velocity"),
         effect(&Friction::load, "load", "Load-dependent friction", unit::none, atLeast(0).upTo(1),
                "Dry friction per unit of torque out of the gear.", 0.1),
@@ -99,11 +99,11 @@ struct Friction {
                atLeast(-1).upTo(1),
                "Viscous friction is larger by this fraction forwards, and smaller by it backwards.", 0.3),
         effect(&Friction::offset, "offset", "Torque offset", unit::torque, anyNumber(),
-               "A constant torque backwards, such as a cable's pull.", 0.3)
+               "A constant torque in the negative direction, such as a cable's pull.", 0.3)
             .alsoCalled("torque bias"),
         effect(&Friction::temperatureCoefficient, "temperature_coefficient",
                "Friction temperature coefficient", Unit("1/K"), atLeast(-0.1).upTo(0.1),
-               "Relative change of the friction with the housing's temperature.", 0.01),
+               "Relative change of the friction per kelvin of the housing's temperature.", 0.01),
     };
   }
 };

@@ -7,9 +7,10 @@
 
 namespace twinbench {
 
-/// θ = 1/(1 − e^−x) − 1/x for a step of x time constants; its series where that would cancel.
+/// θ = 1/(1 − e^−x) − 1/x for a step of x time constants, or its series 1/2 + x/12 where that would cancel.
 inline double meanWeightFor(double x) {
-  return x < 1e-4 ? 0.5 + x / 12 : -1 / std::expm1(-x) - 1 / x;
+  constexpr double seriesBelow = 1e-4;  // The next term, x³/720, is then about 1e-15.
+  return x < seriesBelow ? 0.5 + x / 12 : -1 / std::expm1(-x) - 1 / x;
 }
 
 template <class T>

@@ -41,8 +41,8 @@ class Drivetrain {
         mountDamping_(parts.mount.damping) {}
 
   /// In the middle of the gap, with the springs slack.
-  [[nodiscard]] State start(JointState<T> joint, T warmth) const {
-    return {joint, joint, {T(0.0), T(0.0)}, T(0.0), law_.at(joint.velocity, T(0.0), T(0.0), warmth)};
+  [[nodiscard]] State start(JointState<T> joint, T temperatureRise) const {
+    return {joint, joint, {T(0.0), T(0.0)}, T(0.0), law_.at(joint.velocity, T(0.0), T(0.0), temperatureRise)};
   }
 
   /// The engine's position of the joint replaces the one that `advance` has added up.
@@ -61,38 +61,38 @@ class Drivetrain {
   }
 
   /// `velocity` is the joint's at the step's end, and `dry` the friction that the engine applied to it.
-  void advance(State& state, T motor, T velocity, T dry, T warmth) const {
-    const T pushed = motor + state.friction.bias;
+  void advance(State& state, T motor, T velocity, T dry, T temperatureRise) const {
+    const T driving = motor + state.friction.bias;
     state.joint = {state.joint.position + step_ * velocity, velocity};
     T inertial = inertiaPerStep_ * (velocity - state.rotor.velocity);
-    T output = pushed + dry - law_.viscous * velocity - inertial;
+    T output = driving + dry - law_.viscous * velocity - inertial;
     JointState<T> rotor = state.joint;
     if (inAnyLane(isOn(loose_))) {
-      const T between = moveRotor(state, pushed);
-      inertial = select(isOn(loose_), between - state.output, inertial);
+      const T netTorque = moveRotor(state, driving);
+      inertial = select(isOn(loose_), netTorque - state.output, inertial);
       output = select(isOn(loose_), springTorque(state), output);
       rotor = selectEach<T>(isOn(loose_), state.rotor, rotor);
     }
     state.rotor = rotor;
     state.output = output;
-    state.friction = law_.at(rotor.velocity, motor - inertial, output, warmth);
+    state.friction = law_.at(rotor.velocity, motor - inertial, output, temperatureRise);
   }
 
  private:
   /// Returns τ + f.
-  T moveRotor(State& state, T pushed) const {
+  T moveRotor(State& state, T driving) const {
     const T support = -mountStiffness_ * state.housing.position - mountDamping_ * state.housing.velocity;
     const T mobility = rotorMobility_ + housingMobility_;
     const T stopping =
-        pushed +
+        driving +
         (state.rotor.velocity - rotorMobility_ * state.output - housingMobility_ * support) / mobility;
     const T dry = -clip(stopping, state.friction.grip);
     const T speed = mobility * (stopping + dry) / (T(1.0) + mobility * law_.viscous);
-    const T between = pushed + dry - law_.viscous * speed;
-    const T housingSpeed = state.housing.velocity + housingMobility_ * (support - between);
+    const T netTorque = driving + dry - law_.viscous * speed;
+    const T housingSpeed = state.housing.velocity + housingMobility_ * (support - netTorque);
     state.rotor = {state.rotor.position + step_ * speed, speed};
     state.housing = {state.housing.position + step_ * housingSpeed, housingSpeed};
-    return between;
+    return netTorque;
   }
 
   [[nodiscard]] T springTorque(const State& state) const {
@@ -107,8 +107,8 @@ class Drivetrain {
   T step_;
   T loose_;
   T inertiaPerStep_;
-  T rotorMobility_;  ///< These two are the step over an inertia.
-  T housingMobility_;
+  T rotorMobility_;    ///< h/Jr
+  T housingMobility_;  ///< h/Jm
   T backlash_;
   T stiffness_;
   T damping_;

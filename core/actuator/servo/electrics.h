@@ -13,17 +13,17 @@ struct Electrics {
     Temperatures<T> temperature;
     T sag;           ///< V
     T power;         ///< Drawn from the bus, over the last step.
-    T otherCurrent;  ///< That other joints draw from the same supply. The engine sets it.
+    T otherCurrent;  ///< The current that other joints draw from the same supply. The engine sets it.
     T loss;          ///< In the winding.
     T energy;
     T enable;
-    T stalled;
-    std::array<typename Probe<T>::State, 2>
-        probes;  ///< Of the current: the q axis or a DC motor's, then the d axis.
+    T saturationSign;
+    /// The current sensors: the q axis's or a DC motor's, then the d axis's.
+    std::array<typename SensorModel<T>::State, 2> currentSensors;
   };
 
   Thermal<T> thermal;
-  Probe<T> probe;
+  SensorModel<T> currentSensor;
   T step;
   T voltage;
   T supplyResistance;
@@ -33,8 +33,8 @@ struct Electrics {
 
   Electrics(const ServoParts& parts, double physicsStep)
       : thermal(parts.heat, physicsStep),
-        probe(parts.sensor.currentLatency * parts.drive.rate, parts.sensor.currentOffset,
-              parts.sensor.currentNoise),
+        currentSensor(parts.sensor.currentLatency * parts.drive.rate, parts.sensor.currentOffset,
+                      parts.sensor.currentNoise),
         step(physicsStep),
         voltage(parts.drive.busVoltage),
         supplyResistance(parts.supply.resistance),
@@ -48,13 +48,19 @@ struct Electrics {
     return state;
   }
 
-  [[nodiscard]] T busVoltage(const State& state) const { return larger(voltage - state.sag, T(1e-3)); }
-  [[nodiscard]] T busCurrent(const State& state) const { return state.power / busVoltage(state); }
-  [[nodiscard]] T warmth(const State& state) const { return state.temperature.housing - thermal.reference; }
+  static constexpr double minBusVoltage = 1e-3;  // V. It keeps `busCurrent` finite when the supply collapses.
 
-  /// The share of the magnets' flux that heat and this current leave. It scales both the torque and the
+  [[nodiscard]] T busVoltage(const State& state) const {
+    return larger(voltage - state.sag, T(minBusVoltage));
+  }
+  [[nodiscard]] T busCurrent(const State& state) const { return state.power / busVoltage(state); }
+  [[nodiscard]] T temperatureRise(const State& state) const {
+    return state.temperature.housing - thermal.reference;
+  }
+
+  /// The fraction of the magnets' flux that heat and this current leave. It scales both the torque and the
   /// back-EMF, so that no power is made or lost.
-  [[nodiscard]] T fluxShare(const State& state, T current) const {
+  [[nodiscard]] T fluxFactor(const State& state, T current) const {
     const T hot = thermal.fluxAt(state.temperature.winding);
     const T load = current * perSaturation;
     return inAnyLane(isOn(perSaturation)) ? hot / squareRoot(T(1.0) + load * load) : hot;
@@ -64,7 +70,7 @@ struct Electrics {
   [[nodiscard]] Headroom<T> headroom(const State& state, T ceiling, Limit limit) const {
     const T derating = thermal.deratingAt(state.temperature.winding);
     return {ceiling * derating, select(derating < T(1.0), flagOf<T>(Limit::Heat), flagOf<T>(limit)),
-            state.stalled};
+            state.saturationSign};
   }
 
   /// Ends a step in which the drive took `power`, of which `loss` heated the winding.
@@ -76,7 +82,7 @@ struct Electrics {
       state.sag = state.sag +
                   supplySmoothing * (supplyResistance * (busCurrent(state) + state.otherCurrent) - state.sag);
     }
-    if (inAnyLane(isOn(thermal.inner))) {
+    if (inAnyLane(isOn(thermal.windingConductance))) {
       thermal.advance(state.temperature, loss);
     }
   }

@@ -42,7 +42,7 @@ struct DelayLine {
 
 /// A reading of a signal: late, then offset, then noisy.
 template <class T>
-struct Probe {
+struct SensorModel {
   struct State {
     typename DelayLine<T>::Samples past;
     T generator;
@@ -52,7 +52,7 @@ struct Probe {
   T offset;
   T noise;
 
-  Probe(double latencyInPeriods, double bias, double deviation)
+  SensorModel(double latencyInPeriods, double bias, double deviation)
       : line{T(latencyInPeriods)}, offset(bias), noise(deviation) {}
 
   [[nodiscard]] T read(State& state, T value) const {
@@ -66,21 +66,21 @@ template <class T>
 class Feedback {
  public:
   struct State {
-    typename Probe<T>::State motorProbe;
-    typename Probe<T>::State outputProbe;
-    T motor;  ///< The two latest readings.
-    T output;
-    T previous;  ///< The speed's encoder, one outer period ago and two.
-    T earlier;
-    T tracked;  ///< The observer's position.
+    typename SensorModel<T>::State motorSensor;
+    typename SensorModel<T>::State outputSensor;
+    T motor;     ///< The motor encoder's latest reading.
+    T output;    ///< The output encoder's latest reading.
+    T previous;  ///< The velocity encoder's reading one outer period ago.
+    T earlier;   ///< The velocity encoder's reading two outer periods ago.
+    T tracked;   ///< The observer's position.
     JointState<T> sensed;
   };
 
   explicit Feedback(const ServoParts& parts)
-      : motorProbe_(parts.sensor.latency * parts.drive.rate, parts.sensor.motorOffset,
-                    parts.sensor.motorNoise),
-        outputProbe_(parts.sensor.latency * parts.drive.rate, parts.sensor.outputOffset,
-                     parts.sensor.outputNoise),
+      : motorSensor_(parts.sensor.latency * parts.drive.rate, parts.sensor.motorOffset,
+                     parts.sensor.motorNoise),
+        outputSensor_(parts.sensor.latency * parts.drive.rate, parts.sensor.outputOffset,
+                      parts.sensor.outputNoise),
         motorEncoder_(parts.sensor.motorBits),
         outputEncoder_(parts.sensor.outputBits, parts.sensor.outputStep),
         estimator_(parts.control.velocityFilter, 1, 1 / parts.outerRate()),
@@ -97,13 +97,13 @@ class Feedback {
   [[nodiscard]] State start(JointState<T> joint) const {
     State state{};
     const T step = joint.velocity * period_;
-    state.motorProbe.past = DelayLine<T>::leadingTo(ratio_ * joint.position, ratio_ * step);
-    state.outputProbe.past = DelayLine<T>::leadingTo(joint.position, step);
+    state.motorSensor.past = DelayLine<T>::leadingTo(ratio_ * joint.position, ratio_ * step);
+    state.outputSensor.past = DelayLine<T>::leadingTo(joint.position, step);
     const auto readBefore = [&](double outerPeriods) {
       const T position =
-          joint.position - step * motorProbe_.line.periods - T(outerPeriods) * outerPeriod_ * joint.velocity;
-      state.motor = motorEncoder_.read(ratio_ * position + motorProbe_.offset) * perRatio_;
-      state.output = outputEncoder_.read(position + outputProbe_.offset);
+          joint.position - step * motorSensor_.line.periods - T(outerPeriods) * outerPeriod_ * joint.velocity;
+      state.motor = motorEncoder_.read(ratio_ * position + motorSensor_.offset) * perRatio_;
+      state.output = outputEncoder_.read(position + outputSensor_.offset);
       return forSpeed(state);
     };
     state.earlier = readBefore(2);
@@ -115,21 +115,22 @@ class Feedback {
 
   /// In every firmware period. Both positions are at the output, and relative to the housing.
   void read(State& state, T rotor, T joint) const {
-    state.motor = motorEncoder_.read(motorProbe_.read(state.motorProbe, ratio_ * rotor)) * perRatio_;
-    state.output = outputEncoder_.read(outputProbe_.read(state.outputProbe, joint));
+    state.motor = motorEncoder_.read(motorSensor_.read(state.motorSensor, ratio_ * rotor)) * perRatio_;
+    state.output = outputEncoder_.read(outputSensor_.read(state.outputSensor, joint));
   }
 
-  /// In the lanes whose outer loops are `due`. The observer has a double pole at the filter's corner.
+  /// In the lanes whose outer loops are `due`. The observer is an alpha-beta filter with a double pole
+  /// at the filter's corner. With r = θ − (θ̂ + T·ω̂):  ω̂ ← ω̂ + α²·r/T,  θ̂ ← θ − (1 − α)²·r.
   template <class Mask>
   void estimate(State& state, Mask due) const {
     const T now = forSpeed(state);
     const T speed = state.sensed.velocity;
     const T travel = select(isOn(twoStep_), T(0.5) * (now - state.earlier), now - state.previous);
-    const T miss = now - (state.tracked + outerPeriod_ * speed);
+    const T innovation = now - (state.tracked + outerPeriod_ * speed);
     const T alpha = estimator_.smoothing;
-    const T estimate = select(isOn(observes_), speed + alpha * alpha * estimator_.speedPerRadian * miss,
+    const T estimate = select(isOn(observes_), speed + alpha * alpha * estimator_.speedPerRadian * innovation,
                               estimator_.update(speed, travel));
-    state.tracked = select(due, now - (T(1.0) - alpha) * (T(1.0) - alpha) * miss, state.tracked);
+    state.tracked = select(due, now - (T(1.0) - alpha) * (T(1.0) - alpha) * innovation, state.tracked);
     state.earlier = select(due, state.previous, state.earlier);
     state.previous = select(due, now, state.previous);
     state.sensed = {select(due, forPosition(state), state.sensed.position), select(due, estimate, speed)};
@@ -143,8 +144,8 @@ class Feedback {
     return select(isOn(speedFromOutput_), state.output, state.motor);
   }
 
-  Probe<T> motorProbe_;
-  Probe<T> outputProbe_;
+  SensorModel<T> motorSensor_;
+  SensorModel<T> outputSensor_;
   Encoder<T> motorEncoder_;
   Encoder<T> outputEncoder_;
   SpeedEstimator<T> estimator_;

@@ -9,9 +9,10 @@ namespace twinbench {
 /// What the source of torque tells the loops above it.
 template <class T>
 struct Headroom {
-  T ceiling;  ///< The most torque that may be demanded now.
-  T flags;    ///< The limits that reaching it stands for.
-  T stalled;  ///< ±1 while the source is at its voltage's or its valve's limit in that direction, else 0.
+  T ceiling;         ///< The largest torque that may be demanded now.
+  T flags;           ///< The limits that reaching it stands for.
+  T saturationSign;  ///< ±1 while the source is at its voltage's or its valve's limit in that direction, else
+                     ///< 0.
 };
 
 /// From a command to the torque that the source is asked for: the governor, `MotionLoop`, feed-forward, the
@@ -20,14 +21,14 @@ template <class T>
 class OuterLoop {
  public:
   struct State {
-    JointState<T> led;
-    T smoothedReference;  ///< Of the velocity.
+    JointState<T> shaped;
+    T smoothedReference;  ///< The velocity reference, low-passed.
     T integrator;
     T torqueIntegrator;
     T springTorque;
     T springRate;
     T wanted;
-    T granted;
+    T limited;
     T saturated;  ///< `wanted` while that is beyond a limit of size, else 0.
     T limit;
   };
@@ -37,7 +38,7 @@ class OuterLoop {
   /// As it is while the drive is off.
   static State idle(JointState<T> sensed) {
     State state{};
-    state.led = sensed;
+    state.shaped = sensed;
     state.smoothedReference = sensed.velocity;
     return state;
   }
@@ -45,47 +46,51 @@ class OuterLoop {
   /// `twist` is the motor encoder's reading less the output encoder's.
   [[nodiscard]] State update(State state, const Command<T>& command, JointState<T> sensed, T twist,
                              const Headroom<T>& headroom) const {
-    const Command<T> reference = governor_.lead(state.led, command);
+    const Command<T> reference = governor_.shape(state.shaped, command);
     const T speedDemand = loop_.speedError(reference, sensed) + sensed.velocity;
-    const T cut = clip(speedDemand, governor_.speed) - speedDemand;
-    const T speedUp = (reference.velocity - state.smoothedReference) * perLag_;
-    state.smoothedReference = state.smoothedReference + governor_.period * speedUp;
-    const T demand = loop_.demand(reference, sensed, state.integrator) +
-                     (loop_.velocityKp * cut + torqueShare_ * reference.torque + inertia_ * speedUp);
+    const T speedClipping = clip(speedDemand, governor_.speed) - speedDemand;
+    const T acceleration = (reference.velocity - state.smoothedReference) * perLag_;
+    state.smoothedReference = state.smoothedReference + governor_.period * acceleration;
+    const T demand =
+        loop_.demand(reference, sensed, state.integrator) +
+        (loop_.velocityKp * speedClipping + torqueFeedforward_ * reference.torque + inertia_ * acceleration);
     const T torqueError = controlSpring(state, demand, twist);
     state.wanted = demand + (torqueKp_ * torqueError + state.torqueIntegrator - torqueKd_ * state.springRate +
                              command.disturbance);
 
-    const T most = smaller(torqueLimit_, headroom.ceiling);
-    const T sized = clip(state.wanted, most);
-    const auto slews = exceeds(sized - state.granted, slewStep_);
-    state.granted = select(slews, state.granted + clip(sized - state.granted, slewStep_), sized);
-    state.saturated = select(exceeds(state.wanted, most), state.wanted, T(0.0));
-    const auto governed = exceeds(magnitude(cut) + magnitude(reference.position - command.position) +
-                                      magnitude(reference.velocity - command.velocity),
-                                  T(1e-9));
+    const T maxTorque = smaller(torqueLimit_, headroom.ceiling);
+    const T clamped = clip(state.wanted, maxTorque);
+    const auto slews = exceeds(clamped - state.limited, slewStep_);
+    state.limited = select(slews, state.limited + clip(clamped - state.limited, slewStep_), clamped);
+    state.saturated = select(exceeds(state.wanted, maxTorque), state.wanted, T(0.0));
+    const auto governed =
+        exceeds(magnitude(speedClipping) + magnitude(reference.position - command.position) +
+                    magnitude(reference.velocity - command.velocity),
+                T(governorTolerance));
     state.limit =
-        select(exceeds(state.wanted, most),
+        select(exceeds(state.wanted, maxTorque),
                select(torqueLimit_ < headroom.ceiling, flagOf<T>(Limit::Torque), headroom.flags), T(0.0)) +
         select(slews, flagOf<T>(Limit::Slew), T(0.0)) + select(governed, flagOf<T>(Limit::Motion), T(0.0));
 
-    const T excess = state.wanted - state.granted;
-    const T blocked = clamps_ * excess + knowsVoltage_ * headroom.stalled;
+    const T excess = state.wanted - state.limited;
+    const T blocked = clamps_ * excess + clampsOnVoltage_ * headroom.saturationSign;
     const auto integrate = [&](T change) { return select(change * blocked > T(0.0), T(0.0), change); };
-    state.integrator = state.integrator - pullBack_ * excess +
-                       integrate(loop_.integralPerTick * (speedDemand + cut - sensed.velocity) +
+    state.integrator = state.integrator - backCalculationGain_ * excess +
+                       integrate(loop_.integralPerTick * (speedDemand + speedClipping - sensed.velocity) +
                                  positionIntegral_ * (reference.position - sensed.position));
     state.torqueIntegrator = state.torqueIntegrator + integrate(torqueIntegral_ * torqueError);
     return state;
   }
 
  private:
+  static constexpr double governorTolerance = 1e-9;  // A smaller change of the command is only rounding.
+
   OuterLoop(const ServoParts& parts, double period)
       : governor_(parts.limit, parts.control.mode, period),
         loop_(parts.control, period),
         positionIntegral_(parts.control.mode == ControlMode::Impedance ? parts.firmware.integral * period
                                                                        : 0.0),
-        torqueShare_(isCascade(parts.control.mode) ? parts.firmware.torqueFeedforward : 0.0),
+        torqueFeedforward_(isCascade(parts.control.mode) ? parts.firmware.torqueFeedforward : 0.0),
         inertia_(parts.control.mode == ControlMode::Torque ? 0.0 : parts.firmware.inertiaFeedforward),
         perLag_(1 / std::fmax(parts.firmware.feedforwardLag, period)),
         springStiffness_(parts.firmware.controlsSpring() ? parts.gear.stiffness : 0.0),
@@ -96,12 +101,13 @@ class OuterLoop {
         torqueLimit_(parts.limit.torque),
         slewStep_(parts.limit.slew * period),
         clamps_(flagOf(parts.firmware.antiWindup <= AntiWindup::Voltage)),
-        knowsVoltage_(flagOf(parts.firmware.antiWindup == AntiWindup::Voltage)),
-        pullBack_(parts.firmware.antiWindup == AntiWindup::BackCalculation ? pullBackOf(parts, period)
-                                                                           : 0.0) {}
+        clampsOnVoltage_(flagOf(parts.firmware.antiWindup == AntiWindup::Voltage)),
+        backCalculationGain_(parts.firmware.antiWindup == AntiWindup::BackCalculation
+                                 ? backCalculationGainOf(parts, period)
+                                 : 0.0) {}
 
-  /// The period over the integral time.
-  static double pullBackOf(const ServoParts& parts, double period) {
+  /// The gain of back-calculation anti-windup: the period over the integral time, T·ki/kp, and at most 1.
+  static double backCalculationGainOf(const ServoParts& parts, double period) {
     const bool cascade = isCascade(parts.control.mode);
     const double integral = cascade ? parts.control.velocityKi : parts.firmware.integral;
     const double proportional = cascade ? parts.control.velocityKp : parts.control.stiffness;
@@ -121,7 +127,7 @@ class OuterLoop {
   Governor<T> governor_;
   MotionLoop<T> loop_;
   T positionIntegral_;  ///< The integral gains are per period.
-  T torqueShare_;
+  T torqueFeedforward_;
   T inertia_;
   T perLag_;
   T springStiffness_;
@@ -132,8 +138,8 @@ class OuterLoop {
   T torqueLimit_;
   T slewStep_;
   T clamps_;
-  T knowsVoltage_;
-  T pullBack_;
+  T clampsOnVoltage_;
+  T backCalculationGain_;
 };
 
 }  // namespace twinbench

@@ -11,8 +11,8 @@ namespace twinbench {
 /// It is called as `Pmsm` is, but its friction changes from step to step. So an engine also adds `extraGrip`
 /// to the joint's dry friction, and tells `advance` how much of that acted.
 ///
-/// A source has a flat `State`, and `start`, `headroom`, `drive`, `torque`, `warmth`, `advance` and `report`;
-/// `TorqueSource` is the simplest.
+/// A source has a flat `State`, and `start`, `headroom`, `drive`, `torque`, `temperatureRise`, `advance` and
+/// `report`; `TorqueSource` is the simplest.
 template <template <class> class Source, class T>
 class Servo {
  public:
@@ -36,19 +36,19 @@ class Servo {
     state.source = source_.start(joint.velocity);
     state.feedback = feedback_.start(joint);
     state.loop = OuterLoop<T>::idle(state.feedback.sensed);
-    state.train = train_.start(joint, source_.warmth(state.source));
+    state.train = train_.start(joint, source_.temperatureRise(state.source));
     seed(state, 0, 0);
     return state;
   }
 
   static void seed(State& state, std::uint32_t seed, std::uint32_t stream) {
     const NoiseSeeds seeds{seed, stream};
-    state.feedback.motorProbe.generator = T(seeds.encoder(0));
-    state.feedback.outputProbe.generator = T(seeds.encoder(1));
+    state.feedback.motorSensor.generator = T(seeds.encoder(0));
+    state.feedback.outputSensor.generator = T(seeds.encoder(1));
     state.torqueGenerator = T(seeds.other(0));
     if constexpr (requires { state.source.electrics; }) {
-      state.source.electrics.probes[0].generator = T(seeds.other(1));
-      state.source.electrics.probes[1].generator = T(seeds.other(2));
+      state.source.electrics.currentSensors[0].generator = T(seeds.other(1));
+      state.source.electrics.currentSensors[1].generator = T(seeds.other(2));
     }
   }
 
@@ -69,7 +69,7 @@ class Servo {
     if (inAnyLane(command.enable < T(0.5))) {
       state.loop = selectEach<T>(isOn(command.enable), state.loop, OuterLoop<T>::idle(readings.sensed));
     }
-    source_.drive(state.source, state.loop.granted, readings.sensed.velocity, command.enable);
+    source_.drive(state.source, state.loop.limited, readings.sensed.velocity, command.enable);
     state.load = command.load;
     if (inAnyLane(isOn(torqueNoise_))) {
       state.torqueNoise = torqueNoise_ * drawNoise(state.torqueGenerator);
@@ -84,7 +84,7 @@ class Servo {
   [[nodiscard]] T saturatedDemand(const State& state) const { return state.loop.saturated; }
 
   void advance(State& state, T velocity, T dryFriction) const {
-    train_.advance(state.train, onRotor(state), velocity, dryFriction, source_.warmth(state.source));
+    train_.advance(state.train, onRotor(state), velocity, dryFriction, source_.temperatureRise(state.source));
     source_.advance(state.source, state.train.rotor);
   }
 

@@ -40,8 +40,10 @@ struct ServoParts {
   /// Whether the rotor can move otherwise than the joint. Its inertia and friction are then the kernel's.
   /// A gear that nearly locks itself counts too: its friction must know the load within the same step.
   [[nodiscard]] bool isLoose() const {
+    constexpr double selfLockingLoss = 0.8;  // Heuristic: the fraction of the load that friction takes.
     const bool nearlyLocks =
-        rotorInertia > 0 && friction.load + friction.breakawayLoad + 1 - gear.backEfficiency > 0.8;
+        rotorInertia > 0 &&
+        friction.load + friction.breakawayLoad + 1 - gear.backEfficiency > selfLockingLoss;
     return gear.backlash > 0 || std::isfinite(gear.stiffness) || mount.isOn() || nearlyLocks;
   }
   [[nodiscard]] double outerRate() const { return std::fmin(firmware.rate, drive.rate); }

@@ -23,7 +23,8 @@ struct Cylinder {
                                "The rod's diameter, in chamber B.", 0.02, FixedInRun}),
         field(&Cylinder::stroke,
               {"stroke", "Stroke", unit::length, above(0),
-               "It sets the chambers' volumes; the end stops are the joint's limits.", 0.3, shape}),
+               "The piston's travel. It sets the chambers' volumes; the end stops are the joint's limits.",
+               0.3, shape}),
         field(&Cylinder::retracted, {"retracted", "Retracted position", unit::length, anyNumber(),
                                      "The joint's position at the start of the stroke.", 0.1, FixedInRun}),
         field(&Cylinder::deadLength,
@@ -51,18 +52,19 @@ struct Valve {
   static constexpr auto fields() {
     return std::tuple{
         field(&Valve::bandwidth, {"bandwidth", "Valve bandwidth", unit::frequency, above(0).orUnlimited(),
-                                  "The corner of the spool's first-order lag.", 100}),
+                                  "The cut-off frequency of the spool's first-order lag.", 100}),
         field(&Valve::overlap, {"overlap", "Valve overlap", unit::none, atLeast(0).upTo(0.9),
                                 "The fraction of the spool's travel, each way, that passes nothing.", 0.05})
             .alsoCalled("dead band"),
         field(&Valve::forceGain, {"force_gain", "Valve force gain", Unit("1/N"), above(0),
-                                  "Opening per unit of force error.", 1e-4, Required}),
+                                  "Valve opening per unit of force error.", 1e-4, Required}),
         field(
             &Valve::forceFeedback,
             {"force_feedback", "Force feedback", unit::none, atLeast(0).upTo(1),
              "The fraction of the chambers' force that is fed back. With 0 the demand sets the opening.", 1}),
-        field(&Valve::speedGain, {"speed_gain", "Valve speed gain", Unit("s/m"), atLeast(0),
-                                  "Opening per unit of speed, for the flow that the piston sweeps.", 1}),
+        field(&Valve::speedGain,
+              {"speed_gain", "Valve speed gain", Unit("s/m"), atLeast(0),
+               "Valve opening per unit of speed, for the flow that the piston sweeps.", 1}),
     };
   }
 };

@@ -16,7 +16,7 @@ class CylinderSource {
     T pressureB;
     T spool;
     T opening;
-    T stalled;
+    T saturationSign;
   };
 
   CylinderSource(const CylinderParameters<Fluid>& parameters, double step)
@@ -40,17 +40,18 @@ class CylinderSource {
     return {T(0.5) * supply_ * areaB_ / areaA_, T(0.5) * supply_};
   }
   [[nodiscard]] Headroom<T> headroom(const State& state) const {
-    return {T(1.0) / forceGain_ + forceFeedback_ * supply_ * areaA_, flagOf<T>(Limit::Torque), state.stalled};
+    return {T(1.0) / forceGain_ + forceFeedback_ * supply_ * areaA_, flagOf<T>(Limit::Torque),
+            state.saturationSign};
   }
   [[nodiscard]] T torque(const State& state) const {
     return state.pressureA * areaA_ - state.pressureB * areaB_;
   }
-  [[nodiscard]] T warmth(const State& /*state*/) const { return T(0.0); }
+  [[nodiscard]] T temperatureRise(const State& /*state*/) const { return T(0.0); }
 
   void drive(State& state, T demand, T speed, T enable) const {
     const T wanted = enable * (forceGain_ * (demand - forceFeedback_ * torque(state)) + speedGain_ * speed);
     state.opening = clip(wanted, T(1.0));
-    state.stalled = select(exceeds(wanted, T(1.0)), signOf(wanted), T(0.0));
+    state.saturationSign = select(exceeds(wanted, T(1.0)), signOf(wanted), T(0.0));
   }
 
   void advance(State& state, JointState<T> piston) const {
@@ -63,7 +64,7 @@ class CylinderSource {
   }
 
   void report(const State& state, Telemetry<T>& sample) const {
-    sample.limit = sample.limit + magnitude(state.stalled) * flagOf<T>(Limit::Valve);
+    sample.limit = sample.limit + magnitude(state.saturationSign) * flagOf<T>(Limit::Valve);
     sample.pressureA = state.pressureA;
     sample.pressureB = state.pressureB;
     sample.valve = state.spool;
@@ -72,12 +73,13 @@ class CylinderSource {
  private:
   /// A `port` above zero opens to the supply, and one below to the tank or the air. What passes it never
   /// takes the chamber beyond the pressure outside, and a chamber cannot be emptier than a vacuum.
-  void fill(T& pressure, T port, T squeeze, T volume) const {
+  void fill(T& pressure, T port, T otherInflow, T volume) const {
+    constexpr double minPressure = -0.99 * atmosphere;  // Pa, gauge. The absolute pressure stays positive.
     const T outside = select(port > T(0.0), supply_, T(0.0));
     const T perFlow = step_ * fluid_.modulusAt(pressure) / volume;
-    const T squeezed = pressure + perFlow * squeeze;
+    const T withValveShut = pressure + perFlow * otherInflow;
     const T admitted = perFlow * magnitude(port) * fluid_.inflow(outside, pressure);
-    pressure = larger(squeezed + clip(admitted, magnitude(outside - squeezed)), T(-0.99 * atmosphere));
+    pressure = larger(withValveShut + clip(admitted, magnitude(outside - withValveShut)), T(minPressure));
   }
 
   FluidLaw<Fluid, T> fluid_;

@@ -14,11 +14,12 @@ struct DcMotor {
   static constexpr auto fields() {
     return std::tuple{
         field(&DcMotor::resistance, {"resistance", "Winding resistance", unit::resistance, above(0),
-                                     "Between the terminals.", 2, Required})
+                                     "The resistance between the motor's terminals.", 2, Required})
             .alsoCalled("terminal resistance"),
         field(&DcMotor::inductance,
               {"inductance", "Winding inductance", unit::inductance, atLeast(0),
-               "Between the terminals. With 0 the current follows at once.", 1e-3, FixedInRun})
+               "The inductance between the motor's terminals. With 0 the current follows at once.", 1e-3,
+               FixedInRun})
             .alsoCalled("terminal inductance"),
         field(&DcMotor::torqueConstant, {"torque_constant", "Torque constant", Unit("N*m/A"), above(0),
                                          "Torque per ampere, and back-EMF in V per rad/s.", 0.03, Required})
@@ -79,7 +80,7 @@ struct Brushed : ServoParts {
 
   DcMotor motor;
 
-  /// From the motor on.
+  /// The groups of the motor and of all that follows it.
   static constexpr auto plantGroups(std::string_view omittedSensors) {
     using P = Brushed;
     return std::tuple{group(&P::motor, "motor"),       group(&P::iron, "motor"),
@@ -97,7 +98,7 @@ struct Brushed : ServoParts {
   }
 };
 
-/// Behind a current loop and the cascade.
+/// A brushed motor under a current loop and the cascade.
 struct DcParameters : Brushed {
   static constexpr std::string_view kind = "dc";
 

@@ -7,8 +7,8 @@
 
 namespace twinbench {
 
-/// L·di/dt = v − R·i − K·ω, stepped as `Windings` is. The voltage is a duty cycle's share of the bus, or a
-/// PI's with kp = L·ωc, ki = R·ωc and the back-EMF added.
+/// L·di/dt = v − R·i − K·ω, stepped as `Windings` is. The voltage is the duty cycle times the bus voltage, or
+/// a PI's with kp = L·ωc, ki = R·ωc and the back-EMF added.
 template <class T>
 class DcSource {
  public:
@@ -18,7 +18,7 @@ class DcSource {
     T duty;  ///< A servo's.
     T integrator;
     T speed;
-    T flux;  ///< As a share of the cold motor's.
+    T flux;  ///< As a fraction of the cold motor's.
     typename Electrics<T>::State electrics;
   };
 
@@ -29,28 +29,33 @@ class DcSource {
 
   [[nodiscard]] State start(T speed) const {
     State state{.speed = speed, .electrics = electrics.start()};
-    state.flux = electrics.fluxShare(state.electrics, T(0.0));
+    state.flux = electrics.fluxFactor(state.electrics, T(0.0));
     return state;
   }
   [[nodiscard]] Headroom<T> headroom(const State& state) const {
     Headroom<T> room = electrics.headroom(state.electrics, ceiling_, Limit::Current);
+    // Below 1.5, the flag is `Limit::Current`. A servo that sets the duty cycle is limited by voltage
+    // instead.
     room.flags = select(isOn(setsDuty_) && room.flags < T(1.5), flagOf<T>(Limit::Voltage), room.flags);
     return room;
   }
   [[nodiscard]] T torque(const State& state) const { return constant_ * state.flux * state.current; }
-  [[nodiscard]] T warmth(const State& state) const { return electrics.warmth(state.electrics); }
+  [[nodiscard]] T temperatureRise(const State& state) const {
+    return electrics.temperatureRise(state.electrics);
+  }
 
   void drive(State& state, T demand, T speed, T enable) const {
     const T bus = electrics.busVoltage(state.electrics);
     state.duty = demand * perTorque_;
     state.voltage = state.duty * bus;
     if (inAnyLane(setsDuty_ < T(0.5))) {
-      const T error = state.duty - electrics.probe.read(state.electrics.probes[0], state.current);
+      const T error =
+          state.duty - electrics.currentSensor.read(state.electrics.currentSensors[0], state.current);
       const T wanted = proportional_ * error + state.integrator + constant_ * speed;
       state.integrator =
           enable * integrateUnlessClamped(state.integrator, integralPerTick_ * error, wanted, bus);
       state.voltage = select(isOn(setsDuty_), state.voltage, enable * clip(wanted, bus));
-      state.electrics.stalled =
+      state.electrics.saturationSign =
           select(exceeds(wanted, bus), (enable - enable * setsDuty_) * signOf(wanted), T(0.0));
     }
     state.electrics.enable = enable;
@@ -60,16 +65,16 @@ class DcSource {
   void advance(State& state, JointState<T> rotor) const {
     const T before = state.current;
     state.speed = rotor.velocity;
-    state.flux = electrics.fluxShare(state.electrics, before);
+    state.flux = electrics.fluxFactor(state.electrics, before);
     state.voltage =
         select(isOn(setsDuty_), state.duty * electrics.busVoltage(state.electrics), state.voltage);
     state.current = state.electrics.enable * nextCurrent(state);
     const T mean = before + meanWeight_ * (state.current - before);
-    electrics.account(state.electrics, state.voltage * mean, copper(state) * mean * mean);
+    electrics.account(state.electrics, state.voltage * mean, windingResistance(state) * mean * mean);
   }
 
   void report(const State& state, Telemetry<T>& sample) const {
-    sample.limit = sample.limit + magnitude(state.electrics.stalled) * flagOf<T>(Limit::Voltage);
+    sample.limit = sample.limit + magnitude(state.electrics.saturationSign) * flagOf<T>(Limit::Voltage);
     sample.current = state.current;
     sample.voltage = state.voltage;
     electrics.report(state.electrics, sample);
@@ -92,7 +97,7 @@ class DcSource {
         ceiling_(ceiling),
         setsDuty_(flagOf(setsDuty)) {}
 
-  [[nodiscard]] T copper(const State& state) const {
+  [[nodiscard]] T windingResistance(const State& state) const {
     return resistance_ * electrics.thermal.resistanceAt(state.electrics.temperature.winding);
   }
 
@@ -101,7 +106,7 @@ class DcSource {
         inAnyLane(setsDuty_ < T(0.5))
             ? select(isOn(setsDuty_), state.duty, state.voltage / electrics.busVoltage(state.electrics))
             : state.duty;
-    const T resistance = copper(state) + electrics.dutyResistance * magnitude(duty);
+    const T resistance = windingResistance(state) + electrics.dutyResistance * magnitude(duty);
     return state.current +
            (state.voltage - resistance * state.current - constant_ * state.flux * state.speed) /
                (inductancePerStep_ + meanWeight_ * resistance);

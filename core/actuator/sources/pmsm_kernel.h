@@ -27,8 +27,8 @@ class Pmsm {
     T torqueDemand;
     T limit;
     T enable;
-    T motorNoise;  ///< The states of two generators.
-    T outputNoise;
+    T motorNoise;   ///< The state of the motor encoder's noise generator.
+    T outputNoise;  ///< The state of the output encoder's noise generator.
   };
 
   /// `step` is the physics step, in s.

@@ -34,42 +34,45 @@ class PmsmSource {
     return electrics.headroom(state.electrics, ceiling_, Limit::Current);
   }
   [[nodiscard]] T torque(const State& state) const { return state.torque; }
-  [[nodiscard]] T warmth(const State& state) const { return electrics.warmth(state.electrics); }
+  [[nodiscard]] T temperatureRise(const State& state) const {
+    return electrics.temperatureRise(state.electrics);
+  }
 
   void drive(State& state, T demand, T speed, T enable) const {
-    auto& probes = state.electrics.probes;
-    const Dq<T> sensed{electrics.probe.read(probes[1], state.current.d),
-                       electrics.probe.read(probes[0], state.current.q)};
+    auto& currentSensors = state.electrics.currentSensors;
+    const Dq<T> sensed{electrics.currentSensor.read(currentSensors[1], state.current.d),
+                       electrics.currentSensor.read(currentSensors[0], state.current.q)};
     CurrentLoop<T> loop = loop_;
     loop.voltageLimit = maxVoltage(state);
     const T error = demand * currentPerTorque_ - sensed.q;
     const auto [voltage, limited] = loop.update(state.integrator, {-sensed.d, error},
                                                 windings_.speedVoltage(sensed, electricalRatio_ * speed));
     state.electrics.enable = enable;
-    state.electrics.stalled = enable * limited * signOf(voltage.q);
+    state.electrics.saturationSign = enable * limited * signOf(voltage.q);
     state.voltage = ifEnabled(state, voltage);
     state.integrator = ifEnabled(state, state.integrator);
     state.torque = enable * state.torque;
   }
 
   void advance(State& state, JointState<T> rotor) const {
-    const T copper =
+    const T windingResistance =
         windings_.resistance * electrics.thermal.resistanceAt(state.electrics.temperature.winding);
     const T duty = inAnyLane(isOn(electrics.dutyResistance))
                        ? squareRoot(dot(state.voltage, state.voltage)) / maxVoltage(state)
                        : T(0.0);
-    Windings<T> now = windings_.withResistance(copper + electrics.dutyResistance * duty);
-    now.fluxLinkage = windings_.fluxLinkage * electrics.fluxShare(state.electrics, state.current.q);
+    Windings<T> now = windings_.withResistance(windingResistance + electrics.dutyResistance * duty);
+    now.fluxLinkage = windings_.fluxLinkage * electrics.fluxFactor(state.electrics, state.current.q);
     const Dq<T> before = state.current;
     state.current = ifEnabled(state, now.advance(before, state.voltage, electricalRatio_ * rotor.velocity));
     const Dq<T> mean{before.d + now.meanWeight.d * (state.current.d - before.d),
                      before.q + now.meanWeight.q * (state.current.q - before.q)};
-    electrics.account(state.electrics, T(1.5) * dot(state.voltage, mean), T(1.5) * copper * dot(mean, mean));
+    electrics.account(state.electrics, T(1.5) * dot(state.voltage, mean),
+                      T(1.5) * windingResistance * dot(mean, mean));
     state.torque = ratio_ * now.torque(state.current);
   }
 
   void report(const State& state, Telemetry<T>& sample) const {
-    sample.limit = sample.limit + magnitude(state.electrics.stalled) * flagOf<T>(Limit::Voltage);
+    sample.limit = sample.limit + magnitude(state.electrics.saturationSign) * flagOf<T>(Limit::Voltage);
     sample.currentD = state.current.d;
     sample.currentQ = state.current.q;
     sample.voltageD = state.voltage.d;

@@ -22,7 +22,7 @@ struct TorqueSource {
   void drive(State& state, T demand, T /*speedEstimate*/, T /*enable*/) const { state.torque = demand; }
   [[nodiscard]] T torque(const State& state) const { return state.torque; }
   /// How far above the reference temperature the friction is.
-  [[nodiscard]] T warmth(const State& /*state*/) const { return T(0.0); }
+  [[nodiscard]] T temperatureRise(const State& /*state*/) const { return T(0.0); }
   /// One physics step, at whose end the rotor moves so.
   void advance(State& /*state*/, JointState<T> /*rotor*/) const {}
   void report(const State& /*state*/, Telemetry<T>& /*sample*/) const {}
