@@ -6,7 +6,12 @@
 namespace twinbench {
 namespace {
 
-/// Between distinct times.
+// Heuristics; see `coverageOf`.
+constexpr double gapInIntervals = 3;         // A longer interval is a gap.
+constexpr double slowChannelInterval = 0.1;  // s
+constexpr double slowChannelSamples = 100;   // In the span.
+
+/// The intervals between distinct times.
 std::vector<double> intervalsOf(const std::vector<double>& times) {
   std::vector<double> intervals;
   for (std::size_t i = 1; i < times.size(); ++i) {
@@ -28,11 +33,13 @@ double medianOf(std::vector<double> values) {
 
 double coverageOf(const Series& series, const TimeWindow& span) {
   std::vector<double> rows;
-  std::vector<double> times;  // Of the values.
+  std::vector<double> times;  // The rows that have a value.
   for (std::size_t i = 0; i < series.size(); ++i) {
     if (span.contains(series.time[i])) {
       rows.push_back(series.time[i]);
-      times.insert(times.end(), std::isnan(series.value[i]) ? 0 : 1, series.time[i]);
+      if (!std::isnan(series.value[i])) {
+        times.push_back(series.time[i]);
+      }
     }
   }
   const double length = span.to - span.from;
@@ -43,13 +50,18 @@ double coverageOf(const Series& series, const TimeWindow& span) {
   const double own = medianOf(intervals);
   const double usual = rows.size() == times.size()
                            ? own
-                           : std::min(own, std::max({medianOf(intervalsOf(rows)), 0.1, length / 100}));
+                           : std::min(own, std::max({medianOf(intervalsOf(rows)), slowChannelInterval,
+                                                     length / slowChannelSamples}));
   double uncovered = 0.0;
   for (const double interval : intervals) {
-    uncovered += interval > 3 * usual + timeTolerance ? interval - usual : 0.0;
+    if (interval > gapInIntervals * usual + timeTolerance) {
+      uncovered += interval - usual;
+    }
   }
   for (const double edge : {times.front() - span.from, span.to - times.back()}) {
-    uncovered += edge > usual + timeTolerance ? edge - usual : 0.0;
+    if (edge > usual + timeTolerance) {
+      uncovered += edge - usual;
+    }
   }
   return 1 - uncovered / length;
 }

@@ -14,13 +14,18 @@ namespace {
 
 constexpr double pi = std::numbers::pi;
 constexpr double halfPower = 1 / std::numbers::sqrt2;
-constexpr double finestStep = 5e-4;  // s
+// The limits below are heuristics.
+constexpr double minResamplingStep = 5e-4;  // s
 constexpr double maxSpectrumSamples = 1 << 20;
-constexpr std::size_t shortestPiece = 32;
-constexpr double minPower = 1e-3;  // Of the strongest frequency's.
+constexpr std::size_t minSegmentSamples = 32;
+constexpr double minPower = 1e-3;               // Relative to the strongest frequency's power.
+constexpr double minRatePower = 10 * minPower;  // Relative, for the reference's rate of change.
+constexpr double maxCyclesPerSample = 0.25;     // Half the Nyquist frequency.
+constexpr double maxBinShift = 1.5;             // Bins; within a Hann window's main lobe.
+constexpr double nearlyWholeRun = 0.9;          // A shorter fraction of the run may have left a sweep out.
 constexpr double minCoherence = 0.8;
-constexpr int fewestFrequencies = 8;
-constexpr double lowestCrossing = 5;  // Bins. Below, a window's main lobe is as wide as the fall of the gain.
+constexpr int minFrequencies = 8;
+constexpr double minCrossingBins = 5;  // Below, a window's main lobe is as wide as the fall of the gain.
 
 /// The mean of a held signal over each step around the grid's times. Its bare values would be half a step
 /// late.
@@ -46,45 +51,46 @@ struct Spectra {
   std::vector<double> moment;  ///< The input's power, times how many bins above this one it is centred.
 };
 
-/// Of both signals' differences, which leaves their ratio as it is and keeps slow drift from leaking.
-Spectra welch(const std::vector<double>& input, const std::vector<double>& output, std::size_t piece) {
-  Spectra sums{std::vector<double>(piece / 2), std::vector<double>(piece / 2),
-               std::vector<std::complex<double>>(piece / 2), std::vector<double>(piece / 2)};
+/// Welch's summed spectra. Both signals are differenced first, which leaves their ratio as it is and keeps
+/// slow drift from leaking.
+Spectra welch(const std::vector<double>& input, const std::vector<double>& output, std::size_t segment) {
+  Spectra sums{std::vector<double>(segment / 2), std::vector<double>(segment / 2),
+               std::vector<std::complex<double>>(segment / 2), std::vector<double>(segment / 2)};
   Eigen::FFT<double> fft;
-  std::vector<double> hann(piece);
-  std::vector<double> slope(piece);  // Hann's, which tells where a bin's power comes from.
-  for (std::size_t i = 0; i < piece; ++i) {
-    const double angle = pi * static_cast<double>(i) / static_cast<double>(piece);
+  std::vector<double> hann(segment);
+  std::vector<double> hannDerivative(segment);  // For frequency reassignment: where a bin's power is centred.
+  for (std::size_t i = 0; i < segment; ++i) {
+    const double angle = pi * static_cast<double>(i) / static_cast<double>(segment);
     hann[i] = std::pow(std::sin(angle), 2);
-    slope[i] = std::sin(2 * angle) / 2;
+    hannDerivative[i] = std::sin(2 * angle) / 2;
   }
   const auto transform = [&](const std::vector<double>& signal, std::size_t start,
                              std::vector<double> tapered) {
-    for (std::size_t i = 0; i < piece; ++i) {
+    for (std::size_t i = 0; i < segment; ++i) {
       tapered[i] *= signal[start + i + 1] - signal[start + i];
     }
     std::vector<std::complex<double>> spectrum;
     fft.fwd(spectrum, tapered);
     return spectrum;
   };
-  const std::size_t room = input.size() - 1 - piece;
-  const std::size_t hops = 4 * room / piece + 1;
+  const std::size_t room = input.size() - 1 - segment;
+  const std::size_t hops = 4 * room / segment + 1;
   for (std::size_t hop = 0; hop <= hops; ++hop) {
     const auto x = transform(input, room * hop / hops, hann);
-    const auto sloped = transform(input, room * hop / hops, slope);
+    const auto xDerivative = transform(input, room * hop / hops, hannDerivative);
     const auto y = transform(output, room * hop / hops, hann);
-    for (std::size_t bin = 0; bin < piece / 2; ++bin) {
+    for (std::size_t bin = 0; bin < segment / 2; ++bin) {
       sums.input[bin] += std::norm(x[bin]);
       sums.output[bin] += std::norm(y[bin]);
       sums.cross[bin] += std::conj(x[bin]) * y[bin];
-      sums.moment[bin] -= std::imag(std::conj(x[bin]) * sloped[bin]);
+      sums.moment[bin] -= std::imag(std::conj(x[bin]) * xDerivative[bin]);
     }
   }
   return sums;
 }
 
 /// At most a quarter of `count`, and close to it, with small factors only so that the transform is quick.
-std::size_t pieceOf(std::size_t count) {
+std::size_t segmentLengthFor(std::size_t count) {
   const std::size_t grain = std::max<std::size_t>(std::bit_floor(count / 4) / 8, 2);
   return count / 4 / grain * grain;
 }
@@ -111,16 +117,17 @@ struct Bandwidth {
   std::string whyNone;
 };
 
-/// The gain falls through −3 dB between these two points.
+/// Where the gain falls through −3 dB between the points `above` and `below`, by log-log interpolation.
 Bandwidth crossingOf(const FrequencyResponse& response, std::size_t above, std::size_t below,
                      double spacing) {
   const double from = response.frequency[above];
   const double to = response.frequency[below];
-  const double share =
+  const double fraction =
       std::log(halfPower / response.gain[above]) / std::log(response.gain[below] / response.gain[above]);
-  const double crossing = from * std::pow(to / from, share);
-  if (crossing < lowestCrossing * spacing) {
-    const auto seconds = std::lround(std::ceil(6 * lowestCrossing / crossing));  // With some to spare.
+  const double crossing = from * std::pow(to / from, fraction);
+  if (crossing < minCrossingBins * spacing) {
+    constexpr double segmentsPerSweep = 6;  // A segment is a quarter of the span; the rest is a margin.
+    const auto seconds = std::lround(std::ceil(segmentsPerSweep * minCrossingBins / crossing));
     return {.whyNone = "the span is too short to resolve a fall near " + hertz(crossing) + "; sweep for " +
                        std::to_string(seconds) + " s or longer"};
   }
@@ -136,10 +143,10 @@ Bandwidth crossingOf(const FrequencyResponse& response, std::size_t above, std::
 }
 
 Bandwidth bandwidthOf(const FrequencyResponse& response, double spacing) {
-  if (distinctAmong(response, spacing, 0) < fewestFrequencies) {
+  if (distinctAmong(response, spacing, 0) < minFrequencies) {
     return {.whyNone = "the reference excites too few frequencies; add a chirp, or a longer one"};
   }
-  if (distinctAmong(response, spacing, minCoherence) < fewestFrequencies) {
+  if (distinctAmong(response, spacing, minCoherence) < minFrequencies) {
     return {
         .whyNone =
             "the coherence is too low, from noise, friction or a limit; analyse a longer sweep by itself, "
@@ -176,21 +183,22 @@ FrequencyResponse frequencyResponse(const Series& reference, std::span<const dou
   const double start = std::max(time.front(), window.from);
   const double span = std::min(time.back(), window.to) - start;
   const double step = std::max({(time.back() - time.front()) / static_cast<double>(time.size() - 1),
-                                finestStep, span / maxSpectrumSamples});
+                                minResamplingStep, span / maxSpectrumSamples});
   const auto count = static_cast<std::size_t>(std::max(span / step, 0.0)) + 1;
-  const std::size_t piece = pieceOf(count);
-  if (piece < shortestPiece) {
+  const std::size_t segment = segmentLengthFor(count);
+  if (segment < minSegmentSamples) {
     return {.whyNoBandwidth = "the span has too few samples; widen it, sweep for longer, or record faster"};
   }
   std::vector<double> output(count);
   for (std::size_t i = 0; i < count; ++i) {
     output[i] = interpolate(time, value, start + static_cast<double>(i) * step);
   }
-  const Spectra spectra = welch(meansOver(reference, start, step, count), output, piece);
+  const Spectra spectra = welch(meansOver(reference, start, step, count), output, segment);
 
-  // A frequency counts if the reference, or its rate of change, is strong there. The first holds the mean.
-  const double spacing = 1 / (step * static_cast<double>(piece));
-  const auto bins = static_cast<std::size_t>(std::min(highestFrequency, 0.25 / step) / spacing) + 1;
+  // A frequency counts if the reference, or its rate of change, is strong there. Bins 0 and 1 hold the mean.
+  const double spacing = 1 / (step * static_cast<double>(segment));
+  const auto bins =
+      static_cast<std::size_t>(std::min(highestFrequency, maxCyclesPerSample / step) / spacing) + 1;
   const auto ownPower = [&](std::size_t bin) { return spectra.input[bin] / static_cast<double>(bin * bin); };
   double strongest = 0.0;
   double strongestChange = 0.0;
@@ -199,25 +207,28 @@ FrequencyResponse frequencyResponse(const Series& reference, std::span<const dou
     strongestChange = std::max(strongestChange, spectra.input[bin]);
   }
   FrequencyResponse response;
-  double anchor = -pi / 2;  // The last coherent phase. Noise would add up to whole turns.
+  double coherentPhase = -pi / 2;  // The last coherent phase. Noise would add up to whole turns.
   for (std::size_t bin = 2; bin < bins; ++bin) {
     const bool excited =
-        ownPower(bin) > minPower * strongest || spectra.input[bin] > 10 * minPower * strongestChange;
+        ownPower(bin) > minPower * strongest || spectra.input[bin] > minRatePower * strongestChange;
     if (excited && spectra.output[bin] > 0) {
       // A bin has the gain of the tones that leak into it, so it stands where they do.
-      const double shift = std::clamp(spectra.moment[bin] / spectra.input[bin], -1.5, 1.5);
+      const double shift = std::clamp(spectra.moment[bin] / spectra.input[bin], -maxBinShift, maxBinShift);
       response.frequency.push_back(std::max((static_cast<double>(bin) + shift) * spacing,
                                             response.frequency.empty() ? 0.0 : response.frequency.back()));
       response.gain.push_back(std::abs(spectra.cross[bin]) / spectra.input[bin]);
-      response.phase.push_back(anchor + std::remainder(std::arg(spectra.cross[bin]) - anchor, 2 * pi));
+      response.phase.push_back(coherentPhase +
+                               std::remainder(std::arg(spectra.cross[bin]) - coherentPhase, 2 * pi));
       response.coherence.push_back(std::norm(spectra.cross[bin]) / spectra.input[bin] / spectra.output[bin]);
-      anchor = response.coherence.back() >= minCoherence ? response.phase.back() : anchor;
+      if (response.coherence.back() >= minCoherence) {
+        coherentPhase = response.phase.back();
+      }
     }
   }
   Bandwidth bandwidth = bandwidthOf(response, spacing);
   response.bandwidth = bandwidth.value;
   response.whyNoBandwidth = std::move(bandwidth.whyNone);
-  if (!response.bandwidth && span < 0.9 * (time.back() - time.front())) {
+  if (!response.bandwidth && span < nearlyWholeRun * (time.back() - time.front())) {
     response.whyNoBandwidth +=
         ". Only the chosen span was analysed: if it leaves out a sweep, widen it or clear it";
   }

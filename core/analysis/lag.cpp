@@ -15,7 +15,14 @@ namespace {
 constexpr std::size_t minLagSamples = 8;
 constexpr double maxGridPoints = 1 << 20;
 constexpr double noScore = -2.0;  // Below every correlation.
+// Heuristics, in units of correlation.
 constexpr double weakCorrelation = 0.5;
+constexpr double peakSearchDepth = 0.1;    // Below the best score.
+constexpr double equalCorrelation = 1e-3;  // Scores that differ by less count as equal.
+constexpr double reversedSignMargin = 0.05;
+// The fractions of its variance that a signal must have in the overlap.
+constexpr double minVarianceOfOne = 0.25;   // Heuristic.
+constexpr double minVarianceOfBoth = 1e-9;  // Less is rounding.
 
 double durationOf(const Series& series) {
   return series.time.back() - series.time.front();
@@ -60,12 +67,12 @@ struct Grid {
     return sums[from + count] - sums[from];
   }
   /// Σ(x − x̄)² over the stretch.
-  [[nodiscard]] double spread(std::ptrdiff_t from, std::ptrdiff_t count) const {
+  [[nodiscard]] double sumOfSquares(std::ptrdiff_t from, std::ptrdiff_t count) const {
     return squares[from + count] - squares[from] - std::pow(sum(from, count), 2) / static_cast<double>(count);
   }
 };
 
-/// Σ a[i]·b[i + k] at index k, with negative k counted from the end.
+/// Cross-correlation by FFT: Σ a[i]·b[i + k] at index k, with negative k counted from the end.
 std::vector<double> crossProducts(std::vector<double> a, std::vector<double> b) {
   const std::size_t size = std::bit_ceil(a.size() + b.size());
   a.resize(size);
@@ -91,15 +98,15 @@ std::vector<double> correlations(const Grid& a, const Grid& b) {
   for (std::ptrdiff_t k = 1 - a.size(); k < b.size(); ++k) {
     const std::ptrdiff_t from = std::max<std::ptrdiff_t>(0, -k);
     const std::ptrdiff_t count = std::min(a.size(), b.size() - k) - from;
-    const double spreadA = a.spread(from, count);
-    const double spreadB = b.spread(from + k, count);
-    // Two settling tails match at any shift, so the overlap must hold a fair share of the motion.
-    const auto [less, more] = std::minmax({spreadA / a.squares.back(), spreadB / b.squares.back()});
-    if (2 * count >= std::min(a.size(), b.size()) && more >= 0.25 && less > 1e-9) {
+    const double squaresA = a.sumOfSquares(from, count);
+    const double squaresB = b.sumOfSquares(from + k, count);
+    // Two settling tails match at any shift, so the overlap must hold a fair part of the motion.
+    const auto [less, more] = std::minmax({squaresA / a.squares.back(), squaresB / b.squares.back()});
+    if (2 * count >= std::min(a.size(), b.size()) && more >= minVarianceOfOne && less > minVarianceOfBoth) {
       const double product = products[k < 0 ? k + std::ssize(products) : k];
       const double covariance =
           product - a.sum(from, count) * b.sum(from + k, count) / static_cast<double>(count);
-      scores[k + a.size()] = covariance / std::sqrt(spreadA * spreadB);
+      scores[k + a.size()] = covariance / std::sqrt(squaresA * squaresB);
     }
   }
   return scores;
@@ -115,11 +122,11 @@ struct Peak {
 Peak peakAt(const std::vector<double>& scores, std::size_t index) {
   const double before = scores[index - 1];
   const double after = scores[index + 1];
-  const double bend = 2 * scores[index] - before - after;
-  if (before == noScore || after == noScore || bend <= 0) {
+  const double curvature = 2 * scores[index] - before - after;
+  if (before == noScore || after == noScore || curvature <= 0) {
     return {static_cast<double>(index), scores[index], true};
   }
-  const double offset = (after - before) / (2 * bend);
+  const double offset = (after - before) / (2 * curvature);
   return {static_cast<double>(index) + offset, std::min(1.0, scores[index] + offset * (after - before) / 4)};
 }
 
@@ -135,14 +142,15 @@ std::vector<Peak> peaksAbove(const std::vector<double>& scores, double level) {
   return peaks;
 }
 
-/// The peaks that noise could have put in another order.
+/// The peaks that noise could have put in another order: those within a tenth of 1 − the top's height.
 std::vector<Peak> bestPeaks(const std::vector<double>& scores, double best) {
-  std::vector<Peak> peaks = peaksAbove(scores, best - 0.1);
+  std::vector<Peak> peaks = peaksAbove(scores, best - peakSearchDepth);
   double top = noScore;
   for (const Peak& peak : peaks) {
     top = std::max(top, peak.height);
   }
-  std::erase_if(peaks, [&](const Peak& peak) { return peak.height < top - 1e-3 - (1 - top) / 10; });
+  std::erase_if(peaks,
+                [&](const Peak& peak) { return peak.height < top - equalCorrelation - (1 - top) / 10; });
   return peaks;
 }
 
@@ -158,9 +166,11 @@ LagEstimate estimateLag(const Series& first, const Series& second) {
   const double best = *std::max_element(scores.begin(), scores.end());
   double worst = best;
   for (const double score : scores) {
-    worst = score == noScore ? worst : std::min(worst, score);
+    if (score != noScore) {
+      worst = std::min(worst, score);
+    }
   }
-  if (best - worst < 1e-3) {
+  if (best - worst < equalCorrelation) {
     throw InputError("every shift fits as well as any other, as with a ramp; align on another channel");
   }
 
@@ -178,7 +188,7 @@ LagEstimate estimateLag(const Series& first, const Series& second) {
         fmt::format("The motion repeats: a lag of {:.4g} s fits as well. The smallest was taken.",
                     lagOf(peaks[1]))));
   }
-  if (-worst > best + 0.05) {
+  if (-worst > best + reversedSignMargin) {
     estimate.warnings.push_back(
         Finding::error("no-match", "", "The signals match better with the sign of one reversed."));
   } else if (best < weakCorrelation) {

@@ -7,8 +7,8 @@ namespace twinbench {
 
 struct LagEstimate {
   double lag = 0.0;          ///< s; positive when the second signal is the later one.
-  double correlation = 0.0;  ///< Of the overlapping parts at that lag, from -1 to 1.
-  Warnings warnings;         ///< Reasons to doubt it.
+  double correlation = 0.0;  ///< Between the overlapping parts at that lag, from -1 to 1.
+  Warnings warnings;         ///< Why the lag may be wrong.
 };
 
 /// The shift with the largest normalised cross-covariance, to a fraction of a sample, among those that

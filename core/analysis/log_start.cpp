@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t minSamples = 16;
 constexpr std::size_t maxNoiseSamples = 400;
-constexpr double medianOfNormal = 0.6745;  // Of its size, in standard deviations.
+constexpr double medianOfNormal = 0.6745;  // The median of |x| for a standard normal x.
 
 std::span<const double> valuesFrom(const Series& series, double time) {
   const auto first = std::lower_bound(series.time.begin(), series.time.end(), time - timeTolerance);
@@ -30,7 +30,7 @@ double whiteNoiseOf(std::span<const double> values) {
   return quantileOf(sizes, 0.5) / medianOfNormal / std::sqrt(20.0);
 }
 
-/// Whether their two halves differ by more than three standard errors.
+/// Whether the means of the two halves differ by more than three standard errors, each 2σ/√n.
 bool drifts(std::span<const double> values, double noise) {
   const double drift = meanOf(values.last(values.size() / 2)) - meanOf(values.first(values.size() / 2));
   return std::abs(drift) > 3 * 2 * noise / std::sqrt(static_cast<double>(values.size()));
@@ -42,7 +42,9 @@ double noiseOf(const Series& series, double time) {
   const std::span<const double> values = valuesFrom(series, time);
   double step = unlimited;
   for (std::size_t i = 1; i < values.size(); ++i) {
-    step = values[i] == values[i - 1] ? step : std::min(step, std::abs(values[i] - values[i - 1]));
+    if (values[i] != values[i - 1]) {
+      step = std::min(step, std::abs(values[i] - values[i - 1]));
+    }
   }
   const bool showsStep = values.size() >= minSamples && std::isfinite(step);
   return std::max(whiteNoiseOf(values), showsStep ? step / std::sqrt(12.0) : 0.0);
@@ -51,10 +53,13 @@ double noiseOf(const Series& series, double time) {
 double startingValueOf(const Series& series, double time) {
   const std::span<const double> values = valuesFrom(series, time);
   const double noise = whiteNoiseOf(values);
+  // Heuristic: the signal rests for as long as it scatters by under twice the noise, and does not drift.
   std::size_t resting = 0;
   for (std::size_t count = minSamples; count <= values.size() && deviationOf(values.first(count)) < 2 * noise;
        count += count / 4) {
-    resting = drifts(values.first(count), noise) ? resting : count;
+    if (!drifts(values.first(count), noise)) {
+      resting = count;
+    }
   }
   // The last quarter may hold the beginning of a slow move.
   return resting == 0 ? interpolate(series.time, series.value, time) : meanOf(values.first(resting * 3 / 4));

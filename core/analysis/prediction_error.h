@@ -25,7 +25,7 @@ struct TimeWindow {
 struct ErrorStatistics {
   double rmse = 0.0;
   double mae = 0.0;
-  double max = 0.0;  ///< Of the absolute error.
+  double max = 0.0;  ///< The largest absolute error.
   double bias = 0.0;
   std::int64_t samples = 0;  ///< How many were scored.
   std::int64_t missing = 0;  ///< How many were skipped, because the recording has no value there.

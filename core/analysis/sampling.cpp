@@ -20,6 +20,7 @@ std::vector<std::vector<double>> QuasiRandom::points(std::size_t first, std::siz
     const std::size_t index = first + i * stride;
     sequence.seed(std::max<std::size_t>(index, 1) - 1);
     for (const std::uint64_t shift : shifts_) {
+      // The top 53 of the 64 bits, as a double in [0, 1).
       all[i].push_back(std::ldexp(static_cast<double>(((index == 0 ? 0 : sequence()) ^ shift) >> 11), -53));
     }
   }

@@ -13,8 +13,11 @@ namespace twinbench {
 namespace {
 
 constexpr std::size_t maxComparedSamples = 2000;
+// Heuristics.
 constexpr double minCorrelation = 0.9;
-constexpr double nearness = 0.12;
+constexpr double scaleTolerance = 0.12;  // Relative.
+constexpr double settledRange = 0.2;     // Peak to peak, relative to the mean.
+constexpr double turnTolerance = 0.05;   // Turns.
 
 double meanOf(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
@@ -25,7 +28,7 @@ std::optional<double> settledValue(std::vector<double> values) {
   values.erase(values.begin(), values.begin() + std::ssize(values) / 2);
   const double mean = meanOf(values);
   const auto [low, high] = std::minmax_element(values.begin(), values.end());
-  return *high - *low < 0.2 * std::abs(mean) ? std::optional(mean) : std::nullopt;
+  return *high - *low < settledRange * std::abs(mean) ? std::optional(mean) : std::nullopt;
 }
 
 /// Some of the measured values, each after the command that was in force.
@@ -80,16 +83,17 @@ std::optional<double> scaleBetween(const Series& commanded, const Series& measur
   }
   const double meanCommand = meanOf(commands);
   const double meanValue = meanOf(values);
-  double ofCommands = 0.0;
-  double ofValues = 0.0;
-  double shared = 0.0;
+  double commandSquares = 0.0;
+  double valueSquares = 0.0;
+  double crossProducts = 0.0;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    ofCommands += std::pow(commands[i] - meanCommand, 2);
-    ofValues += std::pow(values[i] - meanValue, 2);
-    shared += (commands[i] - meanCommand) * (values[i] - meanValue);
+    commandSquares += std::pow(commands[i] - meanCommand, 2);
+    valueSquares += std::pow(values[i] - meanValue, 2);
+    crossProducts += (commands[i] - meanCommand) * (values[i] - meanValue);
   }
-  const bool isCopy = std::abs(shared) > minCorrelation * std::sqrt(ofCommands * ofValues);
-  return isCopy ? std::optional(std::copysign(std::sqrt(ofValues / ofCommands), shared)) : std::nullopt;
+  const bool isCopy = std::abs(crossProducts) > minCorrelation * std::sqrt(commandSquares * valueSquares);
+  return isCopy ? std::optional(std::copysign(std::sqrt(valueSquares / commandSquares), crossProducts))
+                : std::nullopt;
 }
 
 long turnsBetween(const Series& commanded, const Series& measured) {
@@ -98,8 +102,8 @@ long turnsBetween(const Series& commanded, const Series& measured) {
   std::transform(values.begin(), values.end(), commands.begin(), turns.begin(),
                  [](double value, double command) { return (value - command) / (2 * std::numbers::pi); });
   const double whole = turns.empty() ? 0.0 : std::round(meanOf(turns));
-  const auto near =
-      std::count_if(turns.begin(), turns.end(), [&](double each) { return std::abs(each - whole) < 0.05; });
+  const auto near = std::count_if(turns.begin(), turns.end(),
+                                  [&](double each) { return std::abs(each - whole) < turnTolerance; });
   return 4 * near > 3 * std::ssize(turns) ? std::lround(whole) : 0;
 }
 
@@ -108,12 +112,12 @@ std::string explainScale(double factor, Quantity quantity, Motion motion, double
   std::vector<std::string> causes;
   for (const MixUp& mixUp : mixUpsOf(quantity, motion, gearRatio)) {
     for (const double candidate : {mixUp.factor, 1 / mixUp.factor}) {
-      if (std::abs(std::abs(factor) / candidate - 1) <= nearness) {
+      if (std::abs(std::abs(factor) / candidate - 1) <= scaleTolerance) {
         causes.push_back(fmt::format("{} (undone by scale {:.6g})", mixUp.cause, sign / candidate));
       }
     }
   }
-  if (causes.empty() && std::abs(factor + 1) <= nearness) {
+  if (causes.empty() && std::abs(factor + 1) <= scaleTolerance) {
     causes.emplace_back("the two directions (undone by scale -1)");
   }
   return causes.empty()

@@ -13,14 +13,14 @@ namespace twinbench {
 /// out.
 using CubeFunction = std::function<std::vector<double>(const std::vector<std::vector<double>>& points)>;
 
-/// With its 95 % interval, by a bootstrap over the groups.
+/// A value with its 95 % interval, by a bootstrap over the groups.
 struct Figure95 {
   double value = 0.0;
   double low = 0.0;
   double high = 0.0;
 };
 
-/// Of the elementary effects: changes of the function per unit of one coordinate.
+/// Statistics of the elementary effects: changes of the function per unit of one coordinate.
 struct MorrisIndex {
   Figure95 meanSize;  ///< Campolongo's μ*.
   double mean = 0.0;
@@ -31,10 +31,10 @@ struct MorrisIndex {
 std::vector<MorrisIndex> morrisIndices(const CubeFunction& function, std::size_t dimensions,
                                        std::size_t paths, std::uint32_t seed);
 
-/// Shares of the variance; NaN if the function is constant.
+/// Fractions of the variance; NaN if the function is constant.
 struct SobolIndex {
   Figure95 first;  ///< From this coordinate alone, by Saltelli's estimator of 2010.
-  Figure95 total;  ///< With all its interactions, by Jansen's.
+  Figure95 total;  ///< With all its interactions, by Jansen's estimator.
 };
 
 /// It takes `samples`·(dimensions + 2) values, at quasi-random points.

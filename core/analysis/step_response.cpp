@@ -9,17 +9,24 @@
 namespace twinbench {
 namespace {
 
-constexpr double band = 0.02;
+constexpr double settlingBand = 0.02;   // A fraction of the travel.
+constexpr double finalValueFrom = 0.9;  // A fraction of the time until the reference changes again.
+constexpr std::size_t maxShapePoints = 400;
+// Heuristics.
+constexpr double minTravel = 0.1;              // A fraction of the step.
+constexpr double rangePerMinStep = 20;         // The reference's range over the smallest step.
+constexpr double stepPerReferenceMotion = 10;  // The step over how far the reference may move just before.
+constexpr double stepPerSignalMotion = 4;      // The step over how far the signal may move just before.
 constexpr std::size_t minStepSamples = 10;
 
 /// When the line from sample `index - 1` to sample `index` passes `level`.
-double crossing(const Series& shares, std::size_t index, double level) {
-  const double before = shares.value[index - 1];
-  return std::lerp(shares.time[index - 1], shares.time[index],
-                   (level - before) / (shares.value[index] - before));
+double crossing(const Series& fractions, std::size_t index, double level) {
+  const double before = fractions.value[index - 1];
+  return std::lerp(fractions.time[index - 1], fractions.time[index],
+                   (level - before) / (fractions.value[index] - before));
 }
 
-/// Over time, from sample `first` on, since the samples may be uneven.
+/// The mean over time from sample `first` on, by the trapezoidal rule, since the samples may be uneven.
 double meanFrom(const Series& signal, std::size_t first) {
   const double level = signal.value.back();
   double area = 0.0;
@@ -30,23 +37,24 @@ double meanFrom(const Series& signal, std::size_t first) {
 }
 
 bool fallsShort(const Jump& jump, double start, double settled, Stops stops) {
-  const double reach = band * std::abs(jump.size);
-  const bool isStopped = (settled > stops.high - reach && jump.target > settled + reach) ||
-                         (settled < stops.low + reach && jump.target < settled - reach);
+  const double tolerance = settlingBand * std::abs(jump.size);
+  const bool isStopped = (settled > stops.high - tolerance && jump.target > settled + tolerance) ||
+                         (settled < stops.low + tolerance && jump.target < settled - tolerance);
   const double travel = (settled - start) / jump.size;
-  return isStopped || std::abs(travel) < 0.1 || (travel < 0.5 && (jump.target - settled) / jump.size > 0.5);
+  return isStopped || std::abs(travel) < minTravel ||
+         (travel < 0.5 && (jump.target - settled) / jump.size > 0.5);
 }
 
-/// Makes the values shares of the way from the first to `settled`. Returns the place of the largest.
-std::size_t toShares(std::span<double> values, double settled) {
+/// Makes the values fractions of the way from the first to `settled`. Returns the index of the largest.
+std::size_t normaliseTravel(std::span<double> values, double settled) {
   const double start = values.front();
   const double perTravel = 1 / (settled - start);
   std::size_t peakAt = 0;
-  double most = 0.0;
+  double peak = 0.0;
   for (std::size_t i = 0; i < values.size(); ++i) {
     values[i] = (values[i] - start) * perTravel;
-    if (values[i] > most) {
-      most = values[i];
+    if (values[i] > peak) {
+      peak = values[i];
       peakAt = i;
     }
   }
@@ -55,7 +63,7 @@ std::size_t toShares(std::span<double> values, double settled) {
 
 /// `signal` starts at the step.
 StepResponse measure(Series signal, const Jump& jump, Stops stops) {
-  const double tailFrom = std::lerp(signal.time.front(), signal.time.back(), 0.9);
+  const double tailFrom = std::lerp(signal.time.front(), signal.time.back(), finalValueFrom);
   const auto tailStart =
       std::lower_bound(signal.time.begin(), signal.time.end(), tailFrom) - signal.time.begin();
   const auto tail = signal.value.begin() + tailStart;
@@ -65,39 +73,40 @@ StepResponse measure(Series signal, const Jump& jump, Stops stops) {
   if (fallsShort(jump, start, settled, stops)) {
     return step;
   }
-  const std::size_t peakAt = toShares(signal.value, settled);
-  for (std::size_t i = 0, stride = signal.size() / 400 + 1; i < signal.size(); i += stride) {
+  const std::size_t peakAt = normaliseTravel(signal.value, settled);
+  for (std::size_t i = 0, stride = signal.size() / maxShapePoints + 1; i < signal.size(); i += stride) {
     const std::size_t shown = i > 0 && peakAt >= i && peakAt < i + stride ? peakAt : i;
     step.shape.append(signal.time[shown] - step.time, signal.value[shown]);
   }
   const auto firstAt = [&](double level) {
-    const auto reached =
-        std::find_if(signal.value.begin(), signal.value.end(), [&](double share) { return share >= level; });
+    const auto reached = std::find_if(signal.value.begin(), signal.value.end(),
+                                      [&](double fraction) { return fraction >= level; });
     return crossing(signal, reached - signal.value.begin(), level);
   };
   step.rise = firstAt(0.9) - firstAt(0.1);
   step.overshoot = std::max(0.0, signal.value[peakAt] - 1);
   const auto outside = std::find_if(signal.value.rbegin(), signal.value.rend(),
-                                    [](double share) { return std::abs(share - 1) > band; });
+                                    [](double fraction) { return std::abs(fraction - 1) > settlingBand; });
   if (outside.base() <= tail) {
-    step.settling =
-        crossing(signal, outside.base() - signal.value.begin(), *outside > 1 ? 1 + band : 1 - band) -
-        step.time;
+    step.settling = crossing(signal, outside.base() - signal.value.begin(),
+                             *outside > 1 ? 1 + settlingBand : 1 - settlingBand) -
+                    step.time;
   }
   return step;
 }
 
 /// How far a signal strays from `level` in the shortest hold before `at`. The sample that is in force when
 /// that begins counts too.
-double strayBefore(std::span<const double> time, std::span<const double> value, double at, double level) {
-  double stray = 0.0;
+double maxDeviationBefore(std::span<const double> time, std::span<const double> value, double at,
+                          double level) {
+  double deviation = 0.0;
   for (auto i = std::lower_bound(time.begin(), time.end(), at) - time.begin(); i-- > 0;) {
-    stray = std::max(stray, std::abs(value[i] - level));
+    deviation = std::max(deviation, std::abs(value[i] - level));
     if (time[i] <= at - shortestHold + timeTolerance) {
       break;
     }
   }
-  return stray;
+  return deviation;
 }
 
 }  // namespace
@@ -118,24 +127,24 @@ StepSearch::StepSearch(const Series& reference, double initial, const TimeWindow
     const double before = i == 0 ? initial : reference.value[i - 1];
     const double size = reference.value[i] - before;
     const bool followsMotion = at - std::exchange(lastChange, at) < shortestHold - timeTolerance;
-    if (std::abs(size) <= (*highest - *lowest) / 20 || !window.contains(at) ||
+    if (std::abs(size) <= (*highest - *lowest) / rangePerMinStep || !window.contains(at) ||
         at < span.from - timeTolerance || at > span.to) {
       continue;
     }
     const double end =
         std::min({next < reference.size() ? reference.time[next] : unlimited, span.to, window.to});
     if (end - at < shortestHold - timeTolerance) {
-      reject(Flaw::Brief, at);
+      reject(Rejection::Brief, at);
       continue;
     }
     // A smooth move ends in tiny changes, and the signal is then a little behind.
-    double stray = strayBefore(reference.time, reference.value, at, before);
+    double deviation = maxDeviationBefore(reference.time, reference.value, at, before);
     if (reference.time.front() > at - shortestHold + timeTolerance) {
-      stray = std::max(stray, std::abs(initial - before));
+      deviation = std::max(deviation, std::abs(initial - before));
     }
-    if (followsMotion && stray > std::abs(size) / 10) {
-      // The last sample of a wave is nobody's step.
-      reject(stray < std::abs(size) ? Flaw::Moving : Flaw::Brief, at);
+    if (followsMotion && deviation > std::abs(size) / stepPerReferenceMotion) {
+      // The last sample of a wave is not a step.
+      reject(deviation < std::abs(size) ? Rejection::Moving : Rejection::Brief, at);
       continue;
     }
     jumps_.push_back({at, end, reference.value[i], size, followsMotion});
@@ -149,8 +158,9 @@ void StepSearch::measureAt(double at, std::span<const double> time, std::span<co
     return;
   }
   Series signal{{at}, {interpolate(time, value, at)}};
-  if (jump->followsMotion && strayBefore(time, value, at, signal.value.front()) > std::abs(jump->size) / 4) {
-    reject(Flaw::Moving, at);
+  if (jump->followsMotion && maxDeviationBefore(time, value, at, signal.value.front()) >
+                                 std::abs(jump->size) / stepPerSignalMotion) {
+    reject(Rejection::Moving, at);
     return;
   }
   const auto first = std::upper_bound(time.begin(), time.end(), at);
@@ -159,7 +169,7 @@ void StepSearch::measureAt(double at, std::span<const double> time, std::span<co
   signal.value.insert(signal.value.end(), value.begin() + (first - time.begin()),
                       value.begin() + (end - time.begin()));
   if (signal.size() < minStepSamples) {
-    reject(Flaw::Sparse, at);
+    reject(Rejection::Sparse, at);
     return;
   }
   steps_.push_back(measure(std::move(signal), *jump, stops_));
@@ -171,11 +181,11 @@ std::string StepSearch::whyNone(const std::vector<StepResponse>& all) const {
   }
   const std::string jump = "the jump at " + formatQuantity(closest_.second, "s", 4);
   switch (closest_.first) {
-    case Flaw::Small:
+    case Rejection::Small:
       return "the reference has no jump of more than a twentieth of its range; add a step";
-    case Flaw::Brief:
+    case Rejection::Brief:
       return "no jump of the reference has 0.1 s to itself on either side; add a step that has";
-    case Flaw::Moving:
+    case Rejection::Moving:
       return jump + " comes while the joint or its reference is moving; put a hold before it";
     default:
       return jump + " has fewer than ten samples; record faster, or hold it longer";

@@ -16,14 +16,14 @@ struct StepResponse {
   double time = 0.0;  ///< s
   double target = 0.0;
   std::optional<double> rise;       ///< s, from 10 % to 90 % of the travel.
-  std::optional<double> overshoot;  ///< Beyond the final value, as a share of the travel.
+  std::optional<double> overshoot;  ///< Beyond the final value, as a fraction of the travel.
   std::optional<double>
       settling;              ///< s, until it stays within 2 % of the travel; none unless by the last tenth.
   double steadyError = 0.0;  ///< The final value minus the target.
-  Series shape;              ///< The share of the travel by the time since the step, in a few hundred points.
+  Series shape;  ///< The fraction of the travel by the time since the step, in a few hundred points.
 };
 
-/// The least time, in s, that a step has to itself on either side.
+/// The minimum time, in s, that a step has to itself on either side.
 inline constexpr double shortestHold = 0.1;
 
 /// The range that a signal cannot leave, such as a joint's end stops.
@@ -57,19 +57,20 @@ class StepSearch {
   void measureAt(double at, std::span<const double> time, std::span<const double> value);
 
   [[nodiscard]] const std::vector<StepResponse>& steps() const { return steps_; }
-  /// A clause with the reason and advice, or nothing if there is a step. `all` are those without the window.
+  /// A clause with the reason and advice, or nothing if there is a step. `all` are the steps without the
+  /// window.
   [[nodiscard]] std::string whyNone(const std::vector<StepResponse>& all) const;
 
  private:
   /// What kept a jump from being a step. A later one came closer.
-  enum class Flaw { Small, Brief, Moving, Sparse };
+  enum class Rejection { Small, Brief, Moving, Sparse };
 
-  void reject(Flaw flaw, double at) { closest_ = std::max(closest_, {flaw, at}); }
+  void reject(Rejection reason, double at) { closest_ = std::max(closest_, {reason, at}); }
 
   Stops stops_;
   std::vector<Jump> jumps_;
   std::vector<StepResponse> steps_;
-  std::pair<Flaw, double> closest_{Flaw::Small, 0.0};  ///< With its time.
+  std::pair<Rejection, double> closest_{Rejection::Small, 0.0};  ///< With its time.
 };
 
 /// The clause for a window that has no step, although the run has one at this time.
