@@ -43,7 +43,7 @@ Series sampleAndHold(const std::function<double(double)>& valueAt, double rate, 
   const double last = std::ceil(until * rate);
   if (last > maxSamples) {
     throw InputError(fmt::format(
-        "the reference would have {:.3g} samples, and the most is {:g}; lower simulation.reference_rate",
+        "the reference would have {:.3g} samples, and the maximum is {:g}; lower simulation.reference_rate",
         last, maxSamples));
   }
   Series series;

@@ -18,7 +18,7 @@ struct Steps {
 };
 
 /// A hold at `from`; then, for each duration, a move to `to`, a hold, a move back and a hold.
-/// A move follows 3s² − 2s³, with s the share of its duration that has passed.
+/// A move follows 3s² − 2s³, with s the fraction of its duration that has passed.
 struct Ramps {
   double from = 0.0;
   double to = 0.0;

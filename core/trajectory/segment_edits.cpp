@@ -10,7 +10,7 @@
 namespace twinbench {
 namespace {
 
-constexpr double shortest = 1e-3;  // s
+constexpr double minSegmentDuration = 1e-3;  // s
 
 /// So that three steps of 0.1 are written as 0.3.
 double withDigits(double number, int digits) {
@@ -41,7 +41,8 @@ void movePoint(Segments& segments, std::size_t point, double time, double value,
   }
   const SegmentCurve curve(segments);
   Segment& segment = segments.segments.at(point - 1);
-  if (const double duration = snapped(time, grid.time) - curve.startOf(point - 1); duration > shortest) {
+  if (const double duration = snapped(time, grid.time) - curve.startOf(point - 1);
+      duration > minSegmentDuration) {
     segment.duration = withDigits(duration, 10);
   }
   if (segment.isWave()) {
@@ -55,11 +56,11 @@ void insertPoint(Segments& segments, double time, double value, const Grid& grid
   const SegmentCurve curve(segments);
   const double at = snapped(time, grid.time);
   std::size_t index = 0;
-  while (index < segments.segments.size() && curve.startOf(index + 1) < at + shortest) {
+  while (index < segments.segments.size() && curve.startOf(index + 1) < at + minSegmentDuration) {
     ++index;
   }
   const double duration = withDigits(at - curve.startOf(index), 10);
-  if (duration < shortest) {
+  if (duration < minSegmentDuration) {
     throw InputError("There is a point at that time already. Drag that one.");
   }
   if (index < segments.segments.size()) {

@@ -13,10 +13,10 @@ namespace twinbench {
 namespace {
 
 constexpr double pi = std::numbers::pi;
-constexpr double onTime = 1e-9;  // s; keeps a boundary where rounding leaves a sample just before it.
+constexpr double boundaryTolerance = 1e-9;  // s. Rounding may leave a sample just before a boundary.
 constexpr int tones = 16;
 
-/// How much of a move is done after the share s of its duration.
+/// How much of a move is done after the fraction s of its duration.
 double progressOf(const Segment& move, double s) {
   if (move.kind == SegmentKind::Cubic) {
     return s * s * (3 - 2 * s);
@@ -33,7 +33,9 @@ double progressOf(const Segment& move, double s) {
   return move.kind == SegmentKind::Step ? 1.0 : s;
 }
 
-/// Of a sine, or of a chirp whose frequency grows by equal factors in equal times.
+/// The phase of a sine, or of an exponential chirp, in cycles:
+///
+///     f₀·(e^(g·t) − 1)/g,   g = ln(f₁/f₀)/duration
 double cyclesAt(const Segment& wave, double time) {
   const double growth =
       wave.kind == SegmentKind::Chirp ? std::log(wave.lastFrequency / wave.frequency) / wave.duration : 0.0;
@@ -48,7 +50,9 @@ double sumOfTones(const Segment& wave, double time) {
     const double frequency =
         wave.frequency * std::pow(wave.lastFrequency / wave.frequency, k / (tones - 1.0));
     const double cycles = std::max(1.0, std::round(frequency * wave.duration));
-    sum += cycles == last ? 0.0 : std::sin(2 * pi * cycles * time / wave.duration - pi * k * (k + 1) / tones);
+    if (cycles != last) {
+      sum += std::sin(2 * pi * cycles * time / wave.duration - pi * k * (k + 1) / tones);
+    }
     last = cycles;
   }
   // It fades in and out over a twentieth of its duration each, so that it has no jump.
@@ -57,8 +61,13 @@ double sumOfTones(const Segment& wave, double time) {
 }
 
 double peakOfTones(const Segment& wave) {
+  // Heuristics. A sample that exceeds the peak found here is clipped.
+  constexpr double samplesPerCycle = 20;
+  constexpr double minPeakSamples = 200;
+  constexpr double maxPeakSamples = 2e4;
   const auto samples = static_cast<int>(
-      std::clamp(20 * wave.duration * std::max(wave.frequency, wave.lastFrequency), 200.0, 2e4));
+      std::clamp(samplesPerCycle * wave.duration * std::max(wave.frequency, wave.lastFrequency),
+                 minPeakSamples, maxPeakSamples));
   double peak = 1e-9;
   for (int i = 0; i < samples; ++i) {
     peak = std::max(peak, std::abs(sumOfTones(wave, wave.duration * i / samples)));
@@ -66,7 +75,7 @@ double peakOfTones(const Segment& wave) {
   return peak;
 }
 
-/// The 511 bits of the shift register x⁹ + x⁵ + 1, as ±1.
+/// The 511 bits of the maximum-length linear-feedback shift register x⁹ + x⁵ + 1, as ±1.
 double pseudoRandomBit(double index) {
   static const std::vector<double> bits = [] {
     std::vector<double> all;
@@ -152,10 +161,11 @@ SegmentCurve::SegmentCurve(const Segments& segments) : segments_(segments), star
 }
 
 SegmentCurve::Place SegmentCurve::placeOf(double time) const {
-  const double pass = std::clamp(std::floor((time + onTime) / starts_.back()), 0.0, segments_.repeats - 1.0);
+  const double pass =
+      std::clamp(std::floor((time + boundaryTolerance) / starts_.back()), 0.0, segments_.repeats - 1.0);
   const double within = std::max(time - pass * starts_.back(), 0.0);
   const auto segment = static_cast<std::size_t>(
-      std::upper_bound(starts_.begin(), starts_.end(), within + onTime) - starts_.begin() - 1);
+      std::upper_bound(starts_.begin(), starts_.end(), within + boundaryTolerance) - starts_.begin() - 1);
   return {segment, levels_[pass > 0 ? 1 : 0][segment], std::max(within - starts_[segment], 0.0)};
 }
 
@@ -174,7 +184,7 @@ double SegmentCurve::valueIn(const Place& place) const {
   if (segment.kind == SegmentKind::Multisine) {
     swing = std::clamp(sumOfTones(segment, place.time) / peaks_[place.segment], -1.0, 1.0);
   } else if (segment.kind == SegmentKind::Prbs) {
-    swing = pseudoRandomBit((place.time + onTime) * segment.frequency);
+    swing = pseudoRandomBit((place.time + boundaryTolerance) * segment.frequency);
   } else if (const double cycles = cyclesAt(segment, place.time);
              cycles < std::floor(2 * cyclesAt(segment, segment.duration) + 1e-9) / 2) {
     swing = std::sin(2 * pi * cycles);  // It stops at its last crossing of the level.
@@ -202,9 +212,9 @@ double SegmentCurve::slopeAt(double time) const {
 Reference sampleProfile(const Segments& segments, Quantity quantity, double rate, double until) {
   for (const Segment& wave : segments.segments) {
     const bool spans = wave.kind == SegmentKind::Chirp || wave.kind == SegmentKind::Multisine;
-    const double needed = wave.kind == SegmentKind::Prbs
-                              ? wave.frequency
-                              : 4 * std::max(wave.frequency, spans ? wave.lastFrequency : 0.0);
+    constexpr double minSamplesPerCycle = 4;
+    const double highest = spans ? std::max(wave.frequency, wave.lastFrequency) : wave.frequency;
+    const double needed = wave.kind == SegmentKind::Prbs ? wave.frequency : minSamplesPerCycle * highest;
     if (wave.isWave() && needed > rate) {
       throw InputError(
           fmt::format("segment {} needs a simulation.reference_rate of at least {:g} Hz, and that is {:g} Hz",

@@ -29,11 +29,11 @@ enum class SegmentKind {
 struct Segment {
   SegmentKind kind = SegmentKind::Hold;
   double duration = 1.0;        ///< s
-  double to = 0.0;              ///< Of a move.
-  double amplitude = 0.1;       ///< Of a wave.
+  double to = 0.0;              ///< Where a move ends.
+  double amplitude = 0.1;       ///< A wave's peak, from its level.
   double frequency = 1.0;       ///< Hz: a sine's, the first of a chirp or a multisine, or a PRBS's bit rate.
   double lastFrequency = 10.0;  ///< Hz
-  double ramp = 0.25;           ///< The share of a trapezoid's duration in which it speeds up.
+  double ramp = 0.25;           ///< The fraction of a trapezoid's duration in which it speeds up.
   std::size_t recording = SIZE_MAX;       ///< Which of the reference's recordings it plays.
   std::shared_ptr<const Series> samples;  ///< That recording, on the segment's own time, once it is read.
 
@@ -73,7 +73,7 @@ struct Segments {
   bool operator==(const Segments&) const = default;
 };
 
-/// The same motion, as segments.
+/// A profile's motion, as segments.
 Segments segmentsOf(const Steps& steps);
 Segments segmentsOf(const Ramps& ramps);
 
@@ -104,10 +104,11 @@ class SegmentCurve {
   const Segments& segments_;
   std::vector<double> starts_;
   std::array<std::vector<double>, 2> levels_;  ///< In the first pass, and in later ones.
-  std::vector<double> peaks_;                  ///< Of each multisine's sum of unit tones.
+  std::vector<double> peaks_;                  ///< The peak of each multisine's sum of unit tones.
 };
 
-/// As for the other profiles. It also throws InputError if a wave is too fast for `rate`.
+/// The segments as `quantity`, sampled at `rate` Hz from time 0 until they end or `until` s have passed.
+/// Throws InputError if that is more samples than a run can hold, or if a wave is too fast for `rate`.
 Reference sampleProfile(const Segments& segments, Quantity quantity, double rate, double until);
 
 }  // namespace twinbench
