@@ -59,11 +59,13 @@ void setInertia(mjModel& model, std::ptrdiff_t body, const Eigen::Vector3d& diag
   Eigen::Matrix3d tensor = inertiaTensor(model, body);
   tensor.diagonal() = diagonal;
   const PrincipalInertia inertia = principalOf(tensor);
-  if (const auto& [least, middle, most] = inertia.moments; least <= 0 || least + middle < most * (1 - 1e-6)) {
+  constexpr double tolerance = 1e-6;  // Relative. It lets a flat plate pass the triangle inequality.
+  if (const auto& [smallest, middle, largest] = inertia.moments;
+      smallest <= 0 || smallest + middle < largest * (1 - tolerance)) {
     throw InputError(fmt::format(
         "no solid has the principal moments {:g}, {:g} and {:g} kg·m²; each must be positive, and no larger "
         "than the sum of the others",
-        least, middle, most));
+        smallest, middle, largest));
   }
   store(model, body, inertia);
 }
@@ -122,14 +124,14 @@ void addMass(mjModel& model, int body, double mass, const Placement& centre, Vec
   const Eigen::Matrix3d axes = Eigen::Quaterniond(turn.w, turn.x, turn.y, turn.z).toRotationMatrix();
   Eigen::Map<Eigen::Vector3d> own(model.body_ipos + std::ptrdiff_t{3} * body);
   const Eigen::Vector3d apart = Eigen::Vector3d(at.x, at.y, at.z) - own;
-  const double share = mass / (model.body_mass[body] + mass);
-  // Steiner's terms of both parts about their common centre come to one, with the reduced mass.
+  const double massFraction = mass / (model.body_mass[body] + mass);
+  // The parallel-axis theorem, with the centres d apart:  I = I₁ + I₂ + m₁·m₂/(m₁ + m₂)·(|d|²·1 − d·dᵀ).
   store(model, body,
         principalOf(inertiaTensor(model, body) +
                     axes * Eigen::Vector3d(moments.x, moments.y, moments.z).asDiagonal() * axes.transpose() +
-                    share * model.body_mass[body] *
+                    massFraction * model.body_mass[body] *
                         (apart.squaredNorm() * Eigen::Matrix3d::Identity() - apart * apart.transpose())));
-  own += share * apart;
+  own += massFraction * apart;
   model.body_mass[body] += mass;
 }
 

@@ -37,7 +37,7 @@ struct PrincipalInertia {
   Rotation axes;
 };
 
-/// Of a tensor's xx, yy, zz, xy, xz and yz. The moments ascend.
+/// The principal inertia of a tensor given as xx, yy, zz, xy, xz and yz. The moments ascend.
 PrincipalInertia principalInertiaOf(const std::array<double, 6>& tensor);
 
 }  // namespace twinbench

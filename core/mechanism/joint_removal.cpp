@@ -28,12 +28,15 @@ Quartic shifted(Quartic p, double offset) {
   return p;
 }
 
-/// By Newton's method from 0.
+/// A root of p, by Newton's method from 0.
 double rootOf(const Quartic& p) {
+  constexpr int newtonIterations = 30;
   double x = 0;
-  for (int iteration = 0; iteration < 30; ++iteration) {
+  for (int iteration = 0; iteration < newtonIterations; ++iteration) {
     const Quartic here = shifted(p, x);
-    x -= here[1] != 0 ? here[0] / here[1] : 0.0;
+    if (here[1] != 0) {
+      x -= here[0] / here[1];
+    }
   }
   return x;
 }
@@ -43,13 +46,13 @@ class JointRemoval {
   JointRemoval(mjSpec& spec, const mjModel& model, const JointPoses& joints)
       : spec_(spec), model_(model), placed_(mj_makeData(&model)), welds_(model.nbody) {
     for (const auto& [joint, position] : joints) {
-      gone_.emplace(mjOBJ_JOINT, joint);
+      removed_.emplace(mjOBJ_JOINT, joint);
       std::ranges::copy(position, placed_->qpos + model.jnt_qposadr[joint]);
     }
     mj_fwdKinematics(&model, placed_.get());
     for (int body = 1; body < model.nbody; ++body) {
       const int parent = model.body_parentid[body];
-      const bool moves = model.body_mocapid[body] >= 0 || !areGone(jointsBetween(model, {body, parent}));
+      const bool moves = model.body_mocapid[body] >= 0 || !areRemoved(jointsBetween(model, {body, parent}));
       welds_[body] = moves ? body : welds_[parent];
     }
   }
@@ -59,20 +62,20 @@ class JointRemoval {
     restateKeyframes();
     restateEqualities(findIdleTendons());
     removeIdleActuators();
-    removeWatchers();
+    removeSensorsAndTuples();
     restateTendons();
     keepContactFilters();
     for (int joint = 0; joint < model_.njnt; ++joint) {
-      if (isGone(mjOBJ_JOINT, joint)) {
+      if (isRemoved(mjOBJ_JOINT, joint)) {
         remove(elementOf(spec_, model_, mjOBJ_JOINT, joint));
       }
     }
   }
 
  private:
-  [[nodiscard]] bool isGone(int type, int id) const { return gone_.contains({type, id}); }
-  [[nodiscard]] bool areGone(const std::vector<int>& joints) const {
-    return std::ranges::all_of(joints, [&](int joint) { return isGone(mjOBJ_JOINT, joint); });
+  [[nodiscard]] bool isRemoved(int type, int id) const { return removed_.contains({type, id}); }
+  [[nodiscard]] bool areRemoved(const std::vector<int>& joints) const {
+    return std::ranges::all_of(joints, [&](int joint) { return isRemoved(mjOBJ_JOINT, joint); });
   }
   [[nodiscard]] std::string nameOf(int type, int id) const { return nameOrNumber(model_, type, id); }
 
@@ -88,7 +91,7 @@ class JointRemoval {
     int id = 0;
     for (mjsElement* element : elementsOf(spec_, type)) {
       if (!keeps(element, id)) {
-        gone_.emplace(type, id);
+        removed_.emplace(type, id);
         remove(element);
       }
       ++id;
@@ -102,7 +105,7 @@ class JointRemoval {
       for (int joint = 0; joint < model_.njnt; ++joint) {
         const double* first = model_.key_qpos + id * model_.nq + model_.jnt_qposadr[joint];
         pose.insert(pose.end(), first,
-                    first + (isGone(mjOBJ_JOINT, joint) ? 0 : coordinateCount(model_, joint)));
+                    first + (isRemoved(mjOBJ_JOINT, joint) ? 0 : coordinateCount(model_, joint)));
       }
       const mjsKey& key = *mjs_addKey(&spec_);
       mjs_setDouble(key.qpos, pose.data(), static_cast<int>(pose.size()));
@@ -112,19 +115,20 @@ class JointRemoval {
     }
   }
 
-  /// Those whose length can no longer change are gone. Returns by how much the locks lengthen each.
+  /// Marks the tendons whose length can no longer change as removed. Returns by how much the locks lengthen
+  /// each.
   std::vector<double> findIdleTendons() {
     std::vector<double> stretches;
     for (int tendon = 0; tendon < model_.ntendon; ++tendon) {
       std::set<int> welds;
       for (int wrap = model_.tendon_adr[tendon], end = wrap + model_.tendon_num[tendon]; wrap < end; ++wrap) {
         if (const int type = model_.wrap_type[wrap]; type != mjWRAP_JOINT && type != mjWRAP_PULLEY) {
-          welds.insert(welds_[(type == mjWRAP_SITE ? model_.site_bodyid
-                                                   : model_.geom_bodyid)[model_.wrap_objid[wrap]]]);
+          const int* bodies = type == mjWRAP_SITE ? model_.site_bodyid : model_.geom_bodyid;
+          welds.insert(welds_[bodies[model_.wrap_objid[wrap]]]);
         }
       }
-      if (welds.size() < 2 && areGone(jointsOfTendon(model_, tendon))) {
-        gone_.emplace(mjOBJ_TENDON, tendon);
+      if (welds.size() < 2 && areRemoved(jointsOfTendon(model_, tendon))) {
+        removed_.emplace(mjOBJ_TENDON, tendon);
       }
       stretches.push_back(placed_->ten_length[tendon] - model_.tendon_length0[tendon]);
     }
@@ -178,19 +182,19 @@ class JointRemoval {
                        const std::vector<double>& stretches) const {
     const int follower = model_.eq_obj1id[id];
     const int leader = model_.eq_obj2id[id];
-    const bool leaderMoves = leader >= 0 && !isGone(type, leader);
+    const bool leaderMoves = leader >= 0 && !isRemoved(type, leader);
     Quartic p{};
     std::copy_n(equality.data, p.size(), p.begin());
     p = shifted(p, leader >= 0 ? stretches[leader] : 0.0);
     p[0] -= stretches[follower];
-    if (isGone(type, follower)) {
+    if (isRemoved(type, follower)) {
       if (!leaderMoves) {
         return false;
       }
       p = {rootOf(p)};
       mjs_setString(equality.name1, nameOf(type, leader).c_str());
     }
-    if (isGone(type, follower) || !leaderMoves) {
+    if (isRemoved(type, follower) || !leaderMoves) {
       mjs_setString(equality.name2, "");
     }
     std::ranges::copy(p, equality.data);
@@ -202,8 +206,9 @@ class JointRemoval {
     double length = 0;
     int wrap = model_.tendon_adr[tendon];
     for (const int joint : jointsOfTendon(model_, tendon)) {
-      length +=
-          isGone(mjOBJ_JOINT, joint) ? model_.wrap_prm[wrap] * placed_->qpos[model_.jnt_qposadr[joint]] : 0.0;
+      if (isRemoved(mjOBJ_JOINT, joint)) {
+        length += model_.wrap_prm[wrap] * placed_->qpos[model_.jnt_qposadr[joint]];
+      }
       ++wrap;
     }
     return length;
@@ -214,23 +219,23 @@ class JointRemoval {
       const int target = model_.actuator_trnid[std::ptrdiff_t{2} * id];
       if (model_.actuator_trntype[id] != mjTRN_TENDON) {
         const std::vector<int> joints = jointsOfActuator(model_, id);
-        return joints.empty() || !areGone(joints);
+        return joints.empty() || !areRemoved(joints);
       }
       if (mjsActuator& actuator = *mjs_asActuator(element); actuator.biastype == mjBIAS_AFFINE) {
         actuator.biasprm[0] += actuator.biasprm[1] * actuator.gear[0] * lockedLengthOf(target);
       }
-      return !isGone(mjOBJ_TENDON, target);
+      return !isRemoved(mjOBJ_TENDON, target);
     });
   }
 
-  void removeWatchers() {
+  void removeSensorsAndTuples() {
     filter(mjOBJ_SENSOR, [&](mjsElement* /*sensor*/, int id) {
-      return !isGone(model_.sensor_objtype[id], model_.sensor_objid[id]) &&
-             !isGone(model_.sensor_reftype[id], model_.sensor_refid[id]);
+      return !isRemoved(model_.sensor_objtype[id], model_.sensor_objid[id]) &&
+             !isRemoved(model_.sensor_reftype[id], model_.sensor_refid[id]);
     });
     filter(mjOBJ_TUPLE, [&](mjsElement* /*tuple*/, int id) {
       for (int entry = model_.tuple_adr[id], end = entry + model_.tuple_size[id]; entry < end; ++entry) {
-        if (isGone(model_.tuple_objtype[entry], model_.tuple_objid[entry])) {
+        if (isRemoved(model_.tuple_objtype[entry], model_.tuple_objid[entry])) {
           return false;
         }
       }
@@ -243,10 +248,10 @@ class JointRemoval {
     for (mjsElement* element : elementsOf(spec_, mjOBJ_TENDON)) {
       mjsTendon& tendon = *mjs_asTendon(element);
       std::copy_n(model_.tendon_lengthspring + std::ptrdiff_t{2} * id, 2, tendon.springlength);
-      if (isGone(mjOBJ_TENDON, id)) {
+      if (isRemoved(mjOBJ_TENDON, id)) {
         remove(element);
       } else if (std::ranges::any_of(jointsOfTendon(model_, id),
-                                     [&](int joint) { return areGone({joint}); })) {
+                                     [&](int joint) { return areRemoved({joint}); })) {
         shorten(tendon, id);
       }
       ++id;
@@ -268,7 +273,7 @@ class JointRemoval {
     }
     int wrap = model_.tendon_adr[id];
     for (const int joint : jointsOfTendon(model_, id)) {
-      if (!isGone(mjOBJ_JOINT, joint)) {
+      if (!isRemoved(mjOBJ_JOINT, joint)) {
         mjs_wrapJoint(&tendon, nameOf(mjOBJ_JOINT, joint).c_str(), model_.wrap_prm[wrap]);
       }
       ++wrap;
@@ -305,9 +310,9 @@ class JointRemoval {
 
   mjSpec& spec_;
   const mjModel& model_;
-  DataHandle placed_;                   ///< The model's own pose, with the locked joints at their positions.
-  std::vector<int> welds_;              ///< MuJoCo's body_weldid, as it will be.
-  std::set<std::pair<int, int>> gone_;  ///< By mjtObj and index.
+  DataHandle placed_;       ///< The model's own pose, with the locked joints at their positions.
+  std::vector<int> welds_;  ///< MuJoCo's body_weldid, as it will be.
+  std::set<std::pair<int, int>> removed_;  ///< By mjtObj and index.
 };
 
 }  // namespace

@@ -106,11 +106,11 @@ Twist Kinematics::twistAt(std::span<const double> velocity) const {
   const mjModel& model = mechanism_.model();
   mj_comPos(&model, data_.get());
   const Vector3 point = tool().position;
-  std::vector<double> slopes(6 * model.nv);
-  mj_jac(&model, data_.get(), slopes.data(), &slopes[3 * model.nv],
+  std::vector<double> jacobian(6 * model.nv);
+  mj_jac(&model, data_.get(), jacobian.data(), &jacobian[3 * model.nv],
          std::array{point.x, point.y, point.z}.data(), frame_.body);
   std::array<double, 6> twist{};
-  mju_mulMatVec(twist.data(), slopes.data(), velocity.data(), 6, static_cast<int>(model.nv));
+  mju_mulMatVec(twist.data(), jacobian.data(), velocity.data(), 6, static_cast<int>(model.nv));
   return {Vector3::from(twist.data()), Vector3::from(&twist[3])};
 }
 
@@ -140,8 +140,10 @@ double Kinematics::meanHeight() const {
   double sum = tool().position.z;
   double count = 1;
   for (std::size_t joint = 0; joint < inChain_.size(); ++joint) {
-    sum += inChain_[joint] ? data_->xanchor[3 * joint + 2] : 0.0;
-    count += inChain_[joint] ? 1 : 0;
+    if (inChain_[joint]) {
+      sum += data_->xanchor[3 * joint + 2];
+      count += 1;
+    }
   }
   return sum / count;
 }
@@ -164,13 +166,13 @@ std::optional<std::string> Kinematics::brokenLimit() const {
     return Vector3{axes[2], axes[5], axes[8]};
   };
   std::optional<std::string> worst;
-  double most = 1e-9;
+  double maxExcess = 1e-9;  // rad. Less is rounding.
   for (const ConeLimit& limit : mechanism_.coneLimits()) {
     const Vector3 first = axisOf(limit.sites[0]);
     const Vector3 second = axisOf(limit.sites[1]);
     if (const double angle = std::atan2(first.cross(second).norm(), first.dot(second));
-        angle - limit.angle > most) {
-      most = angle - limit.angle;
+        angle - limit.angle > maxExcess) {
+      maxExcess = angle - limit.angle;
       worst = fmt::format("{} is at {:.2f}°, past its limit of {:.2f}°", limit.name,
                           angle * 180 / std::numbers::pi, limit.angle * 180 / std::numbers::pi);
     }

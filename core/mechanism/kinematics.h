@@ -32,17 +32,18 @@ class Kinematics {
   /// Throws InputError if there is no such frame.
   Kinematics(const Mechanism& mechanism, const Tool& tool);
 
-  /// The rest is about this pose, which is MuJoCo's qpos. It allocates nothing.
+  /// Forward kinematics for `pose`, which is MuJoCo's qpos. The functions below refer to it. It allocates
+  /// nothing.
   void place(std::span<const double> pose);
 
   [[nodiscard]] Placement tool() const;
-  /// With the joints that mimic `joint` moving along.
+  /// The joint's column of the tool's Jacobian, with the joints that mimic `joint` moving along.
   [[nodiscard]] Twist twistOf(const JointInfo& joint) const;
-  /// At these velocities of every degree of freedom.
+  /// The tool's twist at these velocities of every degree of freedom.
   [[nodiscard]] Twist twistAt(std::span<const double> velocity) const;
   /// Whether the joint lies between the world and the tool.
   [[nodiscard]] bool carriesTool(const JointInfo& joint) const { return inChain_[joint.id]; }
-  /// Whether it does, or one that mimics it, or one of the closed loops that it is in.
+  /// Whether the joint carries the tool, or a joint does that mimics it or is in a closed loop with it.
   [[nodiscard]] bool movesTool(const JointInfo& joint) const;
   /// Whether a ball or free joint carries the tool, and is in no closed loop.
   [[nodiscard]] bool toolFloats() const;
@@ -50,7 +51,7 @@ class Kinematics {
   [[nodiscard]] double meanHeight() const;
   /// "A and B", for two bodies that overlap; nothing if none do.
   [[nodiscard]] std::optional<std::string> overlap();
-  /// A clause on the cone limit that is passed by the most; nothing if none is.
+  /// A clause on the cone limit that is exceeded furthest; nothing if none is.
   [[nodiscard]] std::optional<std::string> brokenLimit() const;
 
  private:

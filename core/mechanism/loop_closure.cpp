@@ -13,10 +13,15 @@
 namespace twinbench {
 namespace {
 
-constexpr double closedGap = 1e-12;  // Of the model's extent.
+// The solver's settings are heuristics.
+constexpr double closureTolerance = 1e-12;  // A fraction of the model's extent.
 constexpr int maxIterations = 12;
-constexpr double longestTurn = 0.3;     // rad that a follower may move in one of them.
-constexpr double shortestShare = 1e-3;  // Of the way, in one step.
+constexpr double maxNewtonStep = 0.3;         // rad that a follower may move in one iteration.
+constexpr double minContinuationStep = 1e-3;  // A fraction of the leaders' way.
+constexpr double relativeDamping = 1e-14;     // ε over the trace of JJᵀ.
+constexpr double absoluteDamping = 1e-30;     // Added to ε, for J = 0.
+constexpr double rankTolerance = 1e-7;        // Relative to the largest pivot.
+constexpr double differenceStep = 1e-5;       // rad or m that the fastest joint moves in a finite difference.
 
 using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 using Vector = Eigen::Map<const Eigen::VectorXd>;
@@ -70,11 +75,11 @@ double widestGap(const Mechanism& mechanism, std::span<const double> pose) {
   const DataHandle data(mj_makeData(&model));
   std::copy(pose.begin(), pose.end(), data->qpos);
   mj_kinematics(&model, data.get());
-  double widest = 0;
+  double largest = 0;
   for (const int loop : mechanism.loops()) {
-    widest = std::max(widest, gapOf(model, *data, loop).norm());
+    largest = std::max(largest, gapOf(model, *data, loop).norm());
   }
-  return widest;
+  return largest;
 }
 
 LoopClosure::LoopClosure(const Mechanism& mechanism, const std::vector<std::string>& leaders)
@@ -115,7 +120,7 @@ std::vector<double> LoopClosure::gapsAt(std::span<const double> pose) {
   return gaps;
 }
 
-std::vector<double> LoopClosure::slopes() const {
+std::vector<double> LoopClosure::jacobian() const {
   const mjModel& model = mechanism_->model();
   std::vector<double> all(rows_ * model.nv);
   std::vector<double> own(6 * model.nv);
@@ -133,25 +138,26 @@ std::vector<double> LoopClosure::slopes() const {
   return all;
 }
 
-/// Jᵀ(JJᵀ + εI)⁻¹. The ε lets rows repeat each other, as they do in a loop that lies in a plane.
+/// The damped pseudo-inverse J⁺ = Jᵀ(JJᵀ + εI)⁻¹. The ε lets rows repeat each other, as they do in a loop
+/// that lies in a plane.
 void LoopClosure::factorise() {
-  slopes_ = slopes();
+  jacobian_ = jacobian();
   const Matrix own =
-      Eigen::Map<const Matrix>(slopes_.data(), rows_, mechanism_->model().nv)(Eigen::all, followers_);
+      Eigen::Map<const Matrix>(jacobian_.data(), rows_, mechanism_->model().nv)(Eigen::all, followers_);
   Eigen::MatrixXd square = own * own.transpose();
-  square.diagonal().array() += 1e-14 * square.trace() + 1e-30;
+  square.diagonal().array() += relativeDamping * square.trace() + absoluteDamping;
   const Matrix inverse = square.ldlt().solve(Eigen::MatrixXd(own)).transpose();
-  inverse_.assign(inverse.data(), inverse.data() + inverse.size());
+  pseudoInverse_.assign(inverse.data(), inverse.data() + inverse.size());
 }
 
-void LoopClosure::addUndoing(std::span<const double> rates, std::span<double> motion) const {
+void LoopClosure::addCorrection(std::span<const double> rates, std::span<double> motion) const {
   for (std::size_t i = 0; i < followers_.size(); ++i) {
     motion[followers_[i]] -=
-        mju_dot(&inverse_[i * rates.size()], rates.data(), static_cast<int>(rates.size()));
+        mju_dot(&pseudoInverse_[i * rates.size()], rates.data(), static_cast<int>(rates.size()));
   }
 }
 
-/// Newton's method, for as long as it closes in.
+/// Newton's method, for as long as the gaps shrink.
 bool LoopClosure::converge(std::vector<double>& pose) {
   const mjModel& model = mechanism_->model();
   double before = unlimited;
@@ -162,12 +168,12 @@ bool LoopClosure::converge(std::vector<double>& pose) {
       return false;
     }
     factorise();
-    if (size <= closedGap * model.stat.extent) {
+    if (size <= closureTolerance * model.stat.extent) {
       return true;
     }
     std::vector<double> step(model.nv);
-    addUndoing(gaps, step);
-    if (largestOf(step) > longestTurn * std::max(1.0, model.stat.extent)) {
+    addCorrection(gaps, step);
+    if (largestOf(step) > maxNewtonStep * std::max(1.0, model.stat.extent)) {
       return false;
     }
     mj_integratePos(&model, pose.data(), step.data(), 1);
@@ -176,23 +182,23 @@ bool LoopClosure::converge(std::vector<double>& pose) {
   return false;
 }
 
-/// Takes the leaders from one pose to another, in steps that are short enough for the loops to keep up.
-bool LoopClosure::travel(std::vector<double> from, std::span<const double> to) {
+/// Continuation: takes the leaders from one pose to another, in steps short enough for Newton's method.
+bool LoopClosure::continueTo(std::vector<double> from, std::span<const double> to) {
   const mjModel& model = mechanism_->model();
   const std::vector<double> start = from;
   double done = 0;
-  for (double step = 1; done < 1 && step > shortestShare;) {
-    const double share = std::min(done + step, 1.0);
+  for (double step = 1; done < 1 && step > minContinuationStep;) {
+    const double fraction = std::min(done + step, 1.0);
     std::vector<double> next = from;
     for (int joint = 0; joint < model.njnt; ++joint) {
       const int end = model.jnt_qposadr[joint] + coordinateCount(model, joint);
       for (int i = model.jnt_qposadr[joint]; i < end && !follows_[model.jnt_dofadr[joint]]; ++i) {
-        next[i] = mechanism_->isInLoop(joint) ? std::lerp(start[i], to[i], share) : to[i];
+        next[i] = mechanism_->isInLoop(joint) ? std::lerp(start[i], to[i], fraction) : to[i];
       }
     }
     if (converge(next)) {
       from = next;
-      done = share;
+      done = fraction;
       step *= 2;
     } else {
       step /= 4;
@@ -209,11 +215,11 @@ bool LoopClosure::close(std::span<double> pose) {
   // A short way from the last pose leads to the same assembly as the whole way does, and is quicker.
   const bool isNear =
       std::all_of(mechanism_->joints().begin(), mechanism_->joints().end(), [&](const JointInfo& joint) {
-        const double near = joint.motion == Motion::Rotary ? longestTurn : model.stat.extent / 20;
+        const double near = joint.motion == Motion::Rotary ? maxNewtonStep : model.stat.extent / 20;
         return follows_[model.jnt_dofadr[joint.id]] ||
                std::abs(pose[joint.coordinate] - closed_[joint.coordinate]) < near;
       });
-  if ((isNear && travel(closed_, pose)) || travel({model.qpos0, model.qpos0 + model.nq}, pose)) {
+  if ((isNear && continueTo(closed_, pose)) || continueTo({model.qpos0, model.qpos0 + model.nq}, pose)) {
     std::copy(closed_.begin(), closed_.end(), pose.begin());
     return true;
   }
@@ -227,9 +233,9 @@ void LoopClosure::completeVelocity(std::span<double> velocity) const {
     velocity[dof] = 0;
   }
   std::vector<double> rates(rows_);
-  mju_mulMatVec(rates.data(), slopes_.data(), velocity.data(), static_cast<int>(rates.size()),
+  mju_mulMatVec(rates.data(), jacobian_.data(), velocity.data(), static_cast<int>(rates.size()),
                 static_cast<int>(velocity.size()));
-  addUndoing(rates, velocity);
+  addCorrection(rates, velocity);
 }
 
 std::vector<double> LoopClosure::motionOf(int dof) const {
@@ -243,7 +249,7 @@ std::vector<double> LoopClosure::motionOf(const JointInfo& joint) const {
   return motionOf(mechanism_->model().jnt_dofadr[joint.id]);
 }
 
-/// One follower after another takes up a constraint, if it adds to the rank of the slopes.
+/// One follower after another takes up a constraint, if it adds to the rank of the Jacobian.
 std::vector<int> LoopClosure::spareJoints() const {
   const mjModel& model = mechanism_->model();
   const auto priority = [&](int dof) {
@@ -253,13 +259,13 @@ std::vector<int> LoopClosure::spareJoints() const {
   };
   std::vector<int> dofs = followers_;
   std::ranges::sort(dofs, std::greater(), priority);
-  const Eigen::Map<const Matrix> all(slopes_.data(), rows_, model.nv);
+  const Eigen::Map<const Matrix> all(jacobian_.data(), rows_, model.nv);
   std::vector<int> bound;
   std::vector<int> spare;
   for (const int dof : dofs) {
     bound.push_back(dof);
     Eigen::ColPivHouseholderQR<Eigen::MatrixXd> factors(all(Eigen::all, bound));
-    if (factors.setThreshold(1e-7).rank() < std::ssize(bound)) {
+    if (factors.setThreshold(rankTolerance).rank() < std::ssize(bound)) {
       bound.pop_back();
       if (coordinateCount(model, model.dof_jntid[dof]) == 1) {
         spare.push_back(model.dof_jntid[dof]);
@@ -277,18 +283,18 @@ std::vector<double> LoopClosure::drift(std::span<const double> velocity) {
   if (speed == 0) {
     return acceleration;
   }
-  const double interval = 1e-5 / speed;
+  const double interval = differenceStep / speed;
   std::vector<double> change(rows_);
   std::vector<double> rates(change.size());
   for (const double side : {-1.0, 1.0}) {
     std::vector<double> pose = closed_;
     mj_integratePos(&model, pose.data(), velocity.data(), side * interval);
     gapsAt(pose);
-    mju_mulMatVec(rates.data(), slopes().data(), velocity.data(), static_cast<int>(rates.size()),
+    mju_mulMatVec(rates.data(), jacobian().data(), velocity.data(), static_cast<int>(rates.size()),
                   static_cast<int>(model.nv));
     mju_addToScl(change.data(), rates.data(), side / (2 * interval), static_cast<int>(rates.size()));
   }
-  addUndoing(change, acceleration);
+  addCorrection(change, acceleration);
   return acceleration;
 }
 

@@ -8,9 +8,12 @@
 
 namespace twinbench {
 
-/// The kinematics of closed loops. Some joints lead, and the other joints of the loops follow so that the two
-/// points of each `connect`, and the two frames of each `weld`, coincide. A freedom that is still left, such
-/// as a leg's spin between two ball joints, stays unused. The mechanism must outlive this.
+/// The kinematics of closed loops. Some joints lead (the independent ones), and the other joints of the loops
+/// follow so that the two points of each `connect`, and the two frames of each `weld`, coincide. A freedom
+/// that is still left, such as a leg's spin between two ball joints, stays unused.
+///
+/// With g the loops' gaps and J their Jacobian by the followers, Newton's method takes the steps Δq = −J⁺·g,
+/// with continuation along the leaders' way from a closed pose. The mechanism must outlive this.
 class LoopClosure {
  public:
   /// Joints that mimic or are mimicked lead too.
@@ -21,7 +24,8 @@ class LoopClosure {
   /// nothing, if the loops cannot close on the way there.
   bool close(std::span<double> pose);
 
-  // The rest is about the pose that was last closed. Vectors have an entry for each degree of freedom.
+  // The functions below refer to the pose that was last closed. Vectors have an entry for each degree of
+  // freedom.
 
   [[nodiscard]] bool follows(int dof) const { return follows_[dof]; }
   /// Sets the followers' velocities from the others'.
@@ -29,22 +33,22 @@ class LoopClosure {
   /// The velocities when this degree of freedom moves at unit speed, and every other that leads is at rest.
   [[nodiscard]] std::vector<double> motionOf(int dof) const;
   [[nodiscard]] std::vector<double> motionOf(const JointInfo& joint) const;
-  /// Of the followers, the fewest hinges and slides that would have to lead for the loops to have one pose.
-  /// They are slides where possible, and near the base.
+  /// The smallest set of the followers' hinges and slides that would have to lead for the loops to have one
+  /// pose. They are slides where possible, and near the base.
   [[nodiscard]] std::vector<int> spareJoints() const;
   /// The followers' accelerations at these complete velocities, while no other joint accelerates.
   [[nodiscard]] std::vector<double> drift(std::span<const double> velocity);
 
  private:
-  /// Of every loop: from its second point to its first, and for a weld the turn likewise. It places `data_`.
+  /// Each loop's gap, from its second point to its first, and a weld's rotation error. It places `data_`.
   std::vector<double> gapsAt(std::span<const double> pose);
-  /// The gaps' slopes where `data_` is, a row for each.
-  [[nodiscard]] std::vector<double> slopes() const;
-  /// Adds the least motion of the followers that undoes `rates` of the gaps.
-  void addUndoing(std::span<const double> rates, std::span<double> motion) const;
+  /// The gaps' Jacobian where `data_` is, with a row for each gap.
+  [[nodiscard]] std::vector<double> jacobian() const;
+  /// Adds −J⁺·`rates`: the minimum-norm motion of the followers that cancels these rates of the gaps.
+  void addCorrection(std::span<const double> rates, std::span<double> motion) const;
   void factorise();
   bool converge(std::vector<double>& pose);
-  bool travel(std::vector<double> from, std::span<const double> to);
+  bool continueTo(std::vector<double> from, std::span<const double> to);
 
   const Mechanism* mechanism_;
   DataHandle data_;
@@ -52,14 +56,14 @@ class LoopClosure {
   std::vector<bool> follows_;
   std::vector<int> followers_;
   std::vector<double> closed_;
-  std::vector<double> slopes_;
-  std::vector<double> inverse_;  ///< The pseudo-inverse of the followers' columns of `slopes_`.
+  std::vector<double> jacobian_;
+  std::vector<double> pseudoInverse_;  ///< The pseudo-inverse of the followers' columns of `jacobian_`.
 };
 
 /// From a loop's second point to its first, in a placed `data`.
 Vector3 gapOf(const mjModel_& model, const mjData_& data, int equality);
 
-/// The widest gap of the model's closed loops in this pose, which is MuJoCo's qpos, in m.
+/// The largest gap of the model's closed loops in this pose, which is MuJoCo's qpos, in m.
 double widestGap(const Mechanism& mechanism, std::span<const double> pose);
 
 }  // namespace twinbench

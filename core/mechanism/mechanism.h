@@ -27,7 +27,7 @@ struct Mimic {
   JointInfo leader;
   int equality = 0;  ///< MuJoCo's index of the constraint.
   double leaderRest = 0.0;
-  std::array<double, 5> coefficients{};  ///< Of the follower's position, in powers of leader − leaderRest.
+  std::array<double, 5> coefficients{};  ///< The follower's position, in powers of leader − leaderRest.
 
   [[nodiscard]] double positionAt(double leaderPosition) const;
   [[nodiscard]] double ratioAt(double leaderPosition) const;
@@ -71,7 +71,7 @@ class Mechanism {
   /// The hinges and slides.
   [[nodiscard]] const std::vector<JointInfo>& joints() const { return joints_; }
 
-  /// By name, and whether each is free.
+  /// Each ball or free joint's name, and whether it is free.
   [[nodiscard]] std::vector<std::pair<std::string, bool>> ballAndFreeJoints() const;
   /// Throws InputError if there is no such joint, or if it is not a hinge or a slide.
   [[nodiscard]] const JointInfo& joint(std::string_view name) const;
@@ -101,18 +101,18 @@ class Mechanism {
   /// Throws InputError.
   [[nodiscard]] const FrameInfo& frame(std::string_view name) const;
 
-  /// The names of those that have one.
+  /// The names of the keyframes that have one.
   [[nodiscard]] std::vector<std::string> keyframes() const;
-  /// Its qpos; with no name, the model's own. Throws InputError.
+  /// A keyframe's qpos; with no name, the model's own. Throws InputError.
   [[nodiscard]] std::vector<double> poseOf(const std::string& keyframe) const;
 
-  /// Of every body, the base too, in kg.
+  /// The total mass, with the base's, in kg.
   [[nodiscard]] double mass() const;
-  /// Its size as a viewer should take it, in m.
+  /// The model's size as a viewer should take it, in m.
   [[nodiscard]] double extent() const;
   /// MuJoCo's indices; see `baseJointsOf`.
   [[nodiscard]] const std::vector<int>& baseJoints() const { return baseJoints_; }
-  /// Whether one of those is a free or ball joint that no constraint holds.
+  /// Whether one of the `baseJoints` is a free or ball joint that no constraint holds.
   [[nodiscard]] bool floats() const;
 
   /// body.NAME.mass and the like, with the model's values as their defaults.

@@ -34,12 +34,12 @@ void addWarningsOf(const mjSpec& spec, Warnings& warnings) {
 }  // namespace
 
 CompiledModel compileModel(const std::string& name, const ModelFileReader& read, Warnings& warnings,
-                           const ModelAmendments& amendments) {
+                           const ModelHooks& hooks) {
   const auto files = std::make_shared<ModelFiles>(read);
   SpecHandle spec = files->parse(name);
   addWarningsOf(*spec, warnings);
-  if (amendments.afterParsing) {
-    amendments.afterParsing(*spec);
+  if (hooks.afterParsing) {
+    hooks.afterParsing(*spec);
   }
   // MuJoCo's short cut for a body centred on its joint would forbid moving that centre later.
   for (mjsElement* body : elementsOf(*spec, mjOBJ_BODY)) {
@@ -47,7 +47,7 @@ CompiledModel compileModel(const std::string& name, const ModelFileReader& read,
   }
   addSkyIfNone(*spec);
   CompiledModel compiled{files->compile(*spec)};
-  if (amendments.afterCompiling && amendments.afterCompiling(*spec, *compiled.model)) {
+  if (hooks.afterCompiling && hooks.afterCompiling(*spec, *compiled.model)) {
     compiled.model = files->compile(*spec);
   }
   addWarningsOf(*spec, warnings);

@@ -4,8 +4,8 @@
 
 namespace twinbench {
 
-/// Chances to change a model on its way. Either may be empty, and may throw InputError.
-struct ModelAmendments {
+/// Callbacks that change a model while it is compiled. Either may be empty, and may throw InputError.
+struct ModelHooks {
   std::function<void(mjSpec_&)> afterParsing;
   /// Returns whether it has changed the spec, which is then compiled once more.
   std::function<bool(mjSpec_&, const mjModel_&)> afterCompiling;
@@ -14,6 +14,6 @@ struct ModelAmendments {
 /// Compiles the MJCF file `name`. Every file, the includes and assets too, comes through `read` and none from
 /// the disk, so the caller learns exactly what the model is made of. Throws InputError.
 CompiledModel compileModel(const std::string& name, const ModelFileReader& read, Warnings& warnings,
-                           const ModelAmendments& amendments = {});
+                           const ModelHooks& hooks = {});
 
 }  // namespace twinbench

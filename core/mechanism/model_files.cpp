@@ -83,7 +83,9 @@ int ModelFiles::open(mjResource& resource) {
   const std::lock_guard lock(openMutex_);
   try {
     std::string_view name = resource.name;
-    name.remove_prefix(name.starts_with(modelFileScheme) ? modelFileScheme.size() : 0);
+    if (name.starts_with(modelFileScheme)) {
+      name.remove_prefix(modelFileScheme.size());
+    }
     const std::string path = std::filesystem::path(name).lexically_normal();
     Bytes bytes = read_ ? read_(std::string(name)) : known(path);
     if (!bytes) {

@@ -20,7 +20,7 @@ class ModelFiles {
   ModelFiles(const ModelFiles&) = delete;
   ModelFiles& operator=(const ModelFiles&) = delete;
 
-  /// These throw InputError, or what the reader threw.
+  /// `parse`, `copy` and `compile` throw InputError, or what the reader threw.
   SpecHandle parse(const std::string& name);
   SpecHandle copy(const mjSpec& spec);
   ModelHandle compile(mjSpec& spec);

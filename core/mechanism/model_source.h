@@ -42,7 +42,7 @@ class ModelSource {
   [[nodiscard]] SpecHandle copySpec() const;
   /// Compiles a copy of the spec. Throws InputError.
   [[nodiscard]] ModelHandle compile(mjSpec_& spec) const;
-  /// The same, and the result keeps the spec as its source.
+  /// Compiles a copy of the spec, which the result keeps as its source. Throws InputError.
   [[nodiscard]] CompiledModel compile(SpecHandle spec) const;
   /// A file that was read, by its normal path; null for any other.
   [[nodiscard]] std::shared_ptr<const std::string> file(const std::string& path) const;
@@ -58,7 +58,7 @@ class ModelSource {
   mutable std::vector<std::pair<JointPoses, std::shared_ptr<const Mechanism>>> variants_;
 };
 
-/// All of one type, which is an mjtObj, in their order.
+/// The spec's elements of one type, which is an mjtObj, in their order.
 std::vector<mjsElement_*> elementsOf(mjSpec_& spec, int type);
 
 /// The body or joint that has this index in `model`, which a source's spec gave. `spec` is a copy of that.

@@ -31,40 +31,41 @@ bool passesFilters(const mjModel& model, int first, int second) {
                     (lower << 16) + higher) == 0;
 }
 
-/// A ball that holds a geom, with its margin, in every pose.
-struct Reach {
+/// A sphere that holds a geom, with its margin, in every pose.
+struct SweptSphere {
   const double* centre;
   double radius;
 };
 
-Reach reachOf(const mjModel& model, const mjData& data, std::ptrdiff_t geom) {
-  Reach reach{data.geom_xpos + 3 * geom,
-              model.geom_rbound[geom] + model.geom_margin[geom] + model.geom_gap[geom]};
+SweptSphere sweptSphereOf(const mjModel& model, const mjData& data, std::ptrdiff_t geom) {
+  SweptSphere sphere{data.geom_xpos + 3 * geom,
+                     model.geom_rbound[geom] + model.geom_margin[geom] + model.geom_gap[geom]};
   for (int body = model.geom_bodyid[geom]; body != 0; body = model.body_parentid[body]) {
     for (std::ptrdiff_t joint = model.body_jntadr[body] + model.body_jntnum[body] - 1;
          model.body_jntnum[body] > 0 && joint >= model.body_jntadr[body]; --joint) {
       const double* anchor = data.xanchor + 3 * joint;
-      reach = {anchor, model.jnt_type[joint] == mjJNT_HINGE ? reach.radius + mju_dist3(reach.centre, anchor)
-                                                            : unlimited};
+      sphere = {anchor, model.jnt_type[joint] == mjJNT_HINGE
+                            ? sphere.radius + mju_dist3(sphere.centre, anchor)
+                            : unlimited};
     }
   }
-  return reach;
+  return sphere;
 }
 
 /// MuJoCo's planes are always static, and solid behind.
-bool areOutOfReach(const mjModel& model, const mjData& data, const std::vector<Reach>& reaches,
+bool canNeverTouch(const mjModel& model, const mjData& data, const std::vector<SweptSphere>& spheres,
                    std::ptrdiff_t first, std::ptrdiff_t second) {
   if (model.geom_type[second] == mjGEOM_PLANE) {
     std::swap(first, second);
   }
-  const double* from = reaches[first].centre;
-  const double* to = reaches[second].centre;
+  const double* from = spheres[first].centre;
+  const double* to = spheres[second].centre;
   const double* axes = data.geom_xmat + 9 * first;
   const double distance =
       model.geom_type[first] == mjGEOM_PLANE
           ? (to[0] - from[0]) * axes[2] + (to[1] - from[1]) * axes[5] + (to[2] - from[2]) * axes[8]
           : mju_dist3(from, to);
-  return distance > reaches[first].radius + reaches[second].radius &&
+  return distance > spheres[first].radius + spheres[second].radius &&
          (model.opt.enableflags & mjENBL_OVERRIDE) == 0;
 }
 
@@ -76,7 +77,7 @@ std::optional<std::string> possibleContact(const mjModel& model) {
     return "the model has contact pairs";
   }
   DataHandle data;  // Most plain trees have no pair to look at.
-  std::vector<Reach> reaches;
+  std::vector<SweptSphere> spheres;
   for (int first = 0; first < model.ngeom; ++first) {
     for (int second = 0; second < first; ++second) {
       if (!passesFilters(model, first, second)) {
@@ -86,10 +87,10 @@ std::optional<std::string> possibleContact(const mjModel& model) {
         data.reset(mj_makeData(&model));
         mj_kinematics(&model, data.get());
         for (int geom = 0; geom < model.ngeom; ++geom) {
-          reaches.push_back(reachOf(model, *data, geom));
+          spheres.push_back(sweptSphereOf(model, *data, geom));
         }
       }
-      if (!areOutOfReach(model, *data, reaches, first, second)) {
+      if (!canNeverTouch(model, *data, spheres, first, second)) {
         return fmt::format("{} may touch {}", nameOrNumber(model, mjOBJ_GEOM, first),
                            nameOrNumber(model, mjOBJ_GEOM, second));
       }

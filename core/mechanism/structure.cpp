@@ -7,8 +7,9 @@
 namespace twinbench {
 namespace {
 
-constexpr double dummyMass = 2e-3;   // kg
-constexpr double dummyShare = 1e-3;  // Of what the body carries.
+// Heuristics: a body below either limit only connects two joints.
+constexpr double dummyMass = 2e-3;      // kg
+constexpr double dummyFraction = 1e-3;  // A fraction of the mass that the body carries.
 
 bool isHingeOrSlide(const mjModel& model, int joint) {
   return model.jnt_type[joint] == mjJNT_HINGE || model.jnt_type[joint] == mjJNT_SLIDE;
@@ -27,7 +28,7 @@ std::vector<int> movingChildrenOf(const mjModel& model, int body) {
 
 bool isDummy(const mjModel& model, int body, int child) {
   return model.body_subtreemass[body] - model.body_subtreemass[child] <=
-         std::max(dummyMass, dummyShare * model.body_subtreemass[child]);
+         std::max(dummyMass, dummyFraction * model.body_subtreemass[child]);
 }
 
 bool placesABase(const mjModel& model, const std::vector<int>& joints) {

@@ -11,17 +11,18 @@ namespace twinbench {
 
 /// Whether the equality is a `connect` or a `weld`.
 bool joinsBodies(const mjModel_& model, int equality);
-/// The two that it joins.
+/// The two bodies that the equality joins.
 std::array<int, 2> bodiesOf(const mjModel_& model, int equality);
-/// Whether it ties a hinge or a slide to a mocap body, as a handle by which a program drags the mechanism.
+/// Whether the equality ties a hinge or a slide to a mocap body, as a handle by which a program drags the
+/// mechanism.
 bool isMocapHandle(const mjModel_& model, int equality);
 
-/// On the way through the tree from one body to the other.
+/// The joints on the way through the tree from one body to the other.
 std::vector<int> jointsBetween(const mjModel_& model, std::array<int, 2> bodies);
 
-/// A fixed tendon's; none for a spatial one.
+/// A fixed tendon's joints; none for a spatial one.
 std::vector<int> jointsOfTendon(const mjModel_& model, int tendon);
-/// Those that it turns directly, or through a fixed tendon.
+/// The joints that the actuator moves directly, or through a fixed tendon.
 std::vector<int> jointsOfActuator(const mjModel_& model, int actuator);
 
 /// The joints that say where a robot is in the world: a free joint; slides with a ball; or two slides with a

@@ -8,7 +8,11 @@
 namespace twinbench {
 namespace {
 
-constexpr int stepsPerResponse = 32;
+// Heuristics.
+constexpr int stepsPerResponse = 32;     // How long h·M⁻¹ is reused while constraints act.
+constexpr double sweepTolerance = 1e-8;  // A fraction of the friction's limit.
+constexpr int maxFreeSweeps = 100;
+constexpr int maxConstrainedSweeps = 2;
 
 }  // namespace
 
@@ -91,8 +95,8 @@ void DryFriction::apply(const mjModel& model, mjData& data) {
     if (!constrained || stepsUntilStale_ <= 0) {
       measureResponse(model, data);
     }
-    FrictionProblem{response_, dofs_.size(), limits_, torques_, velocities_}.solve(1e-8,
-                                                                                   constrained ? 2 : 100);
+    FrictionProblem{response_, dofs_.size(), limits_, torques_, velocities_}.solve(
+        sweepTolerance, constrained ? maxConstrainedSweeps : maxFreeSweeps);
   }
   --stepsUntilStale_;
   for (std::size_t i = 0; i < dofs_.size(); ++i) {

@@ -22,9 +22,10 @@ struct FrictionProblem {
   void solve(double tolerance, int maxSweeps) const;
 };
 
-/// That friction, on joints that MuJoCo steps. MuJoCo's own `frictionloss` is a soft constraint, under which
-/// a loaded joint creeps, and it slows every step down. The forces of contacts and limits are taken from the
-/// step before; what that gets wrong shows in the velocity, and is put right in the next step.
+/// Solves the `FrictionProblem` of joints that MuJoCo steps. MuJoCo's own `frictionloss` is a soft
+/// constraint, under which a loaded joint creeps, and it slows every step down. The forces of contacts and
+/// limits are taken from the step before; what that gets wrong shows in the velocity, and is put right in the
+/// next step.
 class DryFriction {
  public:
   DryFriction(const mjModel_& model, std::vector<int> dofs);
@@ -32,7 +33,7 @@ class DryFriction {
   /// `index` counts within the constructor's `dofs`; `limit` is in N·m or N.
   void setLimit(std::size_t index, double limit);
   [[nodiscard]] double limit(std::size_t index) const { return limits_[index]; }
-  /// In the last step.
+  /// The friction that acted in the last step.
   [[nodiscard]] double torque(std::size_t index) const { return torques_[index]; }
 
   /// Adds the friction to qfrc_applied. Call it once qfrc_actuator is known, and before mj_step2. It
@@ -49,8 +50,8 @@ class DryFriction {
   std::vector<double> velocities_;
   std::vector<double> response_;  ///< h·M⁻¹. Among constraints it may be some steps old.
   std::int64_t stepsUntilStale_ = 0;
-  std::vector<double> forces_;  ///< These two have an entry for each of the model's degrees of freedom.
-  std::vector<double> accelerations_;
+  std::vector<double> forces_;         ///< For each of the model's degrees of freedom.
+  std::vector<double> accelerations_;  ///< For each of the model's degrees of freedom.
 };
 
 }  // namespace twinbench

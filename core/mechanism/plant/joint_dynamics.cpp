@@ -14,8 +14,12 @@ OwnDynamics OwnDynamics::statedIn(const ParameterValues& parameters) {
 }
 
 JointDynamics OwnDynamics::keptOf(JointDynamics ofModel) const {
-  ofModel.armature = armature ? 0.0 : ofModel.armature;
-  ofModel.coulomb = coulomb ? 0.0 : ofModel.coulomb;
+  if (armature) {
+    ofModel.armature = 0.0;
+  }
+  if (coulomb) {
+    ofModel.coulomb = 0.0;
+  }
   if (viscous) {
     ofModel.viscous = 0.0;
     std::ranges::fill(ofModel.dampingPolynomial, 0.0);

@@ -18,7 +18,7 @@ struct JointDynamics {
       dampingPolynomial;  ///< MuJoCo's terms above the linear one; empty if the model has none.
 };
 
-/// Which of them an actuator has a value of its own for, even one of zero.
+/// Which of the `JointDynamics` an actuator has a value of its own for, even one of zero.
 struct OwnDynamics {
   bool armature = false;
   bool coulomb = false;
@@ -26,9 +26,9 @@ struct OwnDynamics {
 
   static OwnDynamics statedIn(const ParameterValues& parameters);
 
-  /// What is left of the model's.
+  /// The model's values, with zero for those that the actuator replaces.
   [[nodiscard]] JointDynamics keptOf(JointDynamics ofModel) const;
-  /// A note on what is not, if there is any.
+  /// A note on the model's values that the actuator replaces, if there are any.
   [[nodiscard]] Warnings notesOn(const std::string& joint, const JointDynamics& ofModel) const;
 };
 

@@ -13,15 +13,16 @@ struct JointTerms {
   double viscous = 0.0;
   double stiffness = 0.0;
   double springPosition = 0.0;  ///< Where the spring is slack.
-  double low = -unlimited;      ///< Beyond these two, a joint limit acts.
+  double low = -unlimited;      ///< Below `low` and above `high`, a joint limit acts.
   double high = unlimited;
 
   [[nodiscard]] bool allows(double position) const { return position >= low && position <= high; }
 };
 
-/// Whether a speed, in rad/s or m/s, has grown beyond all reason or is no longer a number.
+/// Whether a speed, in rad/s or m/s, has diverged or is no longer a number.
 inline bool isRunaway(double speed) {
-  return !(std::abs(speed) < 1e6);
+  constexpr double maxSpeed = 1e6;  // Far beyond any real joint.
+  return !(std::abs(speed) < maxSpeed);
 }
 
 }  // namespace twinbench

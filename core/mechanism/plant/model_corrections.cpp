@@ -14,6 +14,9 @@ namespace twinbench {
 namespace {
 
 constexpr double closedGap = 1e-6;  // m or rad
+// Heuristics for a coupling that hardly gives.
+constexpr double stiffTimeConstant = 3e-4;  // s, in solref.
+constexpr double stiffImpedance = 0.9999;   // In solimp.
 
 bool overlap(const std::vector<int>& some, const std::vector<int>& others) {
   return std::ranges::find_first_of(some, others) != some.end();
@@ -46,11 +49,13 @@ void switchOff(mjModel& model, std::ptrdiff_t actuator) {
   const bool onTendon = model.actuator_trntype[actuator] == mjTRN_TENDON;
   const int id = model.actuator_trnid[2 * actuator];
   const std::ptrdiff_t target = onTendon ? id : model.jnt_dofadr[id];
-  (onTendon ? model.tendon_armature : model.dof_armature)[target] +=
-      squared * model.actuator_armature[actuator];
-  (onTendon ? model.tendon_damping : model.dof_damping)[target] += squared * model.actuator_damping[actuator];
-  mju_addToScl((onTendon ? model.tendon_dampingpoly : model.dof_dampingpoly) + mjNPOLY * target,
-               model.actuator_dampingpoly + mjNPOLY * actuator, squared, mjNPOLY);
+  double* armature = onTendon ? model.tendon_armature : model.dof_armature;
+  double* damping = onTendon ? model.tendon_damping : model.dof_damping;
+  double* polynomial = onTendon ? model.tendon_dampingpoly : model.dof_dampingpoly;
+  armature[target] += squared * model.actuator_armature[actuator];
+  damping[target] += squared * model.actuator_damping[actuator];
+  mju_addToScl(polynomial + mjNPOLY * target, model.actuator_dampingpoly + mjNPOLY * actuator, squared,
+               mjNPOLY);
   std::fill_n(gear, 6, 0.0);
 }
 
@@ -81,7 +86,7 @@ void correctOptions(mjModel& model, double step, Warnings& warnings) {
 
 std::vector<int> switchOffActuators(mjModel& model, const std::vector<int>& joints, Warnings& warnings) {
   std::vector<int> kept;
-  std::vector<std::string> pulling;
+  std::vector<std::string> active;
   for (int id = 0; id < model.nactuator; ++id) {
     if (overlap(jointsOfActuator(model, id), joints)) {
       switchOff(model, id);
@@ -89,14 +94,14 @@ std::vector<int> switchOffActuators(mjModel& model, const std::vector<int>& join
     }
     kept.push_back(id);
     if (model.actuator_biastype[id] != mjBIAS_NONE || model.actuator_plugin[id] >= 0) {
-      pulling.push_back(nameOrNumber(model, mjOBJ_ACTUATOR, id));
+      active.push_back(nameOrNumber(model, mjOBJ_ACTUATOR, id));
     }
   }
-  if (!pulling.empty()) {
+  if (!active.empty()) {
     warnings.push_back(Finding::warning(
         "other-actuators", "",
         fmt::format("The model's other actuators stay in place, and act with their controls at zero: {}.",
-                    join(pulling))));
+                    join(active))));
   }
   return kept;
 }
@@ -156,12 +161,12 @@ void stiffenCouplings(mjModel& model, const Mechanism& mechanism, const std::vec
   }
   for (const std::ptrdiff_t equality : holding) {
     if (hasDefaultSoftness(model, equality)) {
-      model.eq_solref[mjNREF * equality] = 3e-4;
-      std::fill_n(model.eq_solimp + mjNIMP * equality, 2, 0.9999);
+      model.eq_solref[mjNREF * equality] = stiffTimeConstant;
+      std::fill_n(model.eq_solimp + mjNIMP * equality, 2, stiffImpedance);
       addUnique(warnings,
                 {Finding::note("model-setting-replaced", "",
                                "The model's loops and mimics are made stiff, since MuJoCo's default "
-                               "softness would pass for positioning error.")});
+                               "softness would look like positioning error.")});
     }
   }
 }
@@ -171,8 +176,9 @@ JointDynamics dynamicsOf(const mjModel& model, int joint) {
   const bool hasFriction = (model.opt.disableflags & (mjDSBL_FRICTIONLOSS | mjDSBL_CONSTRAINT)) == 0;
   JointDynamics dynamics{model.dof_armature[dof], hasFriction ? model.dof_frictionloss[dof] : 0.0,
                          model.dof_damping[dof]};
-  if (const double* terms = model.dof_dampingpoly + mjNPOLY * dof; mju_isZero(terms, mjNPOLY) == 0) {
-    dynamics.dampingPolynomial.assign(terms, terms + mjNPOLY);
+  if (const double* coefficients = model.dof_dampingpoly + mjNPOLY * dof;
+      mju_isZero(coefficients, mjNPOLY) == 0) {
+    dynamics.dampingPolynomial.assign(coefficients, coefficients + mjNPOLY);
   }
   return dynamics;
 }

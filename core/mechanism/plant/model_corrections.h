@@ -15,7 +15,8 @@ void correctOptions(mjModel_& model, double step, Warnings& warnings);
 /// tendons that they acted on. Returns the others.
 std::vector<int> switchOffActuators(mjModel_& model, const std::vector<int>& joints, Warnings& warnings);
 
-/// Gives their weight back to the bodies of the trees that have these joints, or are coupled to others.
+/// Removes gravity compensation from the bodies of the trees that have these joints, or are coupled to
+/// others.
 void removeGravityCompensation(mjModel_& model, const Mechanism& mechanism, const std::vector<int>& joints,
                                Warnings& warnings);
 
@@ -26,7 +27,8 @@ void releaseMocapHandles(mjModel_& model, const std::vector<int>& joints, Warnin
 void stiffenCouplings(mjModel_& model, const Mechanism& mechanism, const std::vector<double>& pose,
                       Warnings& warnings);
 
-/// Those that act: none of a kind that the model's flags switch off.
+/// The model's armature, friction and damping that act on the joint: none of a kind that the model's flags
+/// switch off.
 JointDynamics dynamicsOf(const mjModel_& model, int joint);
 
 }  // namespace twinbench

@@ -76,7 +76,10 @@ Plant::Plant(const Mechanism& mechanism, const ParameterValues& bodyValues,
       loops_(moving_->loops()) {
   mapCoordinates(mechanism);
   correctOptions(*model_, step, warnings_);
-  model_->opt.disableflags |= mjDSBL_AUTORESET | mjDSBL_SENSOR | (fittings.contacts ? 0 : mjDSBL_CONTACT);
+  model_->opt.disableflags |= mjDSBL_AUTORESET | mjDSBL_SENSOR;
+  if (!fittings.contacts) {
+    model_->opt.disableflags |= mjDSBL_CONTACT;
+  }
   setMasses(*model_, mechanism, bodyValues, fittings);
   setPose(pose_);
   correctModel(joints, fittings);

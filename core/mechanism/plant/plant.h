@@ -21,7 +21,7 @@ struct DrivenJoint {
   double viscous = 0.0;
   double position = 0.0;
   double velocity = 0.0;
-  OwnDynamics stated;  ///< Any of the three that is above zero counts as stated too.
+  OwnDynamics stated;  ///< An `inertia`, `coulomb` or `viscous` above zero counts as stated too.
 };
 
 /// Counts from the last step.
@@ -77,11 +77,11 @@ class Plant {
 
   /// Sets the actuator's friction, which replaces the model's unless the fittings add the two.
   void setFriction(std::size_t joint, double coulomb, double viscous);
-  /// Changes the dry friction by so much, from what `setFriction` has made it.
+  /// Adds `extra` to the limit of the dry friction that `setFriction` has set.
   void setExtraGrip(std::size_t joint, double extra);
-  /// What acted in the last step.
+  /// The dry friction that acted in the last step.
   [[nodiscard]] double dryFriction(std::size_t joint) const { return friction_.torque(joint); }
-  /// What each joint shows in the present pose while all others are free: 1/(M⁻¹)ᵢᵢ.
+  /// Each joint's effective inertia in the present pose while all others are free: 1/(M⁻¹)ᵢᵢ.
   [[nodiscard]] std::vector<double> apparentInertias();
   void setTorque(std::size_t joint, double torque) { joints_[joint].torque = torque; }
 
@@ -90,7 +90,7 @@ class Plant {
 
   /// The furthest that a loop has come apart since the last call, in m.
   double takeLoopGap();
-  /// The same since the start; nothing if there are no loops.
+  /// The furthest that a loop has come apart since the start, in m; nothing if there are no loops.
   [[nodiscard]] std::optional<double> widestLoopGap() const;
   /// What each joint's load cell read in the last step, or at the start; 0 for one that has none.
   void readLoadCells(std::span<double> readings);

@@ -10,9 +10,10 @@
 namespace twinbench {
 namespace {
 
-constexpr double tolerableGap = 10e-6;  // m
-constexpr double brokenGap = 0.05;      // Of the model's extent.
-constexpr double farOutside = 0.05;     // Of a joint's range.
+// Heuristics.
+constexpr double warningGap = 10e-6;          // m
+constexpr double errorGapFraction = 0.05;     // A loop's gap over the model's extent.
+constexpr double errorExcessFraction = 0.05;  // How far outside a joint starts, over its range.
 
 }  // namespace
 
@@ -28,20 +29,20 @@ void Plant::checkStart(const Joint& joint, double position) {
       "initial_position, "
       "its recording's offset or the model's range.",
       info.name, position, info.low, info.high);
-  warnings_.push_back(excess > farOutside * (info.high - info.low)
+  warnings_.push_back(excess > errorExcessFraction * (info.high - info.low)
                           ? Finding::error("start-outside-range", info.name, text)
                           : Finding::warning("start-outside-range", info.name, text));
 }
 
 Warnings Plant::warnings() const {
   Warnings all = warnings_;
-  if (const double gap = widestLoopGap().value_or(0); gap > tolerableGap) {
+  if (const double gap = widestLoopGap().value_or(0); gap > warningGap) {
     const std::string text = fmt::format(
-        "The mechanism's loops came apart by up to {:.3g} µm, which passes for positioning error. Check the "
+        "The mechanism's loops came apart by up to {:.3g} µm, which looks like positioning error. Check the "
         "initial positions and the forces, and any solref or solimp that the model gives its constraints.",
         1e6 * gap);
-    all.push_back(gap > brokenGap * model_->stat.extent ? Finding::error("loop-gap", "", text)
-                                                        : Finding::warning("loop-gap", "", text));
+    all.push_back(gap > errorGapFraction * model_->stat.extent ? Finding::error("loop-gap", "", text)
+                                                               : Finding::warning("loop-gap", "", text));
   }
   for (const mjtWarning kind : {mjWARN_INERTIA, mjWARN_CONTACTFULL, mjWARN_CNSTRFULL}) {
     if (data_->warning[kind].number > 0) {

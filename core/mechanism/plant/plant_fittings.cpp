@@ -10,9 +10,9 @@
 namespace twinbench {
 namespace {
 
-constexpr double heldFrequency = 2 * std::numbers::pi * 20;  // rad/s
+constexpr double heldFrequency = 2 * std::numbers::pi * 20;  // ω, in rad/s; assumed.
 
-/// The spring is wound up to carry the joint's load at the start.
+/// A critically damped spring, k = M·ω² and c = 2·M·ω, preloaded to carry the joint's load at the start.
 void hold(mjModel& model, const mjData& data, const JointInfo& joint) {
   const int dof = model.jnt_dofadr[joint.id];
   std::vector<double> unit(model.nv);

@@ -32,7 +32,9 @@ void Plant::reduceToLeaders() {
   bias = motions.transpose() * (bias + mass * Eigen::VectorXd::Map(drift.data(), count)).eval();
   mass = motions.transpose() * (mass * motions).eval();
   for (int dof = 0; dof < count; ++dof) {
-    mass(dof, dof) += closure_->follows(dof) ? 1 : 0;
+    if (closure_->follows(dof)) {
+      mass(dof, dof) += 1;
+    }
   }
 }
 
