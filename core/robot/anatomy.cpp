@@ -16,7 +16,8 @@
 namespace twinbench {
 namespace {
 
-constexpr double fingerShare = 0.1;  // Of the robot's mass, at most.
+constexpr double maxFingerMassFraction = 0.1;      // Heuristic: a finger's mass over the robot's.
+constexpr std::ptrdiff_t scorePerNameRank = 1000;  // A tool's name outweighs the length of any chain.
 
 using Words = std::vector<std::string_view>;
 using Joints = std::set<int>;
@@ -106,8 +107,8 @@ Joints fingersOf(const Mechanism& mechanism, const std::vector<FrameInfo>& hands
   const auto isFinger = [&](const JointInfo& joint) {
     const int body = model.jnt_bodyid[joint.id];
     const bool turnsFreely = joint.motion == Motion::Rotary && !std::isfinite(joint.high);
-    const bool isLight =
-        model.body_subtreemass[body] < fingerShare * model.body_subtreemass[model.body_rootid[body]];
+    const bool isLight = model.body_subtreemass[body] <
+                         maxFingerMassFraction * model.body_subtreemass[model.body_rootid[body]];
     return isNamedFinger(model, joint) || (isCoupledAcross(mechanism, joint) && isLight && !turnsFreely) ||
            std::ranges::any_of(hands,
                                [&](const FrameInfo& hand) {
@@ -159,7 +160,7 @@ Joints likelyDrivenAmong(const Mechanism& mechanism, Joints candidates) {
   return candidates;
 }
 
-/// A base that only slides and turns on level ground cannot.
+/// A base that only slides and turns on level ground cannot fall.
 bool canFall(const Mechanism& mechanism) {
   const mjModel& model = mechanism.model();
   const DataHandle data(mj_makeData(&model));
@@ -199,7 +200,7 @@ std::string guessToolFrame(const Mechanism& mechanism) {
               (joint.id == chain.back().id || mechanism.shareLoops(joint.id, chain.back().id)));
     };
     if (!chain.empty() && !namesAFinger(frame.name) && std::ranges::none_of(chain, isFinger)) {
-      score += std::ssize(chain) + 1000 * toolRankOf(frame.name);
+      score += std::ssize(chain) + scorePerNameRank * toolRankOf(frame.name);
     }
     if (score >= bestScore) {
       best = frame.name;
@@ -230,7 +231,9 @@ Anatomy anatomyOf(const Mechanism& mechanism, const std::string& tool) {
     }
   }
   Joints driven = actuatedAmong(mechanism, candidates);
-  driven = driven.empty() ? likelyDrivenAmong(mechanism, candidates) : driven;
+  if (driven.empty()) {
+    driven = likelyDrivenAmong(mechanism, candidates);
+  }
   if (driven.empty()) {
     throw InputError("every joint of the model is passive, or is held by its closed loops");
   }

@@ -11,7 +11,7 @@ struct LinkInertia {
 };
 
 /// The link's inertia, or the nearest that a solid can have, with a warning. A link that `needsMass` gets a
-/// token one if it has none.
-LinkInertia possibleInertiaOf(const UrdfLink& link, bool needsMass, Warnings& warnings);
+/// small one if it has none.
+LinkInertia physicalInertiaOf(const UrdfLink& link, bool needsMass, Warnings& warnings);
 
 }  // namespace twinbench

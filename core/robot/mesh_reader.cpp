@@ -38,7 +38,9 @@ class AssetFiles : public Assimp::IOSystem {
 
  private:
   Bytes find(std::string name) const {
-    name.erase(0, name.starts_with("./") ? 2 : 0);
+    if (name.starts_with("./")) {
+      name.erase(0, 2);
+    }
     if (!files_.contains(name)) {
       files_[name] = lowerCase(name).ends_with(".mtl") ? beside_(name) : nullptr;
     }
@@ -51,15 +53,19 @@ class AssetFiles : public Assimp::IOSystem {
 
 /// Assimp does not count ".05" as a number of an OBJ's vertex.
 Bytes withLeadingZeros(const std::string& text) {
-  std::string mended;
+  std::string padded;
   bool inVertex = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char before = i == 0 ? '\n' : text[i - 1];
-    inVertex = before == '\n' ? text[i] == 'v' : inVertex;
-    mended += inVertex && text[i] == '.' && (before < '0' || before > '9') ? "0" : "";
-    mended += text[i];
+    if (before == '\n') {
+      inVertex = text[i] == 'v';
+    }
+    if (inVertex && text[i] == '.' && (before < '0' || before > '9')) {
+      padded += '0';
+    }
+    padded += text[i];
   }
-  return std::make_shared<const std::string>(std::move(mended));
+  return std::make_shared<const std::string>(std::move(padded));
 }
 
 std::optional<Colour> colourOf(const aiMaterial& material) {
@@ -72,7 +78,8 @@ std::optional<Colour> colourOf(const aiMaterial& material) {
     return std::nullopt;
   }
   // Exporters disagree on which end of the scale is opaque, so none is taken to mean invisible.
-  return Colour{colour.r, colour.g, colour.b, opacity > 0.05F ? opacity : 1.0F};
+  constexpr float minOpacity = 0.05F;
+  return Colour{colour.r, colour.g, colour.b, opacity > minOpacity ? opacity : 1.0F};
 }
 
 void append(const aiMesh& mesh, MeshPart& part) {
@@ -120,7 +127,7 @@ const aiScene& import(Assimp::Importer& importer, const std::string& name) {
     faces += scene->mMeshes[mesh]->mNumFaces;
   }
   if (faces > maxTriangles) {
-    throw InputError(fmt::format("has {} faces, and the most is {}", faces, maxTriangles));
+    throw InputError(fmt::format("has {} faces, and the maximum is {}", faces, maxTriangles));
   }
   if (scene != nullptr) {
     scene = importer.ApplyPostProcessing(aiProcess_ValidateDataStructure | aiProcess_PreTransformVertices |

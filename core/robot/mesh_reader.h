@@ -10,7 +10,7 @@ namespace twinbench {
 /// What a search for a robot's mesh, or for a file that the mesh names, has come to.
 struct FoundAsset {
   std::shared_ptr<const std::string> bytes;  ///< Null if it was not found.
-  std::string remark;  ///< Where it was looked for in vain; or a doubt about the file that was found.
+  std::string remark;  ///< Where it was looked for in vain; or a warning about the file that was found.
 };
 
 /// Takes a name as a URDF file has it, such as "package://arm/meshes/base.stl", and UrdfRobot::meshFolder.

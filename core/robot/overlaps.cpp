@@ -12,7 +12,7 @@
 namespace twinbench {
 namespace {
 
-constexpr double deepOverlap = 1e-3;  // m
+constexpr double deepOverlap = 1e-3;  // m; heuristic.
 constexpr std::size_t maxListed = 8;
 
 /// Two bodies, of which the first has the lower index, and so is not below the second in the tree.
@@ -39,7 +39,7 @@ int weldAbove(const mjModel& model, int weld) {
   return model.body_weldid[model.body_parentid[weld]];
 }
 
-/// Those that MuJoCo's own filter misses.
+/// The pairs of neighbouring bodies that MuJoCo's own filter misses.
 std::set<Pair> neighbours(const mjModel& model) {
   std::set<int> solid;
   std::set<int> solidWelds;

@@ -30,8 +30,9 @@ constexpr const char* urdfStage = R"(<mujoco>
   </worldbody>
 </mujoco>)";
 
-/// MuJoCo frames the model's own pose, but an arm goes anywhere around its base.
-void frameTheReach(mjModel& model) {
+/// MuJoCo frames the model's own pose, but an arm goes anywhere around its base. The factors only set the
+/// camera's view.
+void centreViewOnWorkspace(mjModel& model) {
   const Vector3 centre = Vector3::from(model.stat.center);
   const double reach = centre.norm() + model.stat.extent / 2;
   mju_copy3(model.stat.center,
@@ -50,8 +51,8 @@ CompiledRobot compileUrdf(const std::string& name, const std::string& text, cons
        [&](mjSpec& spec, const mjModel& model) {
          return excludeOverlaps(spec, model, OverlapRule::AllNeighbours, warnings);
        }});
-  addUnique(warnings, slipsInUrdf(*compiled.model.model));
-  frameTheReach(*compiled.model.model);
+  addUnique(warnings, unitMistakesInUrdf(*compiled.model.model));
+  centreViewOnWorkspace(*compiled.model.model);
   return compiled;
 }
 
@@ -132,10 +133,13 @@ CompiledRobot compileMjcf(const std::string& name, const ModelFileReader& read, 
     }
   }
   const mjModel& model = *compiled.model.model;
-  addUnique(warnings, inDegrees ? slipsInDegrees(model) : Warnings());
+  if (inDegrees) {
+    addUnique(warnings, radiansTakenForDegrees(model));
+  }
   for (int geom = 0; geom < model.ngeom; ++geom) {
-    compiled.visualMeshes +=
-        model.geom_type[geom] == mjGEOM_MESH && model.geom_group[geom] < hiddenGroup ? 1 : 0;
+    if (model.geom_type[geom] == mjGEOM_MESH && model.geom_group[geom] < hiddenGroup) {
+      ++compiled.visualMeshes;
+    }
   }
   return compiled;
 }
@@ -146,8 +150,8 @@ CompiledRobot compileRobot(const std::string& name, const ModelFileReader& read,
                            Warnings& warnings) {
   const Bytes text = read(name);
   Warnings found;
-  CompiledRobot compiled =
-      text && isUrdfOrKin(*text) ? compileUrdf(name, *text, find, found) : compileMjcf(name, read, found);
+  CompiledRobot compiled = text && isUrdfOrUnsupported(*text) ? compileUrdf(name, *text, find, found)
+                                                              : compileMjcf(name, read, found);
   addUnique(warnings, foundIn(name, found));
   return compiled;
 }

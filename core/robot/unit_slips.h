@@ -7,9 +7,9 @@
 namespace twinbench {
 
 /// For URDF: inertias that are too large for the robot, and limits that look like degrees.
-Warnings slipsInUrdf(const mjModel_& model);
+Warnings unitMistakesInUrdf(const mjModel_& model);
 
 /// For MJCF whose angles are in degrees, as they are by default: limits that look like radians.
-Warnings slipsInDegrees(const mjModel_& model);
+Warnings radiansTakenForDegrees(const mjModel_& model);
 
 }  // namespace twinbench

@@ -61,9 +61,10 @@ struct UrdfRobot {
 };
 
 inline constexpr std::size_t maxLinks = 1000;
+inline constexpr double minLinkMass = 1e-12;  // kg. A lighter link counts as massless.
 
-/// Whether the document is for `readUrdf`, to read or to refuse, and not for MuJoCo.
-bool isUrdfOrKin(std::string_view text);
+/// Whether the document is URDF, which `readUrdf` reads, or SDF or COLLADA, which it refuses by name.
+bool isUrdfOrUnsupported(std::string_view text);
 
 /// `text` is UTF-8, and `file` its name in messages. What is repaired or ignored goes into `warnings`.
 /// Throws InputError.

@@ -11,10 +11,12 @@
 namespace twinbench {
 namespace {
 
-/// MuJoCo's default constraints are made for a 2 ms step, and give by degrees under a robot's loads.
+/// MuJoCo's default constraints are made for a 2 ms step, and yield by several degrees under a robot's loads.
 void stiffen(double* reference, double* impedance) {
-  reference[0] = 1e-3;
-  impedance[0] = impedance[1] = 0.9999;
+  constexpr double timeConstant = 1e-3;  // s; heuristic.
+  constexpr double nearlyRigid = 0.9999;
+  reference[0] = timeConstant;
+  impedance[0] = impedance[1] = nearlyRigid;
 }
 
 mjsJoint& addJoint(mjsBody& body, const std::string& name, mjtJoint type, Vector3 axis) {
@@ -69,17 +71,17 @@ void addJoints(const UrdfJoint& joint, mjsBody& body, bool onWorld, mjSpec& spec
 /// The links that a joint moves, and that neither have mass nor are fixed to one that has.
 std::set<std::string> linksInNeedOfMass(const UrdfRobot& robot) {
   std::set<std::string> massive;
-  std::set<std::string> needy;
+  std::set<std::string> massless;
   for (std::size_t i = robot.joints.size(); i-- > 0;) {
     const UrdfJoint& joint = robot.joints[i];
-    const bool hasMass = robot.links[i + 1].mass >= 1e-12 || massive.contains(joint.child);
+    const bool hasMass = robot.links[i + 1].mass >= minLinkMass || massive.contains(joint.child);
     if (joint.kind == UrdfJoint::Kind::Fixed && hasMass) {
       massive.insert(joint.parent);
     } else if (joint.kind != UrdfJoint::Kind::Fixed && !hasMass) {
-      needy.insert(joint.child);
+      massless.insert(joint.child);
     }
   }
-  return needy;
+  return massless;
 }
 
 void setInertia(const UrdfLink& link, const LinkInertia& inertia, mjsBody& body) {
@@ -96,7 +98,7 @@ int buildUrdf(const UrdfRobot& robot, mjSpec& spec, const AssetFinder& find, War
   spec.compiler.degree = false;
   spec.compiler.inertiafromgeom = mjINERTIAFROMGEOM_FALSE;
   ShapeBuilder shapes(spec, robot, find, warnings);
-  const std::set<std::string> needy = linksInNeedOfMass(robot);
+  const std::set<std::string> massless = linksInNeedOfMass(robot);
   mjsBody* const world = mjs_findBody(&spec, "world");
   std::map<std::string, mjsBody*> bodies;
   std::map<std::string, Placement> fixed{{robot.links.front().name, {}}};  // In the world.
@@ -119,7 +121,7 @@ int buildUrdf(const UrdfRobot& robot, mjSpec& spec, const AssetFinder& find, War
     if (!isWorld) {
       mjs_setName(body.element,
                   (link.name == "world" ? unusedName(link.name, namesOf(robot.links)) : link.name).c_str());
-      setInertia(link, possibleInertiaOf(link, needy.contains(link.name), warnings), body);
+      setInertia(link, physicalInertiaOf(link, massless.contains(link.name), warnings), body);
     }
     if (i > 0) {
       writePlacement(origin, body.pos, body.quat);

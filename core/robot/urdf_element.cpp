@@ -21,7 +21,7 @@ bool isMacro(pugi::xml_node node) {
 
 }  // namespace
 
-bool isUrdfOrKin(std::string_view text) {
+bool isUrdfOrUnsupported(std::string_view text) {
   pugi::xml_document document;
   document.load_buffer(text.data(), text.size(), pugi::parse_minimal, pugi::encoding_utf8);
   const std::string_view root = document.document_element().name();  // Known even if the rest is broken.
@@ -136,11 +136,15 @@ std::vector<double> UrdfDocument::Element::numbers(const char* attribute, std::s
   std::vector<double> found;
   std::istringstream words(value);
   for (std::string word; words >> word;) {
-    word.resize(word.size() - (word.ends_with(',') ? 1 : 0));
+    if (word.ends_with(',')) {
+      word.pop_back();
+    }
     // CAD exporters write numbers as the computer's language does.
     if (const std::size_t comma = word.find(','); comma != std::string::npos) {
       word[comma] = '.';
-      document_->decimalCommaLine_ = document_->decimalCommaLine_ > 0 ? document_->decimalCommaLine_ : line();
+      if (document_->decimalCommaLine_ == 0) {
+        document_->decimalCommaLine_ = line();
+      }
     }
     found.push_back(parseNumber(word).value_or(unlimited));
   }

@@ -118,7 +118,9 @@ class UrdfReader {
       const Element material = element.child("material");
       const auto named = materials_.find(material.text("name"));
       shape->colour = colourOf(material);
-      shape->colour = shape->colour || named == materials_.end() ? shape->colour : named->second;
+      if (!shape->colour && named != materials_.end()) {
+        shape->colour = named->second;
+      }
       shapes.push_back(*shape);
     }
     return shapes;

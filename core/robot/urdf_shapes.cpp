@@ -25,7 +25,8 @@ MeshPart solidOf(const std::vector<MeshPart>& parts) {
                    [&](int vertex) { return first + vertex; });
   }
   const auto [low, high] = std::minmax_element(solid.vertices.begin(), solid.vertices.end());
-  const float edge = 1e-4F * (*high - *low);
+  constexpr float relativeEdge = 1e-4F;  // A fraction of the mesh's size.
+  const float edge = relativeEdge * (*high - *low);
   const auto corner = static_cast<int>(solid.vertices.size() / 3);
   for (int axis = 0; axis < 3; ++axis) {
     for (int coordinate = 0; coordinate < 3; ++coordinate) {
@@ -69,8 +70,11 @@ ShapeBuilder::ShapeBuilder(mjSpec& spec, const UrdfRobot& robot, const AssetFind
 void ShapeBuilder::addShapesOf(const UrdfLink& link, mjsBody& body) {
   for (const bool collides : {false, true}) {
     for (const UrdfShape& shape : collides ? link.collisions : link.visuals) {
-      shape.kind == UrdfShape::Kind::Mesh ? addMesh(shape, body, collides)
-                                          : addPrimitive(shape, body, collides);
+      if (shape.kind == UrdfShape::Kind::Mesh) {
+        addMesh(shape, body, collides);
+      } else {
+        addPrimitive(shape, body, collides);
+      }
     }
   }
   const auto isMissing = [&](const UrdfShape& shape) {

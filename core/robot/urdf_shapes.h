@@ -11,7 +11,7 @@ namespace twinbench {
 /// Geoms of this group and above are not drawn.
 inline constexpr int hiddenGroup = 3;
 
-/// Makes the geom a small, gaudy box. It does not collide, since its size is made up.
+/// Makes the geom a small, brightly coloured box. It does not collide, since its size is made up.
 void makePlaceholder(mjsGeom& geom);
 
 /// Says that a placeholder stands for the mesh, "which `clause`". That changes no result unless it
