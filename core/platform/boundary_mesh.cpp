@@ -26,6 +26,13 @@ constexpr std::array<std::array<std::size_t, 4>, 12> evenOrders{{{0, 1, 2, 3},
                                                                  {3, 1, 0, 2},
                                                                  {3, 2, 1, 0}}};
 
+// Heuristics. Lengths are in diagonals of a cell.
+constexpr int boundaryBisections = 16;
+constexpr int creaseIterations = 4;
+constexpr double coincidentMargin = 1e-9;
+constexpr double maxCreaseShift = 3;
+constexpr double creaseTolerance = 1e-6;
+
 class Mesher {
  public:
   Mesher(const Reach& reach, const Box& box, std::size_t cells)
@@ -38,11 +45,12 @@ class Mesher {
   BoundaryMesh run() {
     std::vector<std::size_t> cells;
     for (std::size_t node = 0; node < feasible_.size(); ++node) {
-      const auto [least, most] = std::minmax({node % side_, node / side_ % side_, node / side_ / side_});
-      if (most + 1 < side_) {
+      const auto [minIndex, maxIndex] =
+          std::minmax({node % side_, node / side_ % side_, node / side_ / side_});
+      if (maxIndex + 1 < side_) {
         cells.push_back(node);
         // The outermost nodes count as outside, which closes the surface whatever the box is.
-        feasible_[node] = least > 0 && reach_.contains(positionOf(node));
+        feasible_[node] = minIndex > 0 && reach_.contains(positionOf(node));
       }
       if (feasible_[node]) {
         mesh_.inside.push_back(positionOf(node));
@@ -86,7 +94,7 @@ class Mesher {
     std::size_t met = 0;
     for (std::size_t bound = 0; bound < reach_.bounds().size(); ++bound) {
       // Of two bounds that coincide, as a level platform's joint limits can, the first is kept.
-      if (reach_.margin(bound, to) < -1e-9 * cell_.norm()) {
+      if (reach_.margin(bound, to) < -coincidentMargin * cell_.norm()) {
         to = lastFeasible(bound, from, to);
         met = bound;
       }
@@ -95,9 +103,13 @@ class Mesher {
   }
 
   [[nodiscard]] Vector3 lastFeasible(std::size_t bound, Vector3 inner, Vector3 outer) const {
-    for (int halving = 0; halving < 16; ++halving) {
+    for (int halving = 0; halving < boundaryBisections; ++halving) {
       const Vector3 middle = between(inner, outer, 0.5);
-      (reach_.margin(bound, middle) >= 0 ? inner : outer) = middle;
+      if (reach_.margin(bound, middle) >= 0) {
+        inner = middle;
+      } else {
+        outer = middle;
+      }
     }
     return inner;
   }
@@ -126,31 +138,35 @@ class Mesher {
 
   /// The point near `start` at which two or three bounds meet, by Newton's method. If there is none that is
   /// feasible, it is `start`.
-  [[nodiscard]] Vector3 meetingOf(const std::vector<std::size_t>& bounds, Vector3 start) const {
+  [[nodiscard]] Vector3 intersectionOf(const std::vector<std::size_t>& bounds, Vector3 start) const {
     Vector3 point = start;
-    for (int step = 0; step < 4; ++step) {
-      std::array<Vector3, 3> slopes;
+    for (int step = 0; step < creaseIterations; ++step) {
+      std::array<Vector3, 3> gradients;
       Vector3 margins;
       for (std::size_t row = 0; row < bounds.size(); ++row) {
-        slopes[row] = reach_.gradient(bounds[row], point);
+        gradients[row] = reach_.gradient(bounds[row], point);
         margins[static_cast<int>(row)] = reach_.margin(bounds[row], point);
       }
       if (bounds.size() == 2) {
-        slopes[2] = slopes[0].cross(slopes[1]);  // No step along the crease.
+        gradients[2] = gradients[0].cross(gradients[1]);  // No step along the crease.
       }
-      point = point - (margins.x * slopes[1].cross(slopes[2]) + margins.y * slopes[2].cross(slopes[0]) +
-                       margins.z * slopes[0].cross(slopes[1])) /
-                          slopes[0].dot(slopes[1].cross(slopes[2]));
+      // Solves gradients·Δ = margins by Cramer's rule.
+      point = point -
+              (margins.x * gradients[1].cross(gradients[2]) + margins.y * gradients[2].cross(gradients[0]) +
+               margins.z * gradients[0].cross(gradients[1])) /
+                  gradients[0].dot(gradients[1].cross(gradients[2]));
     }
     const double size = cell_.norm();
-    return distance(start, point) < 3 * size && reach_.contains(point, 1e-6 * size) ? point : start;
+    return distance(start, point) < maxCreaseShift * size && reach_.contains(point, creaseTolerance * size)
+               ? point
+               : start;
   }
 
   std::size_t creaseBetween(std::size_t first, std::size_t second) {
     const auto [known, isNew] = creasePoints_.try_emplace(std::minmax(first, second));
     if (isNew) {
       const Vector3 middle = between(mesh_.points[first], mesh_.points[second], 0.5);
-      known->second = addPoint(meetingOf({boundAt_[first], boundAt_[second]}, middle), boundAt_[first]);
+      known->second = addPoint(intersectionOf({boundAt_[first], boundAt_[second]}, middle), boundAt_[first]);
     }
     return known->second;
   }
@@ -180,7 +196,7 @@ class Mesher {
     const Vector3 middle =
         (mesh_.points[onEdges[0]] + mesh_.points[onEdges[1]] + mesh_.points[onEdges[2]]) / 3;
     const std::size_t apex =
-        addPoint(meetingOf({boundAt_[a], boundAt_[b], boundAt_[c]}, middle), boundAt_[a]);
+        addPoint(intersectionOf({boundAt_[a], boundAt_[b], boundAt_[c]}, middle), boundAt_[a]);
     for (std::size_t index = 0; index < 3; ++index) {
       const std::size_t corner = corners[index];
       mesh_.faces.push_back({{corner, onEdges[index], apex}, boundAt_[corner]});

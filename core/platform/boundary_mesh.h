@@ -8,7 +8,7 @@ namespace twinbench {
 /// is then cut along the creases between them, so that edges stay sharp on a coarse grid.
 struct BoundaryMesh {
   struct Face {
-    std::array<std::size_t, 3> corners{};  ///< Of `points`, anticlockwise from outside.
+    std::array<std::size_t, 3> corners{};  ///< Indices of `points`, anticlockwise from outside.
     std::size_t bound = 0;
   };
 

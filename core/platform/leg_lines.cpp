@@ -28,8 +28,8 @@ Matrix jacobianOf(const LegLines& legs) {
   return jacobian;
 }
 
-/// The share of the way along a segment at which it is nearest to a point. 0 if it has no length.
-double shareNearest(Vector3 span, Vector3 point) {
+/// The fraction of the way along a segment at which it is nearest to a point. 0 if it has no length.
+double nearestFractionOnSpan(Vector3 span, Vector3 point) {
   const double squared = span.dot(span);
   return squared > 0 ? std::clamp(span.dot(point) / squared, 0.0, 1.0) : 0.0;
 }
@@ -53,13 +53,13 @@ double LegLines::distanceBetween(std::size_t first, std::size_t second) const {
   const Vector3 one = span(first);
   const Vector3 other = span(second);
   const Vector3 apart = geometry_->baseJoints[second] - geometry_->baseJoints[first];
-  // Start where the endless lines are nearest, or anywhere if they are parallel. The distance is convex, so
+  // Start where the infinite lines are nearest, or anywhere if they are parallel. The distance is convex, so
   // going over to the other segment and back settles it.
   const Vector3 normal = one.cross(other);
   const double squared = normal.dot(normal);
   const double start = squared > 0 ? std::clamp(apart.cross(other).dot(normal) / squared, 0.0, 1.0) : 0.0;
-  const Vector3 onOther = apart + shareNearest(other, start * one - apart) * other;
-  return distance(shareNearest(one, onOther) * one, onOther);
+  const Vector3 onOther = apart + nearestFractionOnSpan(other, start * one - apart) * other;
+  return distance(nearestFractionOnSpan(one, onOther) * one, onOther);
 }
 
 double LegLines::determinant() const {
@@ -67,8 +67,8 @@ double LegLines::determinant() const {
 }
 
 double LegLines::conditioning() const {
-  // By way of the squares, which is several times quicker than a singular value decomposition, and good to
-  // 1e-8.
+  // From the eigenvalues of JᵀJ, which is several times quicker than a singular value decomposition, and good
+  // to 1e-8.
   const Matrix jacobian = jacobianOf(*this);
   const Column squares =
       Eigen::SelfAdjointEigenSolver<Matrix>(jacobian.transpose() * jacobian, Eigen::EigenvaluesOnly)

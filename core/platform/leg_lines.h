@@ -17,7 +17,7 @@ class LegLines {
   /// `geometry` must outlive this.
   LegLines(const PlatformGeometry& geometry, const Placement& placement);
 
-  /// The same orientation, with the platform's centre somewhere else.
+  /// The legs at this orientation, with the platform's centre somewhere else.
   [[nodiscard]] LegLines movedTo(Vector3 position) const;
 
   /// From the platform's centre to the leg's upper joint.
@@ -26,14 +26,15 @@ class LegLines {
   [[nodiscard]] Vector3 span(std::size_t leg) const {
     return position_ + arms_[leg] - geometry_->baseJoints[leg];
   }
-  /// The least distance between two legs' centre lines.
+  /// The minimum distance between two legs' centre lines.
   [[nodiscard]] double distanceBetween(std::size_t first, std::size_t second) const;
 
   [[nodiscard]] double determinant() const;
-  /// The least singular value over the largest.
+  /// The inverse condition number: the smallest singular value over the largest.
   [[nodiscard]] double conditioning() const;
-  /// These two need a pose that is not singular. The forces are along the legs, and add up to `wrench`.
+  /// J⁻ᵀ·wrench: the forces along the legs that add up to `wrench`. The pose must not be singular.
   [[nodiscard]] PerLeg<double> forcesFor(const Screw& wrench) const;
+  /// J⁻¹·extensions: the platform's motion for small extensions of the legs. The pose must not be singular.
   [[nodiscard]] Screw motionFor(const PerLeg<double>& extensions) const;
 
  private:

@@ -7,9 +7,9 @@
 namespace twinbench {
 namespace {
 
-// MuJoCo has no massless moving body, so the lightest has this share of the load. The loops give in
+// MuJoCo has no massless moving body, so the lightest has this fraction of the load's mass. The loops give in
 // proportion to force over mass, so they stay as tight whatever the load is.
-constexpr double minShare = 5e-5;
+constexpr double minMassFraction = 5e-5;
 
 // With MuJoCo's default constraints a loaded platform's loops open by millimetres. The time constant must be
 // at least two steps.
@@ -83,7 +83,7 @@ class ModelWriter {
       : design_(design),
         geometry_(geometryOf(design)),
         radius_(design.legRadius > 0 ? design.legRadius : design.legLength / 40),
-        minMass_(minShare * std::max(design.platformMass + design.payloadMass, 1.0)) {}
+        minMass_(minMassFraction * std::max(design.platformMass + design.payloadMass, 1.0)) {}
 
   [[nodiscard]] std::string write() const {
     std::string bodies = plate(design_.baseRadius, -1);
@@ -122,9 +122,9 @@ class ModelWriter {
   }
 
   [[nodiscard]] std::string inertial(double mass, Vector3 centre, Vector3 moments) const {
-    const double least = minMass_ * radius_ * radius_;
+    const double minMoment = minMass_ * radius_ * radius_;
     return fmt::format(R"(<inertial mass="{}" pos="{}" diaginertia="{}"/>)", std::max(mass, minMass_),
-                       textOf(centre), textOf(moments + Vector3{least, least, least}));
+                       textOf(centre), textOf(moments + Vector3{minMoment, minMoment, minMoment}));
   }
 
   /// Uniform, from the body's origin along z.
@@ -196,7 +196,7 @@ class ModelWriter {
 
   const PlatformDesign& design_;
   PlatformGeometry geometry_;
-  double radius_;  ///< Of a leg as it is drawn.
+  double radius_;  ///< A leg's radius as it is drawn.
   double minMass_;
 };
 

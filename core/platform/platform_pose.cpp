@@ -24,7 +24,7 @@ std::string millimetres(double length) {
   return fmt::format("{:.6g} mm", std::round(1e4 * length) / 10);
 }
 
-/// To three digits, so that the least excess does not read as none.
+/// To three digits, so that the smallest excess does not read as none.
 std::string excess(double length) {
   return length < 1 ? fmt::format("{:.3g} mm", 1e3 * length) : fmt::format("{:.3g} m", length);
 }
@@ -57,10 +57,10 @@ void checkLeg(const PlatformDesign& design, Vector3 span, std::size_t leg, Platf
   const auto violate = [&](PlatformLimit limit, const std::string& rest) {
     pose.violations.push_back({limit, leg, fmt::format("Leg {} {}.", leg + 1, rest)});
   };
-  const auto checkAngle = [&](PlatformLimit limit, std::string_view plate, double angle, double most) {
-    if (angle > most + rounding) {
+  const auto checkAngle = [&](PlatformLimit limit, std::string_view plate, double angle, double maxAngle) {
+    if (angle > maxAngle + rounding) {
       violate(limit, fmt::format("leans {:.1f}° at its {} joint, {:.3g}° past the limit of {:.4g}°",
-                                 degrees(angle), plate, degrees(angle - most), degrees(most)));
+                                 degrees(angle), plate, degrees(angle - maxAngle), degrees(maxAngle)));
     }
   };
   const double length = pose.lengths[leg];
@@ -104,24 +104,26 @@ void checkClearance(const PlatformDesign& design, const LegLines& legs, Platform
   }
 }
 
-/// Newton's method. Nothing unless each step is well under the one before, which keeps it to the solution
-/// that is next to `placement`.
-std::optional<Placement> settle(const PlatformGeometry& geometry, Placement placement,
-                                const PerLeg<double>& lengths) {
+/// Forward kinematics by Newton's method, Δpose = J⁻¹·(the legs' length errors). Nothing unless each step is
+/// well under the one before, which keeps it to the solution that is next to `placement`.
+std::optional<Placement> solvePose(const PlatformGeometry& geometry, Placement placement,
+                                   const PerLeg<double>& lengths) {
   const double radius = geometry.platformJoints[0].norm();
-  double allowed = 0.2 * radius;
+  constexpr double maxFirstStep = 0.2;       // A fraction of the platform's radius; heuristic.
+  constexpr double lengthTolerance = 1e-13;  // Relative; a little above rounding.
+  double allowed = maxFirstStep * radius;
   while (true) {
     const LegLines legs(geometry, placement);
-    PerLeg<double> lacking{};
-    bool settled = true;
+    PerLeg<double> errors{};
+    bool converged = true;
     for (std::size_t leg = 0; leg < legCount; ++leg) {
-      lacking[leg] = lengths[leg] - legs.span(leg).norm();
-      settled = settled && std::abs(lacking[leg]) <= 1e-13 * (lengths[leg] + radius);
+      errors[leg] = lengths[leg] - legs.span(leg).norm();
+      converged = converged && std::abs(errors[leg]) <= lengthTolerance * (lengths[leg] + radius);
     }
-    if (settled) {
+    if (converged) {
       return placement;
     }
-    const Screw step = legs.motionFor(lacking);
+    const Screw step = legs.motionFor(errors);
     const double size = step.linear.norm() + radius * step.angular.norm();
     if (std::isnan(size) || size >= allowed) {
       return std::nullopt;
@@ -168,10 +170,9 @@ PlatformPose Platform::at(const Placement& placement) const {
   pose.staticForces = staticForcesOf(design_, legs, placement.rotation);
   pose.pastSingularity = legs.determinant() / homeDeterminant_ < 0;
   if (pose.pastSingularity) {
-    pose.warnings.push_back(Finding::warning(
-        "singularity", "",
-        "The pose lies past a singularity: on any way to it from home, the legs lose their hold on the "
-        "platform."));
+    pose.warnings.push_back(Finding::warning("singularity", "",
+                                             "The pose lies past a singularity: on any way to it from home, "
+                                             "there is a pose in which the legs cannot hold the platform."));
   }
   if (pose.conditioning < poorConditioning) {
     pose.warnings.push_back(Finding::warning(
@@ -189,6 +190,8 @@ Placement Platform::placementFor(const PerLeg<double>& lengths) const {
       throw InputError(fmt::format("leg {}'s length must be finite and above 0 m", leg + 1));
     }
   }
+  // Continuation: the lengths go from home's to these, in strides that halve on failure and double on
+  // success.
   constexpr double minStride = 1e-10;
   constexpr int maxStrides = 100'000;
   const double start = design_.legLength + design_.stroke / 2;
@@ -196,17 +199,17 @@ Placement Platform::placementFor(const PerLeg<double>& lengths) const {
   double done = 0;
   double stride = 1;
   for (int count = 0; done < 1 && stride > minStride && count < maxStrides; ++count) {
-    const double share = std::min(done + stride, 1.0);
+    const double fraction = std::min(done + stride, 1.0);
     PerLeg<double> onTheWay{};
     std::transform(lengths.begin(), lengths.end(), onTheWay.begin(),
-                   [&](double length) { return (1 - share) * start + share * length; });
-    const std::optional<Placement> next = settle(geometry_, placement, onTheWay);
+                   [&](double length) { return (1 - fraction) * start + fraction * length; });
+    const std::optional<Placement> next = solvePose(geometry_, placement, onTheWay);
     if (next && LegLines(geometry_, *next).determinant() / homeDeterminant_ > 0) {
       placement = *next;
-      done = share;
+      done = fraction;
       stride *= 2;
     } else {
-      stride = (share - done) / 2;
+      stride = (fraction - done) / 2;
     }
   }
   if (done < 1) {

@@ -17,9 +17,9 @@ inline constexpr std::array<std::string_view, 7> platformLimitNames{
     "Leg retracted", "Leg extended", "Base joint angle", "Platform joint angle",
     "Legs touch",    "Singularity",  "Leg meets a plate"};
 
-/// A pose with less conditioning than the first is singular, and with less than the second is near to that.
-inline constexpr double singularConditioning = 1e-6;
-inline constexpr double poorConditioning = 0.02;
+// Heuristic limits of `PlatformPose::conditioning`.
+inline constexpr double singularConditioning = 1e-6;  ///< Below it, a pose is singular.
+inline constexpr double poorConditioning = 0.02;      ///< Below it, a pose is near a singularity.
 
 struct Violation {
   PlatformLimit limit = PlatformLimit::Retracted;
@@ -36,10 +36,10 @@ struct PlatformPose {
   /// What each actuator gives to hold the pose, with the legs' own weight, in N. Positive when it pushes, and
   /// NaN in a singular pose.
   PerLeg<double> staticForces{};
-  /// From 0 in a singular pose to 1: the least singular value over the largest, of the legs' Jacobian with
+  /// From 0 in a singular pose to 1: the smallest singular value over the largest, of the legs' Jacobian with
   /// its turns scaled by the platform's radius.
   double conditioning = 0.0;
-  double clearance = 0.0;  ///< The least gap between two legs' surfaces, in m; negative if they overlap.
+  double clearance = 0.0;  ///< The minimum gap between two legs' surfaces, in m; negative if they overlap.
   std::array<std::size_t, 2> closestLegs{};
   std::vector<Violation> violations;
   /// The Jacobian's determinant has another sign than at home, so every way here leads through a singularity.

@@ -6,7 +6,7 @@
 namespace twinbench {
 namespace {
 
-constexpr double minDeterminant = 1e-9;  // Of that at home. Below it the sign may be rounding's.
+constexpr double minDeterminant = 1e-9;  // Relative to home's. Below it the sign may be rounding's.
 constexpr std::size_t maxCells = 2500;
 constexpr int maxHalvings = 24;
 
@@ -72,7 +72,8 @@ double Reach::margin(std::size_t bound, Vector3 position) const {
 }
 
 Vector3 Reach::gradient(std::size_t bound, Vector3 position) const {
-  const double step = 1e-7 * design_.legLength;
+  constexpr double relativeStep = 1e-7;  // For a forward difference.
+  const double step = relativeStep * design_.legLength;
   const double here = margin(bound, position);
   Vector3 slope;
   for (int axis = 0; axis < 3; ++axis) {
@@ -91,21 +92,23 @@ bool Reach::contains(Vector3 position, double slack) const {
 
 Reach::Search Reach::search() const {
   Search found;
-  double minBreach = unlimited;
+  double minViolation = unlimited;
   const auto minMarginAt = [&](Vector3 position) {
     const LegLines legs = legsAt(position);
-    double least = unlimited;
-    double breach = 0;
+    double minMargin = unlimited;
+    double violation = 0;
     for (const Bound& bound : std::span(bounds_).first(bounds_.size() - 1)) {
       const double each = marginOf(bound, legs);
-      least = std::min(least, each);
-      breach += each < 0 ? each * each : 0;
+      minMargin = std::min(minMargin, each);
+      if (each < 0) {
+        violation += each * each;
+      }
     }
-    if (breach < minBreach) {
-      minBreach = breach;
+    if (violation < minViolation) {
+      minViolation = violation;
       found.best = position;
     }
-    return least;
+    return minMargin;
   };
 
   // The first leg keeps the centre within this cube.

@@ -13,8 +13,8 @@ namespace twinbench {
 struct Bound {
   PlatformLimit limit = PlatformLimit::Retracted;
   std::size_t leg = 0;
-  std::size_t otherLeg = 0;  ///< Of a clearance.
-  /// Of a joint or a plate: the cone about this axis that the leg must stay in.
+  std::size_t otherLeg = 0;  ///< Only for a clearance.
+  /// For a joint or a plate: the cone about this axis that the leg must stay in.
   Vector3 axis;
   double cosine = 0.0;
   double sine = 1.0;
@@ -42,9 +42,10 @@ class Reach {
 
   struct Search {
     std::optional<Box> box;  ///< Around every feasible position; nothing if there is certainly none.
-    Vector3 best;            ///< Of the positions tried, the one that breaks the limits least.
+    Vector3 best;            ///< The position tried with the smallest sum of squared violations.
   };
-  /// Halves cells and drops those that the margins rule out, so it finds a workspace however small that is.
+  /// Branch and bound: it halves cells and drops those that the margins rule out, so it finds a workspace
+  /// however small that is.
   [[nodiscard]] Search search() const;
 
   [[nodiscard]] LegLines legsAt(Vector3 position) const { return legs_.movedTo(position); }

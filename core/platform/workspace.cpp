@@ -40,15 +40,15 @@ void addSurface(const Reach& reach, const BoundaryMesh& mesh, PlatformWorkspace&
     const Vector3 normal = -1 * reach.gradient(face.bound, (a + b + c) / 3).normalized();
     const Vector3 area = (b - a).cross(c - a) / 2;
     workspace.surface.push_back({{a, b, c}, normal, bound.limit, bound.leg});
-    workspace.volume += area.dot(a - origin) / 3;
+    workspace.volume += area.dot(a - origin) / 3;  // The divergence theorem.
     // With its sign, since a triangle beside a crease may fold back over its neighbour.
     workspace.shares[static_cast<std::size_t>(bound.limit)] += area.dot(normal);
   }
   std::replace_if(
       workspace.shares.begin(), workspace.shares.end(), [](double area) { return area < 0; }, 0.0);
   const double whole = std::accumulate(workspace.shares.begin(), workspace.shares.end(), 0.0);
-  for (double& share : workspace.shares) {
-    share /= whole;
+  for (double& fraction : workspace.shares) {
+    fraction /= whole;
   }
   workspace.creases.reserve(mesh.creases.size());
   for (const auto& [from, to] : mesh.creases) {
@@ -56,7 +56,7 @@ void addSurface(const Reach& reach, const BoundaryMesh& mesh, PlatformWorkspace&
   }
 }
 
-void takeIn(Vector3 position, const Reach& reach, double legRadius, PlatformWorkspace& workspace) {
+void addToExtremes(Vector3 position, const Reach& reach, double legRadius, PlatformWorkspace& workspace) {
   for (int axis = 0; axis < 3; ++axis) {
     workspace.low[axis] = std::min(workspace.low[axis], position[axis]);
     workspace.high[axis] = std::max(workspace.high[axis], position[axis]);
@@ -88,7 +88,7 @@ PlatformWorkspace workspaceOf(const Platform& platform, const Rotation& rotation
   workspace.worstConditioning = workspace.worstClearance = unlimited;
   for (const std::vector<Vector3>* positions : {&mesh.points, &mesh.inside}) {
     for (const Vector3& position : *positions) {
-      takeIn(position, reach, platform.design().legRadius, workspace);
+      addToExtremes(position, reach, platform.design().legRadius, workspace);
     }
   }
   return workspace;

@@ -6,7 +6,7 @@ namespace twinbench {
 
 struct WorkspaceTriangle {
   std::array<Vector3, 3> corners;  ///< Anticlockwise from outside.
-  Vector3 normal;                  ///< Outwards, of the true boundary here.
+  Vector3 normal;                  ///< The true boundary's outward normal here.
   PlatformLimit limit = PlatformLimit::Retracted;
   std::size_t leg = 0;  ///< As in a `Violation`.
 };
@@ -17,12 +17,12 @@ struct PlatformWorkspace {
   std::vector<WorkspaceTriangle> surface;       ///< Closed. It may have several parts.
   std::vector<std::array<Vector3, 2>> creases;  ///< Where one limit, or one leg, takes over from another.
   double volume = 0.0;                          ///< In m³.
-  std::array<double, platformLimitNames.size()> shares{};  ///< Of the surface's area, by limit.
-  Vector3 low;                                             ///< The least x, y and z.
+  std::array<double, platformLimitNames.size()> shares{};  ///< Each limit's part of the area.
+  Vector3 low;                                             ///< The minimum x, y and z.
   Vector3 high;
-  double worstConditioning = 0.0;  ///< These two are the least at the surface's corners and the grid's nodes.
-  double worstClearance = 0.0;
-  std::string whyEmpty;  ///< Sentences, if there is no surface.
+  double worstConditioning = 0.0;  ///< The minimum over the surface's corners and the grid's nodes.
+  double worstClearance = 0.0;     ///< The minimum over the surface's corners and the grid's nodes, in m.
+  std::string whyEmpty;            ///< Sentences, if there is no surface.
 
   [[nodiscard]] bool empty() const { return surface.empty(); }
 };
