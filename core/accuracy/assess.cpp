@@ -22,7 +22,7 @@ class Assessor {
   Assessment run() {
     for (const PoseRecord& record : observations_.poses) {
       if (!record.visits.empty()) {
-        warnOfStrays(record, on(record.test, record.name, 0));
+        warnOfOutliers(record, on(record.test, record.name, 0));
       }
     }
     for (const PoseRecord* record : posesOf(TestKind::Pose)) {
@@ -41,7 +41,7 @@ class Assessor {
       }
     }
     for (const PoseRecord* record : posesOf(TestKind::Move)) {
-      addPaperFigures(*record, on(record->test, record->name, record->visits.size()));
+      addMoveFigures(*record, on(record->test, record->name, record->visits.size()));
     }
     warnOfFewCycles();
     return std::move(assessment_);
@@ -97,15 +97,17 @@ class Assessor {
   }
 
   void addTraversals(const PathRecord& record, const FigureSink& sink) {
-    warnOfStrays(record, sink);
+    warnOfOutliers(record, sink);
     if (record.test == TestKind::Settling) {
       addSettling(record, sink);
     } else if (record.test == TestKind::Move && !record.commanded.points().empty()) {
-      addPaperFigures(record, sink);
+      addMoveFigures(record, sink);
     } else if (record.commanded.length() == 0) {
       sink.omit("has no commanded path, and so no figures");
+    } else if (record.test == TestKind::Path) {
+      addPathFigures(record, sink);
     } else {
-      record.test == TestKind::Path ? addPathFigures(record, sink) : addCornerFigures(record, sink);
+      addCornerFigures(record, sink);
     }
   }
 
@@ -124,15 +126,17 @@ class Assessor {
 
   void warnOfFewCycles() {
     for (const TestInfo& info : testInfos) {
-      int fewest = info.cycles;
+      int minCycles = info.cycles;
       for (const Figure& figure : assessment_.figures) {
-        fewest = figure.test == info.name ? std::min(fewest, figure.cycles) : fewest;
+        if (figure.test == info.name) {
+          minCycles = std::min(minCycles, figure.cycles);
+        }
       }
-      if (fewest < info.cycles) {
+      if (minCycles < info.cycles) {
         warnings_.push_back(
             Finding::warning("few-cycles", std::string(info.name),
                              fmt::format("The {} test has as few as {} cycle{}, and ISO 9283 asks for {}.",
-                                         info.name, fewest, fewest == 1 ? "" : "s", info.cycles)));
+                                         info.name, minCycles, minCycles == 1 ? "" : "s", info.cycles)));
       }
     }
   }

@@ -10,8 +10,11 @@ namespace twinbench {
 namespace {
 
 constexpr std::size_t cornerPlanes = 1000;
-constexpr double shortestLeg = 0.03;  // Of the path's length.
-constexpr double minTurn = 0.25;      // The sine of the angle between the legs: 15°.
+constexpr double minLegFraction = 0.03;  // A fraction of the path's length; heuristic.
+constexpr double legTolerance = 1e-4;    // A fraction of the path's length, within which a leg is straight.
+constexpr double closeUpPerError = 8;    // The drawn radius over the larger of CR and CO.
+constexpr double minCloseUp = 0.01;      // m
+constexpr double minTurn = 0.25;         // The sine of the angle between the legs: 15°.
 constexpr std::size_t maxCornerPointsDrawn = 500;
 
 struct Leg {
@@ -22,13 +25,13 @@ struct Leg {
 
 /// A path that was logged has its corners cut off between two samples, so the short pieces do not count.
 std::vector<Leg> legsOf(const Polyline& path) {
-  const Polyline outline = path.simplified(1e-4 * path.length());
+  const Polyline outline = path.simplified(legTolerance * path.length());
   const std::vector<Vector3>& points = outline.points();
   std::vector<Leg> legs;
   double along = 0;
   for (std::size_t i = 1; i < points.size(); ++i) {
     const double length = distance(points[i - 1], points[i]);
-    if (length >= shortestLeg * outline.length()) {
+    if (length >= minLegFraction * outline.length()) {
       legs.push_back({points[i - 1], (points[i] - points[i - 1]) / length,
                       (along + length / 2) * path.length() / outline.length()});
     }
@@ -76,7 +79,8 @@ void addCorner(const Corner& corner, const std::vector<std::span<const Vector3>>
   }
   sink.add("CR", roundOff);
   sink.add("CO", overshoot);
-  sink.draw(closeUp(passes.front(), corner, std::max(8 * std::max(roundOff, overshoot), 0.01)));
+  sink.draw(
+      closeUp(passes.front(), corner, std::max(closeUpPerError * std::max(roundOff, overshoot), minCloseUp)));
 }
 
 }  // namespace
@@ -108,8 +112,11 @@ void addCornerFigures(const PathRecord& record, const FigureSink& sink) {
       }
     }
     ofCorner.cycles = passes.size();
-    passes.empty() ? ofCorner.omit("no cycle passes it")
-                   : addCorner({legs[leg - 1], legs[leg]}, passes, ofCorner);
+    if (passes.empty()) {
+      ofCorner.omit("no cycle passes it");
+    } else {
+      addCorner({legs[leg - 1], legs[leg]}, passes, ofCorner);
+    }
   }
   if (corners == 0) {
     sink.omit("the commanded path has no corner between two straight legs");

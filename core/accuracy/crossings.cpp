@@ -3,7 +3,7 @@
 namespace twinbench {
 namespace {
 
-constexpr double detourShare = 0.02;  // Of the path's length.
+constexpr double maxDetourFraction = 0.02;  // A fraction of the path's length; heuristic.
 
 }  // namespace
 
@@ -11,7 +11,7 @@ std::vector<std::optional<Crossing>> crossingsOf(const Traversal& traversal, con
                                                  const std::vector<double>& places) {
   const std::vector<Vector3>& points = traversal.position;
   std::vector<std::optional<Crossing>> crossings(places.size());
-  const double longestStep = longestStepIn(traversal);
+  const double maxInterval = maxSampleIntervalIn(traversal);
   const std::vector<double>& time = traversal.time;
   std::size_t passed = 0;
   for (std::size_t plane = 0; plane < places.size(); ++plane) {
@@ -19,19 +19,19 @@ std::vector<std::optional<Crossing>> crossingsOf(const Traversal& traversal, con
     const Vector3 normal = path.tangentAt(places[plane]);
     const auto beyond = [&](std::size_t sample) { return (points[sample] - origin).dot(normal); };
     // A tool that cuts a corner may never reach the planes just before it.
-    const double farthest = distance(origin, points[passed]) + detourShare * path.length();
+    const double farthest = distance(origin, points[passed]) + maxDetourFraction * path.length();
     std::size_t next = passed;
     while (next < points.size() && beyond(next) < 0 && distance(origin, points[next]) <= farthest) {
       ++next;
     }
     if (next > 0 && next < points.size() && beyond(next - 1) < 0 && beyond(next) >= 0) {
       passed = next;
-      if (!time.empty() && time[next] - time[next - 1] > longestStep) {
+      if (!time.empty() && time[next] - time[next - 1] > maxInterval) {
         continue;
       }
-      const double share = beyond(next - 1) / (beyond(next - 1) - beyond(next));
-      crossings[plane] = {between(points[next - 1], points[next], share),
-                          time.empty() ? 0.0 : std::lerp(time[next - 1], time[next], share), next};
+      const double fraction = beyond(next - 1) / (beyond(next - 1) - beyond(next));
+      crossings[plane] = {between(points[next - 1], points[next], fraction),
+                          time.empty() ? 0.0 : std::lerp(time[next - 1], time[next], fraction), next};
     }
   }
   return crossings;

@@ -18,9 +18,9 @@ std::vector<std::optional<Crossing>> crossingsOf(const Traversal& traversal, con
                                                  const std::vector<double>& places);
 
 /// The longest time between two samples that is not yet a gap in the log.
-double longestStepIn(const Traversal& cycle);
+double maxSampleIntervalIn(const Traversal& cycle);
 
-/// So many places, evenly spread, the first and last half a spacing from the ends.
+/// `count` places along the path, evenly spread, the first and last half a spacing from the ends.
 std::vector<double> placesAlong(const Polyline& path, std::size_t count);
 
 }  // namespace twinbench

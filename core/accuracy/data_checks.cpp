@@ -11,8 +11,11 @@
 namespace twinbench {
 namespace {
 
-constexpr double strayFactor = 20;
-constexpr double minStray = 2e-3;  // m
+// Heuristics: an outlier is `minOutlier` plus `outlierFactor` times the usual distance away.
+constexpr double outlierFactor = 20;
+constexpr double minOutlier = 2e-3;  // m
+
+constexpr double intervalsPerGap = 5;  // Heuristic: more median intervals than this are a gap in the log.
 
 double medianOf(std::vector<double> values) {
   const auto middle = values.begin() + std::ssize(values) / 2;
@@ -20,21 +23,21 @@ double medianOf(std::vector<double> values) {
   return *middle;
 }
 
-/// Tells of a cycle's first fault.
+/// Reports a cycle's first fault.
 void checkCycle(const Traversal& cycle, std::size_t number, const FigureSink& sink) {
   const std::vector<Vector3>& points = cycle.position;
-  const double longestStep = longestStepIn(cycle);
+  const double maxInterval = maxSampleIntervalIn(cycle);
   for (std::size_t i = 1; i < points.size(); ++i) {
     const double jump = distance(points[i - 1], points[i]);
-    if (i + 1 < points.size() && jump > minStray + strayFactor * distance(points[i - 1], points[i + 1])) {
-      sink.spoil(
+    if (i + 1 < points.size() && jump > minOutlier + outlierFactor * distance(points[i - 1], points[i + 1])) {
+      sink.fail(
           fmt::format("cycle {} has a stray sample, number {} at {}. If the tracker lost its target there, "
                       "delete that row",
                       number, i + 1, formatPoint(points[i])));
       return;
     }
-    if (!cycle.time.empty() && cycle.time[i] - cycle.time[i - 1] > longestStep && jump > minStray) {
-      sink.doubt(
+    if (!cycle.time.empty() && cycle.time[i] - cycle.time[i - 1] > maxInterval && jump > minOutlier) {
+      sink.warn(
           fmt::format("cycle {} has no samples from {:g} to {:g} s, so nothing is known of the path there",
                       number, cycle.time[i - 1], cycle.time[i]));
       return;
@@ -44,16 +47,16 @@ void checkCycle(const Traversal& cycle, std::size_t number, const FigureSink& si
 
 }  // namespace
 
-double longestStepIn(const Traversal& cycle) {
+double maxSampleIntervalIn(const Traversal& cycle) {
   std::vector<double> steps{0.0};
   for (std::size_t i = 1; i < cycle.time.size(); ++i) {
     steps.push_back(cycle.time[i] - cycle.time[i - 1]);
   }
   const double usual = medianOf(steps);
-  return usual > 0 ? 5 * usual : unlimited;
+  return usual > 0 ? intervalsPerGap * usual : unlimited;
 }
 
-void warnOfStrays(const PoseRecord& record, const FigureSink& sink) {
+void warnOfOutliers(const PoseRecord& record, const FigureSink& sink) {
   Vector3 middle;
   std::vector<double> values(record.visits.size());
   for (int axis = 0; axis < 3; ++axis) {
@@ -64,15 +67,15 @@ void warnOfStrays(const PoseRecord& record, const FigureSink& sink) {
   std::transform(record.visits.begin(), record.visits.end(), values.begin(),
                  [&](const PoseVisit& visit) { return distance(middle, visit.attained.position); });
   const auto farthest = std::max_element(values.begin(), values.end());
-  if (*farthest > minStray + strayFactor * medianOf(values)) {
-    sink.spoil(
+  if (*farthest > minOutlier + outlierFactor * medianOf(values)) {
+    sink.fail(
         fmt::format("visit {} is {:.4g} mm from the others, and counts. If the tracker lost its target "
                     "there, delete that row",
                     farthest - values.begin() + 1, 1e3 * *farthest));
   }
 }
 
-void warnOfStrays(const PathRecord& record, const FigureSink& sink) {
+void warnOfOutliers(const PathRecord& record, const FigureSink& sink) {
   for (std::size_t cycle = 0; cycle < record.cycles.size(); ++cycle) {
     checkCycle(record.cycles[cycle], cycle + 1, sink);
   }

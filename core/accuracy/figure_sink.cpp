@@ -21,11 +21,11 @@ void FigureSink::omit(const std::string& problem) const {
   warnings.push_back(Finding::warning("figure-missing", subject, fmt::format("{}: {}.", subject, problem)));
 }
 
-void FigureSink::doubt(const std::string& problem) const {
+void FigureSink::warn(const std::string& problem) const {
   warnings.push_back(Finding::warning("figure-doubtful", subject, fmt::format("{}: {}.", subject, problem)));
 }
 
-void FigureSink::spoil(const std::string& problem) const {
+void FigureSink::fail(const std::string& problem) const {
   warnings.push_back(Finding::error("bad-track", subject, fmt::format("{}: {}.", subject, problem)));
 }
 

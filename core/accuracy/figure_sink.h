@@ -20,10 +20,12 @@ struct FigureSink {
 
   void add(std::string symbol, double value, std::string unit = "m") const;
   void draw(Trace columns) const;
-  /// Each says "SUBJECT: `problem`." A figure is left out; is given with a doubt; or is given, and wrong.
+  /// Warns "SUBJECT: `problem`." of a figure that is left out.
   void omit(const std::string& problem) const;
-  void doubt(const std::string& problem) const;
-  void spoil(const std::string& problem) const;
+  /// Warns "SUBJECT: `problem`." of a figure that is given, but may be wrong.
+  void warn(const std::string& problem) const;
+  /// Adds the error "SUBJECT: `problem`." for a figure that is given, and is wrong.
+  void fail(const std::string& problem) const;
 };
 
 /// mean(l) + 3·S(l), with l the distance of each point from `centre`. There must be two points.
@@ -31,8 +33,8 @@ double repeatabilityOf(std::span<const Vector3> points, Vector3 centre);
 Vector3 meanOf(std::span<const Vector3> points);
 
 /// The records have at least one visit or cycle each.
-void warnOfStrays(const PoseRecord& record, const FigureSink& sink);
-void warnOfStrays(const PathRecord& record, const FigureSink& sink);
+void warnOfOutliers(const PoseRecord& record, const FigureSink& sink);
+void warnOfOutliers(const PathRecord& record, const FigureSink& sink);
 void addPoseFigures(const PoseRecord& record, const FigureSink& sink);
 void addDirectionFigures(const std::vector<const PoseRecord*>& approaches, const FigureSink& sink);
 void addDistanceFigures(const PoseRecord& from, const PoseRecord& to, const FigureSink& sink);
@@ -40,7 +42,9 @@ void addDriftFigures(const PoseRecord& record, const FigureSink& sink);
 void addSettlingFigures(const PathRecord& record, double band, const FigureSink& sink);
 void addPathFigures(const PathRecord& record, const FigureSink& sink);
 void addCornerFigures(const PathRecord& record, const FigureSink& sink);
-void addPaperFigures(const PathRecord& record, const FigureSink& sink);
-void addPaperFigures(const PoseRecord& record, const FigureSink& sink);
+/// AT_p: the largest distance from the commanded path. It is not in ISO 9283.
+void addMoveFigures(const PathRecord& record, const FigureSink& sink);
+/// A_pp: the largest distance from the commanded position. It is not in ISO 9283.
+void addMoveFigures(const PoseRecord& record, const FigureSink& sink);
 
 }  // namespace twinbench

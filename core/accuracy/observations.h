@@ -20,7 +20,7 @@ struct TestInfo {
   std::string_view name;   ///< In files.
   std::string_view group;  ///< In JSON.
   std::string_view title;
-  int cycles;  ///< That the standard asks for.
+  int cycles;  ///< The number that the standard asks for.
 };
 
 /// In the order of TestKind. The first `isoTestCount` are the standard's.

@@ -11,6 +11,10 @@ namespace {
 constexpr std::size_t pathPlanes = 1000;
 constexpr std::size_t planesPerSpeed = 5;  // A speed is the mean over 0.5% of the path.
 constexpr std::size_t maxPathPointsDrawn = 1000;
+// Heuristics.
+constexpr double cornerCosine = 0.8;   // Neighbouring tangents that are over 37° apart make a corner.
+constexpr double minSag = 1e-6;        // m. A chord that is nearer to the path is never reported.
+constexpr double maxPassLength = 1.5;  // In lengths of the path. More that follows it is another pass.
 
 using Crossings = std::vector<std::optional<Crossing>>;
 
@@ -32,10 +36,10 @@ std::vector<double> speedsOf(const Crossings& cycle, double& meanSpeed) {
   return speeds.size() < pathPlanes / 4 / planesPerSpeed ? std::vector<double>() : speeds;
 }
 
-/// Of what would pass for an error of the robot: corners, chords between sparse samples, and passes that are
-/// not scored.
-void warnOfDoubts(const PathRecord& record, const std::vector<double>& places, const Crossings& first,
-                  double accuracy, const FigureSink& sink) {
+/// Warns of what would look like an error of the robot: corners, chords between sparse samples, and passes
+/// that are not scored.
+void warnOfArtefacts(const PathRecord& record, const std::vector<double>& places, const Crossings& first,
+                     double accuracy, const FigureSink& sink) {
   const Polyline& path = record.commanded;
   const std::vector<Vector3>& points = record.cycles.front().position;
   bool sharp = false;
@@ -43,7 +47,7 @@ void warnOfDoubts(const PathRecord& record, const std::vector<double>& places, c
   std::size_t last = 0;
   for (std::size_t plane = 1; plane < pathPlanes; ++plane) {
     const double place = places[plane];
-    sharp = sharp || path.tangentAt(places[plane - 1]).dot(path.tangentAt(place)) < 0.8;
+    sharp = sharp || path.tangentAt(places[plane - 1]).dot(path.tangentAt(place)) < cornerCosine;
     if (first[plane]) {
       last = first[plane]->sample;
       const double half = distance(points[last - 1], points[last]) / 2;
@@ -52,14 +56,14 @@ void warnOfDoubts(const PathRecord& record, const std::vector<double>& places, c
     }
   }
   if (sharp) {
-    sink.doubt("has corners, where pathPlanes normal to it say little. For CR and CO, make it a corner test");
-  } else if (sag > std::max(1e-6, accuracy / 10)) {
-    sink.doubt(fmt::format("is sampled so sparsely that the chords between samples add up to {:.2g} mm to AT",
-                           1e3 * sag));
+    sink.warn("has corners, where planes normal to it say little. For CR and CO, make it a corner test");
+  } else if (sag > std::max(minSag, accuracy / 10)) {
+    sink.warn(fmt::format("is sampled so sparsely that the chords between samples add up to {:.2g} mm to AT",
+                          1e3 * sag));
   }
   const Polyline rest({points.begin() + static_cast<std::ptrdiff_t>(last), points.end()});
-  if (rest.simplified(path.length() / 20).length() > 1.5 * path.length()) {
-    sink.doubt("goes on after its first pass, which alone is scored. Number the passes in a cycle column");
+  if (rest.simplified(path.length() / 20).length() > maxPassLength * path.length()) {
+    sink.warn("goes on after its first pass, which alone is scored. Number the passes in a cycle column");
   }
 }
 
@@ -110,7 +114,7 @@ void addPathFigures(const PathRecord& record, const FigureSink& sink) {
     }
   }
   if (10 * profile.size() < 9 * pathPlanes) {
-    sink.spoil(fmt::format(
+    sink.fail(fmt::format(
         "only {}% of the path is passed in every cycle. Each cycle must be one whole pass, in the commanded "
         "direction and frame",
         100 * profile.size() / pathPlanes));
@@ -123,12 +127,12 @@ void addPathFigures(const PathRecord& record, const FigureSink& sink) {
     sink.add(figure.name, *std::max_element(figure.values.begin(), figure.values.end()));
   }
   const std::vector<double>& errors = profile.channels[1].values;
-  warnOfDoubts(record, places, cycles.front(), *std::max_element(errors.begin(), errors.end()), sink);
+  warnOfArtefacts(record, places, cycles.front(), *std::max_element(errors.begin(), errors.end()), sink);
   addVelocityFigures(cycles, record.speed, sink);
   sink.draw(profile);
 }
 
-void addPaperFigures(const PathRecord& record, const FigureSink& sink) {
+void addMoveFigures(const PathRecord& record, const FigureSink& sink) {
   double worst = -1;
   Trace drawn;
   for (const Traversal& cycle : record.cycles) {

@@ -85,7 +85,7 @@ void addDirectionFigures(const std::vector<const PoseRecord*>& approaches, const
 
 void addDistanceFigures(const PoseRecord& from, const PoseRecord& to, const FigureSink& sink) {
   if (from.visits.size() != to.visits.size()) {
-    sink.doubt("the two poses differ in their number of visits, which are paired in order");
+    sink.warn("the two poses differ in their number of visits, which are paired in order");
   }
   std::vector<double> cycles;
   std::vector<double> lengths;
@@ -124,13 +124,13 @@ void addDriftFigures(const PoseRecord& record, const FigureSink& sink) {
     blocks.channels[2].values.push_back(repeatabilityOf(block, meanOf(block)));
   }
   for (const Channel& figure : std::span(blocks.channels).subspan(record.commanded ? 1 : 2)) {
-    const auto [least, most] = std::minmax_element(figure.values.begin(), figure.values.end());
-    sink.add('d' + figure.name, std::max(*most - figure.values.front(), figure.values.front() - *least));
+    const auto [lowest, highest] = std::minmax_element(figure.values.begin(), figure.values.end());
+    sink.add('d' + figure.name, std::max(*highest - figure.values.front(), figure.values.front() - *lowest));
   }
   sink.draw(blocks);
 }
 
-void addPaperFigures(const PoseRecord& record, const FigureSink& sink) {
+void addMoveFigures(const PoseRecord& record, const FigureSink& sink) {
   double worst = 0;
   for (const Vector3& position : positionsOf(record)) {
     worst = std::max(worst, distance(record.commanded.value_or(position), position));

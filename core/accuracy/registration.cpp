@@ -10,7 +10,11 @@ namespace twinbench {
 namespace {
 
 constexpr int pointsPerPath = 200;
-constexpr int maxRematches = 300;
+constexpr int maxIcpIterations = 300;
+constexpr double icpTolerance = 1e-12;  // m. The smallest fall of the residual that counts.
+// Heuristics.
+constexpr double minRelativeWidth = 1e-2;  // Points count as on one line below this width over their length.
+constexpr double noiseTolerance = 2e-3;    // A fraction of the path's length, within which it is smoothed.
 
 std::vector<const PoseRecord*> posesToFit(const Observations& observations) {
   const bool dedicated =
@@ -26,25 +30,28 @@ std::vector<const PoseRecord*> posesToFit(const Observations& observations) {
 }
 
 /// Whether the commanded points are not all on one line, about which the tracker's frame could then turn.
-bool spanAPlane(const std::vector<Sighting>& sightings) {
-  if (sightings.size() < 3) {
+bool spanAPlane(const std::vector<Correspondence>& pairs) {
+  if (pairs.size() < 3) {
     return false;
   }
-  const Vector3 first = sightings.front().commanded.position;
+  const Vector3 first = pairs.front().commanded.position;
   Vector3 longest;
-  for (const Sighting& sighting : sightings) {
-    const Vector3 away = sighting.commanded.position - first;
-    longest = away.norm() > longest.norm() ? away : longest;
+  for (const Correspondence& pair : pairs) {
+    const Vector3 away = pair.commanded.position - first;
+    if (away.norm() > longest.norm()) {
+      longest = away;
+    }
   }
-  return std::any_of(sightings.begin(), sightings.end(), [&](const Sighting& sighting) {
-    return (sighting.commanded.position - first).cross(longest).norm() > 1e-2 * longest.dot(longest);
+  return std::any_of(pairs.begin(), pairs.end(), [&](const Correspondence& pair) {
+    return (pair.commanded.position - first).cross(longest).norm() > minRelativeWidth * longest.dot(longest);
   });
 }
 
-/// Pairs points at equal shares of each path's length, and then each with the nearest commanded point until
-/// the fit stands still. Times play no part, so a lag does not tilt the frame.
+/// Iterative closest point (ICP). It pairs points at equal fractions of each path's length, and then each
+/// with the nearest commanded point until the fit converges. Times play no part, so a lag does not tilt the
+/// frame.
 std::optional<RigidFit> fitToPaths(const std::vector<PathRecord>& paths) {
-  std::vector<Sighting> sightings;
+  std::vector<Correspondence> pairs;
   std::vector<const Polyline*> owners;
   for (const PathRecord& path : paths) {
     if (path.commanded.length() == 0 || path.cycles.empty() || path.test == TestKind::Settling) {
@@ -52,26 +59,25 @@ std::optional<RigidFit> fitToPaths(const std::vector<PathRecord>& paths) {
     }
     const Polyline attained(path.cycles.front().position);
     const Polyline outline =
-        attained.simplified(2e-3 * path.commanded.length());  // Without the noise's length.
+        attained.simplified(noiseTolerance * path.commanded.length());  // Without the noise's length.
     for (int i = 0; i <= pointsPerPath; ++i) {
-      const double share = static_cast<double>(i) / pointsPerPath;
-      sightings.push_back({attained.pointAt(attained.placeOf(outline.pointAt(share * outline.length()))),
-                           {path.commanded.pointAt(share * path.commanded.length())}});
+      const double fraction = static_cast<double>(i) / pointsPerPath;
+      pairs.push_back({attained.pointAt(attained.placeOf(outline.pointAt(fraction * outline.length()))),
+                       {path.commanded.pointAt(fraction * path.commanded.length())}});
       owners.push_back(&path.commanded);
     }
   }
-  if (!spanAPlane(sightings)) {
+  if (!spanAPlane(pairs)) {
     return std::nullopt;
   }
-  RigidFit fit = fitRigidly(sightings, false);
+  RigidFit fit = fitRigidly(pairs, false);
   double before = 2 * fit.residual + 1;
-  for (int round = 0; round < maxRematches && before - fit.residual > 1e-12; ++round) {
-    for (std::size_t i = 0; i < sightings.size(); ++i) {
-      sightings[i].commanded.position =
-          owners[i]->pointAt(owners[i]->placeOf(fit.base * sightings[i].measured));
+  for (int round = 0; round < maxIcpIterations && before - fit.residual > icpTolerance; ++round) {
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      pairs[i].commanded.position = owners[i]->pointAt(owners[i]->placeOf(fit.base * pairs[i].measured));
     }
     before = fit.residual;
-    fit = fitRigidly(sightings, false);
+    fit = fitRigidly(pairs, false);
   }
   return fit;
 }
@@ -89,13 +95,15 @@ std::optional<Rotation> fitTarget(const std::vector<const PoseRecord*>& records,
 
 /// The reflector is taken off along the tool's measured axes, or else along its commanded ones.
 template <class Record>
-void bringOver(const Registration& registration, const Record& record, Vector3& position, Rotation* rotation,
-               Warnings& warnings) {
+void toRobotFrame(const Registration& registration, const Record& record, Vector3& position,
+                  Rotation* rotation, Warnings& warnings) {
   const RigidFit& fit = registration.fit;
   std::optional<Rotation> tool = record.commandedRotation;
   if (rotation != nullptr) {
     *rotation = fit.base.rotation * *rotation * registration.target.value_or(Rotation()).inverse();
-    tool = registration.target ? *rotation : tool;
+    if (registration.target) {
+      tool = *rotation;
+    }
   }
   if (!tool && fit.reflectorAxes > 0) {
     addUnique(warnings, {Finding::warning(
@@ -108,15 +116,15 @@ void bringOver(const Registration& registration, const Record& record, Vector3& 
 void apply(const Registration& registration, Observations& observations, Warnings& warnings) {
   for (PoseRecord& record : observations.poses) {
     for (PoseVisit& visit : record.visits) {
-      bringOver(registration, record, visit.attained.position,
-                record.hasRotation ? &visit.attained.rotation : nullptr, warnings);
+      toRobotFrame(registration, record, visit.attained.position,
+                   record.hasRotation ? &visit.attained.rotation : nullptr, warnings);
     }
   }
   for (PathRecord& record : observations.paths) {
     for (Traversal& cycle : record.cycles) {
       for (std::size_t i = 0; i < cycle.position.size(); ++i) {
-        bringOver(registration, record, cycle.position[i],
-                  cycle.rotation.empty() ? nullptr : &cycle.rotation[i], warnings);
+        toRobotFrame(registration, record, cycle.position[i],
+                     cycle.rotation.empty() ? nullptr : &cycle.rotation[i], warnings);
       }
     }
   }
@@ -126,12 +134,15 @@ std::vector<std::string> describe(const Registration& registration, bool indepen
   const RigidFit& fit = registration.fit;
   std::vector<std::string> lines{
       fmt::format("The tracker is registered at {}, with {}; the fit leaves {:.3g} mm RMS.",
-                  formatPoint(fit.base.position), formatAngles(fit.base.rotation), 1e3 * fit.residual),
-      fit.reflectorAxes == 0
-          ? "The commanded orientation does not vary, so any offset of the reflector is part of the "
-            "tracker's place."
-          : fmt::format("The reflector is at {} in the tool frame{}.", formatPoint(fit.reflector),
-                        fit.reflectorAxes < 3 ? ", as far as turning about one axis can tell" : "")};
+                  formatPoint(fit.base.position), formatAngles(fit.base.rotation), 1e3 * fit.residual)};
+  if (fit.reflectorAxes == 0) {
+    lines.emplace_back(
+        "The commanded orientation does not vary, so any offset of the reflector is part of the tracker's "
+        "place.");
+  } else {
+    lines.push_back(fmt::format("The reflector is at {} in the tool frame{}.", formatPoint(fit.reflector),
+                                fit.reflectorAxes < 3 ? ", as far as turning about one axis can tell" : ""));
+  }
   if (registration.target) {
     lines.push_back(
         fmt::format("The target is turned on the tool by {}.", formatAngles(*registration.target)));
@@ -147,17 +158,17 @@ std::vector<std::string> describe(const Registration& registration, bool indepen
 
 Registration registerFrames(Observations& observations, Warnings& warnings) {
   const std::vector<const PoseRecord*> records = posesToFit(observations);
-  std::vector<Sighting> sightings;
+  std::vector<Correspondence> pairs;
   bool oriented = true;
   for (const PoseRecord* record : records) {
-    sightings.push_back(
+    pairs.push_back(
         {record->barycentre(), {*record->commanded, record->commandedRotation.value_or(Rotation())}});
     oriented = oriented && record->commandedRotation;
   }
-  const bool byPoses = spanAPlane(sightings);
+  const bool byPoses = spanAPlane(pairs);
   // Three poses settle the base's six unknowns, but leave none to spare for the reflector's three.
   const std::optional<RigidFit> fit =
-      byPoses ? fitRigidly(sightings, oriented && sightings.size() > 3) : fitToPaths(observations.paths);
+      byPoses ? fitRigidly(pairs, oriented && pairs.size() > 3) : fitToPaths(observations.paths);
   if (!fit) {
     throw InputError(
         "registration needs three commanded poses that are not on one line, or a commanded path that bends");

@@ -10,7 +10,7 @@ namespace twinbench {
 struct Registration {
   RigidFit fit;
   std::optional<Rotation> target;       ///< The target's axes in the tool frame, if it has any.
-  std::vector<std::string> conditions;  ///< The same, for people.
+  std::vector<std::string> conditions;  ///< The fit and the target, as sentences for people.
 };
 
 /// Finds the tracker's frame and its target's place on the tool by least squares, and brings every

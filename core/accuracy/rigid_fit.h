@@ -6,8 +6,8 @@
 
 namespace twinbench {
 
-/// A point that a tracker saw, and the tool frame in which it rode at the time.
-struct Sighting {
+/// A point that a tracker measured, and the tool's commanded frame at the time.
+struct Correspondence {
   Vector3 measured;
   Placement commanded;
 };
@@ -16,14 +16,14 @@ struct Sighting {
 struct RigidFit {
   Placement base;         ///< The tracker's frame, in the robot's.
   Vector3 reflector;      ///< In the tool frame.
-  int reflectorAxes = 0;  ///< How many of its three components the sightings tell from a shift of the base.
+  int reflectorAxes = 0;  ///< How many of its three components the points tell from a shift of the base.
   double residual = 0.0;  ///< RMS, in m.
 };
 
 /// Least squares. What cannot be told of the reflector is left at zero, and all of it unless `withReflector`.
-RigidFit fitRigidly(const std::vector<Sighting>& sightings, bool withReflector);
+RigidFit fitRigidly(const std::vector<Correspondence>& pairs, bool withReflector);
 
-/// The rotation nearest to all of these. There must be one.
+/// The mean rotation: the dominant eigenvector of Σ q·qᵀ over the quaternions. There must be one.
 Rotation meanOf(const std::vector<Rotation>& rotations);
 
 }  // namespace twinbench

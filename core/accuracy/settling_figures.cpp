@@ -5,11 +5,11 @@
 namespace twinbench {
 namespace {
 
-constexpr double restingShare = 0.1;  // Of a record's duration, at its end.
+constexpr double restingFraction = 0.1;  // The last part of a record, in which the tool counts as at rest.
 constexpr std::size_t maxSettlingPointsDrawn = 1000;
 
 /// How far along a straight piece, from 0 to 1, it enters the ball about the origin. `from` is outside.
-std::optional<double> entryShare(Vector3 from, Vector3 to, double radius) {
+std::optional<double> entryFraction(Vector3 from, Vector3 to, double radius) {
   if (distanceToPiece(from, to, {}) > radius) {
     return std::nullopt;
   }
@@ -28,7 +28,7 @@ struct Settling {
 
 /// Nothing if the tool is not at rest within the band by the end.
 std::optional<Settling> settle(const Traversal& cycle, double band) {
-  const double resting = std::lerp(cycle.time.back(), cycle.time.front(), restingShare);
+  const double resting = std::lerp(cycle.time.back(), cycle.time.front(), restingFraction);
   const Vector3 attained = meanOf(
       std::span(cycle.position)
           .subspan(std::lower_bound(cycle.time.begin(), cycle.time.end(), resting) - cycle.time.begin()));
@@ -37,16 +37,20 @@ std::optional<Settling> settle(const Traversal& cycle, double band) {
   for (std::size_t i = 1; i < cycle.position.size(); ++i) {
     const Vector3 from = cycle.position[i - 1] - attained;
     const Vector3 to = cycle.position[i] - attained;
-    if (const auto share = from.norm() > band ? entryShare(from, to, band) : std::nullopt) {
-      settling.lastEntry = std::lerp(cycle.time[i - 1], cycle.time[i], *share);
-      settling.firstEntry = entered ? settling.firstEntry : settling.lastEntry;
+    if (const auto fraction = from.norm() > band ? entryFraction(from, to, band) : std::nullopt) {
+      settling.lastEntry = std::lerp(cycle.time[i - 1], cycle.time[i], *fraction);
+      if (!entered) {
+        settling.firstEntry = settling.lastEntry;
+      }
       entered = true;
     }
     if (to.norm() > band && cycle.time[i] >= resting) {
       return std::nullopt;
     }
     if (entered) {
-      settling.overshoot = to.norm() > band ? std::max(settling.overshoot, to.norm()) : settling.overshoot;
+      if (to.norm() > band) {
+        settling.overshoot = std::max(settling.overshoot, to.norm());
+      }
       settling.distances.channels[0].values.push_back(cycle.time[i] - settling.firstEntry);
       settling.distances.channels[1].values.push_back(to.norm());
       settling.distances.channels[2].values.push_back(band);
