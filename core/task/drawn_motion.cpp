@@ -18,12 +18,12 @@ std::vector<Placement> sampleAxes(const ToolAxes& axes, const Placement& start, 
   for (const std::optional<Segments>& axis : axes) {
     duration = std::max(duration, axis ? axis->duration() : 0.0);
   }
-  if (duration > longestTask || duration * rate > maxTaskSamples) {
+  if (duration > maxTaskDuration || duration * rate > maxTaskSamples) {
     throw InputError(
-        fmt::format("the task would last {:g} s and have {:.3g} samples, and the most are {:g} s and {:g}; "
+        fmt::format("the task would last {:g} s and have {:.3g} samples, and the limits are {:g} s and {:g}; "
                     "shorten it, or "
                     "lower simulation.reference_rate",
-                    duration, duration * rate, longestTask, maxTaskSamples));
+                    duration, duration * rate, maxTaskDuration, maxTaskSamples));
   }
   std::array<Series, 6> held;
   for (std::size_t i = 0; i < axes.size(); ++i) {

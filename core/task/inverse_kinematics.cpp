@@ -8,13 +8,23 @@
 namespace twinbench {
 namespace {
 
-constexpr double memoryLength = 0.03;  // ℓ, in m.
-constexpr double limitZone = 0.15;     // rad or m, but at most a fifth of the range.
+// The solver's settings are heuristics.
+constexpr double postureLength = 0.03;  // ℓ, in m.
+constexpr double limitZone = 0.15;      // rad or m, but at most a fifth of the range.
 constexpr double limitWeight = 30;
-constexpr double longestStep = 0.3;  // rad or m.
-constexpr double minDamping = 1e-12;
+constexpr double maxJointStep = 0.3;  // rad or m.
+constexpr double minDamping = 1e-12;  // λ, in m².
+constexpr double dampingAfterFailure = 1e-6;
+constexpr double maxDamping = 1e3;
+constexpr double convergedError = 1e-11;  // m
+constexpr int maxFollowingSteps = 40;
+constexpr int maxSearchSteps = 300;
+constexpr double escapeBend = 0.05;           // rad or m
+constexpr double minImprovement = 1e-6;       // m, for a restart to be preferred.
+constexpr double manipulabilityFloor = 1e-8;  // Added to JJᵀ, so that the logarithm stays finite.
+constexpr double limitTolerance = 1e-6;       // rad or m
 constexpr int solverRestarts = 40;
-constexpr double maxLeverage = 300;
+constexpr double maxLeverage = 300;  // The tool's motion over a joint's.
 
 using Vector6 = Eigen::Matrix<double, 6, 1>;
 using Matrix6 = Eigen::Matrix<double, 6, 6>;
@@ -27,18 +37,18 @@ Vector6 weighted(const Twist& twist, bool orients) {
 /// One joint's part in a step.
 struct Column {
   Vector6 motion;
-  double mobility = 1.0;  ///< The inverse of the cost's curvature; 0 once it is stopped by a limit.
-  double wish = 0.0;      ///< The step that it would take for the cost's sake.
+  double inverseWeight = 1.0;  ///< 1/(the cost's second derivative); 0 once a limit stops the joint.
+  double postureStep = 0.0;    ///< The step that would lower the cost alone.
 };
 
 /// cost = ½(q − posture)² + limitWeight·depth³/(3·zone), with depth counted into the zone before a limit.
-Column columnOf(const JointInfo& joint, double position, double posture, double pull) {
+Column columnOf(const JointInfo& joint, double position, double posture, double postureGain) {
   const double zone = std::min(limitZone, (joint.high - joint.low) / 5);
   const double above = std::max(0.0, position - (joint.high - zone));
   const double below = std::max(0.0, joint.low + zone - position);
-  const double slope = position - posture + limitWeight * (above * above - below * below) / zone;
-  const double mobility = 1 / (1 + 2 * limitWeight * (above + below) / zone);
-  return {{}, mobility, -pull * mobility * slope};
+  const double gradient = position - posture + limitWeight * (above * above - below * below) / zone;
+  const double inverseWeight = 1 / (1 + 2 * limitWeight * (above + below) / zone);
+  return {{}, inverseWeight, -postureGain * inverseWeight * gradient};
 }
 
 }  // namespace
@@ -79,7 +89,7 @@ Twist InverseKinematics::twistOf(const JointInfo& joint) const {
                                                         : kinematics_.twistOf(joint);
 }
 
-bool InverseKinematics::isLosingHold() const {
+bool InverseKinematics::isNearParallelSingularity() const {
   return closure_ && std::any_of(joints_.begin(), joints_.end(), [&](const JointInfo& joint) {
            const double size = arm_.mechanism->extent();
            const Twist twist = twistOf(joint);
@@ -88,35 +98,38 @@ bool InverseKinematics::isLosingHold() const {
          });
 }
 
+/// Weighted damped least squares, with W⁻¹ the inverse weights and p the posture steps:
+///
+///     Δq = p + W⁻¹·Jᵀ·(J·W⁻¹·Jᵀ + λ·I)⁻¹·(error − J·p)
 std::vector<double> InverseKinematics::stepTowards(const Twist& error, bool orients, double damping,
-                                                   double pull) const {
+                                                   double postureGain) const {
   std::vector<Column> columns;
   columns.reserve(joints_.size());
   for (std::size_t i = 0; i < joints_.size(); ++i) {
-    columns.push_back(columnOf(joints_[i], positions_[i], posture_[i], pull));
+    columns.push_back(columnOf(joints_[i], positions_[i], posture_[i], postureGain));
     columns.back().motion = weighted(twistOf(joints_[i]), orients);
   }
   std::vector<double> step(joints_.size());
   // A joint that would pass a limit stops there, and the others make up for it.
   for (bool stopped = true; stopped;) {
-    Matrix6 reach = damping * Matrix6::Identity();
-    Vector6 left = weighted(error, orients);
+    Matrix6 gram = damping * Matrix6::Identity();
+    Vector6 remaining = weighted(error, orients);
     for (const Column& column : columns) {
-      reach += column.mobility * column.motion * column.motion.transpose();
-      left -= column.wish * column.motion;
+      gram += column.inverseWeight * column.motion * column.motion.transpose();
+      remaining -= column.postureStep * column.motion;
     }
-    const Vector6 force = reach.ldlt().solve(left);
-    double longest = longestStep;
+    const Vector6 multipliers = gram.ldlt().solve(remaining);
+    double largest = maxJointStep;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      step[i] = columns[i].wish + columns[i].mobility * columns[i].motion.dot(force);
-      longest = std::max(longest, std::abs(step[i]));
+      step[i] = columns[i].postureStep + columns[i].inverseWeight * columns[i].motion.dot(multipliers);
+      largest = std::max(largest, std::abs(step[i]));
     }
     stopped = false;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      step[i] *= longestStep / longest;
+      step[i] *= maxJointStep / largest;
       const double allowed =
           std::clamp(step[i], joints_[i].low - positions_[i], joints_[i].high - positions_[i]);
-      if (!stopped && allowed != step[i] && columns[i].mobility > 0) {
+      if (!stopped && allowed != step[i] && columns[i].inverseWeight > 0) {
         columns[i] = {columns[i].motion, 0.0, allowed};
         stopped = true;
       }
@@ -125,7 +138,10 @@ std::vector<double> InverseKinematics::stepTowards(const Twist& error, bool orie
   return step;
 }
 
-Miss InverseKinematics::converge(const Placement& target, bool orients, double pull, int maxSteps) {
+/// Levenberg-Marquardt: λ falls tenfold after a step that lowers the error, and rises tenfold after any
+/// other.
+PoseError InverseKinematics::converge(const Placement& target, bool orients, double postureGain,
+                                      int maxSteps) {
   const auto errorNow = [&] {
     const Placement tool = kinematics_.tool();
     return Twist{target.position - tool.position,
@@ -133,64 +149,67 @@ Miss InverseKinematics::converge(const Placement& target, bool orients, double p
   };
   Twist error = errorNow();
   double damping = minDamping;
-  for (int count = 0; count < maxSteps && damping < 1e3; ++count) {
+  for (int count = 0; count < maxSteps && damping < maxDamping; ++count) {
     const double size = weighted(error, orients).norm();
-    if (size < 1e-11 && pull == 0) {
+    if (size < convergedError && postureGain == 0) {
       break;
     }
     const std::vector<double> before = positions_;
-    std::vector<double> after = stepTowards(error, orients, damping, pull);
+    std::vector<double> after = stepTowards(error, orients, damping, postureGain);
     std::transform(after.begin(), after.end(), before.begin(), after.begin(), std::plus());
     setPositions(after);
     // The step for the posture's sake may leave an error of the second order, which the next steps take out.
-    if (const Twist left = errorNow(); pull > 0 || weighted(left, orients).norm() < size) {
-      error = left;
+    if (const Twist remaining = errorNow(); postureGain > 0 || weighted(remaining, orients).norm() < size) {
+      error = remaining;
       damping = std::max(minDamping, damping / 10);
     } else {
       setPositions(before);
-      damping = std::max(10 * damping, 1e-6);
+      damping = std::max(10 * damping, dampingAfterFailure);
     }
-    pull = 0;
+    postureGain = 0;
   }
   return {error.linear.norm(), error.angular.norm()};
 }
 
-Miss InverseKinematics::follow(const Placement& target, double travel) {
-  const bool spare = joints_.size() > 6 || !arm_.orients;
+PoseError InverseKinematics::follow(const Placement& target, double travel) {
+  const bool isRedundant = joints_.size() > 6 || !arm_.orients;
   const std::vector<double> before = positions_;
-  Miss miss = converge(target, arm_.orients, spare ? -std::expm1(-travel / memoryLength) : 0.0, 40);
+  PoseError error = converge(target, arm_.orients, isRedundant ? -std::expm1(-travel / postureLength) : 0.0,
+                             maxFollowingSteps);
   // From a straight arm no first-order step leads inwards, so bend it a little one way, and then the other.
-  for (const double nudge : {0.05, -0.05}) {
-    if (!miss.isNone()) {
+  for (const double nudge : {escapeBend, -escapeBend}) {
+    if (!error.isNegligible()) {
       const std::vector<double> stuck = positions_;
       std::vector<double> bent = before;
       std::transform(bent.begin(), bent.end(), bent.begin(),
                      [&](double position) { return position + nudge; });
       setPositions(bent);
-      const Miss again = converge(target, arm_.orients, 0, 40);
-      miss = again.isNone() ? again : miss;
-      setPositions(again.isNone() ? positions_ : stuck);
+      const PoseError again = converge(target, arm_.orients, 0, maxFollowingSteps);
+      if (again.isNegligible()) {
+        error = again;
+      }
+      setPositions(again.isNegligible() ? positions_ : stuck);
     }
   }
-  return miss;
+  return error;
 }
 
-Miss InverseKinematics::search(const Placement& target, bool orients) {
-  const auto size = [](const Miss& miss) { return std::hypot(miss.position, leverArm * miss.angle); };
+PoseError InverseKinematics::search(const Placement& target, bool orients) {
+  const auto size = [](const PoseError& error) { return std::hypot(error.position, leverArm * error.angle); };
   const std::vector<double> first = positions_;
-  Miss best = converge(target, orients, 0, 300);
+  PoseError best = converge(target, orients, 0, maxSearchSteps);
   std::vector<double> nearest = positions_;
   std::mt19937 generator(9283);
-  for (int attempt = 1; attempt <= solverRestarts && !best.isNone() && !closure_; ++attempt) {
+  for (int attempt = 1; attempt <= solverRestarts && !best.isNegligible() && !closure_; ++attempt) {
     std::vector<double> start = first;
     for (double& position : start) {
       position +=
           std::numbers::pi * attempt / solverRestarts * (static_cast<double>(generator()) / 0x1p31 - 1);
     }
     setPositions(start);
-    if (const Miss miss = converge(target, orients, 0, 300);
-        miss.isNone() || size(miss) < size(best) - 1e-6) {
-      best = miss;
+    if (const PoseError error = converge(target, orients, 0, maxSearchSteps);
+        error.isNegligible() || size(error) < size(best) - minImprovement) {
+      best = error;
       nearest = positions_;
     }
   }
@@ -198,19 +217,20 @@ Miss InverseKinematics::search(const Placement& target, bool orients) {
   return best;
 }
 
-double InverseKinematics::dexterity() const {
-  Matrix6 reach = 1e-8 * Matrix6::Identity();
+/// ½·ln det(JJᵀ)
+double InverseKinematics::logManipulability() const {
+  Matrix6 gram = manipulabilityFloor * Matrix6::Identity();
   for (const JointInfo& joint : joints_) {
     const Vector6 motion = weighted(twistOf(joint), arm_.orients);
-    reach += motion * motion.transpose();
+    gram += motion * motion.transpose();
   }
-  return reach.ldlt().vectorD().array().abs().log().sum() / 2;
+  return gram.ldlt().vectorD().array().abs().log().sum() / 2;
 }
 
 std::vector<std::string> InverseKinematics::jointsAtLimits() const {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < joints_.size(); ++i) {
-    if (std::min(positions_[i] - joints_[i].low, joints_[i].high - positions_[i]) < 1e-6) {
+    if (std::min(positions_[i] - joints_[i].low, joints_[i].high - positions_[i]) < limitTolerance) {
       names.push_back(joints_[i].name);
     }
   }

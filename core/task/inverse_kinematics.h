@@ -19,18 +19,20 @@ struct Arm {
 };
 
 /// How far the tool stays from where it should be.
-struct Miss {
+struct PoseError {
   double position = 0.0;  ///< m
   double angle = 0.0;     ///< rad
 
   /// An arm with fewer than six joints cannot make up for a π that is typed as 3.1416.
-  [[nodiscard]] bool isNone() const { return position < 1e-7 && angle < 1e-4; }
+  static constexpr double angleTolerance = 1e-4;     // rad
+  static constexpr double positionTolerance = 1e-7;  // m
+
+  [[nodiscard]] bool isNegligible() const { return position < positionTolerance && angle < angleTolerance; }
 };
 
 /// Damped least squares within the joints' limits. It has a present set of joint positions, from which each
 /// answer continues.
-///
-/// Spare freedom goes to staying near a posture and away from the limits. That is a flow along the path,
+/// The null space N is used to stay near a posture and away from the limits. That is a flow along the path,
 ///     dq/ds = J⁺·dx/ds − N·∇cost/ℓ,
 /// and not a minimum at each point, which could jump from one branch to another. It forgets its past within a
 /// few ℓ, so that a cycle repeats, and it stands still when the tool does.
@@ -41,7 +43,8 @@ class InverseKinematics {
 
   [[nodiscard]] const std::vector<JointInfo>& joints() const { return joints_; }
   [[nodiscard]] const std::vector<double>& positions() const { return positions_; }
-  /// They are brought within the limits. Those at which closed loops cannot be assembled are not taken.
+  /// The positions are clamped to the limits. Positions at which closed loops cannot be assembled are not
+  /// taken.
   void setPositions(const std::vector<double>& positions);
   void keepPosture() { posture_ = positions_; }
   /// At the present positions.
@@ -49,27 +52,26 @@ class InverseKinematics {
 
   /// Goes on to a target that is near, `travel` m further along the path. A radian of turning counts as
   /// `leverArm`.
-  Miss follow(const Placement& target, double travel);
+  PoseError follow(const Placement& target, double travel);
   /// Gets as near as it can to a target anywhere, trying other starts if need be. It prefers the present
   /// one's. Closed loops keep to one assembly, and so to one start.
-  Miss search(const Placement& target, bool orients);
+  PoseError search(const Placement& target, bool orients);
 
   /// The logarithm of Yoshikawa's manipulability, which falls steeply near a singularity.
-  [[nodiscard]] double dexterity() const;
+  [[nodiscard]] double logManipulability() const;
   /// The joints that are at a limit now.
   [[nodiscard]] std::vector<std::string> jointsAtLimits() const;
 
-  /// Whether closed loops have all but lost their hold on the tool, which then moves far for a small motion
-  /// of a joint.
-  [[nodiscard]] bool isLosingHold() const;
+  /// Whether closed loops are near a singularity, where the tool moves far for a small motion of a joint.
+  [[nodiscard]] bool isNearParallelSingularity() const;
 
-  static constexpr double leverArm = 0.3;  // m
+  static constexpr double leverArm = 0.3;  // m per rad, to weight angles against lengths; assumed.
 
  private:
   [[nodiscard]] Twist twistOf(const JointInfo& joint) const;
-  Miss converge(const Placement& target, bool orients, double pull, int maxSteps);
+  PoseError converge(const Placement& target, bool orients, double postureGain, int maxSteps);
   [[nodiscard]] std::vector<double> stepTowards(const Twist& error, bool orients, double damping,
-                                                double pull) const;
+                                                double postureGain) const;
 
   const Arm& arm_;
   Kinematics kinematics_;

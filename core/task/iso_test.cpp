@@ -9,8 +9,9 @@ namespace twinbench {
 namespace {
 
 constexpr int driftVisits = 30;
-constexpr double approachShare = 0.25;  // Of the cube's side, for the three directions.
-constexpr double circleShare = 0.4;     // The radius, likewise.
+constexpr double approachFraction = 0.25;  // The length of an approach over the cube's side.
+constexpr double circleFraction = 0.4;     // The circle's radius over the cube's side.
+constexpr double poseFraction = 0.4;       // From the centre to P2 to P5 on each axis, over the cube's side.
 
 class Programmer {
  public:
@@ -51,7 +52,9 @@ class Programmer {
                          .hold = purpose ? test_.hold : test_.hold / 2},
                         std::move(purpose)});
     Stroke& stroke = strokes_.back().stroke;
-    at_ = stroke.through.empty() ? at_ : stroke.through.back();
+    if (!stroke.through.empty()) {
+      at_ = stroke.through.back();
+    }
     return stroke;
   }
 
@@ -85,7 +88,7 @@ class Programmer {
   void directions() {
     for (int axis = 0; axis < 3; ++axis) {
       Vector3 away = cube_.centre;
-      away[axis] += approachShare * cube_.side;
+      away[axis] += approachFraction * cube_.side;
       const std::string approach = std::string("-") + "xyz"[axis];
       goTo("the start of the approach along " + approach, away);
       measure(1, approach);
@@ -98,7 +101,7 @@ class Programmer {
     measure(4);
   }
 
-  /// A path is reached from the same side in every cycle, so that friction has the same past.
+  /// A path is reached from the same side in every cycle, so that friction has the same history.
   void line() {
     goTo(4);
     goTo(2);
@@ -107,7 +110,7 @@ class Programmer {
 
   void circle() {
     goTo(1);
-    goTo("the circle's start", cube_.centre + Vector3{0, circleShare * cube_.side, 0});
+    goTo("the circle's start", cube_.centre + Vector3{0, circleFraction * cube_.side, 0});
     Stroke& stroke = add("the circle's end", {}, Purpose{kind_, "circle"});
     stroke.centre = cube_.centre;
     stroke.turn = 2 * std::numbers::pi * Vector3{-1, 0, 1}.normalized();
@@ -133,7 +136,7 @@ class Programmer {
 }  // namespace
 
 std::array<Vector3, 5> testPoses(const Cube& cube) {
-  const auto towards = [&](Vector3 corner) { return cube.centre + 0.4 * cube.side * corner; };
+  const auto towards = [&](Vector3 corner) { return cube.centre + poseFraction * cube.side * corner; };
   return {cube.centre, towards({1, 1, 1}), towards({1, -1, 1}), towards({-1, -1, -1}), towards({-1, 1, -1})};
 }
 

@@ -31,7 +31,7 @@ struct Move {
   Kind kind = Kind::Line;
   std::string name;
   std::vector<Vector3> points;  ///< A line's end, a circle's centre, or the waypoints.
-  Vector3 axis{0, 0, 1};        ///< Of a circle, by the right-hand rule.
+  Vector3 axis{0, 0, 1};        ///< A circle's axis, by the right-hand rule.
   double turns = 1.0;
   bool stops = true;              ///< At each waypoint, and not only at the last.
   std::optional<Vector3> angles;  ///< At its end.
@@ -81,7 +81,7 @@ struct IsoTest {
                               TestKind::Settling, TestKind::Path,      TestKind::Corner};
   std::optional<Cube> cube;       ///< By default, the largest that is found.
   std::optional<Vector3> angles;  ///< By default, the tool's at the joints' initial positions.
-  std::optional<int> cycles;      ///< The most that any test gets; by default, as the standard asks.
+  std::optional<int> cycles;      ///< The maximum for any test; by default, as the standard asks.
   double speed = 0.25;            ///< m/s
   double acceleration = 2.0;      ///< m/s²
   double hold = 2.0;              ///< s
@@ -101,15 +101,15 @@ struct ToolProgram {
   bool operator==(const ToolProgram&) const = default;
 };
 
-inline constexpr double longestTask = 20'000;  // s
+inline constexpr double maxTaskDuration = 20'000;  // s
 inline constexpr double maxTaskSamples = 2e6;
 inline constexpr Range coordinateRange = atLeast(-1e3).upTo(1e3);
 inline constexpr Range angleRange = atLeast(-6.3).upTo(6.3);  // So that degrees do not pass for radians.
 inline constexpr Range toolSpeedRange = above(0).upTo(100);
 inline constexpr Range toolAccelerationRange = above(0).upTo(1e4);
-inline constexpr Range holdRange = atLeast(0).upTo(longestTask);
-inline constexpr Range isoHoldRange = atLeast(0.1).upTo(longestTask);
-inline constexpr Range moveDurationRange = above(0).upTo(longestTask);
+inline constexpr Range holdRange = atLeast(0).upTo(maxTaskDuration);
+inline constexpr Range isoHoldRange = atLeast(0.1).upTo(maxTaskDuration);
+inline constexpr Range moveDurationRange = above(0).upTo(maxTaskDuration);
 inline constexpr Range cycleRange = atLeast(1).upTo(10'000).whole();
 inline constexpr Range turnsRange = above(0).upTo(100);
 inline constexpr Range extentRange = above(0).upTo(1e3);

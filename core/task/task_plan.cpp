@@ -18,7 +18,7 @@ constexpr double maxTravel = 5e3;  // m
 constexpr std::size_t maxStrokes = 100'000;
 constexpr double samePosition = 1e-9;     // rad or m
 constexpr double collisionPeriod = 0.02;  // s between two checks along a drawn motion.
-constexpr std::size_t strokesRemembered = 2000;
+constexpr std::size_t maxCachedStrokes = 2000;
 
 bool givesAngles(const ToolProgram& program) {
   if (program.isoTest) {
@@ -42,7 +42,7 @@ class Planner {
     } else {
       const std::vector<PlannedStroke> strokes =
           program.task ? begin(*program.task) : begin(*program.isoTest);
-      refuseTooMuch(strokes);
+      checkSize(strokes);
       addSample(0, solver_.positions());
       for (const PlannedStroke& planned : strokes) {
         add(planned);
@@ -70,7 +70,7 @@ class Planner {
     return {task.start.value_or(solver_.kinematics().tool().position), rotationOr(task.startAngles)};
   }
 
-  /// Returns whether there is one, where the arm is now.
+  /// Returns whether the arm collides where it is now.
   bool warnOfCollision(const std::string& place) {
     const std::optional<std::string> overlap = solver_.kinematics().overlap();
     if (overlap) {
@@ -80,7 +80,7 @@ class Planner {
     return overlap.has_value();
   }
 
-  /// One target for each period. The whole is one path, for the paper's figure.
+  /// One target for each period. The whole is one path, for the figure AT_p.
   void follow(const std::vector<Placement>& targets) {
     std::vector<Vector3> points(targets.size());
     std::transform(targets.begin(), targets.end(), points.begin(), std::mem_fn(&Placement::position));
@@ -163,7 +163,7 @@ class Planner {
     return isoStrokes(test, cube, rotation);
   }
 
-  void refuseTooMuch(const std::vector<PlannedStroke>& strokes) const {
+  void checkSize(const std::vector<PlannedStroke>& strokes) const {
     double moving = 0;
     double resting = timeOf(period_);
     double travel = 0;
@@ -173,14 +173,14 @@ class Planner {
       resting += planned.stroke.hold;
       travel += motion.length();
     }
-    if (strokes.size() > maxStrokes || moving + resting > longestTask || travel > maxTravel) {
+    if (strokes.size() > maxStrokes || moving + resting > maxTaskDuration || travel > maxTravel) {
       throw InputError(
           fmt::format("the task is too long: it may have {} moves, last {:g} s and travel {:g} m", maxStrokes,
-                      longestTask, maxTravel));
+                      maxTaskDuration, maxTravel));
     }
     if (moving * rate_ > maxTaskSamples) {
       throw InputError(fmt::format(
-          "the task would have {:.3g} samples, and the most is {:g}; lower simulation.reference_rate",
+          "the task would have {:.3g} samples, and the maximum is {:g}; lower simulation.reference_rate",
           moving * rate_, maxTaskSamples));
     }
   }
@@ -197,7 +197,7 @@ class Planner {
         return solved;
       }
     }
-    solved_.resize(std::min(solved_.size(), strokesRemembered));
+    solved_.resize(std::min(solved_.size(), maxCachedStrokes));
     solved_.push_back({stroke, solver_.positions()});
     solved_.back().samples = followStroke(solver_, stroke, arm_.orients, rate_);
     if (!seen) {
@@ -241,8 +241,7 @@ class Planner {
                           "Lower the speed, or raise the acceleration."));
         }
       }
-      // The paper's figure is of the move alone; the standard's are of the whole path, however late the tool
-      // is.
+      // AT_p covers the move alone. ISO 9283's figures cover the whole path, however late the tool is.
       plan_.watches.push_back({began, purpose.test == TestKind::Move ? arrived : left, false,
                                static_cast<std::size_t>(&path - commanded.paths.data())});
     }

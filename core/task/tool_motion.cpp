@@ -14,8 +14,8 @@ namespace {
 constexpr double fullTurn = 2 * std::numbers::pi;
 constexpr double piecesPerTurn = 2000;
 
-Vector3 onArc(const Stroke& stroke, double share) {
-  return stroke.centre + Rotation::about(share * stroke.turn) * (stroke.from - stroke.centre);
+Vector3 onArc(const Stroke& stroke, double fraction) {
+  return stroke.centre + Rotation::about(fraction * stroke.turn) * (stroke.from - stroke.centre);
 }
 
 Stroke arcOf(const Move& move, Stroke stroke) {
@@ -83,7 +83,7 @@ bool ToolMotion::cruisesInTheMiddle() const {
   return !pace.duration && pace.speed * pace.speed / (2 * pace.acceleration) <= length_ / 4;
 }
 
-double ToolMotion::shareAt(double time) const {
+double ToolMotion::fractionAt(double time) const {
   if (time >= duration_) {
     return 1;
   }
@@ -92,15 +92,15 @@ double ToolMotion::shareAt(double time) const {
     return s * s * (3 - 2 * s);
   }
   const double ramp = topSpeed_ / stroke_.pace.acceleration;
-  const auto shareIn = [&](double span) {
+  const auto fractionIn = [&](double span) {
     return topSpeed_ * (span < ramp ? span * span / (2 * ramp) : span - ramp / 2) / length_;
   };
-  return time < duration_ / 2 ? shareIn(time) : 1 - shareIn(duration_ - time);
+  return time < duration_ / 2 ? fractionIn(time) : 1 - fractionIn(duration_ - time);
 }
 
-Placement ToolMotion::at(double share) const {
-  return {stroke_.through.empty() ? onArc(stroke_, share) : pieces_.pointAt(share * length_),
-          between(stroke_.fromRotation, stroke_.toRotation, share)};
+Placement ToolMotion::at(double fraction) const {
+  return {stroke_.through.empty() ? onArc(stroke_, fraction) : pieces_.pointAt(fraction * length_),
+          between(stroke_.fromRotation, stroke_.toRotation, fraction)};
 }
 
 Polyline ToolMotion::outline() const {

@@ -6,11 +6,11 @@ namespace twinbench {
 
 /// One motion from rest to rest, and the hold after it.
 struct Stroke {
-  std::string name;  ///< Of its end, for people.
+  std::string name;  ///< The name of its end, for people.
   Vector3 from;
   std::vector<Vector3> through;  ///< The ends of its straight pieces; none on an arc.
-  Vector3 centre;                ///< Of an arc.
-  Vector3 turn;                  ///< Of an arc: its axis times its angle.
+  Vector3 centre;                ///< An arc's centre.
+  Vector3 turn;                  ///< An arc's axis times its angle.
   Rotation fromRotation;
   Rotation toRotation;
   Pace pace;
@@ -33,8 +33,8 @@ class ToolMotion {
   [[nodiscard]] bool cruisesInTheMiddle() const;
 
   /// How much of the stroke, from 0 to 1, is done at `time`.
-  [[nodiscard]] double shareAt(double time) const;
-  [[nodiscard]] Placement at(double share) const;
+  [[nodiscard]] double fractionAt(double time) const;
+  [[nodiscard]] Placement at(double fraction) const;
   /// An arc is given in pieces that stay within 1.3e-6 of its radius.
   [[nodiscard]] Polyline outline() const;
 

@@ -7,14 +7,23 @@
 namespace twinbench {
 namespace {
 
+// The searches' settings are heuristics.
 constexpr int stepsPerRay = 8;
-constexpr double maxJumpOnEdge = 0.3;  // rad or m in one of them.
-constexpr double finestStep = 2e-3;    // m
-constexpr double largestSide = 20;     // m
+constexpr double maxJumpOnEdge = 0.3;   // rad or m in one step along a ray.
+constexpr double minSearchStep = 2e-3;  // m
+constexpr double maxSide = 20;          // m
 constexpr int poseRestarts = 12;
 constexpr std::size_t maxJointsRestarted = 10;
 constexpr int maxSweeps = 8;
 constexpr double positionStep = std::numbers::pi / 12;
+constexpr double minFirstStep = 0.2;  // m
+
+// The weights in a pose's score, beside the logarithm of its manipulability.
+constexpr double jointHeightWeight = 4;   // 1/m
+constexpr double toolHeightWeight = 1.5;  // 1/m
+constexpr double forwardWeight = 0.1;     // 1/m
+constexpr double travelWeight = 0.02;     // Per rad or m from the arm's own pose.
+constexpr double collisionPenalty = 100;
 
 /// To the corners first, since they fail first.
 std::vector<Vector3> raysOfUnitCube() {
@@ -31,6 +40,7 @@ std::vector<Vector3> raysOfUnitCube() {
   return rays;
 }
 
+/// A pattern search over the cube's centre, with a bisection for its side.
 class CubeSearch {
  public:
   CubeSearch(InverseKinematics& arm, const Rotation& rotation)
@@ -39,13 +49,14 @@ class CubeSearch {
   Cube run() {
     Cube best{arm_.kinematics().tool().position};
     std::vector<double> atBest = arm_.positions();
-    best.side = grow(best, atBest, finestStep);
-    double step = std::max(best.side, 0.2);
-    while ((step /= 2) > finestStep) {
+    best.side = grow(best, atBest, minSearchStep);
+    double step = std::max(best.side, minFirstStep);
+    while ((step /= 2) > minSearchStep) {
       for (bool improved = true; improved;) {
         improved = false;
         for (const Vector3& ray : rays_) {
-          const Cube moved{best.centre + step * ray.normalized(), best.side + std::max(step / 8, finestStep)};
+          const Cube moved{best.centre + step * ray.normalized(),
+                           best.side + std::max(step / 8, minSearchStep)};
           arm_.setPositions(atBest);
           if (!travel(best.centre, moved.centre)) {
             continue;
@@ -67,7 +78,7 @@ class CubeSearch {
     for (int step = 1; step <= stepsPerRay; ++step) {
       const std::vector<double> before = arm_.positions();
       const Placement target{between(from, to, static_cast<double>(step) / stepsPerRay), rotation_};
-      if (!arm_.follow(target, distance(from, to) / stepsPerRay / 4).isNone() ||
+      if (!arm_.follow(target, distance(from, to) / stepsPerRay / 4).isNegligible() ||
           !std::equal(before.begin(), before.end(), arm_.positions().begin(),
                       [](double a, double b) { return std::abs(a - b) < maxJumpOnEdge; })) {
         return false;
@@ -87,7 +98,7 @@ class CubeSearch {
       return !travel(cube.centre, cube.centre + cube.side * ray);
     });
     if (failed == order_.end()) {
-      return cube.side < largestSide;
+      return cube.side < maxSide;
     }
     std::rotate(order_.begin(), failed, failed + 1);  // It is the likeliest to fail next time too.
     return false;
@@ -95,13 +106,15 @@ class CubeSearch {
 
   /// The side that it can have, to within `precision`.
   double grow(Cube cube, const std::vector<double>& atCentre, double precision) {
-    double more = std::max(precision, finestStep / 2);
+    double more = std::max(precision, minSearchStep / 2);
     while (fits({cube.centre, cube.side + more}, atCentre)) {
       cube.side += more;
       more *= 2;
     }
     while ((more /= 2) >= precision) {
-      cube.side += fits({cube.centre, cube.side + more}, atCentre) ? more : 0.0;
+      if (fits({cube.centre, cube.side + more}, atCentre)) {
+        cube.side += more;
+      }
     }
     return cube.side;
   }
@@ -127,26 +140,27 @@ class PoseSearch {
     return solver_.positions();
   }
 
-  /// Collisions take the longest to find, so they are looked for only where the merit is above `wanted`.
-  double meritOf(const std::vector<double>& positions, double wanted = -unlimited) {
+  /// Collisions take the longest to find, so they are looked for only where the score is above `wanted`.
+  double scoreOf(const std::vector<double>& positions, double wanted = -unlimited) {
     solver_.setPositions(positions);
     Kinematics& kinematics = solver_.kinematics();
     // Among poses that are as dexterous, people expect the elbow up, and the tool in front and pointing down.
     const Placement tool = kinematics.tool();
-    const double custom = 4 * kinematics.meanHeight() - 1.5 * tool.position.z + 0.1 * tool.position.x -
-                          (tool.rotation * Vector3{0, 0, 1}).z;
-    double merit = solver_.dexterity() + custom;
+    const double preference = jointHeightWeight * kinematics.meanHeight() -
+                              toolHeightWeight * tool.position.z + forwardWeight * tool.position.x -
+                              (tool.rotation * Vector3{0, 0, 1}).z;
+    double score = solver_.logManipulability() + preference;
     for (std::size_t i = 0; i < rest_.size(); ++i) {
       const JointInfo& joint = solver_.joints()[i];
-      const double room = std::min({positions[i] - joint.low, joint.high - positions[i], 1.0});
-      merit += std::log(std::max(room, 1e-9)) - 0.02 * std::abs(positions[i] - rest_[i]);
+      const double margin = std::min({positions[i] - joint.low, joint.high - positions[i], 1.0});
+      score += std::log(std::max(margin, 1e-9)) - travelWeight * std::abs(positions[i] - rest_[i]);
     }
-    return merit - (merit > wanted && kinematics.overlap() ? 100 : 0);
+    return score - (score > wanted && kinematics.overlap() ? collisionPenalty : 0.0);
   }
 
-  /// One joint at a time goes to its best position, until none can do better.
+  /// Coordinate ascent: one joint at a time goes to its best position, until none can do better.
   std::vector<double> climb(std::vector<double> best) {
-    double bestMerit = meritOf(best);
+    double bestScore = scoreOf(best);
     bool improved = true;
     for (int sweep = 0; sweep < maxSweeps && improved; ++sweep) {
       improved = false;
@@ -154,10 +168,10 @@ class PoseSearch {
         for (int steps = -12; steps <= 12; ++steps) {
           std::vector<double> other = best;
           other[joint] = positionOf(joint, steps);
-          if (const double merit = meritOf(other, bestMerit);
-              merit > bestMerit + 1e-9 && other == solver_.positions()) {
+          if (const double score = scoreOf(other, bestScore);
+              score > bestScore + 1e-9 && other == solver_.positions()) {
             best = other;
-            bestMerit = merit;
+            bestScore = score;
             improved = true;
           }
         }
@@ -187,14 +201,16 @@ std::vector<double> workingPositions(const Arm& arm) {
   std::vector<double> best = search.climb(search.start(nullptr));
   for (int attempt = 0; attempt < poseRestarts && arm.joints.size() <= maxJointsRestarted; ++attempt) {
     const std::vector<double> other = search.climb(search.start(&generator));
-    best = search.meritOf(other) > search.meritOf(best) + 1e-6 ? other : best;
+    if (search.scoreOf(other) > search.scoreOf(best) + 1e-6) {
+      best = other;
+    }
   }
   return best;
 }
 
 Cube largestCube(InverseKinematics& arm, const Rotation& rotation) {
   Cube cube = CubeSearch(arm, rotation).run();
-  if (cube.side < 5 * finestStep) {
+  if (cube.side < 5 * minSearchStep) {
     throw InputError(
         "no cube fits around the tool's starting point. The arm needs at least three joints that move the "
         "tool "
