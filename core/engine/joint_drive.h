@@ -57,13 +57,14 @@ class JointDrive {
   void control(std::int64_t tick, JointState<double> joint);
   /// The torque on the joint over the coming step.
   [[nodiscard]] double torque() const;
-  /// What its effects add to the joint's dry friction over that step.
+  /// What its effects add to the limit of the joint's dry friction over the coming step.
   [[nodiscard]] double extraGrip() const;
   /// Ends the step, given the joint's mean velocity over it, and the dry friction that acted.
   void advance(double velocity, double dryFriction = 0.0);
 
-  /// What it drew from its supply in the last step, in A; and what other joints did.
+  /// What it drew from its supply in the last step, in A.
   [[nodiscard]] double busCurrent() const;
+  /// Sets what other joints drew from the same supply, in A.
   void setOtherCurrent(double current);
   void report(JointState<double> joint, Telemetry<double>& sample) const;
   void write(const TickLog& log, std::size_t column, JointState<double> joint) const;

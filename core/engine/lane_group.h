@@ -150,7 +150,7 @@ class PackedLanes : public LaneGroup {
     }
   }
 
-  /// A lane that drops out gets an endless range, so that it asks for nothing more.
+  /// A lane that drops out gets an infinite range, so that it asks for nothing more.
   void expandLoad(std::size_t index) {
     Packed& pack = packs_[index / Pack::size];
     const LoneJointTerms& terms = laneAt(index).terms;

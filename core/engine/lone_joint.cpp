@@ -9,7 +9,7 @@
 namespace twinbench {
 namespace {
 
-constexpr double expansionReach = 1.0 / 16;  // rad. The first term left out is then 7e-13 of the load.
+constexpr double expansionRadius = 1.0 / 16;  // rad. The first term left out is then 7e-13 of the load.
 
 }  // namespace
 
@@ -36,8 +36,8 @@ LoadExpansion<double> LoneJointTerms::expandAbout(double position) const {
   const double value = sine * std::sin(position) + cosine * std::cos(position);
   const double slope = sine * std::cos(position) - cosine * std::sin(position);
   return {position,
-          std::max(position - expansionReach, joint.low),
-          std::min(position + expansionReach, joint.high),
+          std::max(position - expansionRadius, joint.low),
+          std::min(position + expansionRadius, joint.high),
           {value + constant - joint.stiffness * (position - joint.springPosition), slope - joint.stiffness,
            -value / 2, -slope / 6, value / 24, slope / 120, -value / 720}};
 }

@@ -18,7 +18,7 @@ class Plant;
 template <class T>
 struct LoadExpansion {
   T centre;
-  T low;  ///< It holds between these two, which are within the joint's limits.
+  T low;  ///< The series holds from `low` to `high`, which are within the joint's limits.
   T high;
   std::array<T, 7> terms;
 

@@ -48,8 +48,8 @@ class MultiRateEngine : public Engine {
     std::int64_t done = 0;
     for (; done < count && withinLimits_; ++done) {
       accelerate();
-      const bool strayed = move();
-      if ((++age_ == lifetime_ || strayed) && !refresh()) {
+      const bool needsRefresh = move();
+      if ((++age_ == lifetime_ || needsRefresh) && !refresh()) {
         break;
       }
       runKernels(tick + done, firmware.isDue());
@@ -62,7 +62,7 @@ class MultiRateEngine : public Engine {
         log.nextTick();
       }
     }
-    handBackMotion();
+    writeStateToPlant();
     for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
       getLane(packs_[joint / width].running.state, joint % width, drives_[joint].running<Parameters>().state);
     }
@@ -71,8 +71,9 @@ class MultiRateEngine : public Engine {
 
  private:
   static constexpr std::size_t width = Pack::size;
-  static constexpr double frictionTolerance = 1e-5;  // Of the friction's limit.
-  static constexpr double maxVelocityError = 0.02;   // rad/s or m/s. A greater jolt ends a forecast early.
+  static constexpr double frictionTolerance = 1e-5;  // A fraction of the friction's limit.
+  static constexpr int maxFrictionSweeps = 100;
+  static constexpr double maxVelocityError = 0.02;  // rad/s or m/s. A larger error ends a forecast early.
 
   template <class T>
   struct Own {
@@ -88,10 +89,11 @@ class MultiRateEngine : public Engine {
     Command<Pack> command{};
     JointState<Pack> joint{};
     Own<Pack> own{};
-    Pack gain{};      ///< Of velocity, in the last tick.
-    Pack expected{};  ///< The velocity, if `gain` had stayed at `expectedGain` since the forecast was made.
-    Pack expectedGain{};
-    Pack velocityCorrection{};  ///< Velocity that is owed from the last forecast.
+    Pack velocityChange{};  ///< In the last tick.
+    Pack expected{};  ///< The velocity, if `velocityChange` had stayed at `expectedChange` since the forecast
+                      ///< was made.
+    Pack expectedChange{};
+    Pack velocityCorrection{};  ///< Makes up for the last forecast's error.
     Pack stoppingTorque{};      ///< Per unit of velocity: 1/R's diagonal.
   };
 
@@ -137,23 +139,24 @@ class MultiRateEngine : public Engine {
         }
       }
       FrictionProblem{response_, stride_, numbers(coulomb_), numbers(friction_), numbers(velocities_)}.solve(
-          frictionTolerance, 100);
+          frictionTolerance, maxFrictionSweeps);
     }
   }
 
-  /// Returns whether a joint is beyond a limit, or has had a jolt that the forecast did not foresee.
+  /// Returns whether a joint is beyond a limit, or its velocity is `maxVelocityError` from the expected one.
   bool move() {
-    bool strayed = false;
+    bool needsRefresh = false;
     for (std::size_t i = 0; i < packs_.size(); ++i) {
       Packed& pack = packs_[i];
       const Pack velocity = select(abs(friction_[i]) < coulomb_[i], Pack(0.0), velocities_[i]);
-      pack.gain = velocity - pack.joint.velocity;
+      pack.velocityChange = velocity - pack.joint.velocity;
       pack.joint = {pack.joint.position + period_ * velocity, velocity};
-      pack.expected = pack.expected + pack.expectedGain;
-      strayed = strayed || !all(pack.joint.position >= pack.own.low && pack.joint.position <= pack.own.high &&
-                                abs(velocity - pack.expected) < Pack(maxVelocityError));
+      pack.expected = pack.expected + pack.expectedChange;
+      needsRefresh =
+          needsRefresh || !all(pack.joint.position >= pack.own.low && pack.joint.position <= pack.own.high &&
+                               abs(velocity - pack.expected) < Pack(maxVelocityError));
     }
-    return strayed;
+    return needsRefresh;
   }
 
   void runKernels(std::int64_t tick, bool firmwareIsDue) {
@@ -172,7 +175,7 @@ class MultiRateEngine : public Engine {
     }
   }
 
-  void handBackMotion() {
+  void writeStateToPlant() {
     for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
       const JointState<Pack>& state = packs_[joint / width].joint;
       plant_.setState(joint, laneOf(state.position, joint % width), laneOf(state.velocity, joint % width));
@@ -181,7 +184,7 @@ class MultiRateEngine : public Engine {
 
   /// False if a joint has run away.
   [[gnu::noinline]] bool refresh() {
-    handBackMotion();
+    writeStateToPlant();
     if (plant_.hasRunAway()) {
       return false;
     }
@@ -191,7 +194,7 @@ class MultiRateEngine : public Engine {
       pack.running.kernel.report(pack.running.state, sample);
       saturated = saturated || any(sample.limit > Pack(0.0));
       pack.expected = pack.joint.velocity;
-      pack.expectedGain = pack.gain;
+      pack.expectedChange = pack.velocityChange;
       withinLimits_ =
           withinLimits_ && all(pack.joint.position >= pack.own.low && pack.joint.position <= pack.own.high);
     }
@@ -210,13 +213,14 @@ class MultiRateEngine : public Engine {
   std::size_t stride_;
   Pack period_;
   std::vector<Packed> packs_;
-  std::vector<Pack> torques_;  ///< These four are also read as one number for each joint.
+  // `numbers` also reads each vector of packs as one number for each joint.
+  std::vector<Pack> torques_;
   std::vector<Pack> friction_;
   std::vector<Pack> coulomb_;
   std::vector<Pack> velocities_;
   TreeForecast forecast_;
   std::vector<double> response_;  ///< R at this tick, when the friction needs it.
-  std::int64_t age_ = 0;          ///< Of the forecast, in ticks.
+  std::int64_t age_ = 0;          ///< The forecast's age, in ticks.
   std::int64_t lifetime_ = 0;
   bool withinLimits_ = true;
 };

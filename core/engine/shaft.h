@@ -10,7 +10,7 @@ namespace twinbench {
 ///     (J/h + b)·ω' = J·ω/h + τ + f,        θ' = θ + h·ω'
 ///
 /// f is the torque that would stop the joint within the step, clipped to the friction's limit, so a joint at
-/// rest does not creep. `T` is a double or a pack of lanes. `FrictionProblem` is the same for coupled joints.
+/// rest does not creep. `T` is a double or a pack of lanes. `FrictionProblem` does this for coupled joints.
 template <class T>
 struct Shaft {
   T period;          ///< h, in s
@@ -35,7 +35,7 @@ struct Shaft {
     return -held;
   }
 
-  /// The same step under a kernel's torque, and its friction if it has effects.
+  /// `step` under a kernel's torque, and its friction if it has effects.
   template <class Kernel>
   T stepUnder(JointState<T>& joint, const Kernel& kernel, const typename Kernel::State& state, T load) const {
     if constexpr (requires { kernel.extraGrip(state); }) {

@@ -10,7 +10,8 @@ namespace twinbench {
 /// Where an engine writes each joint's, or lane's, true state after every tick. A tick has a row for each
 /// quantity, with a column for each joint, so that a pack is written in one store.
 struct TickLog {
-  /// The torque is the source's at the output, whatever a sensor reads. The last two are the winding's.
+  /// The torque is the source's at the output, whatever a sensor reads. `Loss` and `Temperature` are the
+  /// winding's.
   enum Row : std::size_t { Position, Velocity, Torque, Loss, Temperature, Rows };
 
   /// A row's length is a multiple of this, so that the last pack fits.

@@ -9,9 +9,13 @@
 namespace twinbench {
 namespace {
 
-constexpr double longestInterval = 4e-3;    // s
+// Heuristics of the interval's control.
+constexpr double maxInterval = 4e-3;        // s
 constexpr double velocityTolerance = 2e-7;  // rad/s or m/s of velocityCorrection after one interval.
-constexpr double briefSaturation = 0.02;    // s
+constexpr double briefSaturation = 0.02;    // s at a limit, after which the tolerance has halved.
+constexpr double maxTimeSaturated = 1.0;    // s
+constexpr double intervalSafety = 0.9;
+constexpr double maxIntervalGrowth = 1.5;
 
 /// Gauss-Jordan in place, which needs no pivoting on a positive definite matrix. At these sizes it takes a
 /// fraction of the time of a general factorisation.
@@ -45,7 +49,7 @@ TreeForecast::TreeForecast(Plant& plant, std::size_t joints, std::size_t stride)
       stride_(stride),
       matrix_(joints * joints),
       fresh_(value.size()),
-      misses_(value.size()) {
+      errors_(value.size()) {
   for (std::size_t joint = 0; joint < joints; ++joint) {
     damping_.push_back(plant.termsOf(joint).viscous);
   }
@@ -53,7 +57,7 @@ TreeForecast::TreeForecast(Plant& plant, std::size_t joints, std::size_t stride)
 
 TreeForecast::~TreeForecast() = default;
 
-void TreeForecast::askMujoco() {
+void TreeForecast::evaluateDynamics() {
   const double step = plant_.timeStep();
   plant_.rigidBodyTerms(matrix_, std::span(fresh_).subspan(joints_ * stride_, joints_));
   for (std::size_t joint = 0; joint < joints_; ++joint) {
@@ -67,19 +71,20 @@ void TreeForecast::askMujoco() {
   }
 }
 
-/// The miss is taken to have grown as a cubic through the last three answers, as in the Adams-Moulton
-/// corrector. Returns the largest.
-double TreeForecast::findAmends(double elapsed, std::span<const double> torques) {
+/// The forecast's error is taken to have grown as a cubic through the last three evaluations, as in the
+/// Adams-Moulton corrector, so its mean over the interval is 3/8 of its last value. Returns the largest
+/// correction.
+double TreeForecast::findVelocityCorrection(double elapsed, std::span<const double> torques) {
   constexpr double meanOverLast = 3.0 / 8;
   for (std::size_t i = 0; i < value.size(); ++i) {
-    misses_[i] = fresh_[i] - (value[i] + elapsed * (slope[i] + (elapsed + previousInterval) * curvature[i]));
+    errors_[i] = fresh_[i] - (value[i] + elapsed * (slope[i] + (elapsed + previousInterval) * curvature[i]));
   }
   double largest = 0;
   for (std::size_t joint = 0; joint < joints_; ++joint) {
     double perTick = 0;
     for (std::size_t other = 0; other < joints_; ++other) {
-      perTick += misses_[joint * stride_ + other] * torques[other] +
-                 fresh_[joint * stride_ + other] * misses_[joints_ * stride_ + other];
+      perTick += errors_[joint * stride_ + other] * torques[other] +
+                 fresh_[joint * stride_ + other] * errors_[joints_ * stride_ + other];
     }
     velocityCorrection[joint] = meanOverLast * (elapsed - 1) * perTick;
     largest = std::max(largest, std::abs(meanOverLast * elapsed * perTick));
@@ -88,17 +93,19 @@ double TreeForecast::findAmends(double elapsed, std::span<const double> torques)
 }
 
 std::int64_t TreeForecast::refresh(std::int64_t elapsed, std::span<const double> torques, bool saturated) {
-  askMujoco();
+  evaluateDynamics();
   if (elapsed > 0) {
     const auto ticks = static_cast<double>(elapsed);
     // A servo at its limit no longer corrects errors, and may multiply them; the longer, the more.
-    timeSaturated_ = std::clamp(timeSaturated_ + (saturated ? ticks : -ticks) * plant_.timeStep(), 0.0, 1.0);
+    timeSaturated_ =
+        std::clamp(timeSaturated_ + (saturated ? ticks : -ticks) * plant_.timeStep(), 0.0, maxTimeSaturated);
     const double tolerance =
         velocityTolerance / (1 + (timeSaturated_ / briefSaturation) * (timeSaturated_ / briefSaturation));
     // The error goes with the fourth power of the interval.
-    const double allowed = ticks * std::sqrt(std::sqrt(tolerance / (findAmends(ticks, torques) + 1e-300)));
-    interval_ =
-        std::max(1.0, std::min({0.9 * allowed, 1.5 * ticks + 1, longestInterval / plant_.timeStep()}));
+    const double allowed =
+        ticks * std::sqrt(std::sqrt(tolerance / (findVelocityCorrection(ticks, torques) + 1e-300)));
+    interval_ = std::max(1.0, std::min({intervalSafety * allowed, maxIntervalGrowth * ticks + 1,
+                                        maxInterval / plant_.timeStep()}));
 
     const double perTick = 1 / ticks;
     const double perSpan = previousInterval > 0 ? 1 / (ticks + previousInterval) : 0.0;

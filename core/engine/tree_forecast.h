@@ -8,17 +8,17 @@ namespace twinbench {
 
 class Plant;
 
-/// The parts of a plain tree's motion that change slowly, foretold from MuJoCo's last three answers. With h
-/// the step and D the damping, a tick is
+/// The parts of a plain tree's motion that change slowly, extrapolated by a quadratic through MuJoCo's last
+/// three evaluations. With h the step and D the damping, a tick is
 ///
 ///     ω' = ω + R·(force + every torque at the joints),   R = h·(M + h·D)⁻¹
 ///
 /// where `force` is that of gravity and of the Coriolis and centrifugal effects. Row j of the table is R's
-/// for joint j, and the last row is `force`. At s ticks after the last answer, an entry is
+/// for joint j, and the last row is `force`. At s ticks after the last evaluation, an entry is
 ///
 ///     value + s·slope + s·(s + previousInterval)·curvature
 ///
-/// The interval between answers follows how far out the last forecast was.
+/// The interval between evaluations adapts to the last forecast's error.
 class TreeForecast {
  public:
   /// Rows are padded with zeros to `stride` entries.
@@ -36,12 +36,12 @@ class TreeForecast {
   std::vector<double> slope;
   std::vector<double> curvature;
   double previousInterval = 0.0;
-  std::vector<double>
-      velocityCorrection;  ///< The velocity that each joint lacks, because the last forecast was out.
+  /// The velocity that each joint lacks, because of the last forecast's error.
+  std::vector<double> velocityCorrection;
 
  private:
-  void askMujoco();
-  double findAmends(double elapsed, std::span<const double> torques);
+  void evaluateDynamics();
+  double findVelocityCorrection(double elapsed, std::span<const double> torques);
 
   Plant& plant_;
   std::size_t joints_;
@@ -49,7 +49,7 @@ class TreeForecast {
   std::vector<double> damping_;
   std::vector<double> matrix_;
   std::vector<double> fresh_;  ///< The next `value`.
-  std::vector<double> misses_;
+  std::vector<double> errors_;
   double interval_ = 1.0;
   double timeSaturated_ = 0.0;  ///< s; it runs down again while no drive is at a limit.
 };

@@ -24,7 +24,7 @@ class LaneGroup {
   /// As `Engine::advance`, with one command for all.
   virtual void advance(const Command<double>& command, std::int64_t tick, std::int64_t count,
                        TickLog log) = 0;
-  /// The same, with one for each lane.
+  /// As `advance`, with one command for each lane.
   virtual void advanceEach(std::span<const Command<double>> commands, std::int64_t tick, std::int64_t count,
                            TickLog log) = 0;
   /// Fills in each lane's position, velocity and torque, and the command.
