@@ -20,7 +20,8 @@ std::size_t periodsOf(const ActuatorParameters& actuator) {
 CommandDelay::CommandDelay(const ActuatorParameters& actuator) : periods_(periodsOf(actuator)) {
   if (periods_ > maxPeriods) {
     throw InputError(fmt::format(
-        "control.delay: an exported twin holds back at most {} periods of the firmware", maxPeriods));
+        "control.delay: an exported twin can delay a command by at most {} periods of the firmware",
+        maxPeriods));
   }
 }
 

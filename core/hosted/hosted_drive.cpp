@@ -13,10 +13,9 @@
 namespace twinbench {
 namespace {
 
-constexpr double rateTolerance = 1e-6;  // Relative. Periods that differ by less count as equal.
-constexpr std::int64_t maxRefinement =
-    16;                               // The most sub-steps that are tried, over the fewest that would do.
-constexpr Range hostSteps{1e-7, 10};  // s
+constexpr double rateTolerance = 1e-6;      // Relative. Periods that differ by less count as equal.
+constexpr std::int64_t maxRefinement = 16;  // Up to this many times the minimum count is tried.
+constexpr Range hostSteps{1e-7, 10};        // s
 
 ActuatorParameters atRate(ActuatorParameters actuator, double rate) {
   std::visit([&](auto& kind) { kind.drive.rate = rate; }, actuator);
@@ -25,15 +24,15 @@ ActuatorParameters atRate(ActuatorParameters actuator, double rate) {
 
 }  // namespace
 
-Substeps Substeps::of(double step, double longest, double firmwareRate) {
+Substeps Substeps::of(double step, double maxLength, double firmwareRate) {
   if (!hostSteps.contains(step)) {
     throw InputError(fmt::format("the step is {:g} s, and must be from 1e-07 to 10 s", step));
   }
-  const std::int64_t fewest =
-      std::max(1LL, std::llround(std::ceil(step / std::min(longest, 1 / firmwareRate) - rateTolerance)));
+  const std::int64_t minCount =
+      std::max(1LL, std::llround(std::ceil(step / std::min(maxLength, 1 / firmwareRate) - rateTolerance)));
   Substeps best;
   double minError = unlimited;
-  for (std::int64_t count = fewest; count <= maxRefinement * fewest; ++count) {
+  for (std::int64_t count = minCount; count <= maxRefinement * minCount; ++count) {
     const double perPeriod = static_cast<double>(count) / (step * firmwareRate);
     const double error = std::abs(perPeriod / std::round(perPeriod) - 1);
     if (error < rateTolerance) {

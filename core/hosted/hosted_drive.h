@@ -17,8 +17,8 @@ struct Host {
   /// Whether its velocity is the mean over the last step, as under semi-implicit Euler, and not that of the
   /// instant.
   bool isSemiImplicit = false;
-  bool appliesFriction =
-      false;  ///< `friction.coulomb` and `friction.viscous`; otherwise they are part of the torque.
+  /// Whether it applies `friction.coulomb` and `friction.viscous`. Otherwise they are part of the torque.
+  bool appliesFriction = false;
   double inertia = 0.0;  ///< As `fittedToStep` takes it.
 
   bool operator==(const Host&) const = default;
@@ -28,8 +28,8 @@ struct Host {
 struct HostJoint {
   JointState<double> state{};
   double inertia = 0.0;  ///< With the rotor's, while all other joints are free.
-  double coulomb = 0.0;  ///< These two are what the host applies.
-  double viscous = 0.0;
+  double coulomb = 0.0;  ///< The dry friction that the host applies.
+  double viscous = 0.0;  ///< The viscous friction that the host applies.
 };
 
 /// The fewest sub-steps of a host's step that are short enough and divide the firmware's period. If none do,
@@ -39,7 +39,7 @@ struct Substeps {
   std::int64_t count = 1;
   double firmwareRate = 0.0;
 
-  static Substeps of(double step, double longest, double firmwareRate);
+  static Substeps of(double step, double maxLength, double firmwareRate);
 };
 
 /// An actuator's kernel inside another simulator, the host, whose step H may be longer than the firmware's
@@ -87,8 +87,8 @@ class HostedDrive {
     double started;        ///< 1 after the first commit.
     double firmwarePhase;  ///< The fraction of the firmware's period that has passed.
     double load;           ///< τload
-    double
-        velocityOffset;  ///< The velocity at the step's end, less a semi-implicit host's mean over the step.
+                           /// The velocity at the step's end, less a semi-implicit host's mean over the step.
+    double velocityOffset;
     double deferredTorque;  ///< The part of the last step's torque that acts in such a host's next step.
     JointState<double> joint;
   };

@@ -75,34 +75,39 @@ struct Term {
 inline constexpr Range seedRange = atLeast(0).upTo(4'294'967'295).whole();
 inline constexpr Range substepRange{1e-7, 1};
 
-inline constexpr Term seed{"seed", unit::none, "Of the sensors' noise.", seedRange};
+inline constexpr Term seed{"seed", unit::none, "The seed of the sensors' noise.", seedRange};
 inline constexpr Term stream{"stream", unit::none, "Each stream of a seed has noise of its own.", seedRange};
-inline constexpr Term longestStep{"longest_step", unit::time, "The longest step that it takes inside.",
-                                  substepRange};
-inline constexpr Term loadInertia{"load.inertia", unit::load, "What the joint carries, without the rotor.",
-                                  above(0)};
+inline constexpr Term longestStep{"longest_step", unit::time,
+                                  "The maximum length of the twin's internal step.", substepRange};
+inline constexpr Term loadInertia{"load.inertia", unit::load,
+                                  "The inertia that the joint carries, without the rotor.", above(0)};
 
 inline constexpr Term jointPosition{"joint_position", unit::position, "The joint's position."};
 inline constexpr Term jointVelocity{"joint_velocity", unit::velocity, "The joint's velocity."};
-inline constexpr Term jointTorque{"joint_torque", unit::torque,
-                                  "To apply to the joint over the next step, with the actuator's friction."};
+inline constexpr Term jointTorque{
+    "joint_torque", unit::torque,
+    "The torque to apply to the joint over the next step, with the actuator's friction."};
 inline constexpr Term rotorInertia{"rotor_inertia", unit::load,
-                                   "To add to the joint's inertia. It is constant."};
+                                   "The rotor's reflected inertia, to add to the joint's. It is constant."};
 
-inline constexpr Term loadTorque{"load_torque", unit::torque, "On the joint, from outside."};
-inline constexpr Term initialPosition{"initial_position", unit::position, "The joint's, at the start."};
-inline constexpr Term initialVelocity{"initial_velocity", unit::velocity, "The joint's, at the start."};
+inline constexpr Term loadTorque{"load_torque", unit::torque, "An external torque on the joint."};
+inline constexpr Term initialPosition{"initial_position", unit::position, "The joint's initial position."};
+inline constexpr Term initialVelocity{"initial_velocity", unit::velocity, "The joint's initial velocity."};
 inline constexpr Term loadCoulomb{"load.coulomb", unit::torque, "The load's own dry friction.", atLeast(0)};
 inline constexpr Term loadViscous{"load.viscous", unit::damping, "The load's own viscous friction.",
                                   atLeast(0)};
-inline constexpr Term loadStiffness{"load.stiffness", unit::stiffness, "Of a spring on the joint."};
-inline constexpr Term springPosition{"load.spring_position", unit::position, "Where that spring is slack."};
+inline constexpr Term loadStiffness{"load.stiffness", unit::stiffness,
+                                    "The stiffness of a spring on the joint."};
+inline constexpr Term springPosition{"load.spring_position", unit::position,
+                                     "The position at which the joint's spring is slack."};
 inline constexpr Term loadConstant{"load.constant", unit::torque,
                                    "Gravity gives constant + sine*sin(position) + cosine*cos(position)."};
-inline constexpr Term loadSine{"load.sine", unit::torque, "See load.constant."};
-inline constexpr Term loadCosine{"load.cosine", unit::torque, "See load.constant."};
-inline constexpr Term lowStop{"load.low", unit::position, "A rigid stop, with no rebound.",
+inline constexpr Term loadSine{"load.sine", unit::torque, "The factor on sin(position) in gravity's torque."};
+inline constexpr Term loadCosine{"load.cosine", unit::torque,
+                                 "The factor on cos(position) in gravity's torque."};
+inline constexpr Term lowStop{"load.low", unit::position, "The lower end stop: rigid, with no rebound.",
                               anyNumber().orUnlimited()};
-inline constexpr Term highStop{"load.high", unit::position, "The other stop.", anyNumber().orUnlimited()};
+inline constexpr Term highStop{"load.high", unit::position, "The upper end stop: rigid, with no rebound.",
+                               anyNumber().orUnlimited()};
 
 }  // namespace twinbench::hosted
