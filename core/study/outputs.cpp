@@ -24,7 +24,7 @@ bool isIn(const Output& output, MetricGroup group) {
 }
 
 /// Whether the subject is the channel's whole name, or its short one.
-bool names(const Output& output, const std::string& channel) {
+bool isSubject(const Output& output, const std::string& channel) {
   return channel == output.subject || channel.ends_with('.' + output.subject);
 }
 
@@ -32,7 +32,10 @@ const TimeWindow* findWindow(const Output& output, const Experiment& experiment)
   static const TimeWindow whole;
   const auto found = std::find_if(experiment.windows.begin(), experiment.windows.end(),
                                   [&](const TimeWindow& each) { return each.name == output.window; });
-  return output.window.empty() ? &whole : (found == experiment.windows.end() ? nullptr : &*found);
+  if (output.window.empty()) {
+    return &whole;
+  }
+  return found == experiment.windows.end() ? nullptr : &*found;
 }
 
 std::vector<const JointSetup*> jointsOf(const Output& output, const Experiment& experiment) {
@@ -50,7 +53,7 @@ std::vector<std::string> unitsOfErrors(const Output& output, const Experiment& e
   for (const JointSetup& joint : experiment.joints) {
     for (const Quantity quantity : quantities) {
       const std::string channel = channelName(joint.name, joint.measured.predictedBy(quantity));
-      if (names(output, channel) && !joint.measured.series[quantity].empty()) {
+      if (isSubject(output, channel) && !joint.measured.series[quantity].empty()) {
         units.push_back(unitOf(Tolerance{output.metric, channel}, experiment));
       }
     }
@@ -69,7 +72,7 @@ std::vector<std::string> unitsOfJoints(const Output& output, const Experiment& e
   return units;
 }
 
-/// The unit of each thing in the experiment that it stands for.
+/// The unit of each channel, joint or task that the output refers to.
 std::vector<std::string> unitsIn(const Output& output, const Experiment& experiment) {
   std::vector<std::string> units;
   if (isIn(output, MetricGroup::Accuracy)) {
@@ -79,7 +82,7 @@ std::vector<std::string> unitsIn(const Output& output, const Experiment& experim
   }
   if (isOfChannel(output)) {
     for (const RunChannel& channel : availableChannels(experiment)) {
-      if (names(output, channel.name)) {
+      if (isSubject(output, channel.name)) {
         units.push_back(channel.unit);
       }
     }
@@ -101,7 +104,7 @@ bool isGathered(const Output& output, const Experiment& experiment) {
   }
   const std::vector<RunChannel> channels = availableChannels(experiment);
   return std::all_of(channels.begin(), channels.end(), [&](const RunChannel& channel) {
-    return !names(output, channel.name) || std::count(gathered.begin(), gathered.end(), channel.name) > 0;
+    return !isSubject(output, channel.name) || std::count(gathered.begin(), gathered.end(), channel.name) > 0;
   });
 }
 
@@ -112,7 +115,7 @@ std::vector<double> gatheredValues(const Output& output, const Experiment& exper
   for (std::size_t i = 0; i < experiment.joints.size(); ++i) {
     const std::string& joint = experiment.joints[i].name;
     const bool counts = isTracking(output) ? output.subject.empty() || output.subject == joint
-                                           : names(output, channelName(joint, "torque"));
+                                           : isSubject(output, channelName(joint, "torque"));
     if (const auto slices = figures.joints[i].slicesIn(window); counts && !slices.empty()) {
       const RunSlice whole = merged(slices);
       const double squares = isTracking(output) ? whole.trackingSquares : whole.torqueSquares;
@@ -121,6 +124,14 @@ std::vector<double> gatheredValues(const Output& output, const Experiment& exper
     }
   }
   return values;
+}
+
+/// The mean over samples that the metric pools: of e² for "rmse", of |e| for "mae", and of e for "bias".
+double pooledMeanOf(const std::string& metric, const ErrorStatistics& error) {
+  if (metric == "rmse") {
+    return error.rmse * error.rmse;
+  }
+  return metric == "mae" ? error.mae : error.bias;
 }
 
 std::string whyNone(const Output& output, const Experiment& experiment) {
@@ -146,7 +157,7 @@ bool isOfScores(const Output& output) {
   return isIn(output, MetricGroup::Error);
 }
 
-bool isLessWorse(const Output& output) {
+bool isHigherBetter(const Output& output) {
   return isIn(output, MetricGroup::Frequency) || isIn(output, MetricGroup::Duty);
 }
 
@@ -223,7 +234,9 @@ std::vector<std::string> outputsOf(const Experiment& experiment) {
 void prepareFor(const Output& output, Experiment& experiment) {
   if (isOfChannel(output)) {
     addUnique(experiment.channels, {output.subject});
-    experiment.recordRate = isGathered(output, experiment) ? experiment.recordRate : unlimited;
+    if (!isGathered(output, experiment)) {
+      experiment.recordRate = unlimited;
+    }
   }
   if (isIn(output, MetricGroup::Frequency)) {
     for (const JointSetup* joint : jointsOf(output, experiment)) {
@@ -235,34 +248,36 @@ void prepareFor(const Output& output, Experiment& experiment) {
 void OutputTally::observe(const Experiment& experiment, const Trace& chunk) {
   const TimeWindow* window = isOfChannel(*output_) ? findWindow(*output_, experiment) : nullptr;
   for (const Channel& channel : chunk.channels) {
-    if (window == nullptr || !names(*output_, channel.name)) {
+    if (window == nullptr || !isSubject(*output_, channel.name)) {
       continue;
     }
     const bool isSigned = channel.name.ends_with("temperature");
-    Size size = sizes_[channel.name];
+    ChannelSums sums = channelSums_[channel.name];
     for (std::size_t i = 0; i < chunk.size(); ++i) {
       if (window->contains(chunk.time()[i])) {
         const double value = channel.values[i];
-        size = {std::max(size.peak, isSigned ? value : std::abs(value)), size.squares + value * value,
-                size.count + 1};
+        sums = {std::max(sums.peak, isSigned ? value : std::abs(value)), sums.squares + value * value,
+                sums.count + 1};
       }
     }
-    sizes_[channel.name] = size;
+    channelSums_[channel.name] = sums;
   }
 }
 
 void OutputTally::take(const Experiment& experiment, const RunOutcome& outcome) {
   const TimeWindow* window = findWindow(*output_, experiment);
-  const std::map<std::string, Size> sizes = std::exchange(sizes_, {});
+  const std::map<std::string, ChannelSums> channelSums = std::exchange(channelSums_, {});
   if (!outcome.failure.empty()) {
-    reason_ = reason_.empty() ? outcome.failure : reason_;
+    if (reason_.empty()) {
+      reason_ = outcome.failure;
+    }
   } else if (window == nullptr) {
     return;
   } else if (isOfChannel(*output_) &&
              (experiment.recordRate == unlimited || !isGathered(*output_, experiment))) {
-    for (const auto& [channel, size] : sizes) {
-      takeWorst(output_->metric == "peak" && size.count > 0 ? size.peak
-                                                            : std::sqrt(size.squares / size.count));
+    for (const auto& [channel, sums] : channelSums) {
+      takeWorst(output_->metric == "peak" && sums.count > 0 ? sums.peak
+                                                            : std::sqrt(sums.squares / sums.count));
     }
   } else if (isOfChannel(*output_) || isTracking(*output_)) {
     for (const double value : gatheredValues(*output_, experiment, *outcome.figures, *window)) {
@@ -277,7 +292,7 @@ void OutputTally::take(const Experiment& experiment, const RunOutcome& outcome) 
 
 void OutputTally::takeErrors(const std::vector<Score>& scores) {
   for (const Score& score : scores) {
-    if (score.window != output_->window || !names(*output_, score.channel) || score.error.samples == 0) {
+    if (score.window != output_->window || !isSubject(*output_, score.channel) || score.error.samples == 0) {
       continue;
     }
     const ErrorStatistics& error = score.error;
@@ -285,8 +300,7 @@ void OutputTally::takeErrors(const std::vector<Score>& scores) {
       takeWorst(error.max);
     } else {
       const auto samples = static_cast<double>(error.samples);
-      sum_ += samples * (output_->metric == "rmse" ? error.rmse * error.rmse
-                                                   : (output_->metric == "mae" ? error.mae : error.bias));
+      sum_ += samples * pooledMeanOf(output_->metric, error);
       count_ += samples;
     }
   }
@@ -304,7 +318,11 @@ void OutputTally::takeFigures(const Experiment& experiment, const RunOutcome& ou
   }
   for (const std::string& subject : subjects) {
     Tolerance tolerance{output_->metric, subject, output_->window};
-    (isLessWorse(*output_) ? tolerance.min : tolerance.max) = 0.0;
+    if (isHigherBetter(*output_)) {
+      tolerance.min = 0.0;
+    } else {
+      tolerance.max = 0.0;
+    }
     if (const Check check = checkTolerance(tolerance, experiment, outcome); check.value) {
       takeWorst(*check.value);
     } else if (std::string& why = check.applies ? reason_ : whyNotApplying_; why.empty()) {
@@ -314,7 +332,11 @@ void OutputTally::takeFigures(const Experiment& experiment, const RunOutcome& ou
 }
 
 void OutputTally::takeWorst(double value) {
-  sum_ = count_ == 0 ? value : (isLessWorse(*output_) ? std::min(sum_, value) : std::max(sum_, value));
+  if (count_ == 0) {
+    sum_ = value;
+  } else {
+    sum_ = isHigherBetter(*output_) ? std::min(sum_, value) : std::max(sum_, value);
+  }
   count_ = 1;
 }
 
@@ -323,7 +345,10 @@ double OutputTally::value() const {
     return std::nan("");
   }
   const double mean = sum_ / count_;
-  return output_->metric == "rmse" ? std::sqrt(mean) : (output_->metric == "bias" ? std::abs(mean) : mean);
+  if (output_->metric == "rmse") {
+    return std::sqrt(mean);
+  }
+  return output_->metric == "bias" ? std::abs(mean) : mean;
 }
 
 std::string OutputTally::reason() const {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The results that a study can watch. docs/tasks/studies.md lists them.
+// The results that a study can output. docs/tasks/studies.md lists them.
 
 #include <map>
 
@@ -18,43 +18,43 @@ struct Output {
   std::string subject;
   std::string window;
 
-  /// For people.
+  /// The value with its unit, for display.
   [[nodiscard]] std::string format(double value) const;
 };
 
 /// Throws InputError.
 Output outputNamed(const std::string& name, const std::vector<Experiment>& experiments);
 
-/// Those that suit the experiment, the default first.
+/// The outputs that suit the experiment, the default first.
 std::vector<std::string> outputsOf(const Experiment& experiment);
 
 /// Whether a run's scores are enough for it.
 bool isOfScores(const Output& output);
 /// Whether it needs the samples of a channel, and then those of every tick.
 bool isOfChannel(const Output& output);
-/// Whether a lower value is the worse, as of a margin.
-bool isLessWorse(const Output& output);
+/// Whether a higher value is better, as for a stability margin.
+bool isHigherBetter(const Output& output);
 
 /// Has the experiment's runs record and gather what it needs, beside its other channels.
 void prepareFor(const Output& output, Experiment& experiment);
 
-/// Gathers an output from the runs of one experiment after another: errors are pooled, and of all else the
-/// worst counts.
+/// Gathers an output from the runs of one experiment after another: errors are pooled over all samples, and
+/// any other metric takes its worst value.
 class OutputTally {
  public:
   explicit OutputTally(const Output& output) : output_(&output) {}
 
-  /// A run's samples, whole or chunk by chunk, and then what it gave.
+  /// Call `observe` with a run's samples, whole or chunk by chunk, and then `take` with its outcome.
   void observe(const Experiment& experiment, const Trace& chunk);
   void take(const Experiment& experiment, const RunOutcome& outcome);
 
-  /// NaN if there is none.
+  /// NaN if the output has no value.
   [[nodiscard]] double value() const;
-  /// Why there is none.
+  /// Why the output has no value.
   [[nodiscard]] std::string reason() const;
 
  private:
-  struct Size {
+  struct ChannelSums {
     double peak = -unlimited;
     double squares = 0.0;
     double count = 0.0;
@@ -65,11 +65,11 @@ class OutputTally {
   void takeWorst(double value);
 
   const Output* output_;
-  std::map<std::string, Size> sizes_;  ///< Of each channel, in the run under way.
+  std::map<std::string, ChannelSums> channelSums_;  ///< Of each channel, in the run under way.
   double sum_ = 0.0;
   double count_ = 0.0;
   std::string reason_;
-  std::string whyNotApplying_;  ///< To a joint, which then has no say.
+  std::string whyNotApplying_;  ///< Why the metric does not apply to a joint, which is then ignored.
 };
 
 /// "NAME [UNIT]", for an axis.

@@ -7,7 +7,7 @@
 
 namespace twinbench {
 
-/// The name for people of "[JOINT:]PATH", which the gain panel shows too: "Rotor inertia" for
+/// The display name of "[JOINT:]PATH", which the gain panel shows too: "Rotor inertia" for
 /// "elbow:motor.inertia". Empty if there is no such parameter.
 std::string_view parameterLabel(std::string_view name);
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// What any study but an identification gives: the same for the terminal, the window, the store and a report.
+// The result of any study but an identification, in one form for the terminal, the window, the store and a
+// report.
 
 #include <functional>
 #include <variant>
@@ -12,7 +13,8 @@
 
 namespace twinbench {
 
-/// Told the share of a study that is done, on the thread that began it. It may throw, to end the study.
+/// Called with the fraction of a study that is done, on the thread that began it. It may throw, to end the
+/// study.
 using StudyProgress = std::function<void(double fraction)>;
 
 struct StudyResult {
@@ -47,7 +49,7 @@ struct StudyResult {
   }
 };
 
-/// Puts the findings of the experiments that it rests on before its own. With an error it has not succeeded.
+/// Puts the experiments' findings before the result's own. An error among them clears `succeeded`.
 void carryFindings(const std::vector<Experiment>& experiments, StudyResult& result);
 
 }  // namespace twinbench

@@ -34,8 +34,8 @@ struct CubeProblem {
 
 }  // namespace
 
-void flySwarm(const std::function<Values(const SwarmPoints&)>& costsOf, const SwarmPoints& starts,
-              SwarmSize size, std::uint32_t seed) {
+void runParticleSwarm(const std::function<Values(const SwarmPoints&)>& costsOf, const SwarmPoints& starts,
+                      SwarmSize size, std::uint32_t seed) {
   const pagmo::problem problem(CubeProblem{&costsOf, starts.front().size()});
   pagmo::population swarm(problem, 0U, seed);
   SwarmPoints points = starts;

@@ -12,6 +12,10 @@
 namespace twinbench {
 namespace {
 
+constexpr std::size_t maxVariedParameters = 100;
+/// Relative: a smaller violation of the triangle inequality is ignored.
+constexpr double inertiaRounding = 1e-9;
+
 std::optional<double> valueAmong(const std::vector<ParameterInfo>& known, const ParameterValues& values,
                                  const std::string& path) {
   const ParameterInfo* info = findParameter(known, path);
@@ -40,7 +44,7 @@ bool isUsed(const Experiment& experiment, const VariedParameter& parameter) {
 
 /// No moment of a solid exceeds the sum of the other two. If a varied one breaks that, the moment that is not
 /// varied, and needs the least change for its size, follows it.
-void keepPossible(const Experiment& experiment, const std::string& prefix, Variant& variant) {
+void enforceTriangleInequality(const Experiment& experiment, const std::string& prefix, Variant& variant) {
   std::array<double, 3> moments{};
   std::array<bool, 3> isVaried{};
   const auto pathOf = [&](std::size_t axis) { return prefix + "xyz"[axis]; };
@@ -58,7 +62,7 @@ void keepPossible(const Experiment& experiment, const std::string& prefix, Varia
       follower = axis;
     }
   }
-  if (excess > 1e-9 * largest && follower) {
+  if (excess > inertiaRounding * largest && follower) {
     variant.push_back(
         {"", pathOf(*follower), moments[*follower] + (moments[*follower] == largest ? -excess : excess)});
   }
@@ -105,7 +109,7 @@ Variant variantOf(const Experiment& experiment, const std::vector<VariedParamete
   for (const VariedParameter& parameter : parameters) {
     const std::string prefix = parameter.path.substr(0, parameter.path.size() - 1);
     if (isBodyPath(prefix) && prefix.ends_with(".inertia_") && valueIn(experiment, parameter)) {
-      keepPossible(experiment, prefix, variant);
+      enforceTriangleInequality(experiment, prefix, variant);
     }
   }
   return variant;
@@ -125,8 +129,9 @@ std::optional<double> valueIn(const Experiment& experiment, const VariedParamete
 
 void checkParameters(const std::vector<Experiment>& experiments,
                      const std::vector<VariedParameter>& parameters) {
-  if (experiments.empty() || parameters.empty() || parameters.size() > 100) {
-    throw InputError("a study needs an experiment, and from 1 to 100 parameters");
+  if (experiments.empty() || parameters.empty() || parameters.size() > maxVariedParameters) {
+    throw InputError("a study needs an experiment, and from 1 to " + std::to_string(maxVariedParameters) +
+                     " parameters");
   }
   for (const VariedParameter& parameter : parameters) {
     if (!(parameter.low < parameter.high) || !std::isfinite(parameter.high - parameter.low)) {

@@ -24,7 +24,7 @@ struct VariedParameter {
   [[nodiscard]] std::string name() const { return joint.empty() ? path : joint + ':' + path; }
 
   [[nodiscard]] bool isLogarithmic() const { return low > 0 && high > 10 * low; }
-  /// From 0 at `low` to 1 at `high`: in equal ratios if it is logarithmic, else evenly.
+  /// From 0 at `low` to 1 at `high`: low·(high/low)^fraction if it is logarithmic, and else linear.
   [[nodiscard]] double valueAt(double fraction) const;
   [[nodiscard]] double fractionOf(double value) const;
 };
@@ -39,7 +39,7 @@ std::vector<double> valuesAt(const std::vector<VariedParameter>& parameters, con
 Variant variantOf(const Experiment& experiment, const std::vector<VariedParameter>& parameters,
                   const std::vector<double>& values);
 
-/// As the experiment has it; nothing if it has no such parameter.
+/// The parameter's value in the experiment; nothing if it has no such parameter.
 std::optional<double> valueIn(const Experiment& experiment, const VariedParameter& parameter);
 
 /// Throws InputError unless there is an experiment, and the first has each parameter, once and with a finite

@@ -15,8 +15,19 @@
 namespace twinbench {
 namespace {
 
-constexpr double maxComparedValues = 4e6;
-constexpr double outputLimit = 0.02;
+constexpr double maxComparedValues = 4e6;  // In one run's trace, to bound memory.
+constexpr std::size_t maxDifferencePointsDrawn = 1500;
+
+// The largest changes that count as converged. They are heuristics.
+constexpr double positionChangeLimit = 1e-3;  // RMS, as a fraction of the position's span.
+constexpr double torqueChangeLimit = 0.02;    // RMS, as a fraction of the torque's span.
+constexpr double outputLimit = 0.02;          // As a fraction of the output.
+constexpr double minRatioLimit = 1e-3;        // The floor of the limit for an output with no unit.
+constexpr double minChannelSpan = 0.01;       // In SI. A joint that holds still has almost no span.
+
+/// Against the run at h/4, a first-order error at h/2 is a third of that at h. A heuristic bound on that
+/// ratio.
+constexpr double maxShrinkRatio = 0.7;
 
 struct Level {
   double step = 0.0;
@@ -25,7 +36,7 @@ struct Level {
   Trace trace;
 };
 
-/// All three are sampled at the same instants.
+/// Runs at the steps h, h/2 and h/4, all sampled at the same instants.
 std::array<Level, 3> runLevels(Experiment experiment, const std::vector<Output>& outputs,
                                const StudyProgress& progress) {
   const Clock clock = Clock::of(experiment);
@@ -37,17 +48,18 @@ std::array<Level, 3> runLevels(Experiment experiment, const std::vector<Output>&
                       static_cast<double>(experiment.channels.size() * experiment.joints.size());
   experiment.recordRate = clock.rate / std::ceil(clock.rate / rate);
   std::array<Level, 3> levels;
-  double parts = 1;
+  constexpr double totalWork = 1 + 2 + 4;  // In runs at the step h.
+  double substeps = 1;
   for (Level& level : levels) {
-    experiment.longestStep = level.step = clock.step() / parts;
+    experiment.longestStep = level.step = clock.step() / substeps;
     level.experiment = experiment;
-    const auto tell = [&](const Trace& /*chunk*/, const RunProgress& run) {
+    const auto reportProgress = [&](const Trace& /*chunk*/, const RunProgress& run) {
       if (progress) {
-        progress((parts - 1 + parts * run.fraction) / 7);
+        progress((substeps - 1 + substeps * run.fraction) / totalWork);
       }
     };
-    level.outcome = runExperiment(experiment, {.trace = &level.trace, .onChunk = tell});
-    parts *= 2;
+    level.outcome = runExperiment(experiment, {.trace = &level.trace, .onChunk = reportProgress});
+    substeps *= 2;
   }
   return levels;
 }
@@ -55,10 +67,11 @@ std::array<Level, 3> runLevels(Experiment experiment, const std::vector<Output>&
 /// The channel of `coarse` less that of `fine`.
 Series differenceOf(const Trace& coarse, const Trace& fine, const std::string& channel) {
   Series difference;
-  const std::vector<double>& own = coarse.find(channel)->values;
-  const std::vector<double>& other = fine.find(channel)->values;
+  const std::vector<double>& coarseValues = coarse.find(channel)->values;
+  const std::vector<double>& fineValues = fine.find(channel)->values;
   for (std::size_t i = 0; i < coarse.size() && coarse.time()[i] <= fine.time().back(); ++i) {
-    difference.append(coarse.time()[i], own[i] - interpolate(fine.time(), other, coarse.time()[i]));
+    difference.append(coarse.time()[i],
+                      coarseValues[i] - interpolate(fine.time(), fineValues, coarse.time()[i]));
   }
   return difference;
 }
@@ -71,10 +84,10 @@ double rmsOf(const Series& series) {
   return std::sqrt(squares / static_cast<double>(series.size()));
 }
 
-/// It keeps the largest of each stretch.
+/// Decimates the series, keeping each block's sample of largest magnitude.
 Chart::Series thinned(const std::string& name, const Series& series) {
   Chart::Series shown{name};
-  const std::size_t stride = series.size() / 1500 + 1;
+  const std::size_t stride = series.size() / maxDifferencePointsDrawn + 1;
   for (std::size_t first = 0; first < series.size(); first += stride) {
     const auto stretch = std::span(series.value).subspan(first, std::min(stride, series.size() - first));
     const auto largest = std::max_element(stretch.begin(), stretch.end(),
@@ -85,22 +98,22 @@ Chart::Series thinned(const std::string& name, const Series& series) {
   return shown;
 }
 
-class Verdict {
+class ConvergenceVerdict {
  public:
-  explicit Verdict(const std::array<Level, 3>& levels)
+  explicit ConvergenceVerdict(const std::array<Level, 3>& levels)
       : levels_(levels), result_{.warnings = levels[0].outcome.warnings} {}
 
-  void judgeChannel(const std::string& channel, double share, double minSpan) {
+  void judgeChannel(const std::string& channel, double fraction, double minSpan) {
     const Channel& finest = *levels_[2].trace.find(channel);
     const auto [lowest, highest] = std::minmax_element(finest.values.begin(), finest.values.end());
-    const Series own = differenceOf(levels_[0].trace, levels_[2].trace, channel);
-    const Series half = differenceOf(levels_[1].trace, levels_[2].trace, channel);
-    if (judge({.name = channel, .unit = finest.unit, .metric = "rms"}, rmsOf(own), rmsOf(half),
-              share * std::max(*highest - *lowest, minSpan))) {
-      chart_ = {.title = channel + ", less that at a quarter of the step",
+    const Series atStep = differenceOf(levels_[0].trace, levels_[2].trace, channel);
+    const Series atHalfStep = differenceOf(levels_[1].trace, levels_[2].trace, channel);
+    if (judge({.name = channel, .unit = finest.unit, .metric = "rms"}, rmsOf(atStep), rmsOf(atHalfStep),
+              fraction * std::max(*highest - *lowest, minSpan))) {
+      chart_ = {.title = channel + ", minus its value at a quarter of the step",
                 .xLabel = "Time [s]",
                 .yLabel = labelWithUnit("Difference", finest.unit),
-                .series = {thinned("At the present step", own), thinned("At half of it", half)}};
+                .series = {thinned("At the present step", atStep), thinned("At half the step", atHalfStep)}};
     }
   }
 
@@ -116,7 +129,7 @@ class Verdict {
       }
     }
     judge(output, std::abs(values[0] - values[2]), std::abs(values[1] - values[2]),
-          std::max(outputLimit * std::abs(values[2]), output.unit.empty() ? 1e-3 : 0.0));
+          std::max(outputLimit * std::abs(values[2]), output.unit.empty() ? minRatioLimit : 0.0));
   }
 
   StudyResult result() {
@@ -139,23 +152,24 @@ class Verdict {
 
  private:
   /// Returns whether it is the worst so far.
-  bool judge(const Output& what, double own, double half, double limit) {
-    const bool holds = own <= limit;
+  bool judge(const Output& what, double atStep, double atHalfStep, double limit) {
+    const bool holds = atStep <= limit;
     if (!holds) {
       missed_.push_back(what.name);
-      shrinks_ = shrinks_ && half < 0.7 * own;  // An error of first order gives a third.
+      shrinks_ = shrinks_ && atHalfStep < maxShrinkRatio * atStep;
     }
-    table_.rows.push_back({{what.name, what.format(own), what.format(half), what.format(limit)},
+    table_.rows.push_back({{what.name, what.format(atStep), what.format(atHalfStep), what.format(limit)},
                            holds ? Table::Tone::Good : Table::Tone::Bad});
-    for (const auto& [key, value] : {std::pair{"change", own}, {"change_at_half", half}, {"limit", limit}}) {
+    for (const auto& [key, value] :
+         {std::pair{"change", atStep}, {"change_at_half", atHalfStep}, {"limit", limit}}) {
       result_.data.push_back({{"changes", what.name, key}, value});
     }
-    return std::exchange(worst_, std::fmax(worst_, own / limit)) < own / limit;
+    return std::exchange(worst_, std::fmax(worst_, atStep / limit)) < atStep / limit;
   }
 
   const std::array<Level, 3>& levels_;
   StudyResult result_;
-  Table table_{{"Channel in RMS, or output", "At the present step", "At half of it", "Limit"}};
+  Table table_{{"Channel in RMS, or output", "At the present step", "At half the step", "Limit"}};
   Chart chart_;
   std::vector<std::string> missed_;
   bool shrinks_ = true;
@@ -176,11 +190,10 @@ StudyResult checkConvergence(const Experiment& experiment, const std::vector<Out
               .succeeded = false};
     }
   }
-  Verdict verdict(levels);
+  ConvergenceVerdict verdict(levels);
   for (const JointSetup& joint : experiment.joints) {
-    // A joint that only holds still has no span to speak of.
-    verdict.judgeChannel(channelName(joint.name, "position"), 1e-3, 0.01);
-    verdict.judgeChannel(channelName(joint.name, "torque"), 0.02, 0.01);
+    verdict.judgeChannel(channelName(joint.name, "position"), positionChangeLimit, minChannelSpan);
+    verdict.judgeChannel(channelName(joint.name, "torque"), torqueChangeLimit, minChannelSpan);
   }
   for (const Output& output : outputs) {
     verdict.judgeOutput(output);

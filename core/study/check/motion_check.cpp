@@ -22,12 +22,12 @@ struct JointExcess : Excess {
 };
 
 double peakOf(const std::vector<double>& values) {
-  const auto [least, most] = std::minmax_element(values.begin(), values.end());
-  return std::max(-*least, *most);
+  const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
+  return std::max(-*lowest, *highest);
 }
 
 /// One joint's part in the motion.
-struct Asked {
+struct JointDemand {
   JointInfo info;
   ActuatorParameters actuator;
   const Demand& cycle;
@@ -39,9 +39,10 @@ std::string wordFor(const JointExcess& excess) {
   return excess.siUnit == "N" ? "force" : std::string(excess.limit);
 }
 
-void addPeaks(const std::vector<Asked>& joints, const std::string& torque, StudyResult& result) {
-  Table table{{"Joint", "Lowest", "Highest", "Speed", "Acceleration", torque, "At the motor", "RMS there"}};
-  for (const Asked& joint : joints) {
+void addPeaks(const std::vector<JointDemand>& joints, const std::string& torque, StudyResult& result) {
+  Table table{
+      {"Joint", "Lowest", "Highest", "Speed", "Acceleration", torque, "At the motor", "RMS at the motor"}};
+  for (const JointDemand& joint : joints) {
     const auto [lowest, highest] =
         std::minmax_element(joint.cycle.position.begin(), joint.cycle.position.end());
     const ActuatorFit fit = fitOf(joint.actuator, joint.cycle);
@@ -96,13 +97,13 @@ void addExcesses(std::vector<JointExcess> excesses, StudyResult& result) {
 
 /// A chart for each kind of joint, since their units differ.
 template <class Values>
-void addCharts(const std::vector<Asked>& joints, const std::string& title, Unit unit, const Values& valuesOf,
-               StudyResult& result) {
+void addCharts(const std::vector<JointDemand>& joints, const std::string& title, Unit unit,
+               const Values& valuesOf, StudyResult& result) {
   for (const Motion motion : {Motion::Rotary, Motion::Linear}) {
     const std::string name = title == "Torque" && motion == Motion::Linear ? "Force" : title;
     Chart chart{
         .title = name, .xLabel = "Time [s]", .yLabel = labelWithUnit(name, std::string(unit.on(motion)))};
-    for (const Asked& joint : joints) {
+    for (const JointDemand& joint : joints) {
       if (joint.info.motion == motion) {
         Chart::Series& series = chart.series.emplace_back(Chart::Series{joint.info.name});
         for (std::size_t i = 0; i < joint.cycle.position.size();
@@ -123,17 +124,17 @@ void addCharts(const std::vector<Asked>& joints, const std::string& title, Unit 
 StudyResult checkMotion(const Experiment& experiment, double referenceRate) {
   const std::vector<Demand> demands = demandsOf(experiment, referenceRate);
   StudyResult result;
-  std::vector<Asked> joints;
+  std::vector<JointDemand> joints;
   std::vector<JointExcess> excesses;
   for (std::size_t i = 0; i < demands.size(); ++i) {
     const JointSetup& setup = experiment.joints[i];
-    const Asked& joint =
-        joints.emplace_back(Asked{experiment.mechanism->joint(setup.name), actuatorOf(setup), demands[i]});
-    const std::string why = obstacleToFollowing(experiment, experiment.joints[i], joint.cycle, referenceRate);
+    const JointDemand& joint = joints.emplace_back(
+        JointDemand{experiment.mechanism->joint(setup.name), actuatorOf(setup), demands[i]});
+    const std::string why = whyUntrackable(experiment, experiment.joints[i], joint.cycle, referenceRate);
     if (!why.empty()) {
       throw InputError("inverse dynamics needs a motion that can be followed exactly, but " + why);
     }
-    for (const Excess& excess : demands[i].firstOfEach) {
+    for (const Excess& excess : demands[i].firstViolations) {
       excesses.push_back({excess, setup.name, joint.unitOf(excess.unit)});
     }
   }
@@ -141,16 +142,17 @@ StudyResult checkMotion(const Experiment& experiment, double referenceRate) {
   addPeaks(joints, joints.front().info.motion == Motion::Linear ? "Force" : "Torque", result);
   using Values = const std::vector<double>&;
   addCharts(
-      joints, "Torque", unit::torque, [](const Asked& joint) -> Values { return joint.cycle.load; }, result);
-  addCharts(
-      joints, "Position", unit::position, [](const Asked& joint) -> Values { return joint.cycle.position; },
+      joints, "Torque", unit::torque, [](const JointDemand& joint) -> Values { return joint.cycle.load; },
       result);
   addCharts(
-      joints, "Speed", unit::velocity, [](const Asked& joint) -> Values { return joint.cycle.velocity; },
-      result);
+      joints, "Position", unit::position,
+      [](const JointDemand& joint) -> Values { return joint.cycle.position; }, result);
+  addCharts(
+      joints, "Speed", unit::velocity,
+      [](const JointDemand& joint) -> Values { return joint.cycle.velocity; }, result);
   addCharts(
       joints, "Acceleration", unit::acceleration,
-      [](const Asked& joint) -> Values { return joint.cycle.acceleration; }, result);
+      [](const JointDemand& joint) -> Values { return joint.cycle.acceleration; }, result);
   return result;
 }
 

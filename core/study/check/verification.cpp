@@ -16,12 +16,12 @@
 namespace twinbench {
 namespace {
 
-constexpr double maxTraceValues = 4e6;
-constexpr double comparedRate = 2000;  // Hz
-constexpr double minCorrelation = 0.5;
+constexpr double maxTraceValues = 4e6;  // To bound memory.
+constexpr double comparedRate = 2000;   // Hz
+constexpr double minCorrelation = 0.5;  // For a channel's lag to count. A heuristic.
 constexpr std::size_t maxOverlayPointsDrawn = 2000;
 
-struct Pair {
+struct ChannelPair {
   const Measurement* measured;
   Quantity quantity;
   std::string channel;
@@ -29,8 +29,8 @@ struct Pair {
   Series simulated;
 };
 
-std::vector<Pair> pairsOf(const Experiment& experiment) {
-  std::vector<Pair> pairs;
+std::vector<ChannelPair> pairsOf(const Experiment& experiment) {
+  std::vector<ChannelPair> pairs;
   for (const JointSetup& joint : experiment.joints) {
     for (const Quantity quantity : quantities) {
       if (!joint.measured.series[quantity].empty()) {
@@ -47,33 +47,37 @@ std::vector<Pair> pairsOf(const Experiment& experiment) {
 }
 
 /// Returns the run's findings.
-Warnings simulate(Experiment experiment, std::vector<Pair>& pairs, const StudyProgress& progress) {
+Warnings simulate(Experiment experiment, std::vector<ChannelPair>& pairs, const StudyProgress& progress) {
   experiment.channels.resize(pairs.size());
-  std::transform(pairs.begin(), pairs.end(), experiment.channels.begin(), std::mem_fn(&Pair::channel));
+  std::transform(pairs.begin(), pairs.end(), experiment.channels.begin(), std::mem_fn(&ChannelPair::channel));
   experiment.recordRate = std::min(
       comparedRate, maxTraceValues / static_cast<double>(pairs.size()) / (experiment.end - experiment.start));
   Trace trace;
-  const auto tell = [&](const Trace& /*chunk*/, const RunProgress& run) {
-    progress ? progress(run.fraction) : void();
+  const auto reportProgress = [&](const Trace& /*chunk*/, const RunProgress& run) {
+    if (progress) {
+      progress(run.fraction);
+    }
   };
-  const RunOutcome outcome = runExperiment(experiment, {.trace = &trace, .onChunk = tell});
+  const RunOutcome outcome = runExperiment(experiment, {.trace = &trace, .onChunk = reportProgress});
   if (outcome.status != RunStatus::Completed) {
     throw WorkError(outcome.failure);
   }
-  for (Pair& pair : pairs) {
+  for (ChannelPair& pair : pairs) {
     pair.simulated = {trace.time(), trace.find(pair.channel)->values};
   }
   return outcome.warnings;
 }
 
-/// How much later than the run the recording is.
-double lagOf(const std::string& recording, const std::vector<Pair>& pairs, Warnings& warnings) {
+/// How much later than the run the recording is, in s: the median of its channels' lags.
+double lagOf(const std::string& recording, const std::vector<ChannelPair>& pairs, Warnings& warnings) {
   std::vector<double> lags;
-  for (const Pair& pair : pairs) {
+  for (const ChannelPair& pair : pairs) {
     try {
       if (pair.measured->recording == recording) {
         const LagEstimate estimate = estimateLag(pair.simulated, pair.measured->series[pair.quantity]);
-        lags.insert(lags.end(), estimate.correlation >= minCorrelation ? 1 : 0, estimate.lag);
+        if (estimate.correlation >= minCorrelation) {
+          lags.push_back(estimate.lag);
+        }
       }
     } catch (const InputError&) {
       continue;  // A channel that stands still has no lag, and the others settle it.
@@ -89,7 +93,7 @@ double lagOf(const std::string& recording, const std::vector<Pair>& pairs, Warni
   return (lags[lags.size() / 2] + lags[(lags.size() - 1) / 2]) / 2;
 }
 
-Chart chartOf(const Pair& pair, const Series& recorded, const Series& errors) {
+Chart chartOf(const ChannelPair& pair, const Series& recorded, const Series& errors) {
   const double tolerance = pair.measured->tolerance[pair.quantity];
   const std::string name = pair.measured->synthetic ? "Synthetic recording" : "Recorded";
   Chart::Series seen{tolerance > 0 ? name + " ± " + formatFigure(tolerance, pair.unit) : name,
@@ -112,8 +116,8 @@ Chart chartOf(const Pair& pair, const Series& recorded, const Series& errors) {
           .series = {seen, twin}};
 }
 
-/// Returns whether it holds.
-bool compare(const Pair& pair, double lag, Table& table, StudyResult& result) {
+/// Returns false if the channel misses its tolerance.
+bool compare(const ChannelPair& pair, double lag, Table& table, StudyResult& result) {
   Series recorded = pair.measured->series[pair.quantity].withoutMissing();
   std::for_each(recorded.time.begin(), recorded.time.end(), [&](double& time) { time -= lag; });
   const Series errors = residual(pair.simulated.time, pair.simulated.value, recorded);
@@ -125,48 +129,50 @@ bool compare(const Pair& pair, double lag, Table& table, StudyResult& result) {
   const double tolerance = pair.measured->tolerance[pair.quantity];
   const auto within = std::count_if(errors.value.begin(), errors.value.end(),
                                     [&](double each) { return std::abs(each) <= tolerance; });
-  const double share =
+  const double fractionWithin =
       tolerance > 0 ? static_cast<double>(within) / static_cast<double>(errors.size()) : std::nan("");
   Table::Row& row = table.rows.emplace_back(
       Table::Row{{pair.channel, formatFigure(error.rmse, pair.unit), formatFigure(error.max, pair.unit),
                   formatFigure(error.bias, pair.unit)}});
   if (tolerance > 0) {
-    row.cells.insert(row.cells.end(), {formatFigure(tolerance, pair.unit), formatFigure(share, "")});
-    row.tone = share >= verifiedShare ? Table::Tone::Good : Table::Tone::Bad;
+    row.cells.insert(row.cells.end(), {formatFigure(tolerance, pair.unit), formatFigure(fractionWithin, "")});
+    row.tone = fractionWithin >= verifiedFraction ? Table::Tone::Good : Table::Tone::Bad;
   }
   row.cells.resize(table.headings.size());
-  for (const auto& [key, value] :
-       {std::pair{"rmse", error.rmse}, {"max", error.max}, {"bias", error.bias}, {"within", share}}) {
+  for (const auto& [key, value] : {std::pair{"rmse", error.rmse},
+                                   {"max", error.max},
+                                   {"bias", error.bias},
+                                   {"within", fractionWithin}}) {
     result.data.push_back({{"channels", pair.channel, key}, value});
   }
   result.charts.push_back(chartOf(pair, recorded, errors));
   return row.tone != Table::Tone::Bad;
 }
 
-std::string verdictOn(const std::vector<Pair>& pairs, const std::vector<std::string>& missed) {
+std::string verdictOn(const std::vector<ChannelPair>& pairs, const std::vector<std::string>& missed) {
   if (std::none_of(pairs.begin(), pairs.end(),
-                   [](const Pair& pair) { return pair.measured->tolerance[pair.quantity] > 0; })) {
+                   [](const ChannelPair& pair) { return pair.measured->tolerance[pair.quantity] > 0; })) {
     return "No sensor has a tolerance to judge by. Give one in `measured`, as tolerance.position or the "
            "like.";
   }
   return missed.empty()
              ? fmt::format("The twin is within each sensor's tolerance for at least {:g} % of the samples.",
-                           100 * verifiedShare)
+                           100 * verifiedFraction)
              : fmt::format(
                    "The twin is outside the sensor's tolerance for more than {:g} % of the samples of {}.",
-                   100 - 100 * verifiedShare, join(missed));
+                   100 - 100 * verifiedFraction, join(missed));
 }
 
 }  // namespace
 
 StudyResult verify(const Experiment& experiment, const StudyProgress& progress) {
-  std::vector<Pair> pairs = pairsOf(experiment);
+  std::vector<ChannelPair> pairs = pairsOf(experiment);
   StudyResult result{.warnings = simulate(experiment, pairs, progress)};
-  Table agreement{{"Channel", "RMSE", "Largest", "Bias", "Tolerance", "Within it"}};
-  Table alignment{{"Recording", "Its shift", "Lag that is left", "Shift that aligns it"}};
+  Table agreement{{"Channel", "RMSE", "Largest", "Bias", "Tolerance", "Within tolerance"}};
+  Table alignment{{"Recording", "Present shift", "Remaining lag", "Aligning shift"}};
   std::map<std::string, double> lags;
   std::vector<std::string> missed;
-  for (const Pair& pair : pairs) {
+  for (const ChannelPair& pair : pairs) {
     const Measurement& measured = *pair.measured;
     if (!lags.contains(measured.recording)) {
       const double lag = lags[measured.recording] = lagOf(measured.recording, pairs, result.warnings);
@@ -178,8 +184,8 @@ StudyResult verify(const Experiment& experiment, const StudyProgress& progress) 
       missed.push_back(pair.channel);
     }
   }
-  const bool synthetic =
-      std::any_of(pairs.begin(), pairs.end(), [](const Pair& pair) { return pair.measured->synthetic; });
+  const bool synthetic = std::any_of(pairs.begin(), pairs.end(),
+                                     [](const ChannelPair& pair) { return pair.measured->synthetic; });
   result.succeeded = missed.empty();
   result.summary = verdictOn(pairs, missed) +
                    (synthetic ? " The recording is synthetic, so this is no evidence about hardware." : "");

@@ -6,7 +6,8 @@
 namespace twinbench {
 namespace {
 
-constexpr int maxTries = 1000;
+constexpr int maxTries = 1000;  // Of rejection sampling; the last draw is then clamped to the ranges.
+constexpr double rangeInDeviations = 2 * 1.96;  // The width of a normal's central 95 %, in σ.
 
 }  // namespace
 
@@ -29,7 +30,7 @@ Responder::Rows drawNormal(const std::vector<VariedParameter>& parameters, const
   for (std::vector<double>& row : rows) {
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       std::normal_distribution normal((parameters[i].low + parameters[i].high) / 2,
-                                      (parameters[i].high - parameters[i].low) / (2 * 1.96));
+                                      (parameters[i].high - parameters[i].low) / rangeInDeviations);
       double& value = row.emplace_back(normal(generator));
       while (value <= allowed[i].low || value > allowed[i].high) {
         value = normal(generator);
@@ -46,6 +47,7 @@ Responder::Rows drawCorrelated(const std::vector<VariedParameter>& parameters, c
       Eigen::MatrixXd::NullaryExpr(size, size, [&](Eigen::Index i, Eigen::Index j) {
         return covariance[i][j];
       }).eval());
+  // With the covariance V·Λ·Vᵀ and z standard normal, a draw is centre + V·√Λ·z.
   const Eigen::MatrixXd root =
       solver.eigenvectors() * solver.eigenvalues().cwiseMax(0).cwiseSqrt().asDiagonal();
   std::mt19937_64 generator(seed);
@@ -54,11 +56,12 @@ Responder::Rows drawCorrelated(const std::vector<VariedParameter>& parameters, c
   Eigen::VectorXd independent(size);
   for (std::vector<double>& row : rows) {
     Point point = centre;
-    auto shares = Eigen::VectorXd::Map(point.data(), size);
-    for (int tries = 0; tries == 0 || (tries < maxTries && (shares.minCoeff() < 0 || shares.maxCoeff() > 1));
+    auto fractions = Eigen::VectorXd::Map(point.data(), size);
+    for (int tries = 0;
+         tries == 0 || (tries < maxTries && (fractions.minCoeff() < 0 || fractions.maxCoeff() > 1));
          ++tries) {
       std::generate(independent.begin(), independent.end(), [&] { return normal(generator); });
-      shares = Eigen::VectorXd::Map(centre.data(), size) + root * independent;
+      fractions = Eigen::VectorXd::Map(centre.data(), size) + root * independent;
     }
     row = valuesAt(parameters, point);
   }

@@ -15,7 +15,9 @@
 namespace twinbench {
 namespace {
 
-constexpr double maxValues = 4e6;  // Of one run's trace.
+constexpr double maxValues = 4e6;                // In one run's trace, to bound memory.
+constexpr std::size_t scoredRowsPerThread = 32;  // Two groups of SIMD lanes.
+constexpr std::size_t minRowsPerThread = 4;
 
 /// What one row's runs add up to.
 struct Tallies {
@@ -32,18 +34,20 @@ struct Tallies {
     addUnique(warnings, beyond(experiment.warnings, outcome.warnings));
   }
 
-  /// `told` has the codes whose text an earlier response holds.
-  Response response(std::set<std::string>& told) const {
+  /// `reported` has the codes whose text an earlier response holds.
+  Response response(std::set<std::string>& reported) const {
     Response response;
     for (const OutputTally& tally : outputs) {
       response.outputs.push_back(tally.value());
-      response.failure = response.failure.empty() ? tally.reason() : response.failure;
+      if (response.failure.empty()) {
+        response.failure = tally.reason();
+      }
     }
     std::set<std::string> own;
     for (const Finding& finding : ranked(warnings)) {
       if (own.insert(finding.code).second) {
         response.warnings.push_back(
-            told.insert(finding.code).second ? finding : Finding{finding.code, finding.severity, "", ""});
+            reported.insert(finding.code).second ? finding : Finding{finding.code, finding.severity, "", ""});
       }
     }
     return response;
@@ -116,15 +120,16 @@ Experiment Responder::prepared(Experiment experiment) const {
   const bool variesATorqueSensor =
       std::any_of(parameters.begin(), parameters.end(),
                   [](const VariedParameter& each) { return each.path.starts_with("sensor.torque"); });
-  experiment.recordRate =
-      variesATorqueSensor && std::any_of(outputs.begin(), outputs.end(), isOfChannel)
-          ? unlimited
-          : (moreChannels.empty() ? 1 : visitedSamples) / (experiment.end - experiment.start);
+  if (variesATorqueSensor && std::any_of(outputs.begin(), outputs.end(), isOfChannel)) {
+    experiment.recordRate = unlimited;
+  } else {
+    experiment.recordRate = (moreChannels.empty() ? 1 : visitedSamples) / (experiment.end - experiment.start);
+  }
   for (const Output& output : outputs) {
     prepareFor(output, experiment);
   }
   if (experiment.channels.empty()) {
-    experiment.channels = {"position"};  // Or it would be all.
+    experiment.channels = {"position"};  // An empty list would record every channel.
   }
   return experiment;
 }
@@ -133,8 +138,9 @@ std::size_t Responder::rowsAtOnce() const {
   const Experiment first = prepared(experiments.front());
   const bool scoresInLanes =
       needsOnlyScores(*this) && chooseEngine(first, EngineKind::Auto).kind == EngineKind::SingleJoint;
-  const std::size_t perThread = scoresInLanes ? 32 : 2 * recordedLanes(first, {.threads = threads});
-  return std::max<std::size_t>(perThread, 4) * threadCount(threads);
+  const std::size_t perThread =
+      scoresInLanes ? scoredRowsPerThread : 2 * recordedLanes(first, {.threads = threads});
+  return std::max<std::size_t>(perThread, minRowsPerThread) * threadCount(threads);
 }
 
 std::vector<Response> Responder::operator()(const Rows& rows, const StudyProgress& progress,
@@ -145,7 +151,7 @@ std::vector<Response> Responder::operator()(const Rows& rows, const StudyProgres
   const std::size_t atOnce = rowsAtOnce();
   std::vector<Response> responses;
   responses.reserve(rows.size());
-  std::set<std::string> told;
+  std::set<std::string> reported;
   while (responses.size() < rows.size()) {
     const std::size_t first = responses.size();
     std::vector<Tallies> tallies(std::min(atOnce, rows.size() - first), {{outputs.begin(), outputs.end()}});
@@ -156,11 +162,13 @@ std::vector<Response> Responder::operator()(const Rows& rows, const StudyProgres
       }
       respond(*this, recorded[index], variants, tallies,
               [&](std::size_t i, const Experiment& varied, const RunOutcome& outcome, const Trace& trace) {
-                visit ? visit(first + i, index, varied, outcome, trace) : void();
+                if (visit) {
+                  visit(first + i, index, varied, outcome, trace);
+                }
               });
     }
     for (const Tallies& each : tallies) {
-      responses.push_back(each.response(told));
+      responses.push_back(each.response(reported));
     }
     if (progress) {
       progress(static_cast<double>(responses.size()) / static_cast<double>(rows.size()));
@@ -180,7 +188,9 @@ Warnings findingsOf(const std::vector<Response>& responses) {
   std::vector<std::size_t> counts;
   std::size_t failed = 0;
   for (const Response& response : responses) {
-    failed += response.failure.empty() ? 0 : 1;
+    if (!response.failure.empty()) {
+      ++failed;
+    }
     std::set<std::string_view> own;
     for (const Finding& finding : response.warnings) {
       if (!own.insert(finding.code).second) {

@@ -8,8 +8,9 @@ namespace twinbench {
 /// What one set of values gave.
 struct Response {
   std::vector<double> outputs;  ///< NaN where there is none.
-  std::string failure;          ///< Why the first of those has none.
-  /// Of its runs, beyond their experiments' own. Only the first response with a code needs to have its text.
+  std::string failure;          ///< Why the first output with no value has none.
+  /// The runs' findings, without those of their experiments. Only the first response with a code needs to
+  /// have its text.
   Warnings warnings;
 };
 
@@ -17,7 +18,7 @@ struct Response {
 /// neither on the threads nor on the other rows. Runs share SIMD lanes wherever `recordBatch` lets them.
 struct Responder {
   using Rows = std::vector<std::vector<double>>;
-  /// Shown each run, on any thread: the number of its row, that of its experiment, and what it gave.
+  /// Called for each run, on any thread, with the indices of its row and its experiment, and its results.
   using Visitor =
       std::function<void(std::size_t, std::size_t, const Experiment&, const RunOutcome&, const Trace&)>;
 
@@ -34,7 +35,7 @@ struct Responder {
   [[nodiscard]] std::vector<Response> operator()(const Rows& rows, const StudyProgress& progress = {},
                                                  const Visitor& visit = {}) const;
 
-  /// It records and gathers what the outputs and a visitor need. Its own choice of recording has no say.
+  /// The experiment, set to record only what the outputs and a visitor need.
   [[nodiscard]] Experiment prepared(Experiment experiment) const;
 
   /// How many rows keep the threads busy, and yet are done soon.

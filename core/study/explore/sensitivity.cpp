@@ -12,13 +12,17 @@
 namespace twinbench {
 namespace {
 
+constexpr double localDifference = 0.01;  // To each side, as a fraction of the range.
+/// A wider 95 % interval of a total index is warned of. A heuristic.
+constexpr double wideSobolInterval = 0.5;
+
 /// One kind of index, for each parameter.
 struct Column {
   std::string key;
   std::string heading;
-  bool hasUnit = false;  ///< The output's.
+  bool hasUnit = false;  ///< The index is in the output's unit.
   std::vector<double> values;
-  std::vector<double> lows;  ///< These two are empty if it has no intervals.
+  std::vector<double> lows;  ///< `lows` and `highs` are empty if the index has no intervals.
   std::vector<double> highs;
 
   void add(const Figure95& figure) {
@@ -51,7 +55,7 @@ void present(const Responder& responder, const std::string& method, const std::v
               .title = "Sensitivity of " + output.name,
               .xLabel = "Parameter",
               .yLabel = columns[0].hasUnit ? labelWithUnit(columns[0].heading, output.unit)
-                                           : "Share of the variance"};
+                                           : "Fraction of the variance"};
   for (const std::size_t row : order) {
     chart.categories.push_back(responder.parameters[row].name());
     table.rows.push_back({{chart.categories.back()}});
@@ -100,10 +104,10 @@ bool hasFailures(const StudyResult& result) {
   return !result.warnings.empty() && result.warnings.front().code == "samples-failed";
 }
 
-/// What `method` makes of the output as a function of the shares.
+/// What `method` makes of the output as a function of the normalised parameters.
 template <class Method>
-auto overTheBox(const Responder& responder, const StudyProgress& progress, StudyResult& result,
-                const Method& method) {
+auto overUnitCube(const Responder& responder, const StudyProgress& progress, StudyResult& result,
+                  const Method& method) {
   try {
     auto indices = method([&](Responder::Rows rows) {
       std::transform(rows.begin(), rows.end(), rows.begin(),
@@ -137,7 +141,8 @@ StudyResult localSensitivity(const Responder& responder, const StudyProgress& pr
   for (std::size_t i = 0; i < 2 * parameters.size(); ++i) {
     const VariedParameter& parameter = parameters[i / 2];
     std::vector<double> row = rows[0];
-    row[i / 2] = parameter.valueAt(parameter.fractionOf(row[i / 2]) + (i % 2 == 0 ? -0.01 : 0.01));
+    row[i / 2] = parameter.valueAt(parameter.fractionOf(row[i / 2]) +
+                                   (i % 2 == 0 ? -localDifference : localDifference));
     rows.push_back(row);
   }
   const std::vector<double> y = evaluate(responder, rows, progress, result);
@@ -146,14 +151,14 @@ StudyResult localSensitivity(const Responder& responder, const StudyProgress& pr
   }
   std::vector<Column> columns{{"over_range", "Change over its range", true}, {"normalised", "Normalised"}};
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    const double slope = (y[2 * i + 2] - y[2 * i + 1]) / (rows[2 * i + 2][i] - rows[2 * i + 1][i]);
-    columns[0].values.push_back(slope * (parameters[i].high - parameters[i].low));
-    columns[1].values.push_back(slope * rows[0][i] / y[0]);
-    result.data.push_back({{"indices", parameters[i].name(), "slope"}, slope});
+    const double derivative = (y[2 * i + 2] - y[2 * i + 1]) / (rows[2 * i + 2][i] - rows[2 * i + 1][i]);
+    columns[0].values.push_back(derivative * (parameters[i].high - parameters[i].low));
+    columns[1].values.push_back(derivative * rows[0][i] / y[0]);
+    result.data.push_back({{"indices", parameters[i].name(), "slope"}, derivative});
     if (rows[0][i] != valueIn(responder.experiments.front(), parameters[i])) {
       result.warnings.push_back(Finding::warning(
           "outside-study-range", parameters[i].name(),
-          fmt::format("{} is outside its range, so the slopes are taken at {}.", parameters[i].name(),
+          fmt::format("{} is outside its range, so the derivatives are taken at {}.", parameters[i].name(),
                       formatQuantity(rows[0][i], parameters[i].unit))));
     }
   }
@@ -168,8 +173,9 @@ StudyResult morrisScreening(const Responder& responder, std::size_t paths, std::
   StudyResult result;
   std::vector<Column> columns{{"mu_star", "Mean size of effect", true},
                               {"mu", "Mean effect", true},
-                              {"sigma", "Its deviation", true}};
-  for (const MorrisIndex& index : overTheBox(responder, progress, result, [&](const CubeFunction& function) {
+                              {"sigma", "Standard deviation", true}};
+  for (const MorrisIndex& index :
+       overUnitCube(responder, progress, result, [&](const CubeFunction& function) {
          return morrisIndices(function, responder.parameters.size(), paths, seed);
        })) {
     columns[0].add(index.meanSize);
@@ -185,14 +191,14 @@ StudyResult sobolSensitivity(const Responder& responder, std::size_t samples, st
   StudyResult result;
   std::vector<Column> columns{{"total", "With interactions"}, {"first", "Alone"}};
   double widest = 0;
-  for (const SobolIndex& index : overTheBox(responder, progress, result, [&](const CubeFunction& function) {
+  for (const SobolIndex& index : overUnitCube(responder, progress, result, [&](const CubeFunction& function) {
          return sobolIndices(function, responder.parameters.size(), samples, seed);
        })) {
     columns[0].add(index.total);
     columns[1].add(index.first);
     widest = std::fmax(widest, index.total.high - index.total.low);
   }
-  if (widest > 0.5) {
+  if (widest > wideSobolInterval) {
     result.warnings.push_back(Finding::warning(
         "few-samples", "", "The intervals are wide. Four times the samples would halve them."));
   }

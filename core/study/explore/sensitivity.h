@@ -10,9 +10,10 @@ namespace twinbench {
 /// At the first experiment's own values: (p/y)·∂y/∂p, by central differences over 1 % of each range.
 StudyResult localSensitivity(const Responder& responder, const StudyProgress& progress = {});
 
-/// These two range over the whole box.
+/// Morris's elementary effects, along `paths` one-at-a-time paths through the whole ranges.
 StudyResult morrisScreening(const Responder& responder, std::size_t paths, std::uint32_t seed,
                             const StudyProgress& progress = {});
+/// Sobol's first-order and total indices, over the whole ranges.
 StudyResult sobolSensitivity(const Responder& responder, std::size_t samples, std::uint32_t seed,
                              const StudyProgress& progress = {});
 

@@ -14,13 +14,14 @@ namespace {
 
 constexpr std::size_t maxCharted = 4;  // Of the outputs, and of the parameters for each.
 constexpr std::size_t maxPoints = 1000;
-constexpr std::size_t maxBins = 100;
+constexpr std::size_t maxBins = 100;  // A grid with more levels is binned like scattered samples.
+constexpr std::size_t maxScatteredBins = 40;
 
 /// One output over the samples that have it.
-class Survey {
+class OutputSamples {
  public:
-  Survey(const Responder& responder, std::size_t output, std::size_t levels, const Responder::Rows& values,
-         const std::vector<Response>& responses)
+  OutputSamples(const Responder& responder, std::size_t output, std::size_t levels,
+                const Responder::Rows& values, const std::vector<Response>& responses)
       : parameters_(responder.parameters),
         output_(responder.outputs[output]),
         isGrid_(levels > 0 && levels <= maxBins) {
@@ -31,7 +32,8 @@ class Survey {
       }
     }
     bins_ = isGrid_ ? levels
-                    : std::clamp<std::size_t>(static_cast<std::size_t>(std::sqrt(values.size()) / 2), 2, 40);
+                    : std::clamp<std::size_t>(static_cast<std::size_t>(std::sqrt(values.size()) / 2), 2,
+                                              maxScatteredBins);
   }
 
   void addExtremes(Table& table, StudyResult& result) const {
@@ -40,7 +42,9 @@ class Survey {
           side == 0 ? std::min_element(y_.begin(), y_.end()) : std::max_element(y_.begin(), y_.end());
       const std::string key = side == 0 ? "least" : "most";
       std::vector<std::string>& cells =
-          table.rows.emplace_back(Table::Row{{output_.name, key, output_.format(*found)}}).cells;
+          table.rows
+              .emplace_back(Table::Row{{output_.name, side == 0 ? "min" : "max", output_.format(*found)}})
+              .cells;
       result.data.push_back({{"outputs", output_.name, key, "value"}, *found});
       for (std::size_t i = 0; i < parameters_.size(); ++i) {
         const double value = (*rows_[found - y_.begin()])[i];
@@ -50,7 +54,7 @@ class Survey {
     }
   }
 
-  /// Of the parameters along which the mean varies most.
+  /// Charts the parameters along which the output's mean varies most.
   void addCharts(std::vector<Chart>& charts) const {
     std::vector<std::pair<double, std::size_t>> ranked;
     for (std::size_t axis = 0; axis < parameters_.size() && !y_.empty(); ++axis) {
@@ -70,9 +74,9 @@ class Survey {
 
  private:
   [[nodiscard]] std::size_t binOf(std::size_t sample, std::size_t axis) const {
-    const double share = parameters_[axis].fractionOf((*rows_[sample])[axis]);
+    const double fraction = parameters_[axis].fractionOf((*rows_[sample])[axis]);
     const auto bins = static_cast<double>(bins_);
-    return std::min(static_cast<std::size_t>(isGrid_ ? std::round(share * (bins - 1)) : share * bins),
+    return std::min(static_cast<std::size_t>(isGrid_ ? std::round(fraction * (bins - 1)) : fraction * bins),
                     bins_ - 1);
   }
 
@@ -118,7 +122,7 @@ class Survey {
 
   [[nodiscard]] Chart curveOf(std::size_t axis) const {
     Chart::Series points{"Samples", Chart::Series::Style::Points};
-    // Steps of the golden ratio fall in with neither a grid's period nor Sobol's.
+    // Golden-ratio steps alias with neither a grid's period nor a Sobol sequence's.
     for (std::size_t i = 0; i < std::min(y_.size(), maxPoints); ++i) {
       const std::size_t sample =
           y_.size() <= maxPoints
@@ -201,10 +205,10 @@ StudyResult summariseSweep(const Responder& responder, std::size_t levels, const
     table.headings.push_back(parameter.name());
   }
   for (std::size_t output = 0; output < responder.outputs.size(); ++output) {
-    const Survey survey(responder, output, levels, values, responses);
-    survey.addExtremes(table, result);
+    const OutputSamples samples(responder, output, levels, values, responses);
+    samples.addExtremes(table, result);
     if (output < maxCharted) {
-      survey.addCharts(result.charts);
+      samples.addCharts(result.charts);
     }
   }
   if (!table.rows.empty()) {

@@ -18,6 +18,10 @@ namespace {
 constexpr auto bandTimes = static_cast<std::size_t>(Responder::visitedSamples / 2);
 constexpr std::size_t maxBandRuns = 1000;
 constexpr std::size_t maxBandJoints = 6;
+constexpr double lowProbability = 0.025;  // The ends of a central 95 % interval.
+constexpr double highProbability = 0.975;
+constexpr double goodChance = 0.95;  // Of meeting a tolerance. It only colours the table.
+constexpr double fairChance = 0.5;   // A lower chance is coloured as bad.
 
 /// One channel of many runs, at a few instants.
 struct Band {
@@ -51,12 +55,12 @@ std::vector<Band> bandsOf(const Experiment& experiment, std::size_t runs) {
   return bands;
 }
 
-/// Of `runs` runs, of which only these have a value. The others count as beyond all of them: above if `side`
-/// is positive, and else below. It is NaN if it lies among those.
-double quantileAmong(const std::vector<double>& values, std::size_t runs, double share, int side) {
+/// The quantile of `runs` runs, of which only those in `values` have a value. The others are censored: above
+/// all values if `side` is positive, and else below. NaN if the quantile lies among the censored runs.
+double quantileAmong(const std::vector<double>& values, std::size_t runs, double probability, int side) {
   const auto last = static_cast<double>(values.size()) - 1;
-  const double place =
-      share * static_cast<double>(runs - 1) - (side > 0 ? 0.0 : static_cast<double>(runs - values.size()));
+  const double place = probability * static_cast<double>(runs - 1) -
+                       (side > 0 ? 0.0 : static_cast<double>(runs - values.size()));
   return place < 0 || place > last ? std::nan("") : quantileOf(values, last > 0 ? place / last : 0.0);
 }
 
@@ -74,8 +78,8 @@ Chart chartOf(const Band& band, const Experiment& experiment) {
     if (!values.empty()) {
       median.x.push_back(times[i]);
       median.y.push_back(quantileOf(values, 0.5));
-      median.low.push_back(quantileAmong(values, runs, 0.025, -1));
-      median.high.push_back(quantileAmong(values, runs, 0.975, 1));
+      median.low.push_back(quantileAmong(values, runs, lowProbability, -1));
+      median.high.push_back(quantileAmong(values, runs, highProbability, 1));
       if (std::isnan(median.low.back() + median.high.back())) {
         median.name = fmt::format("Median and whole range of the {} of {} runs that do not diverge",
                                   values.size(), runs);
@@ -105,17 +109,19 @@ Chart chartOf(const Band& band, const Experiment& experiment) {
 
 /// The values that the runs gave an output. A run with none has diverged, or never settled, and so is worse
 /// than any that has one.
-struct Spread {
+struct OutputSpread {
   std::vector<double> values;  ///< Ascending.
   std::size_t runs = 0;
   int side = 1;  ///< Where the worse values lie: 1 above, −1 below.
 
   [[nodiscard]] std::size_t failed() const { return runs - values.size(); }
-  [[nodiscard]] double quantile(double share) const { return quantileAmong(values, runs, share, side); }
+  [[nodiscard]] double quantile(double probability) const {
+    return quantileAmong(values, runs, probability, side);
+  }
 };
 
-Spread spreadOf(const Output& output, std::size_t index, const std::vector<Response>& responses) {
-  Spread spread{.runs = responses.size(), .side = isLessWorse(output) ? -1 : 1};
+OutputSpread spreadOf(const Output& output, std::size_t index, const std::vector<Response>& responses) {
+  OutputSpread spread{.runs = responses.size(), .side = isHigherBetter(output) ? -1 : 1};
   for (const Response& response : responses) {
     if (!std::isnan(response.outputs[index])) {
       spread.values.push_back(response.outputs[index]);
@@ -128,26 +134,27 @@ Spread spreadOf(const Output& output, std::size_t index, const std::vector<Respo
   return spread;
 }
 
-std::string summaryOf(const Output& output, const Spread& spread) {
+std::string summaryOf(const Output& output, const OutputSpread& spread) {
   if (std::isnan(spread.quantile(0.5 + 0.475 * spread.side))) {
     return fmt::format("No range holds {} in 95 % of the runs, since {} of {} give it no value.", output.name,
                        spread.failed(), spread.runs);
   }
   return fmt::format("In 95 % of {} runs, {} lies between {} and {}.", spread.runs, output.name,
-                     output.format(spread.quantile(0.025)), output.format(spread.quantile(0.975)));
+                     output.format(spread.quantile(lowProbability)),
+                     output.format(spread.quantile(highProbability)));
 }
 
-Chart distributionOf(const Output& output, const Spread& spread) {
+Chart distributionOf(const Output& output, const OutputSpread& spread) {
   const std::size_t below = spread.side > 0 ? 0 : spread.failed();
-  Chart::Series shares{output.name};
+  Chart::Series cumulative{output.name};
   for (std::size_t i = 0; i < spread.values.size(); i += spread.values.size() / bandTimes + 1) {
-    shares.x.push_back(spread.values[i]);
-    shares.y.push_back(100 * (static_cast<double>(i + below) + 0.5) / static_cast<double>(spread.runs));
+    cumulative.x.push_back(spread.values[i]);
+    cumulative.y.push_back(100 * (static_cast<double>(i + below) + 0.5) / static_cast<double>(spread.runs));
   }
   return {.title = "Distribution of " + output.name,
           .xLabel = labelWithUnit(output.name, output.unit),
           .yLabel = "Runs at or below [%]",
-          .series = {shares}};
+          .series = {cumulative}};
 }
 
 void addSpreads(const std::vector<Output>& outputs, const std::vector<Response>& responses,
@@ -155,16 +162,16 @@ void addSpreads(const std::vector<Output>& outputs, const std::vector<Response>&
   Table table{{"Output", "Mean", "Deviation", "2.5 %", "Median", "97.5 %", "Runs with none"}};
   for (std::size_t index = 0; index < outputs.size(); ++index) {
     const Output& output = outputs[index];
-    const Spread spread = spreadOf(output, index, responses);
+    const OutputSpread spread = spreadOf(output, index, responses);
     const bool isWhole = spread.failed() == 0;
     const double none = std::nan("");
     Table::Row& row = table.rows.emplace_back(
         Table::Row{{output.name}, isWhole ? Table::Tone::Plain : Table::Tone::Caution});
     for (const auto& [key, value] : {std::pair{"mean", isWhole ? meanOf(spread.values) : none},
                                      {"deviation", isWhole ? deviationOf(spread.values) : none},
-                                     {"low", spread.quantile(0.025)},
+                                     {"low", spread.quantile(lowProbability)},
                                      {"median", spread.quantile(0.5)},
-                                     {"high", spread.quantile(0.975)}}) {
+                                     {"high", spread.quantile(highProbability)}}) {
       row.cells.push_back(std::isnan(value) ? "unbounded" : output.format(value));
       result.data.push_back({{"outputs", output.name, key}, value});
     }
@@ -180,10 +187,10 @@ void addSpreads(const std::vector<Output>& outputs, const std::vector<Response>&
 }
 
 Table::Tone toneOf(double chance) {
-  if (chance >= 0.95) {
+  if (chance >= goodChance) {
     return Table::Tone::Good;
   }
-  return chance >= 0.5 ? Table::Tone::Caution : Table::Tone::Bad;
+  return chance >= fairChance ? Table::Tone::Caution : Table::Tone::Bad;
 }
 
 /// `met` counts, for each experiment, the runs that met each of its tolerances, and then those that met them
@@ -201,18 +208,19 @@ void addChances(const std::vector<Experiment>& experiments, const Responder::Row
       if (std::isnan(met[index][i])) {
         continue;
       }
-      // Wilson's interval.
-      constexpr double zSquared = 1.96 * 1.96;
+      // Wilson's score interval for k = n·p of n runs: (k + z²/2 ± z·√(n·p·(1 − p) + z²/4))/(n + z²).
+      constexpr double zSquared = 1.96 * 1.96;  // z of a two-sided 95 % interval.
       const double chance = met[index][i] / runs;
       const double centre = (met[index][i] + zSquared / 2) / (runs + zSquared);
-      const double reach =
+      const double halfWidth =
           std::sqrt(zSquared * (runs * chance * (1 - chance) + zSquared / 4)) / (runs + zSquared);
-      table.rows.push_back({{experiment.name, text.name, text.bounds, formatFigure(chance, ""),
-                             formatFigure(centre - reach, "") + " to " + formatFigure(centre + reach, "")},
-                            toneOf(chance)});
+      table.rows.push_back(
+          {{experiment.name, text.name, text.bounds, formatFigure(chance, ""),
+            formatFigure(centre - halfWidth, "") + " to " + formatFigure(centre + halfWidth, "")},
+           toneOf(chance)});
       const std::string name = text.name + (i < count ? ' ' + text.bounds : "");
       for (const auto& [key, value] :
-           {std::pair{"chance", chance}, {"low", centre - reach}, {"high", centre + reach}}) {
+           {std::pair{"chance", chance}, {"low", centre - halfWidth}, {"high", centre + halfWidth}}) {
         result.data.push_back({{"tolerances", experiment.name, name, key}, value});
       }
     }
@@ -247,7 +255,7 @@ StudyResult propagate(Responder responder, const Responder::Rows& draws, const S
   for (const Experiment& experiment : responder.experiments) {
     met.emplace_back(experiment.tolerances.size() + 1);
   }
-  Warnings ofVerdicts;
+  Warnings verdictWarnings;
   std::mutex counting;
   const auto visit = [&](std::size_t row, std::size_t index, const Experiment& experiment,
                          const RunOutcome& outcome, const Trace& trace) {
@@ -268,14 +276,14 @@ StudyResult propagate(Responder responder, const Responder::Rows& draws, const S
     }
     met[index].back() += hasPassed(judged) ? static_cast<double>(*hasPassed(judged)) : std::nan("");
     if (row == 0) {
-      addUnique(ofVerdicts, beyond(outcome.warnings, judged.warnings));
+      addUnique(verdictWarnings, beyond(outcome.warnings, judged.warnings));
     }
   };
   const std::vector<Response> responses = responder(draws, progress, visit);
 
   StudyResult result{.data = {{{"samples"}, static_cast<double>(draws.size())}},
                      .warnings = findingsOf(responses)};
-  addUnique(result.warnings, ofVerdicts);
+  addUnique(result.warnings, verdictWarnings);
   for (const Band& band : bands) {
     result.charts.push_back(chartOf(band, shown));
   }

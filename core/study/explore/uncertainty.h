@@ -13,13 +13,13 @@ Responder::Rows drawUniform(const std::vector<VariedParameter>& parameters, std:
 Responder::Rows drawNormal(const std::vector<VariedParameter>& parameters, const std::vector<Range>& allowed,
                            std::size_t count, std::uint32_t seed);
 
-/// Shares of the ranges that are normal about `centre` with this covariance. A draw that leaves a range is
-/// drawn again.
+/// Draws whose normalised parameters are normal about `centre` with this covariance. A draw that leaves a
+/// range is drawn again.
 Responder::Rows drawCorrelated(const std::vector<VariedParameter>& parameters, const Point& centre,
                                const Responder::Rows& covariance, std::size_t count, std::uint32_t seed);
 
-/// Runs each draw. It gives the outputs' spread, the chance of meeting each of the experiments' tolerances,
-/// and the first experiment's prediction bands. Throws WorkError if every run fails.
+/// Monte Carlo propagation: runs each draw. It gives the outputs' spread, the chance of meeting each of the
+/// experiments' tolerances, and the first experiment's prediction bands. Throws WorkError if every run fails.
 StudyResult propagate(Responder responder, const Responder::Rows& draws, const StudyProgress& progress = {});
 
 /// The bands in a result of `propagate`, by their channels' whole names. Any other result has none.

@@ -7,10 +7,10 @@
 namespace twinbench {
 
 Finding unexcitedFinding(const VariedParameter& parameter);
-/// With one name, other parameters that are not known stand in for it.
+/// With a single name, the parameters that it is confounded with are not known.
 Finding confoundedFinding(const std::vector<std::string>& names);
 Finding boundFinding(const VariedParameter& parameter, bool atLowerEnd);
-/// The data shows that it is above `limit`, or below it, but not how far.
+/// The data shows that the parameter is above `limit`, or below it, but not how far.
 Finding oneSidedFinding(const VariedParameter& parameter, double limit, bool isAbove);
 
 }  // namespace twinbench

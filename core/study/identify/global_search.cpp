@@ -4,8 +4,7 @@
 namespace twinbench {
 
 void searchGlobally(Objective& objective, const Point& start, unsigned generations, std::uint32_t seed) {
-  constexpr std::size_t particles = 32;  // Two groups of SIMD lanes.
-  constexpr double penalty = 1e3;        // Above the logarithm of any error.
+  constexpr double penalty = 1e3;  // The cost of a failed candidate: above the logarithm of any error.
   const auto costsOf = [&](const SwarmPoints& points) {
     std::vector<double> costs;
     for (const Errors& errors : objective.evaluate(points)) {
@@ -13,7 +12,7 @@ void searchGlobally(Objective& objective, const Point& start, unsigned generatio
     }
     return costs;
   };
-  flySwarm(costsOf, {start}, {particles, generations}, seed);
+  runParticleSwarm(costsOf, {start}, {swarmParticles, generations}, seed);
 }
 
 }  // namespace twinbench

@@ -17,20 +17,36 @@
 namespace twinbench {
 namespace {
 
-constexpr double swarmWork = 5;    // s on one core, by `Objective::work`.
-constexpr double sameCost = 5e-4;  // As a ratio of errors.
-constexpr std::size_t maxRestarts = 12;
-constexpr double maxWork = 30;         // No restart begins after this.
-constexpr double restartReach = 0.75;  // Of the way from the best to a place in the ranges.
-constexpr int enoughAlike = 3;
+// The budgets and thresholds are heuristics of this project. Work is in s on one core, by `Objective::work`.
+constexpr double swarmWork = 5;
+constexpr double rivalSwarmWork = swarmWork / 6;
+constexpr std::size_t generationsPerParameter = 4;
+constexpr std::size_t maxGenerations = 20;
+constexpr int globalRivalIterations = 15;  // Of the local search, after a swarm.
+constexpr int localRivalIterations = 5;    // Of the local search, from the twin's values.
 
-/// The product of the weighted errors, as a logarithm.
-double badnessOf(const Pooled& errors, const FitOptions& options) {
+constexpr std::size_t maxRestarts = 12;
+constexpr double maxWork = 30;            // No restart begins after this much work.
+constexpr double restartFraction = 0.75;  // Of the way from the best to a quasi-random point.
+constexpr double sameCost = 5e-4;         // Costs this close, 0.05 % of the error, count as one minimum.
+constexpr int requiredAgreements = 3;     // Restarts end once this many have found the best minimum again.
+
+constexpr double tinyError = 1e-300;       // Keeps the logarithm of a perfect fit finite.
+constexpr double progressPerBatch = 0.08;  // As a fraction of what is left of the stage.
+
+// The progress at which each stage ends.
+constexpr double globalSearchEnd = 0.3;
+constexpr double localSearchEnd = 0.6;
+constexpr double intervalsEnd = 0.65;
+constexpr double idealPdEnd = 0.75;
+
+/// Σ w·ln RMSE / Σ w over the quantities: the logarithm of the errors' weighted geometric mean.
+double meanLogErrorOf(const Pooled& errors, const FitOptions& options) {
   double sum = 0.0;
   double weights = 0.0;
   for (const Quantity quantity : quantities) {
     if (errors[quantity]) {
-      sum += options.weights[quantity] * std::log(*errors[quantity] + 1e-300);
+      sum += options.weights[quantity] * std::log(*errors[quantity] + tinyError);
       weights += options.weights[quantity];
     }
   }
@@ -65,7 +81,7 @@ class Identifier {
     }
     objective_->returnToStartIfWorse();
     const bool hasFinished = !result_.stoppedEarly;
-    assess();
+    estimateIntervals();
     addUnique(result_.warnings, findingsOf(termination_));
     const FitProblem started = withFittedStarts(problem_, result_);
     addTrials(started, result_);
@@ -80,7 +96,7 @@ class Identifier {
       const char* cause = elapsed() > problem_.options.timeLimit ? "reached its time limit" : "was stopped";
       result_.warnings.push_back(Finding::warning(
           "stopped-early", "",
-          hasFinished ? fmt::format("The study {} before it had compared every model.", cause)
+          hasFinished ? fmt::format("The identification {} before it had compared every model.", cause)
                       : fmt::format("The search {}, so this is only the best so far.", cause)));
     }
     result_.wallSeconds = elapsed();
@@ -88,11 +104,11 @@ class Identifier {
   }
 
  private:
-  /// The study's own parameters come first.
+  /// The problem's own parameters come first, before any initial states.
   std::unique_ptr<Objective> objectiveOf(const std::vector<VariedParameter>& parameters) {
     return std::make_unique<Objective>(problem_.fit, parameters, problem_.options,
                                        [this](const Objective& own) {
-                                         if (!own.best().empty() && !assessing_) {
+                                         if (!own.best().empty() && !estimatingIntervals_) {
                                            progress_.values = valuesAt(own.parameters(), own.best());
                                            progress_.values.resize(problem_.parameters.size());
                                            progress_.fit = own.bestPooled();
@@ -111,12 +127,12 @@ class Identifier {
     stageEnd_ = to;
   }
 
-  /// A stage does not know how many batches it will take, so each closes a share of what is left of it.
+  /// A stage does not know how many batches it will take, so each closes a fraction of what is left of it.
   void report() {
-    progress_.fraction = std::lerp(progress_.fraction, stageEnd_, 0.08);
+    progress_.fraction = std::lerp(progress_.fraction, stageEnd_, progressPerBatch);
     const bool stops = (proceed_ && !progress_.values.empty() && !proceed_(progress_)) ||
                        elapsed() > problem_.options.timeLimit;
-    if (stops && !assessing_) {
+    if (stops && !estimatingIntervals_) {
       throw SearchStopped();
     }
   }
@@ -131,12 +147,14 @@ class Identifier {
   }
 
   static unsigned generationsFor(const Objective& objective, double work) {
-    const auto needed = static_cast<double>(std::min<std::size_t>(4 * objective.parameters().size(), 20));
-    return static_cast<unsigned>(std::min(work / (32 * objective.work()), needed));
+    const auto needed = static_cast<double>(
+        std::min<std::size_t>(generationsPerParameter * objective.parameters().size(), maxGenerations));
+    return static_cast<unsigned>(
+        std::min(work / (static_cast<double>(swarmParticles) * objective.work()), needed));
   }
 
   void fit() {
-    enter("Searching the ranges", 0, 0.3);
+    enter("Searching the ranges", 0, globalSearchEnd);
     const Point start = startOf(problem_);
     objective_->startAt(start);
     searchGlobally(*objective_, start, std::max(generationsFor(*objective_, swarmWork), 1U),
@@ -144,12 +162,12 @@ class Identifier {
     if (objective_->best().empty()) {
       return;
     }
-    enter("Refining the best", 0.3, 0.6);
+    enter("Refining the best", globalSearchEnd, localSearchEnd);
     if (objective_->isCheap()) {
-      visitValleys(*objective_);
+      searchFromRestarts(*objective_);
     }
     termination_ = searchLocally(*objective_, {});
-    // A gross error in one initial state hides the doubt about another.
+    // A gross error in one initial state hides the effect of another, so there is a second pass.
     if (fitStarts()) {
       fitStarts();
     }
@@ -180,18 +198,22 @@ class Identifier {
     return true;
   }
 
-  void assess() {
-    enter("Finding the intervals", 0.6, 0.65);
-    assessing_ = true;
+  void estimateIntervals() {
+    enter("Finding the intervals", localSearchEnd, intervalsEnd);
+    estimatingIntervals_ = true;
     const std::vector<Estimate> estimates = estimatesOf(*objective_, result_.warnings);
-    assessing_ = false;
+    estimatingIntervals_ = false;
     result_.evaluations += objective_->evaluations();
     for (Estimate estimate : estimates) {
       const VariedParameter& parameter = estimate.parameter;
       const bool inMiddle = parameter.isInitialState() || problem_.options.startsInMiddle;
       estimate.start = inMiddle ? parameter.valueAt(0.5) : valueIn(problem_.fit.front(), parameter).value();
       estimate.covariance.resize(problem_.parameters.size());
-      (parameter.isInitialState() ? result_.starts : result_.estimates).push_back(std::move(estimate));
+      if (parameter.isInitialState()) {
+        result_.starts.push_back(std::move(estimate));
+      } else {
+        result_.estimates.push_back(std::move(estimate));
+      }
     }
   }
 
@@ -199,34 +221,39 @@ class Identifier {
   void compareWithOwnValues(const FitProblem& started) {
     FitProblem unchanged{.fit = started.fit, .options = started.options};
     if (problem_.options.startsInMiddle || problem_.options.robust || result_.fit.values == Pooled().values ||
-        badnessOf(result_.fit, problem_.options) <
-            badnessOf(scoreStructure("", unchanged, {}).fit, problem_.options) + std::log(worseErrorRatio)) {
+        meanLogErrorOf(result_.fit, problem_.options) <
+            meanLogErrorOf(scoreStructure("", unchanged, {}).fit, problem_.options) +
+                std::log(worseErrorRatio)) {
       return;
     }
     Warnings findings{Finding::error(
         "worse-than-start", "",
-        "The experiments' own values fit better than any that the study allows. Widen each range to include "
+        "The experiments' own values fit better than any that the ranges allow. Widen each range to include "
         "its present value, and do not share a parameter between joints or experiments that differ in it.")};
     acceptErrors(findings, problem_.fit.front().accepted);
     addUnique(result_.warnings, findings);
   }
 
-  /// Sticking gives some costs several valleys. This descends from the best, and then from places spread over
-  /// the ranges, until enough descents end alike.
-  void visitValleys(Objective& objective) const {
-    double least = takeGaussNewtonSteps(objective, objective.best());
+  /// Multi-start search, since sticking gives some costs several local minima. It descends from the best, and
+  /// then from quasi-random points, until enough descents end at the same cost.
+  void searchFromRestarts(Objective& objective) const {
+    double minCost = takeGaussNewtonSteps(objective, objective.best());
     int agreed = 0;
     for (Point start :
          QuasiRandom(problem_.parameters.size(), problem_.options.seed).points(0, maxRestarts)) {
-      if (agreed == enoughAlike ||
+      if (agreed == requiredAgreements ||
           objective.work() * static_cast<double>(objective.evaluations()) > maxWork) {
         return;
       }
       std::transform(start.begin(), start.end(), objective.best().begin(), start.begin(),
-                     [](double far, double best) { return std::lerp(best, far, restartReach); });
+                     [](double far, double best) { return std::lerp(best, far, restartFraction); });
       const double cost = takeGaussNewtonSteps(objective, start);
-      agreed = cost < least - sameCost ? 0 : agreed + static_cast<int>(cost < least + sameCost);
-      least = std::min(least, cost);
+      if (cost < minCost - sameCost) {
+        agreed = 0;
+      } else if (cost < minCost + sameCost) {
+        ++agreed;
+      }
+      minCost = std::min(minCost, cost);
     }
   }
 
@@ -238,15 +265,16 @@ class Identifier {
       Objective objective(problem.fit, problem.parameters, problem.options,
                           [this](const Objective& /*own*/) { report(); });
       const bool isGlobal = rival.effort == Rival::Effort::Global;
-      objective.startAt(rival.plain);
-      if (const unsigned generations = generationsFor(objective, swarmWork / 6);
+      objective.startAt(rival.baseline);
+      if (const unsigned generations = generationsFor(objective, rivalSwarmWork);
           isGlobal && generations > 0) {
         searchGlobally(objective, point, generations, problem.options.seed);
-      } else if (point != rival.plain) {
+      } else if (point != rival.baseline) {
         objective.evaluate({point});
       }
       if (!objective.best().empty()) {
-        const LocalOptions options{.maxIterations = isGlobal ? 15 : 5, .isThorough = isGlobal};
+        const LocalOptions options{.maxIterations = isGlobal ? globalRivalIterations : localRivalIterations,
+                                   .isThorough = isGlobal};
         searchLocally(objective, options);
         keepNoWorseThanStart(objective, options);
         point = objective.best();
@@ -262,10 +290,10 @@ class Identifier {
       experiment = withVariant(experiment, variantOf(experiment, problem_.parameters, result_.values()));
     });
     fitted.options.startsInMiddle = false;
-    enter("Fitting the ideal PD", 0.65, 0.75);
+    enter("Fitting the ideal PD", intervalsEnd, idealPdEnd);
     addStructure(idealRival(fitted, result_, false));
     addStructure(idealRival(fitted, result_, true));
-    enter("Leaving out each effect", 0.75, 1);
+    enter("Leaving out each effect", idealPdEnd, 1);
     std::vector<std::string> paths;
     for (const VariedParameter& parameter : problem_.parameters) {
       addUnique(paths, {parameter.path});
@@ -277,13 +305,13 @@ class Identifier {
     }
   }
 
-  /// By the errors on the validation data, or else on the fitting data.
+  /// Sorts the structures by the errors on the validation data, or else on the fitting data.
   void rank() {
-    const auto badness = [&](const Structure& structure) {
-      return badnessOf(problem_.validate.empty() ? structure.fit : structure.validate, problem_.options);
+    const auto cost = [&](const Structure& structure) {
+      return meanLogErrorOf(problem_.validate.empty() ? structure.fit : structure.validate, problem_.options);
     };
     std::stable_sort(result_.structures.begin(), result_.structures.end(),
-                     [&](const Structure& a, const Structure& b) { return badness(a) < badness(b); });
+                     [&](const Structure& a, const Structure& b) { return cost(a) < cost(b); });
   }
 
   const FitProblem& problem_;
@@ -291,7 +319,7 @@ class Identifier {
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   FitProgress progress_;
   double stageEnd_ = 0.0;
-  bool assessing_ = false;  ///< The intervals are found even after a stop.
+  bool estimatingIntervals_ = false;  ///< The intervals are found even after a stop.
   std::unique_ptr<Objective> objective_;
   Termination termination_ = Termination::Converged;
   Identification result_;

@@ -15,13 +15,13 @@ struct Estimate {
   double low = 0.0;  ///< The 95 % interval, within the parameter's range.
   double high = 0.0;
   Finding finding = Finding::Sound;
-  std::vector<double> covariance;  ///< Of its share of its range, with that of each estimate.
+  std::vector<double> covariance;  ///< Its row of the normalised parameters' covariance matrix.
 };
 
 /// RMSE over all samples of each quantity that was measured.
 using Pooled = PerQuantity<std::optional<double>>;
 
-/// How the fitted twin does on one of the study's experiments.
+/// How the fitted twin does on one of the problem's experiments.
 struct Trial {
   std::string experiment;
   bool validates = false;
@@ -49,7 +49,7 @@ struct Residuals {
   std::string unit;
   bool validates = false;
   std::vector<double> time;
-  std::vector<double> speed;  ///< These two are the twin's, at the same joint.
+  std::vector<double> speed;  ///< `speed` and `torque` are the twin's, at the same joint.
   std::vector<double> torque;
   std::vector<double> error;
 };
@@ -57,9 +57,9 @@ struct Residuals {
 /// What a joint's twin went through in the fitting and the validation.
 struct Coverage {
   std::string joint;
-  double speed = 0.0;  ///< The largest sizes.
+  double speed = 0.0;  ///< `speed` and `torque` are peak magnitudes.
   double torque = 0.0;
-  std::map<std::string, std::pair<double, double>> gains;  ///< The least and the most of each, by its path.
+  std::map<std::string, std::pair<double, double>> gains;  ///< The min and max of each gain, by its path.
 };
 
 struct Identification {
@@ -81,19 +81,19 @@ struct Identification {
 
 struct FitProgress {
   double fraction = 0.0;
-  std::string stage;           ///< For people.
+  std::string stage;           ///< For display.
   std::vector<double> values;  ///< The best so far.
   Pooled fit;
 };
 
-/// The study, with the result's initial states in its experiments.
+/// The problem, with the result's initial states in its experiments.
 FitProblem withFittedStarts(FitProblem problem, const Identification& result);
 
 /// Fits the parameters by free-running simulation error: a particle swarm, then Levenberg-Marquardt. It gives
 /// the same result for the same seed, on any number of threads, unless it is stopped.
 ///
 /// `proceed` is called between batches, on this thread. Once it returns false, or the time is up, the best so
-/// far is assessed and returned. Throws InputError if the study is faulty, and WorkError if every candidate
+/// far is assessed and returned. Throws InputError if the problem is faulty, and WorkError if every candidate
 /// diverges.
 Identification identify(const FitProblem& problem,
                         const std::function<bool(const FitProgress&)>& proceed = {});

@@ -42,7 +42,8 @@ Linearisation Linearisation::atBestOf(Objective& objective) {
       (residuals.norm() / columnNorms.max(tinyDivisor)).min(maxDifference).max(minDifference);
   const Linearisation linear = over(steps);
 
-  // It is not if the data has no noise, and the fit has matched its very roughness. Longer steps then decide.
+  // Such steps are not above the roughness if the data has no noise, and the fit has matched its very
+  // roughness. Longer steps then decide.
   ArrayXd longer = steps;
   for (Index i = 0; i < steps.size(); ++i) {
     if (!linear.resolves(VectorXd::Unit(steps.size(), i))) {

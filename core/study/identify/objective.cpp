@@ -44,9 +44,8 @@ std::size_t samplesIn(const std::vector<Experiment>& experiments) {
 double workOf(const Experiment& experiment) {
   const EngineKind engine = chooseEngine(experiment, EngineKind::Auto).kind;
   const auto joints = static_cast<double>(experiment.joints.size());
-  const double tick = engine == EngineKind::SingleJoint
-                          ? singleJointTick
-                          : (engine == EngineKind::Exact ? exactTick : multiRateTick) * joints;
+  const double jointTick = engine == EngineKind::Exact ? exactTick : multiRateTick;
+  const double tick = engine == EngineKind::SingleJoint ? singleJointTick : jointTick * joints;
   return tick * Clock::of(experiment).rate * (experiment.end - experiment.start);
 }
 
@@ -85,9 +84,9 @@ bool Objective::canFit(const std::vector<Experiment>& experiments, std::size_t p
   for (const Experiment& experiment : experiments) {
     for (const JointSetup& joint : experiment.joints) {
       for (const Quantity quantity : quantities) {
-        samples += options.weights[quantity] > 0
-                       ? usable(joint.measured.series[quantity], experiment.end, 1).size()
-                       : 0;
+        if (options.weights[quantity] > 0) {
+          samples += usable(joint.measured.series[quantity], experiment.end, 1).size();
+        }
       }
     }
   }
@@ -112,7 +111,9 @@ void Objective::addPiece(std::size_t experiment, const std::string& name, Quanti
 /// For each experiment, a result for each point. A task is one experiment with some of the points.
 std::vector<std::vector<BatchResult>> Objective::simulate(const std::vector<Point>& points) const {
   const std::size_t threads = threadCount(options_.threads);
-  const std::size_t parts = std::min(experiments_.size() >= 3 * threads ? 1 : threads, points.size());
+  constexpr std::size_t enoughTasksPerThread = 3;  // To balance the load. A heuristic.
+  const std::size_t parts =
+      std::min(experiments_.size() >= enoughTasksPerThread * threads ? 1 : threads, points.size());
   std::vector<std::vector<BatchResult>> results(experiments_.size(), std::vector<BatchResult>(points.size()));
   forEachInParallel(parts * experiments_.size(), options_.threads, [&](std::size_t task) {
     const Experiment& experiment = experiments_[task / parts];
@@ -253,24 +254,24 @@ ResidualsOf Objective::linearisedAt(const Errors& errors) const {
     return [this, scales](const Errors& other) { return residualsOf(other, scales); };
   }
   // The loss is h = √(e² + δ²), with h' = e/h and h'' = δ²/h³.
-  std::vector<double> curvatures(channels_.size());
+  std::vector<double> meanHessians(channels_.size());
   for (const Piece& piece : pieces_) {
     for (const double error : std::span(errors).subspan(piece.first, piece.time.size())) {
-      curvatures[piece.channel] += huberDelta * huberDelta /
-                                   std::pow(std::hypot(error / scales[piece.channel], huberDelta), 3) /
-                                   channels_[piece.channel].samples;
+      meanHessians[piece.channel] += huberDelta * huberDelta /
+                                     std::pow(std::hypot(error / scales[piece.channel], huberDelta), 3) /
+                                     channels_[piece.channel].samples;
     }
   }
-  return [this, errors, scales, curvatures](const Errors& other) {
+  return [this, errors, scales, meanHessians](const Errors& other) {
     std::vector<double> residuals(errors.size());
     for (const Piece& piece : pieces_) {
       const double scale = scales[piece.channel];
-      const double curvature = curvatures[piece.channel];
+      const double meanHessian = meanHessians[piece.channel];
       const double factor =
-          std::sqrt(channels_[piece.channel].weight / channels_[piece.channel].samples / curvature);
+          std::sqrt(channels_[piece.channel].weight / channels_[piece.channel].samples / meanHessian);
       for (std::size_t i = piece.first; i < piece.first + piece.time.size(); ++i) {
         residuals[i] = factor * (errors[i] / std::hypot(errors[i], huberDelta * scale) +
-                                 curvature * (other[i] - errors[i]) / scale);
+                                 meanHessian * (other[i] - errors[i]) / scale);
       }
     }
     return residuals;
@@ -283,12 +284,16 @@ double Objective::stepOf(std::size_t parameter, double step) const {
     return step;
   }
   const double period = 1 / firmwareRateOf(actuatorOf(experiments_.front().joints.front()));
-  return std::clamp(period / (varied.high - varied.low), step, 0.5);
+  constexpr double maxStep = 0.5;  // Half the range, so that the step fits on one side of any point.
+  return std::clamp(period / (varied.high - varied.low), step, maxStep);
 }
 
 Pooled Objective::pooledOf(const Errors& errors, bool robust) const {
+  if (errors.empty()) {
+    return {};
+  }
   PerQuantity<std::pair<double, double>> sums;
-  for (const Piece& piece : errors.empty() ? std::span<const Piece>() : pieces_) {
+  for (const Piece& piece : pieces_) {
     for (const double error : std::span(errors).subspan(piece.first, piece.time.size())) {
       sums[piece.quantity].first += robust ? std::abs(error) : error * error;
     }

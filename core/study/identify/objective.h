@@ -40,7 +40,8 @@ class Objective {
   Objective(std::vector<Experiment> experiments, std::vector<VariedParameter> parameters,
             const FitOptions& options, std::function<void(const Objective&)> afterBatch);
 
-  /// Whether they have more samples, in the channels that have a weight, than there are parameters.
+  /// Whether the experiments have more samples, in the channels that have a weight, than there are
+  /// parameters.
   static bool canFit(const std::vector<Experiment>& experiments, std::size_t parameters,
                      const FitOptions& options);
 
@@ -72,17 +73,20 @@ class Objective {
   /// too.
   [[nodiscard]] double work() const { return work_; }
   /// Whether a Jacobian takes so little time that the search can afford more care.
-  [[nodiscard]] bool isCheap() const { return work_ * static_cast<double>(parameters_.size() + 1) < 0.2; }
+  [[nodiscard]] bool isCheap() const {
+    constexpr double maxJacobianWork = 0.2;  // s; a heuristic.
+    return work_ * static_cast<double>(parameters_.size() + 1) < maxJacobianWork;
+  }
 
   [[nodiscard]] const std::vector<VariedParameter>& parameters() const { return parameters_; }
   [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
   [[nodiscard]] std::int64_t evaluations() const { return evaluations_; }
-  /// These are empty until a candidate has run.
+  /// The best point and its errors are empty until a candidate has run.
   [[nodiscard]] const Point& best() const { return best_; }
   [[nodiscard]] const Errors& bestErrors() const { return bestErrors_; }
   [[nodiscard]] double bestCost() const { return bestCost_; }
   [[nodiscard]] Pooled bestPooled() const { return pooledOf(bestErrors_, false); }
-  /// Why the first candidate that failed did.
+  /// The reason for the first failure of a candidate.
   [[nodiscard]] const std::string& failure() const { return failure_; }
 
  private:

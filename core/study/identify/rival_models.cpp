@@ -10,6 +10,16 @@ namespace {
 
 constexpr std::array<const char*, 3> loadPaths{"motor.inertia", "friction.coulomb", "friction.viscous"};
 
+// Heuristics of this project.
+/// Of the peak torque: the start of a friction that the twin lacks.
+constexpr double smallFrictionFraction = 0.005;
+constexpr double peakToTypicalTorque = 3;  // Load-dependent friction is taken at the peak torque over this.
+/// Armature and friction are searched from 0 to this multiple of the twin's.
+constexpr double maxLoadFactor = 6;
+constexpr double minGainFactor = 0.1;  // The range of the ideal PD's gains, as multiples of the drive's.
+constexpr double maxGainFactor = 10;
+constexpr double offTolerance = 1e-3;  // Of the range. An effect this near to its off value needs no refit.
+
 /// The value at which the parameter's effect is gone, if it has one.
 std::optional<double> offValueOf(const FitProblem& problem, const std::string& path) {
   for (const JointSetup& joint : problem.fit.front().joints) {
@@ -31,7 +41,7 @@ ParameterValues idealValuesOf(const Experiment& experiment, const JointSetup& jo
   const auto found = std::find_if(result.coverage.begin(), result.coverage.end(),
                                   [&](const Coverage& each) { return each.joint == joint.name; });
   const Coverage peaks = found != result.coverage.end() ? *found : Coverage();
-  const double small = 0.005 * peaks.torque;
+  const double small = smallFrictionFraction * peaks.torque;
   ParameterValues values = idealCounterpart(twin).values;
   values["drive.rate"] = firmwareRateOf(twin);  // A faster loop would chase each step of a held command.
   const Mechanism& mechanism = *experiment.mechanism;
@@ -42,19 +52,20 @@ ParameterValues idealValuesOf(const Experiment& experiment, const JointSetup& jo
   const double perLoad = parts.friction.load + 1 - parts.gear.efficiency;
   values["motor.inertia"] = kept.armature + parts.shaftLoad().inertia;
   values["friction.coulomb"] =
-      std::max(kept.coulomb + parts.friction.coulomb + perLoad * peaks.torque / 3, small);
+      std::max(kept.coulomb + parts.friction.coulomb + perLoad * peaks.torque / peakToTypicalTorque, small);
   values["friction.viscous"] =
       std::max(kept.viscous + parts.friction.viscous, peaks.speed > 0 ? small / peaks.speed : 0.0);
   return values;
 }
 
-/// Factors on `idealValuesOf`. The joints share them, unless the twin's study tells joints apart.
+/// Factors on `idealValuesOf`. The joints share them, unless the twin's problem tells joints apart.
 std::vector<VariedParameter> loadFactorsOf(const FitProblem& ideal, bool perJoint) {
   std::vector<VariedParameter> factors;
   for (const char* path : loadPaths) {
     for (const JointSetup& joint : ideal.fit.front().joints) {
       if (joint.parameters.at(path) > 0 && (perJoint || factors.empty() || factors.back().path != path)) {
-        factors.push_back({.joint = perJoint ? joint.name : "", .path = path, .high = 6, .scales = true});
+        factors.push_back(
+            {.joint = perJoint ? joint.name : "", .path = path, .high = maxLoadFactor, .scales = true});
       }
     }
   }
@@ -73,17 +84,18 @@ Rival idealRival(const FitProblem& fitted, const Identification& result, bool fi
   std::erase_if(problem.parameters, [](const VariedParameter& each) { return !isBodyPath(each.path); });
   if (fitsGains) {
     for (const char* path : {"control.stiffness", "control.damping"}) {
-      problem.parameters.push_back({.path = path, .low = 0.1, .high = 10, .scales = true});
+      problem.parameters.push_back(
+          {.path = path, .low = minGainFactor, .high = maxGainFactor, .scales = true});
     }
   }
-  Point plain = startOf(problem);
+  Point baseline = startOf(problem);
   const bool perJoint = std::any_of(fitted.parameters.begin(), fitted.parameters.end(),
                                     [](const VariedParameter& each) { return !each.joint.empty(); });
   for (const VariedParameter& factor : loadFactorsOf(problem, perJoint)) {
     problem.parameters.push_back(factor);
-    plain.push_back(0);
+    baseline.push_back(0);
   }
-  return {fitsGains ? "Ideal PD, gains fitted" : "Ideal PD", std::move(problem), std::move(plain),
+  return {fitsGains ? "Ideal PD, gains fitted" : "Ideal PD", std::move(problem), std::move(baseline),
           Rival::Effort::Global};
 }
 
@@ -96,7 +108,7 @@ std::optional<Rival> rivalWithout(const std::string& path, const FitProblem& fit
   const bool isOffAlready =
       std::all_of(result.estimates.begin(), result.estimates.end(), [&](const Estimate& each) {
         return each.parameter.path != path ||
-               std::abs(each.value - *off) < 1e-3 * (each.parameter.high - each.parameter.low);
+               std::abs(each.value - *off) < offTolerance * (each.parameter.high - each.parameter.low);
       });
   FitProblem problem = withEachExperiment(fitted, [&](Experiment& experiment) {
     experiment = withVariant(experiment, variantOf(experiment, {{.path = path}}, {*off}));

@@ -11,11 +11,11 @@ struct Rival {
 
   std::string name;
   FitProblem problem;  ///< Its experiments have the values from which to search.
-  Point plain;         ///< Its fit must not be worse than this.
+  Point baseline;      ///< The rival's fit must not be worse than at this point.
   Effort effort = Effort::Local;
 };
 
-/// `fitted` is the study, with the result's values in its experiments.
+/// `fitted` is the twin's problem, with the result's values in its experiments.
 ///
 /// An ideal PD as the users of a simulator would set it up: with the drive's gains, rate and peak torque, and
 /// with fitted armature, dry friction and damping on each joint. Some also fit its gains, which may not carry

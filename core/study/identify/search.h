@@ -6,6 +6,8 @@
 
 namespace twinbench {
 
+inline constexpr std::size_t swarmParticles = 32;  ///< Two groups of SIMD lanes.
+
 /// pagmo's generational particle swarm over the whole range, with one particle at `start`.
 void searchGlobally(Objective& objective, const Point& start, unsigned generations, std::uint32_t seed);
 
@@ -23,8 +25,8 @@ enum class Termination {
 
 struct LocalOptions {
   int maxIterations = 60;
-  bool isThorough =
-      true;  ///< When forward differences find no more, go on with central ones, and look beyond plateaus.
+  /// When forward differences find no more, go on with central ones, and look beyond plateaus.
+  bool isThorough = true;
 };
 
 /// Levenberg-Marquardt within the bounds, from the best so far. Each iteration weights the channels afresh,

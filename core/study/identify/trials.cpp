@@ -13,9 +13,9 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t maxResiduals = 3000;
-constexpr double maxTrialSamples = 2e6;
-constexpr double minRate = 1000;  // Hz
+constexpr std::size_t maxResiduals = 3000;  // Kept for each channel of an experiment.
+constexpr double maxTrialSamples = 2e6;     // Over all joints, to bound memory.
+constexpr double minRate = 1000;            // Hz
 
 Pooled pool(const std::vector<Trial>& trials, bool validates) {
   PerQuantity<std::pair<double, double>> sums;
@@ -77,13 +77,15 @@ Coverage coverageOf(const JointSetup& joint, const RunSlice& whole) {
 void merge(const Coverage& more, std::vector<Coverage>& all) {
   auto own =
       std::find_if(all.begin(), all.end(), [&](const Coverage& each) { return each.joint == more.joint; });
-  own = own != all.end() ? own : all.insert(own, more);
+  if (own == all.end()) {
+    own = all.insert(own, more);
+  }
   own->speed = std::max(own->speed, more.speed);
   own->torque = std::max(own->torque, more.torque);
   for (const auto& [path, span] : more.gains) {
-    auto& [least, most] = own->gains.try_emplace(path, span).first->second;
-    least = std::min(least, span.first);
-    most = std::max(most, span.second);
+    auto& [lowest, highest] = own->gains.try_emplace(path, span).first->second;
+    lowest = std::min(lowest, span.first);
+    highest = std::max(highest, span.second);
   }
 }
 
@@ -106,7 +108,8 @@ Residuals residualsOf(const JointSetup& joint, Quantity quantity, const Trace& t
 
 /// A twin that misses the very data that it was fitted to by more than the command does has no meaning.
 Warnings findingsOf(const Trial& trial, const FitOptions& options) {
-  constexpr double muchWorse = 1.5;
+  /// The twin's RMSE over that of the command as prediction. A heuristic.
+  constexpr double maxErrorOverCommand = 1.5;
   Warnings findings;
   for (const Quantity quantity : quantities) {
     double twin = 0.0;
@@ -116,12 +119,13 @@ Warnings findingsOf(const Trial& trial, const FitOptions& options) {
       if (isChannelOf(quantity, score.channel) && score.referenceRmse > 0) {
         twin = std::hypot(twin, score.error.rmse);
         command = std::hypot(command, score.referenceRmse);
-        if (score.error.rmse > muchWorse * score.referenceRmse) {
+        if (score.error.rmse > maxErrorOverCommand * score.referenceRmse) {
           channels.push_back(score.channel);
         }
       }
     }
-    const bool spoilsFit = !trial.validates && options.weights[quantity] > 0 && twin > muchWorse * command;
+    const bool spoilsFit =
+        !trial.validates && options.weights[quantity] > 0 && twin > maxErrorOverCommand * command;
     for (const std::string& channel : channels) {
       const std::string text = fmt::format(
           "The fitted twin predicts {} worse than the command does. Check the recording's sign, unit and "
@@ -135,7 +139,7 @@ Warnings findingsOf(const Trial& trial, const FitOptions& options) {
 }
 
 /// The parts of a result that come from one experiment.
-Identification tryOn(Experiment& experiment, bool validates, const FitOptions& options) {
+Identification runTrial(Experiment& experiment, bool validates, const FitOptions& options) {
   experiment.channels = {"position", "velocity", "torque", std::string(loadCellChannel)};
   experiment.recordRate = std::min(
       std::max(experiment.recordRate, minRate),
@@ -188,7 +192,10 @@ bool explainsNothing(const FitProblem& problem, double rmse) {
       }
     }
   }
-  return squares > 100 * noise && rmse > 0.8 * std::sqrt(squares / samples);
+  // Both thresholds are heuristics.
+  constexpr double minSignalToNoise = 100;  // As a ratio of variances.
+  constexpr double maxUnexplained = 0.8;    // The RMSE over the position's standard deviation.
+  return squares > minSignalToNoise * noise && rmse > maxUnexplained * std::sqrt(squares / samples);
 }
 
 }  // namespace
@@ -205,7 +212,7 @@ Structure scoreStructure(const std::string& name, const FitProblem& problem,
 void addTrials(const FitProblem& problem, Identification& result) {
   std::vector<std::pair<std::string, Warnings>> findings;
   const auto tryEach = [&](Experiment& experiment, bool validates) {
-    return tryOn(experiment, validates, problem.options);
+    return runTrial(experiment, validates, problem.options);
   };
   for (const Identification& part : forEachFitted<Identification>(problem, result.values(), tryEach)) {
     result.trials.push_back(part.trials.front());

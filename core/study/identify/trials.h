@@ -1,12 +1,13 @@
 #pragma once
 
-// Scoring fitted values, after the search is over. Only this sees the validation data.
+// Scoring fitted values, after the search is over. Only these functions see the validation data.
 
 #include "core/study/identify/identification.h"
 
 namespace twinbench {
 
-/// A structure's errors, from its experiments with these values. A side has none if any of its runs diverged.
+/// A structure's errors, from its experiments with these values. The fit, or the validation, has none if any
+/// of its runs diverged.
 Structure scoreStructure(const std::string& name, const FitProblem& problem,
                          const std::vector<double>& values);
 

@@ -7,15 +7,18 @@ namespace {
 
 // Half a range, in standard deviations of the noise. Correlated noise is up to three times what its
 // differences show.
-constexpr double reachInDeviations = 10;
-constexpr double probe = 0.1;  // Of the range: two standard deviations.
-// Of a probe, as a share of the error. Below it, a start moves the parameters by less than a third of the
-// standard error of a jackknife over twenty blocks, and fitting it would only absorb errors of the model.
+constexpr double halfRangeInDeviations = 10;
+constexpr double probeStep = 0.1;  // Of the range: two standard deviations.
+// A probe step's effect, as a fraction of the error. Below it, a start moves the parameters by less than a
+// third of the standard error of a jackknife over twenty blocks, and fitting it would only absorb errors of
+// the model.
 constexpr double minEffect = 0.15;
-constexpr std::size_t maxStarts = 48;
+constexpr std::size_t maxStarts = 48;         // Fitted at once, to bound the cost of a Jacobian.
+constexpr double differenceNoiseGain = 2.55;  // √(3² + 4² + 1²)/2, of the three-point difference.
+constexpr double velocityDeviations = 4;      // The margin for a logged velocity's noise, in σ. A heuristic.
 
 /// How far from the experiment's initial velocity the true one may be.
-double velocityReachOf(const Experiment& experiment, const JointSetup& joint, const Series& position) {
+double velocityHalfRangeOf(const Experiment& experiment, const JointSetup& joint, const Series& position) {
   if (position.size() < 3 || position.time[2] <= position.time[0]) {
     return 0.0;
   }
@@ -23,28 +26,31 @@ double velocityReachOf(const Experiment& experiment, const JointSetup& joint, co
   if (position.time.front() > experiment.start + period) {
     return 0.0;
   }
-  // A one-sided difference, which a constant acceleration does not change. It has 2.55 times the noise.
-  const double shown = (4 * position.value[1] - 3 * position.value[0] - position.value[2]) / (2 * period);
-  const double noise = 2.55 * noiseOf(position, experiment.start) / period;
-  const double gap = std::abs(shown - joint.initialVelocity);
-  const bool rests = joint.initialVelocity == 0 && gap < 4 * noise;
-  return rests || noise == 0 ? 0.0 : 2 * gap + 4 * noise;
+  // The three-point forward difference (−3·q₀ + 4·q₁ − q₂)/(2·T), which is exact at constant acceleration.
+  const double logged = (4 * position.value[1] - 3 * position.value[0] - position.value[2]) / (2 * period);
+  const double noise = differenceNoiseGain * noiseOf(position, experiment.start) / period;
+  const double gap = std::abs(logged - joint.initialVelocity);
+  const bool rests = joint.initialVelocity == 0 && gap < velocityDeviations * noise;
+  return rests || noise == 0 ? 0.0 : 2 * gap + velocityDeviations * noise;
 }
 
-/// What a move to either side shows of a slope, in the channel that it changes most. Roughness is the same on
-/// both sides, and so drops out.
+/// The linear effect of a probe step, relative to the error e, in the channel that it changes most:
+///
+///     effect² = Σ (e₊ − e)·(e − e₋) / Σ e²
+///
+/// Roughness is the same on both sides, and so drops out.
 double effectOf(const Objective& objective, const Errors& here, const Errors& below, const Errors& above) {
   if (here.empty() || below.empty() || above.empty()) {
     return 0.0;
   }
-  const std::vector<double> spreads = objective.noiseScalesOf(here);
-  std::vector<double> products(spreads.size());
-  std::vector<double> squares(spreads.size());
+  const std::vector<double> scales = objective.noiseScalesOf(here);
+  std::vector<double> products(scales.size());
+  std::vector<double> squares(scales.size());
   for (const Objective::Piece& piece : objective.pieces()) {
     for (std::size_t i = piece.first; i < piece.first + piece.time.size(); ++i) {
       products[piece.channel] += (above[i] - here[i]) * (here[i] - below[i]);
     }
-    squares[piece.channel] += std::pow(spreads[piece.channel], 2) * static_cast<double>(piece.time.size());
+    squares[piece.channel] += std::pow(scales[piece.channel], 2) * static_cast<double>(piece.time.size());
   }
   std::transform(products.begin(), products.end(), squares.begin(), products.begin(), std::divides());
   return std::sqrt(std::max(*std::max_element(products.begin(), products.end()), 0.0));
@@ -60,16 +66,16 @@ std::optional<VariedParameter> uncertainStart(const Experiment& experiment, cons
   }
   const bool ofPosition = quantity == Quantity::Position;
   const double value = ofPosition ? joint.initialPosition : joint.initialVelocity;
-  const double reach = ofPosition ? reachInDeviations * noiseOf(position, experiment.start)
-                                  : velocityReachOf(experiment, joint, position);
-  if (!(value - reach < value + reach)) {
+  const double halfRange = ofPosition ? halfRangeInDeviations * noiseOf(position, experiment.start)
+                                      : velocityHalfRangeOf(experiment, joint, position);
+  if (!(value - halfRange < value + halfRange)) {
     return std::nullopt;
   }
   return VariedParameter{
       .joint = joint.name,
       .path = std::string(ofPosition ? initialPositionPath : initialVelocityPath),
-      .low = value - reach,
-      .high = value + reach,
+      .low = value - halfRange,
+      .high = value + halfRange,
       .unit = std::string(unitOf(quantity).on(experiment.mechanism->joint(joint.name).motion)),
       .experiment = experiment.name};
 }
@@ -99,8 +105,8 @@ std::vector<VariedParameter> influentialStarts(const FitProblem& problem,
     const std::size_t count = std::min(maxStarts, starts.size() - first);
     std::vector<Point> points(2 * count, middle);
     for (std::size_t i = 0; i < count; ++i) {
-      points[2 * i][first + i] -= probe;
-      points[2 * i + 1][first + i] += probe;
+      points[2 * i][first + i] -= probeStep;
+      points[2 * i + 1][first + i] += probeStep;
     }
     const std::vector<Errors> errors = objective.evaluate(points);
     for (std::size_t i = 0; i < count; ++i) {

@@ -9,11 +9,11 @@
 namespace twinbench {
 
 /// The range that the joint's log leaves for its initial position or velocity, about the experiment's value.
-/// Nothing if the log leaves no doubt, or has no position.
+/// Nothing if the log leaves no uncertainty, or has no position.
 std::optional<VariedParameter> uncertainStart(const Experiment& experiment, const JointSetup& joint,
                                               Quantity quantity);
 
-/// Those of the study's starts that are not yet `fitted`, and whose doubt shows in the errors at these
+/// The problem's starts that are not yet `fitted`, and whose uncertainty shows in the errors at these
 /// values. The largest effect comes first.
 std::vector<VariedParameter> influentialStarts(const FitProblem& problem,
                                                const std::vector<VariedParameter>& fitted,

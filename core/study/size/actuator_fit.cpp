@@ -7,19 +7,24 @@
 namespace twinbench {
 namespace {
 
-constexpr double hottest = 2000;  // °C, at which `repeatCycle` gives up.
+constexpr double maxWindingTemperature = 2000;  // °C, at which `repeatCycle` gives up.
+constexpr double threePhasePowerFactor = 1.5;   // A PMSM's copper loss is 3/2·R·I², for an amplitude I.
+constexpr double minSaturationHeadroom = 1e-3;  // Keeps the loss finite at and beyond saturation.
 
-/// At the temperature at which the motor's constants are stated.
+/// P = R·i²/(1 − (i/saturationCurrent)²) with i = τ/Kt, in W, at the temperature at which the motor's
+/// constants are stated.
 std::vector<double> windingLossesOf(const ActuatorParameters& actuator, const std::vector<double>& torques) {
   const EquivalentMotor motor = *equivalentMotorOf(actuator);
   const ServoParts parts = partsOf(actuator);
   const double resistance =
-      motor.resistance - parts.drive.dutyResistance * (pmsmOf(actuator) != nullptr ? 1.5 : 1.0);
+      motor.resistance -
+      parts.drive.dutyResistance * (pmsmOf(actuator) != nullptr ? threePhasePowerFactor : 1.0);
   std::vector<double> losses;
   losses.reserve(torques.size());
   for (const double torque : torques) {
     const double current = torque / motor.torqueConstant;  // If the iron did not saturate.
-    const double headroom = std::max(1 - std::pow(current / parts.iron.saturationCurrent, 2), 1e-3);
+    const double headroom =
+        std::max(1 - std::pow(current / parts.iron.saturationCurrent, 2), minSaturationHeadroom);
     losses.push_back(resistance * current * current / headroom);
   }
   return losses;
@@ -31,8 +36,8 @@ void judgeHeat(const ActuatorParameters& actuator, const JointCycle& cycle,
   if (heat.isOn() && hasMotor(actuator) && std::isfinite(heat.limit)) {
     fit.repeated = repeatCycle(heat, cycle.time, windingLossesOf(actuator, torques),
                                std::vector(torques.size(), heat.reference));
-    fit.thermalMargin =
-        (heat.limit - std::min(fit.repeated->peak, hottest)) / std::max(heat.limit - heat.ambient, 1.0);
+    fit.thermalMargin = (heat.limit - std::min(fit.repeated->peak, maxWindingTemperature)) /
+                        std::max(heat.limit - heat.ambient, 1.0);
   } else if (const double rating = continuousTorqueOf(actuator); std::isfinite(rating)) {
     fit.thermalMargin = 1 - fit.rmsTorque / rating;
   }
@@ -41,9 +46,9 @@ void judgeHeat(const ActuatorParameters& actuator, const JointCycle& cycle,
 }  // namespace
 
 std::optional<double> ActuatorFit::minMargin() const {
-  const double least = std::min(
+  const double smallest = std::min(
       {torqueMargin.value_or(unlimited), speedMargin.value_or(unlimited), thermalMargin.value_or(unlimited)});
-  return least < unlimited ? std::optional(least) : std::nullopt;
+  return smallest < unlimited ? std::optional(smallest) : std::nullopt;
 }
 
 std::string ActuatorFit::bottleneck() const {

@@ -8,10 +8,10 @@
 
 namespace twinbench {
 
-/// A margin is the share of what the actuator can give that is left over. There is none where it states no
+/// A margin is the fraction of what the actuator can give that is left over. There is none where it states no
 /// limit.
 struct ActuatorFit {
-  double peakTorque = 0.0;  ///< These two are the motor's, referred to the output.
+  double peakTorque = 0.0;  ///< The peak and RMS torques are the motor's, referred to the output.
   double rmsTorque = 0.0;
   std::optional<double> torqueMargin;
   std::optional<double> speedMargin;
@@ -20,7 +20,7 @@ struct ActuatorFit {
       repeated;  ///< If the thermal margin is from a model of heat, and not from a rating.
 
   [[nodiscard]] std::optional<double> minMargin() const;
-  /// Which that is: "torque", "speed" or "heat".
+  /// Which margin is the smallest: "torque", "speed" or "heat".
   [[nodiscard]] std::string bottleneck() const;
 };
 

@@ -13,7 +13,13 @@ namespace twinbench {
 namespace {
 
 constexpr double maxSamples = 1e5;
-constexpr double noticeable = 0.05;  // The share of a motion's range, or of its top speed, that makes a jump.
+constexpr double maxCycleRate = 5000.0;  // Hz
+
+// What counts as a jump in a reference. The thresholds are heuristics.
+constexpr double jumpFraction = 0.05;         // Of the motion's range, or of its top speed.
+constexpr double minStartGap = 1e-3;          // In SI, between the initial state and the reference.
+constexpr double minJumpAcceleration = 1e-6;  // In SI; above rounding.
+constexpr double spikeRatio = 4;  // A jump's acceleration over that two samples before and after it.
 
 /// What the actuator spends on its own rotor and plain friction.
 double ownTorqueOf(const ShaftLoad& own, double velocity, double acceleration) {
@@ -27,19 +33,21 @@ bool startsAway(const JointSetup& joint, double start) {
   const double initial = quantity == Quantity::Position ? joint.initialPosition : joint.initialVelocity;
   const double gap = std::abs(heldValue(reference, start) - initial);
   const auto [lowest, highest] = std::minmax_element(reference.value.begin(), reference.value.end());
-  return gap > 1e-3 && (reference.empty() || gap > noticeable * (*highest - *lowest));
+  return gap > minStartGap && (reference.empty() || gap > jumpFraction * (*highest - *lowest));
 }
 
 /// A step or a corner shows as an acceleration that lasts a sample or two, and that the reference's rate
 /// alone decides.
 std::optional<double> firstJumpOf(const JointCycle& cycle, double referenceRate) {
   const auto [slowest, fastest] = std::minmax_element(cycle.velocity.begin(), cycle.velocity.end());
-  const double least = std::max(noticeable * std::max(-*slowest, *fastest) * referenceRate, 1e-6);
+  const double threshold =
+      std::max(jumpFraction * std::max(-*slowest, *fastest) * referenceRate, minJumpAcceleration);
   const auto sizeAt = [&](std::size_t i) {
     return i < cycle.time.size() ? std::abs(cycle.acceleration[i]) : 0.0;
   };
   for (std::size_t i = 0; i < cycle.time.size(); ++i) {
-    if (sizeAt(i) > least && sizeAt(i) > 4 * std::max(i < 2 ? 0.0 : sizeAt(i - 2), sizeAt(i + 2))) {
+    if (sizeAt(i) > threshold &&
+        sizeAt(i) > spikeRatio * std::max(i < 2 ? 0.0 : sizeAt(i - 2), sizeAt(i + 2))) {
       return cycle.time[sizeAt(i + 1) > sizeAt(i) / 2 ? i + 1 : i];  // A step shows a sample early.
     }
   }
@@ -59,14 +67,16 @@ JointCycle simulatedCycle(const JointSetup& joint, const Trace& trace) {
     const std::size_t after = std::min(i + 1, trace.size() - 1);
     cycle.acceleration.push_back((cycle.velocity[after] - cycle.velocity[before]) /
                                  (cycle.time[after] - cycle.time[before]));
-    cycle.load[i] -= output != nullptr ? 0.0 : ownTorqueOf(own, cycle.velocity[i], cycle.acceleration[i]);
+    if (output == nullptr) {
+      cycle.load[i] -= ownTorqueOf(own, cycle.velocity[i], cycle.acceleration[i]);
+    }
   }
   return cycle;
 }
 
 Cycles simulatedCycles(Experiment experiment, const std::string& why) {
   experiment.channels = {"velocity", "torque", "output_torque"};
-  experiment.recordRate = std::min(maxSamples / (experiment.end - experiment.start), 5000.0);
+  experiment.recordRate = std::min(maxSamples / (experiment.end - experiment.start), maxCycleRate);
   experiment.task.reset();
   for (JointSetup& joint : experiment.joints) {
     joint.parameters.erase("gear.backlash");  // Its impacts are nothing that a motor must give.
@@ -89,8 +99,8 @@ Cycles simulatedCycles(Experiment experiment, const std::string& why) {
 
 }  // namespace
 
-std::string obstacleToFollowing(const Experiment& experiment, const JointSetup& joint,
-                                const JointCycle& cycle, double referenceRate) {
+std::string whyUntrackable(const Experiment& experiment, const JointSetup& joint, const JointCycle& cycle,
+                           double referenceRate) {
   if (cycle.time.size() < 3) {
     throw InputError("the run is too short to size for: it has fewer than three samples of its reference");
   }
@@ -115,7 +125,7 @@ Cycles cyclesOf(const Experiment& experiment, double referenceRate) {
     const JointSetup& joint = experiment.joints[i];
     const JointCycle& cycle = cycles.joints.emplace_back(demands[i]);
     // One joint's jump shakes all the others.
-    if (const std::string why = obstacleToFollowing(experiment, joint, cycle, referenceRate); !why.empty()) {
+    if (const std::string why = whyUntrackable(experiment, joint, cycle, referenceRate); !why.empty()) {
       return simulatedCycles(experiment, why);
     }
   }

@@ -12,6 +12,8 @@ namespace twinbench {
 namespace {
 
 constexpr const char* ambientPath = "heat.ambient";
+constexpr double ratedAmbient = 40;  // °C, up to which a continuous rating is assumed to hold.
+constexpr double maxSizedRatio = 1e7;
 
 /// Whether they differ only in their gains.
 bool isSameHardware(ParameterSet one, ParameterSet other) {
@@ -61,7 +63,7 @@ std::vector<ParameterSet> candidatesFor(const JointSetup& joint, Motion motion,
   return candidates;
 }
 
-/// From a quarter of `own` to four times it.
+/// From a quarter of `own` to four times it, in steps of √2.
 std::vector<double> spreadAround(double own) {
   std::vector<double> ratios;
   for (int step = -4; step <= 4; ++step) {
@@ -98,7 +100,7 @@ void warnOfAssumptions(const std::vector<SizingChoice>& ranking, Warnings& warni
   if (std::any_of(ranking.begin(), ranking.end(), [](const SizingChoice& choice) {
         const auto ambient = choice.set.values.find(ambientPath);
         return choice.fit.thermalMargin && !choice.fit.repeated && ambient != choice.set.values.end() &&
-               ambient->second > 40;
+               ambient->second > ratedAmbient;
       })) {
     addUnique(
         warnings,
@@ -121,7 +123,7 @@ void warnOfAssumptions(const std::vector<SizingChoice>& ranking, Warnings& warni
               {Finding::warning(
                   "heat-unknown", "",
                   "Where heat is unknown, the actuator has neither a model of heat with a limit nor "
-                  "drive.continuous_current. It is ranked on torque and speed alone, which flatters it.")});
+                  "drive.continuous_current. It is ranked on torque and speed alone, which is optimistic.")});
   }
 }
 
@@ -130,7 +132,7 @@ void warnOfAssumptions(const std::vector<SizingChoice>& ranking, Warnings& warni
 StudyResult rankActuators(const Experiment& experiment, double referenceRate, const SizingOptions& options,
                           const StudyProgress& progress) {
   for (const double ratio : options.ratios) {
-    locateErrors("ratios", [&] { return above(0).upTo(1e7).check(ratio, ""); });
+    locateErrors("ratios", [&] { return above(0).upTo(maxSizedRatio).check(ratio, ""); });
   }
   locateErrors("the reference's rate", [&] { return above(0).check(referenceRate, "Hz"); });
   std::vector<std::string> joints;

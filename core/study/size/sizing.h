@@ -11,7 +11,7 @@ struct SizingOptions {
   std::vector<double> ratios;            ///< Empty for a spread around each candidate's own.
 };
 
-/// Ranks each candidate at each gear ratio by its least margin of torque, speed and heat over the
+/// Ranks each candidate at each gear ratio by its smallest margin of torque, speed and heat over the
 /// experiment's motion, which is streamed at `referenceRate` Hz. Throws InputError.
 StudyResult rankActuators(const Experiment& experiment, double referenceRate, const SizingOptions& options,
                           const StudyProgress& progress = {});

@@ -16,12 +16,14 @@ using Tone = Table::Tone;
 
 constexpr std::size_t leadingRows = 10;
 constexpr std::size_t maxPoints = 2000;
+constexpr double minShownMargin = -9.99;
+constexpr double envelopeSpeedFactor = 1.2;  // The envelope is drawn up to this multiple of the peak speed.
 
 std::string percent(std::optional<double> margin) {
   if (!margin) {
     return "unknown";
   }
-  return *margin < -9.99 ? "< -999 %" : formatFigure(margin, "");
+  return *margin < minShownMargin ? "< -999 %" : formatFigure(margin, "");
 }
 
 std::string nameOf(const SizingChoice& choice, Motion motion) {
@@ -39,25 +41,32 @@ std::string heatBasisOf(const ActuatorFit& fit) {
 
 Table::Row rowOf(const SizingChoice& choice, std::size_t rank, Motion motion) {
   const ActuatorFit& fit = choice.fit;
-  const auto least = fit.minMargin();
-  const std::string stock = choice.isStock ? " (its own)" : "";
-  Table::Row row{{std::to_string(rank), choice.set.name,
-                  choice.ratio ? formatQuantity(*choice.ratio, unit::gearRatio.on(motion), 4) +
-                                     (choice.isPresent ? " (now)" : stock)
-                               : "–",
-                  least ? fit.bottleneck() : "–", percent(least), percent(fit.torqueMargin),
-                  percent(fit.speedMargin), percent(fit.thermalMargin) + (fit.repeated ? " (model)" : ""),
+  const auto minMargin = fit.minMargin();
+  std::string ratio = "–";
+  if (choice.ratio) {
+    ratio = formatQuantity(*choice.ratio, unit::gearRatio.on(motion), 4);
+    if (choice.isPresent) {
+      ratio += " (now)";
+    } else if (choice.isStock) {
+      ratio += " (its own)";
+    }
+  }
+  Table::Row row{{std::to_string(rank), choice.set.name, ratio, minMargin ? fit.bottleneck() : "–",
+                  percent(minMargin), percent(fit.torqueMargin), percent(fit.speedMargin),
+                  percent(fit.thermalMargin) + (fit.repeated ? " (model)" : ""),
                   formatQuantity(fit.peakTorque, unit::torque.on(motion), 4),
                   formatQuantity(fit.rmsTorque, unit::torque.on(motion), 4)}};
   row.tone = fit.torqueMargin && fit.speedMargin && fit.thermalMargin ? Tone::Good : Tone::Caution;
-  row.tone = least && *least < 0 ? Tone::Bad : row.tone;
+  if (minMargin && *minMargin < 0) {
+    row.tone = Tone::Bad;
+  }
   return row;
 }
 
 /// The leaders, and each actuator at its best ratio and at its own.
 Table tableOf(const std::vector<SizingChoice>& ranking, Motion motion) {
-  Table table{.headings = {"Rank", "Actuator", "Ratio", "Limited by", "Least margin", "Torque", "Speed",
-                           "Heat", "Peak", "RMS"},
+  Table table{.headings = {"Rank", "Actuator", "Ratio", "Limited by", "Min margin", "Torque", "Speed", "Heat",
+                           "Peak", "RMS"},
               .textColumns = 4};
   std::set<std::string> shown;
   for (std::size_t i = 0; i < ranking.size(); ++i) {
@@ -90,9 +99,9 @@ void addData(const std::vector<std::string>& place, const SizingChoice& choice, 
 }
 
 Chart marginChartOf(const std::string& joint, Motion motion, std::vector<SizingChoice> choices) {
-  Chart chart{.title = "Least margin of " + joint,
+  Chart chart{.title = "Min margin of " + joint,
               .xLabel = motion == Motion::Rotary ? "Gear ratio" : "Gear ratio [rad/m]",
-              .yLabel = "Least margin, down to −100 [%]",
+              .yLabel = "Min margin, down to −100 [%]",
               .isLogarithmic = true};
   std::erase_if(choices, [](const SizingChoice& choice) { return !choice.ratio || !choice.fit.minMargin(); });
   std::sort(choices.begin(), choices.end(), [](const SizingChoice& one, const SizingChoice& other) {
@@ -115,23 +124,24 @@ Chart envelopeChartOf(const std::string& joint, Motion motion, const JointCycle&
   const std::vector<double> torques = motorTorquesOf(makeActuator(best.set.kind, best.set.values), cycle);
   Chart::Series trace{"Needed", Style::Line};
   double fastest = 0.0;
-  // Of each stretch, the sample with the most torque.
+  // Decimates the cycle, keeping each block's sample of largest torque.
   const std::size_t stride = torques.size() / maxPoints + 1;
   for (std::size_t first = 0; first < torques.size(); first += stride) {
     const auto stretch = std::span(torques).subspan(first, std::min(stride, torques.size() - first));
-    const auto most = std::max_element(stretch.begin(), stretch.end(), [](double one, double other) {
+    const auto peak = std::max_element(stretch.begin(), stretch.end(), [](double one, double other) {
       return std::abs(one) < std::abs(other);
     });
     fastest =
-        std::max(fastest, std::abs(trace.x.emplace_back(cycle.velocity[first + (most - stretch.begin())])));
-    trace.y.push_back(*most);
+        std::max(fastest, std::abs(trace.x.emplace_back(cycle.velocity[first + (peak - stretch.begin())])));
+    trace.y.push_back(*peak);
   }
   Chart chart{.title = fmt::format("Torque and speed of {}, with {}", joint, nameOf(best, motion)),
               .xLabel = fmt::format("Speed [{}]", displayUnit(unit::velocity.on(motion))),
               .yLabel = fmt::format("{} [{}]", motion == Motion::Rotary ? "Torque" : "Force",
                                     displayUnit(unit::torque.on(motion))),
               .series = {trace}};
-  const auto [speeds, available] = envelopeOutline({joint, best.set.kind, best.set.values}, 1.2 * fastest);
+  const auto [speeds, available] =
+      envelopeOutline({joint, best.set.kind, best.set.values}, envelopeSpeedFactor * fastest);
   if (!speeds.empty()) {
     chart.series.push_back({"Available", Style::Dashed, speeds, available});
   }
@@ -140,13 +150,13 @@ Chart envelopeChartOf(const std::string& joint, Motion motion, const JointCycle&
 
 std::string sentenceOf(const std::string& joint, Motion motion, const SizingChoice& best,
                        const SizingChoice& present) {
-  const auto least = best.fit.minMargin();
-  if (!least) {
+  const auto minMargin = best.fit.minMargin();
+  if (!minMargin) {
     return joint + ": no candidate states a limit to judge it by.";
   }
   return fmt::format("{}: {} {}, with a margin of {} in {}{}{}.", joint,
-                     *least < 0 ? "nothing fits; the closest is" : "the best is", nameOf(best, motion),
-                     percent(least), best.fit.bottleneck(),
+                     *minMargin < 0 ? "nothing fits; the closest is" : "the best is", nameOf(best, motion),
+                     percent(minMargin), best.fit.bottleneck(),
                      best.fit.thermalMargin ? "" : " and its heat unknown",
                      best.isPresent ? "" : "; the present actuator's is " + percent(present.fit.minMargin()));
 }
@@ -158,7 +168,10 @@ void reportSizing(const std::string& joint, Motion motion, const JointCycle& cyc
   const SizingChoice& best = ranking.front();
   const SizingChoice& present = *std::find_if(ranking.begin(), ranking.end(),
                                               [](const SizingChoice& choice) { return choice.isPresent; });
-  result.summary += (result.summary.empty() ? "" : " ") + sentenceOf(joint, motion, best, present);
+  if (!result.summary.empty()) {
+    result.summary += ' ';
+  }
+  result.summary += sentenceOf(joint, motion, best, present);
   result.succeeded = result.succeeded && best.fit.minMargin().value_or(-1) >= 0;
   result.tables.push_back({"Actuators for " + joint, tableOf(ranking, motion)});
   if (const Chart chart = marginChartOf(joint, motion, ranking); !chart.series.empty()) {

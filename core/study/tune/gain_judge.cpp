@@ -14,7 +14,14 @@ namespace {
 
 using Kind = GoalCheck::Kind;
 
-constexpr double settlingBand = 0.02;  // Of a step.
+constexpr double settlingBand = 0.02;  // As a fraction of the step.
+
+// Heuristics that size the trial runs.
+constexpr double fallbackBandwidth = 2.0;  // Hz, where the linear model gives none.
+constexpr double holdPeriods = 3;          // A test step is held for this many periods of the bandwidth.
+constexpr double minHold = 1.0;            // s
+constexpr double maxHold = 20.0;           // s
+constexpr double shownPeakSpan = 30.0;     // s, over which peaks with no goal are taken.
 
 /// The mass of the last named body that can move. Throws InputError.
 const ParameterInfo& lastMassOf(const Mechanism& mechanism) {
@@ -100,12 +107,13 @@ GainJudge::GainJudge(const std::vector<PayloadCase>& cases, std::size_t joint, T
     : cases_(&cases), joint_(joint), goals_(std::move(goals)) {
   const std::vector<Margins> margins = judge({}, Depth::Linear).margins;
   const double bandwidth =
-      !margins.empty() && margins.front().bandwidth > 0 ? margins.front().bandwidth : 2.0;
+      !margins.empty() && margins.front().bandwidth > 0 ? margins.front().bandwidth : fallbackBandwidth;
   // A well-damped loop settles in about one period of its bandwidth.
   likelyBandwidth_ = std::max(goals_.bandwidth.value_or(bandwidth), 1 / goals_.settling.value_or(unlimited));
-  const double hold = std::clamp(std::max(3 / bandwidth, 2 * goals_.settling.value_or(0)), 1.0, 20.0);
+  const double hold =
+      std::clamp(std::max(holdPeriods / bandwidth, 2 * goals_.settling.value_or(0)), minHold, maxHold);
   // Peaks that are only shown are not worth a run of an hour for each joint.
-  const double peakSpan = goals_.current || goals_.voltage ? unlimited : 30.0;
+  const double peakSpan = goals_.current || goals_.voltage ? unlimited : shownPeakSpan;
   for (const PayloadCase& each : cases) {
     trials_.emplace_back(each.experiment, joint, window, hold, peakSpan);
   }
@@ -172,7 +180,7 @@ void GainJudge::checkTrials(GainVerdict& verdict) const {
       {{"overshoot", "Overshoot", " %", 100, Kind::Simulated, steps.overshoot, goals_.overshoot},
        {"settling", "Settling to 2 %", " s", 1, Kind::Simulated, steps.settling, goals_.settling},
        {"steady_error", "Steady error", " %", 100, Kind::Simulated, steps.steadyError, steadyError_}});
-  // With no goal, they still fail a run that diverges.
+  // With no goal, the peaks still fail a run that diverges.
   if (peaks.current) {
     verdict.checks.push_back({"current", "Peak current", " A", 1, Kind::Simulated, *peaks.current,
                               goals_.current.value_or(unlimited)});

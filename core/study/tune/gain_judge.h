@@ -1,6 +1,6 @@
 #pragma once
 
-// Holds one joint's gains against the goals of a tuning, at every payload.
+// Checks one joint's gains against the goals of a tuning, at every payload.
 
 #include "core/loop/margins.h"
 #include "core/loop/open_loop.h"
@@ -28,14 +28,14 @@ struct GoalCheck {
 
   std::string_view key;
   std::string_view label;
-  std::string_view unit;  ///< That it is shown in.
-  double scale = 1.0;     ///< From SI to that.
+  std::string_view unit;  ///< The unit that the value is shown in.
+  double scale = 1.0;     ///< From SI to `unit`.
   Kind kind = Kind::Simulated;
   double value = 0.0;
-  std::optional<double> limit;  ///< An infinite most asks only that the value be finite.
+  std::optional<double> limit;  ///< An infinite upper limit asks only that the value be finite.
 
   [[nodiscard]] bool isUpperLimit() const { return kind == Kind::Simulated; }
-  /// By what share it misses its goal, from −1 to 1. It is not above zero if that is met.
+  /// By what fraction the value misses its goal, from −1 to 1. It is not above zero if the goal is met.
   [[nodiscard]] double shortfall() const;
   [[nodiscard]] bool isMet() const { return shortfall() <= 0; }
 };
@@ -80,7 +80,7 @@ class GainJudge {
   const std::vector<PayloadCase>* cases_;
   std::size_t joint_;
   TuningGoals goals_;
-  double steadyError_ = unlimited;  ///< The most, as a share of the step.
+  double steadyError_ = unlimited;  ///< The upper limit, as a fraction of the step.
   double likelyBandwidth_ = 0.0;
   std::vector<StepTrial> trials_;
   GainVerdict present_;

@@ -17,9 +17,16 @@ namespace {
 using Values = std::vector<double>;
 
 constexpr SwarmSize swarmSize{.particles = 16, .generations = 24};
-constexpr double reach = 30;     // The factor beyond the present and the suggested gain that is searched.
-constexpr double reserve = 0.1;  // The share by which it prefers to beat a goal.
-constexpr double tier = 1e3;     // Above any cost within one tier.
+
+// The ranges and weights are heuristics of this project.
+constexpr double rangeFactor = 30;  // The factor beyond the present and the suggested gain that is searched.
+constexpr double offFraction = 0.05;  // The bottom of an axis, in which a gain that is off stays off.
+constexpr std::array startBandwidths{0.25, 0.5, 1.05, 2.0, 4.0};  // Multiples of the likely bandwidth.
+constexpr double reserve = 0.1;          // The fraction by which the search prefers to beat a goal.
+constexpr double tier = 1e3;             // Above any cost within one tier.
+constexpr double shortfallWeight = 100;  // So that within a tier a missed goal outweighs the distance.
+constexpr double tightnessWeight = 0.2;  // A goal only just met costs as much as a gain changed by 22 %.
+constexpr double overshootWeight = 5;    // 4 % of overshoot costs as much as a gain changed by 22 %.
 
 /// One gain, on a logarithmic scale from 0 to 1.
 struct Axis {
@@ -33,9 +40,9 @@ struct Axis {
   }
 
   /// A gain that is off can stay off.
-  [[nodiscard]] double valueAt(double share) const {
-    const double value = low * std::pow(high / low, share);
-    return present == 0 && share < 0.05 ? 0.0 : roundToDigits(value, 3);
+  [[nodiscard]] double valueAt(double fraction) const {
+    const double value = low * std::pow(high / low, fraction);
+    return present == 0 && fraction < offFraction ? 0.0 : roundToDigits(value, 3);
   }
 
   [[nodiscard]] double distanceTo(double value) const {
@@ -44,7 +51,7 @@ struct Axis {
 };
 
 /// In tiers: instability is worst, then a missed margin, the bandwidth, and a simulated goal. Gains that meet
-/// all are ranked by their `distance` from the present ones.
+/// all are ranked by their `distance` from the present ones, √Σ ln²(gain/present).
 double costOf(const GainVerdict& verdict, double distance) {
   if (!verdict.isStable()) {
     return 4 * tier + distance;
@@ -57,15 +64,14 @@ double costOf(const GainVerdict& verdict, double distance) {
   }
   for (std::size_t kind = 0; kind < missed.size(); ++kind) {
     if (missed[kind] > 0) {
-      return static_cast<double>(missed.size() - kind) * tier + 100 * missed[kind] + distance;
+      return static_cast<double>(missed.size() - kind) * tier + shortfallWeight * missed[kind] + distance;
     }
   }
   double overshoot = 0.0;
   for (const StepTrial::Outcome& trial : verdict.trials) {
     overshoot = std::max(overshoot, trial.steps.overshoot);
   }
-  // A goal that is only just met costs as much as a gain changed by 22 %, and so does 4 % of overshoot.
-  return distance + 0.2 * tightness + 5 * overshoot;
+  return distance + tightnessWeight * tightness + overshootWeight * overshoot;
 }
 
 class Searcher {
@@ -83,20 +89,20 @@ class Searcher {
                                 : findParameter(parametersOf(judge.joint().actuatorKind), gain.path)->typical;
       }
       axes_.push_back({static_cast<std::size_t>(place - gains.begin()), gain.value,
-                       (gain.value > 0 ? std::min(gain.value, likely) : likely) / reach,
-                       std::max(gain.value, likely) * reach});
+                       (gain.value > 0 ? std::min(gain.value, likely) : likely) / rangeFactor,
+                       std::max(gain.value, likely) * rangeFactor});
     }
     bestCost_ = costAt(gains);
   }
 
   Variant run() {
-    flySwarm([this](const SwarmPoints& points) { return evaluate(points); }, starts(), swarmSize,
-             search_.seed);
+    runParticleSwarm([this](const SwarmPoints& points) { return evaluate(points); }, starts(), swarmSize,
+                     search_.seed);
     return best_;
   }
 
  private:
-  /// By the rules for the heaviest load, at a multiple of the likely bandwidth.
+  /// The gains of `gainsFor` for the heaviest load, at a multiple of the likely bandwidth.
   [[nodiscard]] ParameterValues suggestedAt(double multiple) const {
     const ActuatorParameters actuator = judge_.actuatorWith({});
     double inertia = 0.0;
@@ -106,10 +112,10 @@ class Searcher {
     return gainsFor(actuator, inertia + shaftLoadOf(actuator).inertia, multiple * judge_.likelyBandwidth());
   }
 
-  /// The gains so far, and the rules' at some bandwidths.
+  /// The gains so far, and the suggested gains at each of `startBandwidths`.
   [[nodiscard]] SwarmPoints starts() const {
     std::vector<ParameterValues> sets(1);
-    for (const double multiple : {0.25, 0.5, 1.05, 2.0, 4.0}) {
+    for (const double multiple : startBandwidths) {
       sets.push_back(suggestedAt(multiple));
     }
     SwarmPoints points;
@@ -140,9 +146,9 @@ class Searcher {
       }
       costs[i] = costAt(variants[i]);
     });
-    if (const auto least = std::min_element(costs.begin(), costs.end()); *least < bestCost_) {
-      bestCost_ = *least;
-      best_ = variants[least - costs.begin()];
+    if (const auto cheapest = std::min_element(costs.begin(), costs.end()); *cheapest < bestCost_) {
+      bestCost_ = *cheapest;
+      best_ = variants[cheapest - costs.begin()];
     }
     if (search_.progress) {
       search_.progress(++generations_ / (swarmSize.generations + 1.0));

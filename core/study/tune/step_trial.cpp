@@ -10,6 +10,13 @@
 namespace twinbench {
 namespace {
 
+// The sizes of a test step: heuristics, large beside friction and encoders' steps, and small beside most
+// limits.
+constexpr double rotaryPositionStep = 0.1;   // rad
+constexpr double linearPositionStep = 0.01;  // m
+constexpr double rotaryVelocityStep = 0.5;   // rad/s
+constexpr double linearVelocityStep = 0.05;  // m/s
+
 double startOf(const JointSetup& joint, Quantity quantity) {
   return quantity == Quantity::Position ? joint.initialPosition : joint.initialVelocity;
 }
@@ -19,16 +26,17 @@ double referenceBefore(const JointSetup& joint, Quantity quantity, double time) 
   return heldValue(joint.reference.series[quantity], time - 2 * timeTolerance, startOf(joint, quantity));
 }
 
-/// Large beside friction and encoders' steps, and small beside most limits. It goes where there is more room.
+/// A test step of at most half the room to the limits. It goes where there is more room.
 double smallStepFor(const JointSetup& joint, const JointInfo& info, Quantity quantity) {
   const bool turns = info.motion == Motion::Rotary;
   const Limits limits = partsOf(actuatorOf(joint)).limit;
   if (quantity == Quantity::Velocity) {
-    return std::min(turns ? 0.5 : 0.05, limits.speed / 2);
+    return std::min(turns ? rotaryVelocityStep : linearVelocityStep, limits.speed / 2);
   }
   const double above = std::min(info.high, limits.positionMax) - joint.initialPosition;
   const double below = joint.initialPosition - std::max(info.low, limits.positionMin);
-  return std::min(turns ? 0.1 : 0.01, std::max(above, below) / 2) * (above >= below ? 1 : -1);
+  return std::min(turns ? rotaryPositionStep : linearPositionStep, std::max(above, below) / 2) *
+         (above >= below ? 1 : -1);
 }
 
 }  // namespace
@@ -97,7 +105,9 @@ StepTrial::Outcome StepTrial::simulate(const Experiment& experiment, const Varia
   DrivePeaks peaks;
   const RunOutcome outcome =
       runExperiment(varied, {.onChunk = [&](const Trace& chunk, const RunProgress& /*progress*/) {
-                      needsPeaks ? raisePeaks(chunk, peaks) : void();
+                      if (needsPeaks) {
+                        updatePeaks(chunk, peaks);
+                      }
                     }});
   return outcome.figures
              ? Outcome{figuresOf(*outcome.figures), peaks, beyond(experiment.warnings, outcome.warnings)}
@@ -121,7 +131,7 @@ StepFigures StepTrial::figuresOf(const RunFigures& figures) const {
   return worst;
 }
 
-void StepTrial::raisePeaks(const Trace& chunk, DrivePeaks& peaks) const {
+void StepTrial::updatePeaks(const Trace& chunk, DrivePeaks& peaks) const {
   for (const auto& [quantity, peak] : {std::pair{"current", &peaks.current}, {"voltage", &peaks.voltage}}) {
     const std::string name = channelName(motion_.joints[joint_].name, quantity);
     const Channel* direct = chunk.find(name + "_d");

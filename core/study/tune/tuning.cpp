@@ -125,7 +125,7 @@ Variant tuneInTurn(const std::vector<GainJudge>& judges, std::uint32_t seed, uns
                    const StudyProgress& progress) {
   struct Round {
     Depth depth;
-    double share;  ///< Of the progress.
+    double weight;  ///< The round's fraction of the progress bar.
   };
   // First the margins, so that no joint is simulated beside one that rings. The last rounds mend what a later
   // joint's gains have spoilt.
@@ -139,15 +139,15 @@ Variant tuneInTurn(const std::vector<GainJudge>& judges, std::uint32_t seed, uns
   std::vector<Variant> searched(judges.size());  // What each joint's last simulated search ended with.
   double done = 0.0;
   for (const Round& round : rounds) {
-    const double share = round.share / static_cast<double>(judges.size());
+    const double weight = round.weight / static_cast<double>(judges.size());
     for (std::size_t i = 0; i < judges.size(); ++i) {
-      const auto report = [&](double fraction) { progress(done + share * fraction); };
+      const auto report = [&](double fraction) { progress(done + weight * fraction); };
       if (!haveSameValues(searched[i], gains) && !judges[i].judge(gains, round.depth).isMet()) {
         gains = searchGains(judges[i], gains, {round.depth, seed++, threads, report});
         searched[i] = round.depth == Depth::Search ? gains : Variant();
       }
       report(1);
-      done += share;
+      done += weight;
     }
   }
   return gains;

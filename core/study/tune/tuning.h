@@ -8,15 +8,15 @@ namespace twinbench {
 struct TuningGoals {
   std::vector<std::string> joints;  ///< Empty for all that have feedback.
   std::optional<double> bandwidth;  ///< Hz, at least.
-  std::optional<double> overshoot;  ///< As a share of the step, at most.
+  std::optional<double> overshoot;  ///< As a fraction of the step, at most.
   std::optional<double> settling;  ///< s, to 2 %, at most. Without it, no slower than with the present gains.
-  double gainMargin = 2;           ///< As a factor; this and the next two at least.
-  double phaseMargin = 0.6;        ///< rad
-  std::optional<double> delayMargin;  ///< s
+  double gainMargin = 2;           ///< As a factor, at least.
+  double phaseMargin = 0.6;        ///< rad, at least.
+  std::optional<double> delayMargin;  ///< s, at least.
   std::optional<double> current;      ///< A, at most; otherwise the drive's own limit holds.
-  std::optional<double> voltage;      ///< V, likewise.
+  std::optional<double> voltage;      ///< V, at most; otherwise the drive's own limit holds.
   std::vector<double> payloads;       ///< kg, added to what the experiment has. Empty for none.
-  std::string window;                 ///< Of the experiment: only its steps count. Empty for all.
+  std::string window;                 ///< The experiment's window whose steps count. Empty for all.
 };
 
 /// The result's proposal has the gains. It has not succeeded if they miss a goal. Throws InputError.

@@ -15,6 +15,7 @@ using Style = Chart::Series::Style;
 using Tone = Table::Tone;
 
 constexpr double degrees = 180 / std::numbers::pi;
+constexpr double minBodeMagnitude = 1e-9;  // −180 dB, which keeps the logarithm finite.
 
 /// `unit` is as it is shown, with any space before it.
 std::string figure(double value, std::string_view unit) {
@@ -69,8 +70,9 @@ class Reporter {
     } else {
       result_.summary = fmt::format("With new gains for {}, every goal is met{}.", join(changed_),
                                     cases_.size() > 1 ? " at every payload" : "");
-      result_.summary +=
-          mended_.empty() || changed_.size() > 1 ? "" : " They take " + join(mended_, "; ") + ".";
+      if (!newlyMet_.empty() && changed_.size() <= 1) {
+        result_.summary += " They take " + join(newlyMet_, "; ") + ".";
+      }
     }
     result_.tables = {{"Gains", gains_},
                       {cases_.size() > 1 ? "Goals, at the worst payload" : "Goals", goals_}};
@@ -106,22 +108,22 @@ class Reporter {
       const std::string key(check.key);
       const std::string label = lowerCase(check.label);
       const std::string goal = goalOf(check);
-      const bool hadOne = was != before.checks.end();
+      const bool hadBefore = was != before.checks.end();
       Table::Row row{
-          {joint, std::string(check.label), goal, hadOne ? figureOf(*was) : "–", figureOf(check), ""}};
+          {joint, std::string(check.label), goal, hadBefore ? figureOf(*was) : "–", figureOf(check), ""}};
       if (goal != "–") {
         row.cells.back() = check.isMet() ? "yes" : "no";
         row.tone = check.isMet() ? Tone::Good : Tone::Bad;
         addFigure({"joints", joint, "goals", key}, *check.limit);
       }
       goals_.rows.push_back(row);
-      addFigure({"joints", joint, "before", key}, hadOne ? was->value : unlimited);
+      addFigure({"joints", joint, "before", key}, hadBefore ? was->value : unlimited);
       addFigure({"joints", joint, "after", key}, check.value);
       if (!check.isMet()) {
         missed_.push_back(
             fmt::format("the {} of {}, which is {} and should be {}", label, joint, figureOf(check), goal));
-      } else if (hadOne && !was->isMet()) {
-        mended_.push_back(fmt::format("the {} from {} to {}", label, figureOf(*was), figureOf(check)));
+      } else if (hadBefore && !was->isMet()) {
+        newlyMet_.push_back(fmt::format("the {} from {} to {}", label, figureOf(*was), figureOf(check)));
       }
     }
     result_.data.push_back({{"joints", joint, "met"}, after.isMet()});
@@ -159,7 +161,7 @@ class Reporter {
   void addSteps(const GainJudge& judge, const GainVerdict& after) {
     Chart chart{.title = "Step response of " + judge.joint().name,
                 .xLabel = "Time since the step [s]",
-                .yLabel = "Share of the travel"};
+                .yLabel = "Fraction of the travel"};
     for (std::size_t i = 0; i < cases_.size(); ++i) {
       const Series& was = judge.present().trials[i].steps.shape;
       const Series& now = after.trials[i].steps.shape;
@@ -172,7 +174,7 @@ class Reporter {
     }
   }
 
-  /// At the payload with the least phase margin, with its most inertia and least stiffness.
+  /// At the payload with the smallest phase margin, with its max inertia and min stiffness.
   void addBode(const GainJudge& judge, const GainVerdict& after) {
     const auto worst =
         std::min_element(after.margins.begin(), after.margins.end(),
@@ -190,7 +192,7 @@ class Reporter {
     for (const bool tuned : {false, true}) {
       Bode bode = bodeOf(judge.actuatorWith(tuned ? result_.proposal : Variant()), load.corners().front());
       for (std::size_t i = 0; i < bode.frequency.size(); ++i) {
-        bode.magnitude[i] = 20 * std::log10(std::max(bode.magnitude[i], 1e-9));
+        bode.magnitude[i] = 20 * std::log10(std::max(bode.magnitude[i], minBodeMagnitude));
         bode.phase[i] *= degrees;
       }
       const std::string name = nameAt(tuned ? "After" : "Before", payload);
@@ -208,9 +210,9 @@ class Reporter {
   Table margins_{.headings = {"Joint", "Gains", "Payload", "Gain may rise", "Gain may fall", "Phase", "Delay",
                               "Bandwidth"},
                  .textColumns = 2};
-  std::vector<std::string> changed_;  ///< Joints.
-  std::vector<std::string> mended_;   ///< These two are phrases about goals.
-  std::vector<std::string> missed_;
+  std::vector<std::string> changed_;   ///< Joints.
+  std::vector<std::string> newlyMet_;  ///< A phrase for each goal that only the new gains meet.
+  std::vector<std::string> missed_;    ///< A phrase for each goal that is missed.
 };
 
 }  // namespace
