@@ -12,7 +12,8 @@ constexpr double assumedTimeConstant = 1e-3;  // L/R, in s.
 constexpr double assumedBandwidth = 2;        // Hz
 /// The gains are for this many times the rotor's inertia. The cascade is stable up to ten times as much
 /// again.
-constexpr double assumedInertiaShare = 5;
+constexpr double assumedInertiaRatio = 5;
+constexpr double assumedVelocityFilter = 1e3;  // Hz
 
 class Builder {
  public:
@@ -21,7 +22,7 @@ class Builder {
   }
 
   DatasheetResult build() {
-    sortOutKeys();
+    checkKeys();
     addGear();
     addConstant();
     addWinding();
@@ -31,7 +32,7 @@ class Builder {
     addGains();
     result_.checks = checkDatasheet(sheet_, result_.set);
     addUnique(result_.warnings, disagreementsIn(result_.checks, sheet_));
-    noteOpenQuestions();
+    warnOfAssumptions();
     result_.set.notes = "Built from a datasheet, and not checked against the hardware.";
     for (const std::string& warning : sentencesOf(result_.warnings)) {
       result_.set.notes += '\n' + warning;
@@ -40,7 +41,7 @@ class Builder {
   }
 
  private:
-  [[nodiscard]] std::string said(std::string_view key) const {
+  [[nodiscard]] std::string statedText(std::string_view key) const {
     return datasheetKey(key).format(sheet_.find(key).value_or(0), sheet_.motionOf(key));
   }
 
@@ -67,11 +68,11 @@ class Builder {
     }
   }
 
-  void sortOutKeys() {
+  void checkKeys() {
     std::vector<std::string> missing;
     for (const DatasheetSection& section : datasheetSections()) {
       for (const ParameterInfo& info : section.keys) {
-        if (!info.isUsedInMode(said("motor"))) {
+        if (!info.isUsedInMode(statedText("motor"))) {
           drop(info.path, "a brushed motor");
         } else if (info.is(Required) && !sheet_.find(info.path)) {
           missing.push_back(info.path);
@@ -93,13 +94,13 @@ class Builder {
   void addGear() {
     if (sheet_.find("lead")) {
       put("gear.ratio", sheet_.gearRatio(),
-          fmt::format("2π·{:g} over a lead of {}", sheet_.find("ratio").value_or(1), said("lead")));
+          fmt::format("2π·{:g} over a lead of {}", sheet_.find("ratio").value_or(1), statedText("lead")));
     } else {
       put("gear.ratio", 1, "no gear is stated", Origin::Assumed);
       copy("ratio", "gear.ratio");
     }
     if (const std::optional<double> play = sheet_.find("backlash")) {
-      put("gear.backlash", *play / 2, "half of the whole play of " + said("backlash"));
+      put("gear.backlash", *play / 2, "half of the whole play of " + statedText("backlash"));
     }
     if (const std::optional<double> efficiency = sheet_.find("efficiency")) {
       copy("efficiency", "gear.efficiency");
@@ -113,13 +114,14 @@ class Builder {
       copy(key, "motor.flux_linkage");
     } else {
       const bool isKv = key == "speed_constant";
-      const std::string note =
-          fmt::format("from {} = {} at the {}", isKv ? "Kv" : "Kt", said(key), said("constants_at"));
+      const std::string note = fmt::format("from {} = {} at the {}", isKv ? "Kv" : "Kt", statedText(key),
+                                           statedText("constants_at"));
       const double constant = sheet_.rotorConstantFrom(key);
       if (sheet_.isBrushless()) {
+        // Kt = 1.5·P·λ, for P pole pairs.
         put("motor.flux_linkage", constant / (1.5 * *sheet_.find("pole_pairs")),
-            note +
-                (isKv ? ", with " + said("voltages") + " volts" : ", with " + said("currents") + " amperes"));
+            note + (isKv ? ", with " + statedText("voltages") + " volts"
+                         : ", with " + statedText("currents") + " amperes"));
       } else {
         put("motor.torque_constant", constant, note);
       }
@@ -139,12 +141,12 @@ class Builder {
       how = "across one phase of a delta, over 3";
     }
     const double resistance = *sheet_.find("resistance") / divisor;
-    put("motor.resistance", resistance, said("resistance") + ' ' + how);
+    put("motor.resistance", resistance, statedText("resistance") + ' ' + how);
     using Paths = std::vector<std::string>;
     for (const std::string& path : sheet_.isBrushless() ? Paths{"motor.inductance_d", "motor.inductance_q"}
                                                         : Paths{"motor.inductance"}) {
       if (const std::optional<double> inductance = sheet_.find("inductance")) {
-        put(path, *inductance / divisor, said("inductance") + ' ' + how);
+        put(path, *inductance / divisor, statedText("inductance") + ' ' + how);
       } else {
         put(path, resistance * assumedTimeConstant,
             "none is stated, so L/R is " + formatQuantity(assumedTimeConstant, "s"), Origin::Assumed);
@@ -156,7 +158,8 @@ class Builder {
     const double inertia = *sheet_.find("inertia");
     const double squared = sheet_.gearRatio() * sheet_.gearRatio();
     if (sheet_.says("inertia_at", "output")) {
-      put("motor.inertia", inertia / squared, said("inertia") + " at the output, over the ratio squared");
+      put("motor.inertia", inertia / squared,
+          statedText("inertia") + " at the output, over the ratio squared");
     } else if (sheet_.says("inertia_at", "rotor") || squared == 1 || sheet_.motion() == Motion::Linear) {
       copy("inertia", "motor.inertia");  // A screw's output would have a mass, so that side is not in doubt.
     } else {
@@ -173,7 +176,7 @@ class Builder {
   void addFriction() {
     if (const std::optional<double> backdrive = sheet_.find("backdrive_torque")) {
       put("friction.coulomb", *backdrive * sheet_.find("efficiency").value_or(1),
-          "what makes a backdrive torque of " + said("backdrive_torque"));
+          "what makes a backdrive torque of " + statedText("backdrive_torque"));
     }
     copy("coulomb", "friction.coulomb");
     copy("viscous", "friction.viscous");
@@ -182,11 +185,11 @@ class Builder {
   void addCurrent(const std::string& path, std::string_view current, std::string_view torque) {
     if (const std::optional<double> amperes = sheet_.find(current)) {
       put(path, *amperes * sheet_.peakPerStatedCurrent(),
-          sheet_.says("currents", "rms") ? said(current) + " RMS, times √2" : "as stated");
+          sheet_.says("currents", "rms") ? statedText(current) + " RMS, times √2" : "as stated");
     } else if (const std::optional<double> load = sheet_.find(torque)) {
       const double constant = sheet_.rotorConstantFrom(leadingConstantOf(sheet_)) * sheet_.gearRatio();
       put(path, *load / constant / sheet_.find("efficiency").value_or(1),
-          "the current that gives " + said(torque));
+          "the current that gives " + statedText(torque));
     }
   }
 
@@ -199,9 +202,9 @@ class Builder {
   }
 
   void addGains() {
-    put("control.velocity_filter", 1e3, "a starting value", Origin::Assumed);
+    put("control.velocity_filter", assumedVelocityFilter, "a starting value", Origin::Assumed);
     const ActuatorParameters actuator = makeActuator(result_.set.kind, result_.set.values);
-    const double inertia = assumedInertiaShare * shaftLoadOf(actuator).inertia;
+    const double inertia = assumedInertiaRatio * shaftLoadOf(actuator).inertia;
     const std::string note = fmt::format("a starting gain, for {:g} Hz on {}", assumedBandwidth,
                                          formatQuantity(inertia, unit::load.on(sheet_.motion()), 3));
     for (const auto& [path, value] : gainsFor(actuator, inertia, assumedBandwidth)) {
@@ -222,13 +225,13 @@ class Builder {
           {"winding", sheet_.says("measured", "phase")},
           {"currents", phases && (has("torque_constant") || has("rated_current") || has("peak_current"))}}) {
       if (matters && !has(key)) {
-        assumed.push_back(fmt::format("{} = {}", key, said(key)));
+        assumed.push_back(fmt::format("{} = {}", key, statedText(key)));
       }
     }
     return assumed;
   }
 
-  void noteOpenQuestions() {
+  void warnOfAssumptions() {
     Warnings& warnings = result_.warnings;
     if (const std::vector<std::string> assumed = assumedConventions(); !assumed.empty()) {
       warnings.push_back(

@@ -11,7 +11,7 @@
 namespace twinbench {
 namespace {
 
-constexpr double tolerance = 0.05;
+constexpr double tolerance = 0.05;  // The relative difference that still agrees. A heuristic.
 constexpr std::array<std::string_view, 3> constants{"flux_linkage", "torque_constant", "speed_constant"};
 
 /// To three digits or to the unit, with speeds in rpm as on a datasheet.
@@ -25,12 +25,17 @@ std::string shown(double value, std::string_view siUnit) {
 /// The highest speed at which the output gives `torque`, beyond its friction; 0 if it cannot even at rest.
 double speedWith(const ActuatorParameters& actuator, double torque) {
   const ServoParts parts = partsOf(actuator);
+  constexpr int bisections = 60;  // Beyond a double's precision.
   double low = 0;
   double high = topSpeedOf(actuator);
-  for (int halving = 0; halving < 60; ++halving) {
+  for (int halving = 0; halving < bisections; ++halving) {
     const double speed = (low + high) / 2;
     const double needed = torque + parts.friction.coulomb + parts.friction.viscous * speed;
-    (parts.gear.efficiency * torqueAvailable(actuator, speed) >= needed ? low : high) = speed;
+    if (parts.gear.efficiency * torqueAvailable(actuator, speed) >= needed) {
+      low = speed;
+    } else {
+      high = speed;
+    }
   }
   return low;
 }
@@ -50,7 +55,9 @@ std::string hintFor(const DatasheetCheck& check, const Datasheet& sheet) {
                     "√2: is a current or a voltage RMS where peak was taken, or the reverse?"},
           {std::numbers::sqrt3, "√3: is a constant or a current that of one phase, and not of the leads?"},
           {2.0, "2: are poles counted for pole pairs, or line-to-line values for those of a phase?"}}) {
-      hint += isNear(factor) ? fmt::format(" They differ by about {}", text) : "";
+      if (isNear(factor)) {
+        hint += fmt::format(" They differ by about {}", text);
+      }
     }
   }
   return hint;
@@ -74,7 +81,7 @@ std::string_view leadingConstantOf(const Datasheet& sheet) {
 std::vector<DatasheetCheck> checkDatasheet(const Datasheet& sheet, const ParameterSet& set) {
   std::vector<DatasheetCheck> checks;
   const auto unitOf = [&](std::string_view key) { return datasheetKey(key).unit.on(sheet.motionOf(key)); };
-  const auto said = [&](std::string_view key) { return shown(sheet.find(key).value(), unitOf(key)); };
+  const auto statedText = [&](std::string_view key) { return shown(sheet.find(key).value(), unitOf(key)); };
   const auto add = [&](std::string_view key, double implied, const std::string& basis) {
     if (const std::optional<double> stated = sheet.find(key)) {
       checks.push_back({std::string(key), unitOf(key), *stated, implied, basis});
@@ -86,7 +93,7 @@ std::vector<DatasheetCheck> checkDatasheet(const Datasheet& sheet, const Paramet
   for (const std::string_view key : constants) {
     if (key != leading && sheet.find(key)) {
       const double excess = sheet.rotorConstantFrom(key) / rotorConstant;
-      add(key, *sheet.find(key) * (key == "speed_constant" ? excess : 1 / excess), said(leading));
+      add(key, *sheet.find(key) * (key == "speed_constant" ? excess : 1 / excess), statedText(leading));
     }
   }
 
@@ -96,7 +103,7 @@ std::vector<DatasheetCheck> checkDatasheet(const Datasheet& sheet, const Paramet
   for (const auto& [torque, current] :
        {std::pair{"rated_torque", "rated_current"}, {"peak_torque", "peak_current"}}) {
     if (const std::optional<double> amperes = sheet.find(current)) {
-      add(torque, perAmpere * *amperes, said(current) + " at " + constant);
+      add(torque, perAmpere * *amperes, statedText(current) + " at " + constant);
     }
   }
 
@@ -109,10 +116,11 @@ std::vector<DatasheetCheck> checkDatasheet(const Datasheet& sheet, const Paramet
   for (const auto& [speed, torque] :
        {std::pair{"rated_speed", "rated_torque"}, {"peak_torque_speed", "peak_torque"}}) {
     if (const std::optional<double> load = sheet.find(torque)) {
-      add(speed, speedWith(actuator, *load), said("bus_voltage") + " at " + said(torque) + guessed);
+      add(speed, speedWith(actuator, *load),
+          statedText("bus_voltage") + " at " + statedText(torque) + guessed);
     }
   }
-  add("no_load_speed", speedWith(actuator, 0), said("bus_voltage"));
+  add("no_load_speed", speedWith(actuator, 0), statedText("bus_voltage"));
 
   if (const std::optional<double> coulomb = sheet.find("coulomb")) {
     add("backdrive_torque", *coulomb / partsOf(actuator).gear.backEfficiency, "the Coulomb friction");

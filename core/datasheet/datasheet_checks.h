@@ -15,7 +15,7 @@ struct DatasheetCheck {
   double implied = 0.0;
   std::string basis;  ///< What implies it, such as "14 A at 3.78 N·m/A".
 
-  /// As a share of the stated value.
+  /// As a fraction of the stated value.
   [[nodiscard]] double difference() const { return implied / stated - 1; }
   [[nodiscard]] bool agrees() const;
 };

@@ -12,6 +12,10 @@
 namespace twinbench {
 namespace {
 
+constexpr double maxInterpolatedGap = 1.5;  // In streaming periods. A heuristic that allows for jitter.
+constexpr double restThreshold = 1e-9;      // A velocity or acceleration below this, in SI, is rounding.
+constexpr double negligibleTorque = 1e-12;  // N·m or N
+
 /// A recorded reference has samples between the streaming times, and a straight line through them keeps their
 /// jitter out of the differences. Across a longer gap the last sample is held.
 double streamedAt(const Series& reference, double time, double period) {
@@ -19,7 +23,7 @@ double streamedAt(const Series& reference, double time, double period) {
   if (next == 0 || next == reference.size()) {
     return reference.empty() ? 0.0 : reference.value[next == 0 ? 0 : next - 1];
   }
-  const bool dense = reference.time[next] - reference.time[next - 1] < 1.5 * period;
+  const bool dense = reference.time[next] - reference.time[next - 1] < maxInterpolatedGap * period;
   return dense ? interpolate(reference.time, reference.value, time) : reference.value[next - 1];
 }
 
@@ -40,15 +44,15 @@ class Follower {
     const double middle = streamedAt(reference_, centre, period_);
     const double after = streamedAt(reference_, centre + period_, period_);
     const double now = streamedAt(reference_, time, period_);
-    const double slope = (after - before) / (2 * period_);
+    const double derivative = (after - before) / (2 * period_);
     if (quantity_ == Quantity::Position) {
       position = now;
-      velocity = slope;
+      velocity = derivative;
       acceleration = (after - 2 * middle + before) / (period_ * period_);
     } else if (quantity_ == Quantity::Velocity) {
       position += velocity * elapsed;
       velocity = now;
-      acceleration = slope;
+      acceleration = derivative;
     }
   }
 
@@ -64,7 +68,7 @@ class Follower {
   double period_;
 };
 
-/// Of the model's own friction and spring at the joint. `terms` has the actuator's friction too.
+/// The torque of the model's own friction and spring at the joint. `terms` has the actuator's friction too.
 double passiveTorqueOf(const Follower& joint, const JointTerms& terms) {
   const Friction& own = joint.shaft.friction;
   return (joint.velocity == 0 ? 0.0 : std::copysign(terms.coulomb - own.coulomb, joint.velocity)) +
@@ -74,17 +78,17 @@ double passiveTorqueOf(const Follower& joint, const JointTerms& terms) {
 
 /// The torque into the gear that leaves `output`. At rest friction is not counted on to hold any of the load.
 double inputFor(const FrictionLaw<double>& law, double velocity, double acceleration, double output) {
-  const double heading = velocity != 0 ? velocity : acceleration;
-  if (std::abs(heading) < 1e-9) {
+  const double direction = velocity != 0 ? velocity : acceleration;
+  if (std::abs(direction) < restThreshold) {
     return output + law.offset;
   }
   const auto surplus = [&](double input) {
     const Grip<double> friction = law.at(velocity, input, output, 0);
-    return input + friction.bias - std::copysign(friction.grip, heading) - law.viscous * velocity - output;
+    return input + friction.bias - std::copysign(friction.grip, direction) - law.viscous * velocity - output;
   };
-  // That is a straight line on either side of zero.
-  const double lack = -surplus(0);
-  return std::abs(lack) < 1e-12 ? lack : lack * lack / (surplus(lack) + lack);
+  // `surplus` is linear on either side of zero, so one secant step finds its root.
+  const double deficit = -surplus(0);
+  return std::abs(deficit) < negligibleTorque ? deficit : deficit * deficit / (surplus(deficit) + deficit);
 }
 
 void findExcesses(const ActuatorParameters& actuator, const JointInfo& info, Demand& demand) {
@@ -97,7 +101,7 @@ void findExcesses(const ActuatorParameters& actuator, const JointInfo& info, Dem
       if (const auto [low, high] = bounds(i); values[i] < low - rounding || values[i] > high + rounding) {
         demand.excess[i] = 1;
         if (std::exchange(isFirst, false)) {
-          demand.firstOfEach.push_back(
+          demand.firstViolations.push_back(
               {demand.time[i], limit, unit, values[i], values[i] < low ? low : high});
         }
       }
@@ -152,7 +156,7 @@ std::vector<Demand> demandsOf(const Experiment& experiment, double referenceRate
   const auto first = static_cast<std::size_t>(std::ceil(experiment.start * referenceRate));
   const auto last = static_cast<std::size_t>((experiment.end + timeTolerance) * referenceRate);
   const std::size_t stride = last / maxInstants + 1;
-  const bool isAfloat = floats(*experiment.mechanism, experiment.fittings);
+  const bool baseFloats = floats(*experiment.mechanism, experiment.fittings);
   std::vector<double> inertia(count * count);
   std::vector<double> forces(count);
   std::vector<Demand> demands(count);
@@ -168,6 +172,7 @@ std::vector<Demand> demandsOf(const Experiment& experiment, double referenceRate
     }
     plant.rigidBodyTerms(inertia, forces);
     for (std::size_t i = 0; i < count; ++i) {
+      // Inverse dynamics: M·q̈ + passive − rigid-body forces − external load, without the rotor's inertia.
       double load = passiveTorqueOf(joints[i], plant.termsOf(i)) - forces[i] -
                     joints[i].shaft.inertia * joints[i].acceleration -
                     heldValue(experiment.joints[i].reference.load, time);
@@ -179,7 +184,7 @@ std::vector<Demand> demandsOf(const Experiment& experiment, double referenceRate
       demand.position.push_back(joints[i].position);
       demand.velocity.push_back(joints[i].velocity);
       demand.acceleration.push_back(joints[i].acceleration);
-      demand.load.push_back(isAfloat ? std::nan("") : load);
+      demand.load.push_back(baseFloats ? std::nan("") : load);
     }
   }
   for (std::size_t i = 0; i < count; ++i) {

@@ -33,16 +33,16 @@ struct Excess {
 /// and NaN on a floating base.
 struct Demand : JointCycle {
   std::vector<double> position;
-  std::vector<double> torque;  ///< `motorTorquesOf` its own actuator.
+  std::vector<double> torque;  ///< `motorTorquesOf` the joint's own actuator.
   std::vector<double> excess;  ///< 1 where it passes a limit of the joint or the actuator, else 0.
-  std::vector<Excess> firstOfEach;
+  std::vector<Excess> firstViolations;
 
-  /// When it first is too much; nothing if it never is.
+  /// The time at which the motion first passes a limit; nothing if it never does.
   [[nodiscard]] std::optional<double> firstExcess() const;
 };
 
 /// One for each driven joint. A joint in torque mode is taken to stand still, and one that is not driven to
-/// stay where it starts; contacts are left out. Only so many instants of a long run are looked at, evenly
+/// stay where it starts; contacts are left out. A long run is sampled at about `maxInstants` instants, evenly
 /// spread.
 std::vector<Demand> demandsOf(const Experiment& experiment, double referenceRate,
                               std::size_t maxInstants = 100'000);

@@ -12,17 +12,20 @@
 namespace twinbench {
 namespace {
 
-constexpr int instantsLookedAt = 200;
+constexpr int commandedInstants = 200;
 constexpr int searchSweeps = 3;
 constexpr std::size_t maxJointsSearchedFinely = 14;
+constexpr int scanSteps = 12;             // To each side of zero: steps of 15°, or of 1 m.
+constexpr int coarseStride = 3;           // In those steps, for many joints or a closed loop.
+constexpr double gravityRounding = 1e-9;  // N·m or N. A smaller torque, or change of it, counts as none.
 
 bool holdsPosition(const JointSetup& joint) {
   return commandedQuantity(modeOf(makeActuator(joint.actuatorKind, joint.parameters))) == Quantity::Position;
 }
 
-class Scales {
+class GravityLoadSearch {
  public:
-  explicit Scales(const Experiment& experiment)
+  explicit GravityLoadSearch(const Experiment& experiment)
       : experiment_(experiment),
         plant_(makePlant(experiment, experiment.longestStep)),
         pose_(startingPose(experiment)),
@@ -32,33 +35,34 @@ class Scales {
       loads_.push_back({joint.name, joints_.back().motion, 0.0,
                         stallTorqueOf(makeActuator(joint.actuatorKind, joint.parameters))});
     }
-    weigh();
+    evaluatePose();
   }
 
   [[nodiscard]] const std::vector<GravityLoad>& loads() const { return loads_; }
 
-  void weighCommandedPoses() {
+  void evaluateCommandedPoses() {
     std::vector<std::size_t> servos;
     for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
       if (holdsPosition(experiment_.joints[joint]) && !positionsOf(joint).empty()) {
         servos.push_back(joint);
       }
     }
-    for (int instant = 0; instant <= instantsLookedAt; ++instant) {
+    for (int instant = 0; instant <= commandedInstants; ++instant) {
       const double time =
-          std::lerp(experiment_.start, experiment_.end, static_cast<double>(instant) / instantsLookedAt);
+          std::lerp(experiment_.start, experiment_.end, static_cast<double>(instant) / commandedInstants);
       const std::vector<double> before = pose_;
       for (const std::size_t joint : servos) {
         const Series& reference = positionsOf(joint);
         pose_[joints_[joint].coordinate] = heldValue(reference, time, reference.value.front());
       }
       if (pose_ != before) {
-        weigh();
+        evaluatePose();
       }
     }
   }
 
-  /// For each joint's load in turn, one joint after another goes to where it makes that load the largest.
+  /// Coordinate ascent: for each joint's load in turn, one joint after another goes to where it makes that
+  /// load the largest.
   void searchPoses() {
     const Mechanism& mechanism = *experiment_.mechanism;
     if (std::ranges::any_of(joints_, [&](const JointInfo& joint) { return mechanism.isInLoop(joint.id); })) {
@@ -84,15 +88,15 @@ class Scales {
     return experiment_.joints[joint].reference.series[Quantity::Position];
   }
 
-  void weigh() {
+  void evaluatePose() {
     for (const Mimic& mimic : experiment_.mechanism->mimics()) {
       pose_[mimic.follower.coordinate] = mimic.positionAt(pose_[mimic.leader.coordinate]);
     }
     plant_.setPose(pose_);
     plant_.gravityTerms(forces_);
     for (std::size_t joint = 0; joint < loads_.size(); ++joint) {
-      loads_[joint].needed =
-          std::max(loads_[joint].needed, std::abs(forces_[joint]) > 1e-9 ? std::abs(forces_[joint]) : 0.0);
+      loads_[joint].needed = std::max(
+          loads_[joint].needed, std::abs(forces_[joint]) > gravityRounding ? std::abs(forces_[joint]) : 0.0);
     }
   }
 
@@ -109,21 +113,21 @@ class Scales {
   }
 
   void moveToWorst(const JointInfo& moved, std::size_t loaded) {
-    const double step = moved.motion == Motion::Rotary ? std::numbers::pi / 12 : 1.0;
+    const double step = moved.motion == Motion::Rotary ? std::numbers::pi / scanSteps : 1.0;
     double& position = pose_[moved.coordinate];
     const bool endless = moved.motion == Motion::Linear && !std::isfinite(moved.high);
     double worst = -1;
     double worstPosition = position;
     const bool spansRange = closure_ && std::isfinite(moved.high - moved.low);
-    for (int steps = -12; steps <= 12 && !endless;
-         steps += joints_.size() > maxJointsSearchedFinely || spansRange ? 3 : 1) {
-      position = spansRange ? std::lerp(moved.low, moved.high, (steps + 12) / 24.0)
+    for (int steps = -scanSteps; steps <= scanSteps && !endless;
+         steps += joints_.size() > maxJointsSearchedFinely || spansRange ? coarseStride : 1) {
+      position = spansRange ? std::lerp(moved.low, moved.high, (steps + scanSteps) / (2.0 * scanSteps))
                             : std::clamp(steps * step, moved.low, moved.high);
       if (!isPossible()) {
         continue;
       }
-      weigh();
-      if (std::abs(forces_[loaded]) > worst + 1e-9) {
+      evaluatePose();
+      if (std::abs(forces_[loaded]) > worst + gravityRounding) {
         worst = std::abs(forces_[loaded]);
         worstPosition = position;
       }
@@ -137,7 +141,7 @@ class Scales {
   std::vector<JointInfo> joints_;
   std::vector<double> forces_;
   std::vector<GravityLoad> loads_;
-  std::optional<LoopClosure> closure_;  ///< These two are for a search among closed loops.
+  std::optional<LoopClosure> closure_;  ///< With `kinematics_`, only for a search with closed loops.
   std::optional<Kinematics> kinematics_;
 };
 
@@ -155,9 +159,13 @@ std::vector<GravityLoad> gravityLoads(const Experiment& experiment, PoseRange ra
   if (floats(*experiment.mechanism, experiment.fittings)) {
     return {};
   }
-  Scales scales(experiment);
-  range == PoseRange::Commanded ? scales.weighCommandedPoses() : scales.searchPoses();
-  return scales.loads();
+  GravityLoadSearch search(experiment);
+  if (range == PoseRange::Commanded) {
+    search.evaluateCommandedPoses();
+  } else {
+    search.searchPoses();
+  }
+  return search.loads();
 }
 
 Warnings gravityWarnings(const Experiment& experiment) {

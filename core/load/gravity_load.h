@@ -15,7 +15,7 @@ struct GravityLoad {
   double available = 0.0;  ///< The stall torque.
 
   [[nodiscard]] bool isTooMuch() const { return needed > available; }
-  /// Says so.
+  /// The finding that the actuator cannot hold the load.
   [[nodiscard]] Finding warning() const;
 };
 
@@ -24,8 +24,8 @@ enum class PoseRange {
   Any,        ///< Within the driven joints' limits, as far as a search finds.
 };
 
-/// The largest for each driven joint, with the payload. There are none on a floating base, where they would
-/// depend on what it stands on.
+/// The largest load for each driven joint, with the payload. There are none on a floating base, where they
+/// would depend on what it stands on.
 std::vector<GravityLoad> gravityLoads(const Experiment& experiment, PoseRange range);
 
 /// One for each joint that holds a position, and that gravity would overpower in a commanded pose.

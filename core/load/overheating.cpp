@@ -8,9 +8,12 @@
 namespace twinbench {
 namespace {
 
-constexpr double runaway = 2000;  // °C
-constexpr double maxSteps = 2e6;
+constexpr double runawayTemperature = 2000;  // °C
+constexpr double maxSteps = 2e6;             // Of the thermal model, to bound the time taken.
+constexpr double maxCycleParts = 1000.0;
+constexpr double horizonTimeConstants = 30;  // A heuristic that leaves room for the heat's own feedback.
 
+/// At one torque, the copper loss is proportional to R(T)/λ(T)².
 double lossFactor(const Thermal<double>& thermal, double winding) {
   return thermal.resistanceAt(winding) / std::pow(thermal.fluxAt(winding), 2);
 }
@@ -20,13 +23,12 @@ double lossFactor(const Thermal<double>& thermal, double winding) {
 Overheating repeatCycle(const Heat& heat, std::span<const double> time, std::span<const double> loss,
                         std::span<const double> temperature) {
   const double cycle = time.back() - time.front();
-  // Thirty of the slowest time constant leave room for the heat's own feedback. A cycle that is short beside
-  // that is taken in fewer parts, or as its mean.
+  // A cycle that is short beside the horizon is taken in fewer parts, or as its mean.
   const double slowest = heat.windingResistance * heat.windingCapacity +
                          heat.housingResistance * (heat.windingCapacity + heat.housingCapacity);
-  const double horizon = 30 * slowest + 2 * cycle;
-  const auto parts = static_cast<std::size_t>(
-      std::clamp(cycle * maxSteps / horizon, 1.0, std::min(static_cast<double>(time.size() - 1), 1000.0)));
+  const double horizon = horizonTimeConstants * slowest + 2 * cycle;
+  const auto parts = static_cast<std::size_t>(std::clamp(
+      cycle * maxSteps / horizon, 1.0, std::min(static_cast<double>(time.size() - 1), maxCycleParts)));
   const double step = std::max(cycle / static_cast<double>(parts), horizon / maxSteps);
   const Thermal<double> thermal(heat, step);
   std::vector<double> coldLoss(parts);
@@ -39,14 +41,18 @@ Overheating repeatCycle(const Heat& heat, std::span<const double> time, std::spa
   Overheating result{.peak = -unlimited};
   Temperatures<double> now{thermal.initial, thermal.initial};
   const auto steps = static_cast<std::size_t>(horizon / step);
-  for (std::size_t i = 0; i < steps && now.winding < runaway; ++i) {
+  for (std::size_t i = 0; i < steps && now.winding < runawayTemperature; ++i) {
     thermal.advance(now, coldLoss[i % parts] * lossFactor(thermal, now.winding));
     if (!result.time && now.winding >= heat.limit) {
       result.time = step * static_cast<double>(i + 1);
     }
-    result.peak = i + parts < steps ? result.peak : std::max(result.peak, now.winding);
+    if (i + parts >= steps) {
+      result.peak = std::max(result.peak, now.winding);
+    }
   }
-  result.peak = now.winding < runaway ? result.peak : unlimited;
+  if (!(now.winding < runawayTemperature)) {
+    result.peak = unlimited;
+  }
   return result;
 }
 

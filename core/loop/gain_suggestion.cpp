@@ -13,12 +13,17 @@
 namespace twinbench {
 namespace {
 
+// Where each rule's closed loop falls to a gain of 1/√2, with s in units of the rule's frequency w.
+constexpr double positionCascadeCutoff = 1.3795;  // (5s + 5)/(s³ + 5s² + 10s + 5)
+constexpr double velocityPiCutoff = 1.2412;       // (s + ¼)/(s + ½)²
+constexpr double criticalPdCutoff = 0.6436;       // 1/(s + 1)²
+
 struct Design {
   ParameterValues values;
   double damping = 0.0;  ///< Torque per unit of speed.
 };
 
-/// Each rule has one speed w, in rad/s. Its divisor is where the closed loop's gain falls to 1/√2, over w.
+/// Pole placement on a pure inertia. Each rule has one frequency, w = 2π·bandwidth/cutoff in rad/s.
 Design torqueDesignFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
   const double corner = 2 * std::numbers::pi * bandwidth;
   const ControlMode mode = modeOf(actuator);
@@ -26,22 +31,22 @@ Design torqueDesignFor(const ActuatorParameters& actuator, double inertia, doubl
   if (mode == ControlMode::Torque) {
     return {};
   }
-  if (mode == ControlMode::Position && cascade) {  // (5s + 5)/(s³ + 5s² + 10s + 5)
-    const double w = corner / 1.3795;
+  if (mode == ControlMode::Position && cascade) {
+    const double w = corner / positionCascadeCutoff;
     const double damping = 5 * inertia * w;
     return {
         {{"control.position_kp", w}, {"control.velocity_kp", damping}, {"control.velocity_ki", damping * w}},
         damping};
   }
-  if (mode == ControlMode::Velocity && cascade) {  // (s + ¼)/(s + ½)²
-    const double w = corner / 1.2412;
+  if (mode == ControlMode::Velocity && cascade) {
+    const double w = corner / velocityPiCutoff;
     return {{{"control.velocity_kp", inertia * w}, {"control.velocity_ki", inertia * w * w / 4}},
             inertia * w};
   }
   if (mode == ControlMode::Velocity) {  // 1/(s + 1)
     return {{{"control.damping", inertia * corner}}, inertia * corner};
   }
-  const double w = corner / 0.6436;  // 1/(s + 1)²
+  const double w = corner / criticalPdCutoff;
   return {{{"control.stiffness", inertia * w * w}, {"control.damping", 2 * inertia * w}}, 2 * inertia * w};
 }
 
@@ -50,11 +55,14 @@ Design designFor(const ActuatorParameters& actuator, double inertia, double band
   Design design = torqueDesignFor(actuator, inertia, bandwidth);
   if (const auto* servo = std::get_if<DcServoParameters>(&actuator);
       servo != nullptr && !design.values.empty()) {
-    const double own = std::pow(servo->torqueConstant(), 2) / servo->motor.resistance;
-    const bool holds = design.values.contains("control.stiffness");
+    const double backEmfDamping = std::pow(servo->torqueConstant(), 2) / servo->motor.resistance;
+    const bool controlsPosition = design.values.contains("control.stiffness");
     // A speed loop's zero cancels the motor's pole.
-    const double stiffness = holds ? design.values["control.stiffness"] : own * design.damping / inertia;
-    design.damping = holds ? std::max(design.damping - own, 0.0) : design.damping;
+    const double stiffness =
+        controlsPosition ? design.values["control.stiffness"] : backEmfDamping * design.damping / inertia;
+    if (controlsPosition) {
+      design.damping = std::max(design.damping - backEmfDamping, 0.0);
+    }
     design.values = {{"control.duty_kp", stiffness / servo->dutyTorque()},
                      {"control.duty_kd", design.damping / servo->dutyTorque()}};
   }
@@ -73,10 +81,11 @@ double lagOf(const ActuatorParameters& actuator) {
 
 /// The largest eigenvalue of M⁻¹·diag(weights), by power iteration.
 double fastestMode(const Eigen::MatrixXd& inertia, const Eigen::VectorXd& weights) {
-  const Eigen::MatrixXd spread = inertia.llt().solve(Eigen::MatrixXd(weights.asDiagonal()));
+  constexpr int iterations = 200;
+  const Eigen::MatrixXd matrix = inertia.llt().solve(Eigen::MatrixXd(weights.asDiagonal()));
   Eigen::VectorXd mode = Eigen::VectorXd::LinSpaced(weights.size(), 1, 2).array().sin();
-  for (int iteration = 0; iteration < 200; ++iteration) {
-    mode = spread * mode.normalized();
+  for (int iteration = 0; iteration < iterations; ++iteration) {
+    mode = matrix * mode.normalized();
   }
   return mode.norm();
 }

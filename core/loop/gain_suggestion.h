@@ -11,7 +11,7 @@ namespace twinbench {
 struct JointGains {
   std::string joint;
   double inertia = 0.0;    ///< With the rotor's, in kg·m² or kg.
-  ParameterValues values;  ///< Those that its control mode uses; none in torque mode.
+  ParameterValues values;  ///< The gains that its control mode uses; none in torque mode.
 };
 
 struct GainSuggestion {

@@ -11,9 +11,11 @@ namespace twinbench {
 namespace {
 
 constexpr int poseCount = 64;
-constexpr double shortestRest = 0.25;  // s
-constexpr double samePose = 1e-3;      // rad or m
-constexpr double nudge = 1e-5;         // rad or m, for a central difference
+constexpr double minRest = 0.25;                // s
+constexpr double samePose = 1e-3;               // rad or m
+constexpr double differenceStep = 1e-5;         // rad or m, for a central difference
+constexpr double torqueRounding = 1e-12;        // Relative.
+constexpr double distinctInertiaRatio = 0.999;  // A free inertia nearer to the held one adds no corner.
 
 double stiffnessOf(const Experiment& experiment, Plant& plant, std::size_t joint) {
   if (floats(*experiment.mechanism, experiment.fittings) ||
@@ -27,11 +29,13 @@ double stiffnessOf(const Experiment& experiment, Plant& plant, std::size_t joint
     plant.gravityTerms(forces);
     return forces[joint];
   };
-  const double below = torqueAt(position - nudge);
-  const double above = torqueAt(position + nudge);
+  const double below = torqueAt(position - differenceStep);
+  const double above = torqueAt(position + differenceStep);
   plant.setState(joint, position, 0);
   // A difference that is only rounding would make a free shaft unstable.
-  return std::abs(below - above) > 1e-12 * (1 + std::abs(below)) ? (below - above) / (2 * nudge) : 0.0;
+  return std::abs(below - above) > torqueRounding * (1 + std::abs(below))
+             ? (below - above) / (2 * differenceStep)
+             : 0.0;
 }
 
 std::vector<LoopLoad> loadsIn(const Experiment& experiment, Plant& plant, const std::vector<double>& pose) {
@@ -71,8 +75,9 @@ std::vector<std::vector<double>> posesOf(const Experiment& experiment, Poses whi
   const auto poseAt = [&](double time) {
     std::vector<double> pose = first;
     for (std::size_t i = 0; i < pose.size(); ++i) {
-      pose[i] =
-          references[i] != nullptr ? interpolate(references[i]->time, references[i]->value, time) : pose[i];
+      if (references[i] != nullptr) {
+        pose[i] = interpolate(references[i]->time, references[i]->value, time);
+      }
     }
     return pose;
   };
@@ -80,8 +85,8 @@ std::vector<std::vector<double>> posesOf(const Experiment& experiment, Poses whi
   for (int i = 1; i <= poseCount; ++i) {
     const double time = std::lerp(experiment.start, experiment.end, static_cast<double>(i) / poseCount);
     const std::vector<double> pose = poseAt(time);
-    const bool counts = which == Poses::Commanded || (areAlike(pose, poseAt(time - shortestRest / 2)) &&
-                                                      areAlike(pose, poseAt(time - shortestRest)));
+    const bool counts = which == Poses::Commanded || (areAlike(pose, poseAt(time - minRest / 2)) &&
+                                                      areAlike(pose, poseAt(time - minRest)));
     if (counts &&
         std::none_of(poses.begin(), poses.end(), [&](const auto& seen) { return areAlike(pose, seen); })) {
       poses.push_back(pose);
@@ -94,7 +99,7 @@ std::vector<std::vector<double>> posesOf(const Experiment& experiment, Poses whi
 
 std::vector<LinearLoad> LoopLoad::corners() const {
   std::vector<LinearLoad> loads{{held, viscous, minStiffness}};
-  if (free <= 0.999 * held) {
+  if (free <= distinctInertiaRatio * held) {
     loads.push_back({free, viscous, minStiffness});
   }
   if (maxStiffness > minStiffness) {
@@ -108,7 +113,9 @@ std::vector<LoopLoad> loopLoadsOf(const Experiment& experiment, Poses poses) {
   std::vector<LoopLoad> extremes;
   for (const std::vector<double>& pose : posesOf(experiment, poses)) {
     const std::vector<LoopLoad> loads = loadsIn(experiment, plant, pose);
-    extremes = extremes.empty() ? loads : extremes;
+    if (extremes.empty()) {
+      extremes = loads;
+    }
     for (std::size_t i = 0; i < loads.size(); ++i) {
       LoopLoad& all = extremes[i];
       all = {std::max(all.held, loads[i].held), std::min(all.free, loads[i].free), all.viscous,

@@ -16,19 +16,21 @@ struct LinearLoad {
 
 /// The extremes of a joint's load over some poses.
 struct LoopLoad {
-  double held = 0.0;  ///< The most inertia, with the other joints held.
-  double free = 0.0;  ///< The least, with them free.
+  double held = 0.0;  ///< The max inertia, with the other joints held.
+  double free = 0.0;  ///< The min inertia, with the other joints free.
   double viscous = 0.0;
-  double minStiffness = 0.0;  ///< These two are zero unless the joint follows a position on a fixed base.
+  /// Both stiffnesses are zero unless the joint follows a position on a fixed base.
+  double minStiffness = 0.0;
   double maxStiffness = 0.0;
 
-  /// The first has the most inertia and the least stiffness.
+  /// The first corner has the max inertia and the min stiffness.
   [[nodiscard]] std::vector<LinearLoad> corners() const;
 };
 
 enum class Poses {
-  Held,       ///< The first, and those that the references rest in. A swing may pass where it could not stay.
-  Commanded,  ///< The first, and 64 along the references.
+  Held,  ///< The initial pose, and those that the references rest in. A swing may pass where it could not
+         ///< stay.
+  Commanded,  ///< The initial pose, and 64 along the references.
 };
 
 /// One for each joint. A joint of an arm can show ten times the inertia in one pose that it has in another.

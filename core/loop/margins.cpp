@@ -9,11 +9,13 @@ namespace {
 
 using Curve = std::vector<OpenLoop::Point>;
 
+constexpr int crossingBisections = 24;
+
 using std::numbers::pi;
-constexpr double slowestGrowth = 1e-3;  // 1/s. It turns an integrator's phase by 0.06° at 1 rad/s.
+constexpr double marginContourOffset = 1e-3;  // 1/s. It turns an integrator's phase by 0.06° at 1 rad/s.
 constexpr double maxGain = 1e6;  // Beyond it, a crossing is only the contour's way around the integrators.
 
-/// Each frequency at which `holds` changes, to a part in 10⁸.
+/// Each frequency at which `holds` changes, by bisection to a part in 10⁸.
 template <class Test>
 std::vector<double> changesOf(const Curve& curve, const Test& holds) {
   std::vector<double> changes;
@@ -24,9 +26,13 @@ std::vector<double> changesOf(const Curve& curve, const Test& holds) {
     }
     double low = curve[i - 1].frequency;
     double high = curve[i].frequency;
-    for (int halving = 0; halving < 24; ++halving) {
+    for (int halving = 0; halving < crossingBisections; ++halving) {
       const double middle = (low + high) / 2;
-      (holds(middle) == before ? low : high) = middle;
+      if (holds(middle) == before) {
+        low = middle;
+      } else {
+        high = middle;
+      }
     }
     changes.push_back(high);
     before = !before;
@@ -49,7 +55,8 @@ void findGainMargins(const OpenLoop& loop, const Curve& curve, Margins& margins)
   }
 }
 
-/// A fast crossover can have the least delay margin, though a slow one has the least phase margin.
+/// A fast crossover can have the smallest delay margin, though a slow one has the smallest phase margin.
+/// At each ω where |L| = 1, the phase margin is π − |arg L| and the delay margin is (π + arg L)/ω.
 void findPhaseMargins(const OpenLoop& loop, const Curve& curve, Margins& margins) {
   for (const double frequency : changesOf(curve, [&](double at) { return std::abs(loop.at(at)) > 1; })) {
     const double phase = std::arg(loop.at(frequency));
@@ -70,7 +77,7 @@ double bandwidthOf(const OpenLoop& loop, const Curve& curve) {
 }  // namespace
 
 Margins marginsOf(const ActuatorParameters& actuator, const LinearLoad& load) {
-  const OpenLoop loop(actuator, load, slowestGrowth);
+  const OpenLoop loop(actuator, load, marginContourOffset);
   const Curve curve = loop.curve();
   if (loop.isUnstable(curve)) {
     return {};
@@ -92,7 +99,7 @@ Bode bodeOf(const ActuatorParameters& actuator, const LinearLoad& load) {
   Bode bode;
   // The curve starts to the right of the integrators: at 0°, or at −180° under a load that topples.
   double phase = -pi / 2;
-  for (const auto& [frequency, gain] : OpenLoop(actuator, load, slowestGrowth).curve()) {
+  for (const auto& [frequency, gain] : OpenLoop(actuator, load, marginContourOffset).curve()) {
     phase += std::remainder(std::arg(gain) - phase, 2 * pi);
     if (frequency >= 2 * pi * lowest) {
       bode.frequency.push_back(frequency / (2 * pi));

@@ -13,15 +13,15 @@ namespace twinbench {
 struct Margins {
   bool isStable = false;
   double gainRise = 0.0;   ///< The factor by which the loop's gain may rise.
-  double gainFall = 0.0;   ///< That by which it may fall: an integrator or gravity needs some.
+  double gainFall = 0.0;   ///< The factor by which the gain may fall: an integrator or gravity needs some.
   double phase = 0.0;      ///< rad, lead or lag, at the worst of the frequencies where the gain is 1.
-  double delay = 0.0;      ///< s, likewise.
+  double delay = 0.0;      ///< s, at the worst of the frequencies where the gain is 1.
   double bandwidth = 0.0;  ///< Hz, where the closed loop's gain first falls below 1/√2.
 
   [[nodiscard]] double gain() const { return std::fmin(gainRise, gainFall); }
 };
 
-/// It leaves out what `isUnstable` does. The actuator is not a cylinder.
+/// Dry friction, play and limits are left out. The actuator is not a cylinder.
 Margins marginsOf(const ActuatorParameters& actuator, const LinearLoad& load);
 
 /// The lesser of each figure.
@@ -33,7 +33,7 @@ struct Bode {
   std::vector<double> phase;      ///< rad, with no jumps.
 };
 
-/// Of the open loop, from 0.05 Hz to half the rate of the outer loops.
+/// The open loop's response, from 0.05 Hz to half the rate of the outer loops.
 Bode bodeOf(const ActuatorParameters& actuator, const LinearLoad& load);
 
 }  // namespace twinbench

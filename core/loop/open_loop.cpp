@@ -5,11 +5,20 @@ namespace {
 
 using Complex = OpenLoop::Complex;
 
+constexpr double assumedPhysicsStep = 1e-4;  // s: an experiment's default.
+
+// The adaptive frequency steps of the Nyquist curve. The values are heuristics.
+constexpr double maxStride = 0.2;  // As a fraction of the frequency.
+constexpr double minStride = 1e-7;
+constexpr double maxPhaseChange = 0.5;      // rad, in one step.
+constexpr double maxMagnitudeChange = 0.5;  // Relative, in one step.
+constexpr int maxCurveSteps = 20'000;
+
 using std::numbers::pi;
 
 bool changesFast(Complex from, Complex to) {
   const Complex ratio = to / from;
-  return std::abs(std::arg(ratio)) > 0.5 || std::abs(std::abs(ratio) - 1) > 0.5;
+  return std::abs(std::arg(ratio)) > maxPhaseChange || std::abs(std::abs(ratio) - 1) > maxMagnitudeChange;
 }
 
 }  // namespace
@@ -23,7 +32,7 @@ OpenLoop::OpenLoop(const ActuatorParameters& actuator, const LinearLoad& load, d
       stiffness_(load.stiffness),
       growth_(growth),
       lag_(torqueLagOf(actuator)),
-      seesTruth_(isBaseline(actuator)),
+      hasIdealSensing_(isBaseline(actuator)),
       hasCurrentLoop_(pmsmOf(actuator) != nullptr || std::holds_alternative<DcParameters>(actuator)),
       followsSpeed_(modeOf(actuator) == ControlMode::Velocity) {
   if (const auto* servo = std::get_if<DcServoParameters>(&actuator)) {
@@ -37,19 +46,18 @@ Complex OpenLoop::closedAt(double frequency) const {
 }
 
 std::vector<OpenLoop::Point> OpenLoop::curve() const {
-  constexpr double widest = 0.2;
-  double stride = widest;
+  double stride = maxStride;
   std::vector<Point> points{{growth_ / 10, at(growth_ / 10)}};
-  for (int steps = 0; points.back().frequency < nyquistFrequency() && steps < 20'000; ++steps) {
+  for (int steps = 0; points.back().frequency < nyquistFrequency() && steps < maxCurveSteps; ++steps) {
     const Point last = points.back();
     const double next = std::min(last.frequency * (1 + stride), nyquistFrequency());
     const Complex gain = at(next);
-    if ((changesFast(last.gain, gain) || changesFast(1.0 + last.gain, 1.0 + gain)) && stride > 1e-7) {
+    if ((changesFast(last.gain, gain) || changesFast(1.0 + last.gain, 1.0 + gain)) && stride > minStride) {
       stride /= 4;
       continue;
     }
     points.push_back({next, gain});
-    stride = std::min(2 * stride, widest);
+    stride = std::min(2 * stride, maxStride);
   }
   return points;
 }
@@ -64,9 +72,10 @@ OpenLoop::Paths OpenLoop::pathsAt(double frequency) const {
   const double integral = parts_.control.mode == ControlMode::Impedance ? firmware.integral : 0.0;
   const Complex onPosition = speedGain * gains_.positionKp + gains_.stiffness + integral / s;
   // What a torque that is held over a period of n physics steps does to the sampled position.
-  const double steps = std::max(period_ / 1e-4, 1.0);
+  const double steps = std::max(period_ / assumedPhysicsStep, 1.0);
   const Complex hold = (steps + 1 + (steps - 1) * delay(period_)) / (2 * steps);
-  const Complex derivative = s * delay(period_ / 2) * (seesTruth_ ? 1.0 / hold : estimator(delay(period_)));
+  const Complex derivative =
+      s * delay(period_ / 2) * (hasIdealSensing_ ? 1.0 / hold : estimator(delay(period_)));
   const Complex onTorque = firmware.torqueKp + firmware.torqueKi / s;
   Complex gain =
       (1.0 + onTorque) * (onPosition * (firmware.positionEncoder == PositionEncoder::Motor ? motor : output) +
@@ -80,15 +89,15 @@ OpenLoop::Paths OpenLoop::pathsAt(double frequency) const {
   return {gain * drive * delay(parts_.sensor.latency), (1.0 + onTorque) * onReference * drive * output};
 }
 
-/// A current loop is sampled too, and closes the share ωc·T of its error in each period.
+/// A current loop is sampled too, and closes the fraction ωc·T of its error in each period.
 Complex OpenLoop::torqueResponse(double frequency, Complex s) const {
   if (!hasCurrentLoop_) {
     return 1.0 / (1.0 + lag_ * s);
   }
   const double period = 1 / parts_.drive.rate;
-  const double share = std::min(period / lag_, 1.0);
-  return share * std::polar(1.0, -frequency * (period + std::min(period, 1e-4)) / 2) /
-         (1.0 - (1 - share) * std::polar(1.0, -frequency * period));
+  const double fraction = std::min(period / lag_, 1.0);
+  return fraction * std::polar(1.0, -frequency * (period + std::min(period, assumedPhysicsStep)) / 2) /
+         (1.0 - (1 - fraction) * std::polar(1.0, -frequency * period));
 }
 
 /// The positions of the rotor and of the joint, per unit of the motor's torque.
@@ -101,14 +110,14 @@ std::pair<Complex, Complex> OpenLoop::mechanics(Complex s) const {
   return {1.0 / (rotor + load * following), following / (rotor + load * following)};
 }
 
-/// What follows the first difference. `back` is one period's delay.
-Complex OpenLoop::estimator(Complex back) const {
+/// The velocity estimator's filter, after its first difference. `unitDelay` is z⁻¹.
+Complex OpenLoop::estimator(Complex unitDelay) const {
   const double alpha = -std::expm1(-2 * pi * parts_.control.velocityFilter * period_);
-  const Complex filter = alpha / (1.0 - (1 - alpha) * back);
+  const Complex filter = alpha / (1.0 - (1 - alpha) * unitDelay);
   if (parts_.firmware.estimator == Estimator::Difference) {
     return filter;
   }
-  return filter * (parts_.firmware.estimator == Estimator::Observer ? filter : (1.0 + back) / 2.0);
+  return filter * (parts_.firmware.estimator == Estimator::Observer ? filter : (1.0 + unitDelay) / 2.0);
 }
 
 bool OpenLoop::isUnstable(const std::vector<Point>& curve) const {

@@ -19,8 +19,8 @@ class OpenLoop {
     Complex gain;
   };
 
-  /// The contour passes `growth` 1/s to
-  /// the right of the poles on the axis, so a mode that grows more slowly counts as stable.
+  /// The contour passes `growth` 1/s to the right of the poles on the axis, so a mode that grows more slowly
+  /// counts as stable.
   OpenLoop(const ActuatorParameters& actuator, const LinearLoad& load, double growth);
 
   [[nodiscard]] double nyquistFrequency() const { return std::numbers::pi / period_; }
@@ -41,7 +41,7 @@ class OpenLoop {
   [[nodiscard]] Paths pathsAt(double frequency) const;
   [[nodiscard]] Complex torqueResponse(double frequency, Complex s) const;
   [[nodiscard]] std::pair<Complex, Complex> mechanics(Complex s) const;
-  [[nodiscard]] Complex estimator(Complex back) const;
+  [[nodiscard]] Complex estimator(Complex unitDelay) const;
 
   ServoParts parts_;
   double period_;
@@ -51,7 +51,7 @@ class OpenLoop {
   double stiffness_;
   double growth_;
   double lag_;
-  bool seesTruth_;
+  bool hasIdealSensing_;
   bool hasCurrentLoop_;
   bool followsSpeed_;
 };

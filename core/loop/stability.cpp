@@ -8,11 +8,12 @@
 namespace twinbench {
 
 bool isUnstable(const ActuatorParameters& actuator, const LinearLoad& load) {
-  constexpr double slowestGrowth = 0.05;  // 1/s
+  /// 1/s. A mode that grows more slowly counts as stable; a heuristic.
+  constexpr double maxStableGrowth = 0.05;
   if (isCylinder(actuator)) {
     return false;
   }
-  const OpenLoop loop(actuator, load, slowestGrowth);
+  const OpenLoop loop(actuator, load, maxStableGrowth);
   return loop.isUnstable(loop.curve());
 }
 

@@ -83,9 +83,12 @@ double highestFrequencyOf(const Series& reference) {
   double shortest = unlimited;
   for (std::size_t i = 1; i < reference.size(); ++i) {
     const double step = reference.time[i] - reference.time[i - 1];
-    shortest = step > 0 ? std::min(shortest, step) : shortest;
+    if (step > 0) {
+      shortest = std::min(shortest, step);
+    }
   }
-  return std::max(0.5 / shortest, 50.0);  // Steps that are far apart excite all frequencies.
+  constexpr double minFrequency = 50.0;  // Hz; a heuristic. Steps that are far apart excite all frequencies.
+  return std::max(0.5 / shortest, minFrequency);
 }
 
 FrequencyResponse responseOf(const JointSetup& joint, const Signal& signal, const TimeWindow& window) {
@@ -218,11 +221,11 @@ JointAnalysis analyseRecording(const Experiment& experiment, std::size_t joint, 
 std::pair<std::vector<double>, std::vector<double>> envelopeOutline(const JointSetup& joint, double speed) {
   constexpr int points = 200;
   const ActuatorParameters actuator = makeActuator(joint.actuatorKind, joint.parameters);
-  const double reach = std::isfinite(topSpeedOf(actuator)) ? topSpeedOf(actuator) : speed;
+  const double maxSpeed = std::isfinite(topSpeedOf(actuator)) ? topSpeedOf(actuator) : speed;
   std::pair<std::vector<double>, std::vector<double>> outline;
   for (int i = 0; i <= 2 * points + 2 && std::isfinite(stallTorqueOf(actuator)); ++i) {
     const double side = i <= points || i == 2 * points + 2 ? 1 : -1;
-    const double along = reach * (2.0 * (i % (points + 1)) / points - 1);
+    const double along = maxSpeed * (2.0 * (i % (points + 1)) / points - 1);
     outline.first.push_back(side * along);
     outline.second.push_back(side * torqueAvailable(actuator, along));
   }

@@ -10,20 +10,20 @@
 
 namespace twinbench {
 
-/// How hard an actuator worked. A margin is the share of what it can give that was left over.
+/// How hard an actuator worked. A margin is the fraction of what it can give that was left over.
 struct Duty {
-  std::vector<double> speed;  ///< These two are for a plot.
+  std::vector<double> speed;  ///< `speed` and `torque` are points for a plot.
   std::vector<double> torque;
   double peakTorque = 0.0;
   double rmsTorque = 0.0;
-  std::optional<double> peakMargin;     ///< The least `TorqueEnvelope::margin`.
+  std::optional<double> peakMargin;     ///< The smallest `TorqueEnvelope::margin`.
   std::optional<double> rmsMargin;      ///< None if the actuator has no rating.
   std::optional<Overheating> repeated;  ///< If it has heat.
 };
 
 /// What a run, or a recording, shows of one joint. A part is empty if a channel that it needs is not there.
 struct JointAnalysis {
-  Quantity quantity = Quantity::Position;  ///< That the steps and the frequency response are of.
+  Quantity quantity = Quantity::Position;  ///< What the steps and the frequency response measure.
   std::vector<StepResponse> steps;
   FrequencyResponse response;
   std::optional<Duty> duty;
@@ -35,7 +35,8 @@ struct JointAnalysis {
 JointAnalysis analyseRun(const Experiment& experiment, std::size_t joint, const RunOutcome& outcome,
                          const Trace& trace, const TimeWindow& window = {});
 
-/// Its parts, each alone. The duty has no points and no heat, and the response needs `figures.followed`.
+/// The parts of `analyseRun`, each alone. The duty has no points and no heat, and the response needs
+/// `figures.followed`.
 WindowSteps stepsIn(const JointFigures& figures, const TimeWindow& window);
 std::optional<Duty> dutyIn(const JointSetup& joint, const JointFigures& figures, const TimeWindow& window);
 FrequencyResponse responseIn(const JointSetup& joint, const JointFigures& figures, const TimeWindow& window);

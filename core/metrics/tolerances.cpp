@@ -60,7 +60,7 @@ Values figuresOf(const Tolerance& tolerance, const RunOutcome& outcome) {
   Values values{{}, "the run has no such figure", hasFinding(outcome, "task-cut-short")};
   for (const Figure& figure : outcome.accuracy.figures) {
     if (figure.symbol == tolerance.metric) {
-      values.applies = true;  // So a slip in the subject fails.
+      values.applies = true;  // So that a mistyped subject fails.
       if (tolerance.subject.empty() || figure.subject == tolerance.subject) {
         values.all.emplace_back(std::abs(figure.value));
       }
@@ -199,11 +199,11 @@ Check checkTolerance(const Tolerance& tolerance, const Experiment& experiment, c
     check.applies = applies;
     return check;
   }
-  const auto room = [&](const std::optional<double>& value) {
+  const auto margin = [&](const std::optional<double>& value) {
     return std::min(tolerance.max.value_or(unlimited) - *value, *value - tolerance.min.value_or(-unlimited));
   };
   check.value = *std::min_element(values.begin(), values.end(),
-                                  [&](const auto& a, const auto& b) { return room(a) < room(b); });
+                                  [&](const auto& a, const auto& b) { return margin(a) < margin(b); });
   return check;
 }
 

@@ -33,7 +33,7 @@ Check checkTolerance(const Tolerance& tolerance, const Experiment& experiment, c
 /// little data or do not apply. Any error among its findings then fails them all.
 void judge(const Experiment& experiment, RunOutcome& outcome);
 
-/// For people: "RMSE of hinge.position", "≤ 5.00 mrad" and "4.66 mrad".
+/// For display: "RMSE of hinge.position", "≤ 5.00 mrad" and "4.66 mrad".
 struct CheckText {
   std::string name;
   std::string bounds;

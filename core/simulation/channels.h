@@ -27,7 +27,7 @@ struct RunChannel {
 
 std::vector<RunChannel> availableChannels(const Experiment& experiment);
 
-/// Those that the experiment asks for.
+/// The available channels that the experiment asks for.
 std::vector<RunChannel> recordedChannels(const Experiment& experiment);
 
 /// Throws InputError, with a suggestion, if no kind of actuator could give the experiment such a channel.

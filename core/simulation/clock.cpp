@@ -11,19 +11,20 @@
 namespace twinbench {
 namespace {
 
-constexpr double highestRate = 2e6;  // Hz
-constexpr double rounding = 1e-6;    // Of a tick.
+constexpr double maxTickRate = 2e6;         // Hz
+constexpr double rounding = 1e-6;           // Of a tick.
+constexpr double divisionTolerance = 1e-9;  // Relative, for a ratio of rates to count as whole.
 
 bool divides(double firmwareRate, double tickRate) {
   const double ticks = tickRate / firmwareRate;
-  return std::abs(ticks - std::round(ticks)) < 1e-9 * ticks;
+  return std::abs(ticks - std::round(ticks)) < divisionTolerance * ticks;
 }
 
 double tickRateFor(const std::vector<double>& firmwareRates, double longestStep) {
   const double fastest =
       firmwareRates.empty() ? 1 / longestStep : *std::max_element(firmwareRates.begin(), firmwareRates.end());
   auto multiple = std::max(1L, std::lround(std::ceil(1 / (fastest * longestStep) - rounding)));
-  for (; fastest * static_cast<double>(multiple) <= highestRate; ++multiple) {
+  for (; fastest * static_cast<double>(multiple) <= maxTickRate; ++multiple) {
     const double rate = fastest * static_cast<double>(multiple);
     if (std::all_of(firmwareRates.begin(), firmwareRates.end(),
                     [&](double each) { return divides(each, rate); })) {
@@ -37,7 +38,7 @@ double tickRateFor(const std::vector<double>& firmwareRates, double longestStep)
   }
   throw InputError(
       fmt::format("drive.rate: the joints' rates ({}) must have a common multiple of at most {:g} MHz",
-                  join(listed), highestRate / 1e6));
+                  join(listed), maxTickRate / 1e6));
 }
 
 }  // namespace

@@ -25,11 +25,14 @@ struct Clock {
     return static_cast<std::int64_t>(
         std::ceil(std::fmin((time - timeTolerance) * rate, static_cast<double>(last + 1))));
   }
-  /// The ticks in about 10 ms. So often a run looks at its drives, whatever it records.
-  [[nodiscard]] std::int64_t ticksPerLook() const { return static_cast<std::int64_t>(std::ceil(rate / 100)); }
-  /// The first tick from `tick` on that ends such a stretch, or the run. Commands mostly change just after.
-  [[nodiscard]] std::int64_t nextLook(std::int64_t tick) const {
-    return std::min(tick + ticksPerLook() - 1 - (tick - first) % ticksPerLook(), last);
+  /// The ticks in about 10 ms. A run checks its drives this often, whatever it records.
+  [[nodiscard]] std::int64_t ticksPerCheck() const {
+    return static_cast<std::int64_t>(std::ceil(rate / 100));
+  }
+  /// The first tick from `tick` on that ends a span of `ticksPerCheck`, or the run. Commands mostly change
+  /// just after.
+  [[nodiscard]] std::int64_t nextCheck(std::int64_t tick) const {
+    return std::min(tick + ticksPerCheck() - 1 - (tick - first) % ticksPerCheck(), last);
   }
 };
 

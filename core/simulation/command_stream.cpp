@@ -31,8 +31,9 @@ double CommandStream::arrivalOf(Signal& signal) const {
   }
   // Each draw, from 0 to 1, depends only on when the command was sent.
   const auto draw = [&](double sent, std::uint32_t which) {
+    constexpr long long largestPrime32 = 4'294'967'291;  // 2³² − 5, which wraps the time in µs to 32 bits.
     return noiseState(busSeed_ + which,
-                      static_cast<std::uint32_t>(std::llround(sent * 1e6) % 4'294'967'291)) /
+                      static_cast<std::uint32_t>(std::llround(sent * 1e6) % largestPrime32)) /
            noiseModulus;
   };
   double sent = times[signal.next];

@@ -8,11 +8,12 @@ namespace twinbench {
 
 DriveWatch::DriveWatch(const ActuatorParameters& actuator) {
   const ServoParts parts = partsOf(actuator);
-  maxCurrent_ = 1.5 * parts.drive.currentLimit;
+  maxCurrent_ = overcurrentRatio * parts.drive.currentLimit;
   maxTemperature_ = parts.heat.limit;
   std::visit(
       [this](const auto& kind) {
         if constexpr (requires { kind.cylinder; }) {
+          // 1 % of the stroke at each end allows for MuJoCo's soft limits.
           low_ = kind.cylinder.retracted - 0.01 * kind.cylinder.stroke;
           high_ = kind.cylinder.retracted + 1.01 * kind.cylinder.stroke;
         }

@@ -9,7 +9,8 @@ namespace twinbench {
 
 class JointDrive;
 
-/// Notices a joint that goes where its actuator's limits should have kept it from, at each `Clock::nextLook`.
+/// Notices a joint that goes where its actuator's limits should have kept it from, at each
+/// `Clock::nextCheck`.
 class DriveWatch {
  public:
   explicit DriveWatch(const ActuatorParameters& actuator);
@@ -25,12 +26,15 @@ class DriveWatch {
   }
 
   /// For a limit that changes during the run. The current takes time to follow a lower one.
-  void allowCurrent(double limit) { maxCurrent_ = std::max(maxCurrent_, 1.5 * limit); }
+  void allowCurrent(double limit) { maxCurrent_ = std::max(maxCurrent_, overcurrentRatio * limit); }
 
-  /// With what the drive itself has noticed, in a run from `start` s on.
+  /// The watch's findings and the drive's own, in a run from `start` s on.
   [[nodiscard]] Warnings findings(const std::string& joint, const JointDrive& drive, double start) const;
 
  private:
+  static constexpr double overcurrentRatio =
+      1.5;  ///< Over the limit, above a current loop's overshoot. A heuristic.
+
   static void note(std::optional<double>& first, bool happens, double time) {
     if (happens && !first) [[unlikely]] {
       first = time;
@@ -41,7 +45,7 @@ class DriveWatch {
   double maxTemperature_ = unlimited;
   double low_ = -unlimited;
   double high_ = unlimited;
-  std::optional<double> overcurrent_;  ///< When each first happened.
+  std::optional<double> overcurrent_;  ///< The time at which each fault first happened.
   std::optional<double> overheated_;
   std::optional<double> overtravel_;
 };

@@ -14,8 +14,8 @@ namespace {
 
 using Obstacle = std::optional<std::string>;
 
-constexpr double minDampingRatio = 0.05;
-constexpr double coarsestEncoderStep = 1e-4;  // rad: 16 bits pass.
+constexpr double minDampingRatio = 0.05;  // Of a joint's servo, for the multi-rate engine. A heuristic.
+constexpr double maxEncoderStep = 1e-4;   // rad: 16 bits pass.
 
 Obstacle obstacleToFastEngines(const Experiment& experiment) {
   const Fittings& fittings = experiment.fittings;
@@ -36,8 +36,8 @@ Obstacle obstacleToFastEngines(const Experiment& experiment) {
              : Obstacle();
 }
 
-/// A forecast is never quite right. A servo forgets such errors, but a chain that swings or rings multiplies
-/// them, and so does a coarse encoder whenever one tips it into another count.
+/// The multi-rate engine's predictions have small errors. A servo damps them, but a chain that swings or
+/// rings amplifies them, and so does a coarse encoder whenever one tips it into another count.
 Obstacle obstacleToMultiRate(const Experiment& experiment) {
   const JointSetup& first = experiment.joints.front();
   const double rate = firmwareRateOf(makeActuator(first.actuatorKind, first.parameters));
@@ -62,7 +62,7 @@ Obstacle obstacleToMultiRate(const Experiment& experiment) {
         std::count(enable.begin(), enable.end(), 0.0) > 0) {
       return fmt::format("{} is not held by well-damped position feedback throughout", joint.name);
     }
-    if (encoderStepOf(actuator) > coarsestEncoderStep) {
+    if (encoderStepOf(actuator) > maxEncoderStep) {
       return fmt::format("{} has a coarse encoder", joint.name);
     }
   }

@@ -10,7 +10,7 @@ struct Experiment;
 
 struct EngineChoice {
   EngineKind kind = EngineKind::Exact;  ///< Never `Auto`.
-  std::string reason;                   ///< A clause for people, such as "the model has tendons".
+  std::string reason;                   ///< A clause for display, such as "the model has tendons".
 };
 
 /// Throws InputError if an engine is asked for by name and is not valid for the experiment.

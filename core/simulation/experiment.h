@@ -18,13 +18,13 @@ struct TaskPlan;
 
 /// What was recorded at one joint, in SI and on the run's clock. A quantity that was not recorded is empty.
 struct Measurement {
-  std::string recording;   ///< Its name, for people.
+  std::string recording;   ///< Its name, for display.
   bool synthetic = false;  ///< It was made by a simulation, and not by hardware.
   double shift = 0.0;      ///< What was added to its timestamps, in s.
   PerQuantity<Series> series;
   bool atLoadCell = false;        ///< Its torque is what the joint's load cell reads, and not the actuator's.
-  PerQuantity<double> tolerance;  ///< The most by which each sensor errs, as its maker states; 0 if unknown.
-  TimeWindow window;              ///< To which the user has limited it.
+  PerQuantity<double> tolerance;  ///< Each sensor's max error, as its maker states; 0 if unknown.
+  TimeWindow window;              ///< The span to which the user has limited the recording.
 
   /// The joint's channel that predicts this quantity, such as "position" or "load_cell".
   [[nodiscard]] std::string_view predictedBy(Quantity quantity) const {
@@ -63,7 +63,7 @@ struct Experiment {
   std::vector<std::string> accepted;  ///< Codes of findings that do not fail its results.
   bool startsAtRest = false;          ///< Its actuators already hold their loads when it starts.
 
-  /// Its own findings and then these, with the errors that it accepts as warnings.
+  /// Its own findings and then `more`, with the errors that it accepts as warnings.
   [[nodiscard]] Warnings with(Warnings more) const;
 
   /// Throws InputError if no such joint is driven.

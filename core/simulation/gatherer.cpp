@@ -12,8 +12,8 @@ constexpr std::int64_t maxSlices = 2048;
 constexpr std::int64_t maxResponseSamples = 2'000'000;
 
 std::vector<std::int64_t> cutsOf(const Experiment& experiment, const Clock& clock) {
-  const std::int64_t look = clock.ticksPerLook();
-  const std::int64_t length = look * ((clock.last - clock.first) / (look * maxSlices) + 1);
+  const std::int64_t checkTicks = clock.ticksPerCheck();
+  const std::int64_t length = checkTicks * ((clock.last - clock.first) / (checkTicks * maxSlices) + 1);
   std::vector<std::int64_t> cuts{clock.first, clock.last + 1};
   for (std::int64_t tick = (clock.first / length + 1) * length; tick < clock.last; tick += length) {
     cuts.push_back(tick);
@@ -47,7 +47,7 @@ Gatherer::Gatherer(const Experiment& experiment, const Clock& clock)
 Gatherer::Gatherer(const Experiment& experiment, const Clock& clock,
                    const std::vector<ActuatorParameters>& lanes)
     : clock_(clock),
-      capacity_(clock.ticksPerLook()),
+      capacity_(clock.ticksPerCheck()),
       stride_((lanes.size() + TickLog::widestPack - 1) / TickLog::widestPack * TickLog::widestPack),
       values_(static_cast<std::size_t>(capacity_) * TickLog::Rows * stride_),
       cuts_(cutsOf(experiment, clock)),
@@ -120,19 +120,20 @@ void Gatherer::addDuty(std::size_t column, std::int64_t row, std::int64_t count)
   const TickColumn torque = columnOf(column, TickLog::Torque, row);
   const TickColumn loss = columnOf(column, TickLog::Loss, row);
   RunSlice slice = columns_[column].figures.slices.back();
-  double slowest = speed[0];
-  double fastest = speed[0];
-  double least = torque[0];
-  double most = torque[0];
+  double minSpeed = speed[0];
+  double maxSpeed = speed[0];
+  double minTorque = torque[0];
+  double maxTorque = torque[0];
   for (std::int64_t i = 0; i < count; ++i) {
-    slowest = std::min(slowest, speed[i]);
-    fastest = std::max(fastest, speed[i]);
-    least = std::min(least, torque[i]);
-    most = std::max(most, torque[i]);
+    minSpeed = std::min(minSpeed, speed[i]);
+    maxSpeed = std::max(maxSpeed, speed[i]);
+    minTorque = std::min(minTorque, torque[i]);
+    maxTorque = std::max(maxTorque, torque[i]);
     slice.torqueSquares += torque[i] * torque[i];
     slice.loss += loss[i];
   }
-  if (const double peak = std::max(most, -least); peak > std::abs(slice.peakTorque) || slice.ticks == 0) {
+  if (const double peak = std::max(maxTorque, -minTorque);
+      peak > std::abs(slice.peakTorque) || slice.ticks == 0) {
     std::int64_t at = 0;
     while (at + 1 < count && std::abs(torque[at]) < peak) {
       ++at;
@@ -141,7 +142,7 @@ void Gatherer::addDuty(std::size_t column, std::int64_t row, std::int64_t count)
     slice.peakSpeed = speed[at];
     slice.peakTorque = torque[at];
   }
-  const double top = std::max(fastest, -slowest);
+  const double top = std::max(maxSpeed, -minSpeed);
   slice.topSpeed = std::max(slice.topSpeed, top);
   slice.ticks += static_cast<double>(count);
   slice.temperature = columnOf(column, TickLog::Temperature, row)[count - 1];
@@ -152,11 +153,11 @@ void Gatherer::addDuty(std::size_t column, std::int64_t row, std::int64_t count)
   if (envelope.isLimited()) {
     double& fullUpTo = columns_[column].fullUpTo;
     const auto [forward, backward] = top < fullUpTo ? std::pair(envelope.ceiling(), envelope.ceiling())
-                                                    : envelope.minBetween(slowest, fastest);
+                                                    : envelope.minBetween(minSpeed, maxSpeed);
     if (std::min(forward, backward) >= envelope.ceiling()) {
       fullUpTo = std::max(fullUpTo, top);
       slice.minMargin =
-          std::min(slice.minMargin, envelope.marginOf(std::min(forward - most, backward + least)));
+          std::min(slice.minMargin, envelope.marginOf(std::min(forward - maxTorque, backward + minTorque)));
     } else {
       for (std::int64_t i = 0; i < count; ++i) {
         if (envelope.marginOf(std::min(forward - torque[i], backward + torque[i])) < slice.minMargin) {

@@ -19,7 +19,7 @@ class Gatherer {
   /// Each column is its one joint, with one of these actuators.
   Gatherer(const Experiment& experiment, const Clock& clock, const std::vector<ActuatorParameters>& lanes);
 
-  /// The most ticks that the log holds.
+  /// The max number of ticks that the log holds.
   [[nodiscard]] std::int64_t capacity() const { return capacity_; }
   [[nodiscard]] TickLog log() { return {values_.data(), stride_}; }
 
@@ -40,14 +40,14 @@ class Gatherer {
     TorqueEnvelope envelope;
     StepGatherer steps;
     std::int64_t responseStride = 0;  ///< Ticks between the samples for a bandwidth; 0 for none.
-    std::size_t nextSample = 0;       ///< Of the reference.
+    std::size_t nextSample = 0;       ///< An index into the reference.
     double fullUpTo = 0.0;  ///< The envelope is known to be at its ceiling up to this speed, either way.
     JointFigures figures;
   };
 
   void addColumn(const Experiment& experiment, const JointSetup& joint, const ActuatorParameters& actuator);
   void beginSlice();
-  /// Of the log's `count` ticks from `row` on, which lie in one slice.
+  /// Both add the log's `count` ticks from `row` on, which lie in one slice.
   void addDuty(std::size_t column, std::int64_t row, std::int64_t count);
   void addFollowed(std::size_t column, std::int64_t row, std::int64_t count);
   [[nodiscard]] TickColumn columnOf(std::size_t column, TickLog::Row quantity, std::int64_t row) const;

@@ -27,7 +27,8 @@ constexpr std::string_view nameOf(RunStatus status) {
 inline constexpr std::array<std::string_view, 3> solverChannels{"mujoco.contacts", "mujoco.constraints",
                                                                 "mujoco.solver_iterations"};
 
-/// Of a mechanism with closed loops: the furthest that any has come apart since the sample before, in m.
+/// The channel of a mechanism with closed loops: the furthest that any loop has come apart since the sample
+/// before, in m.
 inline constexpr std::string_view loopGapChannel = "mujoco.loop_gap";
 
 /// Channels of a run with a tool: its position in the world, and its orientation as a quaternion.
@@ -37,7 +38,7 @@ inline constexpr std::array<std::string_view, 7> toolChannels{"tool.x",  "tool.y
 /// A parameter that changes during a run, from the step that leads to `tick`.
 struct LiveEdit {
   std::int64_t tick = 0;
-  double time = 0.0;  ///< The same instant, in s.
+  double time = 0.0;  ///< The time of `tick`, in s.
   std::string joint;
   std::string path;
   double value = 0.0;
@@ -55,7 +56,7 @@ struct Score {
   double shift = 0.0;  ///< What was added to the recording's timestamps, in s.
   ErrorStatistics error;
   double referenceRmse = 0.0;  ///< With the command taken as the prediction.
-  /// The share of the run, or of the window, that the scored samples cover. A stored score may have none.
+  /// The fraction of the run, or of the window, that the scored samples cover. A stored score may have none.
   std::optional<double> coverage;
 
   bool operator==(const Score&) const = default;
@@ -77,7 +78,7 @@ struct RunOutcome {
   Warnings warnings;
   Assessment accuracy;        ///< Empty unless it completed, and had a task.
   std::vector<Check> checks;  ///< Filled in by `judge`.
-  /// The most by which a closed loop came apart, in m. A project keeps it only in `loopGapChannel`.
+  /// The widest gap of any closed loop, in m. A project keeps it only in `loopGapChannel`.
   std::optional<double> loopGap;
   /// Null unless it completed; also for a live session, in a list of stored runs, and before format 6.
   std::shared_ptr<const RunFigures> figures;

@@ -6,7 +6,7 @@ namespace twinbench {
 
 void RunControl::cancel() {
   const std::lock_guard lock(mutex_);
-  orders_.cancelled = true;
+  requests_.cancelled = true;
   changed_.notify_all();
 }
 
@@ -18,21 +18,21 @@ void RunControl::setPaused(bool paused) {
 
 void RunControl::setSpeed(double speed) {
   const std::lock_guard lock(mutex_);
-  orders_.speed = speed;
+  requests_.speed = speed;
 }
 
 void RunControl::edit(std::string joint, std::string path, double value) {
   const std::lock_guard lock(mutex_);
-  orders_.edits.push_back({.joint = std::move(joint), .path = std::move(path), .value = value});
+  requests_.edits.push_back({.joint = std::move(joint), .path = std::move(path), .value = value});
 }
 
-RunControl::Orders RunControl::waitUntil(std::chrono::steady_clock::time_point deadline) {
+RunControl::Requests RunControl::waitUntil(std::chrono::steady_clock::time_point deadline) {
   std::unique_lock lock(mutex_);
   if (deadline > std::chrono::steady_clock::now()) {
-    changed_.wait_until(lock, deadline, [this] { return orders_.cancelled; });
+    changed_.wait_until(lock, deadline, [this] { return requests_.cancelled; });
   }
-  changed_.wait(lock, [this] { return orders_.cancelled || !paused_; });
-  return {orders_.cancelled, orders_.speed, std::exchange(orders_.edits, {})};
+  changed_.wait(lock, [this] { return requests_.cancelled || !paused_; });
+  return {requests_.cancelled, requests_.speed, std::exchange(requests_.edits, {})};
 }
 
 }  // namespace twinbench

@@ -12,7 +12,7 @@ namespace twinbench {
 /// Steers a run from another thread. Every function may be called from any thread.
 class RunControl {
  public:
-  struct Orders {
+  struct Requests {
     bool cancelled = false;
     double speed = unlimited;  ///< Simulated seconds per second.
     std::vector<LiveEdit> edits;
@@ -25,12 +25,12 @@ class RunControl {
 
   /// For the runner: waits until `deadline` and for as long as the run is paused, unless it is cancelled.
   /// The edits are handed over once.
-  Orders waitUntil(std::chrono::steady_clock::time_point deadline);
+  Requests waitUntil(std::chrono::steady_clock::time_point deadline);
 
  private:
   std::mutex mutex_;
   std::condition_variable changed_;
-  Orders orders_;
+  Requests requests_;
   bool paused_ = false;
 };
 

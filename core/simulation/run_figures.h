@@ -13,14 +13,14 @@ struct RunSlice {
   double from = 0.0;  ///< s
   double to = 0.0;
   double ticks = 0.0;
-  double peakTime = 0.0;  ///< These three are of the tick with the largest torque.
+  double peakTime = 0.0;  ///< `peakTime`, `peakSpeed` and `peakTorque` are at the largest torque.
   double peakSpeed = 0.0;
   double peakTorque = 0.0;
   double topSpeed = 0.0;
   double minMargin = unlimited;  ///< See `TorqueEnvelope::margin`.
-  double torqueSquares = 0.0;    ///< This and the next two are sums over the ticks.
-  double trackingSquares = 0.0;  ///< Of what the joint follows, less its reference as that was sent.
-  double loss = 0.0;             ///< W, in the winding.
+  double torqueSquares = 0.0;    ///< Σ τ² over the ticks.
+  double trackingSquares = 0.0;  ///< Σ (what the joint follows − its reference as sent)² over the ticks.
+  double loss = 0.0;             ///< W, in the winding, summed over the ticks.
   double temperature = 0.0;      ///< °C, of the winding at the last tick.
 };
 
@@ -36,7 +36,7 @@ struct JointFigures {
   std::vector<WindowSteps> steps;  ///< Of the whole run, and then of each window.
   Series followed;                 ///< Only for a tolerance on its bandwidth. A project does not keep it.
 
-  /// Those whose middle lies in `window`, or else the one around it.
+  /// The slices whose middle lies in `window`, or else the one around it.
   [[nodiscard]] std::span<const RunSlice> slicesIn(const TimeWindow& window) const;
 };
 
@@ -44,7 +44,7 @@ struct RunFigures {
   std::vector<JointFigures> joints;
 };
 
-/// The slices as one. There must be one.
+/// The slices combined into one. `slices` must not be empty.
 RunSlice merged(std::span<const RunSlice> slices);
 
 }  // namespace twinbench

@@ -16,8 +16,12 @@ using Seconds = std::chrono::duration<double>;
 
 constexpr double maxBytesInMemory = 4e9;
 constexpr double maxBytesStreamed = 100e9;
-constexpr double sliceSeconds = 0.02;  // Of wall time between two looks at the controls.
+constexpr double sliceSeconds = 0.02;  // Of wall time between two polls of the controls.
 constexpr double firstSliceTicks = 100;
+constexpr double maxSliceTicks = 1e6;
+constexpr double maxSliceGrowth = 8;      // From one slice to the next.
+constexpr double minSpentSeconds = 1e-6;  // So that a slice too quick to time divides by no zero.
+constexpr std::chrono::milliseconds maxCatchUp{100};
 
 /// Decides how many ticks to take at a time, and when the next of them are due.
 class Pacer {
@@ -33,11 +37,12 @@ class Pacer {
 
   void account(std::int64_t ticks, Seconds spent, double speed) {
     const auto count = static_cast<double>(ticks);
-    affordableTicks_ = std::min(count * sliceSeconds / std::max(spent.count(), 1e-6), 8 * affordableTicks_);
-    affordableTicks_ = std::clamp(affordableTicks_, 1.0, 1e6);
+    affordableTicks_ = std::min(count * sliceSeconds / std::max(spent.count(), minSpentSeconds),
+                                maxSliceGrowth * affordableTicks_);
+    affordableTicks_ = std::clamp(affordableTicks_, 1.0, maxSliceTicks);
     due_ += std::chrono::duration_cast<WallClock::duration>(Seconds(count / tickRate_ / speed));
     // Time lost to a pause or a slow model is not made up in a rush.
-    due_ = std::max(due_, WallClock::now() - std::chrono::milliseconds(100));
+    due_ = std::max(due_, WallClock::now() - maxCatchUp);
   }
 
  private:
@@ -51,12 +56,12 @@ void prepareForSamples(Recorder& recorder, const RunOptions& options) {
   const auto samples = static_cast<std::size_t>(recorder.totalSamples()) + 1;
   const double bytes =
       static_cast<double>(samples) * static_cast<double>(empty.channels.size() * sizeof(double));
-  const double most = options.trace != nullptr ? maxBytesInMemory : maxBytesStreamed;
-  if ((options.trace != nullptr || options.onChunk) && bytes > most) {
+  const double maxBytes = options.trace != nullptr ? maxBytesInMemory : maxBytesStreamed;
+  if ((options.trace != nullptr || options.onChunk) && bytes > maxBytes) {
     throw InputError(fmt::format(
-        "the run's samples would take {:.1f} GB, and the most is {:g} GB; lower simulation.record_rate, or "
+        "the run's samples would take {:.1f} GB, and the limit is {:g} GB; lower simulation.record_rate, or "
         "choose fewer simulation.channels",
-        bytes / 1e9, most / 1e9));
+        bytes / 1e9, maxBytes / 1e9));
   }
   if (options.trace != nullptr) {
     *options.trace = empty;
@@ -79,18 +84,18 @@ RunOutcome runExperiment(const Experiment& experiment, const RunOptions& options
   Seconds busy{};
   auto replay = options.replay.begin();
   while (!simulation.finished()) {
-    const auto orders =
-        options.control != nullptr ? options.control->waitUntil(pacer.due()) : RunControl::Orders{};
-    if (orders.cancelled) {
+    const auto requests =
+        options.control != nullptr ? options.control->waitUntil(pacer.due()) : RunControl::Requests{};
+    if (requests.cancelled) {
       break;
     }
-    for (const LiveEdit& edit : orders.edits) {
+    for (const LiveEdit& edit : requests.edits) {
       simulation.edit(edit.joint, edit.path, edit.value);
     }
     for (; replay != options.replay.end() && replay->tick <= simulation.tick(); ++replay) {
       simulation.edit(replay->joint, replay->path, replay->value);
     }
-    std::int64_t ticks = std::min(pacer.nextSlice(orders.speed), recorder.ticksPerChunk());
+    std::int64_t ticks = std::min(pacer.nextSlice(requests.speed), recorder.ticksPerChunk());
     if (replay != options.replay.end()) {
       ticks = std::min(ticks, replay->tick - simulation.tick());
     }
@@ -103,7 +108,7 @@ RunOutcome runExperiment(const Experiment& experiment, const RunOptions& options
     }
     const Seconds spent = WallClock::now() - began;
     working += spent;
-    pacer.account(ticks, spent, orders.speed);
+    pacer.account(ticks, spent, requests.speed);
 
     if (options.onChunk) {
       const std::int64_t done = simulation.tick() - clock.first;

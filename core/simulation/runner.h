@@ -17,7 +17,7 @@ struct RunProgress {
   double simulatedSeconds = 0.0;
   double wallSeconds = 0.0;       ///< Spent simulating, without any pacing.
   double step = 0.0;              ///< s
-  std::int64_t totalSamples = 0;  ///< That the whole run will record, give or take one.
+  std::int64_t totalSamples = 0;  ///< The samples that the whole run will record, give or take one.
   double busySeconds = 0.0;  ///< `wallSeconds`, and the time that the chunks so far took to be dealt with.
 };
 

@@ -10,7 +10,7 @@
 namespace twinbench {
 namespace {
 
-/// The reference as it was sent, at these times. It owes nothing to the twin, nor to its delay.
+/// The reference as it was sent, at these times. It depends neither on the twin nor on its delay.
 std::vector<double> commandAt(const Series& reference, std::span<const double> times) {
   return heldValues(reference, times, reference.empty() ? 0.0 : reference.value.front());
 }

@@ -9,7 +9,7 @@
 
 namespace twinbench {
 
-/// All of a run's scores that does not depend on the twin, so that variants can share it.
+/// The part of a run's scoring that does not depend on the twin, so that variants can share it.
 struct ScoreSheet {
   struct Channel {
     std::size_t joint;
@@ -27,7 +27,7 @@ struct ScoreSheet {
 
   std::vector<Channel> channels;
   std::vector<Row> rows;
-  Warnings warnings;  ///< Of what is scored in part, or not at all.
+  Warnings warnings;  ///< About what is scored in part, or not at all.
 
  private:
   void addRows(const Experiment& experiment, const TimeWindow& run, const TimeWindow& window);

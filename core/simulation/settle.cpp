@@ -9,11 +9,13 @@
 namespace twinbench {
 namespace {
 
-// A joint is at rest when, for this long, it moves by no more than a small share of its furthest sag, or
+// A joint is at rest when, for this long, it moves by no more than a small fraction of its furthest sag, or
 // than its sensor can tell. With a time constant of 1 s, 0.5 % of the sag is then left.
 constexpr double quietSpan = 0.2;  // s
-constexpr double quietShare = 1e-3;
-constexpr double minMotion = 1e-7;  // rad or m
+constexpr double quietFraction = 1e-3;
+constexpr double minMotion = 1e-7;          // rad or m
+constexpr double resolutionCounts = 2;      // A sensor cannot tell a motion of this many encoder steps.
+constexpr double resolutionDeviations = 3;  // A sensor cannot tell a motion of this many σ of its noise.
 
 struct Excursion {
   double start = 0.0;
@@ -27,7 +29,9 @@ Command<double> holding(const JointDrive& drive, double position) {
   Command<double> command = drive.command;
   command.position = position;
   command.velocity = 0;
-  command.torque = modeOf(drive.actuator()) == ControlMode::Torque ? 0.0 : command.torque;
+  if (modeOf(drive.actuator()) == ControlMode::Torque) {
+    command.torque = 0.0;
+  }
   return command;
 }
 
@@ -41,16 +45,17 @@ bool settle(const Plant& plant, std::span<JointDrive> drives, const Clock& clock
     const ServoParts parts = partsOf(drives[i].actuator());
     period =
         std::lcm(period, drives[i].ticksPerPeriod() * std::llround(parts.drive.rate / parts.outerRate()));
-    joints.push_back({plant.position(i), std::max({2 * encoderStepOf(drives[i].actuator()),
-                                                   3 * parts.sensor.outputNoise, minMotion})});
+    joints.push_back(
+        {plant.position(i), std::max({resolutionCounts * encoderStepOf(drives[i].actuator()),
+                                      resolutionDeviations * parts.sensor.outputNoise, minMotion})});
     drives[i].command = holding(drives[i], plant.position(i));
     drives[i].control(0, {plant.position(i), plant.velocity(i)});
   }
   const std::int64_t span = (std::llround(quietSpan * clock.rate) / period + 1) * period;
   bool atRest = false;
-  for (std::int64_t tick = 1; !atRest && clock.timeOf(tick) < longestSettling;) {
+  for (std::int64_t tick = 1; !atRest && clock.timeOf(tick) < maxSettlingTime;) {
     for (const std::int64_t end = (tick / span + 1) * span; tick < end;) {
-      const std::int64_t count = std::min(clock.ticksPerLook(), end - tick);
+      const std::int64_t count = std::min(clock.ticksPerCheck(), end - tick);
       if (!advance(tick, count)) {
         return false;
       }
@@ -63,7 +68,7 @@ bool settle(const Plant& plant, std::span<JointDrive> drives, const Clock& clock
     atRest = true;
     for (Excursion& joint : joints) {
       joint.sag = std::max({joint.sag, joint.high - joint.start, joint.start - joint.low});
-      atRest = atRest && joint.high - joint.low <= std::max(quietShare * joint.sag, joint.resolution);
+      atRest = atRest && joint.high - joint.low <= std::max(quietFraction * joint.sag, joint.resolution);
       joint = {joint.start, joint.resolution, joint.sag};
     }
   }

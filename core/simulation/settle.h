@@ -10,7 +10,7 @@ namespace twinbench {
 class JointDrive;
 class Plant;
 
-inline constexpr double longestSettling = 5;  // s
+inline constexpr double maxSettlingTime = 5;  // s
 
 /// Brings a robot to rest under its load before its clock starts: the drives hold their joints where they
 /// are until all stand still. That winds up integrators, currents, springs and pressures as hardware has them

@@ -130,7 +130,7 @@ void Simulation::advance(std::int64_t ticks) {
     }
     while (tick_ <= last && !failure_) {
       const std::int64_t observed =
-          std::min({clock_.nextLook(tick_), recorder_.nextTick(), scorer_.nextTick(),
+          std::min({clock_.nextCheck(tick_), recorder_.nextTick(), scorer_.nextTick(),
                     tracker_ ? tracker_->nextTick() : last + 1});
       std::int64_t stop = tickHasBegun_ ? tick_ : std::min(last, observed);
       for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
@@ -259,7 +259,7 @@ void Simulation::observe(std::int64_t tick) {
   for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
     drives_[joint].report({plant_.position(joint), plant_.velocity(joint)}, samples_[joint]);
   }
-  if (tick == clock_.nextLook(tick)) {
+  if (tick == clock_.nextCheck(tick)) {
     for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
       watches_[joint].observe(time, samples_[joint]);
     }
@@ -343,7 +343,7 @@ RunOutcome Simulation::outcome() const {
         "not-at-rest", "",
         fmt::format(
             "The run was to start at rest, but its joints still moved after holding their pose for {:g} s.",
-            longestSettling)));
+            maxSettlingTime)));
   }
 
   if (failure_) {
@@ -352,7 +352,9 @@ RunOutcome Simulation::outcome() const {
   } else if (finished()) {
     outcome.status = RunStatus::Completed;
     outcome.scores = scorer_.scores(outcome.warnings);
-    outcome.accuracy = tracker_ ? tracker_->assess(outcome.warnings) : Assessment();
+    if (tracker_) {
+      outcome.accuracy = tracker_->assess(outcome.warnings);
+    }
     if (gatherer_) {
       auto figures = std::make_shared<RunFigures>();
       for (std::size_t joint = 0; joint < drives_.size(); ++joint) {

@@ -29,14 +29,14 @@ ActuatorParameters actuatorOf(const JointSetup& joint, const ParameterValues& va
 /// The experiment's mechanism, in its initial state and with its actuators' inertia and friction, as if every
 /// drivetrain were rigid.
 Plant makePlant(const Experiment& experiment, double step);
-/// The same with `engineLoadOf` each actuator, for a run.
+/// The plant for a run: as `makePlant`, but with `engineLoadOf` each actuator.
 Plant makeRunPlant(const Experiment& experiment, double step);
 
-/// What any run of it would say of its model and its actuators' values.
+/// What any run of the experiment would say of its model and its actuators' values.
 Warnings setUpWarnings(const Experiment& experiment);
 
 /// One run. It lets an engine go from one tick that matters to the next: where a command changes, or a sample
-/// is recorded, scored or looked at. If a fast engine meets a joint limit, `exact` goes on from there.
+/// is recorded, scored or checked. If a fast engine meets a joint limit, `exact` goes on from there.
 ///
 /// It is a pure function of the experiment, the engine and the edits. It knows no thread or wall clock, and
 /// how its ticks are divided among calls to `advance` changes nothing. A sample at time t holds the state at
@@ -74,7 +74,8 @@ class Simulation {
   /// Takes the next tick's physics step but not its firmware, so that the state at that tick can be seen
   /// before its command is known. It changes no result, and needs the `exact` engine.
   void beginTick();
-  /// These three are as the last physics step has left them. There are no load cells if no joint has one.
+  /// `present`, `presentLoadCells` and `pose` give the state after the last physics step. There are no load
+  /// cells if no joint has one.
   [[nodiscard]] Telemetry<double> present(std::size_t joint) const;
   [[nodiscard]] std::vector<double> presentLoadCells();
   [[nodiscard]] std::span<const double> pose() const { return plant_.coordinates(); }
@@ -99,7 +100,7 @@ class Simulation {
   EngineChoice choice_;
   VectorPath path_;
   Plant plant_;
-  std::vector<double> inertias_;  ///< That the joints show at the start.
+  std::vector<double> inertias_;  ///< The joints' apparent inertias at the start.
   std::vector<JointDrive> drives_;
   std::vector<CommandStream> commands_;
   std::vector<DriveWatch> watches_;

@@ -22,10 +22,10 @@ void StepGatherer::begin(double initial) {
   for (const TimeWindow& window : windows_) {
     searches_.emplace_back(*reference_, initial, run, window, stops_);
   }
-  aim();
+  prepareNextJump();
 }
 
-void StepGatherer::aim() {
+void StepGatherer::prepareNextJump() {
   const std::vector<Jump>& jumps = searches_.front().jumps();
   from_ = clock_.last + 1;
   if (jump_ == jumps.size()) {
@@ -79,8 +79,12 @@ void StepGatherer::keep(std::int64_t tick, double value) {
   }
   auto& [lowest, highest] = extremes_;
   const std::int64_t place = (tick - thinFrom_) % stretch_;
-  lowest = place == 0 || value < lowest.second ? std::pair(tick, value) : lowest;
-  highest = place == 0 || value >= highest.second ? std::pair(tick, value) : highest;
+  if (place == 0 || value < lowest.second) {
+    lowest = {tick, value};
+  }
+  if (place == 0 || value >= highest.second) {
+    highest = {tick, value};
+  }
   if (place == stretch_ - 1 || tick == thinTo_ - 1) {
     const auto [earlier, later] = std::minmax(lowest, highest);
     kept_.append(clock_.timeOf(earlier.first), earlier.second);
@@ -95,7 +99,7 @@ void StepGatherer::measure() {
   for (StepSearch& search : searches_) {
     search.measureAt(time, kept_.time, kept_.value);
   }
-  aim();
+  prepareNextJump();
 }
 
 std::vector<WindowSteps> StepGatherer::found() const {
@@ -112,8 +116,8 @@ Stops stopsOf(const Experiment& experiment, const JointSetup& joint, const Actua
   const Limits limits = partsOf(actuator).limit;
   const Quantity quantity = commandedQuantity(modeOf(actuator));
   if (quantity != Quantity::Position) {
-    const double most = quantity == Quantity::Velocity ? limits.speed : stallTorqueOf(actuator);
-    return {-most, most};
+    const double limit = quantity == Quantity::Velocity ? limits.speed : stallTorqueOf(actuator);
+    return {-limit, limit};
   }
   const JointInfo& info = experiment.mechanism->joint(joint.name);
   return {std::max(info.low, limits.positionMin), std::min(info.high, limits.positionMax)};

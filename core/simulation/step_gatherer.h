@@ -29,7 +29,7 @@ class StepGatherer {
 
  private:
   void begin(double initial);
-  void aim();
+  void prepareNextJump();
   void keep(std::int64_t tick, double value);
   void measure();
 
@@ -38,10 +38,10 @@ class StepGatherer {
   Clock clock_;
   std::vector<TimeWindow> windows_;
   std::vector<StepSearch> searches_;  ///< One for each window. A window's jumps are among the whole run's.
-  std::size_t jump_ = 0;              ///< Of the whole run: the next to be measured.
+  std::size_t jump_ = 0;              ///< The index of the whole run's next jump to be measured.
   std::int64_t from_ = 0;             ///< The first and the last tick that it needs.
   std::int64_t to_ = 0;
-  std::int64_t thinFrom_ = 0;  ///< Between these two ticks, a stretch is `stretch_` ticks long.
+  std::int64_t thinFrom_ = 0;  ///< From `thinFrom_` to `thinTo_`, a stretch is `stretch_` ticks long.
   std::int64_t thinTo_ = 0;
   std::int64_t stretch_ = 1;
   std::array<std::pair<std::int64_t, double>, 2> extremes_{};  ///< The stretch's lowest and highest.

@@ -23,7 +23,7 @@ struct Check {
   std::string unit;
   std::optional<double> value;  ///< The worst, where there are several.
   std::string reason;           ///< Why there is none, or why it cannot be trusted.
-  bool applies = true;          ///< False if the experiment has no such figure. It then has no say.
+  bool applies = true;          ///< False if the experiment has no such figure. The check is then ignored.
 
   [[nodiscard]] bool passed() const {
     return value && reason.empty() && *value >= tolerance.min.value_or(*value) &&

@@ -24,7 +24,7 @@ class ToolTracker {
   /// Call it at `nextTick`, after `locate`. It allocates only where a watch begins or ends.
   void observe();
 
-  /// Of the watches that have ended.
+  /// Assesses the watches that have ended.
   [[nodiscard]] Assessment assess(Warnings& warnings) const;
 
  private:
@@ -40,7 +40,7 @@ class ToolTracker {
   Observations observations_;
   std::size_t watch_ = 0;
   std::int64_t nextTick_;
-  std::int64_t lastTick_ = 0;  ///< Of the watch.
+  std::int64_t lastTick_ = 0;  ///< The last tick of the present watch.
   Traversal seen_;
 };
 

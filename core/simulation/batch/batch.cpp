@@ -15,7 +15,7 @@
 namespace twinbench {
 namespace {
 
-// Of the samples that lanes hold: on all threads together, and the least that one thread may have.
+// The memory for the lanes' samples: the max on all threads together, and the min for one thread.
 constexpr std::size_t maxSampleBytes = 128'000'000;
 constexpr std::size_t minThreadBytes = 24'000'000;
 
@@ -56,7 +56,7 @@ class Groups {
 
   /// Calls `work()` once on each thread that there is a group for.
   template <class Work>
-  void share(unsigned threads, const Work& work) const {
+  void runOnThreads(unsigned threads, const Work& work) const {
     forEachInParallel(std::min<std::size_t>(threadCount(threads), (count_ + size_ - 1) / size_), threads,
                       [&](std::size_t /*thread*/) { work(); });
   }
@@ -112,7 +112,7 @@ std::vector<BatchResult> runBatch(const Experiment& experiment, const std::vecto
     results[place] = resultOf(experiment, std::move(outcome), options, [&] { return scorer.errors(); });
   };
   Groups groups(variants.size(), vectorEngines(options.vectorPath).lanesPerGroup);
-  groups.share(options.threads, [&] {
+  groups.runOnThreads(options.threads, [&] {
     LaneRunner lanes(experiment, options, nullptr);
     while (const auto group = groups.next()) {
       const std::vector<std::size_t> left = lanes.run(variants, group->first, group->second, take);
@@ -157,7 +157,7 @@ void recordBatch(const Experiment& experiment, const std::vector<Variant>& varia
   }
   const Clock clock = Clock::of(experiment);
   Groups groups(variants.size(), size);
-  groups.share(threads, [&] {
+  groups.runOnThreads(threads, [&] {
     BatchSamples recorded(experiment, clock);
     LaneRunner lanes(experiment, options, &recorded);
     const auto take = [&](std::size_t place, const RunOutcome& outcome, const Scorer& /*scorer*/,

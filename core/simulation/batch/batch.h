@@ -35,7 +35,7 @@ struct BatchResult {
   std::vector<Score> scores;
   /// If they are kept: simulated minus recorded at each sample, for one measured channel after another.
   std::vector<double> errors;
-  Warnings warnings;  ///< Of this run, beyond those of the experiment.
+  Warnings warnings;  ///< This run's findings, without those of the experiment.
 
   bool operator==(const BatchResult&) const = default;
 };
@@ -49,11 +49,12 @@ Experiment withVariant(Experiment experiment, const Variant& variant);
 std::vector<BatchResult> runBatch(const Experiment& experiment, const std::vector<Variant>& variants,
                                   const BatchOptions& options = {});
 
-/// Shown a run, on any thread: the number of its variant, the experiment with that variant, and what it gave.
+/// Called for each run, on any thread, with its variant's index, the experiment with that variant, and its
+/// results.
 using RunVisitor = std::function<void(std::size_t, const Experiment&, const RunOutcome&, const Trace&)>;
 
-/// The same, but it records each run as the experiment says, shows it to `visit`, and drops it. Values that
-/// do not fit together make a run that has diverged.
+/// Runs each variant as `runBatch` does, but records it as the experiment says, passes it to `visit`, and
+/// drops it. Values that do not fit together make a run that has diverged.
 void recordBatch(const Experiment& experiment, const std::vector<Variant>& variants, const RunVisitor& visit,
                  const BatchOptions& options = {});
 

@@ -32,7 +32,7 @@ class BatchSamples {
 
  private:
   std::vector<std::pair<Feature, bool>>
-      features_;                      ///< That the chosen channels need, and whether it has each.
+      features_;  ///< Each that the chosen channels need, and whether the actuator has it.
   std::vector<std::size_t> members_;  ///< Each channel's place in `Telemetry`.
   std::vector<std::int64_t> ticks_;   ///< Of the samples, and one beyond the run.
   std::size_t taken_ = 0;

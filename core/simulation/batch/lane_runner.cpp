@@ -13,7 +13,7 @@ namespace twinbench {
 struct LaneRunner::Group {
   std::vector<JointLane> lanes;
   std::vector<std::size_t> places;  ///< Among the variants.
-  std::vector<Warnings> ofPlants;
+  std::vector<Warnings> plantWarnings;
   std::vector<Telemetry<double>> samples;
   std::vector<Scorer> scorers;
   std::vector<DriveWatch> watches;
@@ -27,7 +27,7 @@ struct LaneRunner::Group {
     std::for_each(scorers.begin(), scorers.end(), [](Scorer& scorer) { scorer.observe(); });
   }
 
-  void look(double time) {
+  void checkDrives(double time) {
     constexpr std::size_t count = DriveWatch::watched.size();
     std::array<std::size_t, count> members{};
     std::transform(DriveWatch::watched.begin(), DriveWatch::watched.end(), members.begin(), placeOf);
@@ -41,7 +41,7 @@ struct LaneRunner::Group {
     }
   }
 
-  std::vector<double> seen;  ///< What `look` reads.
+  std::vector<double> seen;  ///< What `checkDrives` reads.
 };
 
 LaneRunner::LaneRunner(const Experiment& experiment, const BatchOptions& options, BatchSamples* recorded)
@@ -68,7 +68,7 @@ std::vector<std::size_t> LaneRunner::run(const std::vector<Variant>& variants, s
       group.lanes.reserve(end - first);
       group.lanes.push_back(*lane);
       group.places.push_back(place);
-      group.ofPlants.push_back(plant_->warnings());
+      group.plantWarnings.push_back(plant_->warnings());
     } else {
       left.push_back(place);
     }
@@ -123,7 +123,9 @@ void LaneRunner::begin(Group& group) const {
     group.watches.emplace_back(actuator);
     group.scorers.emplace_back(experiment_, sheet_, clock_, std::span(&group.samples[lane], 1));
   }
-  buses.resize(std::count(buses.begin(), buses.end(), buses.front()) == std::ssize(buses) ? 1 : buses.size());
+  if (std::count(buses.begin(), buses.end(), buses.front()) == std::ssize(buses)) {
+    buses.resize(1);
+  }
   for (const CommandBus& bus : buses) {
     group.streams.emplace_back(joint_.reference, clock_, group.lanes.front().drive.ticksPerPeriod(), bus,
                                NoiseSeeds{experiment_.seed, 0});
@@ -150,22 +152,24 @@ void LaneRunner::simulate(Group& group) const {
   begin(group);
   const TickLog log = group.gatherer ? group.gatherer->log() : TickLog();
   for (std::int64_t tick = clock_.first; tick <= clock_.last;) {
-    const std::int64_t nextLook = clock_.nextLook(tick);
+    const std::int64_t nextCheck = clock_.nextCheck(tick);
     const std::int64_t nextSample = recorded_ != nullptr ? recorded_->nextTick() : clock_.last + 1;
-    std::int64_t stop = std::min({nextLook, group.scorers.front().nextTick(), nextSample});
+    std::int64_t stop = std::min({nextCheck, group.scorers.front().nextTick(), nextSample});
     for (std::size_t i = 0; i < group.streams.size(); ++i) {
       group.commands[i] = group.streams[i].at(tick);
       stop = std::min(stop, group.streams[i].nextChange() - 1);
     }
     const std::int64_t count = tick > clock_.first ? stop + 1 - tick : 0;
-    group.commands.size() == 1
-        ? group.engine->advance(group.commands.front(), tick - clock_.first, count, log)
-        : group.engine->advanceEach(group.commands, tick - clock_.first, count, log);
+    if (group.commands.size() == 1) {
+      group.engine->advance(group.commands.front(), tick - clock_.first, count, log);
+    } else {
+      group.engine->advanceEach(group.commands, tick - clock_.first, count, log);
+    }
     if (group.gatherer) {
       group.gatherer->take(stop + 1 - tick);
     }
-    if (stop == nextLook) {
-      group.look(clock_.timeOf(stop));
+    if (stop == nextCheck) {
+      group.checkDrives(clock_.timeOf(stop));
     }
     if (stop == group.scorers.front().nextTick()) {
       group.score();
@@ -181,7 +185,7 @@ RunOutcome LaneRunner::outcomeOf(const Group& group, std::size_t lane) const {
   RunOutcome outcome{.engine = std::string(nameOf(EngineKind::SingleJoint)),
                      .step = clock_.step(),
                      .simulatedSeconds = clock_.timeOf(clock_.last - clock_.first),
-                     .warnings = group.ofPlants[lane]};
+                     .warnings = group.plantWarnings[lane]};
   addUnique(outcome.warnings,
             group.watches[lane].findings(joint_.name, group.lanes[lane].drive, clock_.timeOf(clock_.first)));
   outcome.scores = group.scorers[lane].scores(outcome.warnings);

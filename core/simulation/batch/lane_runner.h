@@ -20,7 +20,7 @@ class LaneRunner {
   /// If `recorded` is null, the runs have no samples and no figures.
   LaneRunner(const Experiment& experiment, const BatchOptions& options, BatchSamples* recorded);
 
-  /// Of the variants from `first` up to `end`. It returns those that no lane took to the end.
+  /// Runs the variants from `first` up to `end`. It returns those that no lane took to the end.
   std::vector<std::size_t> run(const std::vector<Variant>& variants, std::size_t first, std::size_t end,
                                const LaneTaker& take);
 
