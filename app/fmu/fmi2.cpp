@@ -19,18 +19,24 @@ struct Callbacks {
 constexpr int coSimulation = 1;
 constexpr int lastSuccessfulTime = 2;
 
-/// Of "file:/a%20b" or "file:///a%20b".
+/// The path of a URI such as "file:/a%20b" or "file:///a%20b".
 std::string pathOf(std::string_view uri) {
   for (const std::string_view start : {"file://localhost", "file:"}) {
-    uri.remove_prefix(uri.starts_with(start) ? start.size() : 0);
+    if (uri.starts_with(start)) {
+      uri.remove_prefix(start.size());
+    }
   }
   std::string path;
   for (std::size_t i = 0; i < uri.size(); ++i) {
     unsigned code = 0;
     const bool isCoded = uri[i] == '%' && i + 2 < uri.size() &&
                          std::from_chars(&uri[i + 1], uri.data() + i + 3, code, 16).ptr == uri.data() + i + 3;
-    path += isCoded ? static_cast<char>(code) : uri[i];
-    i += isCoded ? 2 : 0;
+    if (isCoded) {
+      path += static_cast<char>(code);
+      i += 2;
+    } else {
+      path += uri[i];
+    }
   }
   return path;
 }

@@ -5,6 +5,11 @@
 #include <cmath>
 
 namespace twinbench::fmu {
+namespace {
+
+constexpr double maxCommunicationStep = 1e6;  // s
+
+}  // namespace
 
 Instance* Instance::create(const char* resourceFolder, const char* token, const LogError& log) {
   try {
@@ -146,8 +151,8 @@ Status Instance::step(double from, double length) {
     if (!state_.isRunning) {
       throw InputError("a step needs the initialisation to have ended");
     }
-    static_cast<void>(
-        locateErrors("the communication step", [&] { return atLeast(0).upTo(1e6).check(length, "s"); }));
+    static_cast<void>(locateErrors("the communication step",
+                                   [&] { return atLeast(0).upTo(maxCommunicationStep).check(length, "s"); }));
     std::visit(
         [&](auto& rig) {
           rig.step(inputs(), length);

@@ -61,7 +61,8 @@ class Instance {
 
 }  // namespace twinbench::fmu
 
-/// FMI wants every function of its API in the library. These leave out the arguments that they do not read.
+/// FMI wants every function of its API in the library. The stubs that these macros define leave out the
+/// arguments that they do not read.
 #define TWINBENCH_FMU_REFUSES(function)                              \
   int function(void* instance) {                                     \
     return twinbench::fmu::Instance::at(instance).refuse(#function); \

@@ -8,7 +8,8 @@
 namespace twinbench::fmu {
 namespace {
 
-constexpr double shortestStep = 1e-7;  // s. A shorter one is what rounding leaves of a run.
+constexpr double minFmuStep = 1e-7;     // s. A shorter one is what rounding leaves of a run.
+constexpr double stepTolerance = 1e-7;  // Relative. A step that differs by less is the same step.
 
 NoiseSeeds seedsOf(const Variables& variables) {
   return {static_cast<std::uint32_t>(variables[hosted::seed]),
@@ -49,14 +50,14 @@ LoneActuator::LoneActuator(const Variables& variables, const Inputs& inputs)
                .rotorInertia = engineLoadOf(actuator_).inertia} {}
 
 void LoneActuator::step(const Inputs& inputs, double length) {
-  if (length < shortestStep) {
+  if (length < minFmuStep) {
     return;
   }
   if (open_) {
     drive_.commit(state_, open_->inputs.command, at(open_->inputs.joint), open_->applied, inputs.joint);
     open_.reset();
   }
-  if (Host host = drive_.host(); std::abs(length / host.step - 1) > 1e-7) {
+  if (Host host = drive_.host(); std::abs(length / host.step - 1) > stepTolerance) {
     host.step = length;
     drive_ = HostedDrive(actuator_, seeds_, host);
   }
@@ -64,8 +65,10 @@ void LoneActuator::step(const Inputs& inputs, double length) {
   open_ = {inputs, applied};
 
   const HostedDrive::Forecast expected = drive_.forecast(state_, inputs.command, at(inputs.joint));
-  const double gained = (applied - expected.torque) * length / drive_.host().inertia;
-  const JointState<double> end{expected.end.position + gained * length / 2, expected.end.velocity + gained};
+  // The importer applies `applied` and not the forecast torque, so Δω = (τapplied − τforecast)·h/J.
+  const double velocityCorrection = (applied - expected.torque) * length / drive_.host().inertia;
+  const JointState<double> end{expected.end.position + velocityCorrection * length / 2,
+                               expected.end.velocity + velocityCorrection};
   trial_ = state_;
   drive_.commit(trial_, inputs.command, at(inputs.joint), applied, end);
   const HostedDrive::Forecast next = drive_.forecast(trial_, inputs.command, at(end));

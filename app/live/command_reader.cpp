@@ -8,7 +8,7 @@
 namespace twinbench {
 namespace {
 
-constexpr Range sequenceRange = atLeast(0).upTo(9e15).whole();
+constexpr Range sequenceRange = atLeast(0).upTo(9e15).whole();  // Below 2⁵³, so exact in a double.
 
 Refusal malformed(std::string why) {
   return {Refusal::Cause::Malformed, std::move(why)};
@@ -31,14 +31,15 @@ CommandReader::CommandReader(const Experiment& experiment) : names_(namesOf(expe
   }
 }
 
-std::variant<Order, Refusal> CommandReader::read(const std::vector<MessageField>& fields) const {
-  Order order{-1};
+std::variant<CommandMessage, Refusal> CommandReader::read(const std::vector<MessageField>& fields) const {
+  CommandMessage parsed{-1};
   std::vector<std::optional<JointSignals>> joints(names_.size());
   for (const MessageField& field : fields) {
     const auto value = static_cast<double>(field.value);
     if (field.path == "sequence" || field.path == "time") {
-      order.sequence =
-          field.path == "sequence" && sequenceRange.contains(value) ? std::llround(value) : order.sequence;
+      if (field.path == "sequence" && sequenceRange.contains(value)) {
+        parsed.sequence = std::llround(value);
+      }
       continue;
     }
     const auto known = paths_.find(field.path);
@@ -49,9 +50,9 @@ std::variant<Order, Refusal> CommandReader::read(const std::vector<MessageField>
     if (std::isnan(value)) {
       return malformed(inQuotes(field.path) + " is not a number");
     }
-    if (std::abs(value) > largestSignal) {
+    if (std::abs(value) > maxSignal) {
       return Refusal{Refusal::Cause::NonFinite,
-                     fmt::format("{} is beyond ±{:g}", inQuotes(field.path), largestSignal)};
+                     fmt::format("{} is beyond ±{:g}", inQuotes(field.path), maxSignal)};
     }
     const auto [joint, signal] = known->second;
     JointSignals& signals = joints[joint] ? *joints[joint] : joints[joint].emplace();
@@ -60,16 +61,16 @@ std::variant<Order, Refusal> CommandReader::read(const std::vector<MessageField>
     }
     signals[signal] = value;
   }
-  if (order.sequence < 0) {
+  if (parsed.sequence < 0) {
     return malformed("it has no \"sequence\" that is a whole number from 0");
   }
   for (std::size_t joint = 0; joint < joints.size(); ++joint) {
     if (joints[joint] && !joints[joint]->has(commanded_[joint]) && (*joints[joint])[Signal::Enable] != 0) {
       return malformed(fmt::format("it has no \"reference\" for {}", names_[joint]));
     }
-    order.commands.push_back(joints[joint] ? std::optional(joints[joint]->command()) : std::nullopt);
+    parsed.commands.push_back(joints[joint] ? std::optional(joints[joint]->command()) : std::nullopt);
   }
-  return order;
+  return parsed;
 }
 
 }  // namespace twinbench

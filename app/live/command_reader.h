@@ -8,18 +8,18 @@
 namespace twinbench {
 
 /// A controller's datagram.
-struct Order {
+struct CommandMessage {
   std::int64_t sequence = 0;
   std::vector<std::optional<Command<double>>> commands;  ///< For each joint; nothing if it is not named.
 };
 
-/// Reads commands strictly: a slip in a name drops the datagram, where it would otherwise command zero.
+/// Reads commands strictly: a misspelt name drops the datagram, where it would otherwise command zero.
 class CommandReader {
  public:
   /// Throws InputError if a joint has the name of one of a message's own keys.
   explicit CommandReader(const Experiment& experiment);
 
-  [[nodiscard]] std::variant<Order, Refusal> read(const std::vector<MessageField>& fields) const;
+  [[nodiscard]] std::variant<CommandMessage, Refusal> read(const std::vector<MessageField>& fields) const;
 
  private:
   std::vector<std::string> names_;

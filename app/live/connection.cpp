@@ -37,7 +37,9 @@ std::vector<JointTelemetry> telemetryOf(Connection connection, const ExperimentB
     for (const Quantity quantity : quantities) {
       if (spec.measured) {
         double& band = joint.bands[measurementOf(quantity, spec.measured->atLoadCell)];
-        band = band > 0 ? band : spec.measured->tolerance[quantity];
+        if (!(band > 0)) {
+          band = spec.measured->tolerance[quantity];
+        }
       }
     }
   }

@@ -14,7 +14,8 @@ struct JointTelemetry {
   std::string name;
   /// What is not named here is looked for as the experiment's recordings have it, and as JOINT/SIGNAL.
   PerSignal<std::optional<ChannelChoice>> channels;
-  PerSignal<double> bands;  ///< Of the measurements. With 0 it is the tolerance of the experiment's sensor.
+  PerSignal<double>
+      bands;  ///< Each measurement's alarm band. With 0 it is the tolerance of the experiment's sensor.
   double overload = unlimited;  ///< See `Forecast`.
 };
 
@@ -31,15 +32,15 @@ struct Connection {
 
   std::optional<ChannelChoice> time;  ///< By default it is detected.
   ShadowTimes times;
-  double ahead =
-      0.0;  ///< s that the twin runs ahead. 0 if the rig does not follow the experiment's references.
-  double planStart =
-      0.0;  ///< s after the first message at which the rig starts them, if it sends no `plan_time`.
+  /// s that the twin runs ahead. 0 if the rig does not follow the experiment's references.
+  double ahead = 0.0;
+  /// s after the first message at which the rig starts the references, if it sends no `plan_time`.
+  double planStart = 0.0;
   std::uint16_t stopPort = 0;  ///< 0 for the port that the telemetry comes from.
   std::vector<JointTelemetry> joints;
   Refit refit;
 
-  /// It is added if it is not there.
+  /// The joint's entry, which is added if it is not there.
   JointTelemetry& joint(const std::string& name);
 };
 

@@ -13,19 +13,22 @@
 namespace twinbench {
 namespace {
 
-constexpr double minDrift =
-    0.02;  // Of the twin's value. Noiseless data makes an interval as narrow as it likes.
-constexpr double longestFit = 120;  // s
-constexpr std::chrono::seconds hurriedWait{10};
+/// As a fraction of the twin's value; a heuristic. Noiseless data can make an interval arbitrarily narrow.
+constexpr double minDrift = 0.02;
+constexpr double maxFitTime = 120;  // s
+constexpr std::chrono::seconds maxWaitWhenEnding{10};
 constexpr std::size_t maxPoints = 1000;
+constexpr int fitNiceness = 10;       // A lower priority, since the alarms come first.
+constexpr double maxWindowsHeld = 2;  // Once the log spans this many windows, it is trimmed to `windowsKept`.
+constexpr double windowsKept = 1.5;
 
 }  // namespace
 
-DriftWatch::DriftWatch(const ExperimentBundle& bundle, Refit refit, double settle, EventSink tell)
+DriftWatch::DriftWatch(const ExperimentBundle& bundle, Refit refit, double settle, EventSink onEvent)
     : name_(bundle.spec.name + ", refitted live"),
       refit_(std::move(refit)),
       settle_(settle),
-      tell_(std::move(tell)),
+      onEvent_(std::move(onEvent)),
       recent_(bundle) {
   if (refit_.parameters.empty()) {
     return;
@@ -38,11 +41,11 @@ DriftWatch::DriftWatch(const ExperimentBundle& bundle, Refit refit, double settl
   const std::vector<Experiment> experiments{resolve(bundle)};
   checkParameters(experiments, refit_.parameters);
   for (const VariedParameter& parameter : refit_.parameters) {
-    own_.push_back(parameter.scales ? 1.0 : valueIn(experiments.front(), parameter).value());
-    if (own_.back() < parameter.low || own_.back() > parameter.high) {
+    twinValues_.push_back(parameter.scales ? 1.0 : valueIn(experiments.front(), parameter).value());
+    if (twinValues_.back() < parameter.low || twinValues_.back() > parameter.high) {
       throw InputError(fmt::format(
           "the range for refitting {} leaves out the twin's own {}, so it would always seem to have drifted",
-          parameter.name(), formatQuantity(own_.back(), parameter.unit, 4)));
+          parameter.name(), formatQuantity(twinValues_.back(), parameter.unit, 4)));
     }
   }
 }
@@ -52,12 +55,12 @@ DriftWatch::~DriftWatch() {
 }
 
 void DriftWatch::take(const Frame& frame, bool synthetic) {
-  if (own_.empty()) {
+  if (twinValues_.empty()) {
     return;
   }
   recent_.append(frame);
-  if (recent_.span() > 2 * refit_.window) {
-    recent_.dropBefore(frame.time - 1.5 * refit_.window);
+  if (recent_.span() > maxWindowsHeld * refit_.window) {
+    recent_.dropBefore(frame.time - windowsKept * refit_.window);
   }
   if (running_.valid() || recent_.span() + timeTolerance < refit_.window ||
       frame.time + timeTolerance < begun_ + refit_.every) {
@@ -67,7 +70,7 @@ void DriftWatch::take(const Frame& frame, bool synthetic) {
   SignalLog window = recent_;
   window.dropBefore(frame.time - refit_.window - timeTolerance);
   running_ = std::async(std::launch::async, [this, window = std::move(window), synthetic, time = frame.time] {
-    setpriority(PRIO_PROCESS, gettid(), 10);  // The alarms come first.
+    setpriority(PRIO_PROCESS, gettid(), fitNiceness);
     ExperimentBundle data = window.experiment(name_, synthetic);
     for (JointSpec& joint : data.spec.joints) {
       if (joint.measured) {
@@ -76,18 +79,20 @@ void DriftWatch::take(const Frame& frame, bool synthetic) {
     }
     Fit fit{
         time,
-        {name_, {data}, {}, refit_.parameters, {.timeLimit = longestFit, .compares = false, .threads = 1}}};
+        {name_, {data}, {}, refit_.parameters, {.timeLimit = maxFitTime, .compares = false, .threads = 1}}};
     fit.result =
-        runIdentification(fit.study, [this](const FitProgress& /*progress*/) { return !cancelled_; });
+        runIdentification(fit.setup, [this](const FitProgress& /*progress*/) { return !cancelled_; });
     return fit;
   });
 }
 
-void DriftWatch::finish(const std::function<bool()>& isHurried) {
-  constexpr std::chrono::milliseconds glance{50};
-  std::chrono::milliseconds left = hurriedWait;
-  while (running_.valid() && left.count() > 0 && running_.wait_for(glance) != std::future_status::ready) {
-    left -= isHurried() ? glance : std::chrono::milliseconds();
+void DriftWatch::finish(const std::function<bool()>& isEnding) {
+  constexpr std::chrono::milliseconds pollPeriod{50};
+  std::chrono::milliseconds left = maxWaitWhenEnding;
+  while (running_.valid() && left.count() > 0 && running_.wait_for(pollPeriod) != std::future_status::ready) {
+    if (isEnding()) {
+      left -= pollPeriod;
+    }
   }
   collect();
 }
@@ -99,32 +104,33 @@ void DriftWatch::collect() {
   try {
     latest_ = running_.get();
   } catch (const Error& error) {
-    tell_({begun_, LiveEvent::Kind::Note, fmt::format("The refit failed: {}.", error.what())});
+    onEvent_({begun_, LiveEvent::Kind::Note, fmt::format("The refit failed: {}.", error.what())});
     return;
   }
   history_.push_back({latest_->time, latest_->result.estimates});
   if (history_.size() > maxPoints) {
     history_.pop_front();
   }
-  for (std::size_t i = 0; i < own_.size(); ++i) {
+  for (std::size_t i = 0; i < twinValues_.size(); ++i) {
     if (const Estimate& estimate = latest_->result.estimates[i]; hasDrifted(i)) {
       const std::string& unit = estimate.parameter.unit;
-      tell_({latest_->time, LiveEvent::Kind::Drift,
-             fmt::format("{} fits best as {}, and the twin has {}.", estimate.parameter.name(),
-                         formatQuantity(estimate.value, unit, 4), formatQuantity(own_[i], unit, 4))});
+      onEvent_(
+          {latest_->time, LiveEvent::Kind::Drift,
+           fmt::format("{} fits best as {}, and the twin has {}.", estimate.parameter.name(),
+                       formatQuantity(estimate.value, unit, 4), formatQuantity(twinValues_[i], unit, 4))});
     }
   }
 }
 
 bool DriftWatch::hasDrifted(std::size_t parameter) const {
   const Estimate& estimate = latest_->result.estimates[parameter];
-  const double own = own_[parameter];
-  const double least =
+  const double own = twinValues_[parameter];
+  const double threshold =
       minDrift * (own != 0 ? std::abs(own) : estimate.parameter.high - estimate.parameter.low);
   const bool isKnown =
       estimate.finding == Estimate::Finding::Sound || estimate.finding == Estimate::Finding::AtBound;
   return firstError(latest_->result.warnings) == nullptr && isKnown && !latest_->result.stoppedEarly &&
-         (own < estimate.low || own > estimate.high) && std::abs(estimate.value - own) > least;
+         (own < estimate.low || own > estimate.high) && std::abs(estimate.value - own) > threshold;
 }
 
 void DriftWatch::addTable(StudyResult& result) const {
@@ -132,7 +138,7 @@ void DriftWatch::addTable(StudyResult& result) const {
     return;
   }
   Table table{{"Parameter", "Finding", "Twin", "Refitted", "95 % from", "to"}, {}, 2};
-  for (std::size_t i = 0; i < own_.size(); ++i) {
+  for (std::size_t i = 0; i < twinValues_.size(); ++i) {
     const Estimate& estimate = latest_->result.estimates[i];
     const std::array findings{"agrees", "at a bound", "unexcited", "confounded"};
     const char* finding =
@@ -141,7 +147,7 @@ void DriftWatch::addTable(StudyResult& result) const {
     Table::Row& row =
         table.rows.emplace_back(Table::Row{{name, hasDrifted(i) ? "drifted" : finding},
                                            hasDrifted(i) ? Table::Tone::Caution : Table::Tone::Plain});
-    for (const auto& [key, value] : {std::pair{"twin", own_[i]},
+    for (const auto& [key, value] : {std::pair{"twin", twinValues_[i]},
                                      {"value", estimate.value},
                                      {"low", estimate.low},
                                      {"high", estimate.high}}) {
@@ -162,13 +168,13 @@ void DriftWatch::conclude(LiveResult& result) const {
     } else if (std::isinf(begun_)) {
       why = fmt::format("No refit began. Each needs {:g} s of unbroken telemetry.", refit_.window);
     }
-    if (!own_.empty()) {
+    if (!twinValues_.empty()) {
       result.summary.warnings.push_back(Finding::warning("no-refit", "", why));
     }
     return;
   }
   bool anyDrift = false;
-  for (std::size_t i = 0; i < own_.size(); ++i) {
+  for (std::size_t i = 0; i < twinValues_.size(); ++i) {
     Chart::Series fitted{"Refitted, with its 95 % interval",
                          history_.size() > 1 ? Chart::Series::Style::Line : Chart::Series::Style::Points};
     for (const Point& point : history_) {
@@ -182,17 +188,21 @@ void DriftWatch::conclude(LiveResult& result) const {
         {.title = "Drift of " + parameter.name(),
          .xLabel = "Time [s]",
          .yLabel = labelWithUnit(parameter.name(), parameter.unit),
-         .series = {fitted, {"Twin", Chart::Series::Style::Dashed, {0, latest_->time}, {own_[i], own_[i]}}}});
+         .series = {
+             fitted,
+             {"Twin", Chart::Series::Style::Dashed, {0, latest_->time}, {twinValues_[i], twinValues_[i]}}}});
     anyDrift = anyDrift || hasDrifted(i);
   }
   if (anyDrift) {
-    const Experiment experiment = resolve(latest_->study.fit.front());
+    const Experiment experiment = resolve(latest_->setup.fit.front());
     result.summary.proposal = variantOf(experiment, refit_.parameters, latest_->result.values());
     for (Override& change : result.summary.proposal) {
-      change.joint = change.joint.empty() ? experiment.joints.front().name : change.joint;
+      if (change.joint.empty()) {
+        change.joint = experiment.joints.front().name;
+      }
     }
     for (std::size_t joint = 0; joint < experiment.joints.size(); ++joint) {
-      result.proposed.push_back(identifiedSet(latest_->study, latest_->result, joint));
+      result.proposed.push_back(identifiedSet(latest_->setup, latest_->result, joint));
     }
   }
 }

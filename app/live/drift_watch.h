@@ -14,7 +14,7 @@ namespace twinbench {
 class DriftWatch {
  public:
   /// `bundle` is `withoutPlan`. Each fit leaves out its first `settle` s. Throws InputError.
-  DriftWatch(const ExperimentBundle& bundle, Refit refit, double settle, EventSink tell);
+  DriftWatch(const ExperimentBundle& bundle, Refit refit, double settle, EventSink onEvent);
   ~DriftWatch();
   DriftWatch(const DriftWatch&) = delete;
   DriftWatch& operator=(const DriftWatch&) = delete;
@@ -25,8 +25,8 @@ class DriftWatch {
   void restart() { recent_.dropBefore(unlimited); }
   /// Takes a fit that has ended.
   void collect();
-  /// Waits for a fit that is under way and takes it, but only for some seconds once `isHurried` holds.
-  void finish(const std::function<bool()>& isHurried);
+  /// Waits for a fit that is under way and takes it, but only for some seconds once `isEnding` holds.
+  void finish(const std::function<bool()>& isEnding);
 
   void addTable(StudyResult& result) const;
   /// The charts and the proposal.
@@ -35,7 +35,7 @@ class DriftWatch {
  private:
   struct Fit {
     double time = 0.0;
-    StudySetup study;
+    StudySetup setup;
     Identification result;
   };
   struct Point {
@@ -48,8 +48,8 @@ class DriftWatch {
   std::string name_;
   Refit refit_;
   double settle_;
-  EventSink tell_;
-  std::vector<double> own_;  ///< The twin's values.
+  EventSink onEvent_;
+  std::vector<double> twinValues_;  ///< The twin's values.
   SignalLog recent_;
   double begun_ = -unlimited;
   std::optional<Fit> latest_;

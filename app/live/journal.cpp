@@ -15,10 +15,11 @@ namespace {
 
 constexpr double updatePeriod = 0.04;  // s
 constexpr std::size_t maxJobs = 500;
-constexpr std::size_t maxEventsUntold = 10'000;
+constexpr std::size_t maxPendingEvents = 10'000;
 constexpr std::size_t maxEventsShown = 50;
 constexpr std::size_t maxRowBytes = 32'000'000;
 constexpr std::string_view header = "time [s],kind,event\n";
+constexpr std::int64_t maxOverrunsShown = 5;
 
 Table::Tone toneOf(LiveEvent::Kind kind) {
   using enum LiveEvent::Kind;
@@ -49,10 +50,10 @@ void GrowingFile::append(std::string_view text) {
 Journal::Journal(const LiveOptions& options)
     : options_(options), log_(options.log), rows_(header), unwritten_(header) {}
 
-void Journal::tell(const LiveEvent& event) {
+void Journal::addEvent(const LiveEvent& event) {
   ++counts_.at(static_cast<std::size_t>(event.kind));
-  if (fresh_.size() < maxEventsUntold) {
-    fresh_.push_back(event);
+  if (newEvents_.size() < maxPendingEvents) {
+    newEvents_.push_back(event);
   }
   const std::string line = fmt::format("{:.4f},{},{}\n", event.time, event.name(), csvCell(event.text));
   if (rows_.size() < maxRowBytes) {
@@ -64,7 +65,8 @@ void Journal::tell(const LiveEvent& event) {
     unwritten_ += line;
   }
   // Overruns come in hundreds, and would crowd the rest out.
-  if (first_.size() < maxEventsShown && (event.kind != LiveEvent::Kind::Overrun || count(event.kind) <= 5)) {
+  if (first_.size() < maxEventsShown &&
+      (event.kind != LiveEvent::Kind::Overrun || count(event.kind) <= maxOverrunsShown)) {
     first_.push_back(event);
   }
 }
@@ -82,8 +84,8 @@ void Journal::publish(LiveUpdate update) {
   if (!isWritingBehind()) {
     writeLog();
   }
-  if (telling_.size() < maxJobs) {
-    handOn(std::move(update));
+  if (reporting_.size() < maxJobs) {
+    postUpdate(std::move(update));
   }
 }
 
@@ -93,13 +95,13 @@ void Journal::close(LiveUpdate update) {
     writing_.waitUntilSizeIsAtMost(0);
     takeReports(update.time);
   }
-  handOn(std::move(update));
+  postUpdate(std::move(update));
 }
 
 void Journal::takeReports(double time) {
   const std::lock_guard lock(mutex_);
   for (const std::string& text : std::exchange(reports_, {})) {
-    tell({time, LiveEvent::Kind::Storage, text});
+    addEvent({time, LiveEvent::Kind::Storage, text});
   }
 }
 
@@ -109,10 +111,10 @@ void Journal::writeLog() {
   }
 }
 
-void Journal::handOn(LiveUpdate update) {
-  update.events = std::exchange(fresh_, {});
+void Journal::postUpdate(LiveUpdate update) {
+  update.events = std::exchange(newEvents_, {});
   if (options_.onUpdate) {
-    telling_.post([this, whole = std::move(update)] { options_.onUpdate(whole); });
+    reporting_.post([this, whole = std::move(update)] { options_.onUpdate(whole); });
   }
 }
 
@@ -146,7 +148,7 @@ bool Journal::isWritingBehind() const {
 
 void Journal::waitForRoom() {
   writing_.waitUntilSizeIsAtMost(maxJobs - 2);
-  telling_.waitUntilSizeIsAtMost(maxJobs - 1);
+  reporting_.waitUntilSizeIsAtMost(maxJobs - 1);
 }
 
 void Journal::addEventsTo(StudyResult& result) const {

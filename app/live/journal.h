@@ -21,15 +21,15 @@ class GrowingFile {
   std::ofstream stream_;
 };
 
-/// All that a live loop has to tell or to keep. One thread does the telling and another the writing, so that
-/// neither a terminal nor a disk can stall or end the loop, or hold up the other.
+/// All that a live loop has to report or to store. One thread does the reporting and another the writing, so
+/// that neither a terminal nor a disk can stall or end the loop, or hold up the other.
 class Journal {
  public:
   /// `options` must outlive this. Throws InputError.
   explicit Journal(const LiveOptions& options);
 
-  void tell(const LiveEvent& event);
-  [[nodiscard]] EventSink sink() { return std::bind_front(&Journal::tell, this); }
+  void addEvent(const LiveEvent& event);
+  [[nodiscard]] EventSink sink() { return std::bind_front(&Journal::addEvent, this); }
   [[nodiscard]] std::int64_t count(LiveEvent::Kind kind) const {
     return counts_.at(static_cast<std::size_t>(kind));
   }
@@ -46,15 +46,16 @@ class Journal {
   /// Runs `job` on the writing thread. If it throws, that is an event and a finding about `what`, which
   /// begins a sentence.
   void store(std::string what, std::function<void()> job);
-  /// These two are for any thread: something that will not be stored, and a delay that may yet be made up.
+  /// Reports something that will not be stored. Any thread may call it.
   void reportLoss(const Finding& loss);
+  /// Reports a delay in storing that may yet be made up. Any thread may call it.
   void reportDelay(const std::string& text);
   [[nodiscard]] Warnings losses() const;
   [[nodiscard]] bool isWritingBehind() const;
 
   /// For a loop that would rather wait than lose a sample.
   void waitForRoom();
-  void waitForReader() { telling_.waitUntilSizeIsAtMost(0); }
+  void waitForReader() { reporting_.waitUntilSizeIsAtMost(0); }
 
   /// After `close`: adds the first events as a table, all that fit as the result's rows, and the losses.
   void addEventsTo(StudyResult& result) const;
@@ -62,24 +63,24 @@ class Journal {
  private:
   void takeReports(double time);
   void writeLog();
-  void handOn(LiveUpdate update);
+  void postUpdate(LiveUpdate update);
 
   const LiveOptions& options_;
   GrowingFile log_;
   std::array<std::int64_t, LiveEvent::names.size()> counts_{};
-  std::vector<LiveEvent> fresh_;
+  std::vector<LiveEvent> newEvents_;
   std::vector<LiveEvent> first_;
   double published_ = -unlimited;
   std::string rows_;
   std::string unwritten_;
   std::int64_t unlisted_ = 0;
 
-  mutable std::mutex mutex_;  ///< Guards the next two.
+  mutable std::mutex mutex_;  ///< Guards `losses_` and `reports_`.
   Warnings losses_;
   std::vector<std::string> reports_;
 
-  WorkQueue writing_;  ///< These come last, so that their threads end first.
-  WorkQueue telling_;
+  WorkQueue writing_;  ///< The queues come last, so that their threads end first.
+  WorkQueue reporting_;
 };
 
 }  // namespace twinbench

@@ -1,6 +1,6 @@
 #pragma once
 
-// The twin's two connections, and a rig to try the second with: the same for the window and the command line.
+// The twin's two connections, and a rig to try the shadow with, shared by the window and the command line.
 // Each runs on the calling thread until it is stopped or its time is up. Each throws InputError before it
 // takes a datagram. What cannot be stored is a finding, and ends nothing.
 
@@ -32,7 +32,7 @@ struct LiveUpdate {
   std::vector<StudyResult::Section> status;  ///< The whole of it, as it is now.
   bool isAlarmed = false;                    ///< A residual is beyond its band now.
   bool isBlind = false;  ///< A shadow is unable to watch, and has raised an alarm for that.
-  bool isDone = false;   ///< Its rig has said so, and has sent nothing since.
+  bool isDone = false;   ///< The rig has said that it is done, and has sent nothing since.
 };
 
 struct LiveOptions {

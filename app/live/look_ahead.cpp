@@ -10,22 +10,24 @@
 namespace twinbench {
 namespace {
 
-constexpr double slice = 0.02;  // s simulated between two looks at the wire.
+constexpr double slice = 0.02;          // s simulated between two polls of the wire.
+constexpr double maxInitialLead = 2.0;  // s of the trajectory that are run before the session starts.
+constexpr double cycleRestartJump = 1;  // s. A plan time that goes back by more has begun another cycle.
 
 }  // namespace
 
-LookAhead::LookAhead(const ExperimentBundle& bundle, const Connection& connection, EventSink tell)
+LookAhead::LookAhead(const ExperimentBundle& bundle, const Connection& connection, EventSink onEvent)
     : plan_(unscored(resolve(bundle))),
       ahead_(connection.ahead),
       planStart_(connection.planStart),
       persist_(connection.times.persist),
-      tell_(std::move(tell)),
+      onEvent_(std::move(onEvent)),
       sendsCommands_(plan_.joints.size()) {
   for (const JointTelemetry& joint : telemetryOf(connection, bundle)) {
     overloads_.push_back(joint.overload);
   }
   restart();
-  unsaid_ = forecast_->advance(plan_.start + std::min(ahead_, 2.0), unlimited);
+  unreported_ = forecast_->advance(plan_.start + std::min(ahead_, maxInitialLead), unlimited);
 }
 
 void LookAhead::restart() {
@@ -34,21 +36,23 @@ void LookAhead::restart() {
 }
 
 void LookAhead::follow(RigFrame& frame) {
-  planStart_ = std::isnan(frame.planTime) ? planStart_ : frame.time - frame.planTime;
+  if (!std::isnan(frame.planTime)) {
+    planStart_ = frame.time - frame.planTime;
+  }
   const double planTime = frame.time - planStart_;
-  if (rigTime_ && planTime < planTime_ - 1) {
+  if (rigTime_ && planTime < planTime_ - cycleRestartJump) {
     restart();  // The rig has begun another cycle.
   }
   rigTime_ = frame.time;
   planTime_ = planTime;
-  if (const std::optional<std::string> stray = forecast_->findStray(planTime, frame.joints);
-      stray && !suspended_) {
+  if (const std::optional<std::string> deviating = forecast_->findDeviatingJoint(planTime, frame.joints);
+      deviating && !suspended_) {
     suspended_ = true;
-    tell_(
+    onEvent_(
         {frame.time, LiveEvent::Kind::Note,
          fmt::format(
              "The rig's commands for {} are not the experiment's at {:.3f} s, so nothing more is predicted.",
-             *stray, planTime)});
+             *deviating, planTime)});
   }
   for (std::size_t i = 0; i < frame.joints.size(); ++i) {
     JointSignals& joint = frame.joints[i];
@@ -66,14 +70,16 @@ bool LookAhead::work() {
     return false;
   }
   const std::vector<Prediction> found = forecast_->advance(planTime_ + ahead_, slice);
-  unsaid_.insert(unsaid_.end(), found.begin(), found.end());
-  // Until there is a rig, there is nobody to stop. One that joins late has some of them behind it.
-  for (const Prediction& prediction : rigTime_ ? std::exchange(unsaid_, {}) : std::vector<Prediction>()) {
-    if (const double lead = prediction.time - planTime_; lead > -persist_ - slice) {
-      first_ = first_.value_or(Foreseen{prediction, lead});
-      tell_({*rigTime_, LiveEvent::Kind::Prediction,
-             fmt::format("In {:.2f} s, at {:.3f} s of the trajectory, {}.", std::max(lead, 0.0),
-                         prediction.time, prediction.what)});
+  unreported_.insert(unreported_.end(), found.begin(), found.end());
+  if (rigTime_) {  // Until there is a rig, there is nothing to stop.
+    // A rig that joins late has some predictions behind it.
+    for (const Prediction& prediction : std::exchange(unreported_, {})) {
+      if (const double lead = prediction.time - planTime_; lead > -persist_ - slice) {
+        first_ = first_.value_or(FirstPrediction{prediction, lead});
+        onEvent_({*rigTime_, LiveEvent::Kind::Prediction,
+                  fmt::format("In {:.2f} s, at {:.3f} s of the trajectory, {}.", std::max(lead, 0.0),
+                              prediction.time, prediction.what)});
+      }
     }
   }
   return lead() < ahead_ - timeTolerance;

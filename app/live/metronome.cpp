@@ -12,12 +12,12 @@ constexpr int maxWhileLate = 4;      // Datagrams in one period.
 
 }  // namespace
 
-Metronome::Metronome(Wire& wire, double rate, EventSink tell)
-    : wire_(wire), rate_(rate), tell_(std::move(tell)), origin_(wire.now()) {}
+Metronome::Metronome(Wire& wire, double rate, EventSink onEvent)
+    : wire_(wire), rate_(rate), onEvent_(std::move(onEvent)), origin_(wire.now()) {}
 
 bool Metronome::awaitPeriod(Mailbox& mailbox, const Mailbox::Handler& handle) {
   const double due = origin_ + simulated();
-  const double until = std::min(due, wire_.now() + longestWait);
+  const double until = std::min(due, wire_.now() + maxPollWait);
   int taken = 0;
   if (wire_.now() >= due) {
     while (taken < maxWhileLate && mailbox.poll(due, handle)) {
@@ -41,10 +41,12 @@ void Metronome::endPeriod() {
   work_.add(now - began_);
   const double late = now - (origin_ + simulated());
   if (late > 0) {
-    tell_({time, LiveEvent::Kind::Overrun,
-           fmt::format("The period ended {:.3f} ms late. Its work took {:.3f} ms.{}", 1e3 * late,
-                       1e3 * (now - began_), late > maxBacklog ? " That time is given up." : "")});
-    origin_ += late > maxBacklog ? late : 0.0;
+    onEvent_({time, LiveEvent::Kind::Overrun,
+              fmt::format("The period ended {:.3f} ms late. Its work took {:.3f} ms.{}", 1e3 * late,
+                          1e3 * (now - began_), late > maxBacklog ? " That time is given up." : "")});
+    if (late > maxBacklog) {
+      origin_ += late;
+    }
   }
 }
 

@@ -10,7 +10,7 @@ namespace twinbench {
 class Metronome {
  public:
   /// The first period begins now. `wire` must outlive this.
-  Metronome(Wire& wire, double rate, EventSink tell);
+  Metronome(Wire& wire, double rate, EventSink onEvent);
 
   /// Serves the mailbox until the next period begins, but no longer than a stop should wait. Returns whether
   /// it has begun.
@@ -27,7 +27,7 @@ class Metronome {
 
   Wire& wire_;
   double rate_;
-  EventSink tell_;
+  EventSink onEvent_;
   double origin_;
   double began_ = 0.0;
   std::int64_t periods_ = 0;
@@ -35,7 +35,7 @@ class Metronome {
   Spread work_;
 };
 
-/// s for which a loop may wait before it looks whether it is to end.
-inline constexpr double longestWait = 0.02;
+/// s for which a loop may wait before it checks whether it is to end.
+inline constexpr double maxPollWait = 0.02;
 
 }  // namespace twinbench

@@ -13,12 +13,12 @@ class RigStop {
   explicit RigStop(Mailbox& mailbox) : mailbox_(mailbox) {}
 
   [[nodiscard]] bool isRaised() const { return !message_.empty(); }
-  /// Sends it at once. `now` is on the wall clock.
+  /// Sends the stop at once. `now` is on the wall clock.
   void raise(const Endpoint& to, const LiveEvent& reason, double now);
   void withdraw() { message_.clear(); }
-  /// Sends it again, if it is raised and that is due.
+  /// Sends the stop again, if it is raised and that is due.
   void repeat(const Endpoint& to, double now);
-  /// The same a few times at once, as the session ends.
+  /// Sends a raised stop a few times at once, as the session ends.
   void repeatFinally(const Endpoint& to);
 
  private:

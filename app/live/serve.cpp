@@ -17,13 +17,16 @@
 namespace twinbench {
 namespace {
 
+constexpr std::size_t maxExchangeParts = 8;  // A stored exchange, in units of `LiveOptions::partSize`.
+constexpr double storedRunMargin = 100;      // s, which keeps a stored session within the longest valid run.
+
 double rateOf(const ExperimentBundle& bundle, const LiveOptions& options) {
   const double rate = options.connection.rate.value_or(bundle.spec.simulation.referenceRate);
   if (!options.lockstep && rate > highestWallRate) {
-    throw InputError(
-        fmt::format("the rate is {:g} Hz, and against the wall clock the most is {:g} Hz. Give a lower rate, "
-                    "or serve in lockstep",
-                    rate, highestWallRate));
+    throw InputError(fmt::format(
+        "the rate is {:g} Hz, and against the wall clock the limit is {:g} Hz. Give a lower rate, "
+        "or serve in lockstep",
+        rate, highestWallRate));
   }
   return rate;
 }
@@ -43,21 +46,21 @@ class Server {
         journal_(options),
         plant_(experiment_, rate_, options.connection.watchdog, options.connection.faults, journal_.sink()),
         mailbox_(wire, options.key, Seal::Role::Listener, [this](const std::string& text) {
-          journal_.tell({plant_.time(), LiveEvent::Kind::Dropped, text});
+          journal_.addEvent({plant_.time(), LiveEvent::Kind::Dropped, text});
         }) {
     if (!options.project.empty()) {
       samples_.emplace(options.project);
     }
-    show();
+    latchSensors();
   }
 
   LiveResult run() {
     const Mailbox::Handler handle = std::bind_front(&Server::take, this);
     while (!isOver()) {
       if (!metronome_) {
-        mailbox_.poll(wire_.now() + longestWait, handle);
+        mailbox_.poll(wire_.now() + maxPollWait, handle);
       } else if (metronome_->awaitPeriod(mailbox_, handle)) {
-        show();
+        latchSensors();
         step();
         metronome_->endPeriod();
       }
@@ -69,11 +72,11 @@ class Server {
   }
 
  private:
-  [[nodiscard]] bool isFull() const { return exchange_.size() >= 8 * options_.partSize; }
+  [[nodiscard]] bool isFull() const { return exchange_.size() >= maxExchangeParts * options_.partSize; }
 
   bool isOver() {
-    const double most = samples_ ? longestRun - 100 : unlimited;
-    return journal_.isEnding() || plant_.time() + timeTolerance >= std::min(options_.duration, most) ||
+    const double maxDuration = samples_ ? longestRun - storedRunMargin : unlimited;
+    return journal_.isEnding() || plant_.time() + timeTolerance >= std::min(options_.duration, maxDuration) ||
            plant_.run().hasFailed() || isFull();
   }
 
@@ -82,23 +85,25 @@ class Server {
     if (const Refusal* refusal = std::get_if<Refusal>(&read)) {
       return *refusal;
     }
-    const auto& order = std::get<Order>(read);
+    const auto& received = std::get<CommandMessage>(read);
     if (message.from == last_.from && message.json == last_.json && options_.lockstep) {
       ++repeats_;  // Its reply may have been lost, and the plant must not move twice.
-      mailbox_.send(message.from, replyTo(order.sequence));
+      mailbox_.send(message.from, replyTo(received.sequence));
       return std::nullopt;
     }
-    if (message.from == last_.from && order.sequence < lastSequence_ && order.sequence > 0) {
+    if (message.from == last_.from && received.sequence < lastSequence_ && received.sequence > 0) {
       return Refusal{Refusal::Cause::Stale,
-                     fmt::format("its sequence, {}, comes after {}", order.sequence, lastSequence_)};
+                     fmt::format("its sequence, {}, comes after {}", received.sequence, lastSequence_)};
     }
     const bool isLost = plant_.losesPacket();
-    for (std::size_t joint = 0; joint < order.commands.size() && !isLost; ++joint) {
-      order.commands[joint] ? plant_.command(joint, *order.commands[joint]) : void();
+    for (std::size_t joint = 0; joint < received.commands.size() && !isLost; ++joint) {
+      if (received.commands[joint]) {
+        plant_.command(joint, *received.commands[joint]);
+      }
     }
     if (options_.lockstep) {
       step();
-      show();
+      latchSensors();
     } else if (!metronome_) {
       metronome_.emplace(wire_, rate_, journal_.sink());
     }
@@ -106,7 +111,7 @@ class Server {
       ++lost_;
       last_.json.clear();
     } else if (!plant_.run().hasFailed()) {
-      answer(message, order.sequence);
+      answer(message, received.sequence);
     }
     return std::nullopt;
   }
@@ -124,15 +129,17 @@ class Server {
   void step() {
     const double began = wire_.now();
     const Frame& commands = plant_.step();
-    samples_ ? exchange_.append(commands) : void();
+    if (samples_) {
+      exchange_.append(commands);
+    }
     working_ += wire_.now() - began;
   }
 
   /// Against the wall clock a period is worked out as it begins, and its end is shown only when that has
   /// come.
-  void show() {
-    shown_ = plant_.sensed();
-    safe_.resize(shown_.joints.size());
+  void latchSensors() {
+    latched_ = plant_.sensed();
+    safe_.resize(latched_.joints.size());
     for (std::size_t joint = 0; joint < safe_.size(); ++joint) {
       safe_[joint] = plant_.isInSafeState(joint);
     }
@@ -141,10 +148,12 @@ class Server {
   [[nodiscard]] std::string replyTo(std::int64_t sequence) const {
     MessageText reply;
     reply.number("sequence", static_cast<double>(sequence));
-    reply.number("time", shown_.time);
-    for (std::size_t i = 0; i < shown_.joints.size(); ++i) {
-      MessageText joint = measurementsText(shown_.joints[i]);
-      safe_[i] ? joint.flag("watchdog", true) : void();
+    reply.number("time", latched_.time);
+    for (std::size_t i = 0; i < latched_.joints.size(); ++i) {
+      MessageText joint = measurementsText(latched_.joints[i]);
+      if (safe_[i]) {
+        joint.flag("watchdog", true);
+      }
       reply.object(experiment_.joints[i].name, joint);
     }
     return reply.json();
@@ -196,7 +205,9 @@ class Server {
     if (plant_.time() > 0) {
       Frame commands;
       std::tie(commands, end) = plant_.finish();
-      samples_ ? exchange_.append(commands) : void();
+      if (samples_) {
+        exchange_.append(commands);
+      }
       result.run = {.experiment = original_.spec.name,
                     .label = labelOf(bundle_) + (options_.lockstep ? ", served in lockstep" : ", served"),
                     .provenance = currentProvenance(experiment_.seed),
@@ -241,7 +252,7 @@ class Server {
                                  : "No command came, so nothing was simulated.";
   }
 
-  /// As a run of the experiment, whose own files have the commands as its reference.
+  /// Stores the session as a run of the experiment, whose own files have the commands as its reference.
   void storeRun(LiveResult& result, double end) {
     ExperimentBundle replay = exchange_.experiment(name_, false);
     replay.spec.name = original_.spec.name;
@@ -267,9 +278,9 @@ class Server {
   ServedPlant plant_;
   Mailbox mailbox_;
   std::optional<Metronome> metronome_;  ///< From the first command on, unless in lockstep.
-  Frame shown_;
+  Frame latched_;
   std::vector<bool> safe_;
-  Message last_;  ///< That was answered.
+  Message last_;  ///< The last message that was answered.
   std::int64_t lastSequence_ = 0;
   Spread latency_;
   Spread intervals_;

@@ -18,7 +18,7 @@ void addSpreads(const std::vector<NamedSpread>& spreads, StudyResult& result) {
     for (const auto& [figure, value] : {std::pair{"mean", spread->mean()},
                                         {"deviation", spread->deviation()},
                                         {"p99", spread->quantile(0.99)},
-                                        {"max", spread->most()}}) {
+                                        {"max", spread->max()}}) {
       row.cells.push_back(fmt::format("{:.3f} ms", 1e3 * value));
       result.data.push_back({{key, figure}, value});
     }
@@ -30,9 +30,9 @@ void addSpreads(const std::vector<NamedSpread>& spreads, StudyResult& result) {
 
 void addSpreadChart(const std::vector<NamedSpread>& spreads, StudyResult& result) {
   Chart chart{
-      .title = "Timing", .xLabel = "Time [ms]", .yLabel = "Share within it [%]", .isLogarithmic = true};
+      .title = "Timing", .xLabel = "Time [ms]", .yLabel = "Cumulative fraction [%]", .isLogarithmic = true};
   for (const NamedSpread& each : spreads) {
-    if (each.spread->most() > 0) {
+    if (each.spread->max() > 0) {
       Chart::Series& series = chart.series.emplace_back(Chart::Series{each.name});
       for (int step = 1; step <= 200; ++step) {
         series.x.push_back(1e3 * each.spread->quantile(step / 200.0));
@@ -56,9 +56,9 @@ void addCounts(const Mailbox& mailbox, std::vector<NamedCount> counts, StudyResu
   Table table{{"", "Count"}};
   for (const NamedCount& each : counts) {
     result.data.push_back({{each.key}, static_cast<double>(each.count)});
-    if (each.count > 0 || !each.isTrouble) {
+    if (each.count > 0 || !each.isFault) {
       table.rows.push_back({{each.name, std::to_string(each.count)},
-                            each.isTrouble ? Table::Tone::Caution : Table::Tone::Plain});
+                            each.isFault ? Table::Tone::Caution : Table::Tone::Plain});
     }
   }
   result.tables.push_back({"Counts", table});

@@ -14,7 +14,7 @@ struct NamedSpread {
   const Spread* spread;
 };
 
-/// A table of those that have any samples, and their data.
+/// A table of the spreads that have any samples, and their data.
 void addSpreads(const std::vector<NamedSpread>& spreads, StudyResult& result);
 void addSpreadChart(const std::vector<NamedSpread>& spreads, StudyResult& result);
 
@@ -22,10 +22,10 @@ struct NamedCount {
   std::string key;
   std::string name;
   std::int64_t count;
-  bool isTrouble = true;
+  bool isFault = true;
 };
 
-/// A table of the mailbox's counts and these, without the troubles that there were none of; and the data of
+/// A table of the mailbox's counts and `counts`, without the faults that never occurred; and the data of
 /// all.
 void addCounts(const Mailbox& mailbox, std::vector<NamedCount> counts, StudyResult& result);
 

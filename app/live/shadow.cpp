@@ -18,8 +18,8 @@
 namespace twinbench {
 namespace {
 
-constexpr double shownRate = 1000;    // Hz
-constexpr double longestTurn = 5e-3;  // s for which the wire, or the twin, may keep the other waiting.
+constexpr double shownRate = 1000;     // Hz
+constexpr double maxTimeSlice = 5e-3;  // s for which the wire, or the twin, may keep the other waiting.
 
 Experiment twinOf(const ExperimentBundle& bundle) {
   Experiment experiment = resolve(bundle);
@@ -61,13 +61,15 @@ class Shadow {
     try {
       bool isBusy = false;
       while (!journal_.isEnding() && inlet_.elapsed() + timeTolerance < options_.duration) {
-        inlet_.listen(isBusy ? 0.0 : longestTurn, longestTurn);
+        inlet_.listen(isBusy ? 0.0 : maxTimeSlice, maxTimeSlice);
         isBusy = follow(false);
-        inlet_.check(isBusy) ? twin_.excuseGap() : void();
+        if (inlet_.check(isBusy)) {
+          twin_.suppressGapAlarm();
+        }
         checkCommands();
         isBusy = (ahead_ && ahead_->work()) || isBusy;
         checkPredictions();
-        guard();
+        updateStop();
         if (journal_.isDue(wire_.now())) {
           drift_.collect();
           keeper_.store(journal_, inlet_.map().isSynthetic(), false);
@@ -77,9 +79,10 @@ class Shadow {
       follow(true);
       checkHangUp();
     } catch (const Error& error) {
-      tell({inlet_.time(), LiveEvent::Kind::Alarm, fmt::format("The shadow ends, since {}.", error.what())});
+      addEvent(
+          {inlet_.time(), LiveEvent::Kind::Alarm, fmt::format("The shadow ends, since {}.", error.what())});
     }
-    guard();
+    updateStop();
     if (stop_.isRaised() && !inlet_.isDone()) {
       stop_.repeatFinally(stopEndpoint());
     }
@@ -90,25 +93,30 @@ class Shadow {
   [[nodiscard]] const ShadowTimes& times() const { return options_.connection.times; }
   [[nodiscard]] bool isArmed() const { return options_.control != nullptr && options_.control->armed; }
   [[nodiscard]] WatchSummary watched() const { return {twin_.residuals(), inlet_.span()}; }
-  EventSink sink() { return std::bind_front(&Shadow::tell, this); }
+  EventSink sink() { return std::bind_front(&Shadow::addEvent, this); }
 
-  void tell(const LiveEvent& event) {
-    journal_.tell(event);
+  void addEvent(const LiveEvent& event) {
+    journal_.addEvent(event);
     if (event.kind == LiveEvent::Kind::Alarm || event.kind == LiveEvent::Kind::Prediction) {
-      danger_ = event;
-      firstAlarm_ = event.kind == LiveEvent::Kind::Alarm ? firstAlarm_.value_or(event.time) : firstAlarm_;
-      firstDanger_ = firstDanger_.empty() ? event.text : firstDanger_;
-      isDangerNew_ = true;
+      lastAlert_ = event;
+      if (event.kind == LiveEvent::Kind::Alarm && !firstAlarm_) {
+        firstAlarm_ = event.time;
+      }
+      if (firstAlert_.empty()) {
+        firstAlert_ = event.text;
+      }
+      isAlertNew_ = true;
     }
   }
 
   void note(const Finding& finding) {
-    tell({inlet_.time(), LiveEvent::Kind::Note, finding.text});
+    addEvent({inlet_.time(), LiveEvent::Kind::Note, finding.text});
     warnings_.push_back(finding);
   }
 
   void checkCommands() {
-    if (inlet_.hasHadTime() && !twin_.uncommanded().empty() && !std::exchange(hasAskedForCommands_, true)) {
+    if (inlet_.hasHeardForTimeout() && !twin_.uncommanded().empty() &&
+        !std::exchange(hasAskedForCommands_, true)) {
       note(Finding::warning(
           "telemetry-unusable", "",
           fmt::format("The twin waits for commands for {}. Map them in the connection. The telemetry has {}.",
@@ -124,31 +132,35 @@ class Shadow {
               {Finding::warning("partly-watched", "",
                                 "Predictions ended where the rig left the experiment's references.")});
     if (!watched().hasBands()) {
-      tell({inlet_.time(), LiveEvent::Kind::Alarm,
-            "The shadow cannot watch: the rig has left the experiment's references, and no channel has a "
-            "band."});
+      addEvent({inlet_.time(), LiveEvent::Kind::Alarm,
+                "The shadow cannot watch: the rig has left the experiment's references, and no channel has a "
+                "band."});
     }
   }
 
   /// Nobody chose to end the watch, so an armed shadow does not leave its rig running.
   void checkHangUp() {
     if (isArmed() && options_.control->signal == SIGHUP && inlet_.rig() && !inlet_.isDone()) {
-      tell({inlet_.time(), LiveEvent::Kind::Alarm,
-            "The shadow ends while the rig runs, since its terminal has closed."});
+      addEvent({inlet_.time(), LiveEvent::Kind::Alarm,
+                "The shadow ends while the rig runs, since its terminal has closed."});
     }
   }
 
   /// Gives the twin the frames that are ready, or all. Returns whether its turn ended before they did.
   bool follow(bool all) {
-    const double until = all ? unlimited : wire_.now() + longestTurn;
+    const double until = all ? unlimited : wire_.now() + maxTimeSlice;
     while (inlet_.time() + timeTolerance < options_.duration) {
       std::optional<TelemetryInlet::Next> next = inlet_.next(all);
       if (!next) {
         return false;
       }
       RigFrame& frame = next->frame;
-      ahead_ ? ahead_->follow(frame) : void();
-      next->resumes ? twin_.restart() : void();
+      if (ahead_) {
+        ahead_->follow(frame);
+      }
+      if (next->resumes) {
+        twin_.restart();
+      }
       if (next->resumes || frame.gap > times().persist) {
         drift_.restart();
       }
@@ -181,14 +193,14 @@ class Shadow {
   }
 
   /// A stop stands for as long as the shadow is armed.
-  void guard() {
-    const bool isUrgent = std::exchange(isDangerNew_, false) || isAlarmed() || isBlind();
+  void updateStop() {
+    const bool isUrgent = std::exchange(isAlertNew_, false) || isAlarmed() || isBlind();
     if (!isArmed() || !inlet_.rig()) {
       stop_.withdraw();
     } else if (isUrgent && !stop_.isRaised()) {
-      stop_.raise(stopEndpoint(), danger_, wire_.now());
-      tell({inlet_.time(), LiveEvent::Kind::Stop,
-            fmt::format("The rig at {} is told to stop.", stopEndpoint().text())});
+      stop_.raise(stopEndpoint(), lastAlert_, wire_.now());
+      addEvent({inlet_.time(), LiveEvent::Kind::Stop,
+                fmt::format("The rig at {} is told to stop.", stopEndpoint().text())});
     } else if (!inlet_.isDone()) {
       stop_.repeat(stopEndpoint(), wire_.now());
     }
@@ -201,9 +213,9 @@ class Shadow {
     inlet_.addTo(result, {{"alarms", "Alarms", journal_.count(LiveEvent::Kind::Alarm)},
                           {"predictions", "Predictions", journal_.count(LiveEvent::Kind::Prediction)},
                           {"stops", "Stops", journal_.count(LiveEvent::Kind::Stop)}});
-    if (const double share = watched().share(); !std::isnan(share)) {
+    if (const double fraction = watched().watchedFraction(); !std::isnan(fraction)) {
       std::vector<Table::Row>& rows = result.tables.back().table.rows;
-      rows.insert(rows.begin(), {{"Time watched", formatCoverage(share)},
+      rows.insert(rows.begin(), {{"Time watched", formatCoverage(fraction)},
                                  isBlind() ? Table::Tone::Bad : Table::Tone::Plain});
     }
     if (ahead_ && !ahead_->isSuspended()) {
@@ -261,17 +273,17 @@ class Shadow {
     std::vector<std::string> sentences{
         hasSamples ? fmt::format("Shadowed {:.1f} s.", inlet_.time())
                    : "No telemetry came that could be used.",
-        firstDanger_.empty() && hasSamples ? quietVerdict() : firstDanger_,
+        firstAlert_.empty() && hasSamples ? quietVerdict() : firstAlert_,
         watched().sentence(),
         journal_.count(LiveEvent::Kind::Stop) > 0 ? "The rig was told to stop." : "",
         summary.proposal.empty() ? "" : "New values are proposed, and have not been applied.",
         inlet_.map().isSynthetic() ? "The rig is a stand-in, so its telemetry is synthetic." : ""};
     std::erase(sentences, "");
     summary.summary = join(sentences, " ");
-    summary.succeeded = firstDanger_.empty() && watched().neverWatched().empty() &&
+    summary.succeeded = firstAlert_.empty() && watched().neverWatched().empty() &&
                         (watched().hasCompared() || (ahead_ && hasSamples));
     summary.data.insert(summary.data.begin(), {{{"duration"}, inlet_.time()},
-                                               {{"watched"}, watched().share()},
+                                               {{"watched"}, watched().watchedFraction()},
                                                {{"done"}, inlet_.isDone()},
                                                {{"synthetic"}, inlet_.map().isSynthetic()},
                                                {{"first_alarm"}, firstAlarm_.value_or(noValue)}});
@@ -302,9 +314,9 @@ class Shadow {
   bool wasSuspended_ = false;
   bool hasAskedForCommands_ = false;
 
-  LiveEvent danger_;  ///< The latest alarm or prediction.
-  bool isDangerNew_ = false;
-  std::string firstDanger_;
+  LiveEvent lastAlert_;  ///< The latest alarm or prediction.
+  bool isAlertNew_ = false;
+  std::string firstAlert_;
   std::optional<double> firstAlarm_;
 };
 

@@ -41,7 +41,7 @@ class StandInRig {
         plant_(plan_, rate_, options.connection.watchdog, options.connection.faults, journal_.sink()),
         mailbox_(wire, options.key, Seal::Role::Caller,
                  [this](const std::string& text) {
-                   journal_.tell({plant_.time(), LiveEvent::Kind::Dropped, text});
+                   journal_.addEvent({plant_.time(), LiveEvent::Kind::Dropped, text});
                  }),
         noise_(noiseState(telemetry.seed, 0)) {}
 
@@ -155,7 +155,7 @@ class StandInRig {
   ServedPlant plant_;
   Mailbox mailbox_;
   double noise_;
-  std::optional<std::string> stop_;  ///< Its reason.
+  std::optional<std::string> stop_;  ///< The reason that the stop message gave.
 };
 
 }  // namespace

@@ -67,7 +67,7 @@ void StreamKeeper::add(const Frame& frame) {
 
 void StreamKeeper::store(Journal& journal, bool synthetic, bool isLast) {
   if (journal.isWritingBehind() && !isLast) {
-    shed(journal);
+    dropIfFull(journal);
     return;
   }
   if (!messages_.empty()) {
@@ -82,13 +82,15 @@ void StreamKeeper::store(Journal& journal, bool synthetic, bool isLast) {
   }
   if (whole || isLast) {
     journal.store("The stream", [this, &journal, whole, synthetic, isLast] {
-      whole ? unsaved_.push_back(*whole) : void();
+      if (whole) {
+        unsaved_.push_back(*whole);
+      }
       saveParts(journal, synthetic, isLast);
     });
   }
 }
 
-void StreamKeeper::shed(Journal& journal) {
+void StreamKeeper::dropIfFull(Journal& journal) {
   if (part_.size() > maxPartsHeld * options_.partSize || messages_.size() > maxMessageBytes) {
     part_ = SignalLog(bundle_);
     messages_.clear();

@@ -26,7 +26,7 @@ class StreamKeeper {
   void store(Journal& journal, bool synthetic, bool isLast);
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// Those that the writing has stored.
+  /// The names of the experiments that have been stored.
   [[nodiscard]] const std::vector<std::string>& experiments() const { return experiments_; }
 
  private:
@@ -36,7 +36,7 @@ class StreamKeeper {
   };
 
   void add(const Frame& frame);
-  void shed(Journal& journal);
+  void dropIfFull(Journal& journal);
   void saveParts(Journal& journal, bool synthetic, bool isLast);
 
   const LiveOptions& options_;
@@ -49,7 +49,7 @@ class StreamKeeper {
   Trace measured_;
   Frame last_;
   int parts_ = 0;
-  std::deque<Part> unsaved_;  ///< This and the next belong to the writing thread.
+  std::deque<Part> unsaved_;  ///< `unsaved_` and `experiments_` belong to the writing thread.
   std::vector<std::string> experiments_;
 };
 

@@ -23,17 +23,19 @@ TelemetryInlet::TelemetryInlet(const ExperimentBundle& bundle, Wire& wire, const
       mailbox_(
           wire, options.key, Seal::Role::Listener,
           [this](const std::string& text) {
-            sinks_.tell({time_, LiveEvent::Kind::Dropped, text});
+            sinks_.onEvent({time_, LiveEvent::Kind::Dropped, text});
           },
           Mailbox::NonFinite::IsMissing),
       map_(bundle, options.connection, sinks_.note),
-      order_(options.connection.times.wait, sinks_.tell),
+      order_(options.connection.times.wait, sinks_.onEvent),
       stream_(timeout_, options.connection.times.wait) {}
 
 void TelemetryInlet::listen(double wait, double turn) {
   const Mailbox::Handler handle = std::bind_front(&TelemetryInlet::take, this);
   bool more = mailbox_.poll(wire_.now() + wait, handle);
-  lastDatagram_ = more ? wire_.now() : lastDatagram_;
+  if (more) {
+    lastDatagram_ = wire_.now();
+  }
   for (const double until = wire_.now() + turn; more && wire_.now() < until;) {
     more = mailbox_.poll(-unlimited, handle);
   }
@@ -89,15 +91,15 @@ bool TelemetryInlet::check(bool isBusy) {
   checked_ = wire_.now();
   const bool changes = stream_.changesAt(checked_);
   if (changes && isStalled()) {
-    sinks_.tell(
+    sinks_.onEvent(
         {time_, LiveEvent::Kind::Alarm,
          fmt::format("The shadow has been unable to watch for {:g} s: {}.", timeout_, whyStalled(isBusy))});
   } else if (changes && !isDone()) {
-    sinks_.tell({time_, LiveEvent::Kind::Note, "The shadow follows the rig again."});
+    sinks_.onEvent({time_, LiveEvent::Kind::Note, "The shadow follows the rig again."});
   }
   if (std::exchange(wasDone_, isDone()) != isDone()) {
-    sinks_.tell({time_, LiveEvent::Kind::Note,
-                 isDone() ? "The rig has said that it is done." : "The rig has begun again."});
+    sinks_.onEvent({time_, LiveEvent::Kind::Note,
+                    isDone() ? "The rig has said that it is done." : "The rig has begun again."});
   }
   return changes && isStalled();
 }
@@ -114,20 +116,20 @@ void TelemetryInlet::addTo(StudyResult& result, std::vector<NamedCount> counts) 
                                {"lost", "Lost in them, about", own.lost},
                                {"reordered", "Put back in order", own.reordered},
                                {"late", "Too late to use", own.late},
-                               {"off_clock", "With a wild time", own.offClock}});
+                               {"off_clock", "With an implausible time", own.offClock}});
   addCounts(mailbox_, std::move(counts), result);
 }
 
 Warnings TelemetryInlet::findings() const {
-  const std::int64_t wild = order_.counts().offClock;
-  if (2 * wild <= mailbox_.accepted()) {
+  const std::int64_t offClock = order_.counts().offClock;
+  if (2 * offClock <= mailbox_.accepted()) {
     return {};
   }
   return {Finding::warning(
       "telemetry-unusable", "",
       fmt::format(
           "{} of {} messages had a stamp that fits no clock. Check the key and the unit of shadow.time.",
-          wild, mailbox_.accepted()))};
+          offClock, mailbox_.accepted()))};
 }
 
 }  // namespace twinbench

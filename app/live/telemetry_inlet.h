@@ -11,7 +11,7 @@ namespace twinbench {
 class TelemetryInlet {
  public:
   struct Sinks {
-    EventSink tell;
+    EventSink onEvent;
     std::function<void(const Finding&)> note;
     std::function<void(const std::string&)> record;  ///< Each message's JSON.
   };
@@ -29,18 +29,18 @@ class TelemetryInlet {
   /// The next frame that has waited for stragglers; with `all`, whether it has or not.
   std::optional<Next> next(bool all);
 
-  /// Tells what has changed. `isBusy` if the twin has left frames waiting. Returns whether it raised an
+  /// Reports what has changed. `isBusy` if the twin has left frames waiting. Returns whether it raised an
   /// alarm.
   bool check(bool isBusy);
 
-  /// Of the last frame.
+  /// The time of the last frame.
   [[nodiscard]] double time() const { return time_; }
-  /// The same; but while the rig's clock gives no time, the wall clock does.
+  /// The time of the last frame, carried on by the wall clock while the rig's clock gives no time.
   [[nodiscard]] double elapsed() const;
   /// For how long there has been a rig to watch.
   [[nodiscard]] double span() const { return stream_.span(checked_); }
   /// Messages began to come over a timeout ago.
-  [[nodiscard]] bool hasHadTime() const { return checked_ > firstHeard_ + timeout_; }
+  [[nodiscard]] bool hasHeardForTimeout() const { return checked_ > firstHeard_ + timeout_; }
   [[nodiscard]] bool hasSamples() const { return std::isfinite(lastSample_); }
   [[nodiscard]] bool isDone() const { return stream_.isDone(); }
   [[nodiscard]] bool isStalled() const { return stream_.isStalled(); }
@@ -66,7 +66,7 @@ class TelemetryInlet {
   StreamWatch stream_;
   std::optional<Endpoint> rig_;
   double time_ = 0.0;
-  double checked_ = 0.0;  ///< This and the next three are on the wall clock.
+  double checked_ = 0.0;  ///< With `firstHeard_`, `lastDatagram_` and `lastSample_`: wall-clock times.
   double firstHeard_ = unlimited;
   double lastDatagram_ = -unlimited;
   double lastSample_ = -unlimited;

@@ -15,6 +15,10 @@ namespace {
 
 constexpr std::size_t maxKeys = 2048;
 constexpr const char* planTimeKey = "plan_time";
+constexpr std::size_t maxKeysListed = 20;
+/// A step within 1/20 turn of a whole turn is a wrap. A heuristic.
+constexpr double wrapToleranceDivisor = 20;
+constexpr double exactTurnTolerance = 1e-9;  // In turns. A command's step of exactly one turn is no wrap.
 
 /// As the experiment's own recordings have the signal, if they do.
 std::optional<ChannelChoice> recordedChoice(const JointSpec& joint, Signal signal) {
@@ -98,7 +102,9 @@ void TelemetryMap::learn(const std::vector<MessageField>& fields) {
     return;
   }
   for (std::size_t index = 0; index < bindings_.size(); ++index) {
-    bindings_[index].isBound ? void() : bind(index);
+    if (!bindings_[index].isBound) {
+      bind(index);
+    }
   }
   if (!timeKey_ && !usesArrival_) {
     bindTime();
@@ -133,7 +139,9 @@ void TelemetryMap::bind(std::size_t index) {
 void TelemetryMap::bindTime() {
   const RecordedChannel* channel = timeChoice_ ? find(timeChoice_->channel) : detectTimeChannel(keys_);
   for (const char* name : {"ts", "stamp"}) {
-    channel = channel != nullptr || timeChoice_ ? channel : find(name);
+    if (channel == nullptr && !timeChoice_) {
+      channel = find(name);
+    }
   }
   if (channel == nullptr) {
     return;
@@ -141,18 +149,17 @@ void TelemetryMap::bindTime() {
   timeKey_ = channel->heading;
   const ChannelChoice choice = timeChoice_.value_or(ChannelChoice());
   if (!choice.unit.empty() || choice.scale != 1 || isUnitOfKind(channel->unit, "s")) {
-    timeUnit_ =
-        choice.scale * (choice.unit.empty() && !isUnitOfKind(channel->unit, "s")
-                            ? 1.0
-                            : conversionFactor(choice.unit.empty() ? channel->unit : choice.unit, "s"));
+    const std::string& unit = choice.unit.empty() ? channel->unit : choice.unit;
+    const bool hasUnit = !choice.unit.empty() || isUnitOfKind(channel->unit, "s");
+    timeUnit_ = choice.scale * (hasUnit ? conversionFactor(unit, "s") : 1.0);
   }
 }
 
 double TelemetryMap::valueFor(const Binding& binding, const MessageField& field) {
   const double value = static_cast<double>(valueOf(field)) * binding.factor + binding.offset;
-  if (std::abs(value) > largestSignal) {
+  if (std::abs(value) > maxSignal) {
     noteOnce(unusable(field.path, fmt::format("a value of {} is beyond ±{:g}, and counts as missing",
-                                              inQuotes(field.path), largestSignal)));
+                                              inQuotes(field.path), maxSignal)));
     return noValue;
   }
   return value;
@@ -165,10 +172,12 @@ std::variant<std::monostate, TelemetryMap::Sample, Refusal> TelemetryMap::read(c
   bool synthetic = false;
   for (const MessageField& field : message.fields) {
     const long double number = valueOf(field);
-    sample.stamp = field.path == timeKey_ ? number : sample.stamp;
-    sample.frame.planTime = field.path == planTimeKey && std::abs(number) <= longestRun
-                                ? static_cast<double>(number)
-                                : sample.frame.planTime;
+    if (field.path == timeKey_) {
+      sample.stamp = number;
+    }
+    if (field.path == planTimeKey && std::abs(number) <= longestRun) {
+      sample.frame.planTime = static_cast<double>(number);
+    }
     synthetic = synthetic || (field.path == "synthetic" && number == 1);
     const auto uses = uses_.find(field.path);
     for (std::size_t i = 0; uses != uses_.end() && i < uses->second.size(); ++i) {
@@ -202,8 +211,9 @@ bool TelemetryMap::wraps(const Binding& binding, double step) {
   if (binding.isTurnStated) {
     return std::abs(step) > binding.turn / 2;
   }
-  return left < binding.turn / 20 &&
-         (binding.signal == Signal::Position || (binding.lastStep * step < 0 && left > 1e-9 * binding.turn));
+  return left < binding.turn / wrapToleranceDivisor &&
+         (binding.signal == Signal::Position ||
+          (binding.lastStep * step < 0 && left > exactTurnTolerance * binding.turn));
 }
 
 void TelemetryMap::unwrap(Frame& frame) {
@@ -222,7 +232,7 @@ void TelemetryMap::unwrap(Frame& frame) {
                                       inQuotes(binding.channel))));
       }
     } else if (std::abs(step) > 0) {
-      binding.lastStep = std::abs(step) < binding.turn / 20 ? step : 0.0;
+      binding.lastStep = std::abs(step) < binding.turn / wrapToleranceDivisor ? step : 0.0;
     }
     value += binding.turns * binding.turn;
   }
@@ -230,7 +240,7 @@ void TelemetryMap::unwrap(Frame& frame) {
 
 std::string TelemetryMap::keysSeen() const {
   std::vector<std::string> keys;
-  for (auto entry = uses_.begin(); entry != uses_.end() && keys.size() < 20; ++entry) {
+  for (auto entry = uses_.begin(); entry != uses_.end() && keys.size() < maxKeysListed; ++entry) {
     keys.push_back(inQuotes(entry->first));
   }
   return join(keys) + (uses_.size() > keys.size() ? " and more" : "");

@@ -24,7 +24,7 @@ class TelemetryMap {
   /// Nothing if the message has none of the signals.
   std::variant<std::monostate, Sample, Refusal> read(const Message& message);
 
-  /// Counts on the angles that wrap. Frames come in order of time.
+  /// Unwraps the angles that wrap. Frames come in order of time.
   void unwrap(Frame& frame);
 
   /// The rig has said that it is a simulation.

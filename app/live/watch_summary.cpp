@@ -11,7 +11,7 @@
 namespace twinbench {
 namespace {
 
-constexpr double minShare = 0.9;  // Of the time after settling, below which it is a finding.
+constexpr double minWatchedFraction = 0.9;  // Of the time after settling, below which it is a finding.
 
 Table::Tone toneOf(const Residual& residual) {
   if (residual.alarms > 0 || residual.coverage.isBlind()) {
@@ -30,16 +30,16 @@ bool WatchSummary::hasCompared() const {
   return std::ranges::any_of(residuals_, [](const Residual& each) { return each.samples > 0; });
 }
 
-double WatchSummary::shareOf(const Residual& residual) const {
+double WatchSummary::watchedFractionOf(const Residual& residual) const {
   return residual.band > 0 && span_ > 0 ? std::min(residual.coverage.watched() / span_, 1.0) : noValue;
 }
 
-double WatchSummary::share() const {
-  double least = noValue;
+double WatchSummary::watchedFraction() const {
+  double smallest = noValue;
   for (const Residual& each : residuals_) {
-    least = std::fmin(least, shareOf(each));
+    smallest = std::fmin(smallest, watchedFractionOf(each));
   }
-  return least;
+  return smallest;
 }
 
 std::vector<std::string> WatchSummary::neverWatched() const {
@@ -58,7 +58,8 @@ void WatchSummary::addTo(StudyResult& result) const {
     const bool hasBand = each.band > 0;
     const std::string band = hasBand ? formatFigure(each.band, each.unit) : "";
     if (hasBand || each.samples > 0) {
-      result.data.emplace_back(std::vector<std::string>{"residuals", each.channel, "watched"}, shareOf(each));
+      result.data.emplace_back(std::vector<std::string>{"residuals", each.channel, "watched"},
+                               watchedFractionOf(each));
     }
     if (each.samples == 0) {
       if (hasBand && each.isMissing) {
@@ -83,23 +84,23 @@ void WatchSummary::addTo(StudyResult& result) const {
 }
 
 std::string WatchSummary::sentence() const {
-  return std::isnan(share())
+  return std::isnan(watchedFraction())
              ? ""
-             : fmt::format("The bands were watched for {} of the time.", formatCoverage(share()));
+             : fmt::format("The bands were watched for {} of the time.", formatCoverage(watchedFraction()));
 }
 
-Warnings WatchSummary::findings(double excused, const std::string& keys) const {
+Warnings WatchSummary::findings(double settling, const std::string& keys) const {
   Warnings found;
   for (const Residual& each : residuals_) {
     if (each.band > 0 && each.samples == 0) {
       found.push_back(Finding::error(
           "never-watched", each.channel,
           fmt::format("The band of {} was never watched. The telemetry has {}.", each.channel, keys)));
-    } else if (each.band > 0 && each.coverage.watched() < minShare * (span_ - excused)) {
+    } else if (each.band > 0 && each.coverage.watched() < minWatchedFraction * (span_ - settling)) {
       found.push_back(Finding::warning(
           "partly-watched", each.channel,
           fmt::format("The band of {} was watched for only {} of the time, so a fault may have gone unseen.",
-                      each.channel, formatCoverage(shareOf(each)))));
+                      each.channel, formatCoverage(watchedFractionOf(each)))));
     }
   }
   return found;

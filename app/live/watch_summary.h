@@ -13,20 +13,21 @@ class WatchSummary {
 
   [[nodiscard]] bool hasBands() const;
   [[nodiscard]] bool hasCompared() const;
-  /// From 0 to 1, of the channel with a band that was watched least. NaN if there is none, or no rig yet.
-  [[nodiscard]] double share() const;
+  /// The fraction of the time watched, from 0 to 1, for the channel with a band that was watched least. NaN
+  /// if there is none, or no rig yet.
+  [[nodiscard]] double watchedFraction() const;
   /// The channels with a band that were never compared.
   [[nodiscard]] std::vector<std::string> neverWatched() const;
 
   /// The table of residuals, and their data.
   void addTo(StudyResult& result) const;
-  /// A sentence on `share`; empty if it has no value.
+  /// A sentence on `watchedFraction`; empty if it has no value.
   [[nodiscard]] std::string sentence() const;
-  /// `excused` s went by in settling after a start. `keys` are those that the telemetry has.
-  [[nodiscard]] Warnings findings(double excused, const std::string& keys) const;
+  /// `settling` s went by in settling after a start. `keys` are those that the telemetry has.
+  [[nodiscard]] Warnings findings(double settling, const std::string& keys) const;
 
  private:
-  [[nodiscard]] double shareOf(const Residual& residual) const;
+  [[nodiscard]] double watchedFractionOf(const Residual& residual) const;
 
   const std::vector<Residual>& residuals_;
   double span_;

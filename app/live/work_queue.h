@@ -19,7 +19,7 @@ class WorkQueue {
 
   /// It never waits.
   void post(std::function<void()> job);
-  /// With the one that is running.
+  /// The number of jobs, with the one that is running.
   [[nodiscard]] std::size_t size() const;
   void waitUntilSizeIsAtMost(std::size_t size);
 

@@ -82,7 +82,11 @@ void registerTwin() {
   };
   plugin.compute = [](const mjModel* model, mjData* data, int instance, int capability) {
     withTwin(model, data, instance, [&](TwinInstance& twin) {
-      capability == mjPLUGIN_ACTUATOR ? twin.computeForce(*model, *data) : twin.computeSensors(*model, *data);
+      if (capability == mjPLUGIN_ACTUATOR) {
+        twin.computeForce(*model, *data);
+      } else {
+        twin.computeSensors(*model, *data);
+      }
     });
   };
   plugin.advance = [](const mjModel* model, mjData* data, int instance) {

@@ -13,6 +13,10 @@
 namespace twinbench::plugin {
 namespace {
 
+constexpr double onJointTolerance = 1e-4;  // Relative, which allows for values rounded in the model's text.
+constexpr int maxDisabledGroup = 30;       // The last group that has a bit in `opt.disableactuator`.
+constexpr std::ptrdiff_t gearEntries = 6;  // For each actuator, in `actuator_gear`.
+
 const std::vector<std::string>& ownKeys() {
   static const std::vector<std::string> keys{"kind",   "inputs",       "channels",        "seed",
                                              "stream", "longest_step", hosted::onJointKey};
@@ -78,7 +82,8 @@ void checkJoint(const Config& config, int joint, const ShaftLoad& load) {
   config.read(hosted::onJointKey, needed, [&](const std::string& text) {
     std::istringstream stream(text);
     for (const double value : {load.inertia, load.friction.coulomb, load.friction.viscous}) {
-      if (std::string word; !(stream >> word) || std::abs(parseQuantity(word, "") - value) > 1e-4 * value) {
+      if (std::string word;
+          !(stream >> word) || std::abs(parseQuantity(word, "") - value) > onJointTolerance * value) {
         throw InputError(fmt::format(
             "the parameters need \"{}\" of the joint's armature, frictionloss and damping, and it was given "
             "\"{}\". Change the joint and this key alike, or export again",
@@ -96,7 +101,7 @@ void checkJoint(const Config& config, int joint, const ShaftLoad& load) {
 bool isDisabled(const mjModel& model, int actuator) {
   const int group = model.actuator_group[actuator];
   return (model.opt.disableflags & mjDSBL_ACTUATION) != 0 ||
-         (group >= 0 && group <= 30 && (model.opt.disableactuator & (1 << group)) != 0);
+         (group >= 0 && group <= maxDisabledGroup && (model.opt.disableactuator & (1 << group)) != 0);
 }
 
 }  // namespace
@@ -138,7 +143,7 @@ void TwinInstance::findActuators(const mjModel& model) {
       throw InputError(
           "its actuators must all act on one hinge or slide; give each joint an instance of its own");
     }
-    if (model.actuator_gear[std::ptrdiff_t{6} * model.actuator_outadr[id]] != 1) {
+    if (model.actuator_gear[gearEntries * model.actuator_outadr[id]] != 1) {
       throw InputError("its actuators must have gear=\"1\"; the twin's own is gear.ratio");
     }
     joint_ = joint;
@@ -206,8 +211,8 @@ std::span<double> TwinInstance::stateIn(const mjModel& model, mjData& data) cons
           static_cast<std::size_t>(model.plugin_statenum[instance_])};
 }
 
-/// Controls are delayed, limited, and taken as zero if they are no numbers, as for MuJoCo's own actuators. So
-/// is that of a disabled actuator; if it is the one that exerts the torque, the drive is off.
+/// Controls are delayed, limited, and taken as zero if they are no numbers, as for MuJoCo's own actuators. A
+/// disabled actuator's control is zero too; if it is the one that exerts the torque, the drive is off.
 Command<double> TwinInstance::commandIn(const mjModel& model, const mjData& data) const {
   Command<double> command{0, 0, 0, 1};
   for (std::size_t i = 0; i < inputs_.size(); ++i) {
@@ -215,7 +220,9 @@ Command<double> TwinInstance::commandIn(const mjModel& model, const mjData& data
     double value = model.actuator_delay[actuators_[i]] > 0
                        ? mj_readCtrl(&model, &data, actuators_[i], data.time, -1)
                        : data.ctrl[control];
-    value = mju_isBad(value) != 0 ? 0.0 : value;
+    if (mju_isBad(value) != 0) {
+      value = 0.0;
+    }
     if (model.actuator_ctrllimited[control] && (model.opt.disableflags & mjDSBL_CLAMPCTRL) == 0) {
       value =
           mju_clip(value, model.actuator_ctrlrange[2 * control], model.actuator_ctrlrange[2 * control + 1]);
@@ -232,6 +239,7 @@ JointState<double> TwinInstance::jointIn(const mjModel& model, const mjData& dat
 
 HostJoint TwinInstance::hostJoint(const mjModel& model, mjData& data, JointState<double> state) {
   const int dof = model.jnt_dofadr[joint_];
+  // The joint's apparent inertia is 1/(M⁻¹)ⱼⱼ, from the response to a unit force.
   double* push = scratch_.data();
   double* response = push + model.nv;
   push[dof] = 1;

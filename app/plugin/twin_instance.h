@@ -24,7 +24,7 @@ class TwinInstance {
   /// Whether it was made from a model with the same config.
   [[nodiscard]] bool fits(const mjModel& model) const;
 
-  /// These two leave the state as it is.
+  /// `computeForce` and `computeSensors` leave the state as it is.
   void computeForce(const mjModel& model, mjData& data);
   void computeSensors(const mjModel& model, mjData& data) const;
 
@@ -50,7 +50,7 @@ class TwinInstance {
   double longestSubstep_ = 0.0;
 
   std::optional<HostedDrive> drive_;
-  Telemetry<double> sample_;  ///< These two are from the last `computeForce`.
+  Telemetry<double> sample_;  ///< `sample_` and `command_` are from the last `computeForce`.
   Command<double> command_{};
   std::vector<double> scratch_;
 };

@@ -136,13 +136,13 @@ void addStructure(pugi::xml_node structure, const std::vector<Variable>& variabl
 }
 
 std::string modelDescription(const FmuDescription& fmu, const FmuDescription::Stamp& stamp) {
-  const bool isOld = stamp.version == 2;
+  const bool isFmi2 = stamp.version == 2;
   pugi::xml_document document;
   const pugi::xml_node root =
       xml::add(document, "fmiModelDescription",
-               {{"fmiVersion", isOld ? "2.0" : "3.0"},
+               {{"fmiVersion", isFmi2 ? "2.0" : "3.0"},
                 {"modelName", fmu.name},
-                {isOld ? "guid" : "instantiationToken", stamp.token},
+                {isFmi2 ? "guid" : "instantiationToken", stamp.token},
                 {"description", fmt::format("The twin of a {} actuator{}.", fmu.kind,
                                             fmu.form == hosted::fmuForms[1] ? ", with its load" : "")},
                 {"license", "GPL-3.0-or-later"},
@@ -152,8 +152,8 @@ std::string modelDescription(const FmuDescription& fmu, const FmuDescription::St
       xml::add(root, "CoSimulation",
                {{"modelIdentifier", stamp.identifier},
                 {"canHandleVariableCommunicationStepSize", "true"},
-                {isOld ? "canGetAndSetFMUstate" : "canGetAndSetFMUState", "true"}});
-  if (isOld) {
+                {isFmi2 ? "canGetAndSetFMUstate" : "canGetAndSetFMUState", "true"}});
+  if (isFmi2) {
     xml::set(interface, "canNotUseMemoryManagementFunctions", "true");
   }
   const pugi::xml_node units = xml::add(root, "UnitDefinitions");

@@ -27,7 +27,7 @@ struct FmuDescription {
   std::string name;
   std::string kind;
   std::string_view form;  ///< One of `hosted::fmuForms`.
-  double step = 0.0;      ///< These two are for the default experiment, in s.
+  double step = 0.0;      ///< `step` and `duration` are the default experiment's, in s.
   double duration = 0.0;
   std::vector<Variable> variables;  ///< By value reference.
 

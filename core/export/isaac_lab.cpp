@@ -11,7 +11,11 @@ std::string pythonString(std::string_view text) {
   std::string quoted = "\"";
   for (const char letter : text) {
     const bool isPlain = static_cast<unsigned char>(letter) >= ' ' && letter != '"' && letter != '\\';
-    quoted += isPlain ? std::string(1, letter) : fmt::format("\\x{:02x}", letter);
+    if (isPlain) {
+      quoted += letter;
+    } else {
+      quoted += fmt::format("\\x{:02x}", letter);
+    }
   }
   return quoted + '"';
 }

@@ -19,7 +19,7 @@ constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 
 /// Leaves what an export has: the references, with nothing to score.
 void strip(Experiment& experiment) {
-  experiment.end = std::min(experiment.end, experiment.start + PlainError::longestSpan);
+  experiment.end = std::min(experiment.end, experiment.start + PlainError::maxSpan);
   experiment.recordRate = 1 / PlainError::defaultStep;
   experiment.channels = {"position", "velocity"};
   experiment.windows.clear();
@@ -84,11 +84,11 @@ double PlainError::Joint::rmse(std::size_t step) const {
 }
 
 double PlainError::Joint::largest(std::size_t step) const {
-  double most = notANumber;
+  double maxError = notANumber;
   for (std::size_t i = 0; i < plain.at(step).size(); ++i) {
-    most = std::fmax(most, std::abs(plain[step][i] - twin[i]));
+    maxError = std::fmax(maxError, std::abs(plain[step][i] - twin[i]));
   }
-  return most;
+  return maxError;
 }
 
 PlainError PlainError::measure(Experiment experiment, const FolderFiles& files, const std::string& main,
@@ -118,8 +118,9 @@ PlainError PlainError::measure(Experiment experiment, const FolderFiles& files, 
           },
           ignored)
           .model;
-  runPlain(experiment, *model, 0, error, [&](double share) { progress(0.45 + 0.5 * share); });
-  runPlain(experiment, *model, 1, error, [&](double share) { progress(0.95 + 0.05 * share); });
+  // The progress is split by the runs' rough costs: 45 % the twin, 50 % the fine step, 5 % the coarse one.
+  runPlain(experiment, *model, 0, error, [&](double fraction) { progress(0.45 + 0.5 * fraction); });
+  runPlain(experiment, *model, 1, error, [&](double fraction) { progress(0.95 + 0.05 * fraction); });
   return error;
 }
 

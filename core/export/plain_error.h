@@ -7,9 +7,9 @@
 
 namespace twinbench {
 
-/// How far the plain model strays from the twin, on the experiment's own references.
+/// How far the plain model deviates from the twin, on the experiment's own references.
 struct PlainError {
-  static constexpr double longestSpan = 20;    ///< s
+  static constexpr double maxSpan = 20;        ///< s
   static constexpr double defaultStep = 2e-3;  ///< MuJoCo's, in s.
 
   struct Joint {
@@ -17,7 +17,7 @@ struct PlainError {
     std::vector<double> twin;
     std::array<std::vector<double>, 2> plain;  ///< At each of `steps`; empty if it diverged.
 
-    /// These are NaN if it diverged.
+    /// `rmse` and `largest` are NaN if the plain model diverged.
     [[nodiscard]] double rmse(std::size_t step) const;
     [[nodiscard]] double largest(std::size_t step) const;
   };
@@ -25,7 +25,7 @@ struct PlainError {
   std::array<double, 2> steps{};  ///< The twin's and `defaultStep`.
   std::vector<double> time;
   std::vector<Joint> joints;
-  Warnings warnings;  ///< Of the twin's run.
+  Warnings warnings;  ///< The findings of the twin's run.
 
   /// `main` is the plain model among `files`. `progress` may throw. Throws InputError, also if the twin
   /// itself diverges.

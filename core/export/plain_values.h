@@ -10,7 +10,7 @@ namespace twinbench {
 ///
 ///     τ = clip(stiffness·(θref − θ) + damping·(ωref − ω) + τref, ±torqueLimit)
 struct PlainValues {
-  double stiffness = 0.0;  ///< These two are 0 where the control mode does not use them.
+  double stiffness = 0.0;  ///< `stiffness` and `damping` are 0 where the control mode does not use them.
   double damping = 0.0;
   double torqueLimit = unlimited;
   double saturationTorque = unlimited;  ///< Where the motor's torque-speed line meets standstill.
@@ -47,15 +47,15 @@ inline constexpr std::array<PlainField, 8> plainFields{{
     {&PlainValues::viscous, "viscous", "Viscous friction", unit::damping, "viscous_friction"},
 }};
 
-/// One joint's values, and the 95 % range that its identification leaves for each. Without one, all three are
-/// equal.
+/// One joint's values, and the 95 % range that its identification leaves for each. Without an identification,
+/// `values`, `low` and `high` are equal.
 struct PlainJoint {
   std::string name;
   Motion motion = Motion::Rotary;
   PlainValues values;
   PlainValues low;
   PlainValues high;
-  ShaftLoad own;  ///< What it keeps of the model's, which is no part of those.
+  ShaftLoad own;  ///< The model's own inertia and friction that the joint keeps, on top of `values`.
 
   [[nodiscard]] bool varies(const PlainField& field) const { return low.*field.member < high.*field.member; }
 };

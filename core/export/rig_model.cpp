@@ -40,7 +40,7 @@ void copyBack(mjModel& model, const ModelSource& source, mjSpec& spec) {
   for (mjsElement* equality : elementsOf(spec, mjOBJ_EQUALITY)) {
     mjs_asEquality(equality)->active = model.eq_active0[id++];
   }
-  // MuJoCo checks these two, but the source has named what had no name.
+  // MuJoCo checks the signature and the size of the names, but the source has named what had no name.
   const ModelHandle named = source.compile(spec);
   model.signature = named->signature;
   model.nnames = named->nnames;
@@ -106,10 +106,10 @@ FolderFiles takeAssets(pugi::xml_node root, mjSpec& spec, const ModelSource& sou
   return files;
 }
 
-void inherit(pugi::xml_node heir, pugi::xml_node from) {
+void inherit(pugi::xml_node target, pugi::xml_node from) {
   for (const pugi::xml_attribute attribute : from.attributes()) {
-    if (heir.attribute(attribute.name()).empty()) {
-      heir.append_copy(attribute);
+    if (target.attribute(attribute.name()).empty()) {
+      target.append_copy(attribute);
     }
   }
 }

@@ -18,9 +18,9 @@ inline constexpr const char* startKey = "start";
 struct RigModel {
   std::string text;
   FolderFiles files;                ///< What it includes, and their meshes and textures.
-  Warnings warnings;                ///< Of the model's own parts that had to go.
+  Warnings warnings;                ///< About the model's own parts that were left out.
   std::vector<JointDynamics> kept;  ///< What each driven joint has from the model, beside its actuator's.
-  std::size_t controls = 0;         ///< Of the model's own actuators that are left.
+  std::size_t controls = 0;         ///< The number of controls of the model's own actuators that are kept.
   int actuatorGroup = 0;            ///< One that the model does not disable.
 
   /// Throws InputError.

@@ -8,8 +8,9 @@
 namespace twinbench {
 namespace {
 
-constexpr double repayment = 0.25;
-constexpr double jitter = 1.75;  // An interval that is longer by more than this factor lacks a value.
+constexpr double drainRate = 0.25;  // s of unwatched time that a watched second cancels. A heuristic.
+/// An interval that is longer by more than this factor lacks a value.
+constexpr double maxIntervalRatio = 1.75;
 
 }  // namespace
 
@@ -25,23 +26,23 @@ void ChannelWatch::noteSettling(double time) {
 void ChannelWatch::noteComparison(double time) {
   const double interval = std::max(time - std::exchange(last_, time), 0.0);
   if (std::exchange(hasSettled_, false)) {
-    debt_ += interval;
+    unwatched_ += interval;
     return;
   }
-  if (interval <=
-      std::max(persist_, std::min(jitter * std::ranges::max(intervals_), timeout_)) + timeTolerance) {
+  if (interval <= std::max(persist_, std::min(maxIntervalRatio * std::ranges::max(intervals_), timeout_)) +
+                      timeTolerance) {
     watched_ += interval;
-    debt_ = std::max(debt_ - (isBlind_ ? 1.0 : repayment) * interval, 0.0);
+    unwatched_ = std::max(unwatched_ - (isBlind_ ? 1.0 : drainRate) * interval, 0.0);
   } else if (count_ >= 2) {  // Until then the sensor's rate is unknown.
-    debt_ += interval;
+    unwatched_ += interval;
   }
   intervals_.at(count_++ % intervals_.size()) = interval;
 }
 
 bool ChannelWatch::changesAt(double time) {
-  debt_ = std::min(debt_, timeout_);
-  const double owed = debt_ + std::max(time - last_, 0.0);
-  const bool isBlind = owed >= (isBlind_ ? timeout_ / 2 : timeout_);
+  unwatched_ = std::min(unwatched_, timeout_);
+  const double level = unwatched_ + std::max(time - last_, 0.0);
+  const bool isBlind = level >= (isBlind_ ? timeout_ / 2 : timeout_);
   return std::exchange(isBlind_, isBlind) != isBlind;
 }
 

@@ -13,7 +13,7 @@ class Episode {
   bool begins(double time, bool happens) { return happens && time - std::exchange(last_, time) > pause; }
 
  private:
-  static constexpr double pause = 0.5;  // s without it, after which it is news again.
+  static constexpr double pause = 0.5;  // s without it, after which it is reported again.
 
   double last_ = -unlimited;
 };

@@ -11,6 +11,7 @@ namespace twinbench {
 namespace {
 
 constexpr const char* busVoltage = "drive.bus_voltage";
+constexpr double minMassFraction = 1e-6;  // Of a body's own mass, if loads together take more than it has.
 
 std::string massPath(const std::string& body) {
   return "body." + body + ".mass";
@@ -85,19 +86,19 @@ void checkFault(const Fault& fault, const Experiment& experiment) {
   }
 }
 
-FaultSchedule::FaultSchedule(std::vector<Fault> faults, const Experiment& experiment, EventSink tell)
-    : faults_(std::move(faults)), active_(faults_.size()), tell_(std::move(tell)) {
+FaultSchedule::FaultSchedule(std::vector<Fault> faults, const Experiment& experiment, EventSink onEvent)
+    : faults_(std::move(faults)), active_(faults_.size()), onEvent_(std::move(onEvent)) {
   for (const Fault& fault : faults_) {
     checkFault(fault, experiment);
     for (const Override& target : targetsOf(fault, experiment)) {
-      if (std::none_of(own_.begin(), own_.end(), [&](const Override& known) {
+      if (std::none_of(nominal_.begin(), nominal_.end(), [&](const Override& known) {
             return known.joint == target.joint && known.path == target.path;
           })) {
-        own_.push_back(target);
+        nominal_.push_back(target);
       }
     }
   }
-  present_ = own_;
+  present_ = nominal_;
 }
 
 Variant FaultSchedule::advanceTo(double time) {
@@ -107,13 +108,13 @@ Variant FaultSchedule::advanceTo(double time) {
     if (const bool acts = elapsed >= 0 && elapsed < faults_[i].duration; acts != active_[i]) {
       active_[i] = acts;
       anyChange = true;
-      tell_({time, LiveEvent::Kind::Fault,
-             fmt::format("The {} {}.", describe(faults_[i]), acts ? "begins" : "ends")});
+      onEvent_({time, LiveEvent::Kind::Fault,
+                fmt::format("The {} {}.", describe(faults_[i]), acts ? "begins" : "ends")});
     }
   }
   Variant changes;
-  for (std::size_t i = 0; anyChange && i < own_.size(); ++i) {
-    if (const double value = valueOf(own_[i]); value != present_[i].value) {
+  for (std::size_t i = 0; anyChange && i < nominal_.size(); ++i) {
+    if (const double value = valueOf(nominal_[i]); value != present_[i].value) {
       present_[i].value = value;
       changes.push_back(present_[i]);
     }
@@ -121,18 +122,18 @@ Variant FaultSchedule::advanceTo(double time) {
   return changes;
 }
 
-double FaultSchedule::valueOf(const Override& own) const {
-  double value = own.value;
+double FaultSchedule::valueOf(const Override& nominal) const {
+  double value = nominal.value;
   for (std::size_t i = 0; i < faults_.size(); ++i) {
     const Fault& fault = faults_[i];
-    if (active_[i] && fault.kind == Fault::Kind::Load && own.path == massPath(fault.subject)) {
+    if (active_[i] && fault.kind == Fault::Kind::Load && nominal.path == massPath(fault.subject)) {
       value += fault.value;
-    } else if (active_[i] && fault.kind == Fault::Kind::Supply && own.path == busVoltage &&
-               actsOn(fault, own.joint)) {
+    } else if (active_[i] && fault.kind == Fault::Kind::Supply && nominal.path == busVoltage &&
+               actsOn(fault, nominal.joint)) {
       value = std::min(value, fault.value);
     }
   }
-  return value > 0 ? value : 1e-6 * own.value;  // Together, loads may take more than a body has.
+  return value > 0 ? value : minMassFraction * nominal.value;
 }
 
 std::optional<double> FaultSchedule::acting(Fault::Kind kind, const std::string& joint) const {

@@ -21,7 +21,7 @@ struct Fault {
 
 struct FaultInfo {
   std::string_view name;
-  std::string_view subjectKey;  ///< These two are empty if it has none.
+  std::string_view subjectKey;  ///< Each key is empty if the kind has no such value.
   std::string_view valueKey;
   std::string_view unit;
   Range range;
@@ -46,7 +46,7 @@ void checkFault(const Fault& fault, const Experiment& experiment);
 class FaultSchedule {
  public:
   /// Throws InputError.
-  FaultSchedule(std::vector<Fault> faults, const Experiment& experiment, EventSink tell);
+  FaultSchedule(std::vector<Fault> faults, const Experiment& experiment, EventSink onEvent);
 
   /// Begins and ends the faults that are due. Returns the parameters that change with them.
   Variant advanceTo(double time);
@@ -55,14 +55,14 @@ class FaultSchedule {
   [[nodiscard]] std::optional<double> acting(Fault::Kind kind, const std::string& joint = {}) const;
 
  private:
-  /// With the faults that act now.
-  [[nodiscard]] double valueOf(const Override& own) const;
+  /// The parameter's value under the faults that act now.
+  [[nodiscard]] double valueOf(const Override& nominal) const;
 
   std::vector<Fault> faults_;
   std::vector<bool> active_;
-  Variant own_;      ///< The parameters that faults change, as the experiment has them.
-  Variant present_;  ///< The same, as they are now.
-  EventSink tell_;
+  Variant nominal_;  ///< The parameters that faults change, as the experiment has them.
+  Variant present_;  ///< The parameters that faults change, as they are now.
+  EventSink onEvent_;
 };
 
 }  // namespace twinbench

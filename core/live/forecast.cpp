@@ -10,8 +10,12 @@
 namespace twinbench {
 namespace {
 
-constexpr double interval = 2e-3;  // s between two looks.
-constexpr double timing = 0.05;    // s by which the rig may be early or late, and still follow the plan.
+constexpr double checkInterval = 2e-3;  // s between two checks.
+/// s by which the rig may be early or late, and still follow the plan.
+constexpr double timingTolerance = 0.05;
+// A rig's command may differ from the plan's by the sum of two heuristic tolerances.
+constexpr double absoluteCommandTolerance = 1e-4;  // In SI.
+constexpr double relativeCommandTolerance = 0.02;  // Of the reference's span.
 
 Experiment unrecorded(Experiment plan) {
   plan.recordRate = 1;
@@ -31,23 +35,24 @@ Forecast::Forecast(Experiment plan, std::vector<double> overloads, double persis
     : plan_(unrecorded(std::move(plan))), simulation_(plan_) {
   for (const JointSetup& setup : plan_.joints) {
     const std::vector<double>& values = setup.reference.series[commandedAt(setup)].value;
-    const auto [least, most] = std::minmax_element(values.begin(), values.end());
-    joints_.push_back({plan_.mechanism->joint(setup.name), commandedAt(setup), overloads.at(joints_.size()),
-                       1e-4 + (values.empty() ? 0.0 : 0.02 * (*most - *least)), Persistence(persist),
-                       Persistence(persist)});
+    const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
+    joints_.push_back(
+        {plan_.mechanism->joint(setup.name), commandedAt(setup), overloads.at(joints_.size()),
+         absoluteCommandTolerance + (values.empty() ? 0.0 : relativeCommandTolerance * (*highest - *lowest)),
+         Persistence(persist), Persistence(persist)});
   }
   simulation_.advance(
-      1);  // So that each look comes just after a command, where a stepped reference has its peaks.
+      1);  // So that each check comes just after a command, where a stepped reference has its peaks.
   if (!plan_.mechanism->coneLimits().empty()) {
     kinematics_.emplace(*plan_.mechanism, Tool{plan_.mechanism->frames().front().name});
   }
 }
 
-std::vector<Prediction> Forecast::advance(double time, double most) {
+std::vector<Prediction> Forecast::advance(double time, double maxSpan) {
   std::vector<Prediction> found;
-  const double until = std::min(time, this->time() + most);
+  const double until = std::min(time, this->time() + maxSpan);
   while (!isFinished() && this->time() < until) {
-    simulation_.advance(std::max<std::int64_t>(1, std::llround(interval * simulation_.clock().rate)));
+    simulation_.advance(std::max<std::int64_t>(1, std::llround(checkInterval * simulation_.clock().rate)));
     if (isFinished() && simulation_.outcome().status == RunStatus::Diverged) {
       found.push_back({Prediction::Kind::Overload, this->time(), "", "the mechanism will run away"});
     } else {
@@ -93,8 +98,8 @@ void Forecast::examine(std::vector<Prediction>& found) {
   }
 }
 
-std::optional<std::string> Forecast::findStray(double time, const std::vector<JointSignals>& rig) {
-  std::optional<std::string> stray;
+std::optional<std::string> Forecast::findDeviatingJoint(double time, const std::vector<JointSignals>& rig) {
+  std::optional<std::string> deviating;
   for (std::size_t i = 0; i < joints_.size(); ++i) {
     Joint& joint = joints_[i];
     const auto planned = [&](double at) {
@@ -102,15 +107,16 @@ std::optional<std::string> Forecast::findStray(double time, const std::vector<Jo
       signals.setCommand(plannedCommand(plan_.joints[i].reference, at));
       return signals[commandOf(joint.commanded)];
     };
-    const auto [least, most] = std::minmax({planned(time - timing), planned(time), planned(time + timing)});
+    const auto [lowest, highest] =
+        std::minmax({planned(time - timingTolerance), planned(time), planned(time + timingTolerance)});
     const double command = rig[i][commandOf(joint.commanded)];
-    if (!std::isnan(command) &&
-        joint.astray.observe(time, command < least - joint.slack || command > most + joint.slack) ==
-            Persistence::Change::Raised) {
-      stray = stray.value_or(joint.info.name);
+    if (!std::isnan(command) && joint.offPlan.observe(time, command < lowest - joint.commandTolerance ||
+                                                                command > highest + joint.commandTolerance) ==
+                                    Persistence::Change::Raised) {
+      deviating = deviating.value_or(joint.info.name);
     }
   }
-  return stray;
+  return deviating;
 }
 
 }  // namespace twinbench

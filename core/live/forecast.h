@@ -21,29 +21,29 @@ struct Prediction {
 /// A second twin that plays the experiment's own references ahead of a rig that is known to follow them.
 class Forecast {
  public:
-  /// `overloads` has the most that each joint may carry: at its load cell if it has one, or else at its
+  /// `overloads` has each joint's max load: at its load cell if it has one, or else at its
   /// actuator. An actuator that stays saturated for `persist` s is overloaded too. Throws InputError.
   Forecast(Experiment plan, std::vector<double> overloads, double persist);
 
-  /// Goes on towards `time`, by at most `most` s, and returns what it meets for the first time since it last
-  /// cleared.
-  std::vector<Prediction> advance(double time, double most);
+  /// Goes on towards `time`, by at most `maxSpan` s, and returns what it meets for the first time since it
+  /// last cleared.
+  std::vector<Prediction> advance(double time, double maxSpan);
 
   [[nodiscard]] double time() const { return simulation_.clock().timeOf(simulation_.tick()); }
   [[nodiscard]] bool isFinished() const { return simulation_.finished(); }
 
   /// Compares the rig's commands at this time of the trajectory with the plan's. Returns a joint that has
   /// just been found to follow something else.
-  std::optional<std::string> findStray(double time, const std::vector<JointSignals>& rig);
+  std::optional<std::string> findDeviatingJoint(double time, const std::vector<JointSignals>& rig);
 
  private:
   struct Joint {
     JointInfo info;
     Quantity commanded = Quantity::Position;
     double overload = unlimited;
-    double slack = 0.0;  ///< By which the rig's command may differ from the plan's.
+    double commandTolerance = 0.0;  ///< The amount by which the rig's command may differ from the plan's.
     Persistence saturated;
-    Persistence astray;
+    Persistence offPlan;
     Episode overloaded;
     Episode outOfRange;
   };

@@ -62,7 +62,7 @@ constexpr Signal measurementOf(Quantity quantity, bool atLoadCell = false) {
 inline constexpr double noValue = std::numeric_limits<double>::quiet_NaN();
 
 /// A larger value, in SI, is no real machine's, and would wreck a simulation.
-inline constexpr double largestSignal = 1e9;
+inline constexpr double maxSignal = 1e9;
 
 /// In SI, and `noValue` until it is set.
 struct JointSignals : PerSignal<double> {
@@ -87,7 +87,9 @@ struct JointSignals : PerSignal<double> {
   /// Takes the values that `newer` has.
   void update(const JointSignals& newer) {
     for (const Signal signal : allSignals) {
-      (*this)[signal] = newer.has(signal) ? newer[signal] : (*this)[signal];
+      if (newer.has(signal)) {
+        (*this)[signal] = newer[signal];
+      }
     }
   }
 };

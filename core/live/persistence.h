@@ -6,8 +6,8 @@
 
 namespace twinbench {
 
-/// Tells a condition that lasts from one that flickers. A timer runs up while the condition holds and down
-/// while it does not, so that neither a spike nor a residual's crossing of zero decides.
+/// A debounce: tells a condition that lasts from one that flickers. A timer runs up while the condition holds
+/// and down while it does not, so that neither a spike nor a residual's crossing of zero decides.
 class Persistence {
  public:
   enum class Change { None, Raised, Cleared };
@@ -18,7 +18,9 @@ class Persistence {
   /// `time` never decreases. One sample counts for at most half the duration, however long it was in coming.
   Change observe(double time, bool holds) {
     const double step = seen_ ? std::min(time - last_, duration_ / 2) : 0.0;
-    since_ = timer_ == 0 ? time : since_;
+    if (timer_ == 0) {
+      since_ = time;
+    }
     timer_ = std::clamp(timer_ + (holds ? step : -step), 0.0, duration_);
     last_ = time;
     seen_ = true;

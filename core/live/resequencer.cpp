@@ -8,19 +8,24 @@
 namespace twinbench {
 namespace {
 
-constexpr double calibration = 0.2;         // s
-constexpr double longestCalibration = 0.8;  // s, for a slow rig.
-constexpr double stragglerTime =
-    0.15;                          // s for which late messages may come in a row on a clock that is sound.
-constexpr double slack = 2;        // s by which a stamp may stray from the others.
-constexpr double maxDrift = 5e-4;  // Of one clock against the other.
+// The thresholds are heuristics of this project.
+constexpr double calibration = 0.2;     // s
+constexpr double maxCalibration = 0.8;  // s, for a slow rig.
+/// s for which late messages may come in a row on a clock that is sound.
+constexpr double stragglerTime = 0.15;
+constexpr double stampTolerance = 2;  // s by which a stamp may deviate from the others.
+constexpr double maxDrift = 5e-4;     // Of one clock against the other.
 constexpr std::size_t maxWaiting = 4096;
-constexpr std::size_t straysToBelieve = 5;
+constexpr std::size_t minOutliersForJump = 5;
 constexpr std::size_t intervalsKept = 64;
+constexpr std::size_t minForQuartiles = 4;  // Messages, or intervals.
+constexpr double gapPeriods = 1.75;         // A longer interval, in periods, is a gap.
+constexpr double minJumpInterval = 1e-4;    // s, so that time moves on across a jump of the clock.
 
 template <class Value>
-Value quantileOf(std::vector<Value> values, double share) {
-  const auto at = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size()));
+Value quantileOf(std::vector<Value> values, double probability) {
+  const auto at =
+      values.begin() + static_cast<std::ptrdiff_t>(probability * static_cast<double>(values.size()));
   std::nth_element(values.begin(), at, values.end());
   return *at;
 }
@@ -35,12 +40,12 @@ void Resequencer::add(long double stamp, double unit, double arrived, RigFrame f
   unit_ = unit;
   first_.push_back({stamp, arrived, std::move(frame)});
   if (first_.size() == maxWaiting ||
-      arrived - first_.front().arrived >= (first_.size() >= 4 ? calibration : longestCalibration)) {
+      arrived - first_.front().arrived >= (first_.size() >= minForQuartiles ? calibration : maxCalibration)) {
     calibrate();
   }
 }
 
-/// From quartiles, so that one wild stamp changes nothing.
+/// Finds the stamps' unit and origin from their quartiles, so that one outlier changes nothing.
 void Resequencer::calibrate() {
   std::vector<long double> stamps(first_.size());
   std::transform(first_.begin(), first_.end(), stamps.begin(), std::mem_fn(&Arrival::stamp));
@@ -52,9 +57,9 @@ void Resequencer::calibrate() {
         static_cast<std::size_t>(std::clamp(std::round(std::log10(std::max(pace, 1.0)) / 3), 0.0, 3.0));
     unit_ = std::array{1.0, 1e-3, 1e-6, 1e-9}.at(power);
     if (power > 0) {
-      tell_({0, LiveEvent::Kind::Note,
-             fmt::format("Going by their pace, the rig's stamps are in {}.",
-                         std::array{"s", "ms", "µs", "ns"}.at(power))});
+      onEvent_({0, LiveEvent::Kind::Note,
+                fmt::format("Going by their pace, the rig's stamps are in {}.",
+                            std::array{"s", "ms", "µs", "ns"}.at(power))});
     }
   }
   origin_ = newestStamp_ = quantileOf(stamps, 0.25);
@@ -67,7 +72,7 @@ void Resequencer::calibrate() {
 /// A stamp cannot be much further on than the time that has passed, and is seldom far back.
 bool Resequencer::fits(const Arrival& arrival, long double stamp, double arrived) const {
   const long double ahead = (arrival.stamp - stamp) * unit_;
-  return ahead >= -slack && ahead <= std::max(arrival.arrived - arrived, 0.0) + slack;
+  return ahead >= -stampTolerance && ahead <= std::max(arrival.arrived - arrived, 0.0) + stampTolerance;
 }
 
 double Resequencer::timeOf(const Arrival& arrival) const {
@@ -75,47 +80,55 @@ double Resequencer::timeOf(const Arrival& arrival) const {
 }
 
 void Resequencer::place(Arrival arrival) {
-  const bool isWild = !fits(arrival, newestStamp_, newestArrival_);
-  if (!isWild && timeOf(arrival) > passed_) {
-    strays_.clear();
+  const bool isOffClock = !fits(arrival, newestStamp_, newestArrival_);
+  if (!isOffClock && timeOf(arrival) > passed_) {
+    outliers_.clear();
     enqueue(std::move(arrival));
     return;
   }
-  arrival.isLate = !isWild;
-  ++(isWild ? counts_.offClock : counts_.late);
-  keepStray(std::move(arrival));
-  const Arrival& first = strays_.front();
-  const Arrival& last = strays_.back();
-  if (strays_.size() >= straysToBelieve && last.stamp > first.stamp &&
+  arrival.isLate = !isOffClock;
+  if (isOffClock) {
+    ++counts_.offClock;
+  } else {
+    ++counts_.late;
+  }
+  keepOutlier(std::move(arrival));
+  const Arrival& first = outliers_.front();
+  const Arrival& last = outliers_.back();
+  if (outliers_.size() >= minOutliersForJump && last.stamp > first.stamp &&
       (!first.isLate || last.arrived - first.arrived >= stragglerTime)) {
-    adoptStrays();
+    adoptOutliers();
   }
 }
 
-/// Those of a frozen clock are let go, so that a new clock starts where it begins to move.
-void Resequencer::keepStray(Arrival arrival) {
-  if (!strays_.empty() &&
-      (strays_.size() == maxWaiting || !fits(arrival, strays_.back().stamp, strays_.back().arrived) ||
-       (arrival.stamp <= strays_.front().stamp &&
-        arrival.arrived - strays_.front().arrived > stragglerTime / 2))) {
-    strays_.clear();
+/// The outliers of a frozen clock are dropped, so that a new clock starts where it begins to move.
+void Resequencer::keepOutlier(Arrival arrival) {
+  if (!outliers_.empty() &&
+      (outliers_.size() == maxWaiting || !fits(arrival, outliers_.back().stamp, outliers_.back().arrived) ||
+       (arrival.stamp <= outliers_.front().stamp &&
+        arrival.arrived - outliers_.front().arrived > stragglerTime / 2))) {
+    outliers_.clear();
   }
-  strays_.push_back(std::move(arrival));
+  outliers_.push_back(std::move(arrival));
 }
 
 /// The clock has been set, has restarted or has wrapped. The time goes on by what passed meanwhile.
-void Resequencer::adoptStrays() {
+void Resequencer::adoptOutliers() {
   const long double expected =
-      newestStamp_ + std::max(strays_.front().arrived - newestArrival_, 1e-4) / unit_;
-  const long double jump = strays_.front().stamp - expected;
-  tell_({static_cast<double>((expected - *origin_) * unit_) - zero_.value_or(0), LiveEvent::Kind::Note,
-         fmt::format("The rig's clock jumped by {:+.6g} s. The twin's goes on.",
-                     static_cast<double>(jump * unit_))});
+      newestStamp_ + std::max(outliers_.front().arrived - newestArrival_, minJumpInterval) / unit_;
+  const long double jump = outliers_.front().stamp - expected;
+  onEvent_({static_cast<double>((expected - *origin_) * unit_) - zero_.value_or(0), LiveEvent::Kind::Note,
+            fmt::format("The rig's clock jumped by {:+.6g} s. The twin's goes on.",
+                        static_cast<double>(jump * unit_))});
   *origin_ += jump;
   newestStamp_ += jump;
-  for (Arrival& stray : std::exchange(strays_, {})) {
-    --(stray.isLate ? counts_.late : counts_.offClock);
-    enqueue(std::move(stray));
+  for (Arrival& outlier : std::exchange(outliers_, {})) {
+    if (outlier.isLate) {
+      --counts_.late;
+    } else {
+      --counts_.offClock;
+    }
+    enqueue(std::move(outlier));
   }
 }
 
@@ -128,7 +141,9 @@ void Resequencer::enqueue(Arrival arrival) {
     ++counts_.late;
     return;
   }
-  counts_.reordered += !waiting_.empty() && time < waiting_.rbegin()->first ? 1 : 0;
+  if (!waiting_.empty() && time < waiting_.rbegin()->first) {
+    ++counts_.reordered;
+  }
   if (arrival.stamp > newestStamp_) {
     newestStamp_ = arrival.stamp;
     newestArrival_ = arrival.arrived;
@@ -163,13 +178,14 @@ std::optional<RigFrame> Resequencer::next(double now) {
 /// The period is the upper quartile of the recent intervals, since a rig may send in bursts.
 double Resequencer::gapBefore(double time) {
   const double interval = time - passed_;
-  const double period =
-      intervals_.size() < 4 ? unlimited : quantileOf(std::vector(intervals_.begin(), intervals_.end()), 0.75);
+  const double period = intervals_.size() < minForQuartiles
+                            ? unlimited
+                            : quantileOf(std::vector(intervals_.begin(), intervals_.end()), 0.75);
   intervals_.push_back(interval);
   if (intervals_.size() > intervalsKept) {
     intervals_.pop_front();
   }
-  if (interval <= 1.75 * period) {
+  if (interval <= gapPeriods * period) {
     return 0;
   }
   ++counts_.gaps;

@@ -10,11 +10,11 @@
 namespace twinbench {
 
 ServedPlant::ServedPlant(const Experiment& experiment, double rate, Watchdog watchdog,
-                         const std::vector<Fault>& faults, const EventSink& tell)
+                         const std::vector<Fault>& faults, const EventSink& onEvent)
     : rate_(rate),
       watchdog_(watchdog),
-      tell_(tell),
-      faults_(faults, experiment, tell),
+      onEvent_(onEvent),
+      faults_(faults, experiment, onEvent),
       run_(experiment),
       seed_(static_cast<std::uint32_t>(noiseState(experiment.seed, ~0U))),
       commands_{0, std::vector<JointSignals>(experiment.joints.size())},
@@ -29,8 +29,8 @@ ServedPlant::ServedPlant(const Experiment& experiment, double rate, Watchdog wat
 }
 
 bool ServedPlant::losesPacket() {
-  const std::optional<double> share = faults_.acting(Fault::Kind::Loss);
-  return share && noiseState(seed_, draws_++) / noiseModulus < *share;
+  const std::optional<double> probability = faults_.acting(Fault::Kind::Loss);
+  return probability && noiseState(seed_, draws_++) / noiseModulus < *probability;
 }
 
 void ServedPlant::command(std::size_t joint, const Command<double>& command) {
@@ -57,7 +57,7 @@ void ServedPlant::takeCommands(std::size_t index) {
     }
     joint.lastCommand = time();
     if (std::exchange(joint.isSafe, false)) {
-      tell_({time(), LiveEvent::Kind::Note, joint.info.name + " follows commands again."});
+      onEvent_({time(), LiveEvent::Kind::Note, joint.info.name + " follows commands again."});
     }
   } else if (joint.lastCommand && !joint.isSafe && now - *joint.lastCommand >= watchdog_.timeout) {
     Command<double> safe = holding(index);
@@ -66,9 +66,9 @@ void ServedPlant::takeCommands(std::size_t index) {
     inForce.setCommand(safe);
     joint.isSafe = true;
     const PerQuantity<const char*> holds{{"holds its position", "is brought to rest", "gets no torque"}};
-    tell_({time(), LiveEvent::Kind::Watchdog,
-           fmt::format("{} has had no command for {:g} s, and {}.", joint.info.name, watchdog_.timeout,
-                       safe.enable == 0 ? "is switched off" : holds[joint.commanded])});
+    onEvent_({time(), LiveEvent::Kind::Watchdog,
+              fmt::format("{} has had no command for {:g} s, and {}.", joint.info.name, watchdog_.timeout,
+                          safe.enable == 0 ? "is switched off" : holds[joint.commanded])});
   }
 }
 
@@ -98,10 +98,10 @@ void ServedPlant::noteEndStop(std::size_t index) {
   const JointInfo& info = joints_[index].info;
   const double position = state_.joints[index][Signal::Position];
   if (joints_[index].atEndStop.begins(time(), position < info.low || position > info.high)) {
-    tell_({time(), LiveEvent::Kind::Note,
-           fmt::format("{} has hit its end stop at {}.", info.name,
-                       formatQuantity(std::clamp(position, info.low, info.high),
-                                      unit::position.on(info.motion), 4))});
+    onEvent_({time(), LiveEvent::Kind::Note,
+              fmt::format("{} has hit its end stop at {}.", info.name,
+                          formatQuantity(std::clamp(position, info.low, info.high),
+                                         unit::position.on(info.motion), 4))});
   }
 }
 

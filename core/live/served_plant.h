@@ -27,7 +27,7 @@ class ServedPlant {
  public:
   /// `rate` is in Hz. Throws InputError.
   ServedPlant(const Experiment& experiment, double rate, Watchdog watchdog, const std::vector<Fault>& faults,
-              const EventSink& tell);
+              const EventSink& onEvent);
 
   /// Whether the next packet is lost to a fault. The draws follow from the experiment's seed.
   bool losesPacket();
@@ -63,7 +63,7 @@ class ServedPlant {
 
   double rate_;
   Watchdog watchdog_;
-  EventSink tell_;
+  EventSink onEvent_;
   FaultSchedule faults_;
   SteeredRun run_;
   std::uint32_t seed_;

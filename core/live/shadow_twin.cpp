@@ -12,16 +12,16 @@
 namespace twinbench {
 namespace {
 
-constexpr double longestBridge = 2;      // s; after a longer silence the twin starts again.
+constexpr double maxBridgedGap = 2;      // s; after a longer silence the twin starts again.
 constexpr double waitForPosition = 0.1;  // s, in case positions come in messages of their own.
 
 }  // namespace
 
 ShadowTwin::ShadowTwin(Experiment experiment, const std::vector<PerSignal<double>>& bands, ShadowTimes times,
-                       EventSink tell)
+                       EventSink onEvent)
     : experiment_(unscored(std::move(experiment))),
       times_(times),
-      tell_(std::move(tell)),
+      onEvent_(std::move(onEvent)),
       latest_(experiment_.joints.size()) {
   for (std::size_t i = 0; i < latest_.size(); ++i) {
     const JointSetup& joint = experiment_.joints[i];
@@ -59,7 +59,9 @@ std::optional<Frame> ShadowTwin::take(const RigFrame& frame) {
 }
 
 void ShadowTwin::restart() {
-  run_ ? stop() : void();
+  if (run_) {
+    stop();
+  }
   ready_.reset();
   for (JointSignals& joint : latest_) {
     joint[Signal::Position] = joint[Signal::Velocity] = noValue;
@@ -89,8 +91,8 @@ std::optional<Frame> ShadowTwin::follow(const RigFrame& frame) {
   if (run_) {
     run_->advanceTo(frame.time);
     if (run_->hasFailed()) {
-      tell_({frame.time, LiveEvent::Kind::Alarm,
-             "The twin cannot follow the rig's commands. " + run_->outcome().failure});
+      onEvent_({frame.time, LiveEvent::Kind::Alarm,
+                "The twin cannot follow the rig's commands. " + run_->outcome().failure});
       stop();
       return known;
     }
@@ -102,12 +104,13 @@ std::optional<Frame> ShadowTwin::follow(const RigFrame& frame) {
 
 void ShadowTwin::bridge(const RigFrame& frame) {
   const double silence = frame.time - last_;
-  if (run_ && silence > longestBridge) {
-    tell_({last_, LiveEvent::Kind::Gap,
-           fmt::format("Nothing came for {:.3g} s. The twin starts again from the rig's state.", silence)});
+  if (run_ && silence > maxBridgedGap) {
+    onEvent_(
+        {last_, LiveEvent::Kind::Gap,
+         fmt::format("Nothing came for {:.3g} s. The twin starts again from the rig's state.", silence)});
     stop();
   } else if (run_ && frame.gap > times_.persist) {
-    tell_(
+    onEvent_(
         {last_, LiveEvent::Kind::Gap,
          fmt::format("Nothing came for {:.3g} s. The twin kept the last command, and gets {:g} s to settle.",
                      frame.gap, times_.settle)});
@@ -138,7 +141,9 @@ void ShadowTwin::stop() {
 
 Warnings ShadowTwin::warnings() const {
   Warnings all = earlier_;
-  addUnique(all, run_ ? run_->outcome().warnings : Warnings());
+  if (run_) {
+    addUnique(all, run_->outcome().warnings);
+  }
   return all;
 }
 
@@ -161,25 +166,31 @@ std::string ShadowTwin::whyUnwatched(const Residual& residual) const {
 
 /// Channels that go unwatched together, for one reason, make one alarm.
 void ShadowTwin::checkCoverage(const Frame& rig) {
-  const bool isExcused = std::exchange(isGapExcused_, false);
+  const bool isSuppressed = std::exchange(isGapAlarmSuppressed_, false);
   std::map<std::string, std::vector<std::string>> lost;
   std::vector<std::string> found;
   for (Residual& residual : residuals_) {
-    residual.heard = rig.joints[residual.joint].has(residual.signal) ? rig.time : residual.heard;
-    residual.isMissing = rig.time - residual.heard > std::min(times_.timeout, longestBridge) / 2;
-    if (isExcused) {
+    if (rig.joints[residual.joint].has(residual.signal)) {
+      residual.heard = rig.time;
+    }
+    residual.isMissing = rig.time - residual.heard > std::min(times_.timeout, maxBridgedGap) / 2;
+    if (isSuppressed) {
       residual.coverage.beginAt(std::max(quietUntil_, rig.time));
     }
     if (residual.band > 0 && residual.coverage.changesAt(rig.time)) {
-      (residual.coverage.isBlind() ? lost[whyUnwatched(residual)] : found).push_back(residual.channel);
+      if (residual.coverage.isBlind()) {
+        lost[whyUnwatched(residual)].push_back(residual.channel);
+      } else {
+        found.push_back(residual.channel);
+      }
     }
   }
   for (const auto& [why, channels] : lost) {
-    tell_({rig.time, LiveEvent::Kind::Alarm,
-           fmt::format("The shadow cannot watch {}: {}.", join(channels), why)});
+    onEvent_({rig.time, LiveEvent::Kind::Alarm,
+              fmt::format("The shadow cannot watch {}: {}.", join(channels), why)});
   }
   if (!found.empty()) {
-    tell_({rig.time, LiveEvent::Kind::Note, fmt::format("The shadow watches {} again.", join(found))});
+    onEvent_({rig.time, LiveEvent::Kind::Note, fmt::format("The shadow watches {} again.", join(found))});
   }
 }
 
@@ -203,13 +214,13 @@ void ShadowTwin::compare(const Frame& rig, const Frame& twin) {
         residual.beyond.observe(rig.time, residual.band > 0 && std::abs(error) > residual.band);
     if (change == Persistence::Change::Raised) {
       ++residual.alarms;
-      tell_({rig.time, LiveEvent::Kind::Alarm,
-             fmt::format("{} is {} {} the twin's, and has been beyond its band of {} since {:.3f} s.",
-                         residual.channel, formatQuantity(std::abs(error), residual.unit, 3),
-                         error < 0 ? "above" : "below", formatQuantity(residual.band, residual.unit, 3),
-                         residual.beyond.since())});
+      onEvent_({rig.time, LiveEvent::Kind::Alarm,
+                fmt::format("{} is {} {} the twin's, and has been beyond its band of {} since {:.3f} s.",
+                            residual.channel, formatQuantity(std::abs(error), residual.unit, 3),
+                            error < 0 ? "above" : "below", formatQuantity(residual.band, residual.unit, 3),
+                            residual.beyond.since())});
     } else if (change == Persistence::Change::Cleared) {
-      tell_({rig.time, LiveEvent::Kind::Note, residual.channel + " is back within its band."});
+      onEvent_({rig.time, LiveEvent::Kind::Note, residual.channel + " is back within its band."});
     }
   }
 }

@@ -8,7 +8,7 @@ namespace twinbench {
 /// What the joint's own reference commands at this time.
 Command<double> plannedCommand(const Reference& reference, double time);
 
-/// Without what is scored or assessed.
+/// The experiment without what is scored or assessed.
 Experiment unscored(Experiment experiment);
 
 /// A run with no end, whose commands come from outside. It is the run that the `exact` engine makes of the

@@ -6,9 +6,10 @@
 namespace twinbench {
 namespace {
 
-constexpr double slowestPace =
-    0.25;  // Of the rig's clock against the wall's, which leaves room for a simulation.
-constexpr double overtaking = 0.1;  // s beyond `wait` by which "done" may overtake the last messages.
+/// Of the rig's clock against the wall's, which leaves room for a simulation.
+constexpr double minClockRate = 0.25;
+constexpr double overtaking = 0.1;        // s beyond `wait` by which "done" may overtake the last messages.
+constexpr double maxLagInTimeouts = 1.5;  // The lag that is remembered of a stall.
 
 }  // namespace
 
@@ -17,7 +18,9 @@ void StreamWatch::hear(double arrived) {
   if (state_ == State::Running) {
     wallSpan_ += pause;
   } else if (state_ == State::Waiting || arrived > doneAt_ + wait_ + overtaking) {
-    resumesAt_ = isDone() && pause > wait_ + overtaking ? arrived : resumesAt_;
+    if (isDone() && pause > wait_ + overtaking) {
+      resumesAt_ = arrived;
+    }
     state_ = State::Running;
     followed_ = arrived;
   }
@@ -34,10 +37,14 @@ void StreamWatch::hearDone(double arrived) {
 bool StreamWatch::follow(const RigFrame& frame) {
   const double step = frame.time - std::exchange(rigTime_, frame.time);
   const bool resumes = frame.arrived >= resumesAt_;
-  resumesAt_ = resumes ? unlimited : resumesAt_;
-  rigSpan_ += resumes ? 0.0 : step;
+  if (resumes) {
+    resumesAt_ = unlimited;
+  } else {
+    rigSpan_ += step;
+  }
   // A clock that moves again makes up for a stall of any length within one timeout.
-  const double reached = std::max(followed_, frame.arrived - 1.5 * timeout_) + step / slowestPace;
+  const double reached =
+      std::max(followed_, frame.arrived - maxLagInTimeouts * timeout_) + step / minClockRate;
   followed_ = std::max(followed_, std::min(reached, frame.arrived));
   return resumes;
 }
