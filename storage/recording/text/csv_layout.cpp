@@ -14,14 +14,32 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t sampledRows = 500;
+// The steps are those of `detectLayout`, in the header.
 
-/// A row near the top of the file, with what its cells look like.
-struct Sampled : CsvRow {
-  std::size_t filled = 0;
-  std::size_t numbers = 0;
+/// Limits on the sample, which bound the time and memory for a long or a wide file. Both are heuristic.
+constexpr std::size_t maxSampledRows = 500;
+constexpr std::size_t maxSampledCells = 200'000;
 
-  [[nodiscard]] bool isData() const { return !isComment && numbers > 0; }
+/// In order of preference. The comma comes late because it may be the decimal mark, and the space last
+/// because it may be padding.
+constexpr std::array delimiterCandidates{'\t', ';', '|', ',', ' '};
+
+// The rules are majority votes, so that a few odd rows or cells do not decide.
+
+bool isMoreThanHalf(std::size_t part, std::size_t whole) {
+  return 2 * part > whole;
+}
+
+bool isAtLeastHalf(std::size_t part, std::size_t whole) {
+  return 2 * part >= whole;
+}
+
+/// A row near the top of the file, with counts of its cells.
+struct SampledRow : CsvRow {
+  std::size_t filledCells = 0;
+  std::size_t numberCells = 0;  ///< At least 1 if the row starts with a clock time.
+
+  [[nodiscard]] bool isData() const { return !isComment && numberCells > 0; }
 };
 
 /// Whether the row starts with a clock time, which makes it a sample even if its values are missing.
@@ -29,11 +47,11 @@ bool startsWithClockTime(const CsvRow& row) {
   return row.cells.size() > 1 && !row.isComment && parseClockTime(row.cells.front());
 }
 
-std::vector<Sampled> sample(std::string_view text, char delimiter) {
-  std::vector<Sampled> rows;
+std::vector<SampledRow> sampleRows(std::string_view text, char delimiter) {
+  std::vector<SampledRow> rows;
   CsvRows reader(text, delimiter);
   std::size_t cells = 0;
-  for (CsvRow row; rows.size() < sampledRows && cells < 200'000 && reader.next(row);) {
+  for (CsvRow row; rows.size() < maxSampledRows && cells < maxSampledCells && reader.next(row);) {
     const auto count = [&](auto test) {
       return static_cast<std::size_t>(std::count_if(row.cells.begin(), row.cells.end(), test));
     };
@@ -44,120 +62,166 @@ std::vector<Sampled> sample(std::string_view text, char delimiter) {
   return rows;
 }
 
-/// The comma comes late because it may be the decimal mark, and the space last because it may be padding.
+/// Step 1. The highest count need not win: a comma also splits every row that has a decimal comma.
 char detectDelimiter(std::string_view text) {
-  constexpr std::array candidates{'\t', ';', '|', ',', ' '};
-  std::array<std::ptrdiff_t, candidates.size()> dataRows{};
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    const std::vector<Sampled> rows = sample(text, candidates[i]);
-    dataRows[i] = std::count_if(rows.begin(), rows.end(),
-                                [](const Sampled& row) { return row.isData() && row.cells.size() > 1; });
+  std::array<std::size_t, delimiterCandidates.size()> splitRows{};
+  for (std::size_t i = 0; i < delimiterCandidates.size(); ++i) {
+    const std::vector<SampledRow> rows = sampleRows(text, delimiterCandidates[i]);
+    splitRows[i] =
+        static_cast<std::size_t>(std::count_if(rows.begin(), rows.end(), [](const SampledRow& row) {
+          return row.isData() && row.cells.size() > 1;
+        }));
   }
-  const std::ptrdiff_t most = *std::max_element(dataRows.begin(), dataRows.end());
-  const auto* const best =
-      std::find_if(dataRows.begin(), dataRows.end(), [&](std::ptrdiff_t count) { return 2 * count > most; });
-  return best == dataRows.end() ? ',' : candidates[best - dataRows.begin()];
+  const std::size_t maxSplitRows = *std::max_element(splitRows.begin(), splitRows.end());
+  for (std::size_t i = 0; i < delimiterCandidates.size(); ++i) {
+    if (isMoreThanHalf(splitRows[i], maxSplitRows)) {
+      return delimiterCandidates[i];
+    }
+  }
+  return ',';
 }
 
-bool isUnitsRow(const Sampled& row, const Sampled& above) {
-  const auto units = std::count_if(row.cells.begin(), row.cells.end(), [](std::string_view cell) {
+/// Step 3. Half of the cells suffice, since a file may use units that are not known here.
+bool isUnitsRow(const SampledRow& row, const SampledRow& header) {
+  const auto unitCells = std::count_if(row.cells.begin(), row.cells.end(), [](std::string_view cell) {
     return isUnit(bareUnit(cell)) || cell.starts_with('[') || cell == "-";
   });
-  return above.numbers == 0 && above.filled >= row.filled &&
-         2 * static_cast<std::size_t>(units) >= row.filled;
+  return row.numberCells == 0 && header.filledCells >= row.filledCells &&
+         isAtLeastHalf(static_cast<std::size_t>(unitCells), row.filledCells);
 }
 
-/// The numbers from row `next` on, in all and in the fullest row. There are none for a `candidate` header
-/// that is only a title, or the first of some keys and values above the real one.
-std::pair<std::size_t, std::size_t> countBelow(const std::vector<Sampled>& rows, std::size_t candidate,
-                                               std::size_t next) {
-  std::size_t numbers = 0;
-  std::size_t widest = 0;
-  bool keyed = true;  // Each row so far starts with a word.
-  std::size_t beforeOtherWords = 0;
-  for (std::size_t j = next; j < rows.size(); ++j) {
-    if (rows[j].isData()) {
-      numbers += rows[j].numbers;
-      widest = std::max(widest, rows[j].numbers);
-      keyed = keyed && !cellValue(rows[j].cells.front(), DecimalMark::Point) && !startsWithClockTime(rows[j]);
-    } else if (!rows[j].isComment && rows[j].filled > 1 && numbers == 0) {
-      break;
-    } else if (!rows[j].isComment && rows[j].filled > 1 && keyed && rows[j].cells != rows[candidate].cells) {
-      beforeOtherWords = numbers;
+/// The table that a candidate header would have under it.
+struct TableBelow {
+  std::size_t numberCells = 0;  ///< The candidate's score; 0 for a title or the top of keys and values.
+  std::size_t maxNumbersInRow = 0;
+};
+
+/// Step 2: counts the numbers from `rows[firstBelow]` on.
+TableBelow measureTableBelow(const std::vector<SampledRow>& rows, const SampledRow& candidate,
+                             std::size_t firstBelow) {
+  TableBelow table;
+  bool onlyKeyValueRows = true;  // Each data row so far starts with a word, as "Gain, 5" does.
+  std::size_t numbersAboveNextHeader = 0;
+  for (std::size_t i = firstBelow; i < rows.size(); ++i) {
+    const SampledRow& row = rows[i];
+    const bool looksLikeHeader = !row.isComment && row.filledCells > 1;
+    if (row.isData()) {
+      table.numberCells += row.numberCells;
+      table.maxNumbersInRow = std::max(table.maxNumbersInRow, row.numberCells);
+      onlyKeyValueRows =
+          onlyKeyValueRows && !cellValue(row.cells.front(), DecimalMark::Point) && !startsWithClockTime(row);
+    } else if (looksLikeHeader && table.numberCells == 0) {
+      break;  // The candidate is a title.
+    } else if (looksLikeHeader && onlyKeyValueRows && row.cells != candidate.cells) {
+      numbersAboveNextHeader = table.numberCells;
     }
   }
-  return {beforeOtherWords > 0 && numbers > 2 * beforeOtherWords ? 0 : numbers, widest};
+  if (numbersAboveNextHeader > 0 &&
+      isMoreThanHalf(table.numberCells - numbersAboveNextHeader, table.numberCells)) {
+    table.numberCells = 0;  // The candidate heads keys and values, and the real table comes later.
+  }
+  return table;
 }
 
-/// The header is the row of words that the most numbers follow. Titles above it may hold numbers too.
-void findHeader(const std::vector<Sampled>& rows, CsvLayout& layout) {
-  std::size_t maxNumbers = 0;
+/// Step 2. A header may leave some columns unnamed. A comment is more often prose, so it must name them all.
+bool isWideEnough(const SampledRow& candidate, const TableBelow& table) {
+  return candidate.isComment ? candidate.filledCells >= table.maxNumbersInRow
+                             : isMoreThanHalf(candidate.filledCells, table.maxNumbersInRow);
+}
+
+/// Steps 2 and 3. Sets the headings, the units and the first data line, unless the file has no header.
+void findHeader(const std::vector<SampledRow>& rows, CsvLayout& layout) {
+  std::size_t bestScore = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (rows[i].numbers > 0) {
+    const SampledRow& candidate = rows[i];
+    if (candidate.numberCells > 0) {
       continue;
     }
-    std::size_t next = i + 1;
-    const bool hasUnits = next < rows.size() && rows[next].numbers == 0 && isUnitsRow(rows[next], rows[i]);
-    next += hasUnits ? 1 : 0;
-    const auto [numbers, widest] = countBelow(rows, i, next);
-    const bool fits = rows[i].isComment ? rows[i].filled >= widest : 2 * rows[i].filled > widest;
-    const bool replacesComment = numbers == maxNumbers && rows[i].filled > layout.headings.size();
-    if (fits && numbers > 0 && (numbers > maxNumbers || replacesComment)) {
-      maxNumbers = numbers;
-      layout.headings = rows[i].cells;
-      layout.units = hasUnits ? rows[i + 1].cells : std::vector<std::string_view>();
-      layout.firstDataLine = rows[next].line;
+    const bool hasUnitsRow = i + 1 < rows.size() && isUnitsRow(rows[i + 1], candidate);
+    const std::size_t firstBelow = hasUnitsRow ? i + 2 : i + 1;
+    const TableBelow table = measureTableBelow(rows, candidate, firstBelow);
+    const std::size_t score = table.numberCells;
+    const bool winsTie = score == bestScore && candidate.filledCells > layout.headings.size();
+    if (isWideEnough(candidate, table) && score > 0 && (score > bestScore || winsTie)) {
+      bestScore = score;
+      layout.headings = candidate.cells;
+      layout.units = hasUnitsRow ? rows[i + 1].cells : std::vector<std::string_view>();
+      layout.firstDataLine = rows[firstBelow].line;
     }
   }
 }
 
-void settleMarks(const std::vector<std::optional<DecimalMark>>& known, std::optional<DecimalMark> anywhere,
-                 const std::vector<std::string>& doubts, CsvLayout& layout) {
-  for (std::size_t i = 0; i < known.size(); ++i) {
-    layout.marks[i] = known[i].value_or(anywhere.value_or(DecimalMark::Point));
-    if (!anywhere && !doubts[i].empty()) {
-      throw InputError(doubts[i] + "; save it with decimal points");
+/// What a table's cells show of its decimal marks.
+struct DecimalMarkEvidence {
+  std::vector<std::optional<DecimalMark>> columnMarks;  ///< From each column's first unambiguous cell.
+  std::optional<DecimalMark> firstMark;                 ///< From the first unambiguous cell of any column.
+  std::vector<std::string> ambiguities;  ///< For each column, a message on its first cell such as "1,234".
+
+  void add(std::size_t column, std::string_view cell, std::uint32_t line) {
+    std::optional<DecimalMark>& mark = columnMarks[column];
+    if (mark) {
+      return;
     }
-    if (!known[i] && !doubts[i].empty() && anywhere == DecimalMark::Point) {
-      layout.warnings.push_back(
-          Finding::warning("uncertain-scale", "",
-                           doubts[i] + ". It is read as thousands, since another column has decimal points"));
+    mark = decimalMarkOf(cell);
+    if (!firstMark) {
+      firstMark = mark;
+    }
+    if (!mark && ambiguities[column].empty() && cell.find(',') != std::string_view::npos &&
+        isNumberCell(cell)) {
+      ambiguities[column] =
+          fmt::format("line {}: {} may have a decimal comma or a thousands separator", line, inQuotes(cell));
     }
   }
+
+  [[nodiscard]] bool isComplete() const {
+    return std::count(columnMarks.begin(), columnMarks.end(), std::nullopt) == 0;
+  }
+};
+
+/// Reads rows until every column has shown its mark, or the text ends.
+DecimalMarkEvidence scanDecimalMarks(std::string_view text, const CsvLayout& layout) {
+  DecimalMarkEvidence evidence;
+  evidence.columnMarks.resize(layout.columns);
+  evidence.ambiguities.resize(layout.columns);
+  CsvRows reader(text, layout.delimiter);
+  for (CsvRow row; !evidence.isComplete() && reader.next(row);) {
+    if (row.line < layout.firstDataLine || row.isComment) {
+      continue;
+    }
+    for (std::size_t i = 0; i < std::min(row.cells.size(), layout.columns); ++i) {
+      evidence.add(i, row.cells[i], row.line);
+    }
+  }
+  return evidence;
 }
 
-/// A column's own cells decide its mark; where they cannot, another column's do.
+/// Step 4.
 void findDecimalMarks(std::string_view text, CsvLayout& layout) {
   layout.marks.assign(layout.columns, DecimalMark::Point);
   if (text.find(layout.delimiter == ',' ? '"' : ',') == std::string_view::npos) {
-    return;  // No cell holds a comma.
+    return;  // No cell holds a comma. Where commas delimit, only a quoted cell could.
   }
-  std::vector<std::optional<DecimalMark>> known(layout.columns);
-  std::optional<DecimalMark> anywhere;
-  std::vector<std::string> doubts(layout.columns);
-  CsvRows reader(text, layout.delimiter);
-  for (CsvRow row; std::count(known.begin(), known.end(), std::nullopt) > 0 && reader.next(row);) {
-    const bool isData = row.line >= layout.firstDataLine && !row.isComment;
-    for (std::size_t i = 0; isData && i < std::min(row.cells.size(), known.size()); ++i) {
-      known[i] = known[i] ? known[i] : decimalMarkOf(row.cells[i]);
-      anywhere = anywhere ? anywhere : known[i];
-      if (!known[i] && doubts[i].empty() && row.cells[i].find(',') != std::string_view::npos &&
-          isNumberCell(row.cells[i])) {
-        doubts[i] = fmt::format("line {}: {} may have a decimal comma or a thousands separator", row.line,
-                                inQuotes(row.cells[i]));
-      }
+  const auto [columnMarks, firstMark, ambiguities] = scanDecimalMarks(text, layout);
+  for (std::size_t i = 0; i < layout.columns; ++i) {
+    layout.marks[i] = columnMarks[i].value_or(firstMark.value_or(DecimalMark::Point));
+    if (!firstMark && !ambiguities[i].empty()) {
+      throw InputError(ambiguities[i] + "; save it with decimal points");
+    }
+    if (!columnMarks[i] && !ambiguities[i].empty() && firstMark == DecimalMark::Point) {
+      layout.warnings.push_back(Finding::warning(
+          "uncertain-scale", "",
+          ambiguities[i] + ". It is read as thousands, since another column has decimal points"));
     }
   }
-  settleMarks(known, anywhere, doubts, layout);
 }
 
 }  // namespace
 
 CsvLayout detectLayout(std::string_view text) {
   CsvLayout layout{.delimiter = detectDelimiter(text)};
-  const std::vector<Sampled> rows = sample(text, layout.delimiter);
+  const std::vector<SampledRow> rows = sampleRows(text, layout.delimiter);
   const auto firstData =
-      std::find_if(rows.begin(), rows.end(), [](const Sampled& row) { return row.isData(); });
+      std::find_if(rows.begin(), rows.end(), [](const SampledRow& row) { return row.isData(); });
   if (firstData == rows.end()) {
     throw InputError("has no rows of numbers; a recording is a CSV file with one column for each channel");
   }
@@ -165,7 +229,7 @@ CsvLayout detectLayout(std::string_view text) {
   findHeader(rows, layout);
   layout.columns = layout.headings.empty() ? firstData->cells.size() : layout.headings.size();
   checkSize(layout.columns, 0);
-  layout.synthetic = std::any_of(rows.begin(), rows.end(), [&](const Sampled& row) {
+  layout.synthetic = std::any_of(rows.begin(), rows.end(), [&](const SampledRow& row) {
     return row.line < layout.firstDataLine && row.cells != layout.headings &&
            lowerCase(row.cells.front()).starts_with("synthetic");
   });

@@ -16,7 +16,7 @@
 namespace twinbench {
 namespace {
 
-/// Growing by doubling would need the memory of a column twice.
+/// An upper bound, to reserve. Growing by doubling would need the memory of a column twice.
 std::size_t maxRowsIn(std::string_view text, std::size_t columns) {
   std::size_t lines = 1;
   for (auto at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) {
@@ -70,35 +70,36 @@ bool isRemark(const CsvRow& row, const RecordedChannel& firstColumn) {
          std::none_of(row.cells.begin(), row.cells.end(), isNumberCell);
 }
 
-/// Whether it is a header that has one of the first header's names, but is not the same.
+/// Whether the row is a header that has one of the first header's names, but is not the same.
 bool startsAnotherTable(const CsvRow& row, const CsvLayout& layout) {
-  bool shares = false;
+  bool sharesHeading = false;
   bool differs = false;
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
     const std::string_view cell = row.cells[i];
-    shares = shares || (!cell.empty() && std::find(layout.headings.begin(), layout.headings.end(), cell) !=
-                                             layout.headings.end());
+    sharesHeading =
+        sharesHeading || (!cell.empty() && std::find(layout.headings.begin(), layout.headings.end(), cell) !=
+                                               layout.headings.end());
     differs = differs || (!cell.empty() &&
                           (i >= layout.headings.size() || lowerCase(cell) != lowerCase(layout.headings[i])));
   }
-  return shares && differs && std::none_of(row.cells.begin(), row.cells.end(), isNumberCell);
+  return sharesHeading && differs && std::none_of(row.cells.begin(), row.cells.end(), isNumberCell);
 }
 
-/// Tells of the way through the text, and hands back what lies behind in large pieces.
-class Pace {
+/// Reports progress through the text, and passes what has been read to `finished`, in large pieces.
+class ReadPosition {
  public:
-  Pace(std::string_view text, const ReadProgress& progress, void (*finished)(std::string_view))
+  ReadPosition(std::string_view text, const ReadProgress& progress, void (*finished)(std::string_view))
       : text_(text), meter_(progress, text.size()), finished_(finished) {}
 
   /// To be called only below the header, to which the layout points.
   void reach(const CsvRows& reader) {
-    constexpr std::size_t piece = 1 << 22;
+    constexpr std::size_t minReleasedBytes = 1 << 22;
     const std::size_t done = text_.size() - reader.bytesLeft();
     meter_.reach(done);
-    handedBack_ = std::min(handedBack_, done);
-    if (finished_ != nullptr && done - handedBack_ >= piece) {
-      finished_(text_.substr(handedBack_, done - handedBack_));
-      handedBack_ = done;
+    released_ = std::min(released_, done);
+    if (finished_ != nullptr && done - released_ >= minReleasedBytes) {
+      finished_(text_.substr(released_, done - released_));
+      released_ = done;
     }
   }
 
@@ -106,14 +107,14 @@ class Pace {
   std::string_view text_;
   ProgressMeter meter_;
   void (*finished_)(std::string_view);
-  std::size_t handedBack_ = std::string_view::npos;
+  std::size_t released_ = std::string_view::npos;
 };
 
-/// Takes the rows that need no second look, which is nearly all.
+/// The fast path: appends rows for as long as they hold only plain numbers, as nearly all do.
 void appendPlainRows(CsvRows& reader, CsvRow& row, const CsvLayout& layout,
-                     std::vector<ChannelBuilder>& columns, Recording& recording, Pace& pace) {
+                     std::vector<ChannelBuilder>& columns, Recording& recording, ReadPosition& position) {
   std::vector<double> values;
-  for (pace.reach(reader); reader.nextPlain(row, layout.marks, values); pace.reach(reader)) {
+  for (position.reach(reader); reader.nextPlain(row, layout.marks, values); position.reach(reader)) {
     checkSize(layout.columns, recording.rows());
     recording.lines.push_back(row.line);
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -122,7 +123,7 @@ void appendPlainRows(CsvRows& reader, CsvRow& row, const CsvLayout& layout,
   }
 }
 
-void readRows(std::string_view text, const CsvLayout& layout, Pace pace, Recording& recording) {
+void readRows(std::string_view text, const CsvLayout& layout, ReadPosition position, Recording& recording) {
   const std::size_t maxRows = maxRowsIn(text, layout.columns);
   std::vector<ChannelBuilder> columns = columnsOf(layout, maxRows);
   recording.lines.reserve(maxRows);
@@ -157,7 +158,7 @@ void readRows(std::string_view text, const CsvLayout& layout, Pace pace, Recordi
       }
       appendRow(row, layout, columns, recording);
     }
-    appendPlainRows(reader, row, layout, columns, recording, pace);
+    appendPlainRows(reader, row, layout, columns, recording, position);
   }
   for (ChannelBuilder& column : columns) {
     recording.channels.push_back(column.finish());
@@ -179,7 +180,7 @@ Recording readDecodedCsv(std::string_view text, const ReadProgress& progress,
   }
   const CsvLayout layout = detectLayout(text);
   Recording recording{.synthetic = layout.synthetic, .warnings = layout.warnings};
-  readRows(text, layout, Pace(text, progress, finished), recording);
+  readRows(text, layout, ReadPosition(text, progress, finished), recording);
 
   // A delimiter at the end of each line makes a column that is not one.
   std::erase_if(recording.channels, [](const RecordedChannel& channel) {

@@ -12,7 +12,9 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t longestRow = 1'000'000;
+constexpr std::size_t maxRowBytes = 1'000'000;
+/// A quote that does not close within this is taken as an ordinary character. Heuristic.
+constexpr std::size_t maxQuotedCellBytes = 4096;
 
 bool startsWithSpreadsheetError(std::string_view text) {
   static constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
@@ -20,9 +22,9 @@ bool startsWithSpreadsheetError(std::string_view text) {
                      [&](const char* error) { return text.starts_with(error); });
 }
 
-/// Where the quoted cell at the start of `text` closes; npos if it does not, soon enough.
+/// Where the quoted cell at the start of `text` closes; npos if not within `maxQuotedCellBytes`.
 std::size_t closingQuote(std::string_view text) {
-  text = text.substr(0, 4096);
+  text = text.substr(0, maxQuotedCellBytes);
   std::size_t at = text.find('"', 1);
   while (at != std::string_view::npos && text.substr(at + 1).starts_with('"')) {
     at = text.find('"', at + 2);
@@ -44,7 +46,7 @@ bool CsvRows::next(CsvRow& row) {
 }
 
 bool CsvRows::nextPlain(CsvRow& row, const std::vector<DecimalMark>& marks, std::vector<double>& values) {
-  std::string_view rest = rest_.substr(0, longestRow);
+  std::string_view rest = rest_.substr(0, maxRowBytes);
   row.cells.resize(marks.size());
   values.assign(marks.size(), std::numeric_limits<double>::quiet_NaN());
   for (std::size_t i = 0; i < marks.size(); ++i) {
@@ -70,8 +72,8 @@ bool CsvRows::nextPlain(CsvRow& row, const std::vector<DecimalMark>& marks, std:
 }
 
 void CsvRows::readRow(CsvRow& row) {
-  if (rest_.size() > longestRow && rest_.substr(0, longestRow).find('\n') == std::string_view::npos) {
-    throw InputError(fmt::format("line {} is longer than 1 MB, which is the most", line_));
+  if (rest_.size() > maxRowBytes && rest_.substr(0, maxRowBytes).find('\n') == std::string_view::npos) {
+    throw InputError(fmt::format("line {} is longer than 1 MB, which is the maximum", line_));
   }
   row.cells.clear();
   row.line = line_;

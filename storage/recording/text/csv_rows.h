@@ -26,9 +26,9 @@ class CsvRows {
   /// False at the end. Throws InputError for a row of more than 1 MB.
   bool next(CsvRow& row);
 
-  /// A short cut to `next` for a line of just one plain number or blank for each of `marks`, which starts
+  /// A fast path of `next` for a line of just one plain number or blank for each of `marks`, which starts
   /// with a number. It also gives their values, with NaN for a blank. For any other line it returns false,
-  /// and stays.
+  /// and does not advance.
   bool nextPlain(CsvRow& row, const std::vector<DecimalMark>& marks, std::vector<double>& values);
 
   [[nodiscard]] std::size_t bytesLeft() const { return rest_.size(); }

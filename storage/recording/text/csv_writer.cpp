@@ -15,8 +15,8 @@ std::string headingOf(const Channel& channel) {
   return csvCell(channel.unit.empty() ? channel.name : channel.name + " [" + channel.unit + "]");
 }
 
-/// Such as "-1.5" or "-1.5 mrad", which no spreadsheet would run.
-bool isFigure(std::string_view cell) {
+/// The unit is optional: "-1.5" or "-1.5 mrad", which no spreadsheet would run.
+bool isNumberWithUnit(std::string_view cell) {
   return takeNumber(cell) &&
          (cell.empty() ||
           (cell.starts_with(' ') && cell.find_first_of("(,;\"") == std::string_view::npos && isUnit(cell)));
@@ -88,7 +88,9 @@ void writeCells(const std::string& path, const std::vector<std::vector<std::stri
     write("\uFEFF");  // Without the mark, Excel takes UTF-8 for the system's own encoding.
     for (std::vector<std::string> cells : rows) {
       for (std::string& cell : cells) {
-        cell = isFigure(cell) ? cell : csvCell(cell);
+        if (!isNumberWithUnit(cell)) {
+          cell = csvCell(cell);
+        }
       }
       write(join(cells, ",") + '\n');
     }

@@ -28,7 +28,9 @@ std::size_t afterFirstValue(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     const char letter = text[at];
     at = letter == '"' ? afterString(text, at) : at + 1;
-    depth += letter == '{' || letter == '[' ? 1 : 0;
+    if (letter == '{' || letter == '[') {
+      ++depth;
+    }
     if ((letter == '}' || letter == ']') && --depth == 0) {
       return at;
     }
@@ -44,13 +46,15 @@ std::string withoutNonFinite(std::string text) {
   std::string plain;
   plain.reserve(text.size());
   for (std::string_view rest = text; !rest.empty();) {
-    std::size_t word = 0;
+    std::size_t wordLength = 0;
     for (const std::string_view each : {"NaN", "Infinity", "-Infinity"}) {
-      word = rest.starts_with(each) ? each.size() : word;
+      if (rest.starts_with(each)) {
+        wordLength = each.size();
+      }
     }
-    const std::size_t kept = rest.front() == '"' ? afterString(rest, 0) : 1;
-    plain += word > 0 ? "null" : rest.substr(0, kept);
-    rest.remove_prefix(word > 0 ? word : kept);
+    const std::size_t keptLength = rest.front() == '"' ? afterString(rest, 0) : 1;
+    plain += wordLength > 0 ? "null" : rest.substr(0, keptLength);
+    rest.remove_prefix(wordLength > 0 ? wordLength : keptLength);
   }
   return plain;
 }
@@ -83,7 +87,9 @@ JsonTable readLines(std::string_view text, const ReadProgress& progress, Warning
     std::string_view row = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(row.size() + 1, text.size()));
     row = trim(row);
-    row.remove_suffix(row.ends_with(',') ? 1 : 0);
+    if (row.ends_with(',')) {
+      row.remove_suffix(1);
+    }
     if (!afterComments(row).empty() && !(opensValue(row) && readJsonRow(row, line, table))) {
       faulty.add(line);
     }
@@ -167,7 +173,9 @@ Recording readJson(std::string text, const ReadProgress& progress) {
       channel.heading = headingOf(table.path, channel.name, tables.size() == 1);
       Heading heading = parseHeading(channel.heading);
       channel.name = heading.name.empty() ? "column 1" : std::move(heading.name);
-      channel.unit = channel.unit.empty() ? std::move(heading.unit) : channel.unit;
+      if (channel.unit.empty()) {
+        channel.unit = std::move(heading.unit);
+      }
     }
   }
   if (recording.channels.empty()) {

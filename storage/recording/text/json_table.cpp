@@ -12,8 +12,8 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t deepestNesting = 64;
-constexpr std::size_t longestPath = 1000;
+constexpr std::size_t maxNestingDepth = 64;
+constexpr std::size_t maxPathBytes = 1000;
 
 /// Reads a text for the parser, and counts the line ends that it has passed.
 struct LineCounter {
@@ -31,7 +31,9 @@ struct LineCounter {
   reference operator*() const { return *at; }
   bool operator==(const LineCounter& other) const { return at == other.at; }
   LineCounter& operator++() {
-    *line += *at++ == '\n' ? 1 : 0;
+    if (*at++ == '\n') {
+      ++*line;
+    }
     meter->reach(++passed);
     return *this;
   }
@@ -101,9 +103,9 @@ class RowCollector final : public nlohmann::json::json_sax_t {
   bool key(string_t& name) override {
     path_.resize(levels_.back().pathLength);
     path_ += (path_.empty() ? "" : "/") + name;
-    if (path_.size() > longestPath) {
+    if (path_.size() > maxPathBytes) {
       throw InputError(
-          fmt::format("line {}: a name is longer than {} bytes, which is the most", line_, longestPath));
+          fmt::format("line {}: a name is longer than {} bytes, which is the maximum", line_, maxPathBytes));
     }
     return true;
   }
@@ -150,9 +152,9 @@ class RowCollector final : public nlohmann::json::json_sax_t {
   }
 
   bool open(bool isArray) {
-    if (levels_.size() == deepestNesting) {
+    if (levels_.size() == maxNestingDepth) {
       throw InputError(
-          fmt::format("line {}: nests deeper than {} levels, which is the most", line_, deepestNesting));
+          fmt::format("line {}: nests deeper than {} levels, which is the maximum", line_, maxNestingDepth));
     }
     beginValue();
     levels_.push_back({isArray, path_.size()});

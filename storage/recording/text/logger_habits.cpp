@@ -8,7 +8,7 @@
 namespace twinbench {
 namespace {
 
-/// From "Timestep increments at 8kHz"; 0 if no line says so.
+/// The tick in s, from "Timestep increments at 8kHz"; 0 if no line says so.
 double tickIn(const std::vector<std::string_view>& preamble) {
   constexpr std::string_view words = "increments at";
   for (const std::string_view cell : preamble) {
@@ -22,15 +22,16 @@ double tickIn(const std::vector<std::string_view>& preamble) {
   return 0.0;
 }
 
-/// By the names of registers that no other logger has.
+/// Goes by the names of registers that no other logger has.
 bool isMoteus(const Recording& recording) {
+  constexpr std::ptrdiff_t minRegisters = 2;  // Heuristic: one such name may be chance.
   const auto isRegister = [](const RecordedChannel& channel) {
     const std::string name = lowerCase(channel.name);
     return name == "q_current" || name == "trajectory_complete" || name == "control_position" ||
            name == "abs_position" || name == "command_feedforward_torque" ||
            channel.name == "CONTROL_TORQUE" || channel.name == "CONTROL_VELOCITY";
   };
-  return std::count_if(recording.channels.begin(), recording.channels.end(), isRegister) >= 2;
+  return std::count_if(recording.channels.begin(), recording.channels.end(), isRegister) >= minRegisters;
 }
 
 }  // namespace

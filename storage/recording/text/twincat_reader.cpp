@@ -15,11 +15,12 @@ namespace twinbench {
 namespace {
 
 constexpr double missing = std::numeric_limits<double>::quiet_NaN();
-constexpr std::string_view label = "Name";
+constexpr std::string_view nameLabel = "Name";
 constexpr std::size_t maxHeaderRows = 100;
+constexpr std::size_t maxPreambleBytes = 4096;  // Searched for the words that mark an export.
 
-/// A "full timestamp" is a Windows file time, which counts 100 ns from 1601.
-constexpr std::int64_t smallestFileTime = 100'000'000'000'000'000;
+/// A "full timestamp" is a Windows file time, which counts 100 ns from 1601. 10¹⁷ is in 1917.
+constexpr std::int64_t minFileTime = 100'000'000'000'000'000;
 constexpr double fileTicksPerMs = 1e4;
 
 /// The rows that describe the channels. Each starts with its label, and the first has the names.
@@ -35,7 +36,7 @@ struct Header {
     return row == rows.end() ? "" : row->cells[column];
   }
 
-  /// What a plain table's reader may call the column, which experiments may therefore do too.
+  /// The column's header cells that are no numbers. An experiment may name the channel by any of them.
   [[nodiscard]] std::vector<std::string> aliases(std::size_t column) const {
     std::vector<std::string> words;
     for (const CsvRow& row : rows) {
@@ -70,7 +71,7 @@ Header readHeader(CsvRows& reader, CsvRow& row) {
     if (!header.rows.empty() && isNumberCell(row.cells.front())) {
       return header;
     }
-    if (!header.rows.empty() || row.cells.front() == label) {
+    if (!header.rows.empty() || row.cells.front() == nameLabel) {
       header.rows.push_back(row);
     }
   }
@@ -82,7 +83,7 @@ std::vector<Group> groupsOf(const Header& header, Warnings& warnings) {
   std::vector<std::string> scaled;
   for (std::size_t column = 0; column < header.names().size(); ++column) {
     const std::string name(header.names()[column]);
-    if (name == label) {
+    if (name == nameLabel) {
       groups.push_back({column});
       continue;
     }
@@ -113,7 +114,7 @@ std::vector<Group> groupsOf(const Header& header, Warnings& warnings) {
 class Clocks {
  public:
   std::optional<double> read(std::string_view cell) {
-    if (const auto stamp = parseStamp(cell); stamp && stamp->whole >= smallestFileTime) {
+    if (const auto stamp = parseStamp(cell); stamp && stamp->whole >= minFileTime) {
       const Stamp first = first_.value_or(*stamp);
       first_ = first;
       return stamp->since(first) / fileTicksPerMs;
@@ -129,12 +130,12 @@ class Clocks {
 /// Returns false if a group's samples had to be left out. A group that has ended has blanks or nothing.
 bool addSamples(const CsvRow& row, Clocks& clocks, std::vector<Group>& groups) {
   const auto cell = [&](std::size_t column) { return column < row.cells.size() ? row.cells[column] : ""; };
-  bool whole = true;
+  bool allRead = true;
   for (Group& group : groups) {
     const std::optional<double> time = clocks.read(cell(group.clockColumn));
     if (!time || group.clockColumn + group.channels.size() >= row.cells.size() ||
         (!group.times.empty() && *time <= group.times.back())) {
-      whole = whole && cell(group.clockColumn).empty();
+      allRead = allRead && cell(group.clockColumn).empty();
       continue;
     }
     group.times.push_back(*time);
@@ -143,7 +144,7 @@ bool addSamples(const CsvRow& row, Clocks& clocks, std::vector<Group>& groups) {
       group.channels[i].add(withPoint(cell(group.clockColumn + 1 + i)), row.line);
     }
   }
-  return whole;
+  return allRead;
 }
 
 /// Gives `recording` a row for each time that any group has.
@@ -179,12 +180,12 @@ void merge(std::vector<Group>& groups, const Header& header, Recording& recordin
 }  // namespace
 
 bool looksLikeTwinCat(std::string_view text) {
-  return text.substr(text.starts_with('"') ? 1 : 0).starts_with(label) &&
-         text.substr(0, 4096).find("Starttime of export") != std::string_view::npos;
+  return text.substr(text.starts_with('"') ? 1 : 0).starts_with(nameLabel) &&
+         text.substr(0, maxPreambleBytes).find("Starttime of export") != std::string_view::npos;
 }
 
 Recording readTwinCat(std::string_view text, const ReadProgress& progress) {
-  const char delimiter = text.at(label.size() + (text.starts_with('"') ? 2 : 0));
+  const char delimiter = text.at(nameLabel.size() + (text.starts_with('"') ? 2 : 0));
   CsvRows reader(text, delimiter);
   CsvRow row;
   const Header header = readHeader(reader, row);
