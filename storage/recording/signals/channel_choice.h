@@ -14,9 +14,9 @@ struct ChannelChoice {
   std::string unit;  ///< Replaces the file's own. With neither, it is the logger's or else SI.
   double scale = 1.0;
   double offset = 0.0;
-  /// Whether to count on where it wraps; by default an angle and a clock are. `valuesOf` never does.
+  /// Whether to unwrap the channel. By default, angles and clocks are unwrapped. `valuesOf` never unwraps.
   std::optional<bool> unwrap;
-  double turn = 0.0;  ///< Where it wraps, in the file's own values; 0 for 2π rad.
+  double turn = 0.0;  ///< The wrap period, in the file's own values; 0 for 2π rad.
 
   bool operator==(const ChannelChoice&) const = default;
 };
@@ -25,13 +25,14 @@ struct ChannelChoice {
 /// is called "q". Throws InputError.
 const RecordedChannel& findChannel(const Recording& recording, const std::string& name);
 
-/// The same, but null if there is none.
+/// As `findChannel`, but null if there is no such channel.
 const RecordedChannel* lookUpChannel(const Recording& recording, const std::string& name);
 
-/// That the channel is taken in its `likelyUnit`.
+/// A note that the channel is taken in its `likelyUnit`.
 Finding noteLikelyUnit(const RecordedChannel& channel);
 
-/// Whether it is. A scale other than ±1 may be the user's own conversion, and so turns that off.
+/// Whether the channel is taken in its `likelyUnit`. It is not with a scale other than ±1, which may be the
+/// user's own conversion.
 bool takesLikelyUnit(const RecordedChannel& channel, const ChannelChoice& choice, std::string_view siUnit);
 
 /// A sentence on the channel's unreadable cells; empty if it has none.
@@ -47,7 +48,9 @@ struct JointHint {
   std::size_t index = 0;
 };
 
-/// The channel that is most likely to hold this quantity, going by names and units.
+/// The channel that is most likely to hold this quantity. A fitting unit and a fitting name score alike, a
+/// name that suggests a command scores less, and a unit of another kind rules a channel out. Of equal scores,
+/// the name that best matches the joint wins, and then the first.
 std::optional<std::string> guessChannel(const Recording& recording, Quantity quantity, Motion motion,
                                         const JointHint& joint = {});
 

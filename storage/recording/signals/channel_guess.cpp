@@ -9,6 +9,11 @@
 namespace twinbench {
 namespace {
 
+// Heuristic. The penalty is the smallest, so that a command is still chosen if nothing else fits.
+constexpr int unitScore = 2;
+constexpr int nameScore = 2;
+constexpr int commandPenalty = 1;
+
 bool mentions(const std::string& name, const std::vector<std::string_view>& words) {
   return std::any_of(words.begin(), words.end(),
                      [&](std::string_view word) { return name.find(word) != std::string::npos; });
@@ -27,8 +32,9 @@ bool suggests(const std::string& name, Quantity quantity) {
          !mentions(spaced, {" q current", "covariance", " tcp ", " tool "});
 }
 
-/// How well the name points to this joint, from 0 to 3.
-int jointLikeness(const std::string& name, const JointHint& joint) {
+/// 3 if the joint's name is a whole part of the channel's path, 2 if it is anywhere in it, 1 if the channel's
+/// name ends with the joint's number, and otherwise 0.
+int jointMatchRank(const std::string& name, const JointHint& joint) {
   const std::string own = lowerCase(joint.name);
   if (own.empty()) {
     return 0;
@@ -54,13 +60,13 @@ std::optional<std::string> guessChannel(const Recording& recording, Quantity qua
   for (const RecordedChannel* channel : channelsOf(recording)) {
     const std::string name = lowerCase(channel->name);
     const bool unitFits = isUnitOfKind(channel->unit, unitOf(quantity).on(motion));
-    const int evidence = (unitFits ? 2 : 0) + (suggests(name, quantity) ? 2 : 0);
+    const int evidence = (unitFits ? unitScore : 0) + (suggests(name, quantity) ? nameScore : 0);
     if (evidence == 0 || (!channel->unit.empty() && !unitFits)) {
       continue;
     }
     const bool isCommand =
         mentions(name, {"ref", "cmd", "command", "des", "target", "goal", "setpoint", "error"});
-    if (const std::pair score{evidence - (isCommand ? 1 : 0), jointLikeness(name, joint)};
+    if (const std::pair score{evidence - (isCommand ? commandPenalty : 0), jointMatchRank(name, joint)};
         score > bestScore) {
       bestScore = score;
       best = channel->name;

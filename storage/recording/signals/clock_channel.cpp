@@ -13,8 +13,9 @@
 namespace twinbench {
 namespace {
 
-constexpr double hour = 3600.0;
-constexpr double latestEpochSeconds = 1e11;
+constexpr double hour = 3600.0;  // s
+/// About 3000 years. A clock that starts above this counts something finer than seconds.
+constexpr double maxPlausibleSeconds = 1e11;
 
 /// The change from one row that has a time to the next.
 struct Step {
@@ -29,12 +30,14 @@ void forEachStep(const std::vector<double>& stamps, Visit visit) {
     if (const double size = stamps[row] - last; !std::isnan(size)) {
       visit(Step{row, size});
     }
-    last = std::isnan(stamps[row]) ? last : stamps[row];
+    if (!std::isnan(stamps[row])) {
+      last = stamps[row];
+    }
   }
 }
 
 /// The median of the steps forward; 0 if there is none.
-double usualStep(const std::vector<double>& stamps) {
+double medianStepOf(const std::vector<double>& stamps) {
   std::vector<double> sizes;
   sizes.reserve(stamps.size());
   forEachStep(stamps, [&](const Step& step) {
@@ -53,21 +56,33 @@ double usualStep(const std::vector<double>& stamps) {
 /// The unit that makes `first` a date from 2001 to 2099, with samples between 1 µs and 10 s apart. The step
 /// tells milliseconds since 1970 from nanoseconds since the computer started, which are as large.
 std::optional<std::string> epochUnit(double first, double step) {
+  constexpr double minDate = 1e9;    // s since 1970
+  constexpr double maxDate = 4.1e9;  // s since 1970
+  constexpr double minStep = 1e-6;   // s
+  constexpr double maxStep = 10;     // s
   for (const auto& [unit, seconds] : {std::pair{"ms", 1e-3}, {"us", 1e-6}, {"ns", 1e-9}}) {
-    if (first * seconds >= 1e9 && first * seconds < 4.1e9 && step * seconds >= 1e-6 && step * seconds <= 10) {
+    if (first * seconds >= minDate && first * seconds < maxDate && step * seconds >= minStep &&
+        step * seconds <= maxStep) {
       return unit;
     }
   }
   return std::nullopt;
 }
 
-/// Spreadsheets count days from 1900, and MATLAB from the year 0. Returns whose dates these are, if any.
-const char* datesIn(const RecordedChannel& channel, double first, double step) {
-  const bool ofMatlab = first > 730'486 && first < 767'011;
+/// Spreadsheets count days from 1900, and MATLAB from the year 0. The channel is such a count if it starts
+/// from 2000 to 2099, and is called a date or has tiny steps. Returns whose count it is, or null.
+const char* dayCountOrigin(const RecordedChannel& channel, double first, double step) {
+  constexpr double spreadsheet2000 = 36'526;  // Days, on 1 January.
+  constexpr double spreadsheet2100 = 73'051;
+  constexpr double matlab2000 = 730'486;
+  constexpr double matlab2100 = 767'011;
+  constexpr double maxStep = 2e-5;  // 1.7 s as days; as seconds it would be an unlikely 50 kHz.
+  const bool isSpreadsheetDate = first > spreadsheet2000 && first < spreadsheet2100;
+  const bool isMatlabDate = first > matlab2000 && first < matlab2100;
   const std::string name = lowerCase(channel.name);
   const bool isDated = name.find("date") != std::string::npos && name.find("update") == std::string::npos;
-  if (((first > 36'526 && first < 73'051) || ofMatlab) && (isDated || (step > 0 && step < 2e-5))) {
-    return ofMatlab ? "MATLAB's" : "a spreadsheet's";
+  if ((isSpreadsheetDate || isMatlabDate) && (isDated || (step > 0 && step < maxStep))) {
+    return isMatlabDate ? "MATLAB's" : "a spreadsheet's";
   }
   return nullptr;
 }
@@ -80,14 +95,14 @@ void inferUnit(const RecordedChannel& channel, double step, bool named, ChannelC
   if (first == channel.values.end()) {
     return;
   }
-  if (const char* whose = datesIn(channel, *first, step)) {
+  if (const char* origin = dayCountOrigin(channel, *first, step)) {
     choice.scale = 24 * hour;
     warnings.push_back(Finding::note("unit-inferred", "",
                                      fmt::format("channel {} states no unit; going by its size it counts "
                                                  "days, as {} dates do. If not, give its `unit`",
-                                                 inQuotes(channel.name), whose)));
+                                                 inQuotes(channel.name), origin)));
   }
-  if (*first <= latestEpochSeconds) {
+  if (*first <= maxPlausibleSeconds) {
     return;
   }
   if (const auto unit = epochUnit(*first, step)) {
@@ -109,7 +124,7 @@ void inferUnit(const RecordedChannel& channel, double step, bool named, ChannelC
   warnings.push_back(Finding::error("implausible-unit", "", fault));
 }
 
-/// A clock that goes round, in the channel's own unit.
+/// A period at which a clock may wrap, in the channel's own unit, and the words for that in a note.
 struct Cycle {
   double period;
   std::string_view event;
@@ -133,23 +148,32 @@ std::vector<Cycle> cyclesOf(const RecordedChannel& channel) {
           {0x1p32 * 1e-6, wraps32}};
 }
 
-/// 1 if the clock wrapped in this step, -1 if a straggler from before a wrap came, and otherwise 0. A wrap
-/// leaves about an ordinary step, whereas a restart comes at any reading.
-int turnsIn(const Step& step, double period, double usual) {
-  const int turns = step.size < 0 ? 1 : -1;
-  const double left = step.size + turns * period;
-  const double leeway = std::clamp(5 * usual, period / 1000, period / 20);
-  const bool ordinary = std::abs(left) <= leeway || std::abs(left - usual) <= usual / 10;
-  return std::abs(step.size) > period / 2 && ordinary ? turns : 0;
+/// 1 if the clock wrapped in this step, -1 if a late sample from before a wrap came, and otherwise 0.
+/// A wrap is a step of more than half the period whose remainder, step ± period, is about an ordinary step.
+/// A restart comes at any reading, and so leaves a large remainder.
+int wrapsIn(const Step& step, double period, double medianStep) {
+  // Heuristic. The remainder may be 5 median steps, as a few samples may be lost, but that tolerance is kept
+  // between 0.1 % and 5 % of the period. A slow clock also passes within 10 % of its median step.
+  constexpr double toleranceSteps = 5;
+  constexpr double minToleranceDivisor = 1000;
+  constexpr double maxToleranceDivisor = 20;
+  constexpr double jitterDivisor = 10;
+  const int direction = step.size < 0 ? 1 : -1;
+  const double remainder = step.size + direction * period;
+  const double tolerance =
+      std::clamp(toleranceSteps * medianStep, period / minToleranceDivisor, period / maxToleranceDivisor);
+  const bool isOrdinary =
+      std::abs(remainder) <= tolerance || std::abs(remainder - medianStep) <= medianStep / jitterDivisor;
+  return std::abs(step.size) > period / 2 && isOrdinary ? direction : 0;
 }
 
-/// Returns whether it changed `stamps`.
-bool unwrap(std::vector<double>& stamps, const Cycle& cycle, double usual, const Recording& recording,
+/// Adds a period at each wrap, unless the first is backwards. Returns whether it changed `stamps`.
+bool unwrap(std::vector<double>& stamps, const Cycle& cycle, double medianStep, const Recording& recording,
             Warnings& warnings) {
   std::vector<Step> wraps;
   forEachStep(stamps, [&](const Step& step) {
-    if (const int turns = turnsIn(step, cycle.period, usual); turns != 0) {
-      wraps.push_back({step.row, turns * cycle.period});
+    if (const int count = wrapsIn(step, cycle.period, medianStep); count != 0) {
+      wraps.push_back({step.row, count * cycle.period});
     }
   });
   if (wraps.empty() || wraps.front().size < 0) {
@@ -163,23 +187,50 @@ bool unwrap(std::vector<double>& stamps, const Cycle& cycle, double usual, const
     }
     stamps[row] += added;
   }
-  const long turns = std::lround(added / cycle.period);
+  const long count = std::lround(added / cycle.period);
   warnings.push_back(Finding::note(
       "clock-repaired", "",
-      fmt::format("{}: the time {}{}, so it was counted on", recording.placeOf(wraps.front().row),
-                  cycle.event, turns > 1 ? fmt::format(" ({} times in all)", turns) : "")));
+      fmt::format("{}: the time {}{}, so it was unwrapped", recording.placeOf(wraps.front().row), cycle.event,
+                  count > 1 ? fmt::format(" ({} times in all)", count) : "")));
   return true;
 }
 
-/// Summer time begins and ends on a full hour at night. A step of just one hour there is no pause.
-void undoSummerTime(std::vector<double>& stamps, const RecordedChannel& channel, double usual,
+/// A period fits if the readings span no more than it, and none is above two periods (heuristic).
+void unwrapAtFirstPeriodThatFits(std::vector<double>& stamps, const RecordedChannel& channel,
+                                 double medianStep, const Recording& recording, Warnings& warnings) {
+  constexpr double maxPeriods = 2;
+  double lowest = HUGE_VAL;
+  double highest = -HUGE_VAL;
+  for (const double value : channel.values) {
+    lowest = std::min(lowest, value);  // With NaN second, min and max keep the first.
+    highest = std::max(highest, value);
+  }
+  for (const Cycle& cycle : cyclesOf(channel)) {
+    const bool fits = highest - lowest <= cycle.period && highest <= maxPeriods * cycle.period;
+    if (fits && unwrap(stamps, cycle, medianStep, recording, warnings)) {
+      return;
+    }
+  }
+}
+
+/// Summer time begins and ends on a full hour at night, so a step of ±1 hour plus an ordinary step that
+/// passes such an hour is no pause in the recording.
+void undoSummerTime(std::vector<double>& stamps, const RecordedChannel& channel, double medianStep,
                     const Recording& recording, Warnings& warnings) {
+  // Heuristic.
+  constexpr double maxMedianStep = hour / 10;  // s; in a slower log, an hour may be a few lost samples.
+  constexpr double maxRemainderSteps = 2;      // Median steps, which allows for jitter.
+  constexpr double endOfNight = 5 * hour;      // s after midnight.
+  constexpr double timeMargin = 1e-6;          // s, for rounding.
   std::vector<Step> changes;
   forEachStep(stamps, [&](const Step& step) {
-    const double left = step.size - std::copysign(hour, step.size);
-    const double ofDay = std::fmod(channel.values[step.row], 24 * hour);
-    if (usual < hour / 10 && std::abs(step.size) > hour / 2 && left >= 0 && left <= 2 * usual &&
-        ofDay < 5 * hour && std::fmod(ofDay, hour) <= left + 1e-6) {
+    const double remainder = step.size - std::copysign(hour, step.size);
+    const double timeOfDay = std::fmod(channel.values[step.row], 24 * hour);
+    const bool jumpsOneHour =
+        std::abs(step.size) > hour / 2 && remainder >= 0 && remainder <= maxRemainderSteps * medianStep;
+    const bool passesNightHour =
+        timeOfDay < endOfNight && std::fmod(timeOfDay, hour) <= remainder + timeMargin;
+    if (medianStep < maxMedianStep && jumpsOneHour && passesNightHour) {
       changes.push_back({step.row, std::copysign(hour, step.size)});
     }
   });
@@ -202,29 +253,20 @@ ClockReading readClock(const Recording& recording, ChannelChoice choice, bool na
   const RecordedChannel& channel = findChannel(recording, choice.channel);
   checkValues(channel, warnings);
   std::vector<double> stamps = channel.sinceFirst.empty() ? channel.values : channel.sinceFirst;
-  const double usual = usualStep(stamps);
+  const double medianStep = medianStepOf(stamps);
   if (choice.unit.empty() && channel.tick > 0 && (choice.scale == 1 || !channel.unit.empty())) {
     choice.unit = "s";
-    choice.scale = choice.scale == 1 ? channel.tick : choice.scale;
-  } else if (choice.unit.empty() && channel.unit.empty() && choice.scale == 1) {
-    inferUnit(channel, usual, named, choice, warnings);
-  }
-  // A counter's readings span less than its period.
-  double lowest = HUGE_VAL;
-  double highest = -HUGE_VAL;
-  for (const double value : channel.values) {
-    lowest = std::min(lowest, value);  // With NaN second, these keep the first.
-    highest = std::max(highest, value);
-  }
-  const bool mayUnwrap = choice.unwrap.value_or(true);
-  for (const Cycle& cycle : mayUnwrap ? cyclesOf(channel) : std::vector<Cycle>()) {
-    const bool fits = highest - lowest <= cycle.period && highest <= 2 * cycle.period;
-    if (fits && unwrap(stamps, cycle, usual, recording, warnings)) {
-      break;
+    if (choice.scale == 1) {
+      choice.scale = channel.tick;
     }
+  } else if (choice.unit.empty() && channel.unit.empty() && choice.scale == 1) {
+    inferUnit(channel, medianStep, named, choice, warnings);
   }
-  if (mayUnwrap && (channel.clockForm == ClockForm::WithinDay || channel.clockForm == ClockForm::LocalDate)) {
-    undoSummerTime(stamps, channel, usual, recording, warnings);
+  if (choice.unwrap.value_or(true)) {
+    unwrapAtFirstPeriodThatFits(stamps, channel, medianStep, recording, warnings);
+    if (channel.clockForm == ClockForm::WithinDay || channel.clockForm == ClockForm::LocalDate) {
+      undoSummerTime(stamps, channel, medianStep, recording, warnings);
+    }
   }
   const double factor = factorOf(channel, choice, "s");
   for (double& stamp : stamps) {

@@ -7,12 +7,19 @@
 namespace twinbench {
 
 struct ClockReading {
-  std::vector<double> seconds;  ///< Of each row, from some origin, with NaN where it has none.
+  std::vector<double> seconds;  ///< Each row's time from some origin, or NaN.
   double lead = 0.0;            ///< The channel's `lead`, in s.
 };
 
-/// Finds the unit of a count since 1970 or of days, and counts on through a counter's wrap, midnight or a
-/// change to summer time, with a note for each. Times that cannot be seconds and state no unit are an
+/// Reads a time channel in seconds. Every rule is a heuristic, and leaves a note where it applies.
+///
+/// 1. Unit. If neither the file nor `choice` gives one, the first value and the median step show whether the
+///    channel counts days (a spreadsheet's or MATLAB's dates), or ms, µs or ns since 1970.
+/// 2. Wraps. A step back by about one period is unwrapped. The periods are an hour, a day, and those of
+///    counters of 16, 24 and 32 bits.
+/// 3. Summer time. In local times, a jump of one hour on a full hour at night is undone.
+///
+/// `choice.unwrap = false` turns steps 2 and 3 off. Times that cannot be seconds and state no unit are an
 /// InputError, or an error among the findings if the user has `named` the channel.
 ClockReading readClock(const Recording& recording, ChannelChoice choice, bool named, Warnings& warnings);
 

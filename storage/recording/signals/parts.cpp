@@ -13,7 +13,7 @@
 namespace twinbench {
 namespace {
 
-void settleClock(Recording& part) {
+void detectClock(Recording& part) {
   if (const RecordedChannel* time = detectTimeChannel(part)) {
     part.clock = time - part.channels.data();
   }
@@ -31,7 +31,9 @@ void qualifySharedNames(std::vector<Recording>& parts) {
       if (uses[channel.name] > 1 && !part.name.empty()) {
         channel.aliases.push_back(channel.name);
         channel.name.insert(0, part.name + '/');
-        channel.heading.insert(0, channel.heading.empty() ? "" : part.name + '/');
+        if (!channel.heading.empty()) {
+          channel.heading.insert(0, part.name + '/');
+        }
       }
     }
   }
@@ -73,7 +75,7 @@ void alignParts(std::vector<Recording>& parts) {
   };
   std::vector<Span> spans;
   for (Recording& part : parts) {
-    settleClock(part);
+    detectClock(part);
     if (!part.clock) {
       continue;
     }
@@ -88,11 +90,13 @@ void alignParts(std::vector<Recording>& parts) {
     }
   }
   std::sort(spans.begin(), spans.end(), [](const Span& a, const Span& b) { return a.from < b.from; });
-  Span together;
+  Span overlapping;
   for (const Span& span : spans) {
-    together.from = span.from < together.to ? together.from : span.from;
-    together.to = std::max(together.to, span.to);
-    span.clock->lead = (span.from - together.from) / span.unit;
+    if (span.from >= overlapping.to) {
+      overlapping.from = span.from;
+    }
+    overlapping.to = std::max(overlapping.to, span.to);
+    span.clock->lead = (span.from - overlapping.from) / span.unit;
   }
 }
 
@@ -101,10 +105,12 @@ Recording joinParts(std::vector<Recording> parts, Warnings warnings) {
   std::size_t cells = 0;
   for (Recording& part : parts) {
     checkCells(cells += part.channels.size() * part.rows());
-    settleClock(part);
+    detectClock(part);
     whole.synthetic = whole.synthetic || part.synthetic;
     for (Finding& finding : part.warnings) {
-      finding.text.insert(0, parts.size() == 1 ? "" : part.name + ", ");
+      if (parts.size() > 1) {
+        finding.text.insert(0, part.name + ", ");
+      }
       warnings.push_back(std::move(finding));
     }
     part.warnings.clear();

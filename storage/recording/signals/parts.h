@@ -11,7 +11,7 @@ namespace twinbench {
 /// The recording's parts, or else itself.
 std::vector<const Recording*> partsOf(const Recording& recording);
 
-/// Those of all its parts.
+/// The channels of all the recording's parts.
 std::vector<const RecordedChannel*> channelsOf(const Recording& recording);
 
 /// The one of `partsOf` that holds this channel of the recording's.
@@ -20,8 +20,8 @@ const Recording& partWith(const Recording& recording, const RecordedChannel& cha
 /// Gives parts whose times overlap one time zero. Parts that do not overlap are separate runs.
 void alignParts(std::vector<Recording>& parts);
 
-/// One recording of these, of which there must be some. A name that several parts have gets the part's own
-/// before it. Throws InputError past the limit on cells.
+/// One recording made of `parts`, which is not empty. A channel name that several parts have gets its part's
+/// name before it. Throws InputError past the limit on cells.
 Recording joinParts(std::vector<Recording> parts, Warnings warnings);
 
 /// `lines` for a file that has none: 1, 2, 3 and so on.

@@ -14,8 +14,8 @@
 namespace twinbench {
 namespace {
 
-/// A turn in the file's values. A scale may turn counts into an angle, or a motor's angle into the joint's,
-/// so the turn may be one after it or one before it.
+/// One revolution in the file's values. A scale may turn counts into an angle, or a motor's angle into the
+/// joint's, so the channel may wrap at 2π after the scale or before it. Before wins only if it alone fits.
 double turnOf(const ChannelChoice& choice, double factor, const std::vector<double>& values) {
   if (choice.turn > 0) {
     return choice.turn;
@@ -25,22 +25,22 @@ double turnOf(const ChannelChoice& choice, double factor, const std::vector<doub
   return fillsOneTurn(values, unscaled) && !fillsOneTurn(values, scaled) ? unscaled : scaled;
 }
 
-/// Counts `values` on where they wrap. `placeOf` names some of its samples, and the channel.
+/// Unwraps `values`, with a note. `placeOf` names some of its samples, and the channel.
 void unwrap(std::vector<double>& values, const ChannelChoice& choice, double factor,
             const std::function<std::string(const std::vector<std::size_t>&)>& placeOf, Warnings& warnings) {
   const double turn = turnOf(choice, factor, values);
-  const bool isAsked = choice.unwrap.has_value();
-  if (!isAsked && !fillsOneTurn(values, turn)) {
+  const bool isRequested = choice.unwrap.has_value();
+  if (!isRequested && !fillsOneTurn(values, turn)) {
     return;
   }
   const Jumps jumps = findJumps(values, turn);
   unwrapAt(values, turn, jumps.wraps);
   if (!jumps.wraps.empty()) {
     warnings.push_back(Finding::note("unwrapped", choice.channel,
-                                     placeOf(jumps.wraps) + " wraps, so it was counted on" +
-                                         (isAsked ? "" : ". `unwrap = false` keeps it as it is")));
+                                     placeOf(jumps.wraps) + " wraps, so it was unwrapped" +
+                                         (isRequested ? "" : ". `unwrap = false` keeps it as it is")));
   }
-  if (!jumps.moves.empty() && (isAsked || !jumps.wraps.empty())) {
+  if (!jumps.moves.empty() && (isRequested || !jumps.wraps.empty())) {
     warnings.push_back(Finding::warning(
         "angle-jump", choice.channel,
         placeOf(jumps.moves) + " jumps by more than half a turn, but not as a wrap does, so that was kept"));
@@ -49,10 +49,11 @@ void unwrap(std::vector<double>& values, const ChannelChoice& choice, double fac
 
 void checkLikelyUnit(const RecordedChannel& channel, const ChannelChoice& choice, std::string_view siUnit,
                      Warnings& warnings) {
+  constexpr double scaleTolerance = 0.01;  // Relative. A scale so near 2π is the user's own conversion.
   if (takesLikelyUnit(channel, choice, siUnit)) {
     addUnique(warnings, {noteLikelyUnit(channel)});
   } else if (!channel.likelyUnit.empty() && choice.unit.empty() &&
-             std::abs(std::abs(choice.scale) / (2 * std::numbers::pi) - 1) > 0.01) {
+             std::abs(std::abs(choice.scale) / (2 * std::numbers::pi) - 1) > scaleTolerance) {
     addUnique(
         warnings,
         {Finding::warning(
@@ -63,7 +64,7 @@ void checkLikelyUnit(const RecordedChannel& channel, const ChannelChoice& choice
   }
 }
 
-/// The reader warns of an id that changes. That spoils only the channels beside it.
+/// The reader warns of an id that changes. It is an error only for the channels of the same element.
 void checkDevices(const Recording& recording, const RecordedChannel& channel, Warnings& warnings) {
   for (const Finding& finding : recording.warnings) {
     if (finding.code == "mixed-devices" && channel.name != finding.subject &&

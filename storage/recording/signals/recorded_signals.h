@@ -12,7 +12,7 @@ class RecordedSignals {
   /// `recording` and `warnings` must outlive this. The warnings grow with what is read.
   RecordedSignals(const Recording& recording, RecordingClock clock, Warnings& warnings);
 
-  /// With its missing values.
+  /// The series keeps its missing values.
   Series read(const ChannelChoice& choice, std::string_view siUnit);
 
   /// s; the last time on the clocks that have been read.

@@ -8,19 +8,27 @@
 namespace twinbench {
 namespace {
 
-/// So many rows that climb again after a step back are a new run, and not stragglers.
-constexpr std::ptrdiff_t restartRows = 8;
+// The thresholds of `restartsIn`, which are heuristic.
+constexpr std::ptrdiff_t minRestartRows = 8;
+constexpr std::ptrdiff_t minShortRunRows = 3;
+constexpr double farBackLengths = 2;
 
-/// A step is a gap if it is so many times as long as nine steps in ten. The median would not do: samples
-/// that come over USB or a network come in bursts.
-constexpr double gapSteps = 5;
+/// A step is a gap if it is more than `gapFactor` times the 90th percentile of the steps (heuristic). The
+/// median would not do: samples that come over USB or a network come in bursts.
+constexpr double gapFactor = 5;
+constexpr double gapQuantile = 0.9;
+constexpr double medianQuantile = 0.5;
+
+/// One row that drops to the start may be a late sample, so an unfilled buffer needs two.
+constexpr std::size_t minUnfilledRows = 2;
 
 auto byTime(const std::vector<double>& stamps) {
   return [&stamps](std::size_t left, std::size_t right) { return stamps[left] < stamps[right]; };
 }
 
-/// The size that this share of the steps do not pass, of those that are not zero; 0 if all are.
-double stepAtShare(const std::vector<std::size_t>& rows, const std::vector<double>& stamps, double share) {
+/// A quantile of the sizes of the steps that are not zero; 0 if all steps are zero.
+double stepQuantile(const std::vector<std::size_t>& rows, const std::vector<double>& stamps,
+                    double quantile) {
   std::vector<double> steps;
   steps.reserve(rows.size());
   for (std::size_t i = 1; i < rows.size(); ++i) {
@@ -31,14 +39,15 @@ double stepAtShare(const std::vector<std::size_t>& rows, const std::vector<doubl
   if (steps.empty()) {
     return 0.0;
   }
-  const auto at = steps.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(steps.size() - 1));
+  const auto at =
+      steps.begin() + static_cast<std::ptrdiff_t>(quantile * static_cast<double>(steps.size() - 1));
   std::nth_element(steps.begin(), at, steps.end());
   return *at;
 }
 
 void warnOfUnevenSteps(const std::vector<std::size_t>& rows, const std::vector<double>& stamps,
                        const Recording& recording, Warnings& warnings) {
-  const double usual = stepAtShare(rows, stamps, 0.9);
+  const double typicalStep = stepQuantile(rows, stamps, gapQuantile);
   std::size_t repeats = 0;
   std::size_t firstRepeat = 0;
   std::size_t gaps = 0;
@@ -46,15 +55,22 @@ void warnOfUnevenSteps(const std::vector<std::size_t>& rows, const std::vector<d
   double longest = 0.0;
   for (std::size_t i = 1; i < rows.size(); ++i) {
     const double step = stamps[rows[i]] - stamps[rows[i - 1]];
-    firstRepeat = step == 0 && repeats++ == 0 ? rows[i] : firstRepeat;
-    gaps += step > gapSteps * usual ? 1 : 0;
-    afterLongest = step > longest ? rows[i] : afterLongest;
-    longest = std::max(longest, step);
+    if (step == 0 && repeats++ == 0) {
+      firstRepeat = rows[i];
+    }
+    if (step > gapFactor * typicalStep) {
+      ++gaps;
+    }
+    if (step > longest) {
+      afterLongest = rows[i];
+      longest = step;
+    }
   }
   if (repeats > 0) {
     const std::string text = fmt::format("{}: the time repeats ({} in all), and every sample is kept",
                                          recording.placeOf(firstRepeat), repeats);
-    warnings.push_back(2 * repeats > rows.size()
+    const bool mostRowsRepeat = 2 * repeats > rows.size();
+    warnings.push_back(mostRowsRepeat
                            ? Finding::warning("coarse-clock", "",
                                               text + ". Most rows have no time of their own; if they are "
                                                      "evenly spaced, give the sampling `rate`")
@@ -65,7 +81,7 @@ void warnOfUnevenSteps(const std::vector<std::size_t>& rows, const std::vector<d
         "time-gap", "",
         fmt::format("{}: comes after a gap of {:.3g} s{}, where most steps are within {:.3g} s",
                     recording.placeOf(afterLongest), longest,
-                    gaps > 1 ? fmt::format(", the longest of {}", gaps) : "", usual)));
+                    gaps > 1 ? fmt::format(", the longest of {}", gaps) : "", typicalStep)));
   }
 }
 
@@ -95,14 +111,14 @@ std::vector<std::size_t> timedRows(const Recording& recording, const std::vector
   const double last = stamps[rows.back()];
   const auto before =
       std::find_if(rows.rbegin(), rows.rend(), [&](std::size_t row) { return stamps[row] != last; });
-  const auto filler = static_cast<std::size_t>(before - rows.rbegin());
-  if (filler >= 2 && before != rows.rend() && stamps[*before] > stamps[rows.front()] &&
+  const auto unfilled = static_cast<std::size_t>(before - rows.rbegin());
+  if (unfilled >= minUnfilledRows && before != rows.rend() && stamps[*before] > stamps[rows.front()] &&
       last <= stamps[rows.front()]) {
     warnings.push_back(Finding::note(
         "faulty-rows", "",
         fmt::format("{}: the time drops to its start and stays there, so the last {} rows are left out",
-                    recording.placeOf(*before.base()), filler)));
-    rows.resize(rows.size() - filler);
+                    recording.placeOf(*before.base()), unfilled)));
+    rows.resize(rows.size() - unfilled);
   }
   return rows;
 }
@@ -114,15 +130,16 @@ std::vector<std::size_t> restartsIn(const std::vector<std::size_t>& rows, const 
   if (back == rows.end()) {
     return {};
   }
-  const double usual = stepAtShare(rows, stamps, 0.5);
+  const double medianStep = stepQuantile(rows, stamps, medianQuantile);
   std::vector<std::size_t> restarts;
   for (auto runStart = rows.begin(); back != rows.end();) {
     const auto nextBack = std::is_sorted_until(back, rows.end(), earlier);
-    const std::ptrdiff_t behind = std::upper_bound(back, nextBack, *(back - 1), earlier) - back;
-    const bool far = stamps[*(back - 1)] - stamps[*back] > 2 * usual * static_cast<double>(rows.size());
-    const bool fromTheTop =
-        behind >= 3 && back - runStart >= 3 && std::abs(stamps[*back] - stamps[*runStart]) < usual;
-    if (behind >= restartRows || far || (fromTheTop && shortRunsToo)) {
+    const std::ptrdiff_t rowsBehind = std::upper_bound(back, nextBack, *(back - 1), earlier) - back;
+    const bool isFarBack =
+        stamps[*(back - 1)] - stamps[*back] > farBackLengths * medianStep * static_cast<double>(rows.size());
+    const bool returnsToStart = rowsBehind >= minShortRunRows && back - runStart >= minShortRunRows &&
+                                std::abs(stamps[*back] - stamps[*runStart]) < medianStep;
+    if (rowsBehind >= minRestartRows || isFarBack || (returnsToStart && shortRunsToo)) {
       restarts.push_back(back - rows.begin());
       runStart = back;
     }

@@ -71,8 +71,8 @@ RecordingSummary summarise(const Recording& recording, const RecordingClock& clo
   RecordingSummary summary{.warnings = recording.warnings};
   // One part without a clock, such as a vector of gains, must not hide the others.
   std::string faultOfLongest;
-  std::size_t longestFaulty = 0;
-  std::size_t longestRead = 0;
+  std::size_t maxFaultyRows = 0;
+  std::size_t maxReadRows = 0;
   for (const Recording* part : partsOf(recording)) {
     const RecordingClock own = clockWithin(recording, *part, clock);
     if (clock.time && !own.time && !clock.rate && part->clock) {
@@ -83,15 +83,17 @@ RecordingSummary summarise(const Recording& recording, const RecordingClock& clo
     }
     try {
       addPart(*part, own, summary);
-      longestRead = std::max(longestRead, part->rows());
+      maxReadRows = std::max(maxReadRows, part->rows());
     } catch (const InputError& error) {
       summary.warnings.push_back(
           Finding::warning("partly-read", "", fmt::format("{} is left out: {}", part->name, error.what())));
-      faultOfLongest = part->rows() >= longestFaulty ? error.what() : faultOfLongest;
-      longestFaulty = std::max(longestFaulty, part->rows());
+      if (part->rows() >= maxFaultyRows) {
+        faultOfLongest = error.what();
+        maxFaultyRows = part->rows();
+      }
     }
   }
-  if (longestRead == 0) {
+  if (maxReadRows == 0) {
     throw InputError(faultOfLongest);
   }
   numberRepeatedNames(summary.channels);

@@ -16,7 +16,7 @@ struct ChannelSummary {
 
 struct RecordingSummary {
   double duration = 0.0;                 ///< s
-  std::vector<ChannelSummary> channels;  ///< Those that hold numbers, apart from the time.
+  std::vector<ChannelSummary> channels;  ///< Each that holds numbers, apart from the time.
   Warnings warnings;
 };
 

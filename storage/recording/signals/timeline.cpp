@@ -12,7 +12,9 @@
 namespace twinbench {
 namespace {
 
-int timeLikeness(const RecordedChannel& channel) {
+/// How clearly a channel's name and unit say that it is the time, from 0 (not at all) to 6. Only the order of
+/// the ranks matters.
+int timeRank(const RecordedChannel& channel) {
   std::string name = lowerCase(channel.name);
   for (const std::string& suffix : {lowerCase(channel.unit), std::string("s"), std::string("sec")}) {
     if (!suffix.empty() && (name.ends_with("_" + suffix) || name.ends_with(" " + suffix))) {
@@ -40,19 +42,25 @@ int timeLikeness(const RecordedChannel& channel) {
   return isUnitOfKind(channel.unit, "s") ? 2 : 0;
 }
 
-/// From its first value to its last, if nine steps in ten go forwards; otherwise 0.
+/// The last value minus the first, if at least 90 % of the steps go forwards; otherwise 0. The other 10 %
+/// allow for repeated and late samples (heuristic).
 double spanIfRising(const RecordedChannel& channel) {
   const std::vector<double> values = Series{channel.values, channel.values}.withoutMissing().value;
   std::size_t forwards = 0;
   for (std::size_t i = 1; i < values.size(); ++i) {
-    forwards += values[i] > values[i - 1] ? 1 : 0;
+    if (values[i] > values[i - 1]) {
+      ++forwards;
+    }
   }
-  return forwards > 0 && 10 * forwards >= 9 * (values.size() - 1) ? values.back() - values.front() : 0.0;
+  constexpr std::size_t minRisingPercent = 90;
+  return forwards > 0 && 100 * forwards >= minRisingPercent * (values.size() - 1)
+             ? values.back() - values.front()
+             : 0.0;
 }
 
 /// A capital T is as often a torque or a temperature, so it gives way to a rising channel that is called t
 /// or is in seconds.
-bool givesWay(const RecordedChannel& channel, const Recording& recording) {
+bool isOutrankedCapitalT(const RecordedChannel& channel, const Recording& recording) {
   return channel.name == "T" && channel.unit.empty() &&
          std::any_of(recording.channels.begin(), recording.channels.end(), [](const RecordedChannel& other) {
            return (other.name == "t" || isUnitOfKind(other.unit, "s")) && spanIfRising(other) > 0;
@@ -61,11 +69,12 @@ bool givesWay(const RecordedChannel& channel, const Recording& recording) {
 
 /// Tables that were put side by side each have their own time, which nothing else would show.
 void warnOfSecondClock(const Recording& recording, const RecordedChannel& time, Warnings& warnings) {
+  constexpr double spanTolerance = 0.05;  // Relative, heuristic. Spans that agree so well are one clock's.
   for (const RecordedChannel& other : recording.channels) {
-    const bool mayBe = &other != &time && other.name != "T" && other.unit == time.unit &&
-                       (timeLikeness(other) > 0 || isNumberedTime(other.name));
-    if (const double span = mayBe ? spanIfRising(other) : 0.0;
-        span > 0 && std::abs(spanIfRising(time) / span - 1) > 0.05) {
+    const bool mayBeClock = &other != &time && other.name != "T" && other.unit == time.unit &&
+                            (timeRank(other) > 0 || isNumberedTime(other.name));
+    if (const double span = mayBeClock ? spanIfRising(other) : 0.0;
+        span > 0 && std::abs(spanIfRising(time) / span - 1) > spanTolerance) {
       warnings.push_back(Finding::warning(
           "second-clock", "",
           fmt::format("channel {} looks like a second clock, but every channel is put on {}. For those that "
@@ -141,12 +150,11 @@ const RecordedChannel* detectTimeChannel(const Recording& recording) {
     return &recording.channels.at(*recording.clock);
   }
   const RecordedChannel* best = nullptr;
-  int bestLikeness = 0;
+  int bestRank = 0;
   for (const RecordedChannel& channel : recording.channels) {
-    if (const int likeness = givesWay(channel, recording) ? 0 : timeLikeness(channel);
-        likeness >= bestLikeness) {
-      best = likeness > bestLikeness ? &channel : nullptr;
-      bestLikeness = likeness;
+    if (const int rank = isOutrankedCapitalT(channel, recording) ? 0 : timeRank(channel); rank >= bestRank) {
+      best = rank > bestRank ? &channel : nullptr;
+      bestRank = rank;
     }
   }
   return best;

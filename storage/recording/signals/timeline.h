@@ -13,7 +13,7 @@ struct RecordingClock {
   std::optional<ChannelChoice> time;
   std::optional<double> rate;  ///< Hz; replaces the file's own clock.
   double shift = 0.0;          ///< s; added after the first sample has been put at zero.
-  int run = 0;                 ///< Which one, from 1, where the clock restarts; 0 refuses such a clock.
+  int run = 0;                 ///< Which run, from 1, if the clock restarts; 0 refuses such a clock.
   /// With no `run`, runs of under eight rows are sorted together. A project may hold an experiment that
   /// was accepted so, and it has to open.
   bool sortsShortRuns = false;
@@ -37,7 +37,7 @@ struct Timeline {
 /// The channel that holds the time, going by names and units. Null if there is none, or no clear winner.
 const RecordedChannel* detectTimeChannel(const Recording& recording);
 
-/// Whether it is called as one of several clocks may be: "t2", "t_slow" or "t{2}".
+/// Whether the name is that of one clock among several: "t2", "t_slow" or "t{2}".
 bool isNumberedTime(std::string_view name);
 
 /// One more than the times that the clock restarts; 1 if it cannot be read.

@@ -6,16 +6,24 @@
 namespace twinbench {
 namespace {
 
-/// Of a turn: π printed as 3.142 is still half of one.
-constexpr double rounding = 2e-4;
-constexpr std::size_t neighbours = 10;
+/// In turns: π printed as 3.142 is still half a turn.
+constexpr double roundingMargin = 2e-4;
+
+// The thresholds of the rules of `findJumps`, which are heuristic.
+constexpr double exactTurnTolerance = 1e-9;  // Turns.
+constexpr std::size_t nearbySteps = 10;      // On each side.
+constexpr double maxStepRatio = 3;           // How much larger than its neighbours a remainder may be.
+constexpr double minStepDivisor = 10;        // How much smaller it may be, in a fast spin.
+constexpr double slowStepsPerTurn = 20;      // Motion is slow if a turn takes more steps than this.
+constexpr double noiseStepsPerTurn = 50;     // In slow motion, a remainder up to turn/50 is noise.
+constexpr double minCountsPerTurn = 200;  // A coarser resolution is that of commands, and not an encoder's.
 
 /// The steps between an angle's values, with the shorter way round for each.
 struct Steps {
   std::vector<std::size_t> ends;
   std::vector<double> shortWay;
   std::vector<bool> isJump;
-  double finest = HUGE_VAL;  ///< Of the others that are not zero: the encoder's count.
+  double resolution = HUGE_VAL;  ///< The smallest ordinary step that is not zero: one encoder count.
 
   Steps(std::span<const double> angle, double turn) {
     double last = std::nan("");
@@ -24,35 +32,44 @@ struct Steps {
         ends.push_back(i);
         isJump.push_back(std::abs(step) > turn / 2);
         shortWay.push_back(isJump.back() ? step - std::copysign(turn, step) : step);
-        finest = isJump.back() || step == 0 ? finest : std::min(finest, std::abs(step));
+        if (!isJump.back() && step != 0) {
+          resolution = std::min(resolution, std::abs(step));
+        }
       }
-      last = std::isnan(angle[i]) ? last : angle[i];
+      if (!std::isnan(angle[i])) {
+        last = angle[i];
+      }
     }
   }
 
   /// The size of a step that is no jump, and otherwise 0.
-  [[nodiscard]] double ordinary(std::size_t index) const {
+  [[nodiscard]] double ordinarySize(std::size_t index) const {
     return index < ends.size() && !isJump[index] ? std::abs(shortWay[index]) : 0.0;
   }
 
   [[nodiscard]] bool isWrap(std::size_t index, double turn) const {
-    const double left = std::abs(shortWay[index]);
-    if (left < 1e-9 * turn && (ordinary(index - 1) == 0 || ordinary(index + 1) == 0)) {
-      return false;  // Exactly a turn, from rest or to it.
+    const double remainder = std::abs(shortWay[index]);
+    if (remainder < exactTurnTolerance * turn &&
+        (ordinarySize(index - 1) == 0 || ordinarySize(index + 1) == 0)) {
+      return false;  // Rule 1: exactly a turn, from rest or to it.
     }
     double nearby = 0.0;
-    for (std::size_t i = index - std::min(index, neighbours); i <= index + neighbours; ++i) {
-      nearby = std::max(nearby, ordinary(i));
+    for (std::size_t i = index - std::min(index, nearbySteps); i <= index + nearbySteps; ++i) {
+      nearby = std::max(nearby, ordinarySize(i));
     }
-    if (nearby > 0 && nearby < turn / 20) {
-      return left <= std::max(3 * nearby, turn / 50);  // Noise at the wrap leaves few ordinary steps.
+    if (nearby > 0 && nearby < turn / slowStepsPerTurn) {
+      // Rule 2. Noise at the wrap leaves few ordinary steps.
+      return remainder <= std::max(maxStepRatio * nearby, turn / noiseStepsPerTurn);
     }
     if (nearby == 0) {
-      return finest < turn / 200 && left > finest / 2 && left < 3 * finest;  // A last digit that flickers.
+      // Rule 3: a last digit that flickers.
+      return resolution < turn / minCountsPerTurn && remainder > resolution / 2 &&
+             remainder < maxStepRatio * resolution;
     }
-    // Large steps are a fast spin if they follow one another, and otherwise commands.
-    const double beside = std::max(ordinary(index - 1), ordinary(index + 1));
-    return left <= 3 * beside && (left > beside / 10 || beside < turn / 20);
+    // Rule 4. Large steps are a fast spin if they follow one another, and otherwise commands.
+    const double adjacent = std::max(ordinarySize(index - 1), ordinarySize(index + 1));
+    return remainder <= maxStepRatio * adjacent &&
+           (remainder > adjacent / minStepDivisor || adjacent < turn / slowStepsPerTurn);
   }
 };
 
@@ -65,8 +82,8 @@ bool fillsOneTurn(std::span<const double> angle, double turn) {
     low = std::fmin(low, value / turn);
     high = std::fmax(high, value / turn);
   }
-  const bool fromZero = (low >= 0 && high <= 1 + rounding) || (high <= 0 && low >= -1 - rounding);
-  return high - low > 0.5 && (fromZero || std::max(-low, high) <= 0.5 + rounding);
+  const bool fromZero = (low >= 0 && high <= 1 + roundingMargin) || (high <= 0 && low >= -1 - roundingMargin);
+  return high - low > 0.5 && (fromZero || std::max(-low, high) <= 0.5 + roundingMargin);
 }
 
 Jumps findJumps(std::span<const double> angle, double turn) {
@@ -74,8 +91,13 @@ Jumps findJumps(std::span<const double> angle, double turn) {
   const Steps steps(angle, turn);
   Jumps jumps;
   for (std::size_t i = 0; i < steps.ends.size(); ++i) {
-    if (steps.isJump[i]) {
-      (mayWrap && steps.isWrap(i, turn) ? jumps.wraps : jumps.moves).push_back(steps.ends[i]);
+    if (!steps.isJump[i]) {
+      continue;
+    }
+    if (mayWrap && steps.isWrap(i, turn)) {
+      jumps.wraps.push_back(steps.ends[i]);
+    } else {
+      jumps.moves.push_back(steps.ends[i]);
     }
   }
   return jumps;
@@ -90,7 +112,9 @@ void unwrapAt(std::span<double> angle, double turn, const std::vector<std::size_
       turns += angle[i] < last ? 1 : -1;
       ++next;
     }
-    last = std::isnan(angle[i]) ? last : angle[i];
+    if (!std::isnan(angle[i])) {
+      last = angle[i];
+    }
     angle[i] += turns * turn;
   }
 }
