@@ -96,13 +96,13 @@ std::string readFile(const std::string& path, std::size_t maxBytes) {
   noteInput(path);
   const std::uintmax_t size = fs::file_size(path, error);
   if (!error && size > maxBytes) {
-    throw InputError(fmt::format("{} is {:.0f} MB, and the most for this kind of file is {:.0f} MB", path,
+    throw InputError(fmt::format("{} is {:.0f} MB, and the maximum for this kind of file is {:.0f} MB", path,
                                  static_cast<double>(size) / 1e6, static_cast<double>(maxBytes) / 1e6));
   }
   const FileHandle file(std::fopen(path.c_str(), "rb"));
   std::string bytes;
   bytes.reserve(error ? 0 : size);
-  expectToFill(bytes.data(), bytes.capacity());
+  adviseHugePages(bytes.data(), bytes.capacity());
   bytes.resize(error ? 0 : size);
   if (!file || std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) {
     throw InputError(fmt::format("cannot read {}: {}", path, lastError()));

@@ -18,8 +18,8 @@
 namespace twinbench {
 namespace {
 
-void limit(decltype(RLIMIT_AS) resource, rlim_t most) {
-  const rlimit both{most, most};
+void limit(decltype(RLIMIT_AS) resource, rlim_t maxValue) {
+  const rlimit both{maxValue, maxValue};
   setrlimit(resource, &both);  // It fails only if the limit is lower already.
 }
 
@@ -40,7 +40,8 @@ std::size_t addressSpaceInUse() {
   limit(RLIMIT_CORE, 0);
   limit(RLIMIT_CPU, seconds);
   limit(RLIMIT_AS, bytes);
-  alarm(20 * seconds);  // In case it waits for ever, which takes no processor time.
+  constexpr unsigned wallTimeFactor = 20;  // Heuristic; allows for a busy machine.
+  alarm(wallTimeFactor * seconds);         // In case it waits for ever, which takes no processor time.
   try {
     work();
   } catch (...) {
@@ -65,10 +66,13 @@ bool runIsolated(const std::function<void()>& work, const IsolationLimits& limit
 }
 
 std::optional<int> waitFor(int child, const std::function<void()>& whileWaiting) {
+  constexpr int maxPause = 20;  // ms between polls.
   int status = 0;
   try {
-    for (int pause = 1; waitpid(child, &status, WNOHANG) == 0; pause = std::min(pause + 1, 20)) {
-      whileWaiting ? whileWaiting() : void();
+    for (int pause = 1; waitpid(child, &status, WNOHANG) == 0; pause = std::min(pause + 1, maxPause)) {
+      if (whileWaiting) {
+        whileWaiting();
+      }
       std::this_thread::sleep_for(std::chrono::milliseconds(pause));
     }
   } catch (...) {

@@ -7,8 +7,8 @@
 namespace twinbench {
 
 struct IsolationLimits {
-  unsigned seconds = 0;   ///< Of processor time.
-  std::size_t bytes = 0;  ///< Of memory, beyond what this process has.
+  unsigned seconds = 0;   ///< Processor time.
+  std::size_t bytes = 0;  ///< Memory, beyond what this process has.
 };
 
 /// Runs `work` in a copy of this process, so that a library that crashes or loops on a damaged file harms

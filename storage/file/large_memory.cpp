@@ -17,14 +17,14 @@ void adviseWholePages(void* start, std::size_t bytes, int advice) {
 
 }  // namespace
 
-void expectToFill(void* start, std::size_t bytes) {
-  constexpr std::size_t large = 1 << 24;
-  if (bytes >= large) {
+void adviseHugePages(void* start, std::size_t bytes) {
+  constexpr std::size_t minHugePageBytes = 1 << 24;  // Heuristic.
+  if (bytes >= minHugePageBytes) {
     adviseWholePages(start, bytes, MADV_HUGEPAGE);
   }
 }
 
-void giveBack(std::string_view bytes) {
+void releasePages(std::string_view bytes) {
   adviseWholePages(const_cast<char*>(bytes.data()), bytes.size(), MADV_DONTNEED);
 }
 

@@ -57,7 +57,9 @@ void NewFolder::finish() const {
   std::error_code fault;
   if (fs::equivalent(path_, ".", fault)) {  // A shell that is in it would be left in a deleted folder.
     for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(draft_.path(), fault), {})) {
-      fault ? void() : fs::rename(entry, path_ / entry.filename(), fault);
+      if (!fault) {
+        fs::rename(entry, path_ / entry.filename(), fault);
+      }
     }
   } else {
     fs::rename(draft_.path(), path_, fault);

@@ -14,8 +14,9 @@ class NewFolder {
   /// written to.
   explicit NewFolder(const std::string& path);
 
-  /// `name` may have folders of its own. These two throw InputError or WorkError.
+  /// `name` may have folders of its own. Throws InputError or WorkError.
   void write(const std::string& name, std::string_view bytes) const;
+  /// Puts the folder in place. Throws InputError or WorkError.
   void finish() const;
 
  private:

@@ -23,7 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// All paths are resolved.
-struct Ledger {
+struct FileRegistry {
   std::mutex mutex;
   std::optional<Inputs> protects;
   std::set<std::string> inputs;
@@ -31,8 +31,8 @@ struct Ledger {
   std::map<std::string, std::string> declared;  ///< With the option and the path as the user gave them.
 };
 
-Ledger& ledger() {
-  static Ledger only;
+FileRegistry& registry() {
+  static FileRegistry only;
   return only;
 }
 
@@ -60,7 +60,8 @@ bool isProject(const std::string& path) {
   if (file < 0) {
     return false;
   }
-  std::string header(72, '\0');
+  constexpr std::size_t applicationIdEnd = 72;
+  std::string header(applicationIdEnd, '\0');
   if (read(file, header.data(), header.size()) > 0 && header.starts_with("SQLite format 3") &&
       header.ends_with("TWBN")) {
     return true;  // It stays open: closing it would drop the locks that SQLite holds in this process.
@@ -81,9 +82,9 @@ void checkReplaceable(const std::string& shown, const std::string& target) {
   if (target.ends_with(journal) && isProject(target.substr(0, target.size() - journal.size()))) {
     refuse(shown, "is the name of a project's journal");
   }
-  if (std::ranges::any_of(ledger().inputs, std::bind_front(isOneFile, target))) {
-    refuse(shown, ledger().protects == Inputs::All ? "this command reads that file"
-                                                   : "was opened as an input, and was left as it is");
+  if (std::ranges::any_of(registry().inputs, std::bind_front(isOneFile, target))) {
+    refuse(shown, registry().protects == Inputs::All ? "this command reads that file"
+                                                     : "was opened as an input, and was left as it is");
   }
   if (access(target.c_str(), R_OK | W_OK) != 0 && errno == EACCES && fileExists(target)) {
     refuse(shown, "is protected against writing, and was left as it is");
@@ -93,40 +94,40 @@ void checkReplaceable(const std::string& shown, const std::string& target) {
 }  // namespace
 
 void protectInputs(Inputs which) {
-  const std::lock_guard lock(ledger().mutex);
-  ledger().protects = which;
+  const std::lock_guard lock(registry().mutex);
+  registry().protects = which;
 }
 
 void noteInput(const std::string& path) {
-  const std::lock_guard lock(ledger().mutex);
-  if (!ledger().protects || (ledger().protects == Inputs::Data && lowerCase(path).ends_with(".toml"))) {
+  const std::lock_guard lock(registry().mutex);
+  if (!registry().protects || (registry().protects == Inputs::Data && lowerCase(path).ends_with(".toml"))) {
     return;
   }
   const std::string source = resolved(path);
-  for (const auto& [target, shown] : ledger().declared) {
+  for (const auto& [target, shown] : registry().declared) {
     if (isOneFile(source, target)) {
       refuse(shown, "this command reads that file");
     }
   }
-  if (!ledger().written.contains(source)) {
-    ledger().inputs.insert(source);
+  if (!registry().written.contains(source)) {
+    registry().inputs.insert(source);
   }
 }
 
 void releaseInput(const std::string& path) {
-  const std::lock_guard lock(ledger().mutex);
-  ledger().inputs.erase(resolved(path));
+  const std::lock_guard lock(registry().mutex);
+  registry().inputs.erase(resolved(path));
 }
 
 void requireReplaceable(const std::string& path) {
   if (isSpecial(path)) {
     return;
   }
-  const std::lock_guard lock(ledger().mutex);
+  const std::lock_guard lock(registry().mutex);
   const std::string target = resolved(path);
   checkReplaceable(path, target);
-  if (ledger().protects == Inputs::Data) {
-    ledger().written.insert(target);
+  if (registry().protects == Inputs::Data) {
+    registry().written.insert(target);
   }
 }
 
@@ -134,7 +135,7 @@ void checkOutput(const std::string& option, const std::string& path) {
   if (isSpecial(path)) {
     return;
   }
-  const std::lock_guard lock(ledger().mutex);
+  const std::lock_guard lock(registry().mutex);
   const std::string shown = option + ' ' + path;
   const fs::path target = (fs::path(resolved(path)) / "").parent_path();
   checkReplaceable(shown, target);
@@ -155,14 +156,14 @@ void declareOutput(const std::string& option, const std::string& path, Existing 
   if (isSpecial(path)) {
     return;
   }
-  const std::lock_guard lock(ledger().mutex);
+  const std::lock_guard lock(registry().mutex);
   const std::string target = resolved(path);
-  for (const auto& other : ledger().declared) {
+  for (const auto& other : registry().declared) {
     if (isOneFile(target, other.first)) {
       refuse(shown, "this command also writes that file");
     }
   }
-  ledger().declared.emplace(target, shown);
+  registry().declared.emplace(target, shown);
 }
 
 }  // namespace twinbench

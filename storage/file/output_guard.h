@@ -23,8 +23,8 @@ void releaseInput(const std::string& path);
 /// Refuses a project, going by its content; a protected input; and a file that is read-only.
 void requireReplaceable(const std::string& path);
 
-/// The same before any work is done, and it also refuses a folder that cannot take the file. `option` names
-/// it in messages.
+/// `requireReplaceable`, for use before any work is done. It also refuses a folder that cannot take the file.
+/// `option` names the file in messages.
 void checkOutput(const std::string& option, const std::string& path);
 
 enum class Existing { IsReplaced, IsRefused };

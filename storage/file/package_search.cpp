@@ -15,8 +15,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int deepestPackage = 4;  // Folders below a workspace's.
+constexpr int maxPackageDepth = 4;  // Folders below a workspace's.
 constexpr int maxEntriesCrawled = 20'000;
+constexpr std::size_t maxManifestBytes = 1'000'000;
+constexpr std::ptrdiff_t nearbyLevels = 3;  // The URDF's folder and two above it. Heuristic.
 
 std::vector<fs::path> foldersIn(const char* variable) {
   const char* value = std::getenv(variable);
@@ -34,11 +36,12 @@ std::vector<fs::path> foldersIn(const char* variable) {
 bool isPackage(const fs::path& folder, const std::string& package) {
   try {
     const std::string manifest =
-        fileExists(folder / "package.xml") ? readFile(folder / "package.xml", 1'000'000) : "";
-    const std::size_t opening = manifest.find("<name>");
+        fileExists(folder / "package.xml") ? readFile(folder / "package.xml", maxManifestBytes) : "";
+    constexpr std::string_view tag = "<name>";
+    const std::size_t opening = manifest.find(tag);
     return opening != std::string::npos &&
-           trim(std::string_view(manifest).substr(opening + 6,
-                                                  manifest.find('<', opening + 1) - opening - 6)) == package;
+           trim(std::string_view(manifest).substr(
+               opening + tag.size(), manifest.find('<', opening + 1) - opening - tag.size())) == package;
   } catch (const InputError&) {
     return false;
   }
@@ -48,7 +51,7 @@ bool isPackage(const fs::path& folder, const std::string& package) {
 void crawl(const fs::path& top, const std::string& package, std::vector<fs::path>& places) {
   std::vector<fs::path> level{top};
   int seen = 0;
-  for (int depth = 0; depth <= deepestPackage; ++depth) {
+  for (int depth = 0; depth <= maxPackageDepth; ++depth) {
     std::vector<fs::path> below;
     for (const fs::path& folder : level) {
       if (folder.filename() == package || isPackage(folder, package)) {
@@ -101,7 +104,9 @@ Address addressOf(std::string name) {
   for (auto at = name.find("%20"); at != std::string::npos; at = name.find("%20")) {
     name.replace(at, 3, " ");
   }
-  name.erase(0, name.starts_with("file://") ? 7 : 0);
+  if (constexpr std::string_view fileScheme = "file://"; name.starts_with(fileScheme)) {
+    name.erase(0, fileScheme.size());
+  }
   for (const std::string_view scheme : {"package://", "model://", "$(find "}) {
     if (const std::size_t slash = name.find('/', scheme.size());
         name.starts_with(scheme) && slash != std::string::npos) {
@@ -168,7 +173,7 @@ PackageSearch::Result PackageSearch::find(const std::string& name, const std::st
   // A download renames a package's folder, and an exporter writes paths of its own computer.
   Paths nearby = named_;
   nearby.insert(nearby.end(), above_.begin(),
-                above_.begin() + std::min<std::ptrdiff_t>(3, std::ssize(above_)));
+                above_.begin() + std::min<std::ptrdiff_t>(nearbyLevels, std::ssize(above_)));
   for (fs::path tail = path.relative_path(); !tail.empty();) {
     for (const fs::path& folder : nearby) {
       if (const std::string found = attempt(folder / tail); !found.empty()) {

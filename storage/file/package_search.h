@@ -16,7 +16,7 @@ class PackageSearch {
 
   struct Result {
     std::string path;    ///< Empty if it was not found.
-    std::string remark;  ///< A clause on where it was not; or a sentence, if the file found is a guess.
+    std::string remark;  ///< A clause on the places tried; or a sentence, if the file found is a guess.
   };
 
   /// `meshFolder`, if not empty, is a last place to look for the bare name, as seen from the URDF.

@@ -41,7 +41,7 @@ Blob::Blob(std::string bytes) : content_(std::make_shared<Content>()), hash_(sha
   // A parameter lives to the end of the caller's statement, which may read the whole recording.
   auto held = std::make_shared<const std::string>(std::move(bytes));
   content_->size = held->size();
-  content_->spilled = held->size() >= smallestSpilled ? SpillFile::of(*held) : nullptr;
+  content_->spilled = held->size() >= minSpilledBytes ? SpillFile::of(*held) : nullptr;
   content_->inMemory = content_->spilled ? nullptr : std::move(held);
 }
 
@@ -68,7 +68,7 @@ std::string Blob::copy() const {
   }
   std::string bytes;
   bytes.reserve(size());
-  expectToFill(bytes.data(), size());
+  adviseHugePages(bytes.data(), size());
   forEachPiece([&](std::string_view piece) { bytes += piece; });
   return bytes;
 }
@@ -78,10 +78,10 @@ void Blob::forEachPiece(const std::function<void(std::string_view)>& take) const
     take(*content_->inMemory);
     return;
   }
-  constexpr std::size_t longestPiece = 1 << 18;
+  constexpr std::size_t maxPieceBytes = 1 << 18;
   std::string piece;
   for (std::size_t offset = 0; offset < size(); offset += piece.size()) {
-    piece.resize(std::min(longestPiece, size() - offset));
+    piece.resize(std::min(maxPieceBytes, size() - offset));
     content_->spilled->read(offset, piece);
     take(piece);
   }
@@ -114,7 +114,8 @@ std::string Snapshot::hash() const {
 
 std::string Snapshot::basis() const {
   Snapshot bare = *this;
-  const std::string& text = files.at(0).blob.bytes();  // Those two are all that comes before the first table.
+  // Drops all before the first table, where the name and the description are.
+  const std::string& text = files.at(0).blob.bytes();
   bare.files[0].blob = Blob(text.substr(std::min(text.find("\n["), text.size())));
   return bare.hash();
 }

@@ -15,15 +15,15 @@ std::string sha256(std::string_view bytes);
 /// a disk for one, and whatever reads those back may throw WorkError.
 class Blob {
  public:
-  static constexpr std::size_t smallestSpilled = 32'000'000;
+  static constexpr std::size_t minSpilledBytes = 32'000'000;
 
   explicit Blob(std::string bytes = {});
 
-  /// These two bring the bytes into memory for good.
+  /// `bytes` and `shared` bring the bytes into memory for good.
   [[nodiscard]] const std::string& bytes() const { return *shared(); }
   [[nodiscard]] const std::shared_ptr<const std::string>& shared() const;
 
-  /// These two leave them where they are.
+  /// `copy` and `forEachPiece` leave spilled bytes on the disk.
   [[nodiscard]] std::string copy() const;
   void forEachPiece(const std::function<void(std::string_view)>& take) const;
 
@@ -59,9 +59,9 @@ struct InputFile {
 struct Snapshot {
   std::vector<InputFile> files;
 
-  /// Over the files' roles, names and hashes.
+  /// A hash of the files' roles, names and hashes.
   [[nodiscard]] std::string hash() const;
-  /// The same, but without the experiment's name and description, on which no result depends.
+  /// As `hash`, but without the experiment's name and description, on which no result depends.
   [[nodiscard]] std::string basis() const;
   /// Null if there is none.
   [[nodiscard]] const InputFile* find(FileRole role, std::string_view name) const;

@@ -22,7 +22,8 @@ class Unfinished {
   std::string path_;
 };
 
-/// Such a signal ends the program only once this has gone. It is for a step that must not be cut in two.
+/// While one exists, the signals that `Unfinished` handles wait, and only then end the program. It is for a
+/// step that must not be cut in two.
 class SignalHold {
  public:
   SignalHold();

@@ -23,12 +23,16 @@ struct Step {
   bool failed = false;
 };
 
-/// Stops as soon as it has more than `most` bytes.
+/// Stops as soon as it has more than `maxBytes` bytes.
 template <class Decode>
-Unpacked drain(std::string_view packed, std::uint64_t most, const Decode& decode) {
+Unpacked drain(std::string_view packed, std::uint64_t maxBytes, const Decode& decode) {
   Unpacked result;
-  std::string buffer(std::clamp<std::size_t>(8 * packed.size(), 256, 1 << 18), '\0');
-  while (result.bytes.size() <= most) {
+  // Heuristic, and only for speed: a small message should not pay for a large buffer.
+  constexpr std::size_t expectedRatio = 8;
+  constexpr std::size_t minBufferBytes = 256;
+  constexpr std::size_t maxBufferBytes = 1 << 18;
+  std::string buffer(std::clamp(expectedRatio * packed.size(), minBufferBytes, maxBufferBytes), '\0');
+  while (result.bytes.size() <= maxBytes) {
     const Step step = decode(packed, std::span(buffer));
     if (step.failed) {
       break;
@@ -36,7 +40,7 @@ Unpacked drain(std::string_view packed, std::uint64_t most, const Decode& decode
     result.bytes.append(buffer, 0, step.written);
     packed.remove_prefix(step.read);
     const bool ended = step.frameEnded && packed.find_first_not_of('\0') == std::string_view::npos;
-    if ((ended || step.read + step.written == 0) && result.bytes.size() <= most) {
+    if ((ended || step.read + step.written == 0) && result.bytes.size() <= maxBytes) {
       result.integrity = ended ? Integrity::Whole : Integrity::CutShort;
       return result;
     }
@@ -45,9 +49,9 @@ Unpacked drain(std::string_view packed, std::uint64_t most, const Decode& decode
   return result;
 }
 
-Unpacked unpackZstd(std::string_view packed, std::uint64_t most) {
+Unpacked unpackZstd(std::string_view packed, std::uint64_t maxBytes) {
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
-  return drain(packed, most, [&](std::string_view from, std::span<char> to) {
+  return drain(packed, maxBytes, [&](std::string_view from, std::span<char> to) {
     ZSTD_inBuffer input{from.data(), from.size(), 0};
     ZSTD_outBuffer output{to.data(), to.size(), 0};
     const std::size_t status = ZSTD_decompressStream(context.get(), &output, &input);
@@ -55,14 +59,14 @@ Unpacked unpackZstd(std::string_view packed, std::uint64_t most) {
   });
 }
 
-Unpacked unpackLz4(std::string_view packed, std::uint64_t most) {
+Unpacked unpackLz4(std::string_view packed, std::uint64_t maxBytes) {
   LZ4F_dctx* created = nullptr;
   if (LZ4F_isError(LZ4F_createDecompressionContext(&created, LZ4F_VERSION)) != 0) {
     throw std::bad_alloc();
   }
   const std::unique_ptr<LZ4F_dctx, decltype(&LZ4F_freeDecompressionContext)> context(
       created, LZ4F_freeDecompressionContext);
-  return drain(packed, most, [&](std::string_view from, std::span<char> to) {
+  return drain(packed, maxBytes, [&](std::string_view from, std::span<char> to) {
     std::size_t read = from.size();
     std::size_t written = to.size();
     const std::size_t status = LZ4F_decompress(created, to.data(), &written, from.data(), &read, nullptr);
@@ -70,14 +74,14 @@ Unpacked unpackLz4(std::string_view packed, std::uint64_t most) {
   });
 }
 
-Unpacked unpackDeflate(std::string_view packed, std::uint64_t most) {
+Unpacked unpackDeflate(std::string_view packed, std::uint64_t maxBytes) {
   constexpr int eitherWrapping = MAX_WBITS + 32;
   z_stream stream{};
   if (inflateInit2(&stream, eitherWrapping) != Z_OK) {
     throw std::bad_alloc();
   }
   const std::unique_ptr<z_stream, decltype(&inflateEnd)> closer(&stream, inflateEnd);
-  return drain(packed, most, [&](std::string_view from, std::span<char> to) {
+  return drain(packed, maxBytes, [&](std::string_view from, std::span<char> to) {
     stream.next_in = reinterpret_cast<const Bytef*>(from.data());
     stream.avail_in = static_cast<uInt>(from.size());
     stream.next_out = reinterpret_cast<Bytef*>(to.data());
@@ -94,9 +98,9 @@ Unpacked unpackDeflate(std::string_view packed, std::uint64_t most) {
 
 }  // namespace
 
-void checkUnpackedSize(std::uint64_t size, std::uint64_t most) {
-  if (size > most) {
-    throw InputError(fmt::format("unpacks to more than {} MB, which is the most", most / 1'000'000));
+void checkUnpackedSize(std::uint64_t size, std::uint64_t maxBytes) {
+  if (size > maxBytes) {
+    throw InputError(fmt::format("unpacks to more than {} MB, which is the maximum", maxBytes / 1'000'000));
   }
 }
 

@@ -10,8 +10,8 @@ namespace twinbench {
 inline constexpr std::uint64_t maxUnpackedAtOnce = 900'000'000;
 inline constexpr std::uint64_t maxUnpackedInAll = 4'000'000'000;
 
-/// Throws InputError if `size` is more than `most`.
-void checkUnpackedSize(std::uint64_t size, std::uint64_t most);
+/// Throws InputError if `size` is more than `maxBytes`.
+void checkUnpackedSize(std::uint64_t size, std::uint64_t maxBytes);
 
 enum class Packing {
   Zstd,
@@ -36,7 +36,7 @@ struct Unpacked {
 /// Throws InputError if it grows past `maxUnpackedAtOnce`.
 Unpacked unpack(Packing packing, std::string_view packed);
 
-/// The same, but it is damaged if it grows past the size that its container has `declared`.
+/// The result is damaged if it grows past the size that its container has `declared`.
 Unpacked unpack(Packing packing, std::string_view packed, std::uint64_t declared);
 
 std::string packZstd(std::string_view bytes);

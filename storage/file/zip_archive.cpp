@@ -39,6 +39,7 @@ void require(bool done) {
 
 std::string archiveOf(const std::map<std::string, std::string>& files, zip_int32_t method) {
   constexpr zip_uint16_t firstOf1980 = (1 << 5) | 1;
+  constexpr zip_uint32_t deflateLevel = 6;
   const Source target = sourceOver({});
   std::unique_ptr<zip_t, decltype(&zip_discard)> archive(openOn(target, ZIP_TRUNCATE), zip_discard);
   require(archive != nullptr);
@@ -47,7 +48,8 @@ std::string archiveOf(const std::map<std::string, std::string>& files, zip_int32
     const zip_int64_t index = zip_file_add(archive.get(), name.c_str(), content.get(), ZIP_FL_ENC_GUESS);
     require(index >= 0);
     zip_source_keep(content.get());
-    require(zip_set_file_compression(archive.get(), index, method, method == ZIP_CM_STORE ? 0 : 6) == 0 &&
+    require(zip_set_file_compression(archive.get(), index, method,
+                                     method == ZIP_CM_STORE ? 0 : deflateLevel) == 0 &&
             zip_file_set_dostime(archive.get(), index, 0, firstOf1980, 0) == 0);
   }
   require(zip_close(archive.get()) == 0);

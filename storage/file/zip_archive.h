@@ -42,7 +42,7 @@ class ZipArchive {
 /// An uncompressed archive of these contents by their names. It has no dates, so equal files give equal
 /// bytes.
 std::string zipOf(const std::map<std::string, std::string>& files);
-/// The same, deflated.
+/// As `zipOf`, but deflated.
 std::string packedZipOf(const std::map<std::string, std::string>& files);
 
 }  // namespace twinbench

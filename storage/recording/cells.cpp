@@ -13,7 +13,7 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t longestNumber = 64;
+constexpr std::size_t maxNumberLength = 64;
 
 bool isDigit(char letter) {
   return letter >= '0' && letter <= '9';
@@ -24,12 +24,15 @@ bool isGrouped(std::string_view text, char separator) {
   while (!text.empty() && !isDigit(text.front()) && text.front() != separator) {
     text.remove_prefix(1);  // A sign.
   }
+  constexpr std::size_t groupDigits = 3;
+  constexpr std::size_t stride = groupDigits + 1;  // With the separator.
   const std::size_t first = text.find(separator);
-  if (first == 0 || first > 3 || text.front() == '0' || (text.size() - first) % 4 != 0) {
+  if (first == 0 || first > groupDigits || text.front() == '0' || (text.size() - first) % stride != 0) {
     return false;
   }
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (i >= first && (i - first) % 4 == 0 ? text[i] != separator : !isDigit(text[i])) {
+    const bool expectsSeparator = i >= first && (i - first) % stride == 0;
+    if (expectsSeparator ? text[i] != separator : !isDigit(text[i])) {
       return false;
     }
   }
@@ -42,7 +45,7 @@ std::optional<double> parseWith(std::string_view cell, DecimalMark mark) {
   if (cell.find(grouping) == std::string_view::npos && mark == DecimalMark::Point) {
     return parseNumber(cell);
   }
-  if (cell.size() > longestNumber) {
+  if (cell.size() > maxNumberLength) {
     return std::nullopt;
   }
   const std::string_view whole = cell.substr(0, cell.find(decimal));
@@ -60,7 +63,7 @@ std::optional<double> parseWith(std::string_view cell, DecimalMark mark) {
 
 /// Reads "1 234,5" and "1'234.5", whose grouping leaves no doubt about the decimal mark.
 std::optional<double> parseSpaced(std::string_view cell) {
-  if (cell.size() > longestNumber) {
+  if (cell.size() > maxNumberLength) {
     return std::nullopt;
   }
   std::string text(cell);
@@ -107,19 +110,25 @@ std::size_t readPlainNumber(std::string_view text, DecimalMark mark, double& val
 }
 
 std::optional<double> cellValue(std::string_view cell, DecimalMark mark) {
-  cell.remove_suffix(cell.ends_with(';') ? 1 : 0);  // So ODrive's logs, and MATLAB's matrices, end a row.
+  if (cell.ends_with(';')) {  // ODrive's logs and MATLAB's matrices end a row with it.
+    cell.remove_suffix(1);
+  }
   if (double value = 0.0; !cell.empty() && readPlainNumber(cell, mark, value) == cell.size()) {
     return value;
   }
   std::optional<double> number = parseWith(cell, mark);
-  number = number ? number : parseWith(cell, otherThan(mark));
-  number = number ? number : parseSpaced(cell);
+  if (!number) {
+    number = parseWith(cell, otherThan(mark));
+  }
+  if (!number) {
+    number = parseSpaced(cell);
+  }
   if (number) {
     return std::isinf(*number) ? std::nullopt : number;
   }
   static constexpr std::array<std::string_view, 10> missing{"",     "-",    "--",   "na", "n/a",
                                                             "#n/a", "null", "none", "–",  "—"};
-  const std::string word = lowerCase(cell.substr(0, longestNumber));
+  const std::string word = lowerCase(cell.substr(0, maxNumberLength));
   if (isOneOf(word, missing)) {
     return std::numeric_limits<double>::quiet_NaN();
   }

@@ -8,15 +8,15 @@ namespace twinbench {
 
 enum class DecimalMark { Point, Comma };
 
-/// The mark that this cell must be using. "1,5" and "1,234.5" tell; "12" and "1,234" do not.
+/// The mark that this cell must be using. "1,5" and "1,234.5" show it; "12" and "1,234" are ambiguous.
 std::optional<DecimalMark> decimalMarkOf(std::string_view cell);
 
 /// The cell's number: NaN if it is blank or marked as missing, and nothing if it is anything else.
-/// `mark` settles only those cells that do not tell by themselves.
+/// `mark` decides only for ambiguous cells.
 std::optional<double> cellValue(std::string_view cell, DecimalMark mark);
 
-/// A short cut to cellValue for nearly every cell: reads a finite number with `mark` and no grouping from the
-/// start of `text`. Returns its length, which is 0 if there is none.
+/// The fast path of cellValue, for nearly every cell: reads a finite number with `mark` and no grouping from
+/// the start of `text`. Returns its length, which is 0 if there is none.
 std::size_t readPlainNumber(std::string_view text, DecimalMark mark, double& value);
 
 /// Whether the cell holds a number, and is not merely missing.

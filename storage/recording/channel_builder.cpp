@@ -18,17 +18,19 @@ constexpr std::size_t maxColumns = 10'000;
 constexpr std::size_t maxCells = 400'000'000;
 
 /// From here on, the year 2001 in seconds, a double's last digit is worth 0.1 µs or more.
-constexpr double smallestStamp = 1e9;
-constexpr double largestStamp = 9e18;
+constexpr double minStamp = 1e9;
+constexpr double maxStamp = 9e18;  // Just under 2⁶³, the limit of `Stamp::whole`.
+/// Relative. Well above a double's rounding, and far below the factor of 1000 of a misread comma.
+constexpr double stampTolerance = 1e-12;
 
 /// `value` with the digits that rounding took from it, if `cell` has them.
 std::optional<Stamp> stampOf(double value, std::string_view cell) {
-  if (std::isnan(value) || value < 0 || value >= largestStamp) {
+  if (std::isnan(value) || value < 0 || value >= maxStamp) {
     return std::nullopt;
   }
   const std::optional<Stamp> exact = parseStamp(cell);
   // In "1,234" the comma may group digits, which the two readings then disagree on.
-  if (exact && std::abs(exact->rounded() - value) <= 1e-12 * value) {
+  if (exact && std::abs(exact->rounded() - value) <= stampTolerance * value) {
     return exact;
   }
   return Stamp{static_cast<std::int64_t>(value), value - std::floor(value)};
@@ -36,7 +38,7 @@ std::optional<Stamp> stampOf(double value, std::string_view cell) {
 
 }  // namespace
 
-void ChannelBuilder::Reading::add(std::size_t row, const std::optional<Stamp>& stamp) {
+void ChannelBuilder::ElapsedTimes::add(std::size_t row, const std::optional<Stamp>& stamp) {
   if (stamp) {
     const Stamp start = first.value_or(*stamp);
     first = start;
@@ -46,12 +48,12 @@ void ChannelBuilder::Reading::add(std::size_t row, const std::optional<Stamp>& s
   }
 }
 
-double ChannelBuilder::Reading::span() const {
-  double longest = 0.0;
+double ChannelBuilder::ElapsedTimes::span() const {
+  double maxElapsed = 0.0;
   for (const double time : elapsed) {
-    longest = std::fmax(longest, std::abs(time));
+    maxElapsed = std::fmax(maxElapsed, std::abs(time));
   }
-  return longest;
+  return maxElapsed;
 }
 
 ChannelBuilder::ChannelBuilder(RecordedChannel channel, DecimalMark mark)
@@ -59,7 +61,11 @@ ChannelBuilder::ChannelBuilder(RecordedChannel channel, DecimalMark mark)
 
 void ChannelBuilder::add(std::string_view cell, std::uint32_t line) {
   double value = missing;
-  readPlainNumber(cell, mark_, value) == cell.size() ? addPlain(cell, value, line) : addAnyCell(cell, line);
+  if (readPlainNumber(cell, mark_, value) == cell.size()) {
+    addPlain(cell, value, line);
+  } else {
+    addAnyCell(cell, line);
+  }
 }
 
 void ChannelBuilder::add(double value) {
@@ -67,7 +73,7 @@ void ChannelBuilder::add(double value) {
 }
 
 void ChannelBuilder::add(const Stamp& stamp) {
-  if (stamps_.first || (!hasValue_ && stamp.rounded() >= smallestStamp)) {
+  if (stamps_.first || (!hasValue_ && stamp.rounded() >= minStamp)) {
     stamps_.add(channel_.values.size(), stamp.whole >= 0 ? std::optional(stamp) : std::nullopt);
   }
   hasValue_ = true;
@@ -85,7 +91,7 @@ void ChannelBuilder::addAnyCell(std::string_view cell, std::uint32_t line) {
     channel_.values.push_back(missing);
     return;
   }
-  if (stamps_.first || (!hasValue_ && *value >= smallestStamp)) {
+  if (stamps_.first || (!hasValue_ && *value >= minStamp)) {
     stamps_.elapsed.reserve(channel_.values.capacity());
     stamps_.add(channel_.values.size(), stampOf(*value, cell));
   }
@@ -95,7 +101,7 @@ void ChannelBuilder::addAnyCell(std::string_view cell, std::uint32_t line) {
 
 void ChannelBuilder::reserve(std::size_t rows) {
   channel_.values.reserve(rows);
-  expectToFill(channel_.values.data(), rows * sizeof(double));
+  adviseHugePages(channel_.values.data(), rows * sizeof(double));
 }
 
 void ChannelBuilder::padTo(std::size_t rows) {
@@ -107,7 +113,9 @@ bool ChannelBuilder::addClockTime(std::string_view cell, std::uint32_t line) {
   if (!time) {
     return false;
   }
-  channel_.clockForm = hasValue_ ? channel_.clockForm : time->form;
+  if (!hasValue_) {
+    channel_.clockForm = time->form;
+  }
   hasValue_ = true;
   // A stopwatch gains its hours after "59:59.9"; any other change of form is a change of origin.
   if (time->form == ClockForm::WithinDay && channel_.clockForm == ClockForm::WithinHour) {
@@ -131,7 +139,8 @@ void ChannelBuilder::addUnreadable(std::string_view cell, std::uint32_t line) {
 }
 
 RecordedChannel ChannelBuilder::finish() {
-  // A log that runs from 03/04 to 03/05 crossed one midnight, and did not last a month.
+  // Day first or month first: take the order that gives more valid dates, and then the shorter span. A log
+  // that runs from 03/04 to 03/05 crossed one midnight, and did not last a month.
   if (std::pair(monthFirst_.count, -monthFirst_.span()) > std::pair(stamps_.count, -stamps_.span())) {
     stamps_ = std::move(monthFirst_);
   }
@@ -155,14 +164,15 @@ RecordedChannel ChannelBuilder::finish() {
 
 void checkSize(std::size_t columns, std::size_t rows) {
   if (columns > maxColumns) {
-    throw InputError(fmt::format("has {} columns, and the most is {}", columns, maxColumns));
+    throw InputError(fmt::format("has {} columns, and the maximum is {}", columns, maxColumns));
   }
   checkCells(columns * rows);
 }
 
 void checkCells(std::size_t cells) {
   if (cells > maxCells) {
-    throw InputError(fmt::format("has more than {} million cells, which is the most", maxCells / 1'000'000));
+    throw InputError(
+        fmt::format("has more than {} million cells, which is the maximum", maxCells / 1'000'000));
   }
 }
 

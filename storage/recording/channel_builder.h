@@ -17,10 +17,14 @@ class ChannelBuilder {
 
   void add(std::string_view cell, std::uint32_t line);
 
-  /// The same, for a cell that is blank or that readPlainNumber has read as `value`.
+  /// The fast path of `add`, for a cell that is blank or that readPlainNumber has read as `value`.
   void addPlain(std::string_view cell, double value, std::uint32_t line) {
     const bool needsText = !hasValue_ || stamps_.first || channel_.clockForm != ClockForm::None;
-    needsText && !cell.empty() ? addAnyCell(cell, line) : channel_.values.push_back(value);
+    if (needsText && !cell.empty()) {
+      addAnyCell(cell, line);
+    } else {
+      channel_.values.push_back(value);
+    }
   }
 
   /// For binary files. What is not finite is missing.
@@ -39,8 +43,8 @@ class ChannelBuilder {
   [[nodiscard]] RecordedChannel finish();
 
  private:
-  /// The times of one reading of the dates, counted from the first.
-  struct Reading {
+  /// Times counted from the first, under one interpretation of the dates: day first or month first.
+  struct ElapsedTimes {
     std::optional<Stamp> first;
     std::vector<double> elapsed;
     std::size_t count = 0;
@@ -56,12 +60,13 @@ class ChannelBuilder {
   RecordedChannel channel_;
   DecimalMark mark_;
   bool hasValue_ = false;
-  Reading stamps_;
-  Reading monthFirst_;
+  ElapsedTimes stamps_;
+  ElapsedTimes monthFirst_;
 };
 
-/// These throw InputError if a recording of this size is past the limits.
+/// Throws InputError if a recording has too many columns or cells.
 void checkSize(std::size_t columns, std::size_t rows);
+/// Throws InputError if a recording has too many cells.
 void checkCells(std::size_t cells);
 
 }  // namespace twinbench

@@ -12,8 +12,11 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t longestClockTime = 64;
-constexpr std::int64_t minute = 60;
+constexpr std::size_t maxClockTimeLength = 64;
+constexpr std::size_t yearDigits = 4;
+constexpr std::size_t minMonthLetters = 3;
+constexpr int maxUtcOffsetHours = 14;  // No time zone is further from UTC.
+constexpr std::int64_t minute = 60;    // s
 constexpr std::int64_t hour = 60 * minute;
 constexpr std::int64_t day = 24 * hour;
 
@@ -27,14 +30,16 @@ std::string_view takeDigits(std::string_view& text) {
 
 bool take(std::string_view& text, std::string_view word) {
   const bool found = text.starts_with(word);
-  text.remove_prefix(found ? word.size() : 0);
+  if (found) {
+    text.remove_prefix(word.size());
+  }
   return found;
 }
 
 /// The value of one to four digits; -1 for more or none.
 int fieldOf(std::string_view digits) {
   int value = -1;
-  if (digits.size() <= 4) {
+  if (digits.size() <= yearDigits) {
     std::from_chars(digits.begin(), digits.end(), value);
   }
   return value;
@@ -69,7 +74,7 @@ int takeMonthName(std::string_view& text) {
                                                            "may",       "june",     "july",     "august",
                                                            "september", "october",  "november", "december"};
   const std::string_view word = text.substr(0, text.find_first_of(" -/"));
-  for (std::size_t i = 0; word.size() >= 3 && i < months.size(); ++i) {
+  for (std::size_t i = 0; word.size() >= minMonthLetters && i < months.size(); ++i) {
     if (months[i].starts_with(word)) {
       text.remove_prefix(word.size());
       return static_cast<int>(i) + 1;
@@ -91,7 +96,7 @@ std::optional<Midnights> takeWordedDate(std::string_view& text) {
     month = takeMonthName(rest);
   }
   const std::string_view year = month != 0 && takeMark() ? takeDigits(rest) : "";
-  if (year.size() != 4 || !takeMark()) {
+  if (year.size() != yearDigits || !takeMark()) {
     return std::nullopt;
   }
   text = trim(rest);
@@ -99,6 +104,8 @@ std::optional<Midnights> takeWordedDate(std::string_view& text) {
   return Midnights{midnight, midnight};
 }
 
+/// Reads a worded date, "2025-03-30", "30.03.2025", which has the day first, or "03/04/2025", which may have
+/// the day or the month first.
 std::optional<Midnights> takeDate(std::string_view& text) {
   if (const auto worded = takeWordedDate(text)) {
     return worded;
@@ -116,11 +123,11 @@ std::optional<Midnights> takeDate(std::string_view& text) {
     return std::nullopt;
   }
   text = trim(rest);
-  if (first.size() == 4) {
+  if (first.size() == yearDigits) {
     const auto midnight = midnightOf(fieldOf(first), middle, fieldOf(last));
     return Midnights{midnight, midnight};
   }
-  if (last.size() != 4) {
+  if (last.size() != yearDigits) {
     return Midnights{};  // With a year of two digits, any of the three fields may be the year.
   }
   const auto dayFirst = midnightOf(fieldOf(last), middle, fieldOf(first));
@@ -132,6 +139,7 @@ struct TimeOfDay {
   bool hasHours = true;
 };
 
+/// Reads "23:59:58.5" with any "am" or "pm"; after a date also "23:59", and with no date also "59:58.5".
 std::optional<TimeOfDay> takeTimeOfDay(std::string_view& text, bool dated) {
   int first = fieldOf(takeDigits(text));
   const int second = take(text, ":") ? fieldOf(takeDigits(text)) : -1;
@@ -167,7 +175,7 @@ std::optional<std::int64_t> takeZone(std::string_view& text) {
       take(rest, ":") ? takeDigits(rest) : digits.substr(std::min<std::size_t>(2, digits.size()));
   const int hours = fieldOf(digits.substr(0, 2));
   const int minutes = minuteDigits.empty() ? 0 : fieldOf(minuteDigits);
-  if (hours < 0 || hours > 14 || minutes < 0 || minutes > 59) {
+  if (hours < 0 || hours > maxUtcOffsetHours || minutes < 0 || minutes > 59) {
     return std::nullopt;
   }
   text = rest;
@@ -187,7 +195,7 @@ std::optional<Stamp> parseStamp(std::string_view text) {
 }
 
 std::optional<ClockTime> parseClockTime(std::string_view text) {
-  if (text.size() > longestClockTime || text.find(':') == std::string_view::npos) {
+  if (text.size() > maxClockTimeLength || text.find(':') == std::string_view::npos) {
     return std::nullopt;
   }
   const std::string lower = lowerCase(text);

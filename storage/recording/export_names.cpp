@@ -8,17 +8,20 @@ namespace {
 
 /// Letters, digits and single underscores, from a letter on, and short enough for MATLAB with a number added.
 std::string identifierFor(const std::string& name, std::vector<std::string>& taken) {
-  constexpr std::size_t longest = 56;
+  constexpr std::size_t lastIndex = 56;  // Leaves room for the number within MATLAB's 63 characters.
   std::string word;
   for (const char letter : name) {
     const bool isLetter = (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z');
     if (isLetter || (letter >= '0' && letter <= '9')) {
-      word.append(word.empty() && !isLetter ? "x" : "").push_back(letter);
+      if (word.empty() && !isLetter) {
+        word += 'x';
+      }
+      word += letter;
     } else if (!word.empty() && word.back() != '_') {
       word += '_';
     }
   }
-  word = word.empty() ? "x" : word.substr(0, word.find_last_not_of('_', longest) + 1);
+  word = word.empty() ? "x" : word.substr(0, word.find_last_not_of('_', lastIndex) + 1);
   std::string unique = word;
   for (int number = 2; std::find(taken.begin(), taken.end(), unique) != taken.end(); ++number) {
     unique = word + '_' + std::to_string(number);

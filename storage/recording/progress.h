@@ -5,8 +5,8 @@
 
 namespace twinbench {
 
-/// Is told now and then what share of a file has been read. It cancels the reading by throwing anything but
-/// an InputError. It may be empty.
+/// Is told now and then what fraction of a file has been read. It cancels the reading by throwing anything
+/// but an InputError. It may be empty.
 using ReadProgress = std::function<void(double fraction)>;
 
 /// Tells a ReadProgress of each further 200th of the work, so that a reader can report every row.
@@ -16,8 +16,8 @@ class ProgressMeter {
 
   void reach(std::size_t done) {
     if (done >= due_ && progress_) {
-      due_ = done + total_ / 200 + 1;
-      progress_(share(done));
+      due_ = done + total_ / maxReports + 1;
+      progress_(fractionOf(done));
     }
   }
 
@@ -26,13 +26,15 @@ class ProgressMeter {
     if (!progress_) {
       return {};
     }
-    return [progress = progress_, start = share(from), length = share(size)](double fraction) {
+    return [progress = progress_, start = fractionOf(from), length = fractionOf(size)](double fraction) {
       progress(start + fraction * length);
     };
   }
 
  private:
-  [[nodiscard]] double share(std::size_t done) const {
+  static constexpr std::size_t maxReports = 200;
+
+  [[nodiscard]] double fractionOf(std::size_t done) const {
     return done >= total_ ? 1.0 : static_cast<double>(done) / static_cast<double>(total_);
   }
 

@@ -42,7 +42,7 @@ struct Recording {
 
   /// A file with several clocks has no channels itself, but a part for each: a topic, a struct or a sheet.
   std::vector<Recording> parts;
-  std::string name;                  ///< Of a part.
+  std::string name;                  ///< A part's name; empty for a whole file.
   std::optional<std::size_t> clock;  ///< The channel that is the time, if the reader has settled that.
   std::string rowWord = "line";      ///< What `lines` count.
 

@@ -14,7 +14,11 @@ struct Tally {
   std::size_t count = 0;
   std::uint32_t firstLine = 0;
 
-  void add(std::uint32_t line) { firstLine = count++ == 0 ? line : firstLine; }
+  void add(std::uint32_t line) {
+    if (count++ == 0) {
+      firstLine = line;
+    }
+  }
 
   void report(std::string_view fault, Warnings& warnings) const {
     if (count > 0) {

@@ -41,14 +41,14 @@ struct Label {
   [[nodiscard]] bool isTall() const { return range.bottom > range.top; }
 };
 
-/// The lines of words above a line of numbers.
+/// The text lines above a line of values, as a grid of labels. The header file gives the steps.
 class HeaderGrid {
  public:
   HeaderGrid(const std::vector<Line>& lines, const Line& below, const std::vector<CellRange>& merges)
       : lines_(lines), below_(below), rows_(lines.size(), std::vector<Label>(below.cells.size())) {
     for (std::size_t row = 0; row < lines.size(); ++row) {
       for (const CellRange& range : startingOn(lines[row], merges)) {
-        spread(row, range);
+        fillRange(row, range);
       }
       for (std::size_t column = 0; column < width(); ++column) {
         if (const std::size_t number = lines[row].number; rows_[row][column].text.empty()) {
@@ -57,18 +57,21 @@ class HeaderGrid {
       }
       dropTitle(rows_[row]);
     }
-    wordsBefore_.reserve(width() + 1);
+    nonUnitsBefore_.reserve(width() + 1);
     for (const std::string_view cell : lines.back().cells) {
-      wordsBefore_.push_back(wordsBefore_.back() + (cell.empty() || looksLikeUnit(cell) ? 0 : 1));
+      nonUnitsBefore_.push_back(nonUnitsBefore_.back() + (cell.empty() || looksLikeUnit(cell) ? 0 : 1));
     }
     top_ = rows_.size() - 1;
     hasUnitsRow_ = top_ > 0 && isMostlyUnits(top_);
-    for (top_ -= hasUnitsRow_ ? 1 : 0; top_ > 0 && belongsToRowBelow(top_ - 1);) {
+    if (hasUnitsRow_) {
+      --top_;
+    }
+    while (top_ > 0 && belongsToRowBelow(top_ - 1)) {
       --top_;
     }
   }
 
-  [[nodiscard]] bool goesOnBelow() const {
+  [[nodiscard]] bool continuesBelow() const {
     const std::vector<Label>& last = rows_.back();
     for (std::size_t column = 0; column < width(); ++column) {
       if (isValue(below_.cells[column]) && !last[column].isWide()) {
@@ -108,7 +111,7 @@ class HeaderGrid {
         named.unit = bareUnit(labels.back()->text);
         labels.pop_back();
       }
-      name(named, labels);
+      setHeadingAndGroups(named, labels);
       // A group in the first column stays, as it may be a title that says "synthetic".
       for (std::size_t row = top_; row < rows_.size(); ++row) {
         if (column > 0 || lines_[row].number >= labels.back()->range.top) {
@@ -127,8 +130,9 @@ class HeaderGrid {
  private:
   [[nodiscard]] std::size_t width() const { return below_.cells.size(); }
 
-  /// Of ranges that overlap, which the standard forbids, the first counts.
-  void spread(std::size_t top, const CellRange& range) {
+  /// Copies a merged cell's text over its range.
+  /// If ranges overlap, which the standard forbids, the first wins.
+  void fillRange(std::size_t top, const CellRange& range) {
     const std::string_view text = lines_[top].cells[range.left];
     if (text.empty() || !rows_[top][range.left].text.empty()) {
       return;
@@ -163,15 +167,16 @@ class HeaderGrid {
   }
 
   [[nodiscard]] bool isMostlyUnits(std::size_t row) const {
-    std::ptrdiff_t lead = 0;
+    std::ptrdiff_t unitsMinusOthers = 0;
     for (const std::string_view cell : lines_[row].cells) {
       if (!cell.empty()) {
-        lead += looksLikeUnit(cell) ? 1 : -1;
+        unitsMinusOthers += looksLikeUnit(cell) ? 1 : -1;
       }
     }
-    return lead >= 0;
+    return unitsMinusOthers >= 0;
   }
 
+  /// Whether a cell of the row is merged down into the next row, or is wide and directly over it.
   [[nodiscard]] bool belongsToRowBelow(std::size_t row) const {
     const std::size_t next = lines_[row + 1].number;
     return std::any_of(rows_[row].begin(), rows_[row].end(), [&](const Label& label) {
@@ -179,30 +184,32 @@ class HeaderGrid {
     });
   }
 
-  /// From the top. There are none for a column that only makes its neighbour wider.
+  /// A column's labels, from the top. There are none for a column that only makes its neighbour wider.
   [[nodiscard]] std::vector<const Label*> labelsOf(std::size_t column) const {
     std::vector<const Label*> labels;
-    bool hasOwn = !below_.cells[column].empty();
+    bool hasOwnContent = !below_.cells[column].empty();
     for (std::size_t row = top_; row < rows_.size(); ++row) {
       const Label& label = rows_[row][column];
       if (isInHeader(label) && (labels.empty() || labels.back()->range.top != label.range.top)) {
         labels.push_back(&label);
-        hasOwn = hasOwn || label.range.left == column;
+        hasOwnContent = hasOwnContent || label.range.left == column;
       }
     }
-    return hasOwn ? labels : std::vector<const Label*>();
+    return hasOwnContent ? labels : std::vector<const Label*>();
   }
 
-  /// Under a group, only if all its neighbours are units too: "A", "B" and "C" are phases.
+  /// Whether `label` is the unit of `above`. Under a wider group it is only if all its neighbours are units
+  /// too: "A", "B" and "C" are phases.
   [[nodiscard]] bool isUnitOf(const Label& label, const Label& above) const {
     const bool isInUnitsRow = hasUnitsRow_ && label.range.top == lines_.back().number;
     if (above.range.left >= label.range.left && above.range.right <= label.range.right) {
       return isInUnitsRow || looksLikeUnit(label.text);
     }
-    return looksLikeUnit(label.text) && wordsBefore_[above.range.right + 1] == wordsBefore_[above.range.left];
+    return looksLikeUnit(label.text) &&
+           nonUnitsBefore_[above.range.right + 1] == nonUnitsBefore_[above.range.left];
   }
 
-  static void name(HeaderColumn& column, const std::vector<const Label*>& labels) {
+  static void setHeadingAndGroups(HeaderColumn& column, const std::vector<const Label*>& labels) {
     column.groups.reserve(labels.size());
     for (const Label* label : labels) {
       column.groups.emplace_back(label->text);
@@ -222,7 +229,7 @@ class HeaderGrid {
   const Line& below_;
   std::vector<std::vector<Label>> rows_;
   /// For each column, how many cells to its left in the last line are neither blank nor units.
-  std::vector<std::size_t> wordsBefore_{0};
+  std::vector<std::size_t> nonUnitsBefore_{0};
   std::size_t top_ = 0;  ///< The header's first row; titles and notes are above it.
   bool hasUnitsRow_ = false;
 };
@@ -250,13 +257,14 @@ Heading parseGroup(const std::string& cell) {
   return isUnit(heading.unit) ? heading : Heading{cell, ""};
 }
 
-bool headerGoesOn(const std::vector<Line>& words, const Line& below, const std::vector<CellRange>& merges) {
-  return HeaderGrid(words, below, merges).goesOnBelow();
+bool headerContinues(const std::vector<Line>& textLines, const Line& below,
+                     const std::vector<CellRange>& merges) {
+  return HeaderGrid(textLines, below, merges).continuesBelow();
 }
 
-std::optional<FlatHeader> flattenHeader(const std::vector<Line>& words, const Line& below,
+std::optional<FlatHeader> flattenHeader(const std::vector<Line>& textLines, const Line& below,
                                         const std::vector<CellRange>& merges) {
-  const HeaderGrid grid(words, below, merges);
+  const HeaderGrid grid(textLines, below, merges);
   return grid.isMerged() ? std::optional(grid.flatten()) : std::nullopt;
 }
 

@@ -24,14 +24,16 @@ class FlatSheet {
   explicit FlatSheet(const SheetText& sheet) : merges_(sheet.merges), uncopied_(sheet.text) {
     const std::size_t lastMerge = merges_.empty() ? 0 : merges_.back().top;
     std::string_view rest = sheet.text;
-    for (std::size_t number = 1; !rest.empty() && (number <= lastMerge || !words_.empty()); ++number) {
+    for (std::size_t number = 1; !rest.empty() && (number <= lastMerge || !textLines_.empty()); ++number) {
       const std::string_view line = rest.substr(0, rest.find('\n'));
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
       if (!line.empty()) {
         take({number, line});
       }
     }
-    text_ += headers_.empty() ? std::string_view() : uncopied_;
+    if (!headers_.empty()) {
+      text_ += uncopied_;
+    }
   }
 
   [[nodiscard]] std::string_view text() const { return headers_.empty() ? uncopied_ : text_; }
@@ -42,18 +44,20 @@ class FlatSheet {
     if (line.isBlank()) {
       return;
     }
-    if (!line.hasValue() || (!words_.empty() && headerGoesOn(words_, line, merges_))) {
-      words_.erase(words_.begin(), words_.begin() + (words_.size() == maxHeaderRows ? 1 : 0));
-      words_.push_back(std::move(line));
+    if (!line.hasValue() || (!textLines_.empty() && headerContinues(textLines_, line, merges_))) {
+      if (textLines_.size() == maxHeaderRows) {
+        textLines_.erase(textLines_.begin());
+      }
+      textLines_.push_back(std::move(line));
       return;
     }
-    if (auto header = words_.empty() ? std::nullopt : flattenHeader(words_, line, merges_)) {
-      replaceWords(std::move(*header));
+    if (auto header = textLines_.empty() ? std::nullopt : flattenHeader(textLines_, line, merges_)) {
+      replaceTextLines(std::move(*header));
     }
-    words_.clear();
+    textLines_.clear();
   }
 
-  void replaceWords(FlatHeader header) {
+  void replaceTextLines(FlatHeader header) {
     // A wide cell's text is copied for each of its columns, which the file's size does not show.
     for (const HeaderColumn& column : header.columns) {
       unpacked_ += sizeof(HeaderColumn) + column.heading.size() + column.unit.size();
@@ -62,8 +66,8 @@ class FlatSheet {
       }
     }
     checkUnpackedSize(unpacked_, maxUnpackedAtOnce);
-    text_.append(uncopied_.begin(), words_.front().text.begin()).append(header.text);
-    uncopied_ = {words_.back().text.end(), uncopied_.end()};
+    text_.append(uncopied_.begin(), textLines_.front().text.begin()).append(header.text);
+    uncopied_ = {textLines_.back().text.end(), uncopied_.end()};
     if (headers_.empty() || headers_.back() != header.columns) {
       headers_.push_back(std::move(header.columns));
     }
@@ -72,14 +76,14 @@ class FlatSheet {
   const std::vector<CellRange>& merges_;
   std::string_view uncopied_;
   std::string text_;
-  std::vector<Line> words_;  ///< The lines since the last that has values.
+  std::vector<Line> textLines_;  ///< The lines since the last that has values.
   std::vector<Columns> headers_;
   std::size_t unpacked_ = 0;  ///< Bytes.
 };
 
 /// A column's own unit counts first, and then that of the nearest group. The time takes none of another kind.
-void giveUnits(const Columns& columns, const std::vector<RecordedChannel*>& channels,
-               const Recording& recording) {
+void assignUnits(const Columns& columns, const std::vector<RecordedChannel*>& channels,
+                 const Recording& recording) {
   for (std::size_t i = 0; i < columns.size(); ++i) {
     if (!columns[i].unit.empty() && channels[i]->clockForm == ClockForm::None) {
       channels[i]->unit = columns[i].unit;
@@ -91,14 +95,15 @@ void giveUnits(const Columns& columns, const std::vector<RecordedChannel*>& chan
     for (auto group = columns[i].groups.rbegin(); group != columns[i].groups.rend() && channel.unit.empty();
          ++group) {
       const std::string unit = parseGroup(*group).unit;
-      const bool isTime = &channel == time && channel.name != "T";  // That may as well be a torque.
+      const bool isTime = &channel == time && channel.name != "T";  // "T" may be a torque.
       channel.unit = !isTime || isUnitOfKind(unit, "s") ? unit : "";
     }
   }
 }
 
-/// A name that several columns have becomes "Group/name". Any other stays, and is found in that way too.
-void giveNames(const Columns& columns, const std::vector<RecordedChannel*>& channels) {
+/// A name that several columns have becomes "Group/name".
+/// Any other name stays, with "Group/name" as an alias.
+void assignNames(const Columns& columns, const std::vector<RecordedChannel*>& channels) {
   std::map<std::string, int> uses;
   for (const RecordedChannel* channel : channels) {
     ++uses[channel->name];
@@ -140,8 +145,8 @@ Recording readSheet(const SheetText& sheet) {
                       });
   });
   if (header != flat.headers().end()) {
-    giveUnits(*header, named, recording);
-    giveNames(*header, named);
+    assignUnits(*header, named, recording);
+    assignNames(*header, named);
   }
   return recording;
 }

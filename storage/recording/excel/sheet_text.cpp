@@ -15,22 +15,23 @@
 namespace twinbench::excel {
 namespace {
 
-constexpr std::size_t longestCell = 1000;
+constexpr std::size_t maxCellBytes = 1000;
 constexpr std::size_t maxRows = 1 << 24;
 constexpr std::size_t maxMerges = 10'000'000;
 
-/// Past any count, if the text is none.
+/// The whole number in `digits`; npos if there is none.
 std::size_t countIn(std::string_view digits) {
   std::size_t count = std::string::npos;
   std::from_chars(digits.begin(), digits.end(), count);
   return count;
 }
 
-/// From 0, for a cell such as "AB12".
+/// The column, from 0, of a cell such as "AB12". The letters are digits in base 26, with A or a as 1.
 std::size_t columnOf(std::string_view reference) {
+  constexpr std::size_t maxLetters = 4;
   std::size_t column = 0;
   for (const char letter :
-       reference.substr(0, std::min<std::size_t>(reference.find_first_of("0123456789"), 4))) {
+       reference.substr(0, std::min<std::size_t>(reference.find_first_of("0123456789"), maxLetters))) {
     column = 26 * column + (letter & 0x1F);
   }
   return column - 1;
@@ -58,9 +59,12 @@ std::optional<CellRange> rangeOf(std::string_view reference) {
 /// A count of days as a date and a time; or, within the first year, as hours, minutes and seconds.
 std::string clockText(double days, bool from1904) {
   using namespace std::chrono;
-  const bool dated = days >= 366;
-  // A date with 15 digits is exact to about 10 µs.
-  const microseconds time(dated ? 10 * std::llround(days * 8.64e9) : std::llround(days * 8.64e10));
+  constexpr double firstDatedDay = 366;
+  constexpr double microsecondsPerDay = 8.64e10;
+  constexpr int dateResolution = 10;  // µs. A date with 15 digits is exact to about this.
+  const bool dated = days >= firstDatedDay;
+  const microseconds time(dated ? dateResolution * std::llround(days * (microsecondsPerDay / dateResolution))
+                                : std::llround(days * microsecondsPerDay));
   const auto whole = dated ? floor<std::chrono::days>(time) : std::chrono::days(0);
   const hh_mm_ss clock(time - whole);
   const std::string ofDay =
@@ -125,7 +129,7 @@ class Sheet {
     return text + '\n';
   }
 
-  /// They follow the cells in the file, so a header is understood only once the whole sheet has been read.
+  /// Merged ranges follow the cells in the file, so they are known only once the whole sheet has been read.
   [[nodiscard]] std::vector<CellRange> merges() const {
     std::vector<CellRange> within;
     for (const CellRange& range : merges_) {
@@ -158,9 +162,9 @@ class Sheet {
     if (!type_.empty() && type_ != "n") {
       return value_;
     }
-    constexpr double latestDay = 2'958'465;  // The end of 9999.
+    constexpr double maxDay = 2'958'465;  // The end of 9999.
     if (const auto days = showsTime_ ? parseNumber(value_) : std::nullopt;
-        days && *days >= 0 && *days <= latestDay) {
+        days && *days >= 0 && *days <= maxDay) {
       return clockText(*days, shared_.from1904);
     }
     // Beside texts with decimal commas, "1.234" would pass for a thousand.
@@ -188,7 +192,7 @@ class Sheet {
 
   void addMerge(std::string_view reference) {
     if (merges_.size() == maxMerges) {
-      throw InputError("has more than 10 million merged ranges, which is the most");
+      throw InputError("has more than 10 million merged ranges, which is the maximum");
     }
     if (const std::optional<CellRange> range = rangeOf(reference)) {
       merges_.push_back(*range);
@@ -216,8 +220,8 @@ class Sheet {
 
 void appendCellText(std::string& cell, std::string_view piece) {
   for (const char letter : piece) {
-    const bool startsLetter = (letter & 0xC0) != 0x80;
-    if (cell.size() >= longestCell && startsLetter) {
+    const bool startsLetter = (letter & 0xC0) != 0x80;  // No continuation byte of UTF-8.
+    if (cell.size() >= maxCellBytes && startsLetter) {
       return;
     }
     cell += letter == '\t' || letter == '\n' || letter == '\r' ? ' ' : letter;

@@ -11,10 +11,10 @@ namespace twinbench::excel {
 struct Shared {
   std::vector<std::string> strings;
   std::vector<bool> showsTime;  ///< For each style: whether it shows a number as a date or a time.
-  bool from1904 = false;        ///< Where its days are counted from, in place of 1900.
+  bool from1904 = false;        ///< Whether dates count days from 1904, in place of 1900.
 };
 
-/// Its last row and column are part of it. Rows count from 1, as lines do.
+/// A range includes its last row and column. Rows count from 1, as lines do.
 struct CellRange {
   std::size_t top = 0;
   std::size_t bottom = 0;

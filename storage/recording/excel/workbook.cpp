@@ -19,43 +19,46 @@ using excel::streamXml;
 using excel::XmlElement;
 using Entry = ZipArchive::Entry;
 
-constexpr std::size_t maxLinks = 1000;
+constexpr std::size_t maxRelationships = 1000;
 constexpr std::size_t maxStrings = 20'000'000;
 
-/// From one part of the archive to another.
-struct Link {
+/// A reference from one part of the archive to another.
+struct Relationship {
   std::string id;
   std::string kind;  ///< The last word of its type, such as "worksheet".
   const Entry* target;
 };
 
 /// `part` is empty for the archive's own.
-std::vector<Link> linksOf(const ZipArchive& archive, const std::filesystem::path& part) {
-  std::vector<Link> links;
+std::vector<Relationship> relationshipsOf(const ZipArchive& archive, const std::filesystem::path& part) {
+  std::vector<Relationship> relationships;
   const auto add = [&](const XmlElement& element) {
     if (element.name != "Relationship") {
       return;
     }
-    if (links.size() == maxLinks) {
-      throw InputError(fmt::format("has more than {} sheets and other parts, which is the most", maxLinks));
+    if (relationships.size() == maxRelationships) {
+      throw InputError(
+          fmt::format("has more than {} sheets and other parts, which is the maximum", maxRelationships));
     }
     const std::string_view type = element.attribute("Type");
     const auto target = (part.parent_path() / element.attribute("Target")).lexically_normal().relative_path();
-    links.push_back({std::string(element.attribute("Id")), std::string(type.substr(type.rfind('/') + 1)),
-                     archive.find(target.string())});
+    relationships.push_back({std::string(element.attribute("Id")),
+                             std::string(type.substr(type.rfind('/') + 1)), archive.find(target.string())});
   };
   if (const Entry* list = archive.find((part.parent_path() / "_rels" / part.filename()).string() + ".rels")) {
     streamXml(archive, *list, {add});
   }
-  return links;
+  return relationships;
 }
 
-/// Null if there is none. With an `id`, only the link that has it.
-const Entry* follow(const std::vector<Link>& links, std::string_view kind, std::string_view id = {}) {
-  const auto found = std::find_if(links.begin(), links.end(), [&](const Link& link) {
-    return link.kind == kind && (id.empty() || link.id == id);
-  });
-  return found == links.end() ? nullptr : found->target;
+/// Null if there is none. With an `id`, only the relationship that has it.
+const Entry* targetOf(const std::vector<Relationship>& relationships, std::string_view kind,
+                      std::string_view id = {}) {
+  const auto found =
+      std::find_if(relationships.begin(), relationships.end(), [&](const Relationship& relationship) {
+        return relationship.kind == kind && (id.empty() || relationship.id == id);
+      });
+  return found == relationships.end() ? nullptr : found->target;
 }
 
 std::vector<std::string> readStrings(const ZipArchive& archive, const Entry& entry) {
@@ -64,15 +67,18 @@ std::vector<std::string> readStrings(const ZipArchive& archive, const Entry& ent
   bool phonetic = false;
   const auto open = [&](const XmlElement& element) {
     if (element.name == "si" && (strings.emplace_back(), strings.size() > maxStrings)) {
-      throw InputError("has more than 20 million texts, which is the most");
+      throw InputError("has more than 20 million texts, which is the maximum");
     }
     phonetic = element.name == "rPh" || (phonetic && element.name != "si");
     inText = element.name == "t" && !phonetic && !strings.empty();
   };
-  streamXml(
-      archive, entry,
-      {open, [&](std::string_view /*name*/) { inText = false; },
-       [&](std::string_view piece) { inText ? excel::appendCellText(strings.back(), piece) : void(); }});
+  streamXml(archive, entry,
+            {open, [&](std::string_view /*name*/) { inText = false; },
+             [&](std::string_view piece) {
+               if (inText) {
+                 excel::appendCellText(strings.back(), piece);
+               }
+             }});
   return strings;
 }
 
@@ -93,7 +99,8 @@ bool isTimeFormat(std::string_view format) {
 }
 
 std::vector<bool> readStyles(const ZipArchive& archive, const Entry& entry) {
-  // The built-in formats for dates and times.
+  constexpr std::size_t maxFormatLength = 256;
+  // The ranges of ids of the built-in formats for dates and times.
   std::map<std::string, bool, std::less<>> formats;
   for (const auto& [from, to] : {std::pair{14, 22}, {27, 36}, {45, 47}, {50, 58}}) {
     for (int id = from; id <= to; ++id) {
@@ -105,7 +112,7 @@ std::vector<bool> readStyles(const ZipArchive& archive, const Entry& entry) {
   const auto open = [&](const XmlElement& element) {
     if (element.name == "numFmt" && list == "numFmts") {
       formats[std::string(element.attribute("numFmtId"))] =
-          isTimeFormat(element.attribute("formatCode").substr(0, 256));
+          isTimeFormat(element.attribute("formatCode").substr(0, maxFormatLength));
     } else if (element.name == "xf" && list == "cellXfs") {
       const auto format = formats.find(element.attribute("numFmtId"));
       showsTime.push_back(format != formats.end() && format->second);
@@ -113,29 +120,35 @@ std::vector<bool> readStyles(const ZipArchive& archive, const Entry& entry) {
       list = element.name;
     }
   };
-  streamXml(archive, entry, {open, [&](std::string_view name) { list = name == list ? "" : list; }});
+  const auto close = [&](std::string_view name) {
+    if (name == list) {
+      list.clear();
+    }
+  };
+  streamXml(archive, entry, {open, close});
   return showsTime;
 }
 
 struct Contents {
   std::vector<std::pair<std::string, const Entry*>> sheets;
   excel::Shared shared;
-  std::size_t size = 0;  ///< Of the sheets' XML.
+  std::size_t size = 0;  ///< Bytes of the sheets' XML.
 };
 
 Contents readContents(const ZipArchive& archive) {
-  const Entry* workbook = follow(linksOf(archive, ""), "officeDocument");
+  const Entry* workbook = targetOf(relationshipsOf(archive, ""), "officeDocument");
   if (workbook == nullptr || !workbook->name.ends_with(".xml")) {
     throw InputError(
         "is a zip archive, but neither an .xlsx workbook nor a ROS 2 bag. Unpack it, or save it as .xlsx or "
         "CSV");
   }
-  const std::vector<Link> links = linksOf(archive, workbook->name);
+  const std::vector<Relationship> relationships = relationshipsOf(archive, workbook->name);
   Contents contents;
   std::set<const Entry*> seen{nullptr};
   streamXml(archive, *workbook, {[&](const XmlElement& element) {
-              const Entry* sheet =
-                  element.name == "sheet" ? follow(links, "worksheet", element.attribute("id")) : nullptr;
+              const Entry* sheet = element.name == "sheet"
+                                       ? targetOf(relationships, "worksheet", element.attribute("id"))
+                                       : nullptr;
               if (seen.insert(sheet).second) {
                 contents.sheets.emplace_back(element.attribute("name"), sheet);
                 contents.size += sheet->size;
@@ -144,10 +157,10 @@ Contents readContents(const ZipArchive& archive) {
                     element.attribute("date1904") == "1" || element.attribute("date1904") == "true";
               }
             }});
-  if (const Entry* strings = follow(links, "sharedStrings")) {
+  if (const Entry* strings = targetOf(relationships, "sharedStrings")) {
     contents.shared.strings = readStrings(archive, *strings);
   }
-  if (const Entry* styles = follow(links, "styles")) {
+  if (const Entry* styles = targetOf(relationships, "styles")) {
     contents.shared.showsTime = readStyles(archive, *styles);
   }
   return contents;

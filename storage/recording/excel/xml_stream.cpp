@@ -11,8 +11,8 @@
 namespace twinbench::excel {
 namespace {
 
-constexpr int deepestNesting = 64;
-constexpr std::size_t longestTag = 1'000'000;
+constexpr int maxNestingDepth = 64;
+constexpr std::size_t maxTagBytes = 1'000'000;
 
 std::string_view localName(std::string_view name) {
   return name.substr(name.rfind(':') + 1);
@@ -42,23 +42,29 @@ struct Reading {
 
   static void open(void* self, const char* name, const char** attributes) {
     guard(self, [&](Reading& reading) {
-      if (++reading.depth > deepestNesting) {
-        throw InputError(fmt::format("nests deeper than {} levels, which is the most", deepestNesting));
+      if (++reading.depth > maxNestingDepth) {
+        throw InputError(fmt::format("nests deeper than {} levels, which is the maximum", maxNestingDepth));
       }
-      reading.handlers.open ? reading.handlers.open({localName(name), attributes}) : void();
+      if (reading.handlers.open) {
+        reading.handlers.open({localName(name), attributes});
+      }
     });
   }
 
   static void close(void* self, const char* name) {
     guard(self, [&](Reading& reading) {
       --reading.depth;
-      reading.handlers.close ? reading.handlers.close(localName(name)) : void();
+      if (reading.handlers.close) {
+        reading.handlers.close(localName(name));
+      }
     });
   }
 
   static void text(void* self, const char* piece, int size) {
     guard(self, [&](Reading& reading) {
-      reading.handlers.text ? reading.handlers.text({piece, static_cast<std::size_t>(size)}) : void();
+      if (reading.handlers.text) {
+        reading.handlers.text({piece, static_cast<std::size_t>(size)});
+      }
     });
   }
 
@@ -99,7 +105,7 @@ void streamXml(const ZipArchive& archive, const ZipArchive::Entry& entry, const 
     if (reading.failure) {
       std::rethrow_exception(reading.failure);
     }
-    if (status != XML_STATUS_OK || reading.sinceEvent > longestTag) {
+    if (status != XML_STATUS_OK || reading.sinceEvent > maxTagBytes) {
       throw InputError(fmt::format("its part {} is damaged: {}", inQuotes(entry.name),
                                    status != XML_STATUS_OK ? XML_ErrorString(XML_GetErrorCode(parser.get()))
                                                            : "a tag is longer than 1 MB"));

@@ -17,7 +17,7 @@ struct XmlElement {
   [[nodiscard]] std::string_view attribute(std::string_view wanted) const;
 };
 
-/// Any may be empty, and any may throw.
+/// Each handler may be empty, and may throw.
 struct XmlHandlers {
   std::function<void(const XmlElement&)> open;
   std::function<void(std::string_view name)> close;

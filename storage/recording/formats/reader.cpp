@@ -34,7 +34,7 @@ void refuseOtherFormats(std::string_view bytes) {
 Recording readText(std::string_view bytes, bool consumes, const ReadProgress& progress) {
   const std::optional<std::string_view> inPlace = textInPlace(bytes);
   if (inPlace && !looksLikeTwinCat(*inPlace) && !looksLikeJson(*inPlace)) {
-    return readDecodedCsv(*inPlace, progress, consumes ? giveBack : nullptr);
+    return readDecodedCsv(*inPlace, progress, consumes ? releasePages : nullptr);
   }
   std::string text;
   try {
@@ -44,12 +44,13 @@ Recording readText(std::string_view bytes, bool consumes, const ReadProgress& pr
                      std::string(", nor a workbook, a ROS 2 bag or a MAT file of version 5 or later"));
   }
   if (consumes) {
-    giveBack(bytes);
+    releasePages(bytes);
   }
   if (looksLikeTwinCat(text)) {
     return readTwinCat(text, progress);
   }
-  return looksLikeJson(text) ? readJson(std::move(text), progress) : readDecodedCsv(text, progress, giveBack);
+  return looksLikeJson(text) ? readJson(std::move(text), progress)
+                             : readDecodedCsv(text, progress, releasePages);
 }
 
 Recording readUnpacked(std::string_view bytes, bool consumes, const ReadProgress& progress) {
@@ -76,7 +77,8 @@ Recording read(std::string_view bytes, bool consumes, const ReadProgress& progre
       (content.integrity == Integrity::CutShort && content.bytes.empty())) {
     throw InputError("is compressed, and too damaged to unpack");
   }
-  if (content.integrity == Integrity::CutShort && textInPlace(content.bytes.substr(0, 64))) {
+  constexpr std::size_t probeBytes = 64;  // Enough to tell text from a binary format.
+  if (content.integrity == Integrity::CutShort && textInPlace(content.bytes.substr(0, probeBytes))) {
     content.bytes.resize(content.bytes.rfind('\n') + 1);  // The last number may lack digits.
   }
   Recording recording = readUnpacked(content.bytes, true, progress);

@@ -10,7 +10,7 @@ namespace twinbench {
 /// Reads a recording in whichever format its content shows. Throws InputError.
 Recording readRecording(std::string_view bytes, const ReadProgress& progress = {});
 
-/// The same, for a caller that has no further use for the bytes. A table gives their memory back as it is
+/// `readRecording` for a caller that has no further use for the bytes. A table releases their memory as it is
 /// read.
 Recording consumeRecording(std::string bytes, const ReadProgress& progress = {});
 

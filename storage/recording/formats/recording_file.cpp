@@ -58,11 +58,13 @@ std::string gather(const std::vector<std::string>& paths, const std::string& pat
   for (const std::string& each : paths) {
     std::error_code error;
     const std::uintmax_t size = fs::file_size(each, error);
-    total += error ? 0 : size;
+    if (!error) {
+      total += size;
+    }
   }
   if (total > maxBytes) {
     throw InputError(
-        fmt::format("{} is {} MB, and the most for a bag is {} MB. Open one of its files, or keep fewer "
+        fmt::format("{} is {} MB, and the maximum for a bag is {} MB. Open one of its files, or keep fewer "
                     "topics with `ros2 bag convert`",
                     path, total / 1'000'000, maxBytes / 1'000'000));
   }

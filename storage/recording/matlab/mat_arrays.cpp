@@ -61,7 +61,11 @@ std::size_t copyWholeVariables(std::string_view bytes, const TemporaryFolder& fo
     const std::string_view element = type == compressedTag ? unpacked : start.substr(0, tagSize + size);
     cursor.take(size);
     checkUnpackedSize(total += element.size(), maxUnpackedInAll);
-    element.empty() ? damaged.push_back(number) : folder.append("file.mat", element);
+    if (element.empty()) {
+      damaged.push_back(number);
+    } else {
+      folder.append("file.mat", element);
+    }
   }
   if (!damaged.empty()) {
     warnings.push_back(
@@ -78,7 +82,9 @@ class Extract {
   explicit Extract(const std::string& path) : file_(path, std::ios::binary) {
     std::error_code error;
     left_ = std::filesystem::file_size(path, error);
-    left_ = error ? 0 : left_;
+    if (error) {
+      left_ = 0;
+    }
   }
 
   /// Throws DamagedData.
@@ -123,14 +129,18 @@ class Extract {
 std::vector<Array> readArrays(std::string_view bytes, Warnings& warnings, const ReadProgress& progress) {
   const TemporaryFolder folder;
   const ProgressMeter stages(progress, 2);
-  std::size_t size = 10 * bytes.size();  // A guess, for version 7.3.
+  // The time limit grows with the unpacked size, which for version 7.3 is not known. The values are assumed.
+  constexpr std::size_t compressionRatio = 10;
+  constexpr std::size_t baseSeconds = 10;
+  constexpr std::size_t minBytesPerSecond = 2'000'000;
+  std::size_t size = compressionRatio * bytes.size();
   const bool isHdf5 = bytes.substr(headerSize - 4, 2).find('\2') != std::string_view::npos;
   if (isHdf5) {
     folder.append("file.mat", bytes);
   } else {
     size = copyWholeVariables(bytes, folder, warnings, stages.piece(0, 1));
   }
-  const IsolationLimits limits{.seconds = static_cast<unsigned>(10 + size / 2'000'000),
+  const IsolationLimits limits{.seconds = static_cast<unsigned>(baseSeconds + size / minBytesPerSecond),
                                .bytes = 2 * maxUnpackedInAll};
   const auto work = [&] {
     if (isHdf5) {
@@ -138,7 +148,11 @@ std::vector<Array> readArrays(std::string_view bytes, Warnings& warnings, const 
     }
     extractArrays(folder.path("file.mat"), folder.path("arrays"));
   };
-  runIsolated(work, limits, [&] { progress ? progress(0.5) : void(); });
+  runIsolated(work, limits, [&] {
+    if (progress) {
+      progress(0.5);
+    }
+  });
 
   std::vector<Array> arrays;
   Extract extract(folder.path("arrays"));

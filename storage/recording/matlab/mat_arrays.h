@@ -28,7 +28,7 @@ struct Array {
   std::string text;
 };
 
-/// Those that can be saved, with a warning if the file is damaged. Throws InputError past a limit.
+/// The arrays that can be recovered, with a warning if the file is damaged. Throws InputError past a limit.
 std::vector<Array> readArrays(std::string_view bytes, Warnings& warnings, const ReadProgress& progress);
 
 /// The half of `readArrays` that calls matio, in a process of its own. It writes each array to `to` as its

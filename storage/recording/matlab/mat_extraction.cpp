@@ -14,10 +14,10 @@
 namespace twinbench::matlab {
 namespace {
 
-constexpr int deepestNesting = 32;
+constexpr int maxNestingDepth = 32;
 constexpr std::size_t maxArrays = 100'000;
 constexpr std::size_t maxLabels = 1000;  // More texts side by side are samples.
-constexpr std::size_t longestText = 256;
+constexpr std::size_t maxTextBytes = 256;
 
 /// matio reports some faults only to its log.
 bool faultLogged = false;
@@ -30,12 +30,12 @@ std::span<const std::size_t> dimensionsOf(const matvar_t& variable) {
   return {variable.dims, variable.dims == nullptr ? 0 : static_cast<std::size_t>(variable.rank)};
 }
 
-/// It stops growing well past every limit, so that it cannot overflow.
+/// The number of elements. It saturates well past every limit, so that it cannot overflow.
 std::size_t countOf(const matvar_t& variable) {
-  constexpr std::size_t plenty = std::size_t{1} << 31;
+  constexpr std::size_t maxCount = std::size_t{1} << 31;
   std::size_t count = variable.dims == nullptr ? 0 : 1;
   for (const std::size_t length : dimensionsOf(variable)) {
-    count = std::min(count * std::min(length, plenty), plenty);
+    count = std::min(count * std::min(length, maxCount), maxCount);
   }
   return count;
 }
@@ -51,12 +51,14 @@ std::span<matvar_t* const> childrenOf(const matvar_t& variable) {
 }
 
 std::size_t cellsIn(const matvar_t& variable, int depth) {
-  if (depth > deepestNesting) {
-    throw InputError(fmt::format("nests deeper than {} levels, which is the most", deepestNesting));
+  if (depth > maxNestingDepth) {
+    throw InputError(fmt::format("nests deeper than {} levels, which is the maximum", maxNestingDepth));
   }
   std::size_t cells = isContainer(variable) || variable.class_type == MAT_C_SPARSE ? 0 : countOf(variable);
   for (const matvar_t* child : childrenOf(variable)) {
-    cells += child != nullptr ? cellsIn(*child, depth + 1) : 0;
+    if (child != nullptr) {
+      cells += cellsIn(*child, depth + 1);
+    }
   }
   return cells;
 }
@@ -97,7 +99,7 @@ bool appendValues(const matvar_t& variable, std::vector<std::int64_t>& counts) {
 /// As UTF-8. MATLAB's own letters are 16 bits wide.
 std::string textOf(const matvar_t& variable) {
   const std::string_view bytes(static_cast<const char*>(variable.data),
-                               variable.data == nullptr ? 0 : std::min(variable.nbytes, longestText));
+                               variable.data == nullptr ? 0 : std::min(variable.nbytes, maxTextBytes));
   if (variable.data_type != MAT_T_UINT16 && variable.data_type != MAT_T_UTF16) {
     return std::string(bytes);
   }
@@ -143,7 +145,7 @@ class Extractor {
   template <class Values>
   void write(Content content, const std::string& path, std::vector<std::size_t> size, const Values& values) {
     if (content != Content::Finished && ++arrays_ > maxArrays) {
-      throw InputError(fmt::format("has more than {} arrays, which is the most", maxArrays));
+      throw InputError(fmt::format("has more than {} arrays, which is the maximum", maxArrays));
     }
     std::erase(size, 1);
     file_.put(static_cast<char>(content));

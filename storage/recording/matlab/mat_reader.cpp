@@ -18,7 +18,7 @@ namespace {
 using matlab::Array;
 using matlab::Content;
 
-/// The struct that holds it; empty for a variable.
+/// The path of the struct that holds an array; empty for a top-level variable.
 std::string parentOf(const std::string& path) {
   const std::size_t dot = path.rfind('.');
   return dot == std::string::npos ? "" : path.substr(0, dot);
@@ -28,7 +28,7 @@ std::string leafOf(const std::string& path) {
   return path.substr(path.rfind('.') + 1);
 }
 
-/// A vector that is called as a time is. `tout` is Simulink's. A capital T may be anything.
+/// Whether the array is a vector with the name of a time. `tout` is Simulink's. A capital T may be anything.
 bool isClock(const Array& array) {
   const Heading heading = parseHeading(leafOf(array.path));
   const bool rises = std::is_sorted(array.numbers.begin(), array.numbers.end()) &&
@@ -41,14 +41,18 @@ bool isClock(const Array& array) {
 /// What a clock's name has beyond the word: "2" for "t2", "_slow" for "time_slow".
 std::string tagOf(const std::string& path) {
   const std::string leaf = leafOf(path);
-  return isNumberedTime(leaf) ? leaf.substr(1) : lowerCase(leaf).starts_with("time") ? leaf.substr(4) : "";
+  if (isNumberedTime(leaf)) {
+    return leaf.substr(1);
+  }
+  constexpr std::string_view word = "time";
+  return lowerCase(leaf).starts_with(word) ? leaf.substr(word.size()) : "";
 }
 
 /// Sorts a file's arrays into parts. An array goes with the nearest clock of its length, in its own struct or
 /// one above.
-class Assembly {
+class PartBuilder {
  public:
-  explicit Assembly(const std::vector<Array>& arrays) {
+  explicit PartBuilder(const std::vector<Array>& arrays) {
     std::set<std::string> variables;
     for (const Array& array : arrays) {
       if (array.content == Content::Text) {
@@ -61,7 +65,7 @@ class Assembly {
       }
     }
     dropCapitalTs();
-    sharedStart_ = variables.size() == 1 ? *variables.begin() + '.' : "";
+    commonPrefix_ = variables.size() == 1 ? *variables.begin() + '.' : "";
   }
 
   static bool isSignal(const Array& array) {
@@ -70,7 +74,7 @@ class Assembly {
   }
 
   void add(Array array) {
-    const auto [scope, rows] = homeOf(array);
+    const auto [scope, rows] = clockScopeOf(array);
     const auto [entry, isNew] =
         indices_.try_emplace({scope, rows, tagFor(array.path, {scope, rows})}, parts_.size());
     if (isNew) {
@@ -86,7 +90,11 @@ class Assembly {
       builder.reserve(rows);
       for (std::size_t row = 0; row < rows; ++row) {
         const std::size_t at = rowsComeFirst ? column * rows + row : row * width + column;
-        array.counts.empty() ? builder.add(array.numbers[at]) : builder.add(Stamp{array.counts[at]});
+        if (array.counts.empty()) {
+          builder.add(array.numbers[at]);
+        } else {
+          builder.add(Stamp{array.counts[at]});
+        }
       }
       part.channels.push_back(builder.finish());
     }
@@ -94,29 +102,31 @@ class Assembly {
 
   std::vector<Recording> finish() {
     for (Recording& part : parts_) {
-      settleClock(part);
+      detectClock(part);
       std::map<std::string, int> uses;
       for (const RecordedChannel& channel : part.channels) {
         ++uses[channel.name];
       }
       for (RecordedChannel& channel : part.channels) {
-        channel.name =
-            uses[channel.name] > 1 ? channel.heading : channel.name;  // Two signals have one label.
+        if (uses[channel.name] > 1) {  // Two signals have one label.
+          channel.name = channel.heading;
+        }
       }
     }
     return std::move(parts_);
   }
 
  private:
-  using Home = std::pair<std::string, std::size_t>;
+  /// A struct's path, and a number of samples.
+  using ClockScope = std::pair<std::string, std::size_t>;
 
-  /// Those that have another clock of their length anywhere.
+  /// An array called "T" is no clock if the file has another clock of its length.
   void dropCapitalTs() {
     std::set<std::size_t> lengths;
-    for (const auto& [home, paths] : clocks_) {
+    for (const auto& [clockScope, paths] : clocks_) {
       if (std::any_of(paths.begin(), paths.end(),
                       [](const std::string& path) { return leafOf(path) != "T"; })) {
-        lengths.insert(home.second);
+        lengths.insert(clockScope.second);
       }
     }
     for (auto& entry : clocks_) {
@@ -127,9 +137,9 @@ class Assembly {
     std::erase_if(clocks_, [](const auto& entry) { return entry.second.empty(); });
   }
 
-  /// Of several clocks in one home, "q2" goes with "t2".
-  [[nodiscard]] std::string tagFor(const std::string& path, const Home& home) const {
-    const auto clocks = clocks_.find(home);
+  /// Where one scope has several clocks, "q2" goes with "t2".
+  [[nodiscard]] std::string tagFor(const std::string& path, const ClockScope& clockScope) const {
+    const auto clocks = clocks_.find(clockScope);
     for (std::size_t i = 0; clocks != clocks_.end() && clocks->second.size() > 1 && i < clocks->second.size();
          ++i) {
       if (std::string tag = tagOf(clocks->second[i]); !tag.empty() && path.ends_with(tag)) {
@@ -139,8 +149,8 @@ class Assembly {
     return {};
   }
 
-  /// The struct whose clock it is on, and its number of samples. Those lie along its first or last dimension.
-  [[nodiscard]] Home homeOf(const Array& array) const {
+  /// The struct whose clock the array is on, and its number of samples, along its first or last dimension.
+  [[nodiscard]] ClockScope clockScopeOf(const Array& array) const {
     for (std::string scope = parentOf(array.path);; scope = parentOf(scope)) {
       for (const std::size_t rows : {array.size.front(), array.size.back()}) {
         if (clocks_.contains({scope, rows})) {
@@ -159,7 +169,7 @@ class Assembly {
                    : std::pair(std::string(), rows);
   }
 
-  /// The first of these that is there.
+  /// The text at the first of `paths` that has one.
   [[nodiscard]] std::string textAt(const std::vector<std::string>& paths) const {
     for (const std::string& path : paths) {
       if (const auto found = texts_.find(path); found != texts_.end()) {
@@ -172,18 +182,24 @@ class Assembly {
   [[nodiscard]] RecordedChannel describe(const std::string& path, const std::string& column) const {
     const std::string parent = parentOf(path);
     const std::string leaf = leafOf(path);
-    std::string name = path.starts_with(sharedStart_) ? path.substr(sharedStart_.size()) : path;
+    std::string name = path.starts_with(commonPrefix_) ? path.substr(commonPrefix_.size()) : path;
     std::string unit = textAt({"units." + path, parent + ".units." + leaf, "units." + name});
     if (leaf == "values" ||
         lowerCase(leaf) == "data") {  // A struct for each signal, as Simulink and dSPACE write.
       std::string label = textAt({parent + ".label", parent + ".Name", parent + ".name"});
       // Simulink puts a name that it has carried along a line in angle brackets.
-      label = label.starts_with('<') && label.ends_with('>') ? label.substr(1, label.size() - 2) : label;
+      if (label.starts_with('<') && label.ends_with('>')) {
+        label = label.substr(1, label.size() - 2);
+      }
       if (label.empty() && leafOf(parent).starts_with("signals")) {
         label = leafOf(parent) == "signals" && !parentOf(parent).empty() ? parentOf(parent) : parentOf(name);
       }
-      name = label.empty() ? name : label;
-      unit = unit.empty() ? textAt({parent + ".Unit", parent + ".unit", parent + ".units"}) : unit;
+      if (!label.empty()) {
+        name = label;
+      }
+      if (unit.empty()) {
+        unit = textAt({parent + ".Unit", parent + ".unit", parent + ".units"});
+      }
     }
     const Heading heading = parseHeading(name);
     return {.name = heading.name + column,
@@ -192,8 +208,8 @@ class Assembly {
             .aliases = {leaf + column}};
   }
 
-  /// Among its clocks, by the fields' own names, since "log.t" is no name of a time.
-  void settleClock(Recording& part) const {
+  /// Picks one of the part's clocks by the fields' own names, since "log.t" is no name of a time.
+  void detectClock(Recording& part) const {
     Recording leaves;
     std::vector<std::size_t> indices;
     for (std::size_t i = 0; i < part.channels.size(); ++i) {
@@ -213,8 +229,8 @@ class Assembly {
   }
 
   std::map<std::string, std::string> texts_;
-  std::map<Home, std::vector<std::string>> clocks_;  ///< Their paths.
-  std::string sharedStart_;  ///< Left out of the names, if one struct holds all the signals.
+  std::map<ClockScope, std::vector<std::string>> clocks_;  ///< The clocks' paths.
+  std::string commonPrefix_;  ///< Left out of the names, if one struct holds all the signals.
   std::map<std::tuple<std::string, std::size_t, std::string>, std::size_t> indices_;
   std::vector<Recording> parts_;
 };
@@ -232,16 +248,16 @@ Recording readMatFile(std::string_view bytes, const ReadProgress& progress) {
   constexpr std::size_t maxRemarks = 10;
   Warnings warnings;
   std::vector<Array> arrays = matlab::readArrays(bytes, warnings, progress);
-  Assembly assembly(arrays);
+  PartBuilder partBuilder(arrays);
   for (Array& array : arrays) {
-    if (Assembly::isSignal(array)) {
-      assembly.add(std::move(array));
+    if (PartBuilder::isSignal(array)) {
+      partBuilder.add(std::move(array));
     } else if (array.content == Content::Unread && warnings.size() < maxRemarks) {
       warnings.push_back(
           Finding::note("left-out", "", fmt::format("{} is left out: it {}", array.path, array.text)));
     }
   }
-  std::vector<Recording> parts = assembly.finish();
+  std::vector<Recording> parts = partBuilder.finish();
   if (parts.empty()) {
     throw InputError("is a MAT file with no array of samples" +
                      (warnings.empty() ? "" : ": " + join(warnings, "; ")));

@@ -36,7 +36,7 @@ std::string withoutZstd(const std::string& name) {
   return name.ends_with(".zstd") ? name.substr(0, name.rfind('.')) : name;
 }
 
-/// In the recorder's order, in which "bag_10" follows "bag_9". Of a file and its compressed copy, one.
+/// In the recorder's order, in which "bag_10" follows "bag_9". A file's compressed copy is left out.
 std::vector<ZipArchive::Entry> filesOf(const ZipArchive& archive) {
   std::vector<ZipArchive::Entry> files = archive.entries();
   std::erase_if(files, [](const ZipArchive::Entry& entry) { return !isBagFileName(fileNameOf(entry.name)); });
@@ -77,7 +77,7 @@ void warnOfMissingFiles(std::string_view metadata, const std::vector<ZipArchive:
 bool isBagFileName(std::string_view name) {
   const std::string plain = withoutZstd(lowerCase(name));
   return (plain.ends_with(".mcap") || plain.ends_with(".db3")) &&
-         !plain.starts_with("._");  // Those are macOS's.
+         !plain.starts_with("._");  // "._" starts the metadata files of macOS.
 }
 
 bool isBagFile(std::string_view bytes) {

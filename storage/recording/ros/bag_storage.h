@@ -1,6 +1,6 @@
 #pragma once
 
-// The two kinds of file that hold a bag's messages. Each function adds what can be saved of a damaged file,
+// The two kinds of file that hold a bag's messages. Each function adds what it can recover of a damaged file,
 // with a warning that starts with `place`, and throws InputError past a limit.
 
 #include "storage/recording/progress.h"

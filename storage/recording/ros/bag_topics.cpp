@@ -18,9 +18,9 @@ namespace twinbench::ros {
 namespace {
 
 constexpr std::size_t maxTopics = 2000;
-constexpr std::size_t maxChannels = 2000;  // Of one topic.
-constexpr std::size_t longestDefinition = 1'000'000;
-constexpr std::size_t longestTopicName = 256;
+constexpr std::size_t maxChannels = 2000;  // In one topic.
+constexpr std::size_t maxDefinitionBytes = 1'000'000;
+constexpr std::size_t maxTopicNameBytes = 256;
 
 std::vector<CdrDecoder> decodersFor(const TopicInfo& info) {
   if (info.encoding != "cdr") {
@@ -30,8 +30,8 @@ std::vector<CdrDecoder> decodersFor(const TopicInfo& info) {
   const bool isIdl = info.definitionEncoding == "ros2idl";
   std::vector<Types> layouts;
   if (info.definition && !info.definition->empty() && (isIdl || info.definitionEncoding == "ros2msg")) {
-    if (info.definition->size() > longestDefinition) {
-      throw InputError("its definition is longer than 1 MB, which is the most");
+    if (info.definition->size() > maxDefinitionBytes) {
+      throw InputError("its definition is longer than 1 MB, which is the maximum");
     }
     addBuiltInTypes(
         layouts.emplace_back(isIdl ? parseIdl(*info.definition) : parseMessages(type, *info.definition)));
@@ -47,7 +47,7 @@ std::vector<CdrDecoder> decodersFor(const TopicInfo& info) {
   return decoders;
 }
 
-void warnOfMovingElements(const Recording& part, Warnings& warnings) {
+void warnOfChangingIds(const Recording& part, Warnings& warnings) {
   for (const RecordedChannel& channel : part.channels) {
     const auto differ = [](double a, double b) { return a < b || a > b; };
     if ((channel.name.ends_with("/id") || channel.name.ends_with("/motor_id")) &&
@@ -78,7 +78,9 @@ class BagTopics::Topic final : public ValueSink {
     const auto decoder = std::find_if(decoders_.begin(), decoders_.end(),
                                       [&](const CdrDecoder& each) { return each.fits(message); });
     if (decoder == decoders_.end()) {
-      firstUnfit_ = firstUnfit_ == 0 ? messages_ : firstUnfit_;
+      if (firstUnfit_ == 0) {
+        firstUnfit_ = messages_;
+      }
       return;
     }
     std::iter_swap(decoder, decoders_.begin());
@@ -104,14 +106,22 @@ class BagTopics::Topic final : public ValueSink {
 
   void stamp(const std::string& path, const std::string& unit, const Stamp& value) override {
     const bool neverSet = wallClock_ && value.rounded() == 0 && path.ends_with("header/stamp");
-    neverSet ? number(path, unit, std::nan("")) : put(prefix_ + path, unit, value);
+    if (neverSet) {
+      number(path, unit, std::nan(""));
+    } else {
+      put(prefix_ + path, unit, value);
+    }
   }
 
-  void longArray(const std::string& path) override { longArray_ = longArray_.empty() ? path : longArray_; }
+  void longArray(const std::string& path) override {
+    if (longArray_.empty()) {
+      longArray_ = path;
+    }
+  }
 
   /// Nothing if it has no numbers. `start` is the bag's, in ns.
   std::optional<Recording> finish(std::int64_t start, Warnings& warnings) {
-    const std::string name = printableName(info_.name.substr(0, longestTopicName));
+    const std::string name = printableName(info_.name.substr(0, maxTopicNameBytes));
     report(name, warnings);
     if (columns_.empty() || !fault_.empty()) {
       return std::nullopt;
@@ -129,7 +139,7 @@ class BagTopics::Topic final : public ValueSink {
       channel.name = name + printableName(channel.name);
       channel.lead = isUnitOfKind(channel.unit, "s") ? lead / conversionFactor(channel.unit, "s") : 0.0;
     }
-    warnOfMovingElements(part, warnings);
+    warnOfChangingIds(part, warnings);
     part.lines = std::move(lines_);
     return part;
   }
@@ -163,7 +173,7 @@ class BagTopics::Topic final : public ValueSink {
       return known->second;
     }
     if (columns_.size() == maxChannels || !fault_.empty()) {
-      fault_ = fmt::format("it has more than {} channels, which is the most", maxChannels);
+      fault_ = fmt::format("it has more than {} channels, which is the maximum", maxChannels);
       return 0;
     }
     checkCells(cells());
@@ -172,7 +182,7 @@ class BagTopics::Topic final : public ValueSink {
   }
 
   void report(const std::string& name, Warnings& warnings) const {
-    // Every bag of all topics has these two, and they hold no signals.
+    // Every bag of all topics has /rosout and /parameter_events, which hold no signals.
     if (!fault_.empty() && name != "/rosout" && name != "/parameter_events") {
       warnings.push_back(
           Finding::note("left-out", "", fmt::format("{} is left out: {}", name, printableName(fault_))));
@@ -187,7 +197,7 @@ class BagTopics::Topic final : public ValueSink {
     if (!longArray_.empty()) {
       warnings.push_back(Finding::note("left-out", "",
                                        fmt::format("{}{} has more than {} elements, so it is left out", name,
-                                                   printableName(longArray_), longestArray)));
+                                                   printableName(longArray_), maxArrayLength)));
     }
   }
 
@@ -215,7 +225,7 @@ std::size_t BagTopics::declare(const TopicInfo& info) {
   const auto [entry, isNew] = numbers_.try_emplace({info.name, info.type}, topics_.size());
   if (isNew) {
     if (topics_.size() == maxTopics) {
-      throw InputError(fmt::format("has more than {} topics, which is the most", maxTopics));
+      throw InputError(fmt::format("has more than {} topics, which is the maximum", maxTopics));
     }
     topics_.push_back(std::make_unique<Topic>(info));
   }
@@ -233,7 +243,9 @@ void BagTopics::add(std::size_t topic, std::int64_t time, std::string_view messa
   cells_ -= target.cells();
   target.add(std::max<std::int64_t>(time, 0), time < 0 ? std::string_view() : message);
   checkCells(cells_ += target.cells());
-  start_ = time < 0 ? start_ : std::min(start_.value_or(time), time);
+  if (time >= 0) {
+    start_ = std::min(start_.value_or(time), time);
+  }
 }
 
 void BagTopics::countUnpacked(std::uint64_t bytes) {
@@ -249,7 +261,8 @@ Recording BagTopics::finish() {
     }
   }
   if (parts.empty()) {
-    warnings_.resize(std::min<std::size_t>(warnings_.size(), 3));
+    constexpr std::size_t maxReasons = 3;
+    warnings_.resize(std::min(warnings_.size(), maxReasons));
     throw InputError("is a bag with no message that holds numbers" +
                      (warnings_.empty() ? "" : ": " + join(warnings_, "; ")));
   }

@@ -15,7 +15,7 @@ namespace twinbench::ros {
 struct TopicInfo {
   std::string name;
   std::string type;
-  std::string encoding;            ///< Of its messages.
+  std::string encoding;            ///< The messages' encoding.
   std::string definitionEncoding;  ///< "ros2msg" or "ros2idl"; anything else if the bag holds no definition.
   std::shared_ptr<const std::string> definition;
 };

@@ -11,8 +11,8 @@ namespace twinbench::ros {
 namespace {
 
 constexpr std::size_t headerSize = 4;
-constexpr int deepestNesting = 32;
-constexpr std::size_t longestName = 200;
+constexpr int maxNestingDepth = 32;
+constexpr std::size_t maxNameBytes = 200;
 
 /// In bytes; 0 for what has no fixed size.
 std::size_t sizeOf(Kind kind) {
@@ -20,13 +20,13 @@ std::size_t sizeOf(Kind kind) {
   return sizes.at(static_cast<std::size_t>(kind));
 }
 
-/// Whether it lists the names of the elements of the arrays that follow it.
+/// Whether the field lists the names of the elements of the arrays that follow it.
 bool isListOfNames(const Field& field) {
   return field.kind == Kind::String && field.shape != Shape::Single &&
          (field.name == "name" || field.name == "names" || field.name.ends_with("_names"));
 }
 
-/// Whether it is the name of the message that holds it.
+/// Whether the field is the name of the message that holds it.
 bool isOwnName(const Field& field) {
   return field.kind == Kind::String && field.shape == Shape::Single &&
          (field.name == "name" || field.name == "child_frame_id" || field.name == "joint_name");
@@ -52,7 +52,7 @@ class CdrDecoder::Reader {
 
   std::string_view readString() {
     const std::string_view text = cursor_.take(read<std::uint32_t>());
-    return text.substr(0, std::min(text.find('\0'), longestName));
+    return text.substr(0, std::min(text.find('\0'), maxNameBytes));
   }
 
   std::size_t readCount(const Member& member) {
@@ -77,10 +77,12 @@ class CdrDecoder::Reader {
   }
 
   void skipMessage(const Layout& layout, int depth) {
-    if (depth > deepestNesting) {
+    if (depth > maxNestingDepth) {
       throw DamagedData();
     }
-    cursor_.take(layout.members.empty() ? 1 : 0);  // ROS gives an empty message one byte.
+    if (layout.members.empty()) {
+      cursor_.take(1);  // ROS gives an empty message one byte.
+    }
     for (const Member& member : layout.members) {
       skipElements(member, readCount(member), depth);
     }
@@ -126,7 +128,7 @@ class CdrDecoder::Walker {
     const Names* names = &outer;
     for (const Member& member : layout.members) {
       const std::size_t count = reader_.readCount(member);
-      if (isListOfNames(member) && count <= longestArray) {
+      if (isListOfNames(member) && count <= maxArrayLength) {
         own.words.resize(count);
         std::generate(own.words.begin(), own.words.end(), [this] { return reader_.readString(); });
         names = &own;
@@ -139,8 +141,8 @@ class CdrDecoder::Walker {
  private:
   void walkMember(const Member& member, std::size_t count, const Names& names) {
     const bool isText = member.kind == Kind::String || member.kind == Kind::WideString;
-    if (isText || count > longestArray || member.type == "std_msgs/MultiArrayLayout") {
-      if (!isText && count > longestArray) {
+    if (isText || count > maxArrayLength || member.type == "std_msgs/MultiArrayLayout") {
+      if (!isText && count > maxArrayLength) {
         sink_.longArray(path_ + '/' + member.name);
       }
       reader_.skipElements(member, count);
@@ -152,10 +154,14 @@ class CdrDecoder::Walker {
                        std::find(names.words.begin(), names.words.end(), "") == names.words.end();
     const std::size_t before = path_.size();
     if (!named || (member.name != "values" && member.name != "interface_values")) {
-      path_.append("/").append(member.name, 0, longestName);
+      path_.append("/").append(member.name, 0, maxNameBytes);
     }
     for (std::size_t i = 0; i < count; ++i) {
-      named ? walkNamed(member, names.words[i], names.at) : walkNumbered(member, i, names);
+      if (named) {
+        walkNamed(member, names.words[i], names.at);
+      } else {
+        walkNumbered(member, i, names);
+      }
     }
     path_.resize(before);
   }
@@ -171,8 +177,11 @@ class CdrDecoder::Walker {
     if (member.shape != Shape::Single) {
       const std::string_view name =
           member.kind == Kind::Message ? reader_.nameAhead(reader_.layoutOf(member)) : "";
-      name.empty() ? path_.append("[").append(std::to_string(index)).append("]")
-                   : path_.append("/").append(name);
+      if (name.empty()) {
+        path_.append("[").append(std::to_string(index)).append("]");
+      } else {
+        path_.append("/").append(name);
+      }
     }
     walkElement(member, names);
     path_.resize(before);

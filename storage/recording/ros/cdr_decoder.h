@@ -11,7 +11,7 @@
 namespace twinbench::ros {
 
 /// A longer array is an image, a scan or a plan, and not a set of signals.
-inline constexpr std::size_t longestArray = 256;
+inline constexpr std::size_t maxArrayLength = 256;
 
 /// Takes the numbers of one message. A `path` is such as "/elbow/position" or "/data[2]".
 class ValueSink {
@@ -32,8 +32,9 @@ class CdrDecoder {
   /// Whether `message` is a whole one of this type, and nothing more.
   [[nodiscard]] bool fits(std::string_view message) const;
 
-  /// These need a message that fits. Its name is empty unless it has a field for one.
+  /// The message's own name; empty unless it has a field for one. The message must fit.
   [[nodiscard]] std::string_view nameIn(std::string_view message) const;
+  /// The message must fit.
   void decode(std::string_view message, ValueSink& sink) const;
 
  private:
@@ -41,7 +42,7 @@ class CdrDecoder {
   class Walker;
 
   struct Member : Field {
-    std::size_t layout = 0;  ///< Of a message: an index into `layouts_`.
+    std::size_t layout = 0;  ///< For a nested message: an index into `layouts_`.
   };
   struct Layout {
     std::string type;

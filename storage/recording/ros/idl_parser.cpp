@@ -77,7 +77,9 @@ class IdlParser {
     for (skipAnnotations(); !tokens_.next().empty(); skipAnnotations()) {
       if (tokens_.takeIf("module")) {
         const std::string_view name = tokens_.take();
-        package_ = depth_++ == 0 ? name : package_;
+        if (depth_++ == 0) {
+          package_ = name;
+        }
         tokens_.expect("{");
       } else if (tokens_.takeIf("}")) {
         --depth_;

@@ -50,8 +50,12 @@ std::uint16_t McapFile::addTopic(const std::string& name, const std::string& typ
 }
 
 void McapFile::addMessage(std::uint16_t topic, std::uint64_t time, std::string_view message) {
-  chunkFirst_ = chunk_.empty() ? time : chunkFirst_;
-  first_ = chunks_ == 0 ? chunkFirst_ : first_;
+  if (chunk_.empty()) {
+    chunkFirst_ = time;
+  }
+  if (chunks_ == 0) {
+    first_ = chunkFirst_;
+  }
   last_ = time;
   messageIndexes_[topic] += packed(time, std::uint64_t{chunk_.size()});
   const auto sequence = static_cast<std::uint32_t>(counts_.at(topic - 1)++);

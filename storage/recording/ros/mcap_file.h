@@ -51,7 +51,7 @@ class McapFile {
   std::string schemas_;
   std::string channels_;
   std::string chunkIndexes_;
-  std::vector<std::uint64_t> counts_;  ///< Of each topic's messages.
+  std::vector<std::uint64_t> counts_;  ///< The number of messages in each topic.
   std::uint32_t chunks_ = 0;
   std::uint64_t first_ = 0;
   std::uint64_t last_ = 0;

@@ -22,7 +22,7 @@ struct Record {
 /// Visits the records up to the footer, and returns whether it came to that. The last may be cut short.
 template <class Visit>
 bool forEachRecord(std::string_view bytes, const Visit& visit) {
-  constexpr std::size_t prefix = 9;
+  constexpr std::size_t prefix = 9;  // Bytes: the opcode and a 64-bit length.
   for (ByteCursor cursor(bytes); cursor.rest().size() >= prefix;) {
     const std::size_t position = cursor.position();
     const auto opcode = cursor.read<Opcode>();
@@ -84,7 +84,9 @@ class McapReader {
     try {
       (this->*action)(record);
     } catch (const DamagedData&) {
-      firstDamaged_ = record.whole && damaged_++ == 0 ? record.position : firstDamaged_;
+      if (record.whole && damaged_++ == 0) {
+        firstDamaged_ = record.position;
+      }
     }
   }
 
@@ -116,7 +118,9 @@ class McapReader {
     std::size_t end = 0;
     forEachRecord(records, [&](const Record& inner) {
       attempt({inner.opcode, inner.content, inner.whole, record.position}, &McapReader::readRecord);
-      end = inner.whole ? static_cast<std::size_t>(inner.content.end() - records.begin()) : end;
+      if (inner.whole) {
+        end = static_cast<std::size_t>(inner.content.end() - records.begin());
+      }
     });
     if (end != records.size()) {
       throw DamagedData();

@@ -34,7 +34,7 @@ class Message {
 
   template <class Number>
   void add(Number value) {
-    constexpr std::size_t start = 4;
+    constexpr std::size_t start = 4;  // CDR aligns from the end of its four-byte header.
     bytes_.append((sizeof value - (bytes_.size() - start) % sizeof value) % sizeof value, '\0');
     appendNumber(bytes_, value);
   }
@@ -114,7 +114,9 @@ class Topics {
           states_[i].push_back(channel - trace.channels.data());
         }
       }
-      states_[i].resize(states_[i].size() == joints_.size() ? joints_.size() : 0);
+      if (states_[i].size() != joints_.size()) {
+        states_[i].clear();
+      }
     }
     if (!joints_.empty()) {
       jointStates_ = file_.addTopic("/joint_states", "sensor_msgs/msg/JointState",

@@ -60,7 +60,7 @@ void addField(std::string_view line, std::string_view owner, std::vector<Field>&
   type = takeUntil(type, "[<");
   field.kind = kindNamed(type);
   if (type == "Header" && owner != "std_msgs/Header") {
-    field.type = "Header";  // Settled once all types are known.
+    field.type = "Header";  // Resolved once all types are known.
   } else if (field.kind == Kind::Message) {
     field.type = type.find('/') != npos ? shortTypeName(type)
                                         : std::string(takeUntil(owner, "/")) + '/' + std::string(type);
@@ -68,7 +68,7 @@ void addField(std::string_view line, std::string_view owner, std::vector<Field>&
 }
 
 /// A bare "Header" is the package's own if it has one, and otherwise the usual one.
-void settleHeaders(Types& types) {
+void resolveHeaders(Types& types) {
   for (auto& [name, fields] : types) {
     const std::string own = name.substr(0, name.find('/')) + "/Header";
     for (Field& field : fields) {
@@ -153,7 +153,7 @@ Types parseMessages(std::string_view type, std::string_view text) {
       addField(line, current->first, current->second, commentAbove);
     }
   }
-  settleHeaders(types);
+  resolveHeaders(types);
   return types;
 }
 

@@ -34,9 +34,9 @@ enum class Shape { Single, Fixed, Sequence };
 struct Field {
   std::string name;
   Kind kind = Kind::Message;
-  std::string type;  ///< Of a message: "package/Name".
+  std::string type;  ///< For a nested message: "package/Name".
   Shape shape = Shape::Single;
-  std::size_t length = 1;  ///< Of a fixed array.
+  std::size_t length = 1;  ///< For a fixed array.
   std::string unit;
 };
 
@@ -46,7 +46,7 @@ using Types = std::map<std::string, std::vector<Field>>;
 /// "sensor_msgs/Imu" for "sensor_msgs/msg/Imu".
 std::string shortTypeName(std::string_view name);
 
-/// Of a type as a .msg file or IDL names it; `Message` for any but a primitive.
+/// The kind of a type as a .msg file or IDL names it; `Message` for any but a primitive.
 Kind kindNamed(std::string_view name);
 
 /// The length of a fixed array, which is at least 1.

@@ -17,12 +17,12 @@ std::string_view wholePages(std::string_view bytes) {
   ByteCursor header(bytes, std::endian::big);
   header.take(sqliteMagic.size());
   const std::size_t stated = header.read<std::uint16_t>();
-  const std::size_t page = stated <= 1 ? 65536 : stated;
+  const std::size_t page = stated <= 1 ? 65536 : stated;  // The header writes 65536 as 1.
   return bytes.substr(0, bytes.size() / page * page);
 }
 
-/// The file is a stranger's, so nothing in it may run as a query.
-void distrust(SQLite::Database& database) {
+/// The file is untrusted, so nothing in it may run as a query.
+void disableEmbeddedSql(SQLite::Database& database) {
   for (const int option :
        {SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_TRUSTED_SCHEMA}) {
     sqlite3_db_config(database.getHandle(), option, 0, nullptr);
@@ -85,7 +85,7 @@ void readSqliteBag(std::string_view bytes, std::string_view log, const std::stri
   std::size_t read = 0;
   try {
     SQLite::Database database(folder.path("bag"), SQLite::OPEN_READWRITE);
-    distrust(database);
+    disableEmbeddedSql(database);
     if (!database.tableExists("messages") || !database.tableExists("topics")) {
       throw InputError(place + "is an SQLite database, but not a ROS 2 bag");
     }

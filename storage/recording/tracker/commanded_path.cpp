@@ -8,10 +8,14 @@
 namespace twinbench {
 
 bool CommandedPath::keepOutwardPass() {
+  // Heuristic. The outline drops the noise of the points, and a reversal is a corner of more than 168.5°.
+  constexpr double outlineTolerance = 1e-3;  // A fraction of the length.
+  constexpr double reversalCosine = -0.98;
   const Polyline whole(points);
-  const std::vector<Vector3> outline = whole.simplified(1e-3 * whole.length()).points();
+  const std::vector<Vector3> outline = whole.simplified(outlineTolerance * whole.length()).points();
   for (std::size_t i = 1; i + 1 < outline.size(); ++i) {
-    if ((outline[i] - outline[i - 1]).normalized().dot((outline[i + 1] - outline[i]).normalized()) < -0.98) {
+    if ((outline[i] - outline[i - 1]).normalized().dot((outline[i + 1] - outline[i]).normalized()) <
+        reversalCosine) {
       points.erase(std::find(points.begin(), points.end(), outline[i]) + 1, points.end());
       times.resize(std::min(times.size(), points.size()));
       return true;

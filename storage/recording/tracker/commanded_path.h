@@ -13,7 +13,8 @@ struct CommandedPath {
 
   /// Drops all that follows where it first turns back on itself. Returns whether it does.
   bool keepOutwardPass();
-  /// Over the middle half; 0 if there are no times.
+  /// The mean speed over the middle half of the path's length, which leaves out the ramps at its ends; 0 if
+  /// there are no times.
   [[nodiscard]] double speed() const;
 };
 

@@ -12,6 +12,11 @@
 namespace twinbench {
 namespace {
 
+constexpr double metresPerInch = 0.0254;
+constexpr double maxToolDistance = 1e9;  // m; only rules out nonsense.
+constexpr double maxRadians = 6.3;  // 2π, rounded up. A larger angle with no unit is probably in degrees.
+constexpr double quaternionNormTolerance = 0.01;  // Allows for components that were printed with few digits.
+
 /// `list` has a space on both sides of each word.
 bool isIn(const std::string& word, std::string_view list) {
   return list.find(' ' + word + ' ') != std::string_view::npos;
@@ -91,10 +96,10 @@ TrackerColumns::TrackerColumns(const CsvLayout& layout, Warnings& warnings) : la
   if (!ignored.empty()) {
     warnings.push_back(Finding::note("left-out", "", fmt::format("ignored the columns {}", join(ignored))));
   }
-  settleUnits({"x", "y", "z", "x_c", "y_c", "z_c"}, "m", warnings);
-  settleUnits({"roll", "pitch", "yaw", "roll_c", "pitch_c", "yaw_c"}, "rad", warnings);
-  settleUnits({"time"}, "s", warnings);
-  settleUnits({"speed_c"}, "m/s", warnings);
+  resolveUnits({"x", "y", "z", "x_c", "y_c", "z_c"}, "m", warnings);
+  resolveUnits({"roll", "pitch", "yaw", "roll_c", "pitch_c", "yaw_c"}, "rad", warnings);
+  resolveUnits({"time"}, "s", warnings);
+  resolveUnits({"speed_c"}, "m/s", warnings);
 }
 
 void TrackerColumns::requireWholeGroups() const {
@@ -116,8 +121,8 @@ void TrackerColumns::requireWholeGroups() const {
 }
 
 /// A column with no unit takes that of the others of its kind.
-void TrackerColumns::settleUnits(const std::vector<std::string>& keys, std::string_view siUnit,
-                                 Warnings& warnings) {
+void TrackerColumns::resolveUnits(const std::vector<std::string>& keys, std::string_view siUnit,
+                                  Warnings& warnings) {
   const auto stated =
       std::find_if(keys.begin(), keys.end(), [&](const std::string& key) { return statesUnitOf(key); });
   for (const std::string& key : keys) {
@@ -134,7 +139,7 @@ void TrackerColumns::settleUnits(const std::vector<std::string>& keys, std::stri
     column.unit = lowerCase(column.unit);  // "Mm" is a capital letter, and no megametre.
     const bool inches = siUnit == "m" && isIn(column.unit, " in inch inches ");
     column.factor =
-        inches ? 0.0254
+        inches ? metresPerInch
                : locateErrors("column " + key, [&] { return conversionFactor(column.unit, siUnit); });
   }
 }
@@ -168,7 +173,7 @@ std::optional<Vector3> TrackerColumns::triple(const CsvRow& row, const std::arra
 
 std::optional<Vector3> TrackerColumns::position(const CsvRow& row, const std::string& suffix) const {
   const std::optional<Vector3> point = triple(row, {"x", "y", "z"}, suffix);
-  if (point && point->norm() > 1e9) {
+  if (point && point->norm() > maxToolDistance) {
     throw InputError(fmt::format("{} is no place for a tool", formatPoint(*point)));
   }
   return point;
@@ -177,7 +182,7 @@ std::optional<Vector3> TrackerColumns::position(const CsvRow& row, const std::st
 std::optional<Rotation> TrackerColumns::rotation(const CsvRow& row, const std::string& suffix) const {
   if (const auto angles = triple(row, {"roll", "pitch", "yaw"}, suffix)) {
     if (!statesUnitOf("roll" + suffix) &&
-        std::max({std::abs(angles->x), std::abs(angles->y), std::abs(angles->z)}) > 6.3) {
+        std::max({std::abs(angles->x), std::abs(angles->y), std::abs(angles->z)}) > maxRadians) {
       throw InputError(
           "an angle is more than a turn in radians. If the angles are degrees, say so: roll [deg]");
     }
@@ -189,7 +194,7 @@ std::optional<Rotation> TrackerColumns::rotation(const CsvRow& row, const std::s
     return std::nullopt;
   }
   const double size = std::hypot(*scalar, vector->norm());
-  if (std::abs(size - 1) > 0.01) {
+  if (std::abs(size - 1) > quaternionNormTolerance) {
     throw InputError(fmt::format("the quaternion has a length of {:g}, and not 1", size));
   }
   return Rotation{*scalar / size, vector->x / size, vector->y / size, vector->z / size};

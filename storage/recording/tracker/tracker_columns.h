@@ -40,7 +40,7 @@ class TrackerColumns {
   };
 
   void requireWholeGroups() const;
-  void settleUnits(const std::vector<std::string>& keys, std::string_view siUnit, Warnings& warnings);
+  void resolveUnits(const std::vector<std::string>& keys, std::string_view siUnit, Warnings& warnings);
   [[nodiscard]] std::optional<Vector3> triple(const CsvRow& row, const std::array<const char*, 3>& names,
                                               const std::string& suffix) const;
 

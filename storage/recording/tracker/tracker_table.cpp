@@ -13,9 +13,11 @@
 namespace twinbench {
 namespace {
 
-constexpr double sameCommand = 1e-6;  // m or rad
-constexpr double farForMetres = 20;
-constexpr double longForSeconds = 300;
+constexpr double commandTolerance = 1e-6;  // m or rad. Commands that differ by no more are the same.
+
+// Heuristic. With no unit in the headings, larger values are probably in mm and in ms.
+constexpr double maxPlausibleReach = 20;   // m
+constexpr double maxPlausibleCycle = 300;  // s
 
 class TableReader {
  public:
@@ -47,7 +49,7 @@ class TableReader {
       throw InputError(
           "has more cells than there are headings; a decimal comma needs another delimiter, or quotes");
     }
-    const bool cutShort = !row.isTerminated && row.cells.size() < widest_;
+    const bool cutShort = !row.isTerminated && row.cells.size() < lastRowCells_;
     const std::string first = lowerCase(row.cells.front());
     const bool isRemark =
         std::none_of(row.cells.begin(), row.cells.end(), isNumberCell) ||
@@ -56,13 +58,19 @@ class TableReader {
     const TestKind test = position ? testOf(row) : TestKind::Pose;
     const bool isSample = test >= TestKind::Settling && test != TestKind::Registration;
     if (!position || (isSample && columns_.has("time") && !columns_.number(row, "time"))) {
-      firstSkipped_ = skipped_++ == 0 ? row.line : firstSkipped_;
+      if (skipped_++ == 0) {
+        firstSkipped_ = row.line;
+      }
       return;
     }
-    widest_ = row.cells.size();
-    farthest_ = std::max(farthest_, position->norm());
+    lastRowCells_ = row.cells.size();
+    maxDistance_ = std::max(maxDistance_, position->norm());
     takeName(row, isSample);
-    isSample ? addSample(row, test, *position) : addVisit(row, test, *position);
+    if (isSample) {
+      addSample(row, test, *position);
+    } else {
+      addVisit(row, test, *position);
+    }
     if (observations_.poses.size() + observations_.paths.size() > maxSubjects) {
       throw InputError(fmt::format(
           "there are more than {} poses and paths. The rows of one must share its name", maxSubjects));
@@ -96,11 +104,16 @@ class TableReader {
     PoseRecord& record =
         observations_.pose(test, name_, test == TestKind::Direction ? columns_.text(row, "approach") : "");
     const std::optional<Vector3> commanded = columns_.position(row, "_c");
-    const std::optional<Rotation> turned = columns_.rotation(row, "_c");
-    record.commanded = record.commanded ? record.commanded : commanded;
-    record.commandedRotation = record.commandedRotation ? record.commandedRotation : turned;
-    if ((commanded && distance(*commanded, *record.commanded) > sameCommand) ||
-        (turned && (turned->inverse() * *record.commandedRotation).vector().norm() > sameCommand)) {
+    const std::optional<Rotation> commandedRotation = columns_.rotation(row, "_c");
+    if (!record.commanded) {
+      record.commanded = commanded;
+    }
+    if (!record.commandedRotation) {
+      record.commandedRotation = commandedRotation;
+    }
+    if ((commanded && distance(*commanded, *record.commanded) > commandTolerance) ||
+        (commandedRotation &&
+         (commandedRotation->inverse() * *record.commandedRotation).vector().norm() > commandTolerance)) {
       throw InputError(
           fmt::format("{} is commanded differently here than in its earlier rows", inQuotes(name_)));
     }
@@ -123,7 +136,9 @@ class TableReader {
     const auto index = static_cast<std::size_t>(&record - observations_.paths.data());
     const std::optional<double> time = columns_.number(row, "time");
     const std::string label = columns_.text(row, "cycle");
-    cycle_ = label.empty() ? cycle_ : label;
+    if (!label.empty()) {
+      cycle_ = label;
+    }
     std::size_t& cycle = cycles_.try_emplace({index, cycle_}, record.cycles.size()).first->second;
     if (cycle < record.cycles.size() && time && *time < record.cycles[cycle].time.back()) {
       if (columns_.has("cycle")) {
@@ -140,8 +155,11 @@ class TableReader {
       traversal.time.push_back(*time);
     }
     const std::optional<Rotation> rotation = columns_.rotation(row, "");
-    const bool whole = rotation && traversal.rotation.size() + 1 == traversal.position.size();
-    whole ? traversal.rotation.push_back(*rotation) : traversal.rotation.clear();
+    if (rotation && traversal.rotation.size() + 1 == traversal.position.size()) {
+      traversal.rotation.push_back(*rotation);
+    } else {
+      traversal.rotation.clear();  // A cycle has an orientation in every row, or none.
+    }
     record.speed = columns_.number(row, "speed_c").value_or(record.speed);
     if (cycle == 0) {
       addCommand(row, time, record, commands_[index]);
@@ -150,8 +168,9 @@ class TableReader {
 
   void addCommand(const CsvRow& row, std::optional<double> time, PathRecord& record,
                   CommandedPath& command) const {
-    record.commandedRotation =
-        record.commandedRotation ? record.commandedRotation : columns_.rotation(row, "_c");
+    if (!record.commandedRotation) {
+      record.commandedRotation = columns_.rotation(row, "_c");
+    }
     if (const std::optional<Vector3> point = columns_.position(row, "_c")) {
       command.points.push_back(*point);
       if (time) {
@@ -170,9 +189,11 @@ class TableReader {
                                       inQuotes(record.name))));
       }
       record.commanded = Polyline(command.points);
-      record.speed = record.speed > 0 ? record.speed : command.speed();
+      if (record.speed <= 0) {
+        record.speed = command.speed();
+      }
       if (const std::vector<double>& time = record.cycles.front().time;
-          !time.empty() && !columns_.statesUnitOf("time") && time.back() - time.front() > longForSeconds) {
+          !time.empty() && !columns_.statesUnitOf("time") && time.back() - time.front() > maxPlausibleCycle) {
         addUnique(warnings_,
                   {Finding::error("implausible-unit", "",
                                   "the time has no unit, so it is taken in seconds, and a cycle lasts many "
@@ -199,7 +220,7 @@ class TableReader {
   }
 
   void finish() {
-    if (widest_ == 0) {
+    if (lastRowCells_ == 0) {
       throw InputError("has no row with x, y and z");
     }
     finishPaths();
@@ -210,12 +231,12 @@ class TableReader {
                         fmt::format("line {}{}: not a whole measurement, so it is left out", firstSkipped_,
                                     skipped_ > 1 ? fmt::format(" and {} more", skipped_ - 1) : "")));
     }
-    if (!columns_.statesUnitOf("x") && farthest_ > farForMetres) {
+    if (!columns_.statesUnitOf("x") && maxDistance_ > maxPlausibleReach) {
       warnings_.push_back(Finding::error(
           "implausible-unit", "",
           fmt::format("the headings give no unit, so positions are taken in metres, and reach {:.0f} m. For "
                       "millimetres, write x [mm]",
-                      farthest_)));
+                      maxDistance_)));
     }
   }
 
@@ -223,15 +244,16 @@ class TableReader {
   TrackerColumns columns_;
   Observations& observations_;
   Warnings& warnings_;
-  std::string name_;  ///< These two carry on over blank cells, as merged ones come out of a spreadsheet.
+  // The name and the cycle carry on over blank cells, which is how a spreadsheet exports merged ones.
+  std::string name_;
   std::string cycle_;
   std::map<std::pair<std::size_t, std::string>, std::size_t>
       cycles_;  ///< By the path's index and the cycle's label.
   std::map<std::size_t, CommandedPath> commands_;
   std::map<std::string, std::string> spellings_;
   std::set<std::string> incomplete_;
-  std::size_t widest_ = 0;
-  double farthest_ = 0.0;
+  std::size_t lastRowCells_ = 0;
+  double maxDistance_ = 0.0;
   std::size_t skipped_ = 0;
   std::uint32_t firstSkipped_ = 0;
 };
