@@ -63,7 +63,7 @@ Snapshot ExperimentBundle::snapshot() const {
     addRecording(joint.measured ? &*joint.measured : nullptr);
     addRecording(std::get_if<RecordingUse>(&joint.reference));
   }
-  // Those of segments come last, since the order of the others is part of stored hashes.
+  // The recordings of segments come last, since the order of the others is part of stored hashes.
   for (const RecordingUse* use : recordingUsesIn(spec)) {
     addRecording(use);
   }

@@ -42,7 +42,7 @@ struct ExperimentBundle {
   std::map<std::string, std::shared_ptr<const LoadedRecording>> recordings;  ///< By `RecordingUse::file`.
   /// For a variant, such as an ideal PD: `Snapshot::basis` of the experiment that it was made from.
   std::string basis;
-  Warnings notes;  ///< On the changes that made it a variant. Its results carry them.
+  Warnings notes;  ///< Describe a variant's changes. Its results carry them.
 
   /// Throws InputError if the experiment does not drive such a joint.
   [[nodiscard]] std::size_t jointIndex(std::string_view name) const;
@@ -54,8 +54,12 @@ struct ExperimentBundle {
   [[nodiscard]] ParameterValues valuesOf(const JointSpec& joint) const;
   [[nodiscard]] bool isSynthetic(const RecordingUse& use) const;
 
-  /// Marks it as a variant of the experiment that it is now, before it is changed for one run.
-  void beginVariant() { basis = basis.empty() ? snapshot().basis() : basis; }
+  /// Marks the bundle as a variant of its present state. Call it before changing the bundle for one run.
+  void beginVariant() {
+    if (basis.empty()) {
+      basis = snapshot().basis();
+    }
+  }
 
   /// The files that it uses. `readExperiment` gives the same experiment back from them.
   [[nodiscard]] Snapshot snapshot() const;

@@ -15,6 +15,13 @@
 namespace twinbench {
 namespace {
 
+constexpr Range referenceRateRange = above(0).upTo(1e6);  // Hz
+constexpr Range stepRange =
+    atLeast(1e-6).upTo(1e-4 * (1 + 1e-12));  // s, with a margin for a unit's rounding.
+// Far beyond any real joint, in SI. They only rule out nonsense.
+constexpr Range initialPositionRange = atLeast(-1e9).upTo(1e9);
+constexpr Range initialVelocityRange = atLeast(-1e5).upTo(1e5);
+
 std::vector<std::string> readAccepted(const TomlNode& list) {
   std::vector<std::string> codes;
   for (const TomlNode& item : list.items()) {
@@ -34,7 +41,7 @@ SimulationSpec readSimulation(const TomlNode& table) {
     simulation.duration = duration->quantity("s", above(0).upTo(longestRun));
   }
   if (const TomlNode* rate = table.find("reference_rate")) {
-    simulation.referenceRate = rate->quantity("Hz", above(0).upTo(1e6));
+    simulation.referenceRate = rate->quantity("Hz", referenceRateRange);
   }
   if (const TomlNode* rate = table.find("record_rate")) {
     simulation.recordRate = rate->quantity("Hz", recordRateRange);
@@ -48,7 +55,7 @@ SimulationSpec readSimulation(const TomlNode& table) {
     }
   }
   if (const TomlNode* step = table.find("step")) {
-    simulation.step = step->quantity("s", atLeast(1e-6).upTo(1e-4 * (1 + 1e-12)));
+    simulation.step = step->quantity("s", stepRange);
   }
   if (const TomlNode* seed = table.find("seed")) {
     simulation.seed = static_cast<std::uint32_t>(seed->quantity("", seedRange));
@@ -91,7 +98,8 @@ std::vector<Tolerance> readTolerances(const TomlNode& list, const ExperimentBund
     for (const auto& [key, bound] : {std::pair{"min", &tolerance.min}, {"max", &tolerance.max}}) {
       *bound = table.find(key) != nullptr ? std::optional(table.at(key).quantity(unit)) : std::nullopt;
     }
-    if (tolerance.min ? tolerance.min > tolerance.max.value_or(unlimited) : !tolerance.max) {
+    const bool isReversed = tolerance.min && tolerance.min > tolerance.max.value_or(unlimited);
+    if (isReversed || (!tolerance.min && !tolerance.max)) {
       table.at("metric").fail("needs a `max`, a `min`, or both in that order of size");
     }
     tolerances.push_back(tolerance);
@@ -109,7 +117,9 @@ class ExperimentReader {
                    "task", "iso9283", "tolerance", "accept"});
     ExperimentSpec& spec = bundle_.spec;
     spec.name = top.textOr("name", "");
-    spec.name = trim(spec.name).empty() ? defaultName : spec.name;
+    if (trim(spec.name).empty()) {
+      spec.name = defaultName;
+    }
     spec.description = top.textOr("description", "");
     spec.ifMissing = top.textOr("if_missing", "");
     if (const TomlNode* accepted = top.find("accept")) {
@@ -123,15 +133,21 @@ class ExperimentReader {
     }
     readMechanism(top.at("mechanism"));
     readToolAndProgram(top, *bundle_.model->mechanism, spec);
-    for (const std::string_view axis : toolAxisNames) {
-      loadPlayed(spec.program.task ? top.at("task").find(axis) : nullptr);
+    if (spec.program.task) {
+      for (const std::string_view axis : toolAxisNames) {
+        loadRecordingsOf(top.at("task").find(axis));
+      }
     }
     if (const TomlNode* simulation = top.find("simulation");
         spec.program.isoTest && (simulation == nullptr || simulation->find("record_rate") == nullptr)) {
       spec.simulation.recordRate = isoRecordRate;
     }
     for (const TomlNode& joint : top.at("joint").items()) {
-      joint.find("state") != nullptr ? readIdleJoint(joint) : readJoint(joint);
+      if (joint.find("state") != nullptr) {
+        readIdleJoint(joint);
+      } else {
+        readJoint(joint);
+      }
     }
     if (spec.joints.empty()) {
       top.at("joint").fail("an experiment needs at least one [[joint]] with an actuator");
@@ -158,7 +174,9 @@ class ExperimentReader {
     for (const auto& [key, flag] : {std::pair{"contacts", &fittings.contacts},
                                     {"fixed_base", &fittings.fixedBase},
                                     {"add_joint_dynamics", &fittings.addsJointDynamics}}) {
-      *flag = table.find(key) != nullptr ? table.at(key).flag() : *flag;
+      if (const TomlNode* value = table.find(key)) {
+        *flag = value->flag();
+      }
     }
     const TomlNode& model = table.at("model");
     bundle_.spec.model = model.text();
@@ -179,7 +197,7 @@ class ExperimentReader {
     }
   }
 
-  void refuseTwice(const TomlNode& name) const {
+  void refuseDuplicateJoint(const TomlNode& name) const {
     if (unusedName(name.text(), namesOf(bundle_.spec.joints)) != name.text()) {
       name.fail("this joint has an actuator already");
     }
@@ -194,7 +212,7 @@ class ExperimentReader {
     }
     table.allowOnly({"name", "state", "initial_position"});
     const TomlNode& name = table.at("name");
-    refuseTwice(name);
+    refuseDuplicateJoint(name);
     IdleJoint joint{name.text(), static_cast<IdleState>(table.at("state").choice(idleStateNames))};
     const JointInfo info =
         locateErrors(name.place(), [&] { return bundle_.model->mechanism->joint(joint.name); });
@@ -209,32 +227,36 @@ class ExperimentReader {
                      "parameters", "state", "disturbance", "load", "enable", "home_position"});
     const TomlNode& name = table.at("name");
     JointSpec joint{.name = name.text(), .actuator = table.at("actuator").text()};
-    refuseTwice(name);
+    refuseDuplicateJoint(name);
     const ParameterContext context{locateErrors(name.place(), [&] { return bundle_.motionOf(joint); }),
                                    bundle_.model->mechanism.get()};
     loadParameterSet(table.at("actuator"), context);
     if (const TomlNode* parameters = table.find("parameters")) {
       for (const auto& [path, value] : readValues(*parameters, bundle_.setOf(joint).kind, context)) {
-        (isBodyPath(path) ? bundle_.spec.bodyValues : joint.overrides)[path] = value;
+        if (isBodyPath(path)) {
+          bundle_.spec.bodyValues[path] = value;
+        } else {
+          joint.overrides[path] = value;
+        }
       }
     }
     for (const auto& [key, position] :
          {std::pair{"initial_position", &joint.initialPosition}, {"home_position", &joint.homePosition}}) {
       if (const TomlNode* value = table.find(key)) {
-        *position = value->quantity(unit::position.on(context.motion), atLeast(-1e9).upTo(1e9));
+        *position = value->quantity(unit::position.on(context.motion), initialPositionRange);
       }
     }
     if (const TomlNode* velocity = table.find("initial_velocity")) {
-      joint.initialVelocity = velocity->quantity(unit::velocity.on(context.motion), atLeast(-1e5).upTo(1e5));
+      joint.initialVelocity = velocity->quantity(unit::velocity.on(context.motion), initialVelocityRange);
     }
     if (table.find("reference") != nullptr || !bundle_.spec.fittings.tool) {
       joint.reference = readReference(table.at("reference"), context.motion);
     }
-    loadPlayed(table.find("reference"));
+    loadRecordingsOf(table.find("reference"));
     for (std::size_t i = 0; i < jointInputNames.size(); ++i) {
       if (const TomlNode* input = table.find(jointInputNames[i])) {
         joint.inputs[i] = readReference(*input, context.motion);
-        loadPlayed(input);
+        loadRecordingsOf(input);
       }
     }
     if (const TomlNode* measured = table.find("measured")) {
@@ -255,8 +277,8 @@ class ExperimentReader {
     bundle_.parameterSets[name] = readParameterSet(file->bytes(), name, context);
   }
 
-  /// What the reference or its segments play, if it is there.
-  void loadPlayed(const TomlNode* reference) {
+  /// Loads the recordings that a reference or its segments play. `reference` may be null.
+  void loadRecordingsOf(const TomlNode* reference) {
     if (const TomlNode* file = reference != nullptr ? reference->find("file") : nullptr) {
       loadRecording(*file);
     }

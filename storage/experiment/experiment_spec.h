@@ -22,11 +22,11 @@ struct RecordingUse {
   std::string file;
   RecordingClock clock;
   PerQuantity<std::optional<ChannelChoice>> channels;
-  std::optional<ChannelChoice> enable;  ///< Of a reference.
-  std::optional<TimeWindow> window;     ///< Of a measurement.
+  std::optional<ChannelChoice> enable;  ///< Only for a reference.
+  std::optional<TimeWindow> window;     ///< Only for a measurement.
   bool synthetic = false;               ///< Stated here, for a file that does not say so itself.
-  bool atLoadCell = false;              ///< These two are as in a `Measurement`.
-  PerQuantity<double> tolerance;
+  bool atLoadCell = false;              ///< As `Measurement::atLoadCell`.
+  PerQuantity<double> tolerance;        ///< As `Measurement::tolerance`.
 
   /// What an experiment's file calls the quantity.
   [[nodiscard]] std::string_view keyOf(Quantity quantity) const {
@@ -37,7 +37,7 @@ struct RecordingUse {
 struct GeneratedReference {
   std::variant<Steps, Ramps, Segments> profile;
   std::optional<Quantity> quantity;      ///< Known if the values were given with a unit.
-  std::vector<RecordingUse> recordings;  ///< That its segments play.
+  std::vector<RecordingUse> recordings;  ///< Played by its segments.
 };
 
 using ReferenceSpec = std::variant<GeneratedReference, RecordingUse>;
@@ -57,8 +57,8 @@ struct JointSpec {
   std::array<std::optional<ReferenceSpec>, jointInputNames.size()> inputs;
   std::optional<double> homePosition;  ///< Where it starts if neither `initialPosition` nor a recording says.
 
-  /// With none, as when `reference` is left at its default, it follows the tool's program or holds its
-  /// position.
+  /// A joint with no reference, as when `reference` is left at its default, follows the tool's program or
+  /// holds its position.
   [[nodiscard]] bool hasOwnReference() const {
     const auto* generated = std::get_if<GeneratedReference>(&reference);
     const Steps* steps = generated != nullptr ? std::get_if<Steps>(&generated->profile) : nullptr;
@@ -88,10 +88,10 @@ struct ExperimentSpec {
   std::vector<JointSpec> joints;
   std::vector<std::string> packagePaths;  ///< Folders in which to look for a URDF's packages.
   Fittings fittings;
-  IdleState otherJoints = IdleState::Passive;  ///< Those that neither `joints` nor `fittings` lists.
+  IdleState otherJoints = IdleState::Passive;  ///< For joints in neither `joints` nor `fittings`.
   ToolProgram program;
   std::vector<Tolerance> tolerances;
-  std::array<std::vector<RecordingUse>, 6> toolRecordings;  ///< That the segments of each tool axis play.
+  std::array<std::vector<RecordingUse>, 6> toolRecordings;  ///< Played by each tool axis's segments.
   std::vector<std::string> accepted;  ///< Codes of findings that do not fail its results.
 };
 
@@ -114,7 +114,9 @@ auto recordingUsesIn(Spec& spec) {
     uses.push_back(joint.measured ? &*joint.measured : nullptr);
     addOf(joint.reference);
     for (auto& input : joint.inputs) {
-      input ? addOf(*input) : void();
+      if (input) {
+        addOf(*input);
+      }
     }
   }
   std::for_each(spec.toolRecordings.begin(), spec.toolRecordings.end(), addAll);
@@ -123,7 +125,7 @@ auto recordingUsesIn(Spec& spec) {
 }
 
 inline constexpr Range recordRateRange = above(0).orUnlimited();
-inline constexpr double isoRecordRate = 25;  // Hz, by default: such a test lasts many minutes.
+inline constexpr double isoRecordRate = 25;  // Hz, by default: an ISO 9283 test lasts many minutes.
 inline constexpr Range seedRange = atLeast(0).upTo(std::numeric_limits<std::uint32_t>::max()).whole();
 inline constexpr Range runRange = atLeast(1).upTo(1e9).whole();
 inline constexpr Range payloadRange = atLeast(0).upTo(1e6);

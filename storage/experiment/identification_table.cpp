@@ -38,12 +38,12 @@ std::string readHash(const TomlNode& node) {
 
 Record::Span readSpan(const TomlNode& list, std::string_view unit) {
   if (list.items().size() != 2) {
-    list.fail("must be two numbers, the least and the most");
+    list.fail("must be two numbers, the minimum and the maximum");
   }
   const Record::Span span{list.items()[0].quantity(unit, anyNumber().orUnlimited()),
                           list.items()[1].quantity(unit, anyNumber().orUnlimited())};
   if (span.first > span.second) {
-    list.fail("must have the least first, and then the most");
+    list.fail("must have the minimum first, and then the maximum");
   }
   return span;
 }

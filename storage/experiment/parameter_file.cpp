@@ -77,7 +77,8 @@ ParameterSet readAsWritten(std::string_view bytes, const std::string& file, cons
 }
 
 /// A catalogue entry is often copied as the start of another actuator, and its sources come along.
-void disownChangedCopies(ParameterSet& set, std::string_view bytes) {
+/// A value that was changed since is then assumed, and no longer identified.
+void markChangedCopiesAssumed(ParameterSet& set, std::string_view bytes) {
   for (const std::string& name : catalogueNames()) {
     const std::string_view text = catalogueFile(name).value();
     const bool isCited = std::any_of(set.sources.begin(), set.sources.end(), [&](const auto& entry) {
@@ -131,8 +132,8 @@ ParameterValues readValues(const TomlNode& table, std::string_view kind, const P
 ParameterSet readParameterSet(std::string_view bytes, const std::string& file,
                               const ParameterContext& context) {
   ParameterSet set = readAsWritten(bytes, file, context);
-  disownIfChanged(set);
-  disownChangedCopies(set, bytes);
+  dropIdentificationIfChanged(set);
+  markChangedCopiesAssumed(set, bytes);
   return set;
 }
 
@@ -145,7 +146,9 @@ std::string writeParameterSet(const ParameterSet& set) {
     text += fmt::format("notes = {}\n", tomlString(set.notes));
   }
   text += "\n" + tomlValues(set.values, parametersOf(set.kind));
-  text += set.sources.empty() ? "" : "\n[sources]\n";
+  if (!set.sources.empty()) {
+    text += "\n[sources]\n";
+  }
   for (const auto& [path, source] : set.sources) {
     text += fmt::format("{} = {}\n", tomlPath(path), tomlString(source.text()));
   }

@@ -34,7 +34,9 @@ double ValueReader::read(const TomlNode& node, const Range& range) {
   std::string_view unit = node.isText() ? trim(node.text()) : "";
   if (!quantity_ && takeNumber(unit) && !trim(unit).empty()) {
     for (const Quantity quantity : quantities) {
-      quantity_ = isUnitOfKind(unit, unitOf(quantity).on(motion_)) ? quantity : quantity_;
+      if (isUnitOfKind(unit, unitOf(quantity).on(motion_))) {
+        quantity_ = quantity;
+      }
     }
   }
   return node.quantity(unitOf(quantity_.value_or(Quantity::Position)).on(motion_), range);

@@ -48,7 +48,7 @@ void disown(ParameterSet& set, const std::string& reason) {
   }
 }
 
-void disownIfChanged(ParameterSet& set) {
+void dropIdentificationIfChanged(ParameterSet& set) {
   if (!set.identification) {
     return;
   }

@@ -17,7 +17,7 @@ std::string fingerprintOf(const ParameterSet& set);
 /// Drops the set's record, and makes each identified value an assumed one. `reason` begins its new detail.
 void disown(ParameterSet& set, const std::string& reason);
 
-/// Disowns the set if it no longer has the values that its record was made for.
-void disownIfChanged(ParameterSet& set);
+/// Drops the set's identification if it no longer has the values that its record was made for.
+void dropIdentificationIfChanged(ParameterSet& set);
 
 }  // namespace twinbench

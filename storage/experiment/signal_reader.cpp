@@ -8,10 +8,10 @@
 namespace twinbench {
 namespace {
 
-constexpr Range lengthOfTime = above(0).upTo(longestRun);
+constexpr Range positiveTimeRange = above(0).upTo(longestRun);
 constexpr std::size_t maxRamps = 1000;
 
-const std::vector<TomlNode>& someItems(const TomlNode& list) {
+const std::vector<TomlNode>& nonEmptyItems(const TomlNode& list) {
   if (list.items().empty()) {
     list.fail("must have at least one value");
   }
@@ -21,8 +21,8 @@ const std::vector<TomlNode>& someItems(const TomlNode& list) {
 GeneratedReference readSteps(const TomlNode& table, Motion motion) {
   table.allowOnly({"kind", "values", "hold"});
   ValueReader values(motion);
-  Steps steps{.hold = table.at("hold").quantity("s", lengthOfTime)};
-  for (const TomlNode& value : someItems(table.at("values"))) {
+  Steps steps{.hold = table.at("hold").quantity("s", positiveTimeRange)};
+  for (const TomlNode& value : nonEmptyItems(table.at("values"))) {
     steps.values.push_back(values.read(value));
   }
   return {steps, values.quantity()};
@@ -34,8 +34,8 @@ GeneratedReference readRamps(const TomlNode& table, Motion motion) {
   Ramps ramps{.from = values.read(table.at("from")),
               .to = values.read(table.at("to")),
               .hold = table.at("hold").quantity("s", atLeast(0).upTo(longestRun))};
-  for (const TomlNode& duration : someItems(table.at("durations"))) {
-    ramps.durations.push_back(duration.quantity("s", lengthOfTime));
+  for (const TomlNode& duration : nonEmptyItems(table.at("durations"))) {
+    ramps.durations.push_back(duration.quantity("s", positiveTimeRange));
   }
   if (ramps.durations.size() > maxRamps) {
     table.at("durations").fail(fmt::format("must have at most {} values", maxRamps));

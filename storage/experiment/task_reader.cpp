@@ -15,7 +15,8 @@ Vector3 readVector(const TomlNode& list, std::string_view siUnit, const Range& r
           items[2].quantity(siUnit, range)};
 }
 
-/// Each leaves its target alone if the table lacks the key.
+// The `take` functions leave their target alone if the table lacks the key.
+
 template <class Target>
 void takeVector(const TomlNode& table, std::string_view key, std::string_view siUnit, Target& target,
                 const Range& range = coordinateRange) {
@@ -52,7 +53,10 @@ Tool readTool(const TomlNode& table, const Mechanism& mechanism) {
   takeQuantity(table, "payload", "kg", payloadRange, tool.payload);
   takeVector(table, "payload_centre", "m", tool.payloadCentre);
   takeVector(table, "payload_inertia", "kg*m^2", tool.payloadInertia, payloadRange);
-  if (const auto& [x, y, z] = tool.payloadInertia; 2 * std::max({x, y, z}) > (x + y + z) * (1 + 1e-6)) {
+  // The triangle inequality of principal moments. A flat plate meets it exactly, so rounding needs a margin.
+  constexpr double roundingMargin = 1e-6;
+  if (const auto& [x, y, z] = tool.payloadInertia;
+      2 * std::max({x, y, z}) > (x + y + z) * (1 + roundingMargin)) {
     table.at("payload_inertia").fail("no solid has one moment larger than the sum of the others");
   }
   return tool;

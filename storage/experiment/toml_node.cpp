@@ -11,16 +11,24 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t maxDotsInKey = 64;
+constexpr std::size_t maxNestingDepth = 64;
+/// Far more than `maxNestingDepth`, since the scan also counts the dots in strings and comments.
+constexpr std::size_t maxDotsInKey = 16 * maxNestingDepth;
 
 /// toml++ limits the nesting of arrays and inline tables, but follows a dotted key to any depth.
 void refuseDeepKeys(std::string_view text, const std::string& file) {
   std::size_t line = 1;
   std::size_t dots = 0;
   for (const char letter : text) {
-    line += letter == '\n' ? 1 : 0;
-    dots = letter == '\n' || letter == ',' || letter == '=' ? 0 : dots + (letter == '.' ? 1 : 0);
-    if (dots > 16 * maxDotsInKey) {
+    if (letter == '\n') {
+      ++line;
+    }
+    if (letter == '\n' || letter == ',' || letter == '=') {
+      dots = 0;
+    } else if (letter == '.') {
+      ++dots;
+    }
+    if (dots > maxDotsInKey) {
       throw InputError(fmt::format("{}:{}: a key has far too many parts", file, line));
     }
   }
@@ -32,9 +40,9 @@ struct TomlConverter {
   static void convert(const toml::node& from, TomlNode& to, std::size_t depth) {
     using Type = TomlNode::Type;
     to.line_ = from.source().begin.line;
-    if (depth > maxDotsInKey) {
+    if (depth > maxNestingDepth) {
       throw InputError(
-          fmt::format("{}:{}: values are nested more than {} deep", to.file_, to.line_, maxDotsInKey));
+          fmt::format("{}:{}: values are nested more than {} deep", to.file_, to.line_, maxNestingDepth));
     }
     const auto addChild = [&](const toml::node& value, std::string_view name, std::string key) {
       TomlNode& child = to.children_.emplace_back();

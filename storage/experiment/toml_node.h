@@ -10,7 +10,7 @@
 
 namespace twinbench {
 
-/// A value of a TOML file that knows where it stands, so that every complaint about it can give the file,
+/// A value of a TOML file that knows where it stands, so that every error about it can give the file,
 /// line, key and value. Each function that reads it throws InputError if it is not what was asked for.
 class TomlNode {
  public:
@@ -35,13 +35,13 @@ class TomlNode {
   [[nodiscard]] double parameter(const ParameterInfo& info, Motion motion) const;
   [[nodiscard]] const std::vector<TomlNode>& items() const;
 
-  /// Of a table: null if the key is absent.
+  /// A table's value for this key; null if the key is absent.
   [[nodiscard]] const TomlNode* find(std::string_view name) const;
   [[nodiscard]] const TomlNode& at(std::string_view name) const;
   [[nodiscard]] std::string textOr(std::string_view name, const std::string& fallback) const;
-  /// Of a table: refuses any other key, and suggests the nearest of these.
+  /// Refuses any key of a table that is not in `names`, and suggests the nearest that is.
   void allowOnly(const std::vector<std::string>& names) const;
-  /// Of a table: every value under it, at any depth, that is not a table itself.
+  /// Every value under a table, at any depth, that is not a table itself.
   [[nodiscard]] std::vector<const TomlNode*> leaves() const;
 
   /// For example `a.toml:12: joint.name = "x"`.

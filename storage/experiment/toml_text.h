@@ -20,7 +20,7 @@ std::string tomlVector(Vector3 vector);
 /// A dotted path as a key.
 std::string tomlPath(std::string_view path);
 
-/// A line for each value. Those that `parameters` declares as choices are written by name.
+/// A line for each value. A value that `parameters` declares as a choice is written by name.
 std::string tomlValues(const ParameterValues& values, const std::vector<ParameterInfo>& parameters);
 
 /// A string with the unit; or, with none, a number.

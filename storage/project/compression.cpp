@@ -13,7 +13,7 @@ namespace twinbench {
 namespace {
 
 constexpr std::size_t planes = sizeof(double);
-constexpr unsigned long long largestFrame = 1'000'000'000;
+constexpr unsigned long long maxFrameBytes = 1'000'000'000;
 
 using Context = std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>;
 
@@ -66,9 +66,9 @@ std::string compressBlob(const Blob& blob) {
 
 std::string decompress(std::string_view frame) {
   const unsigned long long size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-  std::string bytes(size <= largestFrame ? size : 0, '\0');
+  std::string bytes(size <= maxFrameBytes ? size : 0, '\0');
   if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != size ||
-      size > largestFrame) {
+      size > maxFrameBytes) {
     throw InputError("is damaged: stored data fails its checksum. Restore the file from a backup");
   }
   return bytes;

@@ -35,7 +35,11 @@ void checkHeader(const std::filesystem::path& path, std::size_t newestVersion) {
   const SQLite::Database peek(uri + "?immutable=1", SQLite::OPEN_READONLY | SQLite::OPEN_URI);
   sqlite3_file* file = nullptr;
   sqlite3_file_control(peek.getHandle(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
-  std::string header(100, '\0');
+  // Offsets in SQLite's file header.
+  constexpr std::size_t userVersionAt = 60;
+  constexpr std::size_t applicationIdAt = 68;
+  constexpr std::size_t headerBytes = 100;
+  std::string header(headerBytes, '\0');
   if (file != nullptr && file->pMethods != nullptr) {
     file->pMethods->xRead(file, header.data(), static_cast<int>(header.size()), 0);
   }
@@ -46,7 +50,8 @@ void checkHeader(const std::filesystem::path& path, std::size_t newestVersion) {
     }
     return number;
   };
-  checkIdentity(header.starts_with("SQLite format 3") ? numberAt(68) : 0, numberAt(60), newestVersion);
+  checkIdentity(header.starts_with("SQLite format 3") ? numberAt(applicationIdAt) : 0,
+                numberAt(userVersionAt), newestVersion);
 }
 
 }  // namespace

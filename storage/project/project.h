@@ -25,7 +25,7 @@ struct ProjectItem {
   std::int64_t size = 0;  ///< In bytes.
   bool synthetic = false;
   std::string created;   ///< ISO 8601, in UTC.
-  std::string snapshot;  ///< Of an experiment: the hash of its files.
+  std::string snapshot;  ///< For an experiment: the hash of its files.
 };
 
 /// What a run's numbers depend on, besides its files and its engine.
@@ -53,7 +53,7 @@ struct RunRecord {
 /// A tracker's data, assessed. The project fills in `id`, `snapshot` and `created`.
 struct MeasurementRecord {
   std::int64_t id = 0;
-  std::string experiment;  ///< That it stands beside; may be empty.
+  std::string experiment;  ///< The one that it is filed under; may be empty.
   std::string label;       ///< Its tables' names.
   std::string snapshot;    ///< The hash of the experiment's files and the tables.
   std::string created;
@@ -123,11 +123,11 @@ class Project {
   [[nodiscard]] std::size_t sampleCount(std::int64_t id) const;
   /// Some of a run's samples: from 0, or from where the last call's ended. It has none at the run's end.
   [[nodiscard]] Trace chunk(std::int64_t id, std::size_t firstSample) const;
-  /// All of them, a chunk at a time.
+  /// All of a run's samples, a chunk at a time.
   void readSamples(std::int64_t id, const TraceSink& take) const;
 
  private:
-  /// These take part in the caller's transaction.
+  /// The `insert` functions take part in the caller's transaction.
   void insertExperiment(const Snapshot& snapshot);
   void insertSnapshot(const Snapshot& snapshot);
   void insertFile(const InputFile& file);

@@ -112,7 +112,13 @@ class Unpacker {
 
   void operator()(DatumValue& value) {
     const std::uint64_t index = word();
-    value = index == 0 ? DatumValue(0.0) : index == 1 ? DatumValue(false) : DatumValue(std::string());
+    if (index == 0) {
+      value = 0.0;
+    } else if (index == 1) {
+      value = false;
+    } else {
+      value = std::string();
+    }
     std::visit(*this, value);
   }
 

@@ -19,7 +19,7 @@ class SampleSpool {
 
   void append(const Trace& chunk);
 
-  /// Of the samples so far, without their values.
+  /// The names and units of the channels so far.
   [[nodiscard]] const std::vector<Channel>& channels() const { return pending_.channels; }
 
   /// Compresses the samples that do not fill a frame.

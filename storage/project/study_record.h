@@ -8,8 +8,8 @@ namespace twinbench {
 /// snapshots.
 struct StudyRecord {
   struct Subject {
-    std::string name;           ///< The experiment's present one.
-    std::string basis;          ///< As a run has it.
+    std::string name;           ///< The experiment's present name.
+    std::string basis;          ///< As `RunRecord::basis`.
     std::string snapshot;       ///< The hash of its files.
     std::string acceptedBasis;  ///< What `basis` becomes if an identification is accepted; else empty.
 

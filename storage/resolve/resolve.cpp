@@ -211,7 +211,7 @@ class Resolver {
   void checkDuration() const {
     if (experiment_.end > longestRun) {
       throw InputError(
-          fmt::format("the run would last {:g} s, and the most is {:g} s. If a recording's time is not in "
+          fmt::format("the run would last {:g} s, and the maximum is {:g} s. If a recording's time is not in "
                       "seconds, say so: "
                       "time = {{ channel = \"time\", unit = \"ms\" }}",
                       experiment_.end, longestRun));

@@ -9,7 +9,7 @@
 namespace twinbench {
 namespace {
 
-/// A torque, or else a switch that is on from a half up.
+/// Samples a torque; or a switch, which is on at 0.5 and above.
 Series samplesOf(const ReferenceSpec& input, bool isSwitch, Motion motion, const ExperimentBundle& bundle,
                  Experiment& experiment) {
   Series samples;
@@ -36,8 +36,10 @@ Series samplesOf(const ReferenceSpec& input, bool isSwitch, Motion motion, const
         },
         generated.profile);
   }
-  for (double& value : samples.value) {
-    value = isSwitch ? flagOf(value >= 0.5) : value;
+  if (isSwitch) {
+    for (double& value : samples.value) {
+      value = flagOf(value >= 0.5);
+    }
   }
   return samples;
 }
@@ -88,7 +90,9 @@ void checkActuators(const Experiment& experiment) {
     }
     if (partsOf(actuator).isLoose() || isCylinder(actuator)) {
       const double step = Clock::of(experiment).step();
-      inertias = inertias.empty() ? makeRunPlant(experiment, step).apparentInertias() : inertias;
+      if (inertias.empty()) {
+        inertias = makeRunPlant(experiment, step).apparentInertias();
+      }
       locateErrors("joint " + joint.name, [&] { return fittedToStep(actuator, inertias[i], step); });
     }
   }

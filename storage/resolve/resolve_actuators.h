@@ -11,8 +11,8 @@ namespace twinbench {
 /// Gives each joint its disturbance, load and enable. The experiment has its end.
 void resolveInputs(const ExperimentBundle& bundle, Experiment& experiment);
 
-/// That cylinders are on slides, that joints agree about a supply which they share, and that the step suits
-/// each spring.
+/// Checks that cylinders are on slides, that joints agree about a supply which they share, and that the step
+/// suits each spring.
 void checkActuators(const Experiment& experiment);
 
 }  // namespace twinbench

@@ -37,7 +37,7 @@ void dropMissing(const std::string& file, const std::string& joint, std::string_
   }
 }
 
-/// The velocity that takes the joint from each position to the next, and then none.
+/// Forward differences: v[i] = (q[i+1] − q[i]) / (t[i+1] − t[i]), and 0 at the last sample.
 Series velocitiesOf(const Series& positions) {
   Series velocities{positions.time, std::vector<double>(positions.size())};
   for (std::size_t i = 0; i + 1 < positions.size(); ++i) {
@@ -47,7 +47,7 @@ Series velocitiesOf(const Series& positions) {
   return velocities;
 }
 
-/// With each velocity held until the next.
+/// Integrates with a zero-order hold: q[i] = q[i−1] + v[i−1]·(t[i] − t[i−1]), from q[0] = `start`.
 Series positionsOf(const Series& velocities, double start) {
   Series positions{velocities.time, std::vector<double>(velocities.size(), start)};
   for (std::size_t i = 1; i < velocities.size(); ++i) {
@@ -58,13 +58,13 @@ Series positionsOf(const Series& velocities, double start) {
 }
 
 /// Whether the drive would act on the quantity that its mode follows.
-bool acts(const JointSetup& joint, const ActuatorParameters& actuator) {
+bool actsOnCommand(const JointSetup& joint, const ActuatorParameters& actuator) {
   const Control control = partsOf(actuator).control;
   const std::vector<double>& enable = joint.reference.enable.value;
   const bool isOff =
       !enable.empty() && std::all_of(enable.begin(), enable.end(), [](double on) { return on == 0; });
-  const bool isSlack = control.mode == ControlMode::Impedance && control.stiffness == 0;
-  return !isOff && !isSlack;
+  const bool hasNoStiffness = control.mode == ControlMode::Impedance && control.stiffness == 0;
+  return !isOff && !hasNoStiffness;
 }
 
 }  // namespace
@@ -78,7 +78,7 @@ void completeReference(const std::string& file, JointSetup& joint, Warnings& war
     dropMissing(file, joint.name, nameOf(quantity), series[quantity], warnings);
   }
   dropMissing(file, joint.name, "enable", joint.reference.enable, warnings);
-  if (isNamed || !acts(joint, actuator)) {
+  if (isNamed || !actsOnCommand(joint, actuator)) {
     return;
   }
   const std::string lack =
@@ -114,7 +114,7 @@ void checkScale(const JointSetup& joint, Motion motion, Warnings& warnings) {
     const std::string cause = factor ? explainScale(*factor, quantity, motion,
                                                     ratio == joint.parameters.end() ? 1.0 : ratio->second)
                                      : "";
-    // A torque that is only fed forward may well be any share of the whole.
+    // A torque that is only fed forward may well be any fraction of the whole.
     if (const std::string text = fmt::format("{}: {}.", joint.name, cause); !cause.empty()) {
       warnings.push_back(quantity == Quantity::Torque && followed != quantity
                              ? Finding::warning("doubtful-scale", joint.name, text)

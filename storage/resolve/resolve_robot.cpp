@@ -13,9 +13,15 @@ namespace twinbench {
 namespace {
 
 constexpr double standingDuration = 2;  // s, for a robot that only holds its pose.
-constexpr double promptSample = 0.02;   // s after the start.
-constexpr double farAngle = 0.1;        // rad
-constexpr double farLength = 0.01;      // m
+
+// Heuristic. An initial position is compared with a first sample that comes within `maxFirstSampleDelay` of
+// the start, and a larger difference than these tolerances is warned of.
+constexpr double maxFirstSampleDelay = 0.02;   // s
+constexpr double startAngleTolerance = 0.1;    // rad
+constexpr double startLengthTolerance = 0.01;  // m
+
+/// A fraction of a joint's range, so that a reference which is an end stop, rounded, is not warned of.
+constexpr double endStopTolerance = 1e-4;
 
 template <class Joints>
 bool lists(const Joints& joints, const std::string& name) {
@@ -60,32 +66,34 @@ void checkChain(const ExperimentBundle& bundle, Experiment& experiment) {
           "{} moves the tool, so the task steers it. Remove its reference, or lock it", joint.name));
     }
   }
-  std::vector<std::string> loose = kinematics.toolFloats() && !experiment.fittings.fixedBase
-                                       ? std::vector<std::string>{"a ball or free joint"}
-                                       : std::vector<std::string>();
+  std::vector<std::string> passive;
+  if (kinematics.toolFloats() && !experiment.fittings.fixedBase) {
+    passive.emplace_back("a ball or free joint");
+  }
   std::vector<IdleJoint> restrained = experiment.fittings.idleJoints;
   std::erase_if(restrained, [](const IdleJoint& idle) { return idle.state == IdleState::Passive; });
   for (const JointInfo& joint : mechanism.joints()) {
     if (kinematics.movesTool(joint) && !lists(experiment.joints, joint.name) &&
         !lists(restrained, joint.name) && mechanism.mimicOf(joint.name) == nullptr &&
         !mechanism.isInLoop(joint.id)) {
-      loose.push_back(joint.name);
+      passive.push_back(joint.name);
     }
   }
-  if (!loose.empty()) {
+  if (!passive.empty()) {
     experiment.warnings.push_back(Finding::warning(
         "passive-in-task", "",
         fmt::format("The task is planned as if these stayed where they start, but they are passive: {}.",
-                    join(loose))));
+                    join(passive))));
   }
 }
 
 void checkStart(const JointSpec& spec, const JointSetup& joint, Experiment& experiment) {
   const Series measured = joint.measured.series[Quantity::Position].withoutMissing();
   const Motion motion = experiment.mechanism->joint(joint.name).motion;
-  if (spec.initialPosition && !measured.empty() && measured.time.front() < experiment.start + promptSample &&
+  if (spec.initialPosition && !measured.empty() &&
+      measured.time.front() < experiment.start + maxFirstSampleDelay &&
       std::abs(measured.value.front() - joint.initialPosition) >
-          (motion == Motion::Rotary ? farAngle : farLength)) {
+          (motion == Motion::Rotary ? startAngleTolerance : startLengthTolerance)) {
     const std::string_view unit = unit::position.on(motion);
     experiment.warnings.push_back(Finding::warning(
         "start-differs-from-recording", joint.name,
@@ -127,18 +135,18 @@ Fittings fittingsOf(const ExperimentBundle& bundle) {
   if (fittings.fixedBase) {
     lockBase(bundle, fittings);
   }
-  const auto isOpen = [&](const std::string& joint) {
+  const auto isUnlisted = [&](const std::string& joint) {
     return !lists(spec.joints, joint) && !lists(fittings.idleJoints, joint);
   };
   for (const JointInfo& joint : mechanism.joints()) {
-    if (spec.otherJoints != IdleState::Passive && isOpen(joint.name) &&
+    if (spec.otherJoints != IdleState::Passive && isUnlisted(joint.name) &&
         mechanism.mimicOf(joint.name) == nullptr && !leadsADrivenJoint(bundle, joint.name) &&
         !followsADrivenLoop(bundle, joint)) {
       fittings.idleJoints.push_back({joint.name, spec.otherJoints});
     }
   }
   for (const Mimic& mimic : mechanism.mimics()) {
-    if (fittings.locks(mimic.leader.name) && isOpen(mimic.follower.name)) {
+    if (fittings.locks(mimic.leader.name) && isUnlisted(mimic.follower.name)) {
       fittings.idleJoints.push_back({mimic.follower.name, IdleState::Locked});
     }
   }
@@ -170,7 +178,7 @@ Warnings rangeWarnings(const Experiment& experiment) {
     const std::span played(reference.value.data(),
                            std::ranges::upper_bound(reference.time, experiment.end) - reference.time.begin());
     const auto furthest = std::ranges::max_element(played, {}, excessOf);
-    if (furthest != played.end() && excessOf(*furthest) > 1e-4 * (info.high - info.low) &&
+    if (furthest != played.end() && excessOf(*furthest) > endStopTolerance * (info.high - info.low) &&
         commandedQuantity(modeOf(makeActuator(joint.actuatorKind, joint.parameters))) == Quantity::Position) {
       const std::string_view unit = unit::position.on(info.motion);
       warnings.push_back(
@@ -195,7 +203,7 @@ TaskProblem taskProblemOf(const ExperimentBundle& bundle, const Experiment& expe
       bundle.spec.program,
       bundle.spec.simulation.referenceRate};
   problem.arm.tool = {problem.arm.tool.frame,
-                      problem.arm.tool.offset};  // The payload has no say in the plan.
+                      problem.arm.tool.offset};  // The plan does not depend on the payload.
   return problem;
 }
 

@@ -22,18 +22,18 @@ class PlanCache {
   std::shared_ptr<const TaskPlan> plan_;
 };
 
-/// With every joint that `other_joints` and `fixed_base` stand for, and with those that mimic a locked one
-/// locked too.
+/// The experiment's fittings, with every joint that `other_joints` and `fixed_base` stand for. A joint that
+/// mimics a locked one is locked too.
 Fittings fittingsOf(const ExperimentBundle& bundle);
 
 /// Where a joint starts that has neither an initial nor a measured position. `reference` is the one that it
 /// has from a recording, if any.
 double homePositionOf(const ExperimentBundle& bundle, const JointSpec& joint, const Reference& reference);
 
-/// One for each joint whose position reference lies beyond its range.
+/// A warning for each joint whose position reference lies beyond its range.
 Warnings rangeWarnings(const Experiment& experiment);
 
-/// What a plant changes in the model. Results that come from no run, such as margins, rest on that too.
+/// What a plant changes in the model. It affects results that need no run too, such as margins.
 Warnings modelNotes(const Experiment& experiment);
 
 /// `experiment` has the bundle's joints at their initial positions, and a tool.

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a parameter set has to say about the mechanism.
+// The mechanism's body.* values that come with a parameter set.
 
 #include "storage/experiment/bundle.h"
 

@@ -7,12 +7,13 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t maxSlips = 16;
+constexpr std::size_t maxMalformedReasons = 16;
 
 }  // namespace
 
-Mailbox::Mailbox(Wire& wire, const std::string& key, Seal::Role role, Complaint complain, NonFinite nonFinite)
-    : wire_(wire), complain_(std::move(complain)), nonFinite_(nonFinite) {
+Mailbox::Mailbox(Wire& wire, const std::string& key, Seal::Role role, DropReporter reportDrop,
+                 NonFinite nonFinite)
+    : wire_(wire), reportDrop_(std::move(reportDrop)), nonFinite_(nonFinite) {
   if (!key.empty()) {
     seal_.emplace(key, role);
   }
@@ -27,15 +28,15 @@ bool Mailbox::poll(double deadline, const Handler& handle) {
   if (!refusal) {
     return true;
   }
-  bool isNews = dropped_.at(static_cast<std::size_t>(refusal->cause))++ == 0;
-  if (refusal->cause == Refusal::Cause::Malformed && slips_.size() < maxSlips &&
-      std::ranges::count(slips_, refusal->why) == 0) {
-    slips_.push_back(refusal->why);
-    isNews = true;
+  bool isFirstOfItsKind = dropped_.at(static_cast<std::size_t>(refusal->cause))++ == 0;
+  if (refusal->cause == Refusal::Cause::Malformed && malformedReasons_.size() < maxMalformedReasons &&
+      std::ranges::count(malformedReasons_, refusal->why) == 0) {
+    malformedReasons_.push_back(refusal->why);
+    isFirstOfItsKind = true;
   }
-  if (isNews) {
-    complain_(fmt::format("A datagram from {} was dropped: {}. More like it are only counted.",
-                          datagram->from.text(), refusal->why));
+  if (isFirstOfItsKind) {
+    reportDrop_(fmt::format("A datagram from {} was dropped: {}. More like it are only counted.",
+                            datagram->from.text(), refusal->why));
   }
   return true;
 }
@@ -65,12 +66,18 @@ std::optional<Refusal> Mailbox::deliver(Datagram& datagram, const Handler& handl
   std::optional<Refusal> refusal =
       handle({std::move(datagram.bytes), std::get<std::vector<MessageField>>(std::move(read)), datagram.from,
               datagram.arrived});
-  accepted_ += refusal ? 0 : 1;
+  if (!refusal) {
+    ++accepted_;
+  }
   return refusal;
 }
 
 void Mailbox::send(const Endpoint& to, std::string_view json) {
-  seal_ ? wire_.send(to, seal_->close(json)) : wire_.send(to, json);
+  if (seal_) {
+    wire_.send(to, seal_->close(json));
+  } else {
+    wire_.send(to, json);
+  }
 }
 
 }  // namespace twinbench

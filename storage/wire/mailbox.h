@@ -7,7 +7,7 @@
 
 namespace twinbench {
 
-/// A datagram that is genuine, and a JSON object of finite numbers.
+/// A datagram that is authentic, and a JSON object of finite numbers.
 struct Message {
   std::string json;
   std::vector<MessageField> fields;
@@ -22,14 +22,14 @@ class Mailbox {
   using Handler = std::function<std::optional<Refusal>(const Message&)>;
   /// Told of the first datagram that is dropped for each cause, in a sentence; and of the first few ways in
   /// which they are malformed.
-  using Complaint = std::function<void(const std::string&)>;
+  using DropReporter = std::function<void(const std::string&)>;
 
   /// What a NaN or an infinity does to its message. A command must be whole, whereas the rest of a rig's
   /// telemetry is still worth watching.
   enum class NonFinite { DropsIt, IsMissing };
 
   /// With an empty `key` nothing is authenticated. `wire` must outlive this.
-  Mailbox(Wire& wire, const std::string& key, Seal::Role role, Complaint complain,
+  Mailbox(Wire& wire, const std::string& key, Seal::Role role, DropReporter reportDrop,
           NonFinite nonFinite = NonFinite::DropsIt);
 
   /// Deals with one datagram at most, so that a flood cannot keep its caller from a deadline. Returns whether
@@ -47,11 +47,11 @@ class Mailbox {
 
   Wire& wire_;
   std::optional<Seal> seal_;
-  Complaint complain_;
+  DropReporter reportDrop_;
   NonFinite nonFinite_;
   std::int64_t accepted_ = 0;
   std::array<std::int64_t, Refusal::names.size()> dropped_{};
-  std::vector<std::string> slips_;  ///< The reasons that have been given for malformed ones.
+  std::vector<std::string> malformedReasons_;  ///< Each has been reported once.
 };
 
 }  // namespace twinbench

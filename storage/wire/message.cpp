@@ -12,8 +12,8 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t deepestNesting = 16;
-constexpr std::size_t longestPath = 200;
+constexpr std::size_t maxNestingDepth = 16;
+constexpr std::size_t maxPathBytes = 200;
 constexpr std::size_t maxFields = 1024;
 
 class Flattener final : public nlohmann::json::json_sax_t {
@@ -39,13 +39,14 @@ class Flattener final : public nlohmann::json::json_sax_t {
   bool key(string_t& name) override {
     path_.resize(levels_.back().pathLength);
     path_.append(levels_.size() > 1 ? "/" : "").append(name);
-    return path_.size() <= longestPath || refuse(fmt::format("a name is longer than {} bytes", longestPath));
+    return path_.size() <= maxPathBytes ||
+           refuse(fmt::format("a name is longer than {} bytes", maxPathBytes));
   }
 
   /// Python writes NaN and Infinity, and C nan and inf. None of them is JSON.
   bool parse_error(std::size_t position, const std::string& token,
                    const nlohmann::json::exception& error) override {
-    constexpr int overflow = 406;
+    constexpr int overflow = 406;  // The parser's error id for a number that is too large.
     const std::string end = lowerCase(token.substr(token.size() - std::min<std::size_t>(token.size(), 2)));
     const bool isWord = end == "na" || end.ends_with('i') || token.ends_with('N');
     refusal =
@@ -84,8 +85,8 @@ class Flattener final : public nlohmann::json::json_sax_t {
 
   bool open(bool isArray) {
     levels_.push_back({isArray, path_.size()});
-    return levels_.size() <= deepestNesting ||
-           refuse(fmt::format("it is nested more than {} deep", deepestNesting));
+    return levels_.size() <= maxNestingDepth ||
+           refuse(fmt::format("it is nested more than {} deep", maxNestingDepth));
   }
 
   bool leaf(long double value, std::string text = {}) {

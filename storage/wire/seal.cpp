@@ -19,10 +19,11 @@ namespace {
 constexpr std::size_t macDigits = 64;
 constexpr std::size_t tokenDigits = 32;
 constexpr std::size_t counterAt = macDigits + tokenDigits + 2;
-constexpr std::size_t shortestKey = 32;
-constexpr std::uint64_t maxCounter = 1ULL << 53;
+constexpr std::size_t minKeyLength = 32;
+constexpr std::size_t maxKeyFileBytes = 4096;
+constexpr std::uint64_t maxCounter = 1ULL << 53;  // A greeting's JSON holds it as a double.
 
-// The MAC also covers one of these, so that no datagram passes for one of another kind.
+// The MAC also covers a letter for the kind, so that no datagram passes for one of another kind.
 constexpr char fromCaller = 'c';
 constexpr char fromListener = 'l';
 constexpr char greeting = 'g';
@@ -53,11 +54,11 @@ Seal::Opened refused(Refusal::Cause cause, const char* why) {
 }  // namespace
 
 std::string readKey(const std::string& path) {
-  const std::string bytes = readFile(path, 4096);
+  const std::string bytes = readFile(path, maxKeyFileBytes);
   std::string key(trim(std::string_view(bytes).substr(bytes.starts_with("\uFEFF") ? 3 : 0)));
-  if (key.size() < shortestKey) {
+  if (key.size() < minKeyLength) {
     throw InputError(fmt::format("{}: a key needs at least {} characters. `openssl rand -hex 32` makes one",
-                                 path, shortestKey));
+                                 path, minKeyLength));
   }
   return key;
 }
@@ -77,7 +78,7 @@ std::string Seal::close(std::string_view json) {
   return sealed(role_ == Role::Listener ? fromListener : fromCaller, token_, ++sent_, json);
 }
 
-bool Seal::isGenuine(char kind, std::string_view datagram) const {
+bool Seal::isAuthentic(char kind, std::string_view datagram) const {
   return datagram.size() > counterAt && datagram[macDigits] == ' ' &&
          CRYPTO_memcmp(macOf(key_, kind, datagram.substr(macDigits + 1)).data(), datagram.data(),
                        macDigits) == 0;
@@ -85,8 +86,8 @@ bool Seal::isGenuine(char kind, std::string_view datagram) const {
 
 Seal::Opened Seal::open(std::string_view datagram) {
   const bool listens = role_ == Role::Listener;
-  const bool greets = !listens && isGenuine(greeting, datagram);
-  if (!greets && !isGenuine(listens ? fromCaller : fromListener, datagram)) {
+  const bool greets = !listens && isAuthentic(greeting, datagram);
+  if (!greets && !isAuthentic(listens ? fromCaller : fromListener, datagram)) {
     return refused(Refusal::Cause::Forged, "it is not signed with the key");
   }
   const std::string_view token = datagram.substr(macDigits + 1, tokenDigits);
@@ -133,6 +134,7 @@ void Seal::takeGreeting(std::uint64_t counter, std::string_view json) {
   seen_.set();
 }
 
+/// Anti-replay by a sliding window: each counter passes once, and none that is older than the window.
 bool Seal::isFresh(std::uint64_t counter) {
   if (counter > highest_) {
     seen_ <<= std::min<std::uint64_t>(counter - highest_, seen_.size());

@@ -26,7 +26,7 @@ class Seal {
 
   Seal(std::string key, Role role);
 
-  /// Until then, whatever a caller sends only asks for the token.
+  /// Whether a caller has the listener's token. Until it has, whatever it sends only asks for the token.
   [[nodiscard]] bool isGreeted() const { return greeted_; }
 
   std::string close(std::string_view json);
@@ -35,7 +35,7 @@ class Seal {
  private:
   [[nodiscard]] std::string sealed(char kind, std::string_view token, std::uint64_t counter,
                                    std::string_view json) const;
-  [[nodiscard]] bool isGenuine(char kind, std::string_view datagram) const;
+  [[nodiscard]] bool isAuthentic(char kind, std::string_view datagram) const;
   bool isFresh(std::uint64_t counter);
   void takeGreeting(std::uint64_t counter, std::string_view json);
 
@@ -44,7 +44,7 @@ class Seal {
   std::string token_;
   bool greeted_;
   std::uint64_t sent_ = 0;
-  std::uint64_t highest_ = 0;  ///< Of the counters received.
+  std::uint64_t highest_ = 0;  ///< The highest counter received.
   std::bitset<1024> seen_;     ///< Bit i is for the counter `highest_` − i.
 };
 

@@ -72,7 +72,8 @@ double ageOf(msghdr& message) {
   timespec stamp{};
   std::memcpy(&stamp, CMSG_DATA(header), sizeof(stamp));
   const double age = secondsBetween(stamp, timeOn(CLOCK_REALTIME));
-  return age > 0 && age < 60 ? age : 0.0;
+  constexpr double maxAge = 60;  // s. A greater age is taken to mean that the clock was set.
+  return age > 0 && age < maxAge ? age : 0.0;
 }
 
 }  // namespace
@@ -125,7 +126,8 @@ double UdpWire::now() {
 }
 
 std::optional<Datagram> UdpWire::receive(double deadline) {
-  if (const double left = std::min(deadline - now(), 3600.0); left > 0) {
+  constexpr double maxWait = 3600.0;  // s, since the deadline may be infinite.
+  if (const double left = std::min(deadline - now(), maxWait); left > 0) {
     const timespec timeout{static_cast<time_t>(left), static_cast<long>(1e9 * (left - std::floor(left)))};
     pollfd watched{socket_, POLLIN, 0};
     ppoll(&watched, 1, &timeout, nullptr);

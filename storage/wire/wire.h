@@ -24,7 +24,7 @@ void requireKeyBeyondLoopback(const Endpoint& endpoint, std::string_view key);
 inline constexpr std::size_t largestDatagram = 16'384;  // Bytes.
 
 struct Datagram {
-  std::string bytes;  ///< Of a longer one, `largestDatagram` + 1.
+  std::string bytes;  ///< Cut to `largestDatagram` + 1 if it is longer.
   Endpoint from;
   double arrived = 0.0;  ///< As `Wire::now`.
 };
