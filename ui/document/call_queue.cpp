@@ -15,7 +15,9 @@ void CallQueue::runNext() {
     call = std::move(calls_.front());
     calls_.pop_front();
   }
-  call ? call() : void();
+  if (call) {
+    call();
+  }
 }
 
 void CallQueue::clear() {

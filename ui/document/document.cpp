@@ -25,7 +25,10 @@ std::string lastUsedExperiment(const Project& project) {
   const auto latest = std::find_if(runs.rbegin(), runs.rend(), [&](const RunRecord& run) {
     return std::find(listed.begin(), listed.end(), run.experiment) != listed.end();
   });
-  return latest != runs.rend() ? latest->experiment : listed.empty() ? "" : listed.front();
+  if (latest != runs.rend()) {
+    return latest->experiment;
+  }
+  return listed.empty() ? "" : listed.front();
 }
 
 }  // namespace
@@ -89,7 +92,7 @@ std::vector<std::string> Document::removedNames(FileRole role) const {
   try {
     return project_ ? project_->removedNames(role) : std::vector<std::string>();
   } catch (const Error&) {
-    return {};  // Listing what is there reports the same fault.
+    return {};  // Listing what is there reports the same error.
   }
 }
 
@@ -165,7 +168,9 @@ void Document::open(const QString& path, Project::Open mode, const Preparation& 
   jobs_.start(openJob, tr("Opening"), [this, file, mode, prepare](RunControl& control) -> Jobs::Completion {
     std::string name = prepare(control);
     const Project project(file, mode);
-    name = name.empty() ? lastUsedExperiment(project) : name;
+    if (name.empty()) {
+      name = lastUsedExperiment(project);
+    }
     try {
       const ExperimentPtr experiment =
           name.empty() ? nullptr : OpenExperiment::of(readExperiment(project.experiment(name)));

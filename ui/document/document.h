@@ -61,13 +61,13 @@ class Document : public QObject {
   /// `change` does or if the result is not a valid experiment.
   void edit(const QString& description, const std::function<void(ExperimentBundle&)>& change,
             std::vector<OtherEdit> others = {});
-  /// The same for a change that is slow to work out. `change` runs on another thread. `done` gets an empty
+  /// Like `edit`, for a change that is slow to compute. `change` runs on another thread. `done` gets an empty
   /// message once the edit is made, or else the reason why it is not. It is not called if the edit is
   /// cancelled.
   void editLater(const QString& description, const std::function<void(ExperimentBundle&)>& change,
                  const std::function<void(const QString&)>& done);
   void cancelLaterEdit();
-  /// The edits between these two make one undo step, and are stored once.
+  /// The edits between `beginDrag` and `endDrag` make one undo step, and are stored once.
   void beginDrag();
   void endDrag();
   /// A number that is the same throughout one drag, and -1 outside any.

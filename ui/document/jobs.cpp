@@ -71,7 +71,9 @@ std::function<void(double)> Jobs::progressOf(RunControl& control) {
     const Progress progress{fraction, fraction > 0 ? spent.count() * (1 / fraction - 1) : 0.0};
     post([this, progress, own = &control] {
       for (auto& entry : active_) {
-        entry.second.progress = entry.second.control.get() == own ? progress : entry.second.progress;
+        if (entry.second.control.get() == own) {
+          entry.second.progress = progress;
+        }
       }
       emit progressed();
     });
@@ -105,9 +107,9 @@ QString Jobs::description() const {
 }
 
 QString Jobs::longWork() const {
-  constexpr int briefMilliseconds = 1000;
+  constexpr int longJobMilliseconds = 1000;
   for (const auto& [key, job] : active_) {
-    if (!job.description.isEmpty() && job.age.hasExpired(briefMilliseconds)) {
+    if (!job.description.isEmpty() && job.age.hasExpired(longJobMilliseconds)) {
       return job.description;
     }
   }

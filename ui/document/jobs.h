@@ -30,7 +30,8 @@ class Jobs : public QObject {
   /// A caller that wants to steer the job gives it a `control` of its own.
   void start(const QString& key, const QString& description, Work work,
              std::shared_ptr<RunControl> control = {});
-  /// For a job to tell what share of it is done, from its own thread. It throws once the job is cancelled.
+  /// For a job to report the fraction of it that is done, from its own thread. It throws once the job is
+  /// cancelled.
   [[nodiscard]] std::function<void(double)> progressOf(RunControl& control);
   /// For a job to have something done on the window's thread, before its completion.
   void post(CallQueue::Call call) { inbox_.post(std::move(call)); }
@@ -44,14 +45,14 @@ class Jobs : public QObject {
   /// What is being done, for people; empty if no job has a description.
   [[nodiscard]] QString description() const;
 
-  /// The same, of a job that has gone on for over a second, so that its loss would matter.
+  /// The description of a job that has run for over a second, so that its loss would matter; or empty.
   [[nodiscard]] QString longWork() const;
 
   struct Progress {
-    double fraction = 0.0;  ///< 0 if the job does not tell.
+    double fraction = 0.0;  ///< 0 if the job reports none.
     double secondsLeft = 0.0;
   };
-  /// Of the job that `description` names.
+  /// The progress of the job that `description` names.
   [[nodiscard]] Progress progress() const;
   [[nodiscard]] Progress progress(const QString& key) const;
 
@@ -67,7 +68,7 @@ class Jobs : public QObject {
     QElapsedTimer age;
   };
 
-  /// Null if there is none.
+  /// The first job that has a description; null if there is none.
   [[nodiscard]] const Job* described() const;
 
   Completion attempt(const Work& work, RunControl& control);

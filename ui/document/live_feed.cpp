@@ -6,34 +6,34 @@
 namespace twinbench {
 namespace {
 
-/// Old samples go in batches, so that each is moved only a few times.
-void roll(Trace& trace, const Trace& chunk) {
+/// Old samples are dropped in batches of about an eighth, so that each is moved only a few times.
+void appendAndTrim(Trace& trace, const Trace& chunk) {
   if (chunk.size() == 0) {
     return;
   }
   trace.append(chunk);
   const std::size_t size = trace.size();
-  const std::size_t most = LiveFeed::maxBytes / (sizeof(double) * trace.channels.size());
+  const std::size_t maxSamples = LiveFeed::maxBytes / (sizeof(double) * trace.channels.size());
   const std::size_t old = trace.indexAt(trace.time().back() - LiveFeed::span);
-  if (size > most || old > size / 8) {
-    const std::size_t dropped = std::max(old, size > most ? size - most * 7 / 8 : 0);
+  if (size > maxSamples || old > size / 8) {
+    const std::size_t dropped = std::max(old, size > maxSamples ? size - maxSamples * 7 / 8 : 0);
     for (Channel& channel : trace.channels) {
       channel.values = {channel.values.begin() + static_cast<std::ptrdiff_t>(dropped), channel.values.end()};
     }
   }
 }
 
-void list(std::deque<LiveFeed::Entry>& entries, const LiveEvent& event) {
-  const auto floods = [](const LiveFeed::Entry& entry) {
+void addEvent(std::deque<LiveFeed::Entry>& entries, const LiveEvent& event) {
+  const auto isBursty = [](const LiveFeed::Entry& entry) {
     return entry.latest.kind == LiveEvent::Kind::Overrun || entry.latest.kind == LiveEvent::Kind::Dropped;
   };
-  if (!entries.empty() && floods(entries.back()) && entries.back().latest.kind == event.kind) {
+  if (!entries.empty() && isBursty(entries.back()) && entries.back().latest.kind == event.kind) {
     entries.back() = {event, entries.back().count + 1};
     return;
   }
   if (entries.size() == LiveFeed::maxEvents) {
-    const auto flood = std::ranges::find_if(entries, floods);
-    entries.erase(flood != entries.end() ? flood : entries.begin());
+    const auto bursty = std::ranges::find_if(entries, isBursty);
+    entries.erase(bursty != entries.end() ? bursty : entries.begin());
   }
   entries.push_back({event});
 }
@@ -41,15 +41,25 @@ void list(std::deque<LiveFeed::Entry>& entries, const LiveEvent& event) {
 }  // namespace
 
 void LiveFeed::take(const LiveUpdate& update) {
-  roll(twin, update.twin);
-  roll(rig, update.rig);
+  appendAndTrim(twin, update.twin);
+  appendAndTrim(rig, update.rig);
   for (const LiveEvent& event : update.events) {
-    list(events, event);
-    alarm = event.kind == LiveEvent::Kind::Alarm ? event : alarm;
-    prediction = event.kind == LiveEvent::Kind::Prediction ? event : prediction;
-    stop = event.kind == LiveEvent::Kind::Stop ? event : stop;
-    watchdog = event.kind == LiveEvent::Kind::Watchdog ? event : watchdog;
-    storage = event.kind == LiveEvent::Kind::Storage ? event : storage;
+    addEvent(events, event);
+    if (event.kind == LiveEvent::Kind::Alarm) {
+      alarm = event;
+    }
+    if (event.kind == LiveEvent::Kind::Prediction) {
+      prediction = event;
+    }
+    if (event.kind == LiveEvent::Kind::Stop) {
+      stop = event;
+    }
+    if (event.kind == LiveEvent::Kind::Watchdog) {
+      watchdog = event;
+    }
+    if (event.kind == LiveEvent::Kind::Storage) {
+      storage = event;
+    }
   }
   eventCount += std::ssize(update.events);
   status = update.status;
@@ -60,8 +70,8 @@ void LiveFeed::take(const LiveUpdate& update) {
 }
 
 void LiveFeed::takeOver(LiveFeed& inbox) {
-  roll(twin, std::exchange(inbox.twin, {}));
-  roll(rig, std::exchange(inbox.rig, {}));
+  appendAndTrim(twin, std::exchange(inbox.twin, {}));
+  appendAndTrim(rig, std::exchange(inbox.rig, {}));
   LiveFeed merged = inbox;
   merged.twin = std::move(twin);
   merged.rig = std::move(rig);

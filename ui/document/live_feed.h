@@ -12,7 +12,7 @@ struct LiveFeed {
   static constexpr std::size_t maxBytes = 16'000'000;  ///< For each trace. A denser one spans less.
   static constexpr std::size_t maxEvents = 200;
 
-  /// Overruns and dropped messages come in floods, so those that follow each other make one entry.
+  /// Overruns and dropped messages come in bursts, so consecutive ones make one entry.
   struct Entry {
     LiveEvent latest;
     std::int64_t count = 1;
@@ -24,17 +24,20 @@ struct LiveFeed {
   std::int64_t eventCount = 0;
   std::vector<StudyResult::Section> status;
   double time = 0.0;
-  bool isAlarmed = false;  ///< These three are as in a `LiveUpdate`.
+  // Copied from the latest `LiveUpdate`.
+  bool isAlarmed = false;
   bool isBlind = false;
   bool isDone = false;
-  std::optional<LiveEvent> alarm;  ///< These five are the latest of their kinds.
+
+  // The latest event of each kind.
+  std::optional<LiveEvent> alarm;
   std::optional<LiveEvent> prediction;
   std::optional<LiveEvent> stop;
   std::optional<LiveEvent> watchdog;
   std::optional<LiveEvent> storage;
 
   void take(const LiveUpdate& update);
-  /// Moves the samples that `inbox` has gathered to the end of these, and copies the rest of it.
+  /// Moves the samples that `inbox` has gathered to the end of this feed's, and copies the rest of it.
   void takeOver(LiveFeed& inbox);
 };
 

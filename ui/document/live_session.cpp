@@ -13,10 +13,10 @@ namespace {
 
 constexpr int frameMilliseconds = 60;
 
-Warnings lossesOf(const LiveResult& result) {
-  Warnings losses = result.summary.warnings;
-  std::erase_if(losses, [](const Finding& finding) { return finding.code != notStoredCode; });
-  return losses;
+Warnings storageFailuresOf(const LiveResult& result) {
+  Warnings failures = result.summary.warnings;
+  std::erase_if(failures, [](const Finding& finding) { return finding.code != notStoredCode; });
+  return failures;
 }
 
 }  // namespace
@@ -42,7 +42,9 @@ LiveSession::~LiveSession() {
 void LiveSession::join() {
   control_.ends = true;
   for (std::thread* thread : {&thread_, &standIn_}) {
-    thread->joinable() ? thread->join() : void();
+    if (thread->joinable()) {
+      thread->join();
+    }
   }
 }
 
@@ -72,7 +74,10 @@ void LiveSession::start(LiveSetup setup, Started started) {
                             .project = project_.toStdString(),
                             .onUpdate = [this](const LiveUpdate& update) {
                               const std::lock_guard lock(mutex_);
-                              (unseen_ ? *unseen_ : unseen_.emplace()).take(update);
+                              if (!pending_) {
+                                pending_.emplace();
+                              }
+                              pending_->take(update);
                             }};
   notices_.withdraw();
   enter(State::Starting);
@@ -85,7 +90,8 @@ void LiveSession::work(Wire& wire, const LiveOptions& options) {
   LiveResult result;
   QString failure;
   try {
-    result = (isShadow() ? shadow : serve)(experiment_->bundle, wire, options);
+    result =
+        isShadow() ? shadow(experiment_->bundle, wire, options) : serve(experiment_->bundle, wire, options);
   } catch (const std::exception& error) {
     failure = error.what();
   }
@@ -140,9 +146,9 @@ void LiveSession::playStandIn(Wire& wire) {
 
 void LiveSession::collect() {
   bool hasSamples = false;
-  if (const std::lock_guard lock(mutex_); unseen_) {
-    hasSamples = unseen_->twin.size() + unseen_->rig.size() > 0;
-    feed_.takeOver(*unseen_);
+  if (const std::lock_guard lock(mutex_); pending_) {
+    hasSamples = pending_->twin.size() + pending_->rig.size() > 0;
+    feed_.takeOver(*pending_);
   } else {
     return;
   }
@@ -166,7 +172,7 @@ void LiveSession::finish(const LiveResult& result, const QString& failure) {
   }
   timer_.stop();
   control_.armed = false;
-  unseen_.reset();
+  pending_.reset();
   feed_ = {};
   const bool isInOpenProject = isSameFile(project_.toStdString(), document_.projectPath().toStdString());
   if (isInOpenProject) {  // Parts of a stream may have been stored before a failure.
@@ -174,13 +180,17 @@ void LiveSession::finish(const LiveResult& result, const QString& failure) {
     runs_.reload();
   }
   if (const Started started = std::exchange(started_, nullptr); started || failure.isEmpty()) {
-    started ? started(failure) : void();
-    failure.isEmpty() ? announce(result, isInOpenProject) : void();
+    if (started) {
+      started(failure);
+    }
+    if (failure.isEmpty()) {
+      announce(result, isInOpenProject);
+    }
   } else {
     notices_.fail(tr("The live session has failed: %1").arg(failure));
   }
   enter(State::Idle);
-  emit finished(isInOpenProject ? result.study : 0, !failure.isEmpty() || !lossesOf(result).empty());
+  emit finished(isInOpenProject ? result.study : 0, !failure.isEmpty() || !storageFailuresOf(result).empty());
 }
 
 void LiveSession::announce(const LiveResult& result, bool isInOpenProject) {
@@ -200,11 +210,15 @@ void LiveSession::announce(const LiveResult& result, bool isInOpenProject) {
     runs_.setTicked(result.run->id, true);
     runs_.select(result.run->id);
   }
-  if (const Warnings losses = lossesOf(result); !losses.empty()) {
-    notices_.fail(sentences.join(' ') + ' ' + toQt(losses.back().text));
+  if (const Warnings failures = storageFailuresOf(result); !failures.empty()) {
+    notices_.fail(sentences.join(' ') + ' ' + toQt(failures.back().text));
     return;
   }
-  result.summary.succeeded ? notices_.inform(sentences.join(' ')) : notices_.warn(sentences.join(' '));
+  if (result.summary.succeeded) {
+    notices_.inform(sentences.join(' '));
+  } else {
+    notices_.warn(sentences.join(' '));
+  }
 }
 
 }  // namespace twinbench

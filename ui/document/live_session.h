@@ -29,7 +29,7 @@ struct LiveSetup {
 };
 
 /// The twin connected to a controller or a rig, one session at a time, with the experiment as it was at the
-/// start. It is no job, since it is never cancelled: however it ends, it is stored.
+/// start. It is not a job, since it is never cancelled: however it ends, it is stored.
 class LiveSession : public QObject {
   Q_OBJECT
 
@@ -60,13 +60,13 @@ class LiveSession : public QObject {
   /// From `began` until `finished`.
   [[nodiscard]] bool isShown() const { return isActive() && !started_; }
   [[nodiscard]] bool isShadow() const { return setup_.role == LiveSetup::Role::Shadow; }
-  /// Its endpoint has the port that was taken.
+  /// The setup's endpoint has the port that was bound.
   [[nodiscard]] const LiveSetup& setup() const { return setup_; }
   [[nodiscard]] const ExperimentPtr& experiment() const { return experiment_; }
   /// For each joint, with the bands that are in force.
   [[nodiscard]] const std::vector<JointTelemetry>& telemetry() const { return telemetry_; }
   [[nodiscard]] const LiveFeed& feed() const { return feed_; }
-  /// The s of wall time for which no sample has come.
+  /// The wall time since the last sample, in s.
   [[nodiscard]] double silence() const { return 1e-3 * static_cast<double>(sinceSample_.elapsed()); }
 
  signals:
@@ -74,7 +74,7 @@ class LiveSession : public QObject {
   void began();
   /// The feed has new samples.
   void advanced();
-  /// Some times a second, with or without them.
+  /// Emitted several times a second, with or without new samples.
   void updated();
   /// `study` is its number in the open project, or 0. `failed` if it could not be stored.
   void finished(qlonglong study, bool failed);
@@ -105,7 +105,7 @@ class LiveSession : public QObject {
   LiveControl control_;
   std::optional<EndOnSignals> signals_;  ///< During a session.
   std::mutex mutex_;
-  std::optional<LiveFeed> unseen_;  ///< Under `mutex_`, from the first update on.
+  std::optional<LiveFeed> pending_;  ///< Under `mutex_`, from the first update on.
   Inbox inbox_;
   std::thread thread_;
   std::thread standIn_;

@@ -21,7 +21,9 @@ void MeasurementList::reload() {
   const std::string open = document_.experiment() ? document_.experiment()->bundle.spec.name : "";
   ticked_.clear();
   for (const MeasurementRecord& record : records_) {
-    ticked_ = record.experiment == open ? std::set{record.id} : ticked_;
+    if (record.experiment == open) {
+      ticked_ = std::set{record.id};
+    }
   }
   emit recordsChanged();
   emit changed();

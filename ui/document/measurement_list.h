@@ -31,7 +31,7 @@ class MeasurementList : public QObject {
 
  signals:
   void recordsChanged();
-  /// The records or the ticks.
+  /// The records or the ticks have changed.
   void changed();
   void added();
 

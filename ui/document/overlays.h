@@ -30,7 +30,7 @@ class Overlays : public QObject {
   [[nodiscard]] bool isTicked(const std::string& sha256) const { return ticked_.contains(sha256); }
   void setTicked(const std::string& sha256, const QString& name, bool ticked);
 
-  /// Those that have loaded.
+  /// The ticked recordings that have loaded.
   [[nodiscard]] std::vector<std::shared_ptr<const Overlay>> shown() const;
 
  signals:

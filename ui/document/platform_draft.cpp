@@ -30,27 +30,27 @@ PlatformDraft::~PlatformDraft() {
 
 void PlatformDraft::edit(const PlatformDesign& values, bool continues) {
   if (values != values_ && !continues) {
-    earlier_.push_back(values_);
+    undoHistory_.push_back(values_);
   }
   take(values);
 }
 
-void PlatformDraft::refuse(const QString& fault) {
-  fault_ = fault;
+void PlatformDraft::refuse(const QString& error) {
+  error_ = error;
   emit designChanged();
 }
 
 void PlatformDraft::undo() {
   if (canUndo()) {
-    const PlatformDesign values = earlier_.back();
-    earlier_.pop_back();
+    const PlatformDesign values = undoHistory_.back();
+    undoHistory_.pop_back();
     take(values);
   }
 }
 
 void PlatformDraft::take(const PlatformDesign& values) {
   values_ = values;
-  fault_.clear();
+  error_.clear();
   try {
     const Platform platform(values);
     mechanism_ = mechanismOf(values);
@@ -58,7 +58,7 @@ void PlatformDraft::take(const PlatformDesign& values) {
         platform.geometry().middleHeight + (coordinates_[2] - platform_.geometry().middleHeight);
     platform_ = platform;
   } catch (const Error& error) {
-    fault_ = error.what();
+    error_ = error.what();
   }
   emit designChanged();
   place();

@@ -10,29 +10,29 @@ namespace twinbench {
 
 class Jobs;
 
-/// A Stewart platform while it is being designed: the values as they were typed, the last of them that can
-/// stand, a pose, and the workspace at that pose's orientation. Nothing of it is stored.
+/// A Stewart platform while it is being designed: the values as they were typed, the last valid design, a
+/// pose, and the workspace at that pose's orientation. Nothing of it is stored.
 class PlatformDraft : public QObject {
   Q_OBJECT
 
  public:
   using Coordinates = std::array<double, 6>;  ///< In the order of `toolAxisNames`.
 
-  /// Throws InputError unless the design can stand.
+  /// Throws InputError unless the design is valid.
   PlatformDraft(Jobs& jobs, const PlatformDesign& design, QObject* parent);
   ~PlatformDraft() override;
 
-  /// Values that cannot stand are kept too, since the next edit may make them good. The pose keeps its
-  /// distance from home. One that `continues` the last edit makes one undo step with it.
+  /// Invalid values are kept too, since the next edit may make them valid. The pose keeps its
+  /// distance from home. An edit that `continues` the last one makes one undo step with it.
   void edit(const PlatformDesign& values, bool continues = false);
-  /// An edit could not even be read. The fault lasts until the next one.
-  void refuse(const QString& fault);
+  /// Reports an edit that could not be parsed. The error lasts until the next edit.
+  void refuse(const QString& error);
   void undo();
-  [[nodiscard]] bool canUndo() const { return !earlier_.empty(); }
+  [[nodiscard]] bool canUndo() const { return !undoHistory_.empty(); }
 
   [[nodiscard]] const PlatformDesign& values() const { return values_; }
   /// Why `platform` is not what was typed; empty if it is.
-  [[nodiscard]] const QString& fault() const { return fault_; }
+  [[nodiscard]] const QString& error() const { return error_; }
   [[nodiscard]] const Platform& platform() const { return platform_; }
   [[nodiscard]] const std::shared_ptr<const Mechanism>& mechanism() const { return mechanism_; }
 
@@ -41,13 +41,13 @@ class PlatformDraft : public QObject {
   [[nodiscard]] const Coordinates& coordinates() const { return coordinates_; }
   [[nodiscard]] const PlatformPose& pose() const { return pose_; }
 
-  /// The last that was worked out; null before the first.
+  /// The last workspace that was computed; null before the first.
   [[nodiscard]] const std::shared_ptr<const PlatformWorkspace>& workspace() const { return workspace_; }
   [[nodiscard]] bool isWorkspaceCurrent() const { return workspaceFor_ == wantedWorkspace(); }
 
  signals:
   void designChanged();
-  /// This follows a new platform too.
+  /// Also emitted when the design changes.
   void poseChanged();
   void workspaceChanged();
 
@@ -63,8 +63,8 @@ class PlatformDraft : public QObject {
   Jobs& jobs_;
   QString jobKey_;
   PlatformDesign values_;
-  std::vector<PlatformDesign> earlier_;
-  QString fault_;
+  std::vector<PlatformDesign> undoHistory_;
+  QString error_;
   Platform platform_;
   std::shared_ptr<const Mechanism> mechanism_;
   Coordinates coordinates_{};

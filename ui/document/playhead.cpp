@@ -5,7 +5,8 @@
 namespace twinbench {
 
 Playhead::Playhead() {
-  timer_.setInterval(16);
+  constexpr int frameInterval = 16;  // ms: about 60 frames a second.
+  timer_.setInterval(frameInterval);
   connect(&timer_, &QTimer::timeout, this, [this] {
     setTime(time_ + speed_ * 1e-3 * static_cast<double>(sinceFrame_.restart()));
     if (time_ == to_) {

@@ -45,9 +45,12 @@ std::shared_ptr<const PredictionBands::Band> PredictionBands::shown(const std::s
   return offered_ && on_ && found != bands_.end() ? found->second : nullptr;
 }
 
-/// Its experiment may have been renamed.
+/// The study's experiment may have been renamed.
 void PredictionBands::followRecord() {
-  for (const StudyRecord& study : bands_.empty() ? std::vector<StudyRecord>() : document_.studies()) {
+  if (bands_.empty()) {
+    return;
+  }
+  for (const StudyRecord& study : document_.studies()) {
     if (study.id == study_.id && study.experiments.front().name != study_.experiments.front().name) {
       study_ = study;
       followExperiment();

@@ -17,7 +17,7 @@ class PredictionBands : public QObject {
   Q_OBJECT
 
  public:
-  /// What holds 95 % of the runs at each time.
+  /// The interval that holds 95 % of the runs at each time.
   struct Band {
     std::vector<double> time;
     std::vector<double> low;

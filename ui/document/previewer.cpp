@@ -12,15 +12,15 @@ namespace twinbench {
 namespace {
 
 constexpr const char* previewJob = "preview";
-constexpr int patienceMilliseconds = 250;
+constexpr int slowPreviewMilliseconds = 250;
 
 }  // namespace
 
 Previewer::Previewer(const Document& document, RunList& runs, const Runner& runner, Jobs& jobs)
     : document_(document), runs_(runs), runner_(runner), jobs_(jobs) {
-  patience_.setSingleShot(true);
-  patience_.setInterval(patienceMilliseconds);
-  connect(&patience_, &QTimer::timeout, this, &Previewer::losePatience);
+  slowTimer_.setSingleShot(true);
+  slowTimer_.setInterval(slowPreviewMilliseconds);
+  connect(&slowTimer_, &QTimer::timeout, this, &Previewer::handleSlowPreview);
   connect(&document, &Document::experimentOpened, this, [this] {
     current_.clear();
     jobs_.cancel(previewJob);
@@ -35,7 +35,7 @@ void Previewer::setEnabled(bool enabled) {
 }
 
 bool Previewer::isSlow() const {
-  return jobs_.isRunning(previewJob) && !patience_.isActive();
+  return jobs_.isRunning(previewJob) && !slowTimer_.isActive();
 }
 
 void Previewer::noteEdit() {
@@ -48,7 +48,7 @@ void Previewer::noteEdit() {
 
 void Previewer::update() {
   if (!enabled_ || current_.empty() || runner_.isBusy() || runs_.showsStoredRunOf(current_)) {
-    patience_.stop();
+    slowTimer_.stop();
     jobs_.cancel(previewJob);
     runs_.setPreview(std::nullopt);
   } else if (!jobs_.isRunning(previewJob) || isSlow()) {
@@ -56,7 +56,7 @@ void Previewer::update() {
   }
 }
 
-void Previewer::losePatience() {
+void Previewer::handleSlowPreview() {
   runs_.outdatePreview();
   if (jobs_.isRunning(previewJob) && started_ != current_) {
     start();
@@ -67,13 +67,13 @@ void Previewer::losePatience() {
 void Previewer::start() {
   started_ = current_;
   progress_ = {};
-  patience_.start();
+  slowTimer_.start();
   const auto work = [this, experiment = document_.experiment(),
                      engine = runner_.engine()](RunControl& control) -> Jobs::Completion {
     QElapsedTimer sincePost;
     sincePost.start();
     const auto onChunk = [&](const Trace& /*chunk*/, const RunProgress& progress) {
-      if (sincePost.hasExpired(patienceMilliseconds)) {
+      if (sincePost.hasExpired(slowPreviewMilliseconds)) {
         sincePost.restart();
         jobs_.post([this, progress] {
           progress_ = progress;
@@ -87,7 +87,7 @@ void Previewer::start() {
                    {.engine = engine, .control = &control, .trace = trace.get(), .onChunk = onChunk},
                    &experiment->bundle);
     return [this, experiment, outcome, trace] {
-      patience_.stop();
+      slowTimer_.stop();
       runs_.setPreview(ShownRun{
           {.experiment = experiment->bundle.spec.name, .snapshot = experiment->hash, .outcome = outcome},
           trace});

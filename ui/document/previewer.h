@@ -14,7 +14,7 @@ class RunList;
 class Runner;
 
 /// Keeps a run of the experiment as it is now on the screen, without storing it. A preview that ends soon is
-/// let finish, so that a drag shows results all the way; a slower one gives way to the latest edit.
+/// allowed to finish, so that a drag shows results all the way; a slower one gives way to the latest edit.
 class Previewer : public QObject {
   Q_OBJECT
 
@@ -24,7 +24,7 @@ class Previewer : public QObject {
   [[nodiscard]] bool isEnabled() const { return enabled_; }
   void setEnabled(bool enabled);
 
-  /// Whether one has been going for long enough to need a progress bar.
+  /// Whether a preview has been running for long enough to need a progress bar.
   [[nodiscard]] bool isSlow() const;
   [[nodiscard]] const RunProgress& progress() const { return progress_; }
 
@@ -35,18 +35,17 @@ class Previewer : public QObject {
   void noteEdit();
   void update();
   void start();
-  void losePatience();
+  void handleSlowPreview();
 
   const Document& document_;
   RunList& runs_;
   const Runner& runner_;
   Jobs& jobs_;
   bool enabled_ = true;
-  std::string
-      current_;  ///< The hashes of the experiment as it is, and as it was when the last preview started.
-  std::string started_;
+  std::string current_;  ///< The hash of the experiment as it is now.
+  std::string started_;  ///< The hash of the experiment when the last preview started.
   int drag_ = -1;
-  QTimer patience_;
+  QTimer slowTimer_;
   RunProgress progress_;
 };
 

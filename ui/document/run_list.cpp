@@ -76,7 +76,7 @@ bool RunList::isStale(const RunRecord& run) const {
       basis_ = document_.experiment()->bundle.snapshot().basis();
     }
   } catch (const Error&) {
-    return false;  // Reading the runs reports the same fault.
+    return false;  // Reading the runs reports the same error.
   }
   return twinbench::isStale(run, *basis_);
 }
@@ -107,8 +107,12 @@ void RunList::showOpenExperiment() {
   for (auto run = records_.rbegin(); run != records_.rend(); ++run) {
     if (isOfOpenExperiment(*run) && labels.size() < maxTickedOnOpening && labels.insert(run->label).second) {
       setTicked(run->id, true);
-      latest = latest == 0 ? run->id : latest;
-      matching = matching == 0 && run->snapshot == current ? run->id : matching;
+      if (latest == 0) {
+        latest = run->id;
+      }
+      if (matching == 0 && run->snapshot == current) {
+        matching = run->id;
+      }
     }
   }
   select(matching != 0 ? matching : latest);
@@ -209,7 +213,9 @@ void RunList::add(const ShownRun& run, bool select) {
   live_.reset();
   if (isOfOpenExperiment(run.record)) {
     ticked_[run.record.id] = run;
-    selected_ = select || selected() == nullptr ? run.record.id : selected_;
+    if (select || selected() == nullptr) {
+      selected_ = run.record.id;
+    }
     if (ticked_.size() > maxTickedByRunning) {
       setTicked(ticked_.begin()->first, false);
     }

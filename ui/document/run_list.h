@@ -21,7 +21,7 @@ inline constexpr std::size_t maxBytesShown = 50'000'000;
 struct ShownRun {
   enum class Kind { Stored, Live, Preview };
 
-  RunRecord record;  ///< One that is not stored has the id, and so the colour, of the next that will be.
+  RunRecord record;  ///< A run that is not stored has the id, and so the colour, of the next that will be.
   std::shared_ptr<const Trace> trace;  ///< Has at least one sample. A live run's grows.
   std::size_t stride = 1;              ///< The trace has one in so many of the recorded samples.
   Kind kind = Kind::Stored;
@@ -67,7 +67,7 @@ class RunList : public QObject {
   /// Whether a ticked run has just this snapshot, with no live edit.
   [[nodiscard]] bool showsStoredRunOf(const std::string& snapshot) const;
 
-  /// Whether it is of the open experiment, as that was before a change that could matter.
+  /// Whether the run is of the open experiment as it was before a change that could matter.
   [[nodiscard]] bool isStale(const RunRecord& run) const;
 
   /// Reads the project's runs again.
@@ -97,7 +97,7 @@ class RunList : public QObject {
   std::optional<ShownRun> earlierPreview_;
   std::string before_;
   mutable std::optional<std::string>
-      basis_;  ///< The open experiment's. It is worked out when it is first needed after an edit.
+      basis_;  ///< The open experiment's basis, computed when first needed after an edit.
 };
 
 }  // namespace twinbench

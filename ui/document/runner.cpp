@@ -17,7 +17,7 @@ namespace {
 
 constexpr const char* runJob = "run";
 
-/// Gathers a run's chunks on its own thread, thinned to fit the window, and hands them on some times a
+/// Gathers a run's chunks on its own thread, thinned to fit the window, and hands them on several times a
 /// second.
 class Relay {
  public:
@@ -29,7 +29,7 @@ class Relay {
     thinner_ = thinner_.value_or(Thinner(progress.totalSamples, chunk.channels.size(), maxBytesShown));
     thinner_->takeExtremes(chunk, gathered_);
     progress_ = progress;
-    if (!sincePost_.isValid() || sincePost_.hasExpired(15)) {
+    if (!sincePost_.isValid() || sincePost_.hasExpired(postMilliseconds)) {
       flush();
     }
   }
@@ -42,6 +42,8 @@ class Relay {
   }
 
  private:
+  static constexpr int postMilliseconds = 15;  // About one frame of the display.
+
   Post post_;
   std::optional<Thinner> thinner_;
   Trace gathered_;

@@ -26,7 +26,7 @@ class Runner : public QObject {
   void run();
   /// Runs the ideal PD with the twin's gains, as fast as it can.
   void runIdealCounterpart();
-  /// Likewise MuJoCo's dcmotor.
+  /// Runs MuJoCo's dcmotor with the twin's gains, as fast as it can.
   void runDcmotorCounterpart();
   /// A stopped run is not kept.
   void stop();
@@ -46,7 +46,7 @@ class Runner : public QObject {
   [[nodiscard]] bool isRunning() const { return control_ != nullptr; }
   [[nodiscard]] bool isPaused() const { return paused_; }
   [[nodiscard]] const RunProgress& progress() const { return progress_; }
-  /// In s of wall time, at the present pace.
+  /// The wall time left at the present speed, in s.
   [[nodiscard]] double timeLeft() const;
 
  signals:

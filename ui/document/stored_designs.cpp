@@ -20,8 +20,11 @@ void storeDesign(Document& document, const QString& projectPath, const std::stri
                  const PlatformDesign& design) {
   Project(projectPath.toStdString(), Project::Open::OrCreate)
       .saveFile({FileRole::Model, name, name, false, Blob(writeDesign(design))});
-  document.project() != nullptr ? document.takeChanges(std::nullopt)
-                                : document.openProject(projectPath, Project::Open::Existing);
+  if (document.project() != nullptr) {
+    document.takeChanges(std::nullopt);
+  } else {
+    document.openProject(projectPath, Project::Open::Existing);
+  }
 }
 
 std::string unusedDesignName(const Document& document, const std::string& stem) {

@@ -9,7 +9,7 @@
 namespace twinbench {
 namespace {
 
-constexpr int lockPatience = 100;  // ms
+constexpr int lockTimeout = 100;  // ms
 
 /// With no cache to write to, it still runs, but cannot resume.
 StudyResult runWithJournal(StudyRequest request, const StudyProgress& progress) {
@@ -19,7 +19,7 @@ StudyResult runWithJournal(StudyRequest request, const StudyProgress& progress) 
   // The same sweep may still be ending after Cancel, or running in another window.
   QLockFile lock(journal + ".lock");
   lock.setStaleLockTime(0);
-  while (!lock.tryLock(lockPatience) && lock.error() == QLockFile::LockFailedError) {
+  while (!lock.tryLock(lockTimeout) && lock.error() == QLockFile::LockFailedError) {
     progress(0);
   }
   request.journal = lock.isLocked() ? journal.toStdString() : "";

@@ -31,9 +31,9 @@ void Workspace::fitPlayhead() {
   double to = document.experiment()->resolved.end;
   for (const ShownRun& run : runs.shown()) {
     // A run ends on a tick, a little after the end that it was given.
-    constexpr double longestTick = 1e-4;
-    from = std::min(from, run.trace->time().front() + longestTick);
-    to = std::max(to, run.trace->time().back() - longestTick);
+    constexpr double maxTick = 1e-4;  // s
+    from = std::min(from, run.trace->time().front() + maxTick);
+    to = std::max(to, run.trace->time().back() - maxTick);
   }
   playhead.setSpan(from, to);
 }
@@ -47,7 +47,11 @@ void Workspace::repeatSelectedRun() {
              [this, id, path = document.project()->path()](RunControl& control) -> Jobs::Completion {
                const Rerun result = rerun(Project(path, Project::Open::Existing), id, {.control = &control});
                return [this, identical = result.identical(), verdict = toQt(result.verdict())] {
-                 identical ? notices.inform(verdict) : notices.warn(verdict);
+                 if (identical) {
+                   notices.inform(verdict);
+                 } else {
+                   notices.warn(verdict);
+                 }
                };
              });
 }
