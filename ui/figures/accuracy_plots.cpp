@@ -56,7 +56,7 @@ void addCorner(const AccuracySource& source, const Diagram& diagram, const QColo
   if (panels.empty()) {
     panels.push_back(
         {QObject::tr("Past the second leg [mm]"),
-         QObject::tr("Along it [mm]"),
+         QObject::tr("Along the second leg [mm]"),
          {{Style::Dashed, guide, {0.0, 0.0}, {0.0, 1e3}, false}, {Style::Crosses, guide, {0.0}, {0.0}}},
          true});
   }
@@ -84,14 +84,16 @@ void addCurves(const AccuracySource& source, const Diagram& diagram, std::vector
 
 /// Millimetres with many zeros crowd an axis.
 void useMicrometres(XyPanel& panel) {
-  const bool alsoAcross = panel.isSpatial;
+  const bool scalesX = panel.isSpatial;
   panel.yLabel.replace("[mm]", "[µm]");
-  if (alsoAcross) {
+  if (scalesX) {
     panel.xLabel.replace("[mm]", "[µm]");
   }
   for (XySeries& series : panel.series) {
     std::for_each(series.y.begin(), series.y.end(), [](double& value) { value *= 1e3; });
-    std::for_each(series.x.begin(), series.x.end(), [&](double& value) { value *= alsoAcross ? 1e3 : 1.0; });
+    if (scalesX) {
+      std::for_each(series.x.begin(), series.x.end(), [](double& value) { value *= 1e3; });
+    }
   }
 }
 
@@ -119,13 +121,15 @@ std::vector<XyPanel> accuracyPanels(const std::vector<AccuracySource>& sources, 
       }
       if (test == TestKind::Pose || test == TestKind::Direction) {
         addScatter(source, diagram, guide, panels);
+      } else if (test == TestKind::Corner) {
+        addCorner(source, diagram, guide, panels);
       } else {
-        test == TestKind::Corner ? addCorner(source, diagram, guide, panels)
-                                 : addCurves(source, diagram, panels);
+        addCurves(source, diagram, panels);
       }
     }
   }
-  if (largestIn(panels) < 0.1) {
+  constexpr double micrometresBelow = 0.1;  // mm
+  if (largestIn(panels) < micrometresBelow) {
     std::for_each(panels.begin(), panels.end(), useMicrometres);
   }
   return panels;
@@ -133,14 +137,14 @@ std::vector<XyPanel> accuracyPanels(const std::vector<AccuracySource>& sources, 
 
 QString captionOf(TestKind test) {
   constexpr std::array<const char*, testInfos.size()> captions{
-      "Each visit, around the commanded pose (+). The ring is RP.",
-      "Each visit from the three sides, around the commanded pose (+).",
-      "Each cycle's distance, less the commanded one.",
-      "Over each ten visits.",
-      "From the first entry into the limit band (dashed).",
-      "In each plane that is normal to the path.",
-      "The first cycle, at the corner (+).",
-      "During the move.",
+      "The attained positions, around the commanded pose (+). The ring is the repeatability RP.",
+      "The attained positions from the three approach directions, around the commanded pose (+).",
+      "Each cycle's attained distance minus the commanded distance.",
+      "Accuracy and repeatability over each ten visits.",
+      "The settling of the tool, from its first entry into the limit band (dashed).",
+      "The deviation in each plane that is normal to the path.",
+      "The first cycle's path at the corner (+).",
+      "The tool's error during the move.",
       ""};
   return QObject::tr(captions.at(static_cast<std::size_t>(test)));
 }

@@ -17,7 +17,7 @@ struct AccuracySource {
 std::vector<XyPanel> accuracyPanels(const std::vector<AccuracySource>& sources, TestKind test,
                                     const std::string& subject, const QColor& guide);
 
-/// A sentence on what those show.
+/// A sentence on what a test's panels show.
 QString captionOf(TestKind test);
 
 }  // namespace twinbench

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t maxPoints = 4000;
 constexpr std::size_t maxSteps = 20;
 
-/// Another version of the experiment may have it in another place, or not at all.
+/// Another version of the experiment may have the joint at another index, or not at all.
 std::optional<std::size_t> jointNamed(const OpenExperiment& experiment, const std::string& name) {
   const std::vector<JointSetup>& joints = experiment.resolved.joints;
   const auto found =
@@ -24,7 +24,7 @@ std::optional<std::size_t> jointNamed(const OpenExperiment& experiment, const st
   return found == joints.end() ? std::nullopt : std::optional<std::size_t>(found - joints.begin());
 }
 
-/// Of each stretch of a long curve, the point that is furthest from zero.
+/// Decimates a long curve: each block keeps its point of largest magnitude.
 XySeries seriesOf(XySeries series, const std::vector<double>& x, const std::vector<double>& y) {
   const std::size_t stride = x.size() / maxPoints + 1;
   for (std::size_t from = 0; from < x.size(); from += stride) {
@@ -37,10 +37,11 @@ XySeries seriesOf(XySeries series, const std::vector<double>& x, const std::vect
 }
 
 void addResponse(const FrequencyResponse& response, const XySeries& style, std::vector<XyPanel>& panels) {
+  constexpr double minGain = 1e-6;  // −120 dB, which keeps the logarithm finite.
   std::vector<double> decibels = response.gain;
   std::vector<double> degrees = response.phase;
   for (std::size_t i = 0; i < decibels.size(); ++i) {
-    decibels[i] = 20 * std::log10(std::max(decibels[i], 1e-6));
+    decibels[i] = 20 * std::log10(std::max(decibels[i], minGain));
     degrees[i] *= 180 / std::numbers::pi;
   }
   panels[0].series.push_back(seriesOf(style, response.frequency, decibels));
@@ -52,22 +53,25 @@ std::vector<XySeries> limitsOf(const JointSetup& joint, double speed, const QCol
   std::vector<XySeries> limits;
   const auto [speeds, torques] = envelopeOutline(joint, 1.1 * speed);
   if (!speeds.empty()) {
-    limits.push_back(seriesOf({.style = XySeries::Style::Dashed,
-                               .colour = colour,
-                               .name = QObject::tr("What the actuator can give")},
-                              speeds, torques));
+    limits.push_back(seriesOf(
+        {.style = XySeries::Style::Dashed, .colour = colour, .name = QObject::tr("Torque-speed limit")},
+        speeds, torques));
   }
   if (const double rating = continuousTorqueOf(makeActuator(joint.actuatorKind, joint.parameters));
       std::isfinite(rating)) {
     for (const double level : {rating, -rating}) {
-      limits.push_back(
-          {XySeries::Style::Dotted, colour, {-1e4, 1e4}, {level, level}, false, QObject::tr("Its rating")});
+      limits.push_back({XySeries::Style::Dotted,
+                        colour,
+                        {-1e4, 1e4},
+                        {level, level},
+                        false,
+                        QObject::tr("Continuous rating")});
     }
   }
   return limits;
 }
 
-/// The experiment's limits, and in its own colour those of each run that had others.
+/// Adds the experiment's torque limits, and each run's in its own colour where they differ.
 void addLimits(const JointAnalyses& analyses, double speed, const QColor& colour, XyPanel& panel) {
   const JointSetup& joint = analyses.experiment->resolved.joints[analyses.joint];
   std::vector<XySeries> limits = limitsOf(joint, speed, colour);
@@ -138,7 +142,7 @@ Table JointAnalyses::table(AnalysisKind kind) const {
 std::vector<XyPanel> JointAnalyses::panels(AnalysisKind kind, const QPalette& palette) const {
   const Motion motion = experiment->bundle.motionOf(experiment->bundle.spec.joints[joint]);
   const QColor guide = referenceColour(palette);
-  std::vector<XyPanel> steps{{QObject::tr("Time since the step [s]"), QObject::tr("Share of its travel")}};
+  std::vector<XyPanel> steps{{QObject::tr("Time since the step [s]"), QObject::tr("Fraction of the step")}};
   std::vector<XyPanel> envelope{
       {axisLabel("velocity", unit::velocity.on(motion)), axisLabel("torque", unit::torque.on(motion))}};
   std::vector<XyPanel> response;
@@ -150,7 +154,7 @@ std::vector<XyPanel> JointAnalyses::panels(AnalysisKind kind, const QPalette& pa
       {XySeries::Style::Dashed, guide, {1e-4, 1e4}, {-3.01, -3.01}, false, QObject::tr("−3 dB")});
   response[2].minRange = {0, 1};
   envelope[0].sideMargin = 0.03;
-  double fastest = 0.0;
+  double maxSpeed = 0.0;
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const JointAnalysis& analysis = sources[i].analysis;
     const XySeries style{.style = runs[i] == 0 ? XySeries::Style::Broad : XySeries::Style::Line,
@@ -164,11 +168,11 @@ std::vector<XyPanel> JointAnalyses::panels(AnalysisKind kind, const QPalette& pa
     if (analysis.duty && kind == AnalysisKind::Envelope) {
       const QList<double>& speeds =
           envelope[0].series.emplace_back(seriesOf(style, analysis.duty->speed, analysis.duty->torque)).x;
-      fastest = std::max({fastest, *std::max_element(speeds.begin(), speeds.end()),
-                          -*std::min_element(speeds.begin(), speeds.end())});
+      maxSpeed = std::max({maxSpeed, *std::max_element(speeds.begin(), speeds.end()),
+                           -*std::min_element(speeds.begin(), speeds.end())});
     }
   }
-  addLimits(*this, fastest, guide, envelope[0]);
+  addLimits(*this, maxSpeed, guide, envelope[0]);
   return std::array{steps, response, envelope}.at(static_cast<std::size_t>(kind));
 }
 

@@ -17,7 +17,7 @@ namespace {
 using SeriesStyle = Chart::Series::Style;
 
 constexpr std::int64_t colourCount = 6;
-constexpr std::size_t crowd = 200;  // More points than this are faint, so that their shape shows.
+constexpr std::size_t maxOpaquePoints = 200;  // More points than this are faint, so that their shape shows.
 
 QList<double> drawable(const std::vector<double>& values, bool isLogarithmic = false) {
   QList<double> drawn;
@@ -63,9 +63,11 @@ std::vector<XySeries> seriesOf(const Chart& chart, const QPalette& palette) {
     } else {
       drawn.colour = runColour(++solid);
       const bool repeatsColour = solid > colourCount && series.style == SeriesStyle::Line;
-      drawn.style = repeatsColour ? XySeries::Style::Dotted : drawn.style;
+      if (repeatsColour) {
+        drawn.style = XySeries::Style::Dotted;
+      }
     }
-    if (series.style == SeriesStyle::Points && series.x.size() > crowd) {
+    if (series.style == SeriesStyle::Points && series.x.size() > maxOpaquePoints) {
       drawn.colour.setAlpha(110);
     }
     all.push_back(drawn);

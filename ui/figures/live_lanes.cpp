@@ -13,11 +13,13 @@
 namespace twinbench {
 namespace {
 
-constexpr double overdue = 1.75;     // Of the usual interval. One lost message makes it 2.
-constexpr double longestStep = 1.5;  // s between two of the twin's samples, unless it has started again.
+/// A gap is drawn beyond this multiple of the median interval (heuristic). One lost message doubles it.
+constexpr double gapFactor = 1.75;
+/// s between two of the twin's samples (heuristic). A longer step means that the twin has restarted.
+constexpr double maxTwinStep = 1.5;
 
-/// The median. There must be two samples.
-double usualInterval(const std::vector<double>& time) {
+/// There must be at least two samples.
+double medianInterval(const std::vector<double>& time) {
   std::vector<double> intervals(time.size());
   std::adjacent_difference(time.begin(), time.end(), intervals.begin());
   const auto middle = intervals.begin() + std::ssize(intervals) / 2;
@@ -28,7 +30,7 @@ double usualInterval(const std::vector<double>& time) {
 std::shared_ptr<const Series> twinSeries(const Trace& twin, const Channel& channel) {
   auto series = std::make_shared<Series>();
   for (std::size_t i = 0; i < twin.size(); ++i) {
-    if (i > 0 && twin.time()[i] - twin.time()[i - 1] > longestStep) {
+    if (i > 0 && twin.time()[i] - twin.time()[i - 1] > maxTwinStep) {
       series->append(std::midpoint(twin.time()[i - 1], twin.time()[i]), noValue);
     }
     series->append(twin.time()[i], channel.values[i]);
@@ -56,13 +58,14 @@ Series withGaps(const Series& samples) {
   if (present.size() < 2 || present.size() == samples.size()) {
     return present;
   }
-  const double longest = overdue * usualInterval(present.time);
+  const double maxInterval = gapFactor * medianInterval(present.time);
   Series drawn;
   for (std::size_t i = 0; i < samples.size(); ++i) {
     if (std::isnan(samples.value[i])) {
       continue;
     }
-    if (!drawn.empty() && std::isnan(samples.value[i - 1]) && samples.time[i] - drawn.time.back() > longest) {
+    if (!drawn.empty() && std::isnan(samples.value[i - 1]) &&
+        samples.time[i] - drawn.time.back() > maxInterval) {
       drawn.append(std::midpoint(drawn.time.back(), samples.time[i]), noValue);
     }
     drawn.append(samples.time[i], samples.value[i]);

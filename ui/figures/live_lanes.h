@@ -13,7 +13,7 @@ QColor liveColour();
 /// "Rig", or words that say that it is synthetic.
 QString rigName(const LiveSession& session);
 
-/// Drops what single messages lacked, and keeps one missing value where samples are overdue too.
+/// Drops missing values, but keeps one to draw a gap where the next sample is also overdue.
 Series withGaps(const Series& samples);
 
 /// The channel's lane; then, if the rig measures it, that of its residual.

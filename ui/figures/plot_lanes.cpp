@@ -42,8 +42,8 @@ Curve runCurve(const ShownRun& run, const Channel& channel) {
           {run.trace, &channel.values}};
 }
 
-/// The staircase that holding each sample makes, up to `end`.
-std::shared_ptr<const Series> held(const Series& samples, double end) {
+/// The zero-order hold of the samples, up to `end`.
+std::shared_ptr<const Series> zeroOrderHold(const Series& samples, double end) {
   auto steps = std::make_shared<Series>();
   steps->append(std::min(0.0, samples.time.front()), samples.value.front());
   for (std::size_t i = 1; i < samples.size(); ++i) {
@@ -54,7 +54,7 @@ std::shared_ptr<const Series> held(const Series& samples, double end) {
   return steps;
 }
 
-/// Null unless the tool was recorded. An angle starts within half a turn of `near`, and is counted on.
+/// Null unless the tool was recorded. An angle starts within half a turn of `near`, and is unwrapped.
 std::shared_ptr<const Series> toolCoordinate(const Trace& trace, std::size_t axis, double near) {
   std::vector<const Channel*> channels(toolChannels.size());
   std::transform(toolChannels.begin(), toolChannels.end(), channels.begin(),
@@ -93,13 +93,13 @@ Curve curveOf(const std::shared_ptr<const Series>& series, const QString& name, 
   return {name, style, colour, {series, &series->time}, {series, &series->value}};
 }
 
-Area areaAround(const Curve& middle, double reach, const QString& name) {
+Area areaAround(const Curve& middle, double halfWidth, const QString& name) {
   const auto movedBy = [&](double offset) {
     auto values = std::make_shared<std::vector<double>>(*middle.value);
     std::for_each(values->begin(), values->end(), [&](double& value) { value += offset; });
     return values;
   };
-  return {name, {}, middle.time, movedBy(-reach), movedBy(reach)};
+  return {name, {}, middle.time, movedBy(-halfWidth), movedBy(halfWidth)};
 }
 
 QStringList legendEntries(const std::vector<Lane>& lanes, const QPalette& palette) {
@@ -150,8 +150,8 @@ Lane signalLane(const ExperimentPtr& experiment, std::size_t joint, const Channe
                    unitOn(experiment, joint, channel));
     }
     if (const Series& reference = setup.reference.series[*quantity]; !reference.empty()) {
-      lane.curves.push_back(curveOf(held(reference, experiment->resolved.end), QObject::tr("Reference"),
-                                    Curve::Style::Reference));
+      lane.curves.push_back(curveOf(zeroOrderHold(reference, experiment->resolved.end),
+                                    QObject::tr("Reference"), Curve::Style::Reference));
     }
   }
   for (const ShownRun& run : runs) {
@@ -164,7 +164,7 @@ Lane signalLane(const ExperimentPtr& experiment, std::size_t joint, const Channe
 
 Lane drawnLane(const QString& label, const Segments& segments, double rate, double end) {
   const Series reference = sampleProfile(segments, Quantity::Position, rate, end).series[Quantity::Position];
-  return {label, {curveOf(held(reference, end), QObject::tr("Reference"), Curve::Style::Reference)}};
+  return {label, {curveOf(zeroOrderHold(reference, end), QObject::tr("Reference"), Curve::Style::Reference)}};
 }
 
 Lane toolLane(std::size_t axis, const Segments& segments, double rate, double end,

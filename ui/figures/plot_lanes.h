@@ -15,8 +15,8 @@ struct ChannelInfo;
 Curve curveOf(const std::shared_ptr<const Series>& series, const QString& name, Curve::Style style,
               const QColor& colour = {});
 
-/// From `reach` below a curve to as far above it.
-Area areaAround(const Curve& middle, double reach, const QString& name);
+/// From `halfWidth` below a curve to as far above it.
+Area areaAround(const Curve& middle, double halfWidth, const QString& name);
 
 /// For a legend label, each name once.
 QStringList legendEntries(const std::vector<Lane>& lanes, const QPalette& palette);
@@ -34,7 +34,7 @@ Lane signalLane(const ExperimentPtr& experiment, std::size_t joint, const Channe
 /// Segments as they are streamed at `rate` Hz.
 Lane drawnLane(const QString& label, const Segments& segments, double rate, double end);
 
-/// One axis of the tool in each run, over those.
+/// One axis of the tool in each run, over the streamed segments.
 Lane toolLane(std::size_t axis, const Segments& segments, double rate, double end,
               const std::vector<ShownRun>& runs);
 

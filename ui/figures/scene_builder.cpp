@@ -83,11 +83,11 @@ SceneContent buildScene(const Experiment& experiment, const std::vector<ShownRun
 }
 
 SceneContent buildLiveScene(const Experiment& experiment, const LiveFeed& feed, const QColor& colour) {
-  constexpr double oldest = 0.5;  // s
+  constexpr double maxAge = 0.5;  // s: an older position of the rig is not drawn.
   SceneContent content{.solid = poseOf(experiment, feed.twin, colour, unlimited)};
   for (const JointSetup& joint : experiment.joints) {
     const std::string channel = channelName(joint.name, nameOf(Quantity::Position));
-    if (const std::optional<double> position = latestOf(feed.rig, channel, feed.time - oldest)) {
+    if (const std::optional<double> position = latestOf(feed.rig, channel, feed.time - maxAge)) {
       content.ghosts.resize(1, {content.solid.coordinates, recordedGhostColour});
       content.ghosts[0].coordinates[experiment.mechanism->joint(joint.name).coordinate] = *position;
     }

@@ -63,13 +63,15 @@ void ToolPaths::follow(const Trace& trace, double cell) {
   ScenePath::Pieces more;
   for (; followed_ < trace.size() && attained_->size() + more.size() < ScenePath::maxPieces; ++followed_) {
     const Vector3 point{axes[0]->values[followed_], axes[1]->values[followed_], axes[2]->values[followed_]};
-    pen_ = followed_ == 0 ? point : pen_;
-    if (distance(pen_, point) > cell) {
-      const Vector3 place = 1.5 / cell * between(pen_, point, 0.5);
+    if (followed_ == 0) {
+      lastPoint_ = point;
+    }
+    if (distance(lastPoint_, point) > cell) {
+      const Vector3 place = 1.5 / cell * between(lastPoint_, point, 0.5);
       if (cellsPassed_.insert({std::lround(place.x), std::lround(place.y), std::lround(place.z)}).second) {
-        more.push_back({pen_, point});
+        more.push_back({lastPoint_, point});
       }
-      pen_ = point;
+      lastPoint_ = point;
     }
   }
   if (!more.empty()) {

@@ -26,7 +26,7 @@ class ToolPaths {
   std::shared_ptr<const ScenePath::Pieces> attained_;
   std::set<std::array<long, 3>> cellsPassed_;
   std::size_t followed_ = 0;  ///< Samples.
-  Vector3 pen_;
+  Vector3 lastPoint_;
 };
 
 }  // namespace twinbench

@@ -23,8 +23,8 @@ QColor referenceColour(const QPalette& palette) {
   return blend(palette.color(QPalette::Base), palette.color(QPalette::Text), 0.85F);
 }
 
-QColor blend(const QColor& from, const QColor& to, float share) {
-  const auto mix = [&](float start, float end) { return start + share * (end - start); };
+QColor blend(const QColor& from, const QColor& to, float fraction) {
+  const auto mix = [&](float start, float end) { return start + fraction * (end - start); };
   return QColor::fromRgbF(mix(from.redF(), to.redF()), mix(from.greenF(), to.greenF()),
                           mix(from.blueF(), to.blueF()));
 }

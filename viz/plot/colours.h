@@ -16,7 +16,7 @@ bool isDark(const QPalette& palette);
 QColor recordedColour(const QPalette& palette);
 QColor referenceColour(const QPalette& palette);
 
-/// `share` of the way from one colour to the other.
-QColor blend(const QColor& from, const QColor& to, float share);
+/// Linear interpolation in RGB: from + fraction·(to − from).
+QColor blend(const QColor& from, const QColor& to, float fraction);
 
 }  // namespace twinbench

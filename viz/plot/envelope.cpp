@@ -10,9 +10,9 @@ namespace twinbench {
 namespace {
 
 /// The first, lowest, highest and last of some samples that are not missing.
-class Corners {
+class ExtremeSamples {
  public:
-  Corners(std::span<const double> value, std::size_t begin)
+  ExtremeSamples(std::span<const double> value, std::size_t begin)
       : value_(value), kept_{begin, begin, begin, begin} {}
 
   void take(std::size_t i) {
@@ -23,8 +23,12 @@ class Corners {
     if (std::isnan(value_[first])) {
       kept_.fill(i);
     }
-    lowest = value_[i] < value_[lowest] ? i : lowest;
-    highest = value_[i] > value_[highest] ? i : highest;
+    if (value_[i] < value_[lowest]) {
+      lowest = i;
+    }
+    if (value_[i] > value_[highest]) {
+      highest = i;
+    }
     last = std::max(last, i);
   }
 
@@ -36,22 +40,22 @@ class Corners {
 };
 
 /// The first, lowest, highest and last of the samples from `begin` up to `end`.
-std::array<std::size_t, 4> cornersOf(std::span<const double> value, std::size_t begin, std::size_t end,
-                                     const BlockExtremes* extremes) {
+std::array<std::size_t, 4> extremeSamplesOf(std::span<const double> value, std::size_t begin, std::size_t end,
+                                            const BlockExtremes* extremes) {
   constexpr std::size_t block = BlockExtremes::block;
   const std::size_t indexed = extremes != nullptr ? extremes->blocks() * block : 0;
-  Corners corners(value, begin);
+  ExtremeSamples samples(value, begin);
   for (std::size_t i = begin; i < end;) {
     if (i % block == 0 && i + block < std::min(end, indexed)) {
-      for (const std::size_t corner : (*extremes)[i / block]) {
-        corners.take(corner);
+      for (const std::size_t index : (*extremes)[i / block]) {
+        samples.take(index);
       }
       i += block;
     } else {
-      corners.take(i++);
+      samples.take(i++);
     }
   }
-  return corners.kept();
+  return samples.kept();
 }
 
 /// Calls `add(begin, end)` for the samples of each column that has any, and for one sample beyond each edge.
@@ -80,11 +84,11 @@ void forEachColumn(std::span<const double> time, double from, double to, int col
 
 BlockExtremes::BlockExtremes(std::span<const double> value) {
   for (std::size_t begin = 0; begin + block <= value.size(); begin += block) {
-    Corners corners(value, begin);
+    ExtremeSamples samples(value, begin);
     for (std::size_t i = begin; i < begin + block; ++i) {
-      corners.take(i);
+      samples.take(i);
     }
-    extremes_.push_back(corners.kept());
+    extremes_.push_back(samples.kept());
   }
 }
 
@@ -92,7 +96,7 @@ Series envelope(std::span<const double> time, std::span<const double> value, dou
                 int columns, const BlockExtremes* extremes) {
   Series drawn;
   forEachColumn(time, from, to, columns, [&](std::size_t begin, std::size_t end) {
-    std::array<std::size_t, 4> kept = cornersOf(value, begin, end, extremes);
+    std::array<std::size_t, 4> kept = extremeSamplesOf(value, begin, end, extremes);
     std::sort(kept.begin(), kept.end());
     std::for_each(kept.begin(), std::unique(kept.begin(), kept.end()),
                   [&](std::size_t index) { drawn.append(time[index], value[index]); });
@@ -104,12 +108,12 @@ Outline outline(std::span<const double> time, const Edge& low, const Edge& high,
                 int columns) {
   Outline drawn;
   forEachColumn(time, from, to, columns, [&](std::size_t begin, std::size_t end) {
-    const double least = low.value[cornersOf(low.value, begin, end, low.extremes)[1]];
-    const double most = high.value[cornersOf(high.value, begin, end, high.extremes)[2]];
-    const bool missing = !std::isfinite(least) || !std::isfinite(most);
+    const double lowest = low.value[extremeSamplesOf(low.value, begin, end, low.extremes)[1]];
+    const double highest = high.value[extremeSamplesOf(high.value, begin, end, high.extremes)[2]];
+    const bool missing = !std::isfinite(lowest) || !std::isfinite(highest);
     const double middle = std::midpoint(time[begin], time[end - 1]);
-    drawn.low.append(middle, missing ? std::nan("") : least);
-    drawn.high.append(middle, missing ? std::nan("") : most);
+    drawn.low.append(middle, missing ? std::nan("") : lowest);
+    drawn.high.append(middle, missing ? std::nan("") : highest);
   });
   return drawn;
 }

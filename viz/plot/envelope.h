@@ -41,8 +41,8 @@ struct Outline {
   Series high;
 };
 
-/// Likewise for the area between two signals: the lowest of `low` and the highest of `high` in each column. A
-/// column in which either side has no finite value is missing from both.
+/// The envelope of the area between two signals: the lowest of `low` and the highest of `high` in each
+/// column. A column in which either side has no finite value is missing from both.
 Outline outline(std::span<const double> time, const Edge& low, const Edge& high, double from, double to,
                 int columns);
 

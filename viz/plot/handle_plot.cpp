@@ -6,12 +6,12 @@ namespace twinbench {
 
 int HandlePlot::handleAt(QPointF pixel) const {
   int nearest = -1;
-  double reach = 12;  // Pixels.
+  double maxDistance = 12;  // Pixels.
   for (const Curve& curve : lanes().front().curves) {
     for (std::size_t i = 0; curve.style == Curve::Style::Handles && i < curve.time->size(); ++i) {
       if (const double distance = (pixelOf({(*curve.time)[i], (*curve.value)[i]}) - pixel).manhattanLength();
-          distance <= reach) {
-        reach = distance;
+          distance <= maxDistance) {
+        maxDistance = distance;
         nearest = static_cast<int>(i);
       }
     }

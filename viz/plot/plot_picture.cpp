@@ -26,7 +26,9 @@ int layOutLegend(QPainter* painter, const QFont& font, int width, const std::vec
       continue;
     }
     seen << name;
-    at = at.x() + length > width && at.x() > left ? QPoint(left, at.y() + line) : at;
+    if (at.x() + length > width && at.x() > left) {
+      at = QPoint(left, at.y() + line);
+    }
     if (painter != nullptr) {
       const QPen ink = painter->pen();
       painter->setPen(pen);
@@ -98,7 +100,14 @@ void PlotPicture::save(const QString& path) const {
   if (ending != "png" && ending != "svg" && ending != "pdf") {
     throw InputError(path.toStdString() + ": a plot's name must end with .png, .svg or .pdf");
   }
-  const QByteArray bytes = ending == "png" ? pngOf(*this) : ending == "svg" ? svg() : pdfOf(*this);
+  QByteArray bytes;
+  if (ending == "png") {
+    bytes = pngOf(*this);
+  } else if (ending == "svg") {
+    bytes = svg();
+  } else {
+    bytes = pdfOf(*this);
+  }
   if (QSaveFile file(path); !file.open(QIODevice::WriteOnly) || file.write(bytes) < 0 || !file.commit()) {
     throw InputError(("cannot write " + path + ": " + file.errorString()).toStdString());
   }

@@ -12,8 +12,8 @@
 namespace twinbench {
 namespace {
 
-constexpr double shortestView = 1e-4;  // s
-constexpr double dragThreshold = 4;    // Pixels.
+constexpr double minViewLength = 1e-4;  // s
+constexpr double dragThreshold = 4;     // Pixels.
 
 QPen penFor(const Curve& curve, const QPalette& palette) {
   if (curve.style == Curve::Style::Reference) {
@@ -185,8 +185,10 @@ void SignalPlot::fillLane(const Lane& lane, QCPAxisRect* rect) {
   double high = -low;
   const auto fit = [&](const Series& points) {
     for (const double value : points.value) {
-      low = std::isfinite(value) ? std::min(low, value) : low;
-      high = std::isfinite(value) ? std::max(high, value) : high;
+      if (std::isfinite(value)) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+      }
     }
   };
   for (const Area& area : lane.areas) {
@@ -239,7 +241,7 @@ void SignalPlot::showWholeSpan() {
 }
 
 void SignalPlot::setView(double from, double to) {
-  const double length = std::max(std::min(to - from, spanTo_ - spanFrom_), shortestView);
+  const double length = std::max(std::min(to - from, spanTo_ - spanFrom_), minViewLength);
   viewFrom_ = std::max(spanFrom_, std::min(from, spanTo_ - length));
   viewTo_ = viewFrom_ + length;
   redraw();
@@ -313,11 +315,15 @@ bool SignalPlot::takePointer(const QSinglePointEvent& event) {
   const double x = event.position().x();
   if (event.type() == QEvent::MouseButtonPress && event.modifiers().testFlag(Qt::ShiftModifier)) {
     const auto isAt = [&](double time) { return std::abs(pixelOf({time, 0}).x() - x) < 2 * dragThreshold; };
-    anchor_ = marked_ && isAt(marked_->first)    ? marked_->second
-              : marked_ && isAt(marked_->second) ? marked_->first
-                                                 : timeAt(x);
+    if (marked_ && isAt(marked_->first)) {
+      anchor_ = marked_->second;
+    } else if (marked_ && isAt(marked_->second)) {
+      anchor_ = marked_->first;
+    } else {
+      anchor_ = timeAt(x);
+    }
   } else if (anchor_ && event.type() == QEvent::MouseMove) {
-    // To the digits that a pixel is worth.
+    // Rounded to the decimal place that one pixel resolves.
     const double scale = std::pow(10, -std::floor(std::log10((viewTo_ - viewFrom_) / width())));
     const auto rounded = [&](double time) {
       return std::round(std::clamp(time, spanFrom_, spanTo_) * scale) / scale;
@@ -326,8 +332,11 @@ bool SignalPlot::takePointer(const QSinglePointEvent& event) {
       emit spanMarked(from, to);
     }
   }
-  return (event.type() == QEvent::MouseButtonRelease ? std::exchange(anchor_, std::nullopt) : anchor_)
-      .has_value();
+  const bool isMarking = anchor_.has_value();
+  if (event.type() == QEvent::MouseButtonRelease) {
+    anchor_.reset();
+  }
+  return isMarking;
 }
 
 double SignalPlot::timeAt(double x) const {

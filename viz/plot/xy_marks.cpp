@@ -51,9 +51,9 @@ QCPColorGradient heatColours() {
 
 }  // namespace
 
-void addBand(const XySeries& series, QCPAxis* across, QCPAxis* up) {
+void addBand(const XySeries& series, QCPAxis* xAxis, QCPAxis* yAxis) {
   const auto edgeAt = [&](const QList<double>& values) {
-    auto* edge = new QCPGraph(across, up);
+    auto* edge = new QCPGraph(xAxis, yAxis);
     edge->setData(series.x, values);
     edge->setPen(Qt::NoPen);
     return edge;
@@ -65,16 +65,16 @@ void addBand(const XySeries& series, QCPAxis* across, QCPAxis* up) {
   upper->setChannelFillGraph(edgeAt(series.low));
 }
 
-void addErrorBars(const XySeries& series, QCPAxis* across, QCPAxis* up) {
-  auto* centres = new QCPCurve(across, up);
+void addErrorBars(const XySeries& series, QCPAxis* xAxis, QCPAxis* yAxis) {
+  auto* centres = new QCPCurve(xAxis, yAxis);
   centres->setData(series.x, series.y);
   centres->setLineStyle(QCPCurve::lsNone);
   attachErrorBars(series, centres, series.colour);
 }
 
-void addBars(const XyPanel& panel, QCPAxis* across, QCPAxis* up) {
-  nameTicks(up, panel.categories, 1);
-  up->setRangeReversed(true);
+void addBars(const XyPanel& panel, QCPAxis* xAxis, QCPAxis* yAxis) {
+  nameTicks(yAxis, panel.categories, 1);
+  yAxis->setRangeReversed(true);
   const auto count = static_cast<double>(panel.series.size());
   const double thickness = 0.7 / count;
   for (std::size_t index = 0; index < panel.series.size(); ++index) {
@@ -84,23 +84,23 @@ void addBars(const XyPanel& panel, QCPAxis* across, QCPAxis* up) {
     QList<double> lengths = series.y;
     std::replace_if(
         lengths.begin(), lengths.end(), [](double length) { return std::isnan(length); }, 0.0);
-    auto* bars = new QCPBars(up, across);
+    auto* bars = new QCPBars(yAxis, xAxis);
     bars->setData(rows, lengths, true);
     bars->setWidth(0.92 * thickness);
     bars->setPen(Qt::NoPen);
     bars->setBrush(series.colour);
-    attachErrorBars(series, bars, up->labelColor());
+    attachErrorBars(series, bars, yAxis->labelColor());
   }
 }
 
-void addHeatMap(const HeatMap& map, QCPAxis* across, QCPAxis* up, QCPColorScale* scale) {
-  nameCells(across, map.columns);
-  nameCells(up, map.rows);
+void addHeatMap(const HeatMap& map, QCPAxis* xAxis, QCPAxis* yAxis, QCPColorScale* scale) {
+  nameCells(xAxis, map.columns);
+  nameCells(yAxis, map.rows);
   const auto columns = static_cast<int>(map.columns.size());
   const auto rows = static_cast<int>(map.rows.size());
   // QCustomPlot gives a single column or row no margin around its centre.
   const auto centresOf = [](int count) { return count > 1 ? QCPRange(0, count - 1) : QCPRange(-0.5, 0.5); };
-  auto* cells = new QCPColorMap(across, up);
+  auto* cells = new QCPColorMap(xAxis, yAxis);
   cells->data()->setSize(columns, rows);
   cells->data()->setRange(centresOf(columns), centresOf(rows));
   double low = std::numeric_limits<double>::infinity();
@@ -115,8 +115,8 @@ void addHeatMap(const HeatMap& map, QCPAxis* across, QCPAxis* up, QCPColorScale*
   cells->setColorScale(scale);
   cells->setGradient(heatColours());
   if (low <= high) {
-    const double room = high > low ? 0.0 : std::max(0.01 * std::abs(low), 1e-12);
-    cells->setDataRange({low - room, high + room});
+    const double padding = high > low ? 0.0 : std::max(0.01 * std::abs(low), 1e-12);
+    cells->setDataRange({low - padding, high + padding});
   }
   scale->setLabel(map.label);
   scale->setBarWidth(14);

@@ -11,9 +11,10 @@ class DecadeTicker : public QCPAxisTicker {
  protected:
   QVector<double> createTickVector(double /*step*/, const QCPRange& range) override {
     const double decades = std::log10(range.upper / range.lower);
-    return multiples(range, decades > 2.2   ? QVector<double>{1.0}
-                            : decades > 0.5 ? QVector<double>{1.0, 2.0, 5.0}
-                                            : digits());
+    if (decades > 2.2) {
+      return multiples(range, {1.0});
+    }
+    return multiples(range, decades > 0.5 ? QVector<double>{1.0, 2.0, 5.0} : digits());
   }
 
   QVector<double> createSubTickVector(int /*count*/, const QVector<double>& ticks) override {
@@ -39,19 +40,26 @@ class DecadeTicker : public QCPAxisTicker {
 
 QPen penFor(const XySeries& series) {
   using Style = XySeries::Style;
-  const Qt::PenStyle dashes = series.style == Style::Dotted   ? Qt::DotLine
-                              : series.style == Style::Dashed ? Qt::DashLine
-                                                              : Qt::SolidLine;
+  Qt::PenStyle dashes = Qt::SolidLine;
+  if (series.style == Style::Dotted) {
+    dashes = Qt::DotLine;
+  } else if (series.style == Style::Dashed) {
+    dashes = Qt::DashLine;
+  }
   return {series.colour, series.style == Style::Broad ? 3.5 : 1.4, dashes};
 }
 
-void addSeries(const XySeries& series, QCPAxis* across, QCPAxis* up) {
+void addSeries(const XySeries& series, QCPAxis* xAxis, QCPAxis* yAxis) {
   using Style = XySeries::Style;
   const bool isScattered = series.style == Style::Points || series.style == Style::Crosses;
   if (!series.low.isEmpty()) {
-    isScattered ? addErrorBars(series, across, up) : addBand(series, across, up);
+    if (isScattered) {
+      addErrorBars(series, xAxis, yAxis);
+    } else {
+      addBand(series, xAxis, yAxis);
+    }
   }
-  auto* curve = new QCPCurve(across, up);
+  auto* curve = new QCPCurve(xAxis, yAxis);
   curve->setData(series.x, series.y);
   if (isScattered) {
     curve->setLineStyle(QCPCurve::lsNone);
@@ -76,30 +84,34 @@ void fit(QCPAxis* axis, const XyPanel& panel, QList<double> XySeries::*values, d
   for (const XySeries& series : panel.series) {
     if (series.setsRange) {
       include(series.*values);
-      include(isY ? series.low + series.high : QList<double>());
+      if (isY) {
+        include(series.low + series.high);
+      }
     }
   }
-  include(isY ? panel.minRange : QList<double>());
+  if (isY) {
+    include(panel.minRange);
+  }
   if (low > 0 && low < high && axis->scaleType() == QCPAxis::stLogarithmic) {
-    const double room = std::pow(high / low, margin);
-    axis->setRange(low / room, high * room);
+    const double padding = std::pow(high / low, margin);
+    axis->setRange(low / padding, high * padding);
   } else if (low <= high) {
-    const double room = std::max(margin * (high - low), high - low > 1e-9 ? 0.0 : 1e-3);
-    axis->setRange(low - room, high + room);
+    const double padding = std::max(margin * (high - low), high - low > 1e-9 ? 0.0 : 1e-3);
+    axis->setRange(low - padding, high + padding);
   }
 }
 
-void addAllSeries(const XyPanel& panel, QCPAxis* across, QCPAxis* up) {
+void addAllSeries(const XyPanel& panel, QCPAxis* xAxis, QCPAxis* yAxis) {
   if (!panel.categories.isEmpty()) {
-    addBars(panel, across, up);
-    fit(across, panel, &XySeries::y, 0.03);
+    addBars(panel, xAxis, yAxis);
+    fit(xAxis, panel, &XySeries::y, 0.03);
     return;
   }
   for (const XySeries& series : panel.series) {
-    addSeries(series, across, up);
+    addSeries(series, xAxis, yAxis);
   }
-  fit(across, panel, &XySeries::x, panel.isSpatial ? 0.08 : panel.sideMargin);
-  fit(up, panel, &XySeries::y, 0.08);
+  fit(xAxis, panel, &XySeries::x, panel.isSpatial ? 0.08 : panel.sideMargin);
+  fit(yAxis, panel, &XySeries::y, 0.08);
 }
 
 }  // namespace
@@ -133,38 +145,42 @@ void XyPlot::redraw() {
     auto* rect = new QCPAxisRect(plot_);
     plot_->plotLayout()->addElement(0, plot_->plotLayout()->elementCount(), rect);
     rect->setMinimumMargins({56, 8, 14, 4});
-    QCPAxis* across = rect->axis(QCPAxis::atBottom);
-    QCPAxis* up = rect->axis(QCPAxis::atLeft);
-    for (QCPAxis* axis : {across, up}) {
+    QCPAxis* xAxis = rect->axis(QCPAxis::atBottom);
+    QCPAxis* yAxis = rect->axis(QCPAxis::atLeft);
+    for (QCPAxis* axis : {xAxis, yAxis}) {
       styleAxis(axis, palette(), small);
       axis->setLayer("axes");
       axis->grid()->setLayer("grid");
       axis->setLabelPadding(1);
-      axis->setLabel(axis == up ? panel.yLabel : panel.xLabel);
-      axis->ticker()->setTickCount(axis == up || panels_.size() > 1 ? 4 : 8);
+      axis->setLabel(axis == yAxis ? panel.yLabel : panel.xLabel);
+      axis->ticker()->setTickCount(axis == yAxis || panels_.size() > 1 ? 4 : 8);
     }
     if (panel.isLogarithmic) {
-      across->setScaleType(QCPAxis::stLogarithmic);
-      across->setTicker(QSharedPointer<DecadeTicker>::create());
-      across->grid()->setSubGridVisible(true);
-      across->setSubTicks(true);
-      across->setSubTickPen(Qt::NoPen);
-      across->grid()->setSubGridPen(across->grid()->pen());
+      xAxis->setScaleType(QCPAxis::stLogarithmic);
+      xAxis->setTicker(QSharedPointer<DecadeTicker>::create());
+      xAxis->grid()->setSubGridVisible(true);
+      xAxis->setSubTicks(true);
+      xAxis->setSubTickPen(Qt::NoPen);
+      xAxis->grid()->setSubGridPen(xAxis->grid()->pen());
     }
-    panel.heatMap.cells.isEmpty() ? addAllSeries(panel, across, up) : addColouredCells(panel.heatMap, rect);
+    if (panel.heatMap.cells.isEmpty()) {
+      addAllSeries(panel, xAxis, yAxis);
+    } else {
+      addColouredCells(panel.heatMap, rect);
+    }
   }
   plot_->replot(QCustomPlot::rpQueuedReplot);
 }
 
 void XyPlot::addColouredCells(const HeatMap& map, QCPAxisRect* rect) {
-  QCPAxis* up = rect->axis(QCPAxis::atLeft);
+  QCPAxis* yAxis = rect->axis(QCPAxis::atLeft);
   auto* scale = new QCPColorScale(plot_);
   plot_->plotLayout()->addElement(0, plot_->plotLayout()->elementCount(), scale);
   auto* margins = new QCPMarginGroup(plot_);
   rect->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
   scale->setMarginGroup(QCP::msTop | QCP::msBottom, margins);
-  styleAxis(scale->axis(), palette(), up->labelFont());
-  addHeatMap(map, rect->axis(QCPAxis::atBottom), up, scale);
+  styleAxis(scale->axis(), palette(), yAxis->labelFont());
+  addHeatMap(map, rect->axis(QCPAxis::atBottom), yAxis, scale);
 }
 
 PlotPicture XyPlot::picture(QSize size) {
@@ -185,17 +201,17 @@ void XyPlot::equaliseScales() {
   for (int index = 0; index < plot_->axisRectCount(); ++index) {
     const QCPAxisRect& rect = *plot_->axisRect(index);
     if (panels_.at(index).isSpatial && rect.width() > 0 && rect.height() > 0) {
-      QCPAxis* across = rect.axis(QCPAxis::atBottom);
-      QCPAxis* up = rect.axis(QCPAxis::atLeft);
+      QCPAxis* xAxis = rect.axis(QCPAxis::atBottom);
+      QCPAxis* yAxis = rect.axis(QCPAxis::atLeft);
       const double perPixel =
-          std::max(across->range().size() / rect.width(), up->range().size() / rect.height());
+          std::max(xAxis->range().size() / rect.width(), yAxis->range().size() / rect.height());
       if (perPixel >
-          1.001 * std::min(across->range().size() / rect.width(), up->range().size() / rect.height())) {
+          1.001 * std::min(xAxis->range().size() / rect.width(), yAxis->range().size() / rect.height())) {
         QTimer::singleShot(0, plot_,
                            [this] { plot_->replot(); });  // The ticks were chosen for the old ranges.
       }
-      across->setRange(across->range().center(), perPixel * rect.width(), Qt::AlignCenter);
-      up->setRange(up->range().center(), perPixel * rect.height(), Qt::AlignCenter);
+      xAxis->setRange(xAxis->range().center(), perPixel * rect.width(), Qt::AlignCenter);
+      yAxis->setRange(yAxis->range().center(), perPixel * rect.height(), Qt::AlignCenter);
     }
   }
 }

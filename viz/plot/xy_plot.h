@@ -20,15 +20,15 @@ struct XySeries {
   QList<double> y;
   bool setsRange = true;  ///< Otherwise it is drawn only as far as the others reach.
   QString name;           ///< For a picture's legend.
-  QList<double> low;      ///< These two are a band around a curve, or the error bars of points or bars.
-  QList<double> high;
+  QList<double> low;      ///< The lower edge of a band around a curve, or the lower ends of error bars.
+  QList<double> high;     ///< The upper edge of the band, or the upper ends of the error bars.
 };
 
 struct HeatMap {
   QString label;
-  QList<double> columns;  ///< These two are the cells' centres.
-  QList<double> rows;
-  QList<double> cells;  ///< Row after row; NaN is left blank.
+  QList<double> columns;  ///< The cells' centres in x.
+  QList<double> rows;     ///< The cells' centres in y.
+  QList<double> cells;    ///< Row after row; NaN is left blank.
 };
 
 struct XyPanel {
@@ -37,9 +37,9 @@ struct XyPanel {
   std::vector<XySeries> series;
   bool isSpatial = false;      ///< Both axes have one scale.
   bool isLogarithmic = false;  ///< In x.
-  double sideMargin = 0.0;     ///< As a share of the range of x.
+  double sideMargin = 0.0;     ///< As a fraction of the range of x.
   QList<double> minRange;      ///< Values of y that are always in view.
-  QStringList categories;      ///< With these the series are bars, which run along x to each `y`.
+  QStringList categories;      ///< If there are any, the series are bars, which run along x to each `y`.
   HeatMap heatMap;             ///< If it has cells, it is drawn in place of any series.
 };
 

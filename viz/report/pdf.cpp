@@ -70,12 +70,12 @@ class Paragraph {
   QTextLayout layout_;
 };
 
-/// Narrow columns get what they need, and the wide ones share the rest.
-/// Smaller with many columns, so that their names still have room.
+/// The font is smaller with many columns, so that their names still have room.
 QFont fontOf(const Table& table, bool bold) {
   return fontOf(table.headings.size() > 9 ? 6.8 : 8, bold);
 }
 
+/// Narrow columns get what they need, and the wide ones share the rest.
 std::vector<double> widthsOf(const Table& table, const QFont& font, const QFont& bold) {
   std::vector<double> widths;
   for (std::size_t column = 0; column < table.headings.size(); ++column) {
@@ -113,15 +113,17 @@ class Pages {
     const QFont font =
         fontOf(points.at(static_cast<std::size_t>(text.style)), heading || boxed, text.style == Style::Code);
     const Paragraph paragraph(text.words, font, pageWidth - 2 * indent);
-    y_ += heading && y_ > 0 ? 0.7 * paragraph.spacing() : 0;
-    need(heading ? paragraph.height() + following : paragraph.spacing());
+    if (heading && y_ > 0) {
+      y_ += 0.7 * paragraph.spacing();
+    }
+    makeRoom(heading ? paragraph.height() + following : paragraph.spacing());
     const auto [ink, paper] = coloursOf(text.tone);
     if (boxed) {
       painter_.fillRect(QRectF(0, y_ + 4, pageWidth, paragraph.height() + 18), paper);
       y_ += 14;
     }
     for (int line = 0; line < paragraph.lines(); ++line) {
-      need(paragraph.spacing());
+      makeRoom(paragraph.spacing());
       painter_.setPen(text.style == Style::Quiet ? quiet_ : ink);
       if (line == 0 && text.style == Style::Bullet) {
         Paragraph("•", font, indent).draw(painter_, 0, {2, y_});
@@ -132,7 +134,8 @@ class Pages {
     if (text.style == Style::Chapter) {
       painter_.fillRect(QRectF(0, y_, pageWidth, 0.8), quiet_);
     }
-    y_ += boxed ? 16 : text.style == Style::Bullet ? 2 : 6;
+    const int gap = text.style == Style::Bullet ? 2 : 6;
+    y_ += boxed ? 16 : gap;
   }
 
   void add(const Table& table, double /*following*/) {
@@ -142,7 +145,7 @@ class Pages {
     };
     for (const Table::Row& row : table.rows) {
       const bool first = &row == table.rows.data();
-      if (need(heightOf(row, false) + (first ? 2 * heightOf({table.headings}, true) : 0)) || first) {
+      if (makeRoom(heightOf(row, false) + (first ? 2 * heightOf({table.headings}, true) : 0)) || first) {
         y_ += drawRow(table, widths, {table.headings}, true, true);
       }
       y_ += drawRow(table, widths, row, false, true);
@@ -151,7 +154,7 @@ class Pages {
   }
 
   void add(const PlotPicture& plot, double /*following*/) {
-    need(plot.size.height());
+    makeRoom(plot.size.height());
     painter_.save();
     painter_.translate(0, y_);
     painter_.drawPicture(0, 0, plot.drawing);
@@ -161,14 +164,14 @@ class Pages {
 
   void add(const QImage& image, double /*following*/) {
     const QSizeF size = QSizeF(image.size()) / 2;
-    need(size.height());
+    makeRoom(size.height());
     painter_.drawImage(QRectF({0, y_}, size), image);
     y_ += size.height() + 8;
   }
 
  private:
-  /// Returns whether it had to turn the page.
-  bool need(double height) {
+  /// Starts a new page unless `height` fits on this one, and returns whether it did.
+  bool makeRoom(double height) {
     const bool turns = y_ > 0 && y_ + height > pageHeight;
     if (turns) {
       writer_.newPage();
@@ -186,7 +189,7 @@ class Pages {
         .draw(painter_, 0, {0, pageHeight + 16});
   }
 
-  /// Returns its height.
+  /// Returns the row's height.
   double drawRow(const Table& table, const std::vector<double>& widths, const Table::Row& row, bool header,
                  bool draws) {
     const auto cellAt = [&](std::size_t i) {
@@ -235,9 +238,11 @@ double openingHeight(const std::vector<ReportDocument::Block>& blocks, std::size
         index + 1 < blocks.size() && std::holds_alternative<QImage>(blocks[index + 1]);
     return 40 + (text->style <= Style::Caption || introducesPicture ? openingHeight(blocks, index + 1) : 0);
   }
-  const auto* plot = std::get_if<PlotPicture>(&blocks[index]);
+  if (const auto* plot = std::get_if<PlotPicture>(&blocks[index])) {
+    return 10.0 + plot->size.height();
+  }
   const auto* image = std::get_if<QImage>(&blocks[index]);
-  return 10 + (plot != nullptr ? plot->size.height() : image != nullptr ? image->height() / 2.0 : 80);
+  return 10 + (image != nullptr ? image->height() / 2.0 : 80);
 }
 
 /// The file, and how many pages it has. Its footers say that there are `total`.

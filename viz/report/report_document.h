@@ -36,7 +36,7 @@ struct ReportDocument {
   [[nodiscard]] QByteArray pdf() const;
 };
 
-/// The ink and the paper of each tone.
+/// The text colour and the background colour of each tone.
 inline std::pair<QColor, QColor> coloursOf(Table::Tone tone) {
   constexpr std::array<std::pair<QRgb, QRgb>, 4> colours{
       {{0x1C2026, 0xEEF1F4}, {0x14663A, 0xE3F4EA}, {0xA4231B, 0xFBE6E4}, {0x7A4A00, 0xFFF3D6}}};

@@ -4,9 +4,9 @@ namespace twinbench {
 
 void closeOpenLoops(const Mechanism& mechanism, const std::vector<std::string>& leaders,
                     std::span<double> pose) {
-  // A run's own pose is left alone: it also holds the freedoms that no driven joint decides.
-  constexpr double visibleShare = 1e-4;
-  if (widestGap(mechanism, pose) > visibleShare * mechanism.extent()) {
+  // A run's own pose is left alone: it also holds the degrees of freedom that no driven joint decides.
+  constexpr double minVisibleGap = 1e-4;  // As a fraction of the model's extent (heuristic).
+  if (widestGap(mechanism, pose) > minVisibleGap * mechanism.extent()) {
     LoopClosure(mechanism, leaders).close(pose);
   }
 }

@@ -72,7 +72,9 @@ bool DebugOverlay::pointerEvent(QPointF position, bool pressed, float wheelSteps
   io.MouseWheel += wheelSteps;
   pressUnseen_ = pressUnseen_ || (pressed && !pressed_);
   pressed_ = pressed;
-  framesToSettle_ = io.WantCaptureMouse || area_.contains(position) ? 3 : framesToSettle_;
+  if (io.WantCaptureMouse || area_.contains(position)) {
+    framesToSettle_ = 3;
+  }
   return area_.contains(position);
 }
 

@@ -11,7 +11,7 @@ namespace {
 constexpr int maxGhosts = 8;
 constexpr std::size_t maxPaths = 3;
 constexpr float ghostOpacity = 0.28F;
-constexpr float ghostSwell = 0.005F;  // Of the model's extent: a ghost that lies on the solid shows as a rim.
+constexpr float ghostMargin = 0.005F;  // Fraction of the model's extent: a ghost on the solid shows as a rim.
 
 /// Keeps some of the shape's own lightness, so that its parts can still be told apart.
 void tint(mjvGeom& geom, const QColor& colour) {
@@ -90,8 +90,8 @@ std::optional<QPointF> SceneRenderer::pixelOf(Vector3 point, QSize size) const {
   if (ray.dot(forward) < eye.frustum_near) {
     return std::nullopt;
   }
-  const double shrinking = eye.orthographic != 0 ? 1.0 : eye.frustum_near / ray.dot(forward);
-  const double scale = shrinking * size.height() / (eye.frustum_top - eye.frustum_bottom);
+  const double perspective = eye.orthographic != 0 ? 1.0 : eye.frustum_near / ray.dot(forward);
+  const double scale = perspective * size.height() / (eye.frustum_top - eye.frustum_bottom);
   return QPointF(size.width() / 2.0 + scale * ray.dot(forward.cross(up)),
                  size.height() / 2.0 - scale * ray.dot(up));
 }
@@ -115,7 +115,7 @@ void SceneRenderer::addGhost(const Pose& pose) {
     tint(geom, pose.colour.value_or(Qt::gray));
     geom.rgba[3] *= isMovingShape(geom) ? ghostOpacity : 0.0F;
     for (float& size : geom.size) {
-      size += ghostSwell * static_cast<float>(model_->stat.extent);
+      size += ghostMargin * static_cast<float>(model_->stat.extent);
     }
   }
 }
@@ -150,7 +150,9 @@ unsigned SceneRenderer::render(const SceneContent& content, mjvCamera& camera, Q
     if (!content.bodyColours.empty() && isMovingShape(geom)) {
       const auto own =
           content.bodyColours.find(nameOrNumber(*model_, mjOBJ_BODY, model_->geom_bodyid[geom.objid]));
-      own != content.bodyColours.end() ? tint(geom, own->second) : void();
+      if (own != content.bodyColours.end()) {
+        tint(geom, own->second);
+      }
     }
   }
   for (const Pose& ghost :

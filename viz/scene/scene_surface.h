@@ -29,7 +29,7 @@ class SceneSurface {
   std::vector<Vertex> lines_;
 };
 
-/// Likewise over MuJoCo's picture: the parts of a path that something hides, faintly.
+/// Draws the hidden parts of a path faintly over MuJoCo's picture.
 void drawHiddenParts(const ScenePath& path);
 
 }  // namespace twinbench

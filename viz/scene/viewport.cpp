@@ -62,7 +62,11 @@ void Viewport::reviseMechanism(std::shared_ptr<const Mechanism> mechanism) {
   }
   const bool staysInView = std::abs(std::log(mechanism->extent() / framedExtent_)) < std::log(1.5);
   mechanism_ = std::move(mechanism);
-  staysInView ? redraw() : resetCamera();
+  if (staysInView) {
+    redraw();
+  } else {
+    resetCamera();
+  }
 }
 
 void Viewport::setContent(SceneContent content) {
@@ -125,7 +129,11 @@ const QImage& Viewport::picture() {
 void Viewport::paintEvent(QPaintEvent* /*event*/) {
   const QImage& shown = picture();
   QPainter painter(this);
-  shown.isNull() ? painter.fillRect(rect(), palette().base()) : painter.drawImage(rect(), shown);
+  if (shown.isNull()) {
+    painter.fillRect(rect(), palette().base());
+  } else {
+    painter.drawImage(rect(), shown);
+  }
 }
 
 void Viewport::drawScene(QSize pixels) {

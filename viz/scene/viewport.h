@@ -35,7 +35,8 @@ class Viewport : public QWidget {
   static bool isSupported();
 
   void setMechanism(std::shared_ptr<const Mechanism> mechanism);
-  /// Another version of the same one. The camera stays where it is, unless the size has changed much.
+  /// Takes another version of the same mechanism. The camera stays where it is, unless the size has changed
+  /// much.
   void reviseMechanism(std::shared_ptr<const Mechanism> mechanism);
   [[nodiscard]] const std::shared_ptr<const Mechanism>& mechanism() const { return mechanism_; }
   void setContent(SceneContent content);
@@ -77,7 +78,7 @@ class Viewport : public QWidget {
   QOpenGLContext context_;
   std::unique_ptr<QOpenGLFramebufferObject> frame_;
   QImage picture_;
-  double framedExtent_ = 1.0;  ///< The model's, when the camera was last reset.
+  double framedExtent_ = 1.0;  ///< The model's extent when the camera was last reset.
   double distanceFactor_ = 1.0;
   bool stale_ = true;
   bool software_ = false;
