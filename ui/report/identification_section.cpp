@@ -38,7 +38,7 @@ std::vector<UsedSet> identifiedSetsOf(const Chapter& chapter) {
   return used;
 }
 
-bool isSameStudy(Record first, const Record& second) {
+bool isSameIdentification(Record first, const Record& second) {
   first.envelope = second.envelope;
   return first == second;
 }
@@ -70,7 +70,8 @@ Table estimatesOf(const Record& record) {
   const auto span = [](const Record::Span& ends) {
     return formatQuantity(ends.first, "", 4) + " to " + formatQuantity(ends.second, "", 4);
   };
-  Table table{.headings = {"Parameter", "Finding", "Value", "95 % interval", "Searched"}, .textColumns = 2};
+  Table table{.headings = {"Parameter", "Finding", "Value", "95 % interval", "Search range"},
+              .textColumns = 2};
   for (const Record::Parameter& each : record.parameters) {
     table.rows.push_back({{(each.joint.empty() ? "" : each.joint + ':') + each.path,
                            std::string(recordedFindings.at(each.finding)),
@@ -100,9 +101,8 @@ Table errorsOf(const Record& record) {
 Table structuresOf(const Record& record, Motion motion) {
   const Record::Model twin{"The twin", record.parameters.size(), record.fit, record.validate};
   const std::vector<Record::Model> models = record.structures.empty() ? std::vector{twin} : record.structures;
-  Table table{
-      .headings = {"Structure, the best first", "Quantity", "Parameters", "Fit RMSE", "Validation RMSE"},
-      .textColumns = 2};
+  Table table{.headings = {"Model, best first", "Quantity", "Parameters", "Fit RMSE", "Validation RMSE"},
+              .textColumns = 2};
   for (const Record::Model& model : models) {
     for (std::size_t i = 0; i < quantities.size(); ++i) {
       const auto figure = [&](const std::optional<double>& rmse) {
@@ -129,7 +129,7 @@ std::string hashesOf(const Record& record) {
   return join(lines, "\n");
 }
 
-void addStudy(const Record& record, Motion motion, ReportDocument& report) {
+void addIdentification(const Record& record, Motion motion, ReportDocument& report) {
   report.add(Style::Body, toQt(methodOf(record)));
   for (const Table& table : {estimatesOf(record), errorsOf(record), structuresOf(record, motion)}) {
     if (!table.rows.empty()) {
@@ -139,7 +139,7 @@ void addStudy(const Record& record, Motion motion, ReportDocument& report) {
   for (const std::string& warning : record.warnings) {
     report.add(Style::Bullet, toQt(warning));
   }
-  report.add(Style::Quiet, "The study's experiments and their recordings, by SHA-256:");
+  report.add(Style::Quiet, "The identification's experiments and their recordings, by SHA-256:");
   report.add(Style::Code, toQt(hashesOf(record)));
 }
 
@@ -150,14 +150,16 @@ void addIdentifications(const Chapter& chapter, ReportDocument& report, Warnings
   for (auto used = sets.begin(); used != sets.end(); ++used) {
     const Record& record = *used->set->identification;
     report.add(Style::Section, toQt("Identification of " + used->set->name));
-    report.add(Style::Body, toQt("Its envelope: " + describeEnvelope(*used->set, used->motion) + '.'));
+    report.add(Style::Body,
+               toQt("Envelope of the identified set: " + describeEnvelope(*used->set, used->motion) + '.'));
     const auto first = std::find_if(sets.begin(), used, [&](const UsedSet& each) {
-      return isSameStudy(*each.set->identification, record);
+      return isSameIdentification(*each.set->identification, record);
     });
     if (first == used) {
-      addStudy(record, used->motion, report);
+      addIdentification(record, used->motion, report);
     } else {
-      report.add(Style::Body, toQt("It comes from the same study as " + first->set->name + ", above."));
+      report.add(Style::Body,
+                 toQt("This set comes from the same identification as " + first->set->name + ", above."));
     }
   }
 }
@@ -166,11 +168,12 @@ std::vector<std::string> envelopeLimits(const Chapter& chapter) {
   std::vector<std::string> limits;
   for (const UsedSet& used : identifiedSetsOf(chapter)) {
     const Record& record = *used.set->identification;
-    limits.push_back(
-        used.set->name +
-        (isValidated(record) ? " was fitted and validated" : " was fitted, but not validated,") +
-        " within this envelope: " + describeEnvelope(*used.set, used.motion) + '.' +
-        (isSynthetic(record) ? " Its study used synthetic data, which is no evidence about hardware." : ""));
+    limits.push_back(used.set->name +
+                     (isValidated(record) ? " was fitted and validated" : " was fitted, but not validated,") +
+                     " within this envelope: " + describeEnvelope(*used.set, used.motion) + '.' +
+                     (isSynthetic(record)
+                          ? " The identification used synthetic data, which is no evidence about hardware."
+                          : ""));
   }
   return limits;
 }

@@ -22,7 +22,7 @@ namespace {
 using Style = ReportDocument::Style;
 using Tone = Table::Tone;
 
-void useInkOnPaper() {
+void usePrintStyle() {
   QPalette palette(Qt::white);
   palette.setColor(QPalette::Base, Qt::white);
   palette.setColor(QPalette::Text, coloursOf(Tone::Plain).first);
@@ -51,14 +51,20 @@ void addVerdict(const Project& project, const std::vector<RunRecord>& runs, Repo
       numbersOf(runs, [](const RunRecord& run) { return run.outcome.status != RunStatus::Completed; });
   const auto judged = std::count_if(checks.rows.begin(), checks.rows.end(),
                                     [](const Table::Row& row) { return row.tone != Tone::Caution; });
-  const QString spoilt =
+  const QString withErrors =
       numbersOf(runs, [](const RunRecord& run) { return firstError(run.outcome.warnings) != nullptr; });
-  if (failed > 0 || !diverged.isEmpty() || !spoilt.isEmpty()) {
-    const QString missed = failed > 0 ? QString(" Tolerances missed: %1 of %2.").arg(failed).arg(judged) : "";
-    report.add(Style::Verdict,
-               "Fail." + missed + (diverged.isEmpty() ? "" : " Diverged: " + diverged + '.') +
-                   (spoilt.isEmpty() ? "" : " With an error among their findings: " + spoilt + '.'),
-               Tone::Bad);
+  if (failed > 0 || !diverged.isEmpty() || !withErrors.isEmpty()) {
+    QString verdict = "Fail.";
+    if (failed > 0) {
+      verdict += QString(" Tolerances missed: %1 of %2.").arg(failed).arg(judged);
+    }
+    if (!diverged.isEmpty()) {
+      verdict += " Diverged: " + diverged + '.';
+    }
+    if (!withErrors.isEmpty()) {
+      verdict += " Runs with an error among their findings: " + withErrors + '.';
+    }
+    report.add(Style::Verdict, verdict, Tone::Bad);
   } else if (judged == 0) {
     report.add(Style::Verdict, runs.empty() ? "No verdict: there are only studies."
                                             : "No verdict: no tolerance applies to these runs.");
@@ -84,9 +90,9 @@ void addVerdict(const Project& project, const std::vector<RunRecord>& runs, Repo
     return !checks.rows.empty() && run.outcome.checks.empty();
   };
   for (const auto& [remark, numbers] :
-       {std::pair{"Stale, since their experiment has changed: ", numbersOf(runs, isStale)},
+       {std::pair{"Stale runs, whose experiment has changed since: ", numbersOf(runs, isStale)},
         {"Scored against synthetic data, and not hardware: ", numbersOf(runs, isSynthetic)},
-        {"With no tolerances, and so not in the verdict: ", numbersOf(runs, isUnjudged)}}) {
+        {"Runs with no tolerances, and so not in the verdict: ", numbersOf(runs, isUnjudged)}}) {
     if (!numbers.isEmpty()) {
       report.add(Style::Body, remark + numbers + '.', Tone::Caution);
     }
@@ -99,7 +105,7 @@ void addVerdict(const Project& project, const std::vector<RunRecord>& runs, Repo
 Chapter chapterOf(const Project& project, const std::vector<RunRecord>& runs, const std::string& experiment) {
   Chapter chapter;
   std::size_t shown = 0;
-  bool isOwn = false;  // The run that the chapter shows the experiment of is no variant.
+  bool isOwn = false;  // Whether the run whose experiment is shown is not a variant.
   for (const RunRecord& run : runs) {
     if (run.experiment == experiment) {
       const Snapshot inputs = project.snapshot(run.snapshot);
@@ -137,7 +143,7 @@ std::string shellWord(const std::string& text) {
 }  // namespace
 
 ReportDocument composeReview(const ReportRequest& request, Warnings& warnings) {
-  useInkOnPaper();
+  usePrintStyle();
   const Project project(request.project, Project::Open::Existing);
   const std::vector<RunRecord> runs = runsToReport(project, request);
   ReportDocument report{toQt(trim(request.title).empty() ? stemOf(request.project) : request.title)};

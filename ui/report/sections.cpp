@@ -32,7 +32,7 @@ void addTable(ReportDocument& report, const Table& table) {
   }
 }
 
-/// Those with a recording first.
+/// The joints with a recording come first.
 std::vector<std::size_t> plottedJoints(const Experiment& experiment) {
   std::vector<std::size_t> joints(experiment.joints.size());
   std::iota(joints.begin(), joints.end(), 0);
@@ -58,7 +58,7 @@ void addRig(const Chapter& chapter, ReportDocument& report, Warnings& warnings) 
     picture = viewport.picture().convertToFormat(QImage::Format_RGB32);
   }
   if (picture.isNull()) {
-    const std::string remark = "There is no picture of the rig, since no display with OpenGL was to be had.";
+    const std::string remark = "There is no picture of the rig, since no display with OpenGL was available.";
     report.add(Style::Quiet, toQt(remark));
     addUnique(warnings, {Finding::warning("report-incomplete", "", remark)});
   } else {
@@ -108,11 +108,11 @@ void addScores(const Chapter& chapter, ReportDocument& report, Warnings& /*warni
   if (!recordings.empty()) {
     report.add(Style::Section, "Prediction error");
     addTable(report, scoreTable(records));
-    report.add(
-        Style::Quiet,
-        "Against " + toQt(join(recordings, "; ")) +
-            ". “Command as prediction” is the RMSE of the command, or of zero if it has no such quantity. "
-            "Coverage is the share of the run, or of its window, that the recording speaks for.");
+    report.add(Style::Quiet,
+               "Scored against " + toQt(join(recordings, "; ")) +
+                   ". “Command as prediction” is the RMSE of the command, or of zero if that quantity is not "
+                   "commanded. Coverage is the fraction of the run, or of its window, for which the "
+                   "recording has data.");
   }
 }
 
@@ -150,8 +150,8 @@ void addAnalyses(const Chapter& chapter, ReportDocument& report, Warnings& /*war
     const JointAnalyses analyses = JointAnalyses::of(chapter.experiment, joint, chapter.runs, {}, inputsOf);
     for (const AnalysisKind kind : {AnalysisKind::Steps, AnalysisKind::Frequency, AnalysisKind::Envelope}) {
       Table table = analyses.table(kind);
-      const bool tells = kind != AnalysisKind::Frequency || isAnySwept(analyses);
-      if (table.rows.empty() || !tells) {
+      const bool isInformative = kind != AnalysisKind::Frequency || isAnySwept(analyses);
+      if (table.rows.empty() || !isInformative) {
         continue;
       }
       XyPlot plot;
@@ -227,7 +227,9 @@ void addParameters(const Chapter& chapter, ReportDocument& report, Warnings& /*w
       auto entry = std::find_if(entries.begin(), entries.end(), [&](const Entry& each) {
         return each.set == fresh.set && each.table.rows == fresh.table.rows;
       });
-      entry = entry == entries.end() ? entries.insert(entry, fresh) : entry;
+      if (entry == entries.end()) {
+        entry = entries.insert(entry, fresh);
+      }
       addUnique(entry->runs, {'#' + std::to_string(chapter.runs[run].record.id)});
       addUnique(entry->joints, {bundle.spec.joints[joint].name});
     }
@@ -244,7 +246,7 @@ void addParameters(const Chapter& chapter, ReportDocument& report, Warnings& /*w
     });
     addTable(report, withParameterLabels(table));
     if (first != entry) {
-      report.add(Style::Quiet, "The others are as in this set's first table.");
+      report.add(Style::Quiet, "The other parameters are as in this set's first table.");
     } else if (const std::string& notes =
                    entry->bundle->setOf(entry->bundle->spec.joints[entry->joint]).notes;
                !notes.empty()) {
@@ -267,7 +269,7 @@ std::string evidenceFor(const JointSetup& joint, Motion motion) {
   }
   return joint.name + " was compared with " +
          (joint.measured.synthetic ? "synthetic data, which is no evidence about hardware," : "a recording") +
-         " over " + join(ranges) + ". Other gains, loads and speeds were not.";
+         " over " + join(ranges) + ". Other gains, loads and speeds were not compared.";
 }
 
 void addFindings(const Warnings& findings, ReportDocument& report) {
@@ -285,26 +287,27 @@ void addValidity(const Chapter& chapter, ReportDocument& report, Warnings& /*war
   std::vector<std::string> limits;
   std::vector<std::string> unrecorded;
   for (const JointSetup& joint : experiment.joints) {
-    joint.measured.recording.empty()
-        ? unrecorded.push_back(joint.name)
-        : limits.push_back(evidenceFor(joint, experiment.mechanism->joint(joint.name).motion));
+    if (joint.measured.recording.empty()) {
+      unrecorded.push_back(joint.name);
+    } else {
+      limits.push_back(evidenceFor(joint, experiment.mechanism->joint(joint.name).motion));
+    }
   }
   if (!unrecorded.empty()) {
     limits.push_back("Predictions only, with no recording to compare with: " + join(unrecorded) + '.');
   }
   addUnique(limits, envelopeLimits(chapter));
   limits.emplace_back(
-      "Links are rigid. Gears are too, and nothing heats up, unless the parameters above say otherwise. "
-      "Currents, "
-      "voltages, temperatures, pressures, play and springs are verified against theory, and not against "
-      "hardware.");
+      "Links are rigid. Gears are rigid and temperatures are constant, unless the parameters above say "
+      "otherwise. Currents, voltages, temperatures, pressures, backlash and springs are verified against "
+      "theory, and not against hardware.");
   std::vector<RunRecord> records;
   for (const ShownRun& run : chapter.runs) {
     records.push_back(run.record);
     if (run.stride > 1 && !run.record.outcome.figures) {
       limits.push_back(runName(run.record) +
-                       " was thinned for its plots and step metrics, with its peaks kept. Its scores and "
-                       "verdicts were not.");
+                       " was decimated for its plots and step metrics, with its peaks kept. Its scores and "
+                       "verdicts were computed before decimation.");
     }
   }
   addFindings(findingsOf(records), report);

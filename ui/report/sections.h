@@ -20,7 +20,7 @@ struct Chapter {
 /// Adds nothing if it has nothing to say.
 using Section = void (*)(const Chapter& chapter, ReportDocument& report, Warnings& warnings);
 
-/// In their order in each chapter. A new analysis adds its own here.
+/// The sections of a chapter, in order. A new analysis adds its section here.
 const std::vector<Section>& chapterSections();
 
 }  // namespace twinbench

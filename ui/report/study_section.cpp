@@ -28,9 +28,10 @@ void addTable(const StudyResult::Section& section, std::int64_t study, ReportDoc
 int heightOf(const Chart& chart) {
   const auto rows = static_cast<int>(chart.categories.size());
   const int rowHeight = 12 + 7 * static_cast<int>(chart.series.size());
-  return chart.kind == Chart::Kind::Bars      ? std::min(50 + rows * rowHeight, 800)
-         : chart.kind == Chart::Kind::HeatMap ? 280
-                                              : 185;
+  if (chart.kind == Chart::Kind::Bars) {
+    return std::min(50 + rows * rowHeight, 800);
+  }
+  return chart.kind == Chart::Kind::HeatMap ? 280 : 185;
 }
 
 void addChart(const Chart& chart, ReportDocument& report) {
@@ -58,9 +59,9 @@ void addStudy(const StoredStudy& study, ReportDocument& report) {
   for (const Chart& chart : result.charts) {
     addChart(chart, report);
   }
-  report.add(Style::Quiet,
-             toQt("Made on " + study.record.created + " by Twinbench " +
-                  study.record.provenance.programVersion + ". Its settings and files are under Provenance."));
+  report.add(Style::Quiet, toQt("Made on " + study.record.created + " by Twinbench " +
+                                study.record.provenance.programVersion +
+                                ". The study's settings and files are under Provenance."));
 }
 
 }  // namespace
