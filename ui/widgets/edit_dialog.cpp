@@ -53,7 +53,11 @@ void EditDialog::accept() {
   const Done done = [dialog = QPointer(this)](const QString& message) {
     if (dialog != nullptr) {
       dialog->standBy();
-      message.isEmpty() ? dialog->QDialog::accept() : dialog->showProblem(message);
+      if (message.isEmpty()) {
+        dialog->QDialog::accept();
+      } else {
+        dialog->showProblem(message);
+      }
     }
   };
   showProblem({});

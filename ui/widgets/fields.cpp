@@ -70,9 +70,13 @@ QString findingsText(const Warnings& warnings) {
     }
   }
   if (const auto hidden = static_cast<int>(std::ssize(all) - lines.size()); hidden > 0) {
-    lines << (!lines.isEmpty() ? QObject::tr("Point here for %1 more.").arg(hidden)
-              : hidden == 1    ? QObject::tr("Point here for a note.")
-                               : QObject::tr("Point here for %1 notes.").arg(hidden));
+    if (!lines.isEmpty()) {
+      lines << QObject::tr("Hover here for %1 more.").arg(hidden);
+    } else if (hidden == 1) {
+      lines << QObject::tr("Hover here for a note.");
+    } else {
+      lines << QObject::tr("Hover here for %1 notes.").arg(hidden);
+    }
   }
   return lines.join('\n');
 }
@@ -113,6 +117,14 @@ QLabel* captionLabel(QWidget* parent) {
 QString legendEntry(const QString& mark, const QColor& colour, const QString& name) {
   return QString("<span style='color:%1'>%2</span>&nbsp;%3")
       .arg(colour.name(QColor::HexArgb), mark, name.toHtmlEscaped().replace(' ', "&nbsp;"));
+}
+
+QString groupTitleOf(const std::string& parameterPath) {
+  QString group = toQt(parameterPath).section('.', 0, -2);
+  if (const qsizetype dot = group.indexOf('.'); dot >= 0) {
+    group[dot] = ' ';
+  }
+  return group.left(1).toUpper() + group.mid(1);
 }
 
 QString recordingName(const std::string& file, bool synthetic) {

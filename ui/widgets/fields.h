@@ -51,6 +51,9 @@ QLabel* captionLabel(QWidget* parent);
 /// HTML for one entry of a legend: a mark in `colour`, then the name as text.
 QString legendEntry(const QString& mark, const QColor& colour, const QString& name);
 
+/// The title of a parameter's group: "Body link" for "body.link.mass".
+QString groupTitleOf(const std::string& parameterPath);
+
 /// A recording's file name, with the word "synthetic" if it is.
 QString recordingName(const std::string& file, bool synthetic);
 
@@ -70,7 +73,7 @@ QString recordingFilter();
 void chooseFileToWrite(QWidget* parent, const QString& title, const QString& name, const QString& filters,
                        const std::function<void(const QString&)>& chosen);
 
-/// The same for the name of a new folder.
+/// Asks for the name of a new folder, and calls `chosen` unless the user cancels.
 void chooseFolderToWrite(QWidget* parent, const QString& title, const QString& name,
                          const std::function<void(const QString&)>& chosen);
 

@@ -27,8 +27,11 @@ NoticeBar::NoticeBar(Notices& notices, QWidget* parent) : QFrame(parent), text_(
   connect(close, &QToolButton::clicked, this, &QWidget::hide);
   connect(&notices, &Notices::withdrawn, this, &QWidget::hide);
   connect(&notices, &Notices::posted, this, [this](Notices::Severity severity, const QString& text) {
-    accent_ = severity == Notices::Severity::Error ? errorRole : cautionRole;
-    accent_ = severity == Notices::Severity::Information ? QPalette::Highlight : accent_;
+    if (severity == Notices::Severity::Information) {
+      accent_ = QPalette::Highlight;
+    } else {
+      accent_ = severity == Notices::Severity::Error ? errorRole : cautionRole;
+    }
     text_->setText(text);
     show();
     update();

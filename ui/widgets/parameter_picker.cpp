@@ -21,24 +21,17 @@ enum Column { NameColumn, ValueColumn, LowColumn, HighColumn, JointsColumn };
 
 constexpr int pathRole = Qt::UserRole;
 
-QString brief(double value, std::string_view unit) {
+QString shortQuantity(double value, std::string_view unit) {
   return toQt(formatQuantity(value, unit, 4));
-}
-
-/// "Body link" for "body.link.mass".
-QString groupOf(const std::string& path) {
-  QString group = toQt(path).section('.', 0, -2);
-  if (const qsizetype dot = group.indexOf('.'); dot >= 0) {
-    group[dot] = ' ';
-  }
-  return group.left(1).toUpper() + group.mid(1);
 }
 
 std::vector<ParameterState> fittableStates(const ExperimentBundle& bundle, std::size_t joint) {
   std::vector<ParameterState> states = parameterStates(bundle, joint);
   std::string mode;
   for (const ParameterState& state : states) {
-    mode = state.info->path == "control.mode" ? state.info->format(state.value, Motion::Rotary) : mode;
+    if (state.info->path == "control.mode") {
+      mode = state.info->format(state.value, Motion::Rotary);
+    }
   }
   std::erase_if(states, [&](const ParameterState& state) {
     const ParameterInfo& info = *state.info;
@@ -48,11 +41,11 @@ std::vector<ParameterState> fittableStates(const ExperimentBundle& bundle, std::
   return states;
 }
 
-/// A value of 0 or infinity has no share, and keeps the wide range.
+/// Narrows the range to value·(1 ± spread). A value of 0 or infinity keeps the wide range.
 VariedParameter narrowed(VariedParameter parameter, const Experiment& experiment, double spread) {
   if (const double value = valueIn(experiment, parameter).value_or(0); value != 0 && std::isfinite(value)) {
     // Rounded, since a study's settings show every digit.
-    const auto endAt = [&](double share) { return roundToDigits(value + share * std::abs(value), 12); };
+    const auto endAt = [&](double fraction) { return roundToDigits(value + fraction * std::abs(value), 12); };
     parameter.low = std::max(parameter.low, endAt(-spread));
     parameter.high = std::min(parameter.high, endAt(spread));
   }
@@ -69,7 +62,7 @@ ParameterPicker::ParameterPicker(ExperimentPtr experiment, QWidget* parent, std:
   filter->setClearButtonEnabled(true);
   tree_->setObjectName("identify.parameters");
   tree_->setAccessibleName(tr("Parameters"));
-  tree_->setHeaderLabels({tr("Parameter"), tr("Now"), tr("From"), tr("To"), tr("Joints")});
+  tree_->setHeaderLabels({tr("Parameter"), tr("Value"), tr("Min"), tr("Max"), tr("Joints")});
   tree_->setColumnHidden(JointsColumn, experiment_->bundle.spec.joints.size() < 2);
   tree_->setSelectionMode(QAbstractItemView::NoSelection);
   tree_->setIndentation(14);
@@ -97,21 +90,23 @@ void ParameterPicker::listParameters() {
     const JointSpec& joint = bundle.spec.joints[index];
     for (const ParameterState& state : fittableStates(bundle, index)) {
       Row*& row = byPath[state.info->path];
-      row = row != nullptr ? row : &rows_.emplace_back(Row{state.info, state.info->path});
+      if (row == nullptr) {
+        row = &rows_.emplace_back(Row{state.info, state.info->path});
+      }
       row->joints.emplace_back(isBodyPath(row->name) ? "" : joint.name,
-                               brief(state.value, state.info->unit.on(bundle.motionOf(joint))));
+                               shortQuantity(state.value, state.info->unit.on(bundle.motionOf(joint))));
     }
   }
   QFont bold = font();
   bold.setBold(true);
   std::map<QString, QTreeWidgetItem*> groups;
   for (Row& row : rows_) {
-    QTreeWidgetItem*& group = groups[groupOf(row.name)];
+    QTreeWidgetItem*& group = groups[groupTitleOf(row.name)];
     if (group == nullptr) {
-      group = new QTreeWidgetItem(tree_, {groupOf(row.name)});
+      group = new QTreeWidgetItem(tree_, {groupTitleOf(row.name)});
       group->setFont(NameColumn, bold);
       group->setFirstColumnSpanned(true);
-      group->setExpanded(row.name.starts_with("friction."));  // What a datasheet tells least about.
+      group->setExpanded(row.name.starts_with("friction."));  // Datasheets say least about friction.
     }
     addItem(row, group, toQt(row.info->label));
   }
@@ -155,7 +150,11 @@ void ParameterPicker::offerJoints(Row& row) {
           [this, &row](int index) { setPerJoint(row, index == 1); });
   // Joints that differ now are unlikely to share a value, and a hinge and a slide cannot.
   const bool differs = row.item->text(ValueColumn) != row.joints.front().second;
-  differs ? choice->setCurrentIndex(1) : setPerJoint(row, false);
+  if (differs) {
+    choice->setCurrentIndex(1);
+  } else {
+    setPerJoint(row, false);
+  }
 }
 
 void ParameterPicker::setPerJoint(Row& row, bool perJoint) {
@@ -191,7 +190,7 @@ void ParameterPicker::setRangeShown(Row& row, bool shown) {
     return;
   }
   const auto addField = [&](int column, const char* suffix, double value) {
-    auto* field = new QLineEdit(brief(value, row.suggested->unit));
+    auto* field = new QLineEdit(shortQuantity(value, row.suggested->unit));
     field->setObjectName(toQt(row.name) + suffix);
     field->setAccessibleName(toQt(row.name) + ", " + tree_->headerItem()->text(column));
     field->setCursorPosition(0);
@@ -240,8 +239,12 @@ ParameterPicker::Row* ParameterPicker::tickRowOf(const VariedParameter& paramete
       row->item->child(child)->setCheckState(NameColumn, Qt::Unchecked);
     }
   }
-  row = row != nullptr && row->joints.size() > 1 ? named(parameter.name()) : row;
-  row != nullptr ? row->item->setCheckState(NameColumn, Qt::Checked) : void();
+  if (row != nullptr && row->joints.size() > 1) {
+    row = named(parameter.name());
+  }
+  if (row != nullptr) {
+    row->item->setCheckState(NameColumn, Qt::Checked);
+  }
   return row;
 }
 
@@ -253,8 +256,8 @@ void ParameterPicker::setTicked(const std::vector<VariedParameter>& parameters) 
     if (Row* row = tickRowOf(parameter); row != nullptr && row->suggested) {
       tree_->scrollToItem(row->item);
       row->suggested = parameter;
-      row->low->setText(brief(parameter.low, parameter.unit));
-      row->high->setText(brief(parameter.high, parameter.unit));
+      row->low->setText(shortQuantity(parameter.low, parameter.unit));
+      row->high->setText(shortQuantity(parameter.high, parameter.unit));
     } else {
       emit refused(tr("%1 cannot be chosen here, and is left out.").arg(toQt(parameter.name())));
     }
@@ -271,7 +274,7 @@ std::vector<VariedParameter> ParameterPicker::ticked() const {
     const auto read = [&](const QLineEdit* field, double suggested) {
       const QString label = field->accessibleName();
       // The field shows it rounded, which could take it past what is allowed.
-      return field->text() == brief(suggested, parameter.unit)
+      return field->text() == shortQuantity(suggested, parameter.unit)
                  ? suggested
                  : required(label, typedValue(label, field->text(), parameter.unit,
                                               parameter.scales ? anyNumber() : row.info->range));
@@ -279,7 +282,7 @@ std::vector<VariedParameter> ParameterPicker::ticked() const {
     parameter.low = read(row.low, parameter.low);
     parameter.high = read(row.high, parameter.high);
     if (parameter.low >= parameter.high || !std::isfinite(parameter.high)) {
-      throw InputError(row.name + ": To must be finite, and above From");
+      throw InputError(row.name + ": Max must be finite, and above Min");
     }
   }
   if (parameters.empty()) {

@@ -18,14 +18,14 @@ class ParameterPicker : public QWidget {
   Q_OBJECT
 
  public:
-  /// With a `spread`, a range starts as that share either side of the present value, and not as wide as a
+  /// With a `spread`, a range starts as that fraction either side of the present value, and not as wide as a
   /// search needs it.
   ParameterPicker(ExperimentPtr experiment, QWidget* parent, std::optional<double> spread = {});
 
   /// Throws InputError.
   [[nodiscard]] std::vector<VariedParameter> ticked() const;
   [[nodiscard]] bool hasTicks() const;
-  /// Ticks just these, with their ranges. One that it does not list is refused.
+  /// Ticks only `parameters`, with their ranges. One that is not listed is refused.
   void setTicked(const std::vector<VariedParameter>& parameters);
 
  signals:

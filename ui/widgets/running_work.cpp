@@ -14,7 +14,7 @@ QString tr(const char* text) {
 }
 
 /// What is going on, and what leaving does to it. Jobs go on when another project is opened.
-QString workAtStake(const Workspace& workspace, Leaving leaving) {
+QString leavingWarning(const Workspace& workspace, Leaving leaving) {
   const bool endsRuns = leaving != Leaving::Dialog;
   if (endsRuns && workspace.live.state() == LiveSession::State::Running) {
     return workspace.live.isShadow()
@@ -32,7 +32,7 @@ QString workAtStake(const Workspace& workspace, Leaving leaving) {
 }  // namespace
 
 bool wouldStopWork(const Workspace& workspace, Leaving leaving) {
-  return !workAtStake(workspace, leaving).isEmpty();
+  return !leavingWarning(workspace, leaving).isEmpty();
 }
 
 void askBeforeLeaving(const Workspace& workspace, Leaving leaving, QWidget* window,
@@ -42,7 +42,7 @@ void askBeforeLeaving(const Workspace& workspace, Leaving leaving, QWidget* wind
     return;
   }
   auto* question = new QMessageBox(QMessageBox::Question, tr("Work is under way"),
-                                   workAtStake(workspace, leaving), QMessageBox::NoButton, window);
+                                   leavingWarning(workspace, leaving), QMessageBox::NoButton, window);
   question->setTextFormat(Qt::PlainText);
   const QStringList stopping{tr("&Stop and Quit"), tr("&Stop and Open"), tr("&Stop")};
   QPushButton* stop = question->addButton(stopping[static_cast<int>(leaving)], QMessageBox::DestructiveRole);

@@ -14,7 +14,7 @@ enum class Leaving { Window, Project, Dialog };
 /// A dialog stops only its job.
 bool wouldStopWork(const Workspace& workspace, Leaving leaving);
 
-/// Calls `leave` at once if it would not, and otherwise only when the user has agreed.
+/// Calls `leave` at once if that would stop no work, and otherwise only when the user has agreed.
 void askBeforeLeaving(const Workspace& workspace, Leaving leaving, QWidget* window,
                       const std::function<void()>& leave);
 

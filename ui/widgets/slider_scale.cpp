@@ -29,17 +29,17 @@ double SliderScale::valueAt(int position) const {
   if (position == steps && range_.allowsUnlimited) {
     return unlimited;
   }
-  const double share = static_cast<double>(position) / steps;
-  const double value = linear_ ? low_ + share * (high_ - low_) : low_ * std::pow(high_ / low_, share);
+  const double fraction = static_cast<double>(position) / steps;
+  const double value = linear_ ? low_ + fraction * (high_ - low_) : low_ * std::pow(high_ / low_, fraction);
   const double rounded = range_.wholeOnly ? std::round(value) : roundToDigits(value, 3);
   return std::clamp(rounded, range_.low, range_.high);
 }
 
 int SliderScale::positionOf(double value) const {
   const double kept = std::clamp(value, low_, high_);
-  const double share =
+  const double fraction =
       linear_ ? (kept - low_) / (high_ - low_) : std::log(kept / low_) / std::log(high_ / low_);
-  return static_cast<int>(std::lround(share * steps));
+  return static_cast<int>(std::lround(fraction * steps));
 }
 
 }  // namespace twinbench

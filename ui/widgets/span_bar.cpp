@@ -23,7 +23,7 @@ SpanBar::SpanBar(Workspace& workspace, QWidget* parent)
   readout_->setObjectName("span");
   keep_->setObjectName("keepWindow");
   keep_->setText(tr("Keep"));
-  keep_->setToolTip(tr("Make this span a window of the experiment, which every run is scored in"));
+  keep_->setToolTip(tr("Add this span to the experiment as a scoring window for every run"));
   clear_->setObjectName("clearWindow");
   clear_->setText(tr("Clear"));
   auto* layout = new QHBoxLayout(this);
@@ -60,7 +60,9 @@ void SpanBar::display(const Lane& signal, const Lane& residuals, const std::stri
       if (residual.name == curve.name) {
         const ErrorStatistics error = predictionError(std::vector<double>(residual.time->size()),
                                                       {*residual.time, *residual.value}, *window);
-        text += error.samples > 0 ? tr(", RMSE %1").arg(figure(error.rmse)) : QString();
+        if (error.samples > 0) {
+          text += tr(", RMSE %1").arg(figure(error.rmse));
+        }
       }
     }
     if (curve.style != Curve::Style::Reference && !text.isEmpty()) {

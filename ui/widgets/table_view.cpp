@@ -17,15 +17,15 @@
 namespace twinbench {
 namespace {
 
-class RoomyCells : public QStyledItemDelegate {
+class PaddedCells : public QStyledItemDelegate {
  public:
   using QStyledItemDelegate::QStyledItemDelegate;
 
   [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-    return QStyledItemDelegate::sizeHint(option, index) + QSize(room, 4);
+    return QStyledItemDelegate::sizeHint(option, index) + QSize(padding, 4);
   }
 
-  int room = 14;  ///< Pixels.
+  int padding = 14;  ///< Pixels.
 };
 
 constexpr int toneRole = Qt::UserRole;
@@ -90,7 +90,7 @@ TableView::TableView(const QString& name, QWidget* parent) : QTreeWidget(parent)
   setObjectName(name);
   setRootIsDecorated(false);
   setUniformRowHeights(true);
-  setItemDelegate(new RoomyCells(this));
+  setItemDelegate(new PaddedCells(this));
   setFrameShape(QFrame::NoFrame);
   header()->setStretchLastSection(false);
   offerCsvExport(this);
@@ -119,7 +119,7 @@ void TableView::setTable(const Table& table) {
 }
 
 void TableView::fitToRows() {
-  static_cast<RoomyCells*>(itemDelegate())->room = 5;
+  static_cast<PaddedCells*>(itemDelegate())->padding = 5;
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   header()->setSectionResizeMode(0, QHeaderView::Stretch);
   setFixedHeight(header()->sizeHint().height() + topLevelItemCount() * sizeHintForRow(0) + 2);

@@ -28,8 +28,9 @@ class TableView : public QTreeWidget {
 /// The colour of text in this tone.
 QColor inkOf(Table::Tone tone, const QPalette& palette);
 
-/// Each gives the widget a context menu to export what it shows.
+/// Gives the table a context menu to export it as CSV.
 void offerCsvExport(QTreeWidget* table);
+/// Gives the plot a context menu to export its picture.
 void offerPlotExport(QWidget* plot, const std::function<PlotPicture()>& picture);
 
 }  // namespace twinbench

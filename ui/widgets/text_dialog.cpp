@@ -22,7 +22,11 @@ TextDialog::TextDialog(const QString& title, const std::optional<QString>& name,
     note_->setTabChangesFocus(true);
     form().addRow(tr("N&ote"), note_);
   }
-  (name ? static_cast<QWidget*>(name_) : note_)->setFocus();
+  if (name) {
+    name_->setFocus();
+  } else {
+    note_->setFocus();
+  }
 }
 
 void TextDialog::submit(const Done& done) {

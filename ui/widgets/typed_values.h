@@ -23,7 +23,7 @@ std::optional<double> typedValue(const QString& label, const QString& text, std:
 /// Three numbers between commas, semicolons or spaces. A unit after the last counts for all that have none.
 std::optional<Vector3> typedVector(const QString& label, const QString& text, std::string_view siUnit);
 
-/// The same for any count of them; none for a blank.
+/// Any count of numbers, written as for `typedVector`; none for a blank.
 std::vector<double> typedList(const QString& label, const QString& text, std::string_view siUnit,
                               const Range& range);
 

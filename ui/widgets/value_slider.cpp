@@ -24,14 +24,25 @@ class FocusedSlider : public QSlider {
   }
 
  protected:
-  void wheelEvent(QWheelEvent* event) override { hasFocus() ? QSlider::wheelEvent(event) : event->ignore(); }
+  void wheelEvent(QWheelEvent* event) override {
+    if (hasFocus()) {
+      QSlider::wheelEvent(event);
+    } else {
+      event->ignore();
+    }
+  }
 };
 
-/// The least of 1, 2 or 5 times a power of ten that is not below `least`.
-double roundStep(double least) {
-  const double power = std::pow(10, std::floor(std::log10(least)));
-  const double digit = least / power;
-  return power * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
+/// The smallest of 1, 2 or 5 times a power of ten that is not below `minStep`.
+double roundStep(double minStep) {
+  const double power = std::pow(10, std::floor(std::log10(minStep)));
+  const double digit = minStep / power;
+  for (const double factor : {1.0, 2.0, 5.0}) {
+    if (digit <= factor) {
+      return power * factor;
+    }
+  }
+  return power * 10;
 }
 
 void describe(QWidget* widget, const FieldInfo& info) {
@@ -95,7 +106,9 @@ ValueSlider::ValueSlider(const FieldInfo& info, QGridLayout* grid)
 void ValueSlider::setSpan(double low, double high) {
   step_ = roundStep((high - low) / perShownUnit_ / maxSteps);
   firstStep_ = std::round(low / perShownUnit_ / step_);
-  firstStep_ += info_.range.excludesLow && low <= info_.range.low ? 1 : 0;
+  if (info_.range.excludesLow && low <= info_.range.low) {
+    firstStep_ += 1;
+  }
   const QSignalBlocker quiet(slider_);
   slider_->setRange(0, static_cast<int>(std::round(high / perShownUnit_ / step_) - firstStep_));
 }
@@ -104,7 +117,7 @@ double ValueSlider::valueAt(int position) const {
   if (position == slider_->maximum() && info_.range.allowsUnlimited) {
     return unlimited;
   }
-  // By way of its digits, so that it is the value that typing them gives.
+  // Rounded in decimal, so that it equals the value that typing the same digits gives.
   const double shown = roundToDigits((firstStep_ + position) * step_, 12);
   return std::clamp(shown * perShownUnit_, info_.range.low, info_.range.high);
 }

@@ -24,11 +24,11 @@ class ValueSlider : public QObject {
   void display(double value);
 
  signals:
-  /// It `continues` if it is not the first value of a drag.
+  /// `continues` is true after the first value of a drag.
   void edited(double value, bool continues);
-  /// This follows `edited`, if the value came from the field.
+  /// Emitted after `edited`, if the value came from the field.
   void typed(double value);
-  void refused(const QString& fault);
+  void refused(const QString& reason);
 
  private:
   [[nodiscard]] double valueAt(int position) const;

@@ -43,7 +43,7 @@ bool holdsDesign(const QString& path) {
   try {
     return isDesignFile(path.toStdString());
   } catch (const Error&) {
-    return false;  // Opening it as an experiment reports the same fault.
+    return false;  // Opening it as an experiment reports the same error.
   }
 }
 
@@ -203,7 +203,11 @@ QString FileActions::targetProject() const {
 }
 
 void FileActions::openExperiment(const QString& path) {
-  holdsDesign(path) ? openDesign(path) : workspace_.document.importExperiment(path, targetProject());
+  if (holdsDesign(path)) {
+    openDesign(path);
+  } else {
+    workspace_.document.importExperiment(path, targetProject());
+  }
 }
 
 void FileActions::openDesign(const QString& path) {

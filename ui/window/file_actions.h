@@ -27,8 +27,9 @@ class FileActions : public QObject {
   /// Opens the last project, or else an example.
   void openLastOrExample();
   void openStoredRecording(const QString& name, const QString& sha256);
-  /// These open the platform designer: on a design of the project, and on the open experiment's.
+  /// Opens the platform designer on a design of the project.
   void openStoredDesign(const QString& name, const QString& sha256);
+  /// Opens the platform designer on the open experiment's design.
   void openExperimentsDesign();
 
  signals:

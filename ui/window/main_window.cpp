@@ -124,7 +124,11 @@ MainWindow::MainWindow(Workspace& workspace)
 }
 
 void MainWindow::open(const QString& path) {
-  path.isEmpty() ? files_->openLastOrExample() : files_->open(path);
+  if (path.isEmpty()) {
+    files_->openLastOrExample();
+  } else {
+    files_->open(path);
+  }
 }
 
 void MainWindow::addCentre() {
@@ -152,7 +156,11 @@ void MainWindow::addTabs() {
   connect(accuracy, &AccuracyPanel::relevanceChanged, this, [=, this](bool relevant) {
     const bool wasShown = tabs_->currentWidget() == accuracy;
     tabs_->setTabVisible(tabs_->indexOf(accuracy), relevant);
-    tabs_->setCurrentWidget(relevant ? accuracy : wasShown ? plots_ : tabs_->currentWidget());
+    if (relevant) {
+      tabs_->setCurrentWidget(accuracy);
+    } else if (wasShown) {
+      tabs_->setCurrentWidget(plots_);
+    }
   });
 }
 

@@ -50,9 +50,12 @@ class MainWindow : public QMainWindow {
   QDockWidget* projectDock_;
   QDockWidget* gainDock_;
   QDockWidget* resultsDock_;
-  QDockWidget* liveDock_ = nullptr;  ///< These three exist during a live session.
+
+  // Set only during a live session.
+  QDockWidget* liveDock_ = nullptr;
   QWidget* livePlot_ = nullptr;
   QByteArray layoutBeforeLive_;
+
   bool isLeaving_ = false;  ///< The user has agreed to close, and is not asked again.
 };
 

@@ -80,7 +80,9 @@ void ProjectActions::addItemActions(QMenu* menu, FileRole role, const QString& n
 
 void ProjectActions::change(const std::function<Shown(Project&)>& work, const Done& done) {
   const Done report = done ? done : [this](const QString& message) {
-    message.isEmpty() ? void() : workspace_.notices.fail(message);
+    if (!message.isEmpty()) {
+      workspace_.notices.fail(message);
+    }
   };
   workspace_.jobs.start(
       "project", tr("Changing the project"),
@@ -104,7 +106,11 @@ void ProjectActions::askForName(FileRole role, const std::string& name, bool cop
   const auto submit = [=, this](const std::string& wanted, const std::string& /*note*/, const Done& done) {
     change(
         [=](Project& project) {
-          copies ? copyItem(project, role, name, wanted) : renameItem(project, role, name, wanted);
+          if (copies) {
+            copyItem(project, role, name, wanted);
+          } else {
+            renameItem(project, role, name, wanted);
+          }
           return role == FileRole::Experiment ? Shown(wanted) : std::nullopt;
         },
         done);
@@ -134,9 +140,12 @@ void ProjectActions::exportToml(FileRole role, const std::string& name) {
                             exportItem(project, role, name, path.toStdString());
                             return std::nullopt;
                           },
-                          [this, path](const QString& fault) {
-                            fault.isEmpty() ? workspace_.notices.inform(tr("Wrote %1.").arg(path))
-                                            : workspace_.notices.fail(fault);
+                          [this, path](const QString& problem) {
+                            if (problem.isEmpty()) {
+                              workspace_.notices.inform(tr("Wrote %1.").arg(path));
+                            } else {
+                              workspace_.notices.fail(problem);
+                            }
                           });
                     });
 }
@@ -149,10 +158,12 @@ void ProjectActions::remove(FileRole role, const std::string& name) {
         deleteItem(project, role, name);
         return isOpen ? Shown("") : std::nullopt;
       },
-      [this, name](const QString& fault) {
-        fault.isEmpty()
-            ? workspace_.notices.inform(tr("Deleted %1. Project ▸ Restore brings it back.").arg(toQt(name)))
-            : workspace_.notices.fail(fault);
+      [this, name](const QString& problem) {
+        if (problem.isEmpty()) {
+          workspace_.notices.inform(tr("Deleted %1. Project ▸ Restore brings it back.").arg(toQt(name)));
+        } else {
+          workspace_.notices.fail(problem);
+        }
       });
 }
 
@@ -202,7 +213,9 @@ void ProjectActions::askForDatasheet() {
       document->edit(tr("Use the datasheet"), [&](ExperimentBundle& bundle) {
         notes = setActuator(bundle, document->joint(), set.name + ".toml", Blob(writeParameterSet(set)));
       });
-      notes.empty() ? void() : workspace_.notices.inform(toQt(join(notes, " ")));
+      if (!notes.empty()) {
+        workspace_.notices.inform(toQt(join(notes, " ")));
+      }
     } catch (const InputError& error) {  // Such as a screw on a hinge. The set may still suit another joint.
       workspace_.notices.fail(
           tr("Saved %1, but the joint keeps its actuator. %2").arg(toQt(set.name), error.what()));
@@ -219,8 +232,9 @@ void ProjectActions::compareRuns() {
   QStringList names;
   std::pair<int, int> chosen{0, 0};
   for (const RunRecord& run : workspace_.runs.records()) {
-    chosen =
-        workspace_.runs.isTicked(run.id) ? std::pair(chosen.second, static_cast<int>(ids.size())) : chosen;
+    if (workspace_.runs.isTicked(run.id)) {
+      chosen = std::pair(chosen.second, static_cast<int>(ids.size()));
+    }
     ids.push_back(run.id);
     names << nameOf(run) + ", " + toQt(run.experiment);
   }

@@ -48,8 +48,13 @@ RunActions::RunActions(Workspace& workspace, QWidget* window)
       tr("Run an ideal PD with the twin's gains and peak torque, to compare with (Ctrl+F5)"));
 
   Runner* runner = &workspace.runner;
-  connect(run_, &QAction::triggered, this,
-          [runner] { runner->isPaused() ? runner->setPaused(false) : runner->run(); });
+  connect(run_, &QAction::triggered, this, [runner] {
+    if (runner->isPaused()) {
+      runner->setPaused(false);
+    } else {
+      runner->run();
+    }
+  });
   connect(pause_, &QAction::triggered, runner, &Runner::setPaused);
   connect(stop_, &QAction::triggered, runner, &Runner::stop);
   connect(stop_, &QAction::triggered, &workspace.live, &LiveSession::end);

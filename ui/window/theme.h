@@ -4,7 +4,7 @@ namespace twinbench {
 
 enum class Theme { Light, Dark };
 
-/// The one that the user last chose.
+/// The theme that the user last chose.
 Theme savedTheme();
 
 /// Gives the whole application this look, and remembers it.

@@ -91,8 +91,11 @@ void DatasheetDialog::load(const QString& path) {
     for (const Row& row : rows_) {
       const auto found = file.entries.find(row.info->path);
       const QString text = found == file.entries.end() ? QString() : toQt(found->second.text);
-      row.field != nullptr ? row.field->setText(text)
-                           : row.choice->setCurrentIndex(std::max(row.choice->findText(text), 0));
+      if (row.field != nullptr) {
+        row.field->setText(text);
+      } else {
+        row.choice->setCurrentIndex(std::max(row.choice->findText(text), 0));
+      }
     }
     check();
   } catch (const Error& error) {

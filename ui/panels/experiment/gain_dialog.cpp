@@ -37,10 +37,10 @@ GainDialog::GainDialog(Document& document, QWidget* parent)
 
   auto* layout = new QFormLayout(this);
   layout->addRow(tr("&Bandwidth"), bandwidth_);
-  layout->addRow(quietLabel(
-      tr("Each joint follows a small sine at this frequency with 71% of its amplitude. Its inertia is "
-         "taken in the initial pose, with the other joints held."),
-      this));
+  layout->addRow(quietLabel(tr("The closed-loop −3 dB bandwidth: each joint follows a small sine at this "
+                               "frequency with 71% of its amplitude. Each joint's inertia is "
+                               "taken in the initial pose, with the other joints held."),
+                            this));
   for (QWidget* widget : std::initializer_list<QWidget*>{table_, warnings_, error_, buttons_}) {
     layout->addRow(widget);
   }

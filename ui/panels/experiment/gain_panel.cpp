@@ -19,14 +19,6 @@ namespace {
 
 constexpr const char* notesGroup = "notes";
 
-/// "Body link" for the group "body.link".
-QString titleOf(QString group) {
-  if (const qsizetype dot = group.indexOf('.'); dot >= 0) {
-    group[dot] = ' ';
-  }
-  return group.left(1).toUpper() + group.mid(1);
-}
-
 }  // namespace
 
 GainPanel::GainPanel(Workspace& workspace, QWidget* parent)
@@ -74,7 +66,7 @@ GainPanel::GainPanel(Workspace& workspace, QWidget* parent)
 void GainPanel::listJoints() {
   joint_->clear();
   explanation_->setText(document_.experiment()
-                            ? tr("Point at a parameter to see what it is and where it came from.")
+                            ? tr("Hover over a parameter to see what it is and where it came from.")
                             : tr("Open an experiment to see its gains."));
   if (document_.experiment()) {
     for (const JointSpec& joint : document_.experiment()->bundle.spec.joints) {
@@ -123,7 +115,7 @@ void GainPanel::rebuild(const std::vector<ParameterState>& states) {
     const QString path = toQt(state.info->path);
     const QString group = path.left(path.lastIndexOf('.'));
     if (groups_.empty() || groups_.back().name != group) {
-      groups_.push_back({group, makeHeader(group, titleOf(group), page)});
+      groups_.push_back({group, makeHeader(group, groupTitleOf(state.info->path), page)});
       layout->addWidget(groups_.back().header);
     }
     auto* row = new ParameterRow(document_, *state.info, page);

@@ -92,8 +92,11 @@ void ParameterRow::addNumberEditors() {
 void ParameterRow::submit(const std::function<double()>& value) {
   try {
     document_.edit(tr("Change %1").arg(toQt(info_.label)), [&](ExperimentBundle& bundle) {
-      value ? setParameter(bundle, document_.joint(), info_.path, value())
-            : resetParameter(bundle, document_.joint(), info_.path);
+      if (value) {
+        setParameter(bundle, document_.joint(), info_.path, value());
+      } else {
+        resetParameter(bundle, document_.joint(), info_.path);
+      }
       if (info_.path == "control.mode") {
         reinterpretSegments(bundle, document_.joint());
       }

@@ -88,7 +88,9 @@ void PlayDialog::load() {
           };
         } catch (const Error& error) {
           return [this, dialog, message = QString(error.what())] {
-            dialog.isNull() ? void() : showProblem(message);
+            if (!dialog.isNull()) {
+              showProblem(message);
+            }
           };
         }
       });

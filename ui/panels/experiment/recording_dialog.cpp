@@ -37,8 +37,8 @@ bool isLong(const Recording& recording) {
 }
 
 QString buttonText(const QString& name) {
-  constexpr qsizetype longest = 28;
-  return QString(name.size() > longest ? name.left(longest - 1) + "…" : name).replace('&', "&&");
+  constexpr qsizetype maxLength = 28;
+  return QString(name.size() > maxLength ? name.left(maxLength - 1) + "…" : name).replace('&', "&&");
 }
 
 }  // namespace
@@ -84,7 +84,7 @@ RecordingDialog::RecordingDialog(Document& document, std::string name,
   layout->addWidget(error_);
   layout->addWidget(buttons_);
   connect(form_, &RecordingForm::changed, this, [this] {
-    ofAlignment_.clear();
+    alignmentWarnings_.clear();
     preview();
   });
   preview();
@@ -96,11 +96,11 @@ RecordingUse RecordingDialog::initialUse(std::string name) {
   const JointSpec& joint = bundle.spec.joints.at(joint_);
   setWindowTitle(tr("Channels of %1 for joint %2").arg(toQt(name), toQt(joint.name)));
   if (joint.measured && bundle.recordings.at(joint.measured->file)->file.hash() == recording_->file.hash()) {
-    origin_->setText(tr("As the experiment has them now."));
+    origin_->setText(tr("The channels that the experiment uses now."));
     return *joint.measured;
   }
   const std::optional<RecordingUse> remembered = rememberedMapping(recording_->recording, bundle, joint_);
-  origin_->setText(remembered ? tr("As you chose for the last file from this logger.")
+  origin_->setText(remembered ? tr("The channels that you chose for the last file from this logger.")
                               : tr("Guessed from the names and units. Check them against the plot."));
   RecordingUse use = remembered ? *remembered : guessUse(recording_->recording, bundle, joint_);
   if (const std::optional<ChannelChoice>& torque = use.channels[Quantity::Torque]; torque && !remembered) {
@@ -118,7 +118,7 @@ QPushButton* RecordingDialog::addAlignButton(const char* name, const Target& tar
   return button;
 }
 
-/// The one that this is to replace, or else the one that the reference comes from.
+/// Offers to align with the recording that this one replaces, or else with the reference's recording.
 void RecordingDialog::offerOtherRecording() {
   const ExperimentBundle& bundle = experiment_->bundle;
   const JointSpec& joint = bundle.spec.joints.at(joint_);
@@ -175,14 +175,18 @@ void RecordingDialog::preview() {
                            const auto pause =
                                std::chrono::steady_clock::now() + std::chrono::milliseconds(250);
                            const Trial trial = control.waitUntil(pause).cancelled ? Trial() : attempt();
-                           return [dialog, trial] { dialog.isNull() ? void() : dialog->showTrial(trial); };
+                           return [dialog, trial] {
+                             if (!dialog.isNull()) {
+                               dialog->showTrial(trial);
+                             }
+                           };
                          });
 }
 
 void RecordingDialog::showTrial(const Trial& trial) {
   previewed_ = trial.experiment;
   std::vector<Lane> lanes;
-  Warnings warnings = ofAlignment_;
+  Warnings warnings = alignmentWarnings_;
   if (previewed_) {
     const Experiment& resolved = previewed_->resolved;
     double end = resolved.end;
@@ -195,7 +199,7 @@ void RecordingDialog::showTrial(const Trial& trial) {
     }
     plot_->setSpan(resolved.start, end);
     addUnique(warnings, resolved.warnings);
-    // Those on the joint itself, such as a wrong scale, must not be among any that are hidden.
+    // Warnings on the joint itself, such as a wrong scale, must not be among any that are hidden.
     std::stable_partition(warnings.begin(), warnings.end(), [&](const Finding& finding) {
       return finding.text.starts_with(resolved.joints[joint_].name + ':');
     });
@@ -205,7 +209,7 @@ void RecordingDialog::showTrial(const Trial& trial) {
   if (const std::size_t count = warnings.size(); count > maxWarnings) {
     warnings.resize(maxWarnings);
     warnings.back().text =
-        tr("And %1 more; point here to read them.").arg(count - maxWarnings + 1).toStdString();
+        tr("And %1 more; hover here to read them.").arg(count - maxWarnings + 1).toStdString();
   }
   showError(warnings_, toQt(join(warnings, "\n")));
   showError(error_, trial.error);
@@ -230,7 +234,7 @@ void RecordingDialog::align(const Target& target) {
         const LagEstimate estimate = estimateLag(other, measured.series[quantity]);
         constexpr double perSecond = 1e6;  // Digits below 1 µs are noise.
         form_->setShift(std::round((measured.shift - estimate.lag) * perSecond) / perSecond);
-        ofAlignment_ = estimate.warnings;
+        alignmentWarnings_ = estimate.warnings;
         preview();
         return;
       }

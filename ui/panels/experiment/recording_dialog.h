@@ -35,7 +35,7 @@ class RecordingDialog : public QDialog {
   struct Trial {
     ExperimentPtr experiment;  ///< Null if there is an error.
     QString error;
-    int runs = 0;  ///< That the recording's clock makes; 0 if that is not known.
+    int runs = 0;  ///< How many runs the recording's clock makes; 0 if unknown.
   };
   /// Gives the signal to align with; empty if there is none of this quantity.
   using Target = std::function<Series(Quantity)>;
@@ -61,7 +61,7 @@ class RecordingDialog : public QDialog {
   QPushButton* alignOther_ = nullptr;
   std::vector<ShownRun> runs_;  ///< None or one.
   ExperimentPtr previewed_;
-  Warnings ofAlignment_;
+  Warnings alignmentWarnings_;
 };
 
 }  // namespace twinbench

@@ -104,8 +104,7 @@ void RecordingForm::addQuantities(QGridLayout* grid, const RecordingUse& use) {
     showChoice(row, use.channels[quantity]);
     QLineEdit* tolerance = tolerances_[quantity] =
         addField(toQt(nameOf(quantity)) + ".tolerance", tr("%1 tolerance").arg(label), tr("unknown"));
-    tolerance->setToolTip(
-        tr("The most by which the sensor errs. It is drawn as a band around the recording."));
+    tolerance->setToolTip(tr("The sensor's maximum error, drawn as a band around the recording."));
     showNumber(tolerance, use.tolerance[quantity], 0);
     grid->addWidget(tolerance, grid->rowCount() - 1, ToleranceColumn);
     if (quantity == Quantity::Position) {
@@ -114,7 +113,8 @@ void RecordingForm::addQuantities(QGridLayout* grid, const RecordingUse& use) {
       isUnwrapStated_ = position.unwrap.value_or(false);
       unwrap_ = new QCheckBox(tr("&Unwrap"), this);
       unwrap_->setObjectName("unwrap");
-      unwrap_->setToolTip(tr("Count the angle on where it wraps. A true step of a whole turn is kept."));
+      unwrap_->setToolTip(
+          tr("Remove the jumps where the angle wraps around. A true step of a whole turn is kept."));
       unwrap_->setChecked(position.unwrap.value_or(true));
       grid->addWidget(unwrap_, grid->rowCount() - 1, LastColumn);
       unwrap_->setVisible(motion_ == Motion::Rotary || isUnwrapStated_);
@@ -122,7 +122,7 @@ void RecordingForm::addQuantities(QGridLayout* grid, const RecordingUse& use) {
   }
   loadCell_ = new QCheckBox(tr("&Load cell"), this);
   loadCell_->setObjectName("loadCell");
-  loadCell_->setToolTip(tr("It is what the joint's load cell reads, and not what the motor gives."));
+  loadCell_->setToolTip(tr("The channel is the reading of the joint's load cell, not the motor's output."));
   loadCell_->setChecked(use.atLoadCell);
   connect(loadCell_, &QCheckBox::toggled, this, &RecordingForm::changed);
   grid->addWidget(loadCell_, grid->rowCount() - 1, LastColumn);

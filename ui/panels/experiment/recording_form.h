@@ -54,9 +54,9 @@ class RecordingForm : public QWidget {
   std::vector<const RecordedChannel*> channels_;
   Motion motion_;
   std::string file_;
-  double turn_ = 0.0;                       ///< Of the position, if the experiment's file gave one.
-  bool isUnwrapStated_ = false;             ///< The mapping asks for it, which is more than the default.
-  std::optional<ChannelChoice> givenTime_;  ///< The form has no field for whether that wraps.
+  double turn_ = 0.0;            ///< The position's wrap period, if the experiment's file gave one.
+  bool isUnwrapStated_ = false;  ///< The mapping asks for unwrapping explicitly.
+  std::optional<ChannelChoice> givenTime_;  ///< The form has no field for whether the time wraps.
   Row time_;
   PerQuantity<Row> rows_;
   QLineEdit* rate_ = nullptr;

@@ -28,8 +28,9 @@ class KindDelegate : public QStyledItemDelegate {
     auto* chooser = new QComboBox(parent);
     chooser->addItems(SegmentTable::kindLabels());
     chooser->removeItem(
-        static_cast<int>(SegmentKind::Recorded));  // That needs a recording, which Add asks for.
-    connect(chooser, &QComboBox::activated, chooser, &QWidget::clearFocus);  // Which commits it.
+        static_cast<int>(SegmentKind::Recorded));  // Only Add asks for the recording that it needs.
+    connect(chooser, &QComboBox::activated, chooser,
+            &QWidget::clearFocus);  // Losing the focus commits the edit.
     return chooser;
   }
 };
@@ -50,7 +51,7 @@ SegmentTable::SegmentTable(QWidget* parent) : QTableWidget(0, Last + 1, parent) 
   setTabKeyNavigation(false);
   setWordWrap(false);
   setItemDelegateForColumn(Kind, new KindDelegate(this));
-  setHorizontalHeaderLabels({tr("Segment"), tr("Time"), tr("Value"), tr("Rate"), tr("Up to")});
+  setHorizontalHeaderLabels({tr("Segment"), tr("Duration"), tr("Value"), tr("Freq."), tr("End freq.")});
   horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   horizontalHeader()->setStretchLastSection(true);
   horizontalHeader()->setHighlightSections(false);
@@ -71,22 +72,21 @@ void SegmentTable::setCell(int row, int column, const QString& text, bool editab
 
 void SegmentTable::fillRow(int row, const Segment& segment) {
   const QMap<std::string_view, QString> help{
-      {"to", tr("Where it moves to")},
-      {"amplitude", tr("How far it swings about the level")},
-      {"frequency", tr("Its frequency, its lowest one, or its bit rate")},
-      {"last_frequency", tr("Its last frequency")},
-      {"ramp", tr("The share of its time in which it speeds up")}};
+      {"to", tr("The target value")},
+      {"amplitude", tr("The amplitude about the starting level")},
+      {"frequency",
+       tr("The frequency of a sine, the start frequency of a chirp or multisine, or the bit rate of a PRBS")},
+      {"last_frequency", tr("The end frequency")},
+      {"ramp", tr("The fraction of the duration spent accelerating")}};
   for (int column = Kind; column <= Last; ++column) {
     setCell(row, column, column == Kind ? kindLabels().at(static_cast<int>(segment.kind)) : QString(),
             column == Kind && segment.kind != SegmentKind::Recorded);
   }
   for (const SegmentField& field : fieldsOf(segment.kind)) {
-    const bool isShare = field.member == &Segment::ramp;
-    const QString text = toQt(formatQuantity(segment.*field.member * (isShare ? 100 : 1),
-                                             isShare                 ? "%"
-                                             : field.unit != nullptr ? field.unit
-                                                                     : unit_,
-                                             4));
+    const bool isFraction = field.member == &Segment::ramp;
+    const std::string unit = field.unit != nullptr ? field.unit : unit_;
+    const QString text =
+        toQt(formatQuantity(segment.*field.member * (isFraction ? 100 : 1), isFraction ? "%" : unit, 4));
     setCell(row, columnOf(field), text, true, help.value(field.key));
     setColumnHidden(columnOf(field), false);
   }
@@ -97,11 +97,13 @@ void SegmentTable::display(const Segments& segments, const std::string& unit) {
   unit_ = unit;
   setRowCount(static_cast<int>(segments.segments.size()) + 1);
   for (int column = Kind; column <= Last; ++column) {
-    setCell(0, column,
-            column == Kind    ? tr("Start")
-            : column == Value ? toQt(formatQuantity(segments.from, unit, 4))
-                              : QString(),
-            column == Value);
+    QString text;
+    if (column == Kind) {
+      text = tr("Start");
+    } else if (column == Value) {
+      text = toQt(formatQuantity(segments.from, unit, 4));
+    }
+    setCell(0, column, text, column == Value);
     setColumnHidden(column, column > Value);
   }
   for (std::size_t i = 0; i < segments.segments.size(); ++i) {

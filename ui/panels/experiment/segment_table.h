@@ -16,7 +16,7 @@ class SegmentTable : public QTableWidget {
   /// `unit` is that of their values.
   void display(const Segments& segments, const std::string& unit);
 
-  /// The current one; -1 for the start, or for none.
+  /// The current segment's index; -1 for the start, or for none.
   [[nodiscard]] int segment() const { return std::max(currentRow(), 0) - 1; }
 
   /// Puts what was typed into a cell into `segments`. Throws InputError.

@@ -37,7 +37,7 @@ ToleranceDialog::ToleranceDialog(Document& document, QWidget* parent)
       rows_(new QTableWidget(0, Maximum + 1, this)) {
   resize(800, 330);
   rows_->setObjectName("tolerances");
-  rows_->setHorizontalHeaderLabels({tr("Figure"), tr("Of"), tr("Within"), tr("At least"), tr("At most")});
+  rows_->setHorizontalHeaderLabels({tr("Metric"), tr("Subject"), tr("Window"), tr("Minimum"), tr("Maximum")});
   rows_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
   rows_->setSelectionBehavior(QAbstractItemView::SelectRows);
   form().addRow(rows_);
@@ -109,7 +109,7 @@ Tolerance ToleranceDialog::toleranceIn(int row) const {
   tolerance.min = bound(Minimum);
   tolerance.max = bound(Maximum);
   if (tolerance.min && tolerance.max && tolerance.min > tolerance.max) {
-    throw InputError(label.toStdString() + ": the least is above the most");
+    throw InputError(label.toStdString() + ": the minimum is above the maximum");
   }
   return tolerance;
 }

@@ -123,9 +123,9 @@ QHBoxLayout* TrajectoryPanel::makeTools() {
               segments.segments.erase(segments.segments.begin() + table_->segment());
             });
           });
-  connect(addTool(row, "earlier", "↑", tr("Move it earlier")), &QToolButton::clicked, this,
+  connect(addTool(row, "earlier", "↑", tr("Move the segment earlier")), &QToolButton::clicked, this,
           [this] { moveSegment(-1); });
-  connect(addTool(row, "later", "↓", tr("Move it later")), &QToolButton::clicked, this,
+  connect(addTool(row, "later", "↓", tr("Move the segment later")), &QToolButton::clicked, this,
           [this] { moveSegment(1); });
   repeats_->setObjectName("repeats");
   repeats_->setRange(1, 9999);
@@ -141,7 +141,7 @@ QHBoxLayout* TrajectoryPanel::makeTools() {
   row->addWidget(snaps_);
   for (QLineEdit* field : {timeSnap_, valueSnap_}) {
     field->setFixedWidth(11 * fontMetrics().averageCharWidth());
-    field->setAccessibleName(field == timeSnap_ ? tr("Snap of the time") : tr("Snap of the value"));
+    field->setAccessibleName(field == timeSnap_ ? tr("Time snap step") : tr("Value snap step"));
     connect(snaps_, &QCheckBox::toggled, field, &QWidget::setEnabled);
     row->addWidget(field);
   }
@@ -172,7 +172,7 @@ void TrajectoryPanel::connectPlot() {
 }
 
 void TrajectoryPanel::edit(const QString& description, const std::function<void(Segments&)>& change) {
-  if (isSteered()) {
+  if (followsTool()) {
     return;
   }
   try {
@@ -195,12 +195,19 @@ void TrajectoryPanel::addSegment(SegmentKind kind) {
     return;
   }
   edit(tr("Add a segment"), [&](Segments& segments) {
-    const double size = unit_ == "m" ? 0.02 : mover().toolAxis ? 0.1 : 0.5;
+    double size = 0.5;  // The new segment's travel, in `unit_`.
+    if (unit_ == "m") {
+      size = 0.02;
+    } else if (mover().toolAxis) {
+      size = 0.1;
+    }
     Segment segment{
         .kind = kind, .to = SegmentCurve(segments).levelBefore(row - 1) + size, .amplitude = size / 10};
-    segment.duration = kind == SegmentKind::Sine ? 5
-                       : segment.isWave()        ? 20
-                                                 : 1;  // Enough to find a bandwidth.
+    if (kind == SegmentKind::Sine) {
+      segment.duration = 5;
+    } else {
+      segment.duration = segment.isWave() ? 20 : 1;  // s: a wave lasts long enough to find a bandwidth.
+    }
     segment.frequency = kind == SegmentKind::Prbs ? 10 : 1;
     segments.segments.insert(segments.segments.begin() + row - 1, segment);
   });
@@ -251,7 +258,7 @@ Mover TrajectoryPanel::mover() const {
   return chosen;
 }
 
-bool TrajectoryPanel::isSteered() const {
+bool TrajectoryPanel::followsTool() const {
   const Experiment& experiment = workspace_.document.experiment()->resolved;
   return movers_->currentIndex() == 0 && experiment.task &&
          experiment.task->references.contains(experiment.joints.at(mover().joint).name);
@@ -314,8 +321,8 @@ void TrajectoryPanel::refresh() {
     reference_ = asSegments(experiment->bundle, experiment->resolved, mover());
     motion_ = axis ? motionOfAxis(*axis) : experiment->bundle.motionOf(experiment->bundle.spec.joints[joint]);
     const std::string unit(reference_.quantity ? unitOf(*reference_.quantity).on(motion_) : "");
-    tools_->setEnabled(!isSteered());
-    table_->setVisible(!isSteered());
+    tools_->setEnabled(!followsTool());
+    table_->setVisible(!followsTool());
     if (std::exchange(unit_, unit) != unit) {
       valueSnap_->setText(shownValue(unit == "m" ? 0.001 : 0.05, unit, unit));
     }
@@ -356,7 +363,9 @@ void TrajectoryPanel::drawPlot() {
   const Experiment& resolved = experiment->resolved;
   const double rate = experiment->bundle.spec.simulation.referenceRate;
   std::vector<ShownRun> front = workspace_.runs.shown();
-  front.erase(front.begin(), front.end() - (front.empty() ? 0 : 1));
+  if (!front.empty()) {
+    front.erase(front.begin(), front.end() - 1);
+  }
   std::vector<Lane> lanes{
       axis ? toolLane(*axis, *segments, rate, resolved.end, front)
            : signalLane(experiment, joint,
@@ -369,7 +378,7 @@ void TrajectoryPanel::drawPlot() {
     lanes.back().height = 4;
   }
   lanes[0].height = 5;
-  if (!isSteered()) {
+  if (!followsTool()) {
     lanes[0].curves.push_back(curveOf(std::make_shared<const Series>(pointsOf(*segments)), {},
                                       Curve::Style::Handles, palette().color(QPalette::Text)));
   }
@@ -394,9 +403,11 @@ void TrajectoryPanel::drawPlot() {
         {&Demand::torque, toQt(displayUnit(unit::torque.on(jointMotion)))}}) {
     lanes.push_back({label, curve(values, tr("Demand"), palette().color(QPalette::PlaceholderText)), {}, 2});
   }
-  lanes.resize(input ? 2 : lanes.size());  // The demand is the reference's alone.
+  if (input) {
+    lanes.resize(2);  // Only the reference has a demand.
+  }
   for (Lane& lane : lanes) {
-    lane.bands = curve(&Demand::excess, tr("Too much for the actuator"), palette().color(errorRole));
+    lane.bands = curve(&Demand::excess, tr("Beyond the actuator's limits"), palette().color(errorRole));
   }
   plot_->setLanes(std::move(lanes));
   if (!plot_->isDragging()) {
@@ -410,22 +421,24 @@ void TrajectoryPanel::showStatus(std::optional<double> firstExcess) {
   const ExperimentSpec& spec = workspace_.document.experiment()->bundle.spec;
   const bool replaces = mover().toolAxis && spec.program && !drawnTool_;
   QString text = tr("Drag a point, or double-click for a new one. Below: the velocity, acceleration and %1 "
-                    "that it takes.")
+                    "that the trajectory demands.")
                      .arg(mover().toolAxis ? tr("torque at %1").arg(toQt(spec.joints[mover().joint].name))
                                            : tr("torque"));
   if (replaces) {
     text = tr("The tool has moves or a test, from the Robot menu. An edit here replaces them.");
   } else if (const std::optional<JointInput> input = mover().input) {
     text = std::array{tr("A torque that is added to the controller's demand, before its limits."),
-                      tr("A torque on the joint, from outside."),
-                      tr("The drive is off while this is below a half.")}
+                      tr("An external torque on the joint."),
+                      tr("The drive is off while the enable signal is below 0.5.")}
                .at(static_cast<std::size_t>(*input));
   } else if (firstExcess) {
+    text = tr("In the shaded times, first at %1 s, the trajectory demands more torque or speed than an "
+              "actuator can give.")
+               .arg(*firstExcess);
+  } else if (followsTool()) {
     text =
-        tr("In the shaded times, first at %1 s, this takes more torque or speed than an actuator can give.")
-            .arg(*firstExcess);
-  } else if (isSteered()) {
-    text = tr("The tool's motion steers this joint. To draw that motion, choose one of the tool's axes.");
+        tr("This joint's reference comes from the tool's motion. To draw that motion, choose one of the "
+           "tool's axes.");
   }
   status_->setForegroundRole(replaces || firstExcess ? cautionRole : QPalette::PlaceholderText);
   status_->setText(text);

@@ -37,17 +37,17 @@ class TrajectoryPanel : public QWidget {
   QHBoxLayout* makeTools();
   QToolButton* addTool(QHBoxLayout* row, const char* name, const QString& text, const QString& help);
   void connectPlot();
-  /// One undo step. A fault is shown under the tools.
+  /// One undo step. An error is shown under the tools.
   void edit(const QString& description, const std::function<void(Segments&)>& change);
   void addSegment(SegmentKind kind);
   void moveSegment(int by);
-  /// At this index among the segments.
+  /// Adds a recorded segment at this index.
   void addRecorded(int index);
   /// Throws InputError.
   [[nodiscard]] Grid grid() const;
   [[nodiscard]] Mover mover() const;
   /// The mover is a joint that follows the tool's motion, and so has nothing to edit.
-  [[nodiscard]] bool isSteered() const;
+  [[nodiscard]] bool followsTool() const;
   void offerMovers();
   void exportReference();
   void refresh();
@@ -70,7 +70,7 @@ class TrajectoryPanel : public QWidget {
   Motion motion_ = Motion::Rotary;
   std::string unit_;
   bool drawnTool_ = false;
-  ExperimentPtr demanded_;  ///< That `demands_` are of.
+  ExperimentPtr demanded_;  ///< The experiment for which `demands_` were computed.
   std::shared_ptr<const std::vector<Demand>> demands_;
 };
 

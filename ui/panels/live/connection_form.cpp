@@ -68,7 +68,8 @@ QWidget* ConnectionForm::plantPage(bool isStandIn) {
                    page));
   }
   addNumber(form, tr("Rate"), "rate", liveRateRange, rate_,
-            isStandIn ? tr("Of its commands") : tr("Periods a second; at most 1 kHz by the wall clock"),
+            isStandIn ? tr("The stand-in rig's command rate")
+                      : tr("The control rate; at most 1 kHz by the wall clock"),
             "Hz");
   if (!isStandIn) {
     addNumber(form, tr("Watchdog"), "timeout", timeoutRange, edited_.watchdog.timeout,
@@ -87,7 +88,8 @@ QWidget* ConnectionForm::alarmPage() {
   auto* page = new QWidget(this);
   auto* form = new QFormLayout(page);
   ShadowTimes& times = edited_.times;
-  addNumber(form, tr("Wait"), "wait", waitRange, times.wait, tr("For messages that come out of order"));
+  addNumber(form, tr("Wait"), "wait", waitRange, times.wait,
+            tr("How long to wait for messages that arrive out of order"));
   addNumber(form, tr("Persist"), "persist", persistRange, times.persist,
             tr("How long a residual must be beyond its band for an alarm"));
   addNumber(form, tr("Settle"), "settle", aheadRange, times.settle,
@@ -95,16 +97,17 @@ QWidget* ConnectionForm::alarmPage() {
   addNumber(form, tr("Timeout"), "shadow_timeout", shadowTimeoutRange, times.timeout,
             tr("Being unable to watch for this long is an alarm, unless the rig is done"));
   addNumber(form, tr("Stop port"), "stop_port", atLeast(1).upTo(65'535).whole(), stopPort_,
-            tr("Where the rig takes a stop message, once you arm the shadow"), "")
+            tr("The rig's UDP port for a stop message, once you arm the shadow"), "")
       ->setPlaceholderText(tr("the sender's"));
   follows_ = new QCheckBox(tr("The rig follows this experiment's &references"), page);
   follows_->setObjectName("live.follows");
   form->addRow(follows_);
   for (QLineEdit* field :
        {addNumber(form, tr("Look ahead"), "ahead", above(0).upTo(aheadRange.high), ahead_,
-                  tr("To predict overloads and workspace violations")),
-        addNumber(form, tr("They start at"), "plan_start", atLeast(-longestRun).upTo(longestRun),
-                  edited_.planStart, tr("After the first message, unless the rig sends plan_time"))}) {
+                  tr("The horizon for predicting overloads and workspace violations")),
+        addNumber(form, tr("Plan start"), "plan_start", atLeast(-longestRun).upTo(longestRun),
+                  edited_.planStart,
+                  tr("The references' start after the first message, unless the rig sends plan_time"))}) {
     field->setEnabled(false);
     connect(follows_, &QCheckBox::toggled, field, &QWidget::setEnabled);
   }
@@ -118,7 +121,7 @@ QWidget* ConnectionForm::driftPage() {
   connect(refitted_, &ParameterPicker::refused, this, &ConnectionForm::problemFound);
   addNumber(form, tr("Window"), "window", refitTimeRange, edited_.refit.window,
             tr("The ticked parameters are refitted on this much of the latest data"));
-  addNumber(form, tr("Every"), "every", refitTimeRange, edited_.refit.every,
+  addNumber(form, tr("Refit every"), "every", refitTimeRange, edited_.refit.every,
             tr("New values are proposed at the end, and never applied for you"));
   form->addRow(refitted_);
   return page;
@@ -126,15 +129,18 @@ QWidget* ConnectionForm::driftPage() {
 
 void ConnectionForm::display(const Connection& connection) {
   for (const Number& number : numbers_) {
-    *number.value = number.usual;
+    *number.value = number.defaultValue;
   }
   edited_ = connection;
   rate_ = connection.rate.value_or(rate_);
   stopPort_ = connection.stopPort;
-  ahead_ = connection.ahead > 0 ? connection.ahead : ahead_;
+  if (connection.ahead > 0) {
+    ahead_ = connection.ahead;
+  }
   for (const Number& number : numbers_) {
-    number.field->setText(
-        *number.value == number.usual ? QString() : shownValue(*number.value, number.unit, number.unit));
+    number.field->setText(*number.value == number.defaultValue
+                              ? QString()
+                              : shownValue(*number.value, number.unit, number.unit));
   }
   faults_->setFaults(connection.faults);
   if (safeState_ != nullptr) {
@@ -147,14 +153,14 @@ void ConnectionForm::display(const Connection& connection) {
 }
 
 Connection ConnectionForm::connection() const {
-  for (const auto& [field, unit, range, value, usual] : numbers_) {
+  for (const auto& [field, unit, range, value, defaultValue] : numbers_) {
     *value = field->isEnabled()
-                 ? typedValue(field->accessibleName(), field->text(), unit, range).value_or(usual)
-                 : usual;
+                 ? typedValue(field->accessibleName(), field->text(), unit, range).value_or(defaultValue)
+                 : defaultValue;
   }
   Connection connection = edited_;
-  const bool hasUsualRate = rate_ == experiment_->bundle.spec.simulation.referenceRate;
-  connection.rate = hasUsualRate ? std::nullopt : std::optional(rate_);
+  const bool hasDefaultRate = rate_ == experiment_->bundle.spec.simulation.referenceRate;
+  connection.rate = hasDefaultRate ? std::nullopt : std::optional(rate_);
   connection.faults = faults_->faults();
   if (safeState_ != nullptr) {
     connection.watchdog.state = static_cast<Watchdog::State>(safeState_->currentIndex());

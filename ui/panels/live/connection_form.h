@@ -34,8 +34,8 @@ class ConnectionForm : public QWidget {
     QLineEdit* field;
     std::string_view unit;
     Range range;
-    double* value;  ///< In `edited_`.
-    double usual;   ///< What a blank means.
+    double* value;        ///< In `edited_`.
+    double defaultValue;  ///< What a blank means.
   };
 
   QLineEdit* addNumber(QFormLayout* form, const QString& label, const char* key, const Range& range,
@@ -45,14 +45,16 @@ class ConnectionForm : public QWidget {
   QWidget* driftPage();
 
   ExperimentPtr experiment_;
-  /// The fields' values pass through these.
+  /// Storage for the number fields' values, which `Number::value` points to.
   mutable Connection edited_;
   mutable double rate_;
   mutable double stopPort_ = 0.0;
   mutable double ahead_ = 2.0;
   std::vector<Number> numbers_;
   FaultTable* faults_;
-  QComboBox* safeState_ = nullptr;  ///< A plant has the first of these, and a shadow the rest.
+  QComboBox* safeState_ = nullptr;  ///< Null for a shadow.
+
+  // Null for a plant.
   TelemetryForm* telemetry_ = nullptr;
   QCheckBox* follows_ = nullptr;
   ParameterPicker* refitted_ = nullptr;

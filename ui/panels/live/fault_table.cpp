@@ -18,11 +18,11 @@ namespace {
 
 constexpr int removeColumn = 5;
 
-/// 0.05, or "5 %".
-double shareIn(const QString& label, QString text) {
+/// Reads a fraction, written as 0.05 or as "5 %".
+double fractionIn(const QString& label, QString text) {
   const bool inPerCent = text.trimmed().endsWith('%');
-  const double most = inPerCent ? 100 : 1;
-  return required(label, typedValue(label, text.remove('%'), "", above(0).upTo(most))) / most;
+  const double fullScale = inPerCent ? 100 : 1;
+  return required(label, typedValue(label, text.remove('%'), "", above(0).upTo(fullScale))) / fullScale;
 }
 
 }  // namespace
@@ -32,7 +32,8 @@ FaultTable::FaultTable(ExperimentPtr experiment, QWidget* parent)
       experiment_(std::move(experiment)),
       table_(new QTableWidget(0, removeColumn + 1, this)) {
   table_->setAccessibleName(tr("Faults"));
-  table_->setHorizontalHeaderLabels({tr("Fault"), tr("On"), tr("At"), tr("For"), tr("Value"), {}});
+  table_->setHorizontalHeaderLabels(
+      {tr("Fault"), tr("Applies to"), tr("Start"), tr("Duration"), tr("Value"), {}});
   table_->setSelectionMode(QAbstractItemView::NoSelection);
   table_->setTabKeyNavigation(false);
   table_->setShowGrid(false);
@@ -85,14 +86,14 @@ void FaultTable::addRow(const Fault& fault) {
     row.kind->addItem(channelLabel(info.name, ""));
   }
   row.kind->setCurrentIndex(static_cast<int>(fault.kind));
-  suitKind(row);
+  adaptToKind(row);
   const FaultInfo& info = infoOf(fault.kind);
   row.subject->setCurrentIndex(std::max(row.subject->findData(toQt(fault.subject)), 0));
   row.at->setText(shownValue(fault.at, "s", "s"));
-  row.duration->setPlaceholderText(tr("ever"));
+  row.duration->setPlaceholderText(tr("unlimited"));
   row.duration->setText(std::isinf(fault.duration) ? QString() : shownValue(fault.duration, "s", "s"));
   row.value->setText(info.valueKey.empty() ? QString() : shownValue(fault.value, info.unit, info.unit));
-  connect(row.kind, &QComboBox::currentIndexChanged, this, [this, row] { suitKind(row); });
+  connect(row.kind, &QComboBox::currentIndexChanged, this, [this, row] { adaptToKind(row); });
   connect(remove, &QToolButton::clicked, this, [this, row] {
     const auto found = std::ranges::find(rows_, row.kind, &Row::kind);
     table_->removeRow(static_cast<int>(found - rows_.begin()));
@@ -100,7 +101,7 @@ void FaultTable::addRow(const Fault& fault) {
   });
 }
 
-void FaultTable::suitKind(const Row& row) {
+void FaultTable::adaptToKind(const Row& row) {
   const FaultInfo& info = faultKinds.at(row.kind->currentIndex());
   row.subject->clear();
   if (info.subjectKey == "body") {
@@ -126,13 +127,13 @@ void FaultTable::suitKind(const Row& row) {
 Fault FaultTable::read(const Row& row) const {
   Fault fault{
       .kind = static_cast<Fault::Kind>(row.kind->currentIndex()),
-      .at = required(tr("At"), typedValue(tr("At"), row.at->text(), "s", faultTimeRange)),
+      .at = required(tr("Start"), typedValue(tr("Start"), row.at->text(), "s", faultTimeRange)),
       .duration =
-          typedValue(tr("For"), row.duration->text(), "s", above(0).orUnlimited()).value_or(unlimited),
+          typedValue(tr("Duration"), row.duration->text(), "s", above(0).orUnlimited()).value_or(unlimited),
       .subject = row.subject->currentData().toString().toStdString()};
   const QString label = tr("Value");
   if (const FaultInfo& info = infoOf(fault.kind); fault.kind == Fault::Kind::Loss) {
-    fault.value = shareIn(label, row.value->text());
+    fault.value = fractionIn(label, row.value->text());
   } else if (!info.valueKey.empty()) {
     fault.value = required(label, typedValue(label, row.value->text(), info.unit, info.range));
   }

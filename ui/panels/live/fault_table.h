@@ -32,7 +32,7 @@ class FaultTable : public QWidget {
   };
 
   void addRow(const Fault& fault);
-  void suitKind(const Row& row);
+  void adaptToKind(const Row& row);
   [[nodiscard]] Fault read(const Row& row) const;
 
   ExperimentPtr experiment_;

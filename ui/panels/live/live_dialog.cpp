@@ -115,7 +115,7 @@ void LiveDialog::recall() {
   pace_->setCurrentIndex(settings.value("lockstep").toBool() ? 1 : 0);
   connection_->display({});
   if (const std::string last = settings.value("connection").toString().toStdString(); !last.empty()) {
-    attempt([&] { connection_->display(readConnection(last, "the last set-up", experiment_->bundle)); });
+    attempt([&] { connection_->display(readConnection(last, "the last setup", experiment_->bundle)); });
   }
 }
 

@@ -22,36 +22,40 @@ namespace {
 using Tone = Table::Tone;
 
 constexpr int tableMilliseconds = 400;  // Figures that change faster cannot be read.
-constexpr double patience = 1;          // s without a sample.
+constexpr double silenceTimeout = 1;    // s without a sample, after which data counts as missing.
 
 QString tr(const char* text) {
   return LivePanel::tr(text);
 }
 
-/// Each has its own mark and words, so that none is told by its colour alone.
-struct Standing {
+/// Each status has its own mark and words, so that none is told by its colour alone.
+struct LiveStatus {
   QString headline;
   Tone tone = Tone::Plain;
 };
 
 /// The channels that have a band, by whether the rig is sending them.
-struct Banded {
+struct BandedChannels {
   QStringList watched;
   QStringList missing;
 
-  explicit Banded(const LiveSession& session) {
+  explicit BandedChannels(const LiveSession& session) {
     const LiveFeed& feed = session.feed();
     for (const JointTelemetry& joint : session.telemetry()) {
       for (const Signal signal : measuredSignals) {
         if (const std::string channel = channelName(joint.name, nameOf(signal)); joint.bands[signal] > 0) {
-          (latestOf(feed.rig, channel, feed.time - patience) ? watched : missing) << toQt(channel);
+          if (latestOf(feed.rig, channel, feed.time - silenceTimeout)) {
+            watched << toQt(channel);
+          } else {
+            missing << toQt(channel);
+          }
         }
       }
     }
   }
 };
 
-std::optional<QString> dangerIn(const LiveFeed& feed) {
+std::optional<QString> alarmHeadlineOf(const LiveFeed& feed) {
   if (feed.stop) {
     const QString headline =
         feed.isAlarmed || feed.isBlind ? tr("▲ ALARM, and ■ STOP SENT at %1 s") : tr("■ STOP SENT at %1 s");
@@ -66,30 +70,30 @@ std::optional<QString> dangerIn(const LiveFeed& feed) {
   return feed.prediction ? std::optional(tr("▲ PREDICTED: a limit will be passed")) : std::nullopt;
 }
 
-Standing standingOf(const LiveSession& session) {
+LiveStatus statusOf(const LiveSession& session) {
   const LiveFeed& feed = session.feed();
   const bool isShadow = session.isShadow();
   if (session.state() == LiveSession::State::Ending) {
     return {tr("Ending, and storing the session…")};
   }
-  if (const std::optional<QString> danger = dangerIn(feed)) {
-    return {*danger, Tone::Bad};
+  if (const std::optional<QString> alarm = alarmHeadlineOf(feed)) {
+    return {*alarm, Tone::Bad};
   }
   if (feed.isDone) {
-    return feed.alarm ? Standing{tr("△ The rig is done, after an alarm"), Tone::Caution}
-                      : Standing{tr("○ The rig is done")};
+    return feed.alarm ? LiveStatus{tr("△ The rig is done, after an alarm"), Tone::Caution}
+                      : LiveStatus{tr("○ The rig is done")};
   }
   if (feed.twin.size() == 0) {
     return {isShadow ? tr("○ Waiting for telemetry") : tr("○ Waiting for a controller")};
   }
-  if (session.silence() > patience) {
-    return {tr("○ Nothing has come for %1 s").arg(static_cast<int>(session.silence())), Tone::Caution};
+  if (session.silence() > silenceTimeout) {
+    return {tr("○ No data for %1 s").arg(static_cast<int>(session.silence())), Tone::Caution};
   }
   if (!isShadow) {
-    return feed.watchdog ? Standing{tr("△ Serving, after a watchdog trip"), Tone::Caution}
-                         : Standing{tr("● Serving, at %1 s").arg(feed.time, 0, 'f', 1), Tone::Good};
+    return feed.watchdog ? LiveStatus{tr("△ Serving, after a watchdog trip"), Tone::Caution}
+                         : LiveStatus{tr("● Serving, at %1 s").arg(feed.time, 0, 'f', 1), Tone::Good};
   }
-  const Banded banded(session);
+  const BandedChannels banded(session);
   if (!banded.missing.isEmpty()) {
     return {tr("△ No values to watch for %1")
                 .arg(banded.missing.front() + (banded.missing.size() > 1 ? tr(" and others") : "")),
@@ -98,8 +102,8 @@ Standing standingOf(const LiveSession& session) {
   if (banded.watched.isEmpty()) {
     return {tr("○ Following, with no band to watch"), Tone::Caution};
   }
-  return feed.alarm ? Standing{tr("△ Within the bands, after an alarm"), Tone::Caution}
-                    : Standing{tr("✓ Within the bands"), Tone::Good};
+  return feed.alarm ? LiveStatus{tr("△ Within the bands, after an alarm"), Tone::Caution}
+                    : LiveStatus{tr("✓ Within the bands"), Tone::Good};
 }
 
 QString lineOf(const LiveEvent& event) {
@@ -117,7 +121,7 @@ QLabel* headingLabel(const QString& text, QWidget* parent) {
 }  // namespace
 
 QLabel* safetyLabel(QWidget* parent) {
-  QLabel* label = quietLabel(tr("This is soft real time, and no safety system."), parent);
+  QLabel* label = quietLabel(tr("This is soft real time, not a safety system."), parent);
   label->setObjectName("live.safety");
   return label;
 }
@@ -159,9 +163,9 @@ LivePanel::LivePanel(LiveSession& session)
 
   connect(&session, &LiveSession::stateChanged, this, &LivePanel::showState);
   connect(&session, &LiveSession::updated, this, [this] {
-    const QString dangers = detail_->text();
+    const QString alerts = detail_->text();
     showState();
-    if (!sinceTables_.isValid() || detail_->text() != dangers || sinceTables_.hasExpired(tableMilliseconds)) {
+    if (!sinceTables_.isValid() || detail_->text() != alerts || sinceTables_.hasExpired(tableMilliseconds)) {
       sinceTables_.start();
       showTables();
       showEvents();
@@ -172,7 +176,7 @@ LivePanel::LivePanel(LiveSession& session)
 
 QLayout* LivePanel::makeSwitches() {
   arm_->setObjectName("live.arm");
-  arm_->setToolTip(tr("While it is on, an alarm or a prediction sends the rig a stop message."));
+  arm_->setToolTip(tr("While the stop is armed, an alarm or a prediction sends the rig a stop message."));
   arm_->setVisible(session_.isShadow());
   standIn_->setObjectName("live.standIn");
   standIn_->setToolTip(tr("Plays the experiment as a simulated rig, with the faults that were set up."));
@@ -219,7 +223,7 @@ QWidget* LivePanel::makeLists() {
 }
 
 void LivePanel::showState() {
-  const auto [headline, tone] = standingOf(session_);
+  const auto [headline, tone] = statusOf(session_);
   const QColor ink = inkOf(tone, palette());
   const QColor base = palette().color(QPalette::Base);
   QPalette colours = state_->palette();
@@ -227,14 +231,14 @@ void LivePanel::showState() {
   colours.setColor(QPalette::WindowText, tone == Tone::Bad ? base : ink);
   state_->setPalette(colours);
   state_->setText(headline);
-  QStringList dangers;
+  QStringList alerts;
   const LiveFeed& feed = session_.feed();
   for (const std::optional<LiveEvent>& event : {feed.alarm, feed.prediction, feed.watchdog, feed.storage}) {
     if (event) {
-      dangers << lineOf(*event);
+      alerts << lineOf(*event);
     }
   }
-  showError(detail_, dangers.join('\n'));
+  showError(detail_, alerts.join('\n'));
   const bool isRunning = session_.state() == LiveSession::State::Running;
   arm_->setChecked(session_.isArmed());
   arm_->setEnabled(isRunning);
@@ -284,7 +288,9 @@ void LivePanel::showEvents() {
 
 void LivePanel::changeEvent(QEvent* event) {
   QWidget::changeEvent(event);
-  event->type() == QEvent::PaletteChange ? showState() : void();
+  if (event->type() == QEvent::PaletteChange) {
+    showState();
+  }
 }
 
 }  // namespace twinbench

@@ -16,7 +16,7 @@ namespace twinbench {
 class LiveSession;
 class TableView;
 
-/// Where a live session listens, how it stands, its figures and events, and the switches that steer it.
+/// Where a live session listens, its status, figures and events, and its controls.
 class LivePanel : public QWidget {
   Q_OBJECT
 
@@ -46,7 +46,7 @@ class LivePanel : public QWidget {
   QElapsedTimer sinceTables_;
 };
 
-/// Says that a live session is soft real time, and no safety system.
+/// Says that a live session is soft real time, and not a safety system.
 QLabel* safetyLabel(QWidget* parent);
 
 }  // namespace twinbench

@@ -118,7 +118,9 @@ void LivePlot::refresh() {
 
 void LivePlot::changeEvent(QEvent* event) {
   QWidget::changeEvent(event);
-  event->type() == QEvent::PaletteChange ? refresh() : void();
+  if (event->type() == QEvent::PaletteChange) {
+    refresh();
+  }
 }
 
 void LivePlot::showEvent(QShowEvent* /*event*/) {

@@ -69,7 +69,9 @@ void TelemetryForm::Row::display(const std::optional<ChannelChoice>& choice) {
   }
   showNumber(scale, shown.scale, 1);
   showNumber(offset, shown.offset, 0, siUnit);
-  unwrap != nullptr ? unwrap->setChecked(shown.unwrap.value_or(true)) : void();
+  if (unwrap != nullptr) {
+    unwrap->setChecked(shown.unwrap.value_or(true));
+  }
   isUnwrapStated = shown.unwrap.value_or(false);
   turn = shown.turn;
 }
@@ -91,7 +93,9 @@ std::optional<ChannelChoice> TelemetryForm::Row::choice() const {
   if (!chosen.unit.empty()) {
     locateErrors(unit->accessibleName().toStdString(), [&] { return conversionFactor(chosen.unit, siUnit); });
   }
-  chosen.channel = chosen.channel.empty() ? usualKey.toStdString() : chosen.channel;
+  if (chosen.channel.empty()) {
+    chosen.channel = defaultKey.toStdString();
+  }
   return chosen;
 }
 
@@ -103,7 +107,7 @@ TelemetryForm::TelemetryForm(const ExperimentBundle& bundle, QWidget* parent) : 
     grid->addWidget(quietLabel(heading, top), 0, column++);
   }
   time_ = addRow(grid, "time", tr("Time"), "s");
-  time_.usualKey = "time";
+  time_.defaultKey = "time";
   time_.key->setPlaceholderText(tr("detected"));
   time_.unit->setPlaceholderText(tr("detected"));
 
@@ -144,23 +148,24 @@ TelemetryForm::Row TelemetryForm::addRow(QGridLayout* grid, const QString& name,
       .scale = addField(grid, ScaleColumn, name + ".scale", tr("%1, scale").arg(name), "1")};
 }
 
-QWidget* TelemetryForm::addJoint(const ExperimentBundle& bundle, const JointTelemetry& usual, Motion motion) {
+QWidget* TelemetryForm::addJoint(const ExperimentBundle& bundle, const JointTelemetry& defaults,
+                                 Motion motion) {
   auto* page = new QWidget(this);
   QGridLayout* grid = makeGrid(page);
-  Joint& joint = joints_.emplace_back(Joint{usual.name});
+  Joint& joint = joints_.emplace_back(Joint{defaults.name});
   for (const Signal signal : allSignals) {
-    if (signal == Signal::LoadCell && !bundle.model->mechanism->loadCellOf(usual.name)) {
+    if (signal == Signal::LoadCell && !bundle.model->mechanism->loadCellOf(defaults.name)) {
       continue;
     }
     const std::string_view unit = unitOf(signal).on(motion);
-    const QString name = toQt(usual.name) + '.' + toQt(nameOf(signal));
+    const QString name = toQt(defaults.name) + '.' + toQt(nameOf(signal));
     Row& row = joint.rows[signal] = addRow(grid, name, channelLabel(nameOf(signal), unit), unit);
-    row.usualKey = toQt(usual.name) + '/' + toQt(nameOf(signal));
-    row.key->setPlaceholderText(row.usualKey);
+    row.defaultKey = toQt(defaults.name) + '/' + toQt(nameOf(signal));
+    row.key->setPlaceholderText(row.defaultKey);
     row.key->setToolTip(tr("A blank row also finds the channel as the experiment's recordings have it."));
     row.offset = addField(grid, OffsetColumn, name + ".offset", tr("%1, offset").arg(name), "0");
     if (std::ranges::count(measuredSignals, signal) > 0) {
-      const double tolerance = usual.bands[signal];
+      const double tolerance = defaults.bands[signal];
       row.band = addField(grid, BandColumn, name + ".band", tr("%1, band").arg(name),
                           tolerance > 0 ? toQt(formatQuantity(tolerance, unit, 3)) : tr("none"));
       row.band->setToolTip(tr("An alarm is raised when the twin and the rig stay further apart than this."));
@@ -173,10 +178,10 @@ QWidget* TelemetryForm::addJoint(const ExperimentBundle& bundle, const JointTele
     }
   }
   grid->addWidget(new QLabel(tr("Overload")), grid->rowCount(), LabelColumn);
-  grid->addWidget(quietLabel(tr("The most that it may carry, for looking ahead"), page), grid->rowCount() - 1,
+  grid->addWidget(quietLabel(tr("Maximum load, checked by the look-ahead"), page), grid->rowCount() - 1,
                   KeyColumn, 1, 4);
-  joint.overload = addField(grid, BandColumn, toQt(usual.name) + ".overload",
-                            tr("%1, overload").arg(toQt(usual.name)), tr("none"));
+  joint.overload = addField(grid, BandColumn, toQt(defaults.name) + ".overload",
+                            tr("%1, overload").arg(toQt(defaults.name)), tr("none"));
   grid->setRowStretch(grid->rowCount(), 1);
   return page;
 }

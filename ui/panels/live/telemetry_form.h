@@ -27,15 +27,15 @@ class TelemetryForm : public QWidget {
   /// A field that does not apply is null.
   struct Row {
     std::string siUnit;
-    QString usualKey;  ///< Taken when only the other fields are filled in.
+    QString defaultKey;  ///< Taken when only the other fields are filled in.
     QLineEdit* key = nullptr;
     QLineEdit* unit = nullptr;
     QLineEdit* scale = nullptr;
     QLineEdit* offset = nullptr;
     QLineEdit* band = nullptr;
     QCheckBox* unwrap = nullptr;
-    double turn = 0.0;            ///< Only a file gives it.
-    bool isUnwrapStated = false;  ///< The connection asks for it, which is more than the default.
+    double turn = 0.0;            ///< The wrap period, which only a file gives.
+    bool isUnwrapStated = false;  ///< The connection asks for unwrapping explicitly.
 
     void display(const std::optional<ChannelChoice>& choice);
     [[nodiscard]] std::optional<ChannelChoice> choice() const;
@@ -48,7 +48,7 @@ class TelemetryForm : public QWidget {
   };
 
   static Row addRow(QGridLayout* grid, const QString& name, const QString& label, std::string_view siUnit);
-  QWidget* addJoint(const ExperimentBundle& bundle, const JointTelemetry& usual, Motion motion);
+  QWidget* addJoint(const ExperimentBundle& bundle, const JointTelemetry& defaults, Motion motion);
   void copyLimits(std::size_t from);
 
   Row time_;

@@ -41,9 +41,8 @@ void DesignForm::addRow(const FieldInfo& info, double PlatformDesign::*member) {
     const double value = draft_.values().*member;
     const bool isAngle = info.unit.on(Motion::Rotary) == "rad";
     const double unset = info.unit.on(Motion::Rotary) == "m" ? draft_.values().legLength / 5 : info.typical;
-    row->setSpan(info.range.low, std::min(info.range.high, isAngle        ? std::numbers::pi / 2
-                                                           : value > 1e-9 ? 2 * value
-                                                                          : unset));
+    const double high = value > 1e-9 ? 2 * value : unset;
+    row->setSpan(info.range.low, std::min(info.range.high, isAngle ? std::numbers::pi / 2 : high));
   };
   fits_.emplace_back(fit);
   displays_.emplace_back([=, this] { row->display(draft_.values().*member); });
@@ -84,9 +83,9 @@ void DesignForm::addRow(const FieldInfo& info, Vector3 PlatformDesign::*member) 
   displays_.emplace_back([=, this] { field->setText(shownVector(draft_.values().*member, unit, unit)); });
 }
 
-void DesignForm::refuse(const QString& fault) {
+void DesignForm::refuse(const QString& reason) {
   const QScopedValueRollback refusing(refusing_, true);
-  draft_.refuse(fault);
+  draft_.refuse(reason);
 }
 
 void DesignForm::fitSliders() {

@@ -25,7 +25,7 @@ class DesignForm : public QWidget {
   void addRow(const FieldInfo& info, Vector3 PlatformDesign::*member);
   template <class Value>
   void submit(Value PlatformDesign::*member, const Value& value, bool continues = false);
-  void refuse(const QString& fault);
+  void refuse(const QString& reason);
   void display();
 
   PlatformDraft& draft_;

@@ -112,7 +112,7 @@ QLayout* DesignerDialog::makeButtons() {
                tr("Gives the open experiment this design, as one undo step."), [this] { apply(); });
   add("design.close", tr("Close"), {}, [this] { reject(); });
   addExports(exporter);
-  needGoodDesign_ = {exporter, starter};
+  needValidDesign_ = {exporter, starter};
 
   versionChooser_->setObjectName("design.version");
   versionChooser_->setAccessibleName(tr("Version"));
@@ -138,7 +138,9 @@ void DesignerDialog::addExports(QPushButton* button) {
     const auto write = [this, format](const QString& path) {
       attempt([&] {
         writeFile(path.toStdString(), [&](const WriteText& text) { text(format.write(draft_->values())); });
-        kept_ = format.write == writeDesign ? draft_->values() : kept_;
+        if (format.write == writeDesign) {
+          kept_ = draft_->values();
+        }
         status_->setText(tr("Wrote %1.").arg(toQt(fileNameOf(path.toStdString()))));
       });
     };
@@ -192,19 +194,20 @@ int DesignerDialog::versionShown() const {
 void DesignerDialog::showState() {
   const ExperimentPtr& open = workspace_.document.experiment();
   const std::optional<PlatformDesign> used = open ? designOf(open->bundle) : std::nullopt;
-  const bool stands = draft_->fault().isEmpty();
+  const bool isValid = draft_->error().isEmpty();
   setWindowTitle(tr("%1 – Platform designer").arg(toQt(name_)));
-  showError(error_, stands ? QString()
-                           : tr("%1.\nThe picture and the figures are of the last design that can stand.")
-                                 .arg(draft_->fault()));
+  showError(error_,
+            isValid
+                ? QString()
+                : tr("%1.\nThe picture and the figures are of the last valid design.").arg(draft_->error()));
   versionChooser_->setCurrentIndex(versionShown());
   undo_->setEnabled(draft_->canUndo());
-  for (QPushButton* button : needGoodDesign_) {
-    button->setEnabled(stands);
+  for (QPushButton* button : needValidDesign_) {
+    button->setEnabled(isValid);
   }
-  save_->setEnabled(stands && versionShown() < 0);
+  save_->setEnabled(isValid && versionShown() < 0);
   apply_->setVisible(used.has_value());
-  apply_->setEnabled(stands && used != draft_->values());
+  apply_->setEnabled(isValid && used != draft_->values());
 }
 
 void DesignerDialog::save() {
@@ -212,16 +215,18 @@ void DesignerDialog::save() {
 }
 
 void DesignerDialog::apply() {
-  const auto done = [this, dialog = QPointer(this)](const QString& fault) {
+  const auto done = [this, dialog = QPointer(this)](const QString& problem) {
     if (dialog.isNull()) {
       return;
     }
     const ExperimentSpec& spec = workspace_.document.experiment()->bundle.spec;
-    name_ = fault.isEmpty() ? spec.model : name_;
+    if (problem.isEmpty()) {
+      name_ = spec.model;
+    }
     showState();
-    status_->setText(fault.isEmpty() ? tr("Applied to %1.").arg(toQt(spec.name)) : QString());
-    if (!fault.isEmpty()) {
-      showError(error_, tr("The experiment keeps its design, since it cannot use this one: %1").arg(fault));
+    status_->setText(problem.isEmpty() ? tr("Applied to %1.").arg(toQt(spec.name)) : QString());
+    if (!problem.isEmpty()) {
+      showError(error_, tr("The experiment keeps its design, since it cannot use this one: %1").arg(problem));
     }
   };
   apply_->setEnabled(false);

@@ -35,7 +35,7 @@ class DesignerDialog : public QDialog {
   void listVersions();
   void openVersion(int index);
   void showState();
-  /// Of `versions_`; −1 if the draft is none of them.
+  /// The draft's index in `versions_`; −1 if the draft is none of them.
   [[nodiscard]] int versionShown() const;
   /// Shows any error under the panels.
   void attempt(const std::function<void()>& action);
@@ -54,7 +54,7 @@ class DesignerDialog : public QDialog {
   QComboBox* versionChooser_;
   QLabel* error_;
   QLabel* status_;
-  std::vector<QPushButton*> needGoodDesign_;
+  std::vector<QPushButton*> needValidDesign_;
   QPushButton* undo_ = nullptr;
   QPushButton* save_ = nullptr;
   QPushButton* apply_ = nullptr;

@@ -8,14 +8,15 @@ namespace {
 constexpr QColor ink(0x20, 0x24, 0x2A);
 constexpr QColor alarm(0xC8, 0x1E, 0x14);
 
-/// The shortest turn from the z axis to `direction`, which is also what MJCF's `zaxis` means.
-Rotation turnTo(Vector3 direction) {
+/// The shortest rotation from the z axis to `direction`, which is also what MJCF's `zaxis` means.
+Rotation rotationTo(Vector3 direction) {
   const Vector3 axis = Vector3{0, 0, 1}.cross(direction);
   return Rotation::about(std::atan2(axis.norm(), direction.z) *
                          (axis.norm() > 0 ? axis.normalized() : Vector3{1, 0, 0}));
 }
 
-/// In closed form. Closing the loops from the legs' lengths would not get past a singularity.
+/// The model's coordinates by closed-form inverse kinematics. Closing the loops from the legs' lengths would
+/// not get past a singularity.
 std::vector<double> coordinatesFor(const Platform& platform, const Mechanism& mechanism,
                                    const PlatformPose& pose) {
   const std::vector<Coordinate>& names = mechanism.coordinates();
@@ -35,8 +36,8 @@ std::vector<double> coordinatesFor(const Platform& platform, const Mechanism& me
     const auto spanAt = [&](const Placement& placement) {
       return placement * geometry.platformJoints[leg] - geometry.baseJoints[leg];
     };
-    const Rotation lean = turnTo(turnTo(spanAt(platform.home())).inverse() * spanAt(pose.placement));
-    set(legName(leg) + "_base.qw", {lean.w, lean.x, lean.y, lean.z});
+    const Rotation tilt = rotationTo(rotationTo(spanAt(platform.home())).inverse() * spanAt(pose.placement));
+    set(legName(leg) + "_base.qw", {tilt.w, tilt.x, tilt.y, tilt.z});
     set(legName(leg) + ".position", {pose.lengths[leg] - platform.design().legLength});
   }
   return values;

@@ -10,7 +10,7 @@ namespace twinbench {
 
 QColor colourOf(PlatformLimit limit);
 
-/// Those that the leg breaks, alone or with others.
+/// The limits that the leg violates, alone or with others.
 std::vector<PlatformLimit> limitsBrokenBy(std::size_t leg, const PlatformPose& pose);
 
 /// The platform's model in any pose, also one that breaks its limits, with the legs that do so in red. The

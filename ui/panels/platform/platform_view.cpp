@@ -65,7 +65,7 @@ void PlatformView::refresh() {
     SceneContent content = platformScene(draft_.platform(), *draft_.mechanism(), draft_.pose());
     if (showsWorkspace_->isChecked()) {
       content.surface = surface_;
-      // They are in the middle of it, and would hide most of it.
+      // Opaque, the platform and the payload would hide most of the workspace.
       content.bodyColours["platform"] = content.bodyColours["payload"] = QColor(110, 118, 130, 90);
     }
     viewport_->reviseMechanism(draft_.mechanism());
@@ -75,18 +75,18 @@ void PlatformView::refresh() {
 
 QStringList PlatformView::legendLines() const {
   if (!draft_.workspace()) {
-    return {tr("Working out the workspace…")};
+    return {tr("Computing the workspace…")};
   }
   const PlatformWorkspace& workspace = *draft_.workspace();
   const QString size = workspace.empty() ? tr("empty") : tr("%1 m³").arg(workspace.volume, 0, 'g', 3);
   QStringList lines{tr("<b>Workspace: %1</b>").arg(size) +
                     (draft_.isWorkspaceCurrent() ? QString() : tr(", updating…"))};
   for (std::size_t limit = 0; limit < workspace.shares.size(); ++limit) {
-    if (const double share = workspace.shares[limit]; share > 0) {
+    if (const double fraction = workspace.shares[limit]; fraction > 0) {
       lines << legendEntry("█", colourOf(static_cast<PlatformLimit>(limit)),
                            tr("%1, %2 %")
                                .arg(toQt(platformLimitNames[limit]),
-                                    share < 0.005 ? "<1" : QString::number(100 * share, 'f', 0)));
+                                    fraction < 0.005 ? "<1" : QString::number(100 * fraction, 'f', 0)));
     }
   }
   return lines;

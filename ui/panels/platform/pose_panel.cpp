@@ -24,7 +24,7 @@ constexpr Range turn = atLeast(-std::numbers::pi).upTo(std::numbers::pi);
 
 enum Column { LegColumn, LengthColumn, BaseColumn, PlatformColumn, ForceColumn, ColumnCount };
 
-/// Of the figure that shows it.
+/// The column of the figure that shows the limit.
 Column columnOf(PlatformLimit limit) {
   switch (limit) {
     case PlatformLimit::Retracted:
@@ -52,8 +52,19 @@ QLabel* namedLabel(const char* name, QWidget* parent) {
   return label;
 }
 
+QPalette::ColorRole conditioningRole(double conditioning) {
+  if (conditioning < singularConditioning) {
+    return errorRole;
+  }
+  return conditioning < poorConditioning ? cautionRole : QPalette::WindowText;
+}
+
 void showFigure(QLabel* label, const QString& text, QPalette::ColorRole role) {
-  label->setText(role == errorRole ? marked(text) : role == cautionRole ? "! " + text : text);
+  if (role == errorRole) {
+    label->setText(marked(text));
+  } else {
+    label->setText(role == cautionRole ? "! " + text : text);
+  }
   label->setForegroundRole(role);
 }
 
@@ -70,9 +81,10 @@ PosePanel::PosePanel(PlatformDraft& draft, QWidget* parent)
       warnings_(namedLabel("poseWarnings", this)),
       emptiness_(namedLabel("emptyWorkspace", this)) {
   error_->setObjectName("poseError");
-  conditioning_->setToolTip(plainToolTip(
-      tr("The least singular value of the legs' Jacobian over the largest. It is 0 at a singularity.")));
-  clearance_->setToolTip(tr("The least gap between two legs' surfaces."));
+  conditioning_->setToolTip(
+      plainToolTip(tr("The smallest singular value of the legs' Jacobian divided by the largest. It is 0 at "
+                      "a singularity.")));
+  clearance_->setToolTip(tr("The minimum gap between two legs' surfaces."));
   Table table{{"Leg", "Length\n[mm]", "Base\njoint [°]", "Platform\njoint [°]", "Static\nforce [N]"}};
   table.rows.assign(legCount, {std::vector<std::string>(ColumnCount)});
   legs_->setTable(table);
@@ -81,7 +93,7 @@ PosePanel::PosePanel(PlatformDraft& draft, QWidget* parent)
   legs_->header()->setSectionResizeMode(QHeaderView::Stretch);
   legs_->header()->setSectionResizeMode(LegColumn, QHeaderView::ResizeToContents);
   legs_->headerItem()->setToolTip(ForceColumn,
-                                  tr("What the actuator gives to hold the pose; positive when it pushes."));
+                                  tr("The actuator force that holds the pose; positive when it pushes."));
   legs_->setFixedHeight(legs_->header()->sizeHint().height() +
                         static_cast<int>(legCount) * legs_->sizeHintForRow(0) + 2);
 
@@ -107,19 +119,19 @@ QWidget* PosePanel::makeSliders() {
   auto* home = new QPushButton(tr("&Home"), sliders);
   home->setObjectName("home");
   home->setAutoDefault(false);
-  home->setToolTip(tr("Level, at half the stroke"));
+  home->setToolTip(tr("Go to the home pose: level, at half the stroke"));
   grid->addWidget(home, grid->rowCount() - 1, 2);
   connect(home, &QPushButton::clicked, &draft_, &PlatformDraft::goHome);
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
     const FieldInfo info = axis < 3
                                ? FieldInfo{toolAxisNames[axis], labels[axis], unit::length, coordinateRange,
-                                           "Of the platform's centre, in the base's frame."}
+                                           "The position of the platform's centre, in the base's frame."}
                                : FieldInfo{toolAxisNames[axis], labels[axis], Unit("rad"), turn,
                                            "The platform is turned by Rz(yaw)·Ry(pitch)·Rx(roll)."};
     axes_[axis] = new ValueSlider(info, grid);
     connect(axes_[axis], &ValueSlider::edited, this, [this, axis](double value) { draft_.jog(axis, value); });
     connect(axes_[axis], &ValueSlider::refused, this,
-            [this](const QString& fault) { showError(error_, fault); });
+            [this](const QString& reason) { showError(error_, reason); });
   }
   return sliders;
 }
@@ -146,11 +158,11 @@ void PosePanel::showPose() {
   const PlatformDesign& design = draft_.platform().design();
   const double sideways = std::min(1.5 * design.stroke, design.legLength + design.stroke);
   const double middle = draft_.platform().geometry().middleHeight;
-  const std::array<double, 6> reach{sideways,    sideways,    design.stroke,
-                                    60 * degree, 60 * degree, 100 * degree};
+  const std::array<double, 6> halfSpan{sideways,    sideways,    design.stroke,
+                                       60 * degree, 60 * degree, 100 * degree};
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
     const double centre = axis == 2 ? middle : 0.0;
-    axes_[axis]->setSpan(centre - reach[axis], centre + reach[axis]);
+    axes_[axis]->setSpan(centre - halfSpan[axis], centre + halfSpan[axis]);
     axes_[axis]->display(draft_.coordinates()[axis]);
   }
   showError(error_, {});
@@ -165,9 +177,7 @@ void PosePanel::showPose() {
     touch = touch || violation.limit == PlatformLimit::Clearance;
   }
   showFigure(conditioning_, tr("Conditioning %1, where 0 is singular").arg(pose.conditioning, 0, 'f', 4),
-             pose.conditioning < singularConditioning ? errorRole
-             : pose.conditioning < poorConditioning   ? cautionRole
-                                                      : QPalette::WindowText);
+             conditioningRole(pose.conditioning));
   showFigure(clearance_,
              tr("Clearance %1 mm, between legs %2 and %3")
                  .arg(1e3 * pose.clearance, 0, 'f', 1)

@@ -42,14 +42,16 @@ std::vector<std::string> tickedIn(const QListWidget* list) {
   return values;
 }
 
-/// In each column the best is clear, and ten times the best is the strongest.
+/// Shades each cell by log₁₀(RMSE / the column's best): clear at the best, strongest at ten times that.
 void showHeat(const Matrix& matrix, TableView& table) {
   table.setTable(matrix.table());
   for (std::size_t column = 0; column < matrix.columns.size(); ++column) {
     const std::vector<Matrix::Cell>& cells = matrix.columns[column].cells;
     double best = unlimited;
     for (const Matrix::Cell& cell : cells) {
-      best = cell.rmse > 0 ? std::min(best, *cell.rmse) : best;
+      if (cell.rmse > 0) {
+        best = std::min(best, *cell.rmse);
+      }
     }
     for (std::size_t row = 0; row < cells.size(); ++row) {
       const double heat =
@@ -87,9 +89,9 @@ TableDialog::TableDialog(Workspace& workspace, const QString& title, Tabulate ta
          a = first->currentIndex(), b = second->currentIndex()](RunControl& /*control*/) -> Jobs::Completion {
           const Table found = tabulate(Project(path, Project::Open::Existing), a, b);
           return [view, found] {
-            view.isNull()
-                ? void()
-                : view->setTable(found.rows.empty() ? Table{{tr("Nothing differs.").toStdString()}} : found);
+            if (!view.isNull()) {
+              view->setTable(found.rows.empty() ? Table{{tr("Nothing differs.").toStdString()}} : found);
+            }
           };
         });
   };
@@ -116,22 +118,22 @@ MatrixDialog::MatrixDialog(Workspace& workspace, QWidget* parent)
   for (const ProjectItem& item : workspace.document.items(FileRole::Experiment, Project::Versions::Latest)) {
     addChoice(experiments_, toQt(item.name), toQt(item.name), true);
   }
-  addChoice(models_, tr("Each experiment's own"), "own", true);
-  addChoice(models_, tr("Its ideal PD"), "ideal", true);
+  addChoice(models_, tr("Each experiment's own actuator"), "own", true);
+  addChoice(models_, tr("Each experiment's ideal PD"), "ideal", true);
   for (const ProjectItem& item : workspace.document.items(FileRole::Parameters, Project::Versions::Latest)) {
     addChoice(models_, toQt(item.name), toQt(item.name), false);
   }
   gains_->setObjectName("gains");
   gains_->setTabChangesFocus(true);
-  gains_->setPlaceholderText(tr("A line each, such as\ncontrol.position_kp=12"));
+  gains_->setPlaceholderText(tr("One variant a line, such as\ncontrol.position_kp=12"));
   auto* choices = new QWidget(this);
   choices->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   auto* grid = new QGridLayout(choices);
   grid->setContentsMargins(0, 0, 0, 0);
   int column = 0;
   for (const auto& [label, widget] : {std::pair<QString, QWidget*>{tr("Experiments"), experiments_},
-                                      {tr("With these models"), models_},
-                                      {tr("And with these gains"), gains_}}) {
+                                      {tr("Actuator models"), models_},
+                                      {tr("Gain variants"), gains_}}) {
     widget->setFixedHeight(9 * fontMetrics().height());
     grid->addWidget(new QLabel(label, this), 0, column);
     grid->addWidget(widget, 1, column++);

@@ -56,7 +56,7 @@ class ReportDialog : public EditDialog {
   Workspace& workspace_;
   QLineEdit* title_;
   QListWidget* runs_;
-  std::int64_t newestRun_ = 0;  ///< Of those listed.
+  std::int64_t newestRun_ = 0;  ///< The id of the newest run that is listed.
 };
 
 }  // namespace twinbench

@@ -190,7 +190,7 @@ void ProjectTree::fillMeasurements() {
   measurements_->setHidden(measurements_->childCount() == 0);
 }
 
-/// As the runs are: the open experiment's first, and the others folded.
+/// The open experiment's studies come first; the others are folded under their experiments.
 void ProjectTree::fillStudies() {
   const QSignalBlocker blocker(this);
   qDeleteAll(studies_->takeChildren());
@@ -201,9 +201,8 @@ void ProjectTree::fillStudies() {
   std::map<std::string, QTreeWidgetItem*> folders;
   for (const StudyRecord& study : studies) {
     const bool isOpen = open && isStudyOf(study, open->bundle.spec.name);
-    const std::string& experiment = isOpen                      ? open->bundle.spec.name
-                                    : study.experiments.empty() ? study.name
-                                                                : study.experiments.front().name;
+    const std::string& owner = study.experiments.empty() ? study.name : study.experiments.front().name;
+    const std::string& experiment = isOpen ? open->bundle.spec.name : owner;
     if (std::find(removed.begin(), removed.end(), experiment) != removed.end()) {
       continue;
     }

@@ -18,8 +18,9 @@ class ProjectTree : public QTreeWidget {
   explicit ProjectTree(Workspace& workspace, QWidget* parent = nullptr);
 
  signals:
-  /// The user wants to choose this stored recording's channels.
+  /// The user wants to open this stored design.
   void designActivated(const QString& name, const QString& sha256);
+  /// The user wants to choose this stored recording's channels.
   void recordingActivated(const QString& name, const QString& sha256);
   /// The user wants to see where this measurement came from.
   void measurementActivated(qlonglong id);

@@ -154,7 +154,9 @@ void AccuracyPanel::fillTable() {
     item->setIcon(From, symbolIcon(Symbol::Dot, source.colour));
     item->setToolTip(From, plainToolTip(source.name));
     for (int column = Cycles; column < table_->columnCount(); ++column) {
-      item->setText(column, column == Cycles ? item->text(column) : toQt(row.cells[column - FirstFigure]));
+      if (column != Cycles) {
+        item->setText(column, toQt(row.cells[column - FirstFigure]));
+      }
       item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
       table_->headerItem()->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
     }

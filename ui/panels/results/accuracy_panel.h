@@ -22,7 +22,7 @@ class AccuracyPanel : public QWidget {
   explicit AccuracyPanel(Workspace& workspace, QWidget* parent = nullptr);
 
  signals:
-  /// It has come to have something to show, or something new; or it no longer has.
+  /// `relevant` is true when the panel gets something new to show, and false when it has nothing left.
   void relevanceChanged(bool relevant);
 
  protected:
@@ -42,7 +42,7 @@ class AccuracyPanel : public QWidget {
   QLabel* advice_;
   std::vector<AccuracySource> sources_;
   std::vector<AccuracyTable> tables_;
-  QStringList listed_;  ///< Stands for the sources.
+  QStringList listed_;  ///< Identifies the sources, to detect a change.
   std::string subject_;
   bool relevant_ = false;
 };

@@ -14,6 +14,23 @@
 namespace twinbench {
 namespace {
 
+const char* lineMarkOf(XySeries::Style style) {
+  if (style == XySeries::Style::Line || style == XySeries::Style::Broad) {
+    return "━━";
+  }
+  return style == XySeries::Style::Dashed ? "╍╍" : "┈┈";
+}
+
+/// A legend entry for each series, without repeats.
+QStringList seriesEntries(const XyPanel& panel) {
+  QStringList entries;
+  for (const XySeries& series : panel.series) {
+    entries << legendEntry(lineMarkOf(series.style), series.colour, series.name);
+  }
+  entries.removeDuplicates();
+  return entries;
+}
+
 QString adviceFor(AnalysisKind kind) {
   return std::array{
       AnalysisPanel::tr("No step has been run. Add one in the Trajectory tab, then run the experiment."),
@@ -90,7 +107,9 @@ void AnalysisPanel::refresh() {
         return [this, analyses = JointAnalyses::of(experiment, joint, runs, window, inputsOf)] {
           analyses_ = analyses;
           display();
-          outdated_ ? refresh() : void();
+          if (outdated_) {
+            refresh();
+          }
         };
       });
 }
@@ -99,15 +118,7 @@ void AnalysisPanel::display() {
   const Table table = analyses_ ? analyses_->table(kind_) : Table();
   const std::vector<XyPanel> panels =
       table.rows.empty() ? std::vector<XyPanel>() : analyses_->panels(kind_, palette());
-  QStringList entries;
-  for (const XySeries& series : panels.empty() ? std::vector<XySeries>() : panels.front().series) {
-    const bool solid = series.style == XySeries::Style::Line || series.style == XySeries::Style::Broad;
-    entries << legendEntry(solid                                     ? "━━"
-                           : series.style == XySeries::Style::Dashed ? "╍╍"
-                                                                     : "┈┈",
-                           series.colour, series.name);
-  }
-  entries.removeDuplicates();
+  QStringList entries = panels.empty() ? QStringList() : seriesEntries(panels.front());
   if (const std::optional<TimeWindow>& window = workspace_.playhead.window()) {
     entries << tr("from&nbsp;%1&nbsp;to&nbsp;%2&nbsp;s").arg(window->from).arg(window->to);
   }
@@ -115,8 +126,10 @@ void AnalysisPanel::display() {
   if (!panels.empty()) {
     lines << entries.join("&nbsp;&nbsp; ");
   }
-  for (const std::string& remark : analyses_ ? analyses_->remarks(kind_) : std::vector<std::string>()) {
-    lines << toQt(remark).toHtmlEscaped();
+  if (analyses_) {
+    for (const std::string& remark : analyses_->remarks(kind_)) {
+      lines << toQt(remark).toHtmlEscaped();
+    }
   }
   legend_->setText(lines.isEmpty() ? adviceFor(kind_) : lines.join("<br>"));
   plot_->setPanels(panels);

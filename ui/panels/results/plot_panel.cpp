@@ -22,7 +22,7 @@
 namespace twinbench {
 namespace {
 
-/// Those that neither the joint's actuator nor any shown run has.
+/// Hides the channels that neither the joint's actuator nor any shown run has.
 void hideMissingChannels(std::initializer_list<QComboBox*> choosers, const JointSetup& joint,
                          const std::vector<ShownRun>& runs) {
   const ActuatorParameters actuator = actuatorOf(joint);
@@ -139,7 +139,8 @@ QComboBox* PlotPanel::makeChannelChooser(const QString& name, const QString& ini
   chooser->view()->setMinimumWidth(chooser->view()->sizeHintForColumn(0) + 24);
   chooser->setCurrentText(QSettings().value(name, initial).toString());
   connect(chooser, &QComboBox::currentIndexChanged, this, [this, name, chooser](int index) {
-    const bool ofJoint = index < std::ssize(jointChannels);  // Those keep one name on any kind of joint.
+    const bool ofJoint =
+        index < std::ssize(jointChannels);  // A joint's channel keeps one name on any kind of joint.
     QSettings().setValue(name,
                          ofJoint ? channelLabel(jointChannels.at(index).name, "") : chooser->currentText());
     scheduleRefresh();
@@ -157,8 +158,8 @@ void PlotPanel::scheduleRefresh() {
   }
 }
 
-/// After the joint's own: the load cells, a torque whose place a load cell has taken, the tool's, the
-/// solver's, and those of joints that are not driven.
+/// Lists more channels after the joint's own: the load cells, a torque whose place a load cell has taken, the
+/// tool's, the solver's, and those of joints that are not driven.
 void PlotPanel::offerOtherChannels(const std::vector<ShownRun>& runs) {
   const std::vector<JointSetup>& joints = workspace_.document.experiment()->resolved.joints;
   for (std::size_t i = 1; !runs.empty() && i < runs.back().trace->channels.size(); ++i) {
@@ -198,9 +199,11 @@ Lane PlotPanel::laneOf(const QComboBox* chooser, const std::vector<ShownRun>& ru
                            tr("%1 has no %2").arg(run.name(), chooser->currentText().toLower()));
     }
   }
+  if (index >= quantities.size()) {
+    return lane;
+  }
   std::int64_t colour = 4;
-  for (const auto& overlay :
-       index < quantities.size() ? workspace_.overlays.shown() : decltype(workspace_.overlays.shown())()) {
+  for (const auto& overlay : workspace_.overlays.shown()) {
     if (const Series& series = overlay->series[quantities.at(index)]; !series.empty()) {
       const QString label = recordingName(overlay->name.toStdString(), overlay->synthetic) + ": " +
                             toQt(overlay->channels[quantities.at(index)]);

@@ -88,12 +88,25 @@ void markAsOf(QTreeWidgetItem* row, const ShownRun& run) {
   row->setData(0, runRole, run.kind == ShownRun::Kind::Stored ? static_cast<qlonglong>(run.record.id) : 0);
 }
 
-/// Of the run in front in full, and of the others in a line each.
+const char* checkMarkOf(Table::Tone tone) {
+  if (tone == Table::Tone::Good) {
+    return "✓ ";
+  }
+  return tone == Table::Tone::Bad ? "✗ " : "– ";
+}
+
+Table::Tone verdictTone(std::ptrdiff_t met, std::ptrdiff_t judged) {
+  if (judged == 0) {
+    return Table::Tone::Caution;
+  }
+  return met == judged ? Table::Tone::Good : Table::Tone::Bad;
+}
+
+/// Lists each tolerance check of the run in front, and a one-line summary for every run.
 void addChecks(QTreeWidget* table, const std::vector<ShownRun>& runs, std::int64_t front) {
   QTreeWidgetItem* heading = nullptr;
   const auto addLine = [&](const ShownRun& run, const QString& text, Table::Tone tone) {
-    const char* mark = tone == Table::Tone::Good ? "✓ " : (tone == Table::Tone::Bad ? "✗ " : "– ");
-    auto* row = new QTreeWidgetItem(heading, {mark + text});
+    auto* row = new QTreeWidgetItem(heading, {checkMarkOf(tone) + text});
     row->setFirstColumnSpanned(true);
     row->setToolTip(0, plainToolTip(text));
     row->setForeground(0, inkOf(tone, QApplication::palette()));
@@ -104,12 +117,17 @@ void addChecks(QTreeWidget* table, const std::vector<ShownRun>& runs, std::int64
     if (checks.empty() || (run.kind == ShownRun::Kind::Preview && run.isFaint)) {
       continue;
     }
-    heading = heading != nullptr ? heading : addHeading(table, ResultsPanel::tr("Tolerances"));
+    if (heading == nullptr) {
+      heading = addHeading(table, ResultsPanel::tr("Tolerances"));
+    }
     const auto met = std::count_if(checks.begin(), checks.end(), std::mem_fn(&Check::passed));
     const auto judged = std::count_if(checks.begin(), checks.end(), std::mem_fn(&Check::applies));
     addLine(run, ResultsPanel::tr("%1 meets %2 of %3").arg(run.name()).arg(met).arg(judged),
-            judged == 0 ? Table::Tone::Caution : (met == judged ? Table::Tone::Good : Table::Tone::Bad));
-    for (const Check& check : run.record.id == front ? checks : std::vector<Check>()) {
+            verdictTone(met, judged));
+    if (run.record.id != front) {
+      continue;
+    }
+    for (const Check& check : checks) {
       const CheckText text = describe(check);
       addLine(run, toQt(text.name + ": " + text.value + " (" + text.bounds + ')'), toneOf(check));
       heading->child(heading->childCount() - 1)->setIcon(0, symbolIcon(Symbol::Dot, Qt::transparent));
@@ -195,7 +213,8 @@ ResultsPanel::ResultsPanel(Workspace& workspace, QWidget* parent)
   scaleFont(conditions_, 0.9);
   warnings_->setObjectName("warnings");
   accept_->setObjectName("acceptError");
-  accept_->setToolTip(tr("It then no longer fails a run, and is still shown. Undo takes that back."));
+  accept_->setToolTip(
+      tr("An accepted error is still shown, but no longer fails a run. Undo reverses the acceptance."));
   accept_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   advice_->setObjectName("advice");
 

@@ -44,7 +44,7 @@ class ResultsPanel : public QWidget {
   QLabel* warnings_;
   QPushButton* accept_;
   std::string acceptable_;  ///< The code of the error that it would accept.
-  QStringList listed_;      ///< Stands for the runs in the table.
+  QStringList listed_;      ///< Identifies the runs in the table, to detect a change.
 };
 
 }  // namespace twinbench

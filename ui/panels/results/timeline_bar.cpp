@@ -129,9 +129,9 @@ void TimelineBar::showStatus() {
   progress_->setVisible(busy);
   cancel_->setVisible(busy);
   const bool simulating = previewing || runner.isRunning();
-  const Jobs::Progress ofJob = workspace_.jobs.progress();
-  progress_->setRange(0, simulating || ofJob.fraction > 0 ? 1000 : 0);
-  progress_->setValue(qRound(1000 * (simulating ? progress.fraction : ofJob.fraction)));
+  const Jobs::Progress jobProgress = workspace_.jobs.progress();
+  progress_->setRange(0, simulating || jobProgress.fraction > 0 ? 1000 : 0);
+  progress_->setValue(qRound(1000 * (simulating ? progress.fraction : jobProgress.fraction)));
 
   const auto factor = [](double simulated, double wall) {
     return QLocale().toString(simulated / wall, 'f', simulated < 10 * wall ? 2 : 0);
@@ -152,8 +152,9 @@ void TimelineBar::showStatus() {
             ? tr("Previewing, %1 s left").arg(std::ceil(progress.wallSeconds * (1 / progress.fraction - 1)))
             : tr("Previewing"));
   } else if (busy || runs.empty()) {
-    status_->setText(ofJob.fraction > 0 ? tr("%1, %2 s left").arg(job).arg(std::ceil(ofJob.secondsLeft))
-                                        : job);
+    status_->setText(jobProgress.fraction > 0
+                         ? tr("%1, %2 s left").arg(job).arg(std::ceil(jobProgress.secondsLeft))
+                         : job);
   } else {
     const RunOutcome& outcome = runs.back().record.outcome;
     status_->setText(tr("%1× real time, on the %2 engine")

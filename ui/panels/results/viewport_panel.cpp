@@ -72,7 +72,7 @@ void ViewportPanel::resetCamera() {
   }
 }
 
-/// A live session keeps its own, whichever experiment is opened meanwhile.
+/// A live session keeps its own mechanism, whichever experiment is opened meanwhile.
 void ViewportPanel::showMechanism() {
   const LiveSession& live = workspace_.live;
   const ExperimentPtr& experiment = live.isShown() ? live.experiment() : workspace_.document.experiment();
@@ -87,7 +87,9 @@ void ViewportPanel::showMechanism() {
 void ViewportPanel::showLive() {
   const LiveSession& live = workspace_.live;
   SceneContent content = buildLiveScene(live.experiment()->resolved, live.feed(), liveColour());
-  content.solid.colour = ownColours_ ? std::nullopt : content.solid.colour;
+  if (ownColours_) {
+    content.solid.colour = std::nullopt;
+  }
   QStringList lines{legendEntry("●", liveColour(), tr("Solid: Twin, live"))};
   if (!content.ghosts.empty()) {
     lines << legendEntry("●", blend(Qt::white, recordedGhostColour, 0.6F),
@@ -113,7 +115,9 @@ void ViewportPanel::refresh() {
   const double time = workspace_.playhead.time();
   SceneContent content = buildScene(experiment, runs, time);
 
-  content.solid.colour = ownColours_ ? std::nullopt : content.solid.colour;
+  if (ownColours_) {
+    content.solid.colour = std::nullopt;
+  }
   QStringList lines{tr("Initial pose")};
   if (!runs.empty()) {
     const ShownRun& run = runs.back();
@@ -130,7 +134,7 @@ void ViewportPanel::refresh() {
     const std::vector<Coordinate>& coordinates = experiment.mechanism->coordinates();
     if (std::any_of(coordinates.begin(), coordinates.end(),
                     [&](const Coordinate& each) { return run.trace->find(each.name) == nullptr; })) {
-      lines << tr("Not all of its pose was recorded");
+      lines << tr("The run recorded only part of the pose");
     }
   }
   if (const JointSetup* recorded = firstRecordedJoint(experiment)) {

@@ -19,7 +19,7 @@ class ViewportPanel : public QWidget {
   explicit ViewportPanel(Workspace& workspace, QWidget* parent = nullptr);
 
   void setOverlayVisible(bool visible);
-  /// In place of the run's colour.
+  /// Shows the model's own colours in place of the run's.
   void showOwnColours(bool own);
   void resetCamera();
 

@@ -17,7 +17,8 @@
 namespace twinbench {
 namespace {
 
-/// What every joint has; nothing if they differ. A first test gets an assumed value in place of none.
+/// The encoder noise that every joint has; nothing if they differ. A first test gets an assumed value in
+/// place of none.
 std::optional<double> noiseToOffer(const OpenExperiment& experiment) {
   std::vector<double> values;
   for (const JointSetup& joint : experiment.resolved.joints) {
@@ -57,7 +58,7 @@ IsoDialog::IsoDialog(Document& document, QWidget* parent)
   acceleration_ =
       addField("acceleration", tr("&Acceleration"), shownValue(test.acceleration, "m/s^2", "m/s^2"));
   hold_ = addField("hold", tr("&Hold"), shownValue(test.hold, "s", "s"));
-  cycles_ = addField("cycles", tr("C&ycles, at most"), shownValue(test.cycles, "", ""),
+  cycles_ = addField("cycles", tr("Max. c&ycles"), shownValue(test.cycles, "", ""),
                      tr("As the standard asks: 30, 10 or 3"));
   band_ = addField("band", tr("Limit &band"), shownValue(test.band, "mm", "m"), tr("RP at P1"));
   noise_ =

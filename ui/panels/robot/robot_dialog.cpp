@@ -42,7 +42,7 @@ RobotDialog::RobotDialog(Document& document, ImportedRobot robot, std::optional<
       overloads_(plainLabel({}, this)),
       notes_(new QPlainTextEdit(this)),
       frame_(new QComboBox(this)),
-      contacts_(new QCheckBox(tr("Let links &collide, which takes the exact engine"), this)),
+      contacts_(new QCheckBox(tr("Let links &collide, which needs the exact engine"), this)),
       fixedBase_(new QCheckBox(tr("Hold the floating &base fixed"), this)),
       addsDynamics_(
           new QCheckBox(tr("&Add the model's armature, friction and damping to the actuators' own"), this)),
@@ -62,8 +62,8 @@ void RobotDialog::addJoints() {
   addUnique(choices, catalogueNames());
   addUnique(choices, {idleStateNames.begin(), idleStateNames.end()});
   joints_->setObjectName("joints");
-  joints_->setHorizontalHeaderLabels(
-      {tr("Joint"), tr("Actuator or state"), tr("Starts at"), tr("Gravity, at worst"), tr("Stall torque")});
+  joints_->setHorizontalHeaderLabels({tr("Joint"), tr("Actuator or state"), tr("Initial position"),
+                                      tr("Max. gravity torque"), tr("Stall torque")});
   joints_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
   joints_->horizontalHeader()->setSectionResizeMode(Joint, QHeaderView::ResizeToContents);
   joints_->verticalHeader()->hide();
@@ -105,10 +105,10 @@ void RobotDialog::addTool() {
   }
   frame_->setCurrentText(toQt(tool.frame));
   form().addRow(tr("&Tool frame"), frame_);
-  offset_ = addField("toolOffset", tr("Tool p&oint, in it"), shownVector(tool.offset, "m", "m"));
+  offset_ = addField("toolOffset", tr("Tool p&oint, in the tool frame"), shownVector(tool.offset, "m", "m"));
   payload_ = addField("payload", tr("&Payload"), shownValue(tool.payload, "kg", "kg"));
-  payloadCentre_ =
-      addField("payloadCentre", tr("Its c&entre, in the frame"), shownVector(tool.payloadCentre, "m", "m"));
+  payloadCentre_ = addField("payloadCentre", tr("Payload c&entre, in the tool frame"),
+                            shownVector(tool.payloadCentre, "m", "m"));
   connect(frame_, &QComboBox::activated, this, &RobotDialog::showLoads);
   for (const QLineEdit* field : {offset_, payload_, payloadCentre_}) {
     connect(field, &QLineEdit::editingFinished, this, &RobotDialog::showLoads);
@@ -120,8 +120,8 @@ void RobotDialog::addTool() {
   connect(fixedBase_, &QCheckBox::clicked, this, &RobotDialog::showLoads);
   addsDynamics_->setObjectName("addsJointDynamics");
   addsDynamics_->setChecked(robot_.bundle.spec.fittings.addsJointDynamics);
-  addsDynamics_->setToolTip(
-      tr("Otherwise an actuator's own values replace the model's, which usually stand for it."));
+  addsDynamics_->setToolTip(tr(
+      "If unticked, each actuator's values replace the model's, which usually describe the same actuator."));
   form().addRow(QString(), contacts_);
   if (mechanism.baseJoints().empty()) {
     fixedBase_->hide();
@@ -153,11 +153,14 @@ void RobotDialog::chooseRole(QComboBox* chooser) {
   if (!chooser->currentData().isValid()) {
     const QString path =
         QFileDialog::getOpenFileName(this, tr("Open a parameter set"), {}, tr("Parameter sets (*.toml)"));
-    for (QComboBox* role : path.isEmpty() ? std::vector<QComboBox*>() : roles_) {
-      role->insertItem(role->count() - 1, QFileInfo(path).fileName(), path);
+    if (path.isEmpty()) {
+      chooser->setCurrentIndex(chooser->property(defaultKey).toInt());
+    } else {
+      for (QComboBox* role : roles_) {
+        role->insertItem(role->count() - 1, QFileInfo(path).fileName(), path);
+      }
+      chooser->setCurrentIndex(chooser->findData(path));
     }
-    chooser->setCurrentIndex(path.isEmpty() ? chooser->property(defaultKey).toInt()
-                                            : chooser->findData(path));
   }
   showLoads();
 }

@@ -51,7 +51,9 @@ TaskDialog::TaskDialog(Document& document, QWidget* parent)
   orientation_->setObjectName("orientation");
   orientation_->addItems(
       {tr("Kept if angles are given, or six joints move the tool"), tr("Kept"), tr("Left free")});
-  orientation_->setCurrentIndex(!program.orients ? 0 : *program.orients ? 1 : 2);
+  if (program.orients) {
+    orientation_->setCurrentIndex(*program.orients ? 1 : 2);
+  }
   form().addRow(tr("&Orientation"), orientation_);
   hold_ = addField("hold", tr("First &hold"), shownValue(task.hold, "s", "s"));
   cycles_ = addField("cycles", tr("&Cycles"), QString::number(task.cycles));
@@ -72,7 +74,7 @@ TaskDialog::TaskDialog(Document& document, QWidget* parent)
     addRow(move);
   }
   addButton(tr("&Add a Move"), [this, back] { addRow(back); });
-  addButton(tr("R&emove It"), [this] {
+  addButton(tr("R&emove the Move"), [this] {
     moves_->removeRow(moves_->currentRow() >= 0 ? moves_->currentRow() : moves_->rowCount() - 1);
   });
   connect(moves_, &QTableWidget::itemChanged, this, &TaskDialog::enableCells);

@@ -26,22 +26,22 @@ namespace {
 constexpr const char* identifyJob = "identify";
 
 /// Tells the progress page how a search is going, from the search's thread.
-class Watcher {
+class ProgressReporter {
  public:
-  Watcher(const StudySetup& study, Jobs& jobs, RunControl& control, QPointer<IdentifyProgress> page)
-      : study_(study),
+  ProgressReporter(const StudySetup& setup, Jobs& jobs, RunControl& control, QPointer<IdentifyProgress> page)
+      : setup_(setup),
         jobs_(jobs),
         control_(control),
         page_(std::move(page)),
-        tellShare_(jobs.progressOf(control)),
-        overlay_{OpenExperiment::of(study.fit.front())} {
+        reportFraction_(jobs.progressOf(control)),
+        overlay_{OpenExperiment::of(setup.fit.front())} {
     overlay_.start = traceOf(overlay_.experiment->resolved);
     post([overlay = overlay_](IdentifyProgress& shown) { shown.showOverlay(overlay); });
     sinceDrawn_.start();
   }
 
   void operator()(const FitProgress& progress) {
-    tellShare_(progress.fraction);
+    reportFraction_(progress.fraction);
     post([progress, jobs = &jobs_](IdentifyProgress& shown) {
       shown.showProgress(progress, jobs->progress().secondsLeft);
     });
@@ -51,13 +51,14 @@ class Watcher {
     sinceDrawn_.restart();
     drawn_ = progress.values;
     try {
-      overlay_.best = traceOf(resolve(withValues(study_.fit.front(), study_.parameters, drawn_)));
+      overlay_.best = traceOf(resolve(withValues(setup_.fit.front(), setup_.parameters, drawn_)));
       post([overlay = overlay_](IdentifyProgress& shown) { shown.showOverlay(overlay); });
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
       // A candidate that cannot be drawn is no reason to end the search.
     }
-    // The search waits meanwhile, so a slow run is drawn less often.
-    pause_ = std::max<qint64>(300, 9 * sinceDrawn_.restart());
+    // The search waits meanwhile, so pause nine times as long: drawing takes at most a tenth of the time.
+    constexpr qint64 minPause = 300;  // ms
+    pause_ = std::max<qint64>(minPause, 9 * sinceDrawn_.restart());
   }
 
  private:
@@ -69,14 +70,18 @@ class Watcher {
 
   /// By way of `jobs_`, which outlives this thread as the page may not.
   void post(const std::function<void(IdentifyProgress&)>& action) {
-    jobs_.post([page = page_, action] { page.isNull() ? void() : action(*page); });
+    jobs_.post([page = page_, action] {
+      if (!page.isNull()) {
+        action(*page);
+      }
+    });
   }
 
-  const StudySetup& study_;
+  const StudySetup& setup_;
   Jobs& jobs_;
   RunControl& control_;
   QPointer<IdentifyProgress> page_;
-  std::function<void(double)> tellShare_;
+  std::function<void(double)> reportFraction_;
   IdentifyProgress::Overlay overlay_;
   std::vector<double> drawn_;
   QElapsedTimer sinceDrawn_;
@@ -84,11 +89,11 @@ class Watcher {
 };
 
 /// The study's number; or 0, and why it is not stored.
-std::pair<std::int64_t, QString> tryToStore(const std::string& path, const StudySetup& study,
+std::pair<std::int64_t, QString> tryToStore(const std::string& path, const StudySetup& setup,
                                             const Identification& result) {
   try {
     Project project(path, Project::Open::Existing);
-    return {storeIdentification(project, study, result), {}};
+    return {storeIdentification(project, setup, result), {}};
   } catch (const Error& error) {
     return {0, IdentifyDialog::tr("The result is not stored. %1").arg(error.what())};
   }
@@ -102,7 +107,7 @@ IdentifyDialog::IdentifyDialog(Workspace& workspace, QWidget* parent)
 IdentifyDialog::IdentifyDialog(Workspace& workspace, const StoredIdentification& stored, QWidget* parent)
     : IdentifyDialog(workspace, &stored.study, parent) {
   isReopened_ = true;
-  study_ = stored.study;
+  setup_ = stored.study;
   review(stored.result, stored.record.id);
 }
 
@@ -110,16 +115,16 @@ IdentifyDialog::IdentifyDialog(Workspace& workspace, const StudySetup* earlier, 
     : QDialog(parent),
       workspace_(workspace),
       pages_(new QStackedWidget(this)),
-      setup_(new IdentifySetup(workspace, earlier, this)),
+      form_(new IdentifySetup(workspace, earlier, this)),
       progress_(new IdentifyProgress(this)),
       review_(new IdentifyReview(this)),
       error_(errorLabel(this)) {
   resize(1240, 680);
-  pages_->addWidget(setup_);
+  pages_->addWidget(form_);
   pages_->addWidget(progress_);
   pages_->addWidget(review_);
   auto* buttons = new DialogButtons(this);
-  back_ = buttons->add("identify.back", tr("&Back to the Set-up"), QDialogButtonBox::ResetRole,
+  back_ = buttons->add("identify.back", tr("&Back to the Setup"), QDialogButtonBox::ResetRole,
                        [this] { enter(Step::Setup); });
   start_ = buttons->add("identify.start", tr("&Start"), QDialogButtonBox::AcceptRole, [this] { start(); });
   stop_ = buttons->add("identify.stop", tr("Sto&p and Keep the Best"), QDialogButtonBox::AcceptRole,
@@ -131,7 +136,7 @@ IdentifyDialog::IdentifyDialog(Workspace& workspace, const StudySetup* earlier, 
   layout->addWidget(pages_, 1);
   layout->addWidget(error_);
   layout->addWidget(buttons);
-  connect(setup_, &IdentifySetup::problemFound, this,
+  connect(form_, &IdentifySetup::problemFound, this,
           [this](const QString& message) { showError(error_, message); });
   enter(Step::Setup);
 }
@@ -145,13 +150,19 @@ void IdentifyDialog::enter(Step step, const QString& problem) {
   back_->setVisible(hasResult);
   accept_->setVisible(hasResult);
   discard_->setText(hasResult ? tr("&Close") : tr("Cancel"));
-  setWindowTitle(hasResult && id_ > 0 ? tr("S%1 Identification – %2").arg(id_).arg(toQt(study_.name))
+  setWindowTitle(hasResult && id_ > 0 ? tr("S%1 Identification – %2").arg(id_).arg(toQt(setup_.name))
                                       : tr("Identify from recordings"));
   for (QPushButton* button : {back_, stop_, accept_, discard_}) {
     button->setEnabled(step != Step::Storing);
   }
   accept_->setEnabled(step == Step::Review && firstError(result_.warnings) == nullptr);
-  (hasResult ? accept_ : step == Step::Search ? stop_ : start_)->setDefault(true);
+  if (hasResult) {
+    accept_->setDefault(true);
+  } else if (step == Step::Search) {
+    stop_->setDefault(true);
+  } else {
+    start_->setDefault(true);
+  }
   pages_->currentWidget()->setFocus();
   showError(error_, problem);
 }
@@ -166,7 +177,7 @@ void IdentifyDialog::review(const Identification& result, std::int64_t id, const
 
 void IdentifyDialog::start() {
   try {
-    study_ = setup_->study();
+    setup_ = form_->setup();
   } catch (const Error& error) {
     showError(error_, error.what());
     return;
@@ -176,24 +187,24 @@ void IdentifyDialog::start() {
   stopped_ = std::make_shared<std::atomic_bool>(false);
   enter(Step::Search);
   // Closing the dialog cancels the job, so its completion finds the dialog there.
-  const auto work = [this, study = study_, stopped = stopped_, jobs = &workspace_.jobs, document,
+  const auto work = [this, setup = setup_, stopped = stopped_, jobs = &workspace_.jobs, document,
                      path = document->project()->path(),
                      page = QPointer(progress_)](RunControl& control) -> Jobs::Completion {
     try {
-      Watcher watch(study, *jobs, control, page);
+      ProgressReporter report(setup, *jobs, control, page);
       const auto proceed = [&](const FitProgress& progress) {
         if (*stopped || control.waitUntil({}).cancelled) {
           return false;
         }
-        watch(progress);
+        report(progress);
         return true;
       };
-      const Identification result = runIdentification(study, proceed);
+      const Identification result = runIdentification(setup, proceed);
       // Once the other models are being compared, the fit itself is finished, and outlives the dialog.
       if (control.waitUntil({}).cancelled && result.structures.empty()) {
         return [] {};
       }
-      const auto stored = tryToStore(path, study, result);
+      const auto stored = tryToStore(path, setup, result);
       jobs->post([document] { document->takeChanges(std::nullopt); });
       return [this, result, stored] { review(result, stored.first, stored.second); };
     } catch (const Error& error) {
@@ -214,13 +225,13 @@ void IdentifyDialog::accept() {
     return;
   }
   enter(Step::Storing);
-  const auto work = [this, id = id_, study = study_, result = result_,
+  const auto work = [this, id = id_, setup = setup_, result = result_,
                      path =
                          workspace_.document.project()->path()](RunControl& /*control*/) -> Jobs::Completion {
     try {
       Project project(path, Project::Open::Existing);
-      const std::int64_t stored = id > 0 ? id : storeIdentification(project, study, result);
-      const Acceptance acceptance = planAcceptance(project, stored, study, result);
+      const std::int64_t stored = id > 0 ? id : storeIdentification(project, setup, result);
+      const Acceptance acceptance = planAcceptance(project, stored, setup, result);
       saveAcceptance(project, {acceptance.sets});  // The experiments follow as an edit, which can be undone.
       return [this, stored, acceptance] {
         id_ = stored;
@@ -251,7 +262,7 @@ void IdentifyDialog::use(const Acceptance& acceptance) {
     if (own != nullptr) {
       bundle = *own;
     } else if (!isReopened_) {
-      useIdentification(bundle, study_, result_);
+      useIdentification(bundle, setup_, result_);
       names.push_back(bundle.spec.name);
     }
   };
@@ -273,8 +284,11 @@ void IdentifyDialog::use(const Acceptance& acceptance) {
 }
 
 void IdentifyDialog::reject() {
-  step_ == Step::Search ? askBeforeLeaving(workspace_, Leaving::Dialog, this, [this] { discard(); })
-                        : discard();
+  if (step_ == Step::Search) {
+    askBeforeLeaving(workspace_, Leaving::Dialog, this, [this] { discard(); });
+  } else {
+    discard();
+  }
 }
 
 void IdentifyDialog::discard() {

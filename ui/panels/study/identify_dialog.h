@@ -28,7 +28,7 @@ class IdentifyDialog : public QDialog {
   /// Opens at the review of a stored fit.
   IdentifyDialog(Workspace& workspace, const StoredIdentification& stored, QWidget* parent);
 
-  /// Stores the fitted sets, and gives the result to the study's experiments.
+  /// Stores the fitted sets, and gives the result to the setup's experiments.
   void accept() override;
   /// Asks first if that would end a search which has taken a while.
   void reject() override;
@@ -47,7 +47,7 @@ class IdentifyDialog : public QDialog {
 
   Workspace& workspace_;
   QStackedWidget* pages_;
-  IdentifySetup* setup_;
+  IdentifySetup* form_;
   IdentifyProgress* progress_;
   IdentifyReview* review_;
   QLabel* error_;
@@ -57,11 +57,11 @@ class IdentifyDialog : public QDialog {
   QPushButton* accept_ = nullptr;
   QPushButton* discard_ = nullptr;
   Step step_ = Step::Setup;
-  StudySetup study_;
+  StudySetup setup_;
   Identification result_;
-  std::int64_t id_ = 0;  ///< Of the stored study; 0 if the result could not be stored.
+  std::int64_t id_ = 0;  ///< The stored study's number; 0 if the result could not be stored.
   bool isReopened_ = false;
-  bool hasWarned_ = false;  ///< That closing drops a result which is not stored.
+  bool hasWarned_ = false;  ///< The user was told that closing drops an unstored result.
   /// Ends the search but keeps its result, which cancelling the job would drop.
   std::shared_ptr<std::atomic_bool> stopped_;
 };

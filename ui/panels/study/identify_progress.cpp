@@ -95,7 +95,9 @@ std::size_t IdentifyProgress::shownJoint() const {
   auto shown = std::find_if(joints.begin(), joints.end(), [&](const JointSetup& joint) {
     return joint.name == joint_ && isRecorded(joint);
   });
-  shown = shown != joints.end() ? shown : std::find_if(joints.begin(), joints.end(), isRecorded);
+  if (shown == joints.end()) {
+    shown = std::find_if(joints.begin(), joints.end(), isRecorded);
+  }
   return shown != joints.end() ? shown - joints.begin() : 0;
 }
 

@@ -43,8 +43,8 @@ QWidget* titled(const QString& title, QWidget* body, QWidget* beside = nullptr) 
   return section;
 }
 
-/// Each part comes with its share of the room, in pixels.
-QSplitter* shared(Qt::Orientation orientation, const std::vector<std::pair<QWidget*, int>>& parts) {
+/// Each part comes with its initial size, in pixels.
+QSplitter* splitterOf(Qt::Orientation orientation, const std::vector<std::pair<QWidget*, int>>& parts) {
   auto* splitter = new QSplitter(orientation);
   splitter->setChildrenCollapsible(false);
   splitter->setHandleWidth(8);
@@ -87,16 +87,16 @@ IdentifyReview::IdentifyReview(QWidget* parent)
   plot_->setMinimumHeight(150);
   offerPlotExport(plot_, [this] { return plot_->picture(plot_->size()); });
 
-  auto* found = shared(Qt::Horizontal, {{titled(tr("Fitted values"), estimates_), 720},
-                                        {titled(tr("Findings"), warnings_), 480}});
-  auto* tested = shared(Qt::Horizontal, {{titled(tr("Error on each recording"), trials_), 600},
-                                         {titled(tr("Model comparison"), structures_), 600}});
+  auto* found = splitterOf(Qt::Horizontal, {{titled(tr("Fitted values"), estimates_), 720},
+                                            {titled(tr("Findings"), warnings_), 480}});
+  auto* tested = splitterOf(Qt::Horizontal, {{titled(tr("Error on each recording"), trials_), 600},
+                                             {titled(tr("Model comparison"), structures_), 600}});
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
   layout->addWidget(summary_);
   layout->addWidget(
-      shared(Qt::Vertical,
-             {{found, 170}, {tested, 170}, {titled(tr("Simulated minus recorded"), plot_, entry_), 250}}),
+      splitterOf(Qt::Vertical,
+                 {{found, 170}, {tested, 170}, {titled(tr("Simulated minus recorded"), plot_, entry_), 250}}),
       1);
   connect(entry_, &QComboBox::currentIndexChanged, this, &IdentifyReview::plotResiduals);
 }
@@ -134,8 +134,8 @@ void IdentifyReview::plotResiduals() {
   const Residuals& shown = residuals_.at(entry_->currentIndex());
   const auto against = [&](const QString& label, const std::vector<double>& x, XySeries::Style style) {
     QColor colour = runColour(1);
-    colour.setAlpha(style == XySeries::Style::Points ? 90
-                                                     : 255);  // So that a crowd of points shows its shape.
+    colour.setAlpha(
+        style == XySeries::Style::Points ? 90 : 255);  // Translucent, so that dense points show their shape.
     const XySeries series{style, colour, QList<double>(x.begin(), x.end()),
                           QList<double>(shown.error.begin(), shown.error.end())};
     return XyPanel{.xLabel = label,

@@ -83,7 +83,7 @@ IdentifySetup::IdentifySetup(Workspace& workspace, const StudySetup* earlier, QW
   }
   advice_->setObjectName("identify.advice");
   robust_->setObjectName("identify.robust");
-  robust_->setToolTip(tr("Large errors count by their size, and not by its square."));
+  robust_->setToolTip(tr("Large residuals are penalised linearly, not quadratically."));
   timeLimit_->setObjectName("identify.timeLimit");
   timeLimit_->setPlaceholderText(tr("None, or such as 30 s"));
   seed_->setObjectName("identify.seed");
@@ -98,7 +98,8 @@ IdentifySetup::IdentifySetup(Workspace& workspace, const StudySetup* earlier, QW
     field->setObjectName("identify.weight." + name);
     field->setAccessibleName(tr("Weight of the %1").arg(name));
     field->setToolTip(
-        tr("Each channel counts by its error's ratio, whatever its unit. 0 leaves it out of the search."));
+        tr("Each channel counts by the relative change in its error, whatever its unit. A weight of 0 leaves "
+           "the channel out of the search."));
     weights->addWidget(new QLabel(name, this));
     weights->addWidget(field);
   }
@@ -130,14 +131,14 @@ IdentifySetup::IdentifySetup(Workspace& workspace, const StudySetup* earlier, QW
   listOthers(workspace);
 }
 
-void IdentifySetup::restore(const StudySetup& study) {
+void IdentifySetup::restore(const StudySetup& setup) {
   const auto exact = [](double value, const char* unit) {
     return std::isinf(value) ? QString() : QString::number(value, 'g', QLocale::FloatingPointShortest) + unit;
   };
-  parameters_->setTicked(study.parameters);
-  for (const auto& [use, list] : {std::pair{Use::Fit, &study.fit}, {Use::Validate, &study.validate}}) {
+  parameters_->setTicked(setup.parameters);
+  for (const auto& [use, list] : {std::pair{Use::Fit, &setup.fit}, {Use::Validate, &setup.validate}}) {
     for (const ExperimentBundle& bundle : *list) {
-      const Excerpt excerpt = study.excerptOf(bundle);
+      const Excerpt excerpt = setup.excerptOf(bundle);
       addEntry(entries_.empty() ? open_ : OpenExperiment::of(excerpt.whole), use,
                recordings_->topLevelItemCount());
       if (const std::optional<TimeWindow>& window = excerpt.window) {
@@ -146,7 +147,7 @@ void IdentifySetup::restore(const StudySetup& study) {
       }
     }
   }
-  options_ = study.options;
+  options_ = setup.options;
   for (const Quantity quantity : quantities) {
     weights_[quantity]->setText(exact(options_.weights[quantity], ""));
   }
@@ -166,7 +167,7 @@ void IdentifySetup::listOthers(Workspace& workspace) {
     const std::vector<ProjectItem> items = project.items(FileRole::Experiment);
     const auto progress = jobs->progressOf(control);
     std::vector<ExperimentPtr> found;
-    QStringList faults;
+    QStringList errors;
     for (const ProjectItem& item : items) {
       progress(0);
       try {
@@ -176,10 +177,10 @@ void IdentifySetup::listOthers(Workspace& workspace) {
           found.push_back(OpenExperiment::of(std::move(bundle)));
         }
       } catch (const InputError& error) {
-        faults << tr("%1 is left out: %2").arg(toQt(item.name), error.what());
+        errors << tr("%1 is left out: %2").arg(toQt(item.name), error.what());
       }
     }
-    return [form, found, faults] {
+    return [form, found, errors] {
       if (form.isNull()) {
         return;
       }
@@ -187,8 +188,8 @@ void IdentifySetup::listOthers(Workspace& workspace) {
         form->addEntry(experiment, Use::Unused, form->recordings_->topLevelItemCount());
       }
       form->advise();
-      if (!faults.isEmpty()) {
-        emit form->problemFound(faults.front());
+      if (!errors.isEmpty()) {
+        emit form->problemFound(errors.front());
       }
     };
   };
@@ -267,34 +268,34 @@ void IdentifySetup::advise() {
   } else {
     advice_->setText(validates
                          ? tr("The search never sees the validation data.")
-                         : tr("Nothing will test the fit. Mark a recording as Validate, or split one."));
+                         : tr("The fit will not be validated. Mark a recording as Validate, or split one."));
   }
 }
 
-StudySetup IdentifySetup::study() const {
-  StudySetup study{.name = name_, .parameters = parameters_->ticked(), .options = options_};
+StudySetup IdentifySetup::setup() const {
+  StudySetup setup{.name = name_, .parameters = parameters_->ticked(), .options = options_};
   for (const Entry& entry : entries_) {
     if (const auto use = static_cast<Use>(entry.use->currentIndex()); use != Use::Unused) {
       const TimeWindow window = entry.window();
       const bool isWhole = std::isinf(window.from) && std::isinf(window.to);
-      (use == Use::Fit ? study.fit : study.validate)
-          .push_back(study.cut({entry.experiment->bundle, isWhole ? std::nullopt : std::optional(window)}));
+      std::vector<ExperimentBundle>& list = use == Use::Fit ? setup.fit : setup.validate;
+      list.push_back(setup.cut({entry.experiment->bundle, isWhole ? std::nullopt : std::optional(window)}));
     }
   }
-  if (study.fit.empty()) {
+  if (setup.fit.empty()) {
     throw InputError("Mark at least one recording as Fit.");
   }
   for (const Quantity quantity : quantities) {
     const QLineEdit* field = weights_[quantity];
-    study.options.weights[quantity] =
+    setup.options.weights[quantity] =
         typedValue(field->accessibleName(), field->text(), "", weightRange).value_or(1);
   }
-  study.options.robust = robust_->isChecked();
-  study.options.timeLimit =
+  setup.options.robust = robust_->isChecked();
+  setup.options.timeLimit =
       typedValue(tr("Time limit"), timeLimit_->text(), "s", above(0).orUnlimited()).value_or(unlimited);
-  study.options.seed =
+  setup.options.seed =
       static_cast<std::uint32_t>(typedValue(tr("Seed"), seed_->text(), "", seedRange).value_or(0));
-  return study;
+  return setup;
 }
 
 }  // namespace twinbench

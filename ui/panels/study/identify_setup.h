@@ -17,7 +17,7 @@ namespace twinbench {
 class ParameterPicker;
 class Workspace;
 
-/// The form that sets a study up: what to fit, to which recordings, and how.
+/// The form for an identification's setup: what to fit, to which recordings, and how.
 class IdentifySetup : public QWidget {
   Q_OBJECT
 
@@ -26,7 +26,7 @@ class IdentifySetup : public QWidget {
   IdentifySetup(Workspace& workspace, const StudySetup* earlier, QWidget* parent);
 
   /// Throws InputError.
-  [[nodiscard]] StudySetup study() const;
+  [[nodiscard]] StudySetup setup() const;
 
  signals:
   void problemFound(const QString& message);
@@ -44,15 +44,15 @@ class IdentifySetup : public QWidget {
     [[nodiscard]] TimeWindow window() const;
   };
 
-  void restore(const StudySetup& study);
+  void restore(const StudySetup& setup);
   void listOthers(Workspace& workspace);
   void addEntry(const ExperimentPtr& experiment, Use use, int position);
   void split(QTreeWidgetItem* item);
   void advise();
 
-  ExperimentPtr open_;  ///< Whose parameters it offers.
+  ExperimentPtr open_;  ///< The experiment whose parameters are offered.
   std::string name_;
-  FitOptions options_;  ///< For those that it has no field for.
+  FitOptions options_;  ///< Keeps the options that have no field.
   ParameterPicker* parameters_;
   QTreeWidget* recordings_;
   QLabel* advice_;

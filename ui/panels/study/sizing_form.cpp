@@ -19,11 +19,11 @@ namespace {
 class SizingForm : public StudyForm {
  public:
   explicit SizingForm(const Document& document)
-      : StudyForm(tr("Ranks the ticked actuators, and each joint's own, by their least margin of torque, "
+      : StudyForm(tr("Ranks the ticked actuators, and each joint's own, by their smallest margin of torque, "
                      "speed and heat over the experiment's motion.")),
         candidates_(new QListWidget(this)),
         joints_(addJoints(document.experiment()->bundle)),
-        ratios_(addField(tr("Gear &ratios"), "ratios", tr("Around each one's own; such as 6; 9; 25"))) {
+        ratios_(addField(tr("Gear &ratios"), "ratios", tr("Around each actuator's own; such as 6; 9; 25"))) {
     candidates_->setObjectName("study.candidates");
     candidates_->setAccessibleName(tr("Candidates"));
     addBeside(candidates_);

@@ -38,7 +38,7 @@ StudyForm* formOf(const Document& document, StudyKind kind) {
   }
 }
 
-/// Its rows are then its events.
+/// A live session's rows are its events.
 bool isLive(const StudyRecord& record) {
   return record.kind == "serve" || record.kind == "shadow";
 }
@@ -72,7 +72,7 @@ StudyDialog::StudyDialog(Workspace& workspace, QWidget* parent)
   page_->addWidget(error_);
   addButtons();
   connect(&workspace.jobs, &Jobs::progressed, this, &StudyDialog::showProgress);
-  // The job may also be ended from outside, or by a fault that becomes a notice.
+  // The job may also be ended from outside, or by an error that becomes a notice.
   connect(&workspace.jobs, &Jobs::changed, this, [this] {
     if (step_ == Step::Running && !workspace_.jobs.isRunning(studyJob)) {
       enter(Step::Setup);
@@ -103,7 +103,7 @@ StudyDialog::StudyDialog(Workspace& workspace, const StoredStudy& study, QWidget
 
 void StudyDialog::addButtons() {
   auto* buttons = new DialogButtons(this);
-  back_ = buttons->add("study.back", tr("&Back to the Set-up"), QDialogButtonBox::ResetRole,
+  back_ = buttons->add("study.back", tr("&Back to the Setup"), QDialogButtonBox::ResetRole,
                        [this] { enter(Step::Setup); });
   rows_ = buttons->add("study.rows", {}, QDialogButtonBox::ActionRole, [this] { saveRows(); });
   start_ = buttons->add("study.start", tr("&Start"), QDialogButtonBox::AcceptRole, [this] { start(); });
@@ -138,8 +138,10 @@ void StudyDialog::enter(Step step, const QString& problem) {
   apply_->setToolTip(applies ? tr("Gives the experiment these values, as one undo step.")
                              : tr("Open this study's experiment first."));
   close_->setText(step == Step::Running ? tr("Cancel") : tr("Close"));
-  (step == Step::Setup ? start_ : close_)->setDefault(true);
-  (step == Step::Setup && form_ != nullptr ? static_cast<QWidget*>(form_) : close_)->setFocus();
+  QPushButton* defaultButton = step == Step::Setup ? start_ : close_;
+  defaultButton->setDefault(true);
+  QWidget* focused = step == Step::Setup && form_ != nullptr ? static_cast<QWidget*>(form_) : close_;
+  focused->setFocus();
   showError(error_, problem);
 }
 
@@ -147,7 +149,9 @@ void StudyDialog::start() {
   const ExperimentBundle& bundle = workspace_.document.experiment()->bundle;
   StudyRequest request{.kind = kind_, .study = {.name = bundle.spec.name, .fit = {bundle}}};
   try {
-    form_ != nullptr ? form_->fill(request) : void();
+    if (form_ != nullptr) {
+      form_->fill(request);
+    }
   } catch (const Error& error) {
     showError(error_, error.what());
     return;
@@ -188,7 +192,11 @@ void StudyDialog::showResult(const StoredStudy& study, const QString& problem) {
   // It grows about its centre, so as to stay on the screen.
   QRect grown({}, size().expandedTo(largeSize));
   grown.moveCenter(geometry().center());
-  isVisible() ? setGeometry(grown) : resize(grown.size());
+  if (isVisible()) {
+    setGeometry(grown);
+  } else {
+    resize(grown.size());
+  }
 }
 
 void StudyDialog::saveRows() {
@@ -220,8 +228,11 @@ void StudyDialog::accept() {
 }
 
 void StudyDialog::reject() {
-  step_ == Step::Running ? askBeforeLeaving(workspace_, Leaving::Dialog, this, [this] { cancel(); })
-                         : cancel();
+  if (step_ == Step::Running) {
+    askBeforeLeaving(workspace_, Leaving::Dialog, this, [this] { cancel(); });
+  } else {
+    cancel();
+  }
 }
 
 void StudyDialog::cancel() {

@@ -21,7 +21,7 @@ class StudyDialog : public QDialog {
  public:
   /// A kind that has nothing to set up starts at once. Throws InputError.
   StudyDialog(Workspace& workspace, StudyKind kind, QWidget* parent);
-  /// Shows one that the project has.
+  /// Shows a stored study.
   StudyDialog(Workspace& workspace, const StoredStudy& study, QWidget* parent);
 
   /// Gives the result's proposal to the open experiment.
@@ -40,7 +40,7 @@ class StudyDialog : public QDialog {
   void addButtons();
   void enter(Step step, const QString& problem = {});
   void start();
-  /// While a study runs, this ends it and goes back to its set-up.
+  /// While a study runs, this ends it and goes back to its setup.
   void cancel();
   void showProgress();
   void showResult(const StoredStudy& study, const QString& problem = {});
@@ -59,8 +59,8 @@ class StudyDialog : public QDialog {
   QPushButton* close_ = nullptr;
   Step step_ = Step::Setup;
   StudyKind kind_ = StudyKind::Convergence;
-  StudyRecord record_;  ///< These two are of the result that is shown.
-  Variant proposal_;
+  StudyRecord record_;  ///< The record of the study that is shown.
+  Variant proposal_;    ///< The values that the shown study proposes.
 };
 
 }  // namespace twinbench

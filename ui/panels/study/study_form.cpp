@@ -54,7 +54,11 @@ QListWidget* StudyForm::addJoints(const ExperimentBundle& bundle) {
   }
   list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   list->setFixedHeight(std::min(list->count(), 7) * list->sizeHintForRow(0) + 8);
-  list->count() > 1 ? addRow(tr("&Joints"), "joints", list) : list->hide();
+  if (list->count() > 1) {
+    addRow(tr("&Joints"), "joints", list);
+  } else {
+    list->hide();
+  }
   return list;
 }
 

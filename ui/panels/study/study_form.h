@@ -12,7 +12,7 @@ namespace twinbench {
 
 class Document;
 
-/// The set-up of one kind of study on the open experiment. Each field is named "study." and its key.
+/// The setup of one kind of study on the open experiment. Each field is named "study." and its key.
 class StudyForm : public QWidget {
   Q_OBJECT
 
@@ -39,9 +39,11 @@ class StudyForm : public QWidget {
 
   static void addChoice(QListWidget* list, const QString& text, bool ticked);
   static std::vector<std::string> tickedIn(const QListWidget* list);
-  /// These throw InputError, which names the field. The joints are none if all are ticked.
+  /// The ticked joints; empty if all are ticked. Throws InputError if none is.
   static std::vector<std::string> jointsIn(const QListWidget* list);
+  /// Throws InputError, which names the field.
   static std::optional<double> valueOf(const QLineEdit* field, std::string_view siUnit, const Range& range);
+  /// Throws InputError, which names the field.
   static std::uint32_t seedIn(const QLineEdit* field);
 
   QFormLayout* rows_;

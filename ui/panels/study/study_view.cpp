@@ -56,7 +56,7 @@ QTabWidget* tablesOf(const StoredStudy& study) {
 }
 
 /// In per cent of the height: short tables leave more for the charts.
-int tableShareOf(const StudyResult& result) {
+int tablePercentOf(const StudyResult& result) {
   std::size_t rows = 0;
   for (const StudyResult::Section& section : result.tables) {
     rows = std::max(rows, section.table.rows.size());
@@ -101,8 +101,8 @@ StudyView::StudyView(const StoredStudy& study, QWidget* parent) : QWidget(parent
   splitter->addWidget(tablesOf(study));
   if (!result.charts.empty()) {
     splitter->addWidget(chartsOf(result));
-    const int share = tableShareOf(result);
-    splitter->setSizes({100 * share, 100 * (100 - share)});
+    const int percent = tablePercentOf(result);
+    splitter->setSizes({100 * percent, 100 * (100 - percent)});
   }
   layout->addWidget(splitter, 1);
 }

@@ -18,19 +18,17 @@ class TuningForm : public StudyForm {
       : StudyForm(
             tr("Finds gains that meet these goals at every payload. Nothing changes until you apply them.")),
         joints_(addJoints(bundle)),
-        overshoot_(addField(tr("&Overshoot, at most"), "overshoot", tr("Not demanded; such as 1 %"), "1 %")),
+        overshoot_(addField(tr("Max. &overshoot"), "overshoot", tr("No limit; such as 1 %"), "1 %")),
         settling_(
-            addField(tr("Se&ttling to 2 %, at most"), "settling", tr("No slower than now; such as 300 ms"))),
-        bandwidth_(addField(tr("Band&width, at least"), "bandwidth", tr("Not demanded; such as 5 Hz"))),
-        gainMargin_(addField(tr("&Gain margin, at least"), "gainMargin",
-                             tr("Not demanded; a factor, such as 2"),
+            addField(tr("Max. 2 % se&ttling time"), "settling", tr("No slower than now; such as 300 ms"))),
+        bandwidth_(addField(tr("Min. band&width"), "bandwidth", tr("No limit; such as 5 Hz"))),
+        gainMargin_(addField(tr("Min. &gain margin"), "gainMargin", tr("No limit; a factor, such as 2"),
                              shownValue(TuningGoals().gainMargin, "", ""))),
-        phaseMargin_(addField(tr("&Phase margin, at least"), "phaseMargin",
-                              tr("Not demanded; such as 45 deg"), "35 deg")),
-        delayMargin_(
-            addField(tr("&Delay margin, at least"), "delayMargin", tr("Not demanded; such as 2 ms"))),
-        current_(addField(tr("C&urrent, at most"), "current", tr("The drive's own limit; such as 10 A"))),
-        voltage_(addField(tr("&Voltage, at most"), "voltage", tr("The drive's own limit; such as 24 V"))),
+        phaseMargin_(
+            addField(tr("Min. &phase margin"), "phaseMargin", tr("No limit; such as 45 deg"), "35 deg")),
+        delayMargin_(addField(tr("Min. &delay margin"), "delayMargin", tr("No limit; such as 2 ms"))),
+        current_(addField(tr("Max. c&urrent"), "current", tr("The drive's own limit; such as 10 A"))),
+        voltage_(addField(tr("Max. &voltage"), "voltage", tr("The drive's own limit; such as 24 V"))),
         payloads_(addField(tr("Added pa&yloads"), "payloads", tr("None; such as 0; 1; 2 kg"))),
         window_(new QComboBox) {
     window_->addItem(tr("The whole run"));
@@ -38,7 +36,7 @@ class TuningForm : public StudyForm {
       window_->addItem(toQt(window.name), toQt(window.name));
     }
     window_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    addRow(tr("Steps &in"), "window", window_);
+    addRow(tr("Time w&indow of the steps"), "window", window_);
     seed_ = addSeed();
   }
 

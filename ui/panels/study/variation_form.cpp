@@ -1,4 +1,4 @@
-// The set-up of the studies that vary parameters and watch outputs.
+// The setup of the studies that vary parameters and watch outputs.
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -17,7 +17,7 @@
 namespace twinbench {
 namespace {
 
-constexpr double likelyTolerance = 0.1;
+constexpr double defaultSpread = 0.1;  // A range starts as ±10 % of the value (assumed).
 constexpr Range samplesRange = atLeast(1).upTo(1e9).whole();
 
 struct MethodText {
@@ -29,18 +29,18 @@ const MethodText& textOf(const std::string& method) {
   static const std::map<std::string, MethodText> texts{
       {"local",
        {"Local",
-        "The output's change in per cent for one per cent of each parameter, at its present value."}},
+        "Normalised sensitivity: the output's change in per cent for a 1 % change in each parameter, at its "
+        "present value."}},
       {"morris",
        {"Morris screening",
-        "Ranks many parameters over their whole ranges, with few runs. A sample is a path, with a run for "
-        "each parameter and one more."}},
+        "Ranks many parameters over their whole ranges, with few runs. A sample is a trajectory, with a run "
+        "for each parameter and one more."}},
       {"sobol",
        {"Sobol indices",
-        "Each parameter's share of the output's variance, alone and with the others. A sample takes a run "
-        "for each parameter and two more."}},
-      {"uniform",
-       {"Uniform", "Each value is equally likely anywhere in its range, whatever the others are."}},
-      {"normal", {"Normal", "Each value is normal, with 95 % of its draws in its range."}},
+        "The fraction of the output's variance due to each parameter: first-order and total. A sample takes "
+        "a run for each parameter and two more."}},
+      {"uniform", {"Uniform", "Each parameter is drawn independently and uniformly from its range."}},
+      {"normal", {"Normal", "Each parameter is normally distributed, with 95 % of its draws in its range."}},
       {"identified",
        {"As identified",
         "Draws the identified parameters from their covariance, with its correlations. Nothing needs a "
@@ -70,7 +70,7 @@ class VariationForm : public StudyForm {
   VariationForm(const ExperimentPtr& experiment, StudyKind kind)
       : StudyForm(purposeOf(kind)),
         parameters_(new ParameterPicker(
-            experiment, this, kind == StudyKind::Sweep ? std::nullopt : std::optional(likelyTolerance))),
+            experiment, this, kind == StudyKind::Sweep ? std::nullopt : std::optional(defaultSpread))),
         defaults_{kind, {.fit = {experiment->bundle}}, outputsOf(experiment->resolved)},
         method_(new QComboBox),
         help_(quietLabel({}, this)) {
@@ -128,7 +128,7 @@ class VariationForm : public StudyForm {
       output_->setCurrentIndex(-1);
       addRow(tr("&Outputs"), "outputs", outputs_);
     }
-    addRow(several ? tr("A&nother") : tr("&Output"), "output", output_);
+    addRow(several ? tr("A&nother output") : tr("&Output"), "output", output_);
   }
 
   void showMethod() {
