@@ -12,7 +12,7 @@ std::string programVersion();
 /// This program, its MuJoCo and this processor.
 Provenance currentProvenance(std::uint32_t seed);
 
-/// Under a heading, a line for each: its hash, role and name.
+/// A heading, and a line for each file with its hash, role and name.
 std::string describeFiles(const Snapshot& inputs);
 
 /// Where a run came from, in plain text for people: versions, files with their hashes, and live edits.

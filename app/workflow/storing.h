@@ -1,6 +1,6 @@
 #pragma once
 
-// A result outlives a failure to store it.
+// A failure to store a result is reported as a finding, so that the result is not lost.
 
 #include <exception>
 #include <string>

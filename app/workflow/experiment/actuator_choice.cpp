@@ -1,5 +1,4 @@
-// Giving a joint another actuator. The actuator, the gains and the mechanism are three things, and a choice
-// of the first leaves the other two to the experiment.
+// Replacing a joint's actuator. The experiment keeps its gains and its mechanism.
 
 #include <fmt/core.h>
 
@@ -30,18 +29,18 @@ ParameterSet setFrom(const ExperimentBundle& bundle, std::size_t joint, const st
                           {bundle.motionOf(bundle.spec.joints.at(joint)), bundle.model->mechanism.get()});
 }
 
-/// Drops all of the joint's overrides, but for a mode without which its reference would change its meaning.
+/// Drops the joint's overrides. The control mode stays if the set's mode would command another quantity.
 void assignSet(ExperimentBundle& bundle, std::size_t index, const std::string& name,
                const ParameterSet& set) {
   JointSpec& joint = bundle.spec.joints.at(index);
   if (bundle.setOf(joint) == set) {
     return;
   }
-  // The mechanism stays as it is, even where the old set had a say in it.
-  const ParameterValues coming = bodyValuesOf(set, *bundle.model);
+  // The mechanism stays as it is, including body values that came from the old set.
+  const ParameterValues newBodyValues = bodyValuesOf(set, *bundle.model);
   for (const ParameterState& state : parameterStates(bundle, index)) {
     const std::string& path = state.info->path;
-    if (isBodyPath(path) && state.value != state.info->defaultValue && !coming.contains(path)) {
+    if (isBodyPath(path) && state.value != state.info->defaultValue && !newBodyValues.contains(path)) {
       bundle.spec.bodyValues[path] = state.value;
     }
   }
@@ -70,15 +69,15 @@ void useCounterparts(ExperimentBundle& bundle, const std::vector<std::size_t>& j
   }
 }
 
-/// Whether it is `stem`, or that with a joint or a window after a comma.
-bool extends(const std::string& name, const std::string& stem) {
+/// Whether `name` is `stem`, alone or followed by a comma and a joint or a window.
+bool isNameOrVariant(const std::string& name, const std::string& stem) {
   return name == stem || name.starts_with(stem + ", ");
 }
 
-/// One joint's change of its set, which knows what the experiment had before.
-class Choice {
+/// Replaces one joint's parameter set, and decides which of the previous values to keep.
+class ActuatorChange {
  public:
-  Choice(ExperimentBundle& bundle, std::size_t joint, ParameterSet set)
+  ActuatorChange(ExperimentBundle& bundle, std::size_t joint, ParameterSet set)
       : bundle_(bundle), joint_(joint), set_(std::move(set)), before_(parameterStates(bundle, joint)) {
     const JointSpec& spec = bundle.spec.joints[joint];
     const ParameterSet& old = bundle.setOf(spec);
@@ -87,34 +86,37 @@ class Choice {
         findParameter(parametersOf(old.kind), modePath)->format(static_cast<double>(mode), Motion::Rotary);
     std::erase_if(before_, [](const ParameterState& state) { return isBodyPath(state.info->path); });
     if (const IdentificationRecord* record = set_.identification.get()) {
-      wasStudied_ = std::any_of(record->experiments.begin(), record->experiments.end(),
-                                [&](const auto& each) { return extends(each.name, bundle.spec.name); });
-      isRefit_ = old.kind == set_.kind &&
-                 (wasStudied_ || extends(set_.name, old.name) || extends(old.name, set_.name));
+      wasIdentifiedHere_ =
+          std::any_of(record->experiments.begin(), record->experiments.end(),
+                      [&](const auto& each) { return isNameOrVariant(each.name, bundle.spec.name); });
+      isRefit_ = old.kind == set_.kind && (wasIdentifiedHere_ || isNameOrVariant(set_.name, old.name) ||
+                                           isNameOrVariant(old.name, set_.name));
     }
-    // Its gains mean nothing in another mode, and that mode's other gains are then the old set's.
+    // Overridden gains apply only in their control mode, so keep that mode and the rest of its gains.
     const auto isOwnGain = [this](const ParameterState& state) {
       return state.overridden && isUsedGain(state) && state.info->path != modePath;
     };
-    keepsLoop_ = mode != modeIn(set_.values) && std::any_of(before_.begin(), before_.end(), isOwnGain) &&
-                 std::all_of(before_.begin(), before_.end(), [&](const ParameterState& state) {
-                   return !isOwnGain(state) || isKnown(state);
-                 });
+    keepsControlLoop_ =
+        mode != modeIn(set_.values) && std::any_of(before_.begin(), before_.end(), isOwnGain) &&
+        std::all_of(before_.begin(), before_.end(),
+                    [&](const ParameterState& state) { return !isOwnGain(state) || existsInNewSet(state); });
   }
 
-  Warnings make(const std::string& name) {
+  Warnings apply(const std::string& name) {
     assignSet(bundle_, joint_, name, set_);
     const JointSpec& spec = bundle_.spec.joints[joint_];
     std::vector<std::string> kept;
-    std::vector<std::string> lost;
+    std::vector<std::string> dropped;
     for (const ParameterState& state : before_) {
       const std::string& path = state.info->path;
       const std::string text = path + " = " + state.info->format(state.value, bundle_.motionOf(spec));
-      if (isKnown(state) && stays(state)) {
+      if (existsInNewSet(state) && isKept(state)) {
         setParameter(bundle_, joint_, path, state.value);
-        spec.overrides.contains(path) ? kept.push_back(text) : void();
-      } else if (state.overridden && !hasNow(state)) {
-        lost.push_back(text);
+        if (spec.overrides.contains(path)) {
+          kept.push_back(text);
+        }
+      } else if (state.overridden && !isUnchanged(state)) {
+        dropped.push_back(text);
       }
     }
     Warnings notes = takeFittedBodies();
@@ -123,11 +125,11 @@ class Choice {
                                     fmt::format("{} keeps the experiment's {}, in place of what {} has.",
                                                 spec.name, join(kept), set_.name)));
     }
-    if (!lost.empty()) {
+    if (!dropped.empty()) {
       notes.push_back(
           Finding::note("overrides-dropped", spec.name,
                         fmt::format("{} no longer has the experiment's {}, since {} brings its own.",
-                                    spec.name, join(lost), set_.name)));
+                                    spec.name, join(dropped), set_.name)));
     }
     return notes;
   }
@@ -137,41 +139,44 @@ class Choice {
     return isGain(state.info->path) && state.info->isUsedInMode(mode_);
   }
 
-  [[nodiscard]] bool isKnown(const ParameterState& state) const {
+  [[nodiscard]] bool existsInNewSet(const ParameterState& state) const {
     return findParameter(parametersOf(set_.kind), state.info->path) != nullptr;
   }
 
-  [[nodiscard]] bool hasNow(const ParameterState& state) const {
+  [[nodiscard]] bool isUnchanged(const ParameterState& state) const {
     const ParameterValues values = bundle_.valuesOf(bundle_.spec.joints[joint_]);
     return values.contains(state.info->path) && values.at(state.info->path) == state.value;
   }
 
-  [[nodiscard]] bool stays(const ParameterState& state) const {
+  [[nodiscard]] bool isKept(const ParameterState& state) const {
     const std::string& path = state.info->path;
     const Source source = set_.sourceOf(path);
-    // Gains that were saved as a set are the very reason to choose it.
-    if (isGain(path) && source.detail == setByHand && !wasStudied_) {
+    // Gains that the user saved in the set take precedence over the experiment's.
+    if (isGain(path) && source.detail == setByHand && !wasIdentifiedHere_) {
       return false;
     }
     if (!isRefit_) {
-      return isUsedGain(state) && (keepsLoop_ || (state.overridden && path != modePath));
+      return isUsedGain(state) && (keepsControlLoop_ || (state.overridden && path != modePath));
     }
     if (source.origin == Origin::Identified &&
         source.detail.ends_with(inQuotes(set_.identification->study))) {
-      return state.overridden && isGain(path) && !wasStudied_;
+      return state.overridden && isGain(path) && !wasIdentifiedHere_;
     }
     return state.overridden || isGain(path) || source.detail.starts_with(setInExperiment);
   }
 
-  /// Another experiment's own value stays, since that may be a payload.
+  /// Applies the set's fitted body values. An experiment that the identification did not use keeps its own
+  /// overrides, which may be a payload.
   Warnings takeFittedBodies() {
     std::vector<std::string> taken;
     for (const auto& [path, value] : fittedBodiesOf(set_, *bundle_.model)) {
       const ParameterValues before = bundle_.spec.bodyValues;
-      if (wasStudied_ || !before.contains(path)) {
+      if (wasIdentifiedHere_ || !before.contains(path)) {
         setParameter(bundle_, joint_, path, value);
       }
-      bundle_.spec.bodyValues != before ? taken.push_back(fmt::format("{} = {:.4g}", path, value)) : void();
+      if (bundle_.spec.bodyValues != before) {
+        taken.push_back(fmt::format("{} = {:.4g}", path, value));
+      }
     }
     if (taken.empty()) {
       return {};
@@ -184,11 +189,11 @@ class Choice {
   ExperimentBundle& bundle_;
   std::size_t joint_;
   ParameterSet set_;
-  std::vector<ParameterState> before_;  ///< Of the actuator.
+  std::vector<ParameterState> before_;  ///< The actuator's parameters before the change.
   std::string mode_;
-  bool wasStudied_ = false;  ///< The set was fitted or validated on this experiment.
-  bool isRefit_ = false;     ///< It is the actuator that the joint has already, with fitted values.
-  bool keepsLoop_ = false;
+  bool wasIdentifiedHere_ = false;  ///< The set was fitted or validated on this experiment.
+  bool isRefit_ = false;            ///< The set is the joint's present actuator, with fitted values.
+  bool keepsControlLoop_ = false;
 };
 
 }  // namespace
@@ -196,8 +201,9 @@ class Choice {
 Warnings setActuator(ExperimentBundle& bundle, std::size_t joint, const std::string& name,
                      const Blob& parameterFile) {
   ParameterSet set = setFrom(bundle, joint, name, parameterFile);
-  return bundle.setOf(bundle.spec.joints[joint]) == set ? Warnings()
-                                                        : Choice(bundle, joint, std::move(set)).make(name);
+  return bundle.setOf(bundle.spec.joints[joint]) == set
+             ? Warnings()
+             : ActuatorChange(bundle, joint, std::move(set)).apply(name);
 }
 
 void replaceActuators(ExperimentBundle& bundle, const std::string& nameOrPath) {

@@ -20,8 +20,8 @@ ParameterContext contextOf(const ExperimentBundle& bundle, const JointSpec& join
 
 /// A body's value may come from any joint's parameter set; the first to give one wins.
 ParameterState stateOf(const ExperimentBundle& bundle, const JointSpec& joint, const ParameterInfo& info) {
-  const bool ofBody = isBodyPath(info.path);
-  const ParameterSet* set = ofBody ? nullptr : &bundle.setOf(joint);
+  const bool isBodyParameter = isBodyPath(info.path);
+  const ParameterSet* set = isBodyParameter ? nullptr : &bundle.setOf(joint);
   for (const JointSpec& each : bundle.spec.joints) {
     const ParameterSet& other = bundle.setOf(each);
     if (set == nullptr && other.values.contains(info.path) && !bodyValuesOf(other, *bundle.model).empty()) {
@@ -34,7 +34,7 @@ ParameterState stateOf(const ExperimentBundle& bundle, const JointSpec& joint, c
     state.baseValue = set->values.contains(info.path) ? set->values.at(info.path) : info.defaultValue;
     state.source = set->sourceOf(info.path);
   }
-  const ParameterValues& overrides = ofBody ? bundle.spec.bodyValues : joint.overrides;
+  const ParameterValues& overrides = isBodyParameter ? bundle.spec.bodyValues : joint.overrides;
   state.overridden = overrides.contains(info.path);
   state.value = state.overridden ? overrides.at(info.path) : state.baseValue;
   return state;
@@ -155,16 +155,16 @@ std::vector<LiveEdit> takeLiveEdits(ExperimentBundle& running, const ExperimentB
   std::vector<LiveEdit> edits;
   for (std::size_t joint = 0; joint < std::min(running.spec.joints.size(), wanted.spec.joints.size());
        ++joint) {
-    const JointSpec& now = running.spec.joints[joint];
-    const JointSpec& then = wanted.spec.joints[joint];
-    if (now.name != then.name || running.setOf(now) != wanted.setOf(then)) {
+    const JointSpec& runningJoint = running.spec.joints[joint];
+    const JointSpec& wantedJoint = wanted.spec.joints[joint];
+    if (runningJoint.name != wantedJoint.name || running.setOf(runningJoint) != wanted.setOf(wantedJoint)) {
       continue;
     }
-    for (const ParameterInfo& info : parametersOf(running.setOf(now).kind)) {
-      const double value = stateOf(wanted, then, info).value;
-      if (!info.is(FixedInRun) && value != stateOf(running, now, info).value) {
+    for (const ParameterInfo& info : parametersOf(running.setOf(runningJoint).kind)) {
+      const double value = stateOf(wanted, wantedJoint, info).value;
+      if (!info.is(FixedInRun) && value != stateOf(running, runningJoint, info).value) {
         setParameter(running, joint, info.path, value);
-        edits.push_back({.joint = now.name, .path = info.path, .value = value});
+        edits.push_back({.joint = runningJoint.name, .path = info.path, .value = value});
       }
     }
   }

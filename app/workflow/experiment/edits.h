@@ -15,7 +15,7 @@ struct ParameterState {
   double value = 0.0;
   double baseValue = 0.0;  ///< What it would be without the experiment's override.
   bool overridden = false;
-  Source source;  ///< Of `baseValue`.
+  Source source;  ///< Where `baseValue` comes from.
 };
 
 /// The actuator's parameters, then the mechanism's.
@@ -51,12 +51,12 @@ Warnings setActuator(ExperimentBundle& bundle, std::size_t joint, const std::str
 /// joint it applies to all.
 Warnings applyActuatorChoice(ExperimentBundle& bundle, const std::string& choice);
 
-/// Gives every joint this catalogue entry or file, with the gains that it has itself, as for a baseline.
+/// Gives every joint this catalogue entry or file, with the set's own gains, as a baseline needs.
 void replaceActuators(ExperimentBundle& bundle, const std::string& nameOrPath);
 
 void applyGains(ExperimentBundle& bundle, const GainSuggestion& suggestion);
 
-/// With their units, for people.
+/// A joint's inertia and suggested gains as text, with units.
 struct GainsText {
   std::string inertia;
   std::string gains;
@@ -66,11 +66,11 @@ GainsText describeGains(const ExperimentBundle& bundle, const JointGains& joint)
 /// Replaces every actuator by an ideal PD with the same proportional gains and peak torque.
 void useIdealCounterparts(ExperimentBundle& bundle);
 
-/// The edits that bring a run of `running` as near to `wanted` as it can get while it is going. They are made
-/// in `running` too, and have no tick yet.
+/// The differences from `running` to `wanted` that can be applied during a run. They are also applied to
+/// `running`, and have no tick yet.
 std::vector<LiveEdit> takeLiveEdits(ExperimentBundle& running, const ExperimentBundle& wanted);
 
-/// Returns the name by which the experiment can use it: `file`, made unique if it has to be.
+/// Returns the recording's name in the experiment: `file`, made unique if it has to be.
 std::string addRecording(ExperimentBundle& bundle, const std::string& file,
                          const std::shared_ptr<const LoadedRecording>& recording);
 

@@ -16,13 +16,13 @@ namespace fs = std::filesystem;
 /// The contents of the folder, by their paths within it.
 using Files = std::map<std::string, std::string>;
 
-/// As if from a folder so deep that no ".." leaves it.
+/// Resolves `name` against a dummy folder, deep enough that ".." does not reach the root.
 fs::path rooted(std::string name) {
   std::replace(name.begin(), name.end(), '\\', '/');
   return (fs::path("/a/b/c/d/e/f/g/h/i/j/k/l") / name).lexically_normal();
 }
 
-/// They keep their places relative to each other, under "model". Returns the main file's.
+/// Adds the model's files under "model", keeping their relative paths. Returns the main file's path.
 std::string addModel(const ExperimentBundle& bundle, Files& files) {
   constexpr std::string_view package = "package://";
   const fs::path main = rooted(bundle.spec.model);
@@ -48,7 +48,7 @@ std::string addModel(const ExperimentBundle& bundle, Files& files) {
   return "model" / main.lexically_relative(common);
 }
 
-/// Returns its path in the folder. Equal files of one name are stored once.
+/// Adds a file, and returns its path in the folder. Equal files of one name are stored once.
 std::string addFile(const std::string& name, const std::string& ending, const std::string& bytes,
                     Files& files) {
   const std::string stem = fs::path(rooted(name) / "").parent_path().stem();
@@ -101,7 +101,7 @@ void exportExperiment(ExperimentBundle bundle, const std::string& path) {
   });
 }
 
-bool exportAlike(const ExperimentBundle& first, const ExperimentBundle& second) {
+bool exportsEqual(const ExperimentBundle& first, const ExperimentBundle& second) {
   const auto exported = [](ExperimentBundle bundle) {
     Files files = gather(bundle, "files");
     return std::pair(writeExperiment(bundle), std::move(files));

@@ -8,7 +8,7 @@ namespace twinbench {
 /// WorkError.
 void exportExperiment(ExperimentBundle bundle, const std::string& path);
 
-/// Whether they differ in nothing but where their files lie.
-bool exportAlike(const ExperimentBundle& first, const ExperimentBundle& second);
+/// Whether two experiments differ only in the paths of their files.
+bool exportsEqual(const ExperimentBundle& first, const ExperimentBundle& second);
 
 }  // namespace twinbench

@@ -20,8 +20,8 @@ Blob readBlob(const std::string& path, FileRole role) {
   return Blob(readFile(path, maxBytesOf(role)));
 }
 
-/// The disk, as seen from the folder of one file.
-struct Disk {
+/// Reads files by paths relative to the folder of `origin`.
+struct DiskReader {
   std::string origin;
 
   [[nodiscard]] Blob read(const std::string& file, FileRole role) const {
@@ -66,7 +66,7 @@ struct Disk {
 }  // namespace
 
 ExperimentBundle loadExperiment(const std::string& path) {
-  const Disk disk{path};
+  const DiskReader disk{path};
   return readExperiment(disk.read(path, FileRole::Experiment).bytes(), path, disk, disk.search());
 }
 
@@ -76,7 +76,8 @@ bool isModelFile(const std::string& path) {
       return true;
     }
   }
-  std::string start(64, ' ');
+  constexpr std::size_t sniffedBytes = 64;  // Enough for an XML declaration or a root tag.
+  std::string start(sniffedBytes, ' ');
   if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
     std::ifstream(path).read(start.data(), std::ssize(start));
   }
@@ -85,7 +86,7 @@ bool isModelFile(const std::string& path) {
 }
 
 ExperimentBundle loadRobot(const std::string& path, const std::vector<std::string>& packagePaths) {
-  const Disk disk{path};
+  const DiskReader disk{path};
   ExperimentBundle bundle{{.name = stemOf(path), .model = fileNameOf(path)}};
   std::vector<std::string> folders = packagePaths;
   std::transform(folders.begin(), folders.end(), folders.begin(), absolutePath);

@@ -25,7 +25,7 @@ Blob loadParameterFile(const std::string& nameOrPath);
 /// `path` is a file, or a ROS 2 bag's folder.
 std::shared_ptr<const LoadedRecording> loadRecording(const std::string& path);
 
-/// A recording to look at and not to keep, which needs no memory for the file's own bytes.
+/// A recording's samples alone. The file's bytes are not kept, which saves memory.
 Recording loadSamples(const std::string& path, const ReadProgress& progress = {});
 
 }  // namespace twinbench

@@ -1,7 +1,6 @@
 #pragma once
 
-// What a recording's channels mean for a joint, before the user has said. `joint` is an index into
-// `spec.joints`.
+// Default mappings from a recording's channels to a joint's signals. `joint` is an index into `spec.joints`.
 
 #include <optional>
 #include <string>
@@ -10,16 +9,16 @@
 
 namespace twinbench {
 
-/// By names, units and the habits of known loggers. It names no file.
+/// Guesses the mapping from names, units and the conventions of known loggers. The result names no file.
 RecordingUse guessUse(const Recording& recording, const ExperimentBundle& bundle, std::size_t joint);
 
-/// How many runs the clock of the first chosen channel makes; 0 if that channel is not there.
+/// The number of runs, split where the first chosen channel's clock restarts; 0 if that channel is missing.
 int runsIn(const Recording& recording, const RecordingUse& use);
 
-/// The same for all files with the same channels in the same units, as one logger writes them.
+/// A hash of the channels' names and units, which identifies the logger that wrote the file.
 std::string loggerOf(const Recording& recording);
 
-/// What of `use` holds for the logger's next file too: not its name, shift, window or run.
+/// The part of `use` that applies to any file from the logger: all but the file name, shift, window and run.
 std::string writeMapping(RecordingUse use);
 
 /// Nothing if the text is no mapping for such a joint.

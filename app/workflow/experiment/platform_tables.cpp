@@ -52,7 +52,7 @@ Table boundaryTable(const PlatformWorkspace& workspace) {
   std::stable_sort(order.begin(), order.end(), [&](std::size_t one, std::size_t other) {
     return workspace.shares[one] > workspace.shares[other];
   });
-  Table table{{"Bounded by", "Share of the surface"}};
+  Table table{{"Bounded by", "Fraction of the surface"}};
   for (const std::size_t limit : order) {
     if (workspace.shares[limit] > 0) {
       table.rows.push_back(

@@ -10,7 +10,12 @@
 namespace twinbench {
 namespace {
 
-constexpr double firstMotionTime = 4;  // s
+// The default motion, chosen to be small and slow. The axes start one after another.
+constexpr double firstMotionTime = 4;       // s, until every axis is back
+constexpr double firstAxisDelay = 0.5;      // s
+constexpr double axisStagger = 0.25;        // s, between the starts of two axes
+constexpr double finalHoldTime = 0.5;       // s
+constexpr double strokeToTravelRatio = 12;  // A leg's stroke over the travel along each axis.
 
 std::string readToml(const std::string& path) {
   return readFile(path, maxBytesOf(FileRole::Experiment));
@@ -22,7 +27,7 @@ Segments thereAndBack(double level, double distance, double wait) {
           {{.duration = wait},
            {SegmentKind::MinimumJerk, (firstMotionTime - wait) / 2, level + distance},
            {SegmentKind::MinimumJerk, (firstMotionTime - wait) / 2, level},
-           {.duration = 0.5}}};
+           {.duration = finalHoldTime}}};
 }
 
 }  // namespace
@@ -92,12 +97,12 @@ ExperimentBundle platformExperiment(const PlatformDesign& design, const std::str
   std::replace(bundle.spec.model.begin(), bundle.spec.model.end(), '/', '-');
   bundle.model = modelOf(design, bundle.spec.model);
   bundle = importRobot(bundle, {"tool"}).bundle;
-  const double step = design.stroke / 12;
+  const double step = design.stroke / strokeToTravelRatio;
   const std::array levels{0.0, 0.0, geometryOf(design).middleHeight, 0.0, 0.0, 0.0};
   Task task;
   for (std::size_t axis = 0; axis < levels.size(); ++axis) {
     task.axes[axis] = thereAndBack(levels[axis], axis < 3 ? step : step / design.platformRadius / 2,
-                                   0.5 + 0.25 * static_cast<double>(axis));
+                                   firstAxisDelay + axisStagger * static_cast<double>(axis));
   }
   bundle.spec.program = {.task = task, .suppliesVelocity = true};
   for (JointSpec& joint : bundle.spec.joints) {

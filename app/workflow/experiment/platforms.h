@@ -23,7 +23,7 @@ std::optional<PlatformDesign> designOf(const ExperimentBundle& bundle);
 /// The design as a model named `file`. It is quick enough to follow a slider.
 std::shared_ptr<const LoadedModel> modelOf(const PlatformDesign& design, const std::string& file);
 
-/// Gives the experiment another version of its design. Each leg starts at the same share of its stroke.
+/// Gives the experiment another version of its design. Each leg starts at the same fraction of its stroke.
 void setDesign(ExperimentBundle& bundle, const PlatformDesign& design);
 
 /// A first experiment: six ball screws move the platform a little on every axis, from half its stroke.

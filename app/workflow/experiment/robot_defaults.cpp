@@ -13,8 +13,11 @@
 namespace twinbench {
 namespace {
 
-constexpr double gravityShare = 0.25;  // Of an actuator's peak torque: about what it can give for long.
-constexpr double usualBandwidth = 4;   // Hz
+/// The gravity load above which a larger actuator is chosen, as a fraction of peak torque. Heuristic: roughly
+/// the continuous torque.
+constexpr double maxGravityFraction = 0.25;
+constexpr double defaultBandwidth = 4;       // Hz; heuristic
+constexpr double minDefaultBandwidth = 0.1;  // Hz; one step of the rounding in `fitGains`
 
 /// An attached model's keyframe has only its own joints, and an experiment names only one keyframe.
 void addOtherHomes(ExperimentBundle& bundle, const std::vector<std::string>& keyframes) {
@@ -23,10 +26,10 @@ void addOtherHomes(ExperimentBundle& bundle, const std::vector<std::string>& key
   for (const std::string& keyframe : std::span(keyframes).subspan(1)) {
     const std::vector<double> pose = mechanism.poseOf(keyframe);
     for (const JointInfo& joint : mechanism.joints()) {
-      const double own = mechanism.coordinates()[joint.coordinate].rest;
-      const bool followsALoop = mechanism.isInLoop(joint.id) && roleOf(bundle, joint.name) == "passive";
-      if (first[joint.coordinate] == own && pose[joint.coordinate] != own && !followsALoop &&
-          mechanism.mimicOf(joint.name) == nullptr) {
+      const double restPosition = mechanism.coordinates()[joint.coordinate].rest;
+      const bool isPassiveInLoop = mechanism.isInLoop(joint.id) && roleOf(bundle, joint.name) == "passive";
+      if (first[joint.coordinate] == restPosition && pose[joint.coordinate] != restPosition &&
+          !isPassiveInLoop && mechanism.mimicOf(joint.name) == nullptr) {
         setInitialPosition(bundle, joint.name, std::clamp(pose[joint.coordinate], joint.low, joint.high));
       }
     }
@@ -38,8 +41,8 @@ void startWithinRanges(ExperimentBundle& bundle) {
   const Mechanism& mechanism = *bundle.model->mechanism;
   for (const std::string& name : namesOf(bundle.spec.joints)) {
     const JointInfo& joint = mechanism.joint(name);
-    if (const double own = mechanism.coordinates()[joint.coordinate].rest;
-        own < joint.low || own > joint.high) {
+    if (const double restPosition = mechanism.coordinates()[joint.coordinate].rest;
+        restPosition < joint.low || restPosition > joint.high) {
       setInitialPosition(bundle, name, (joint.low + joint.high) / 2);
     }
   }
@@ -53,7 +56,9 @@ void startInWorkingPoses(ExperimentBundle& bundle, const std::vector<std::string
   };
   for (const std::string& hand : hands) {
     TaskProblem problem = taskProblemOf(bundle, resolve(bundle));
-    problem.arm.tool = hand == hands.front() ? problem.arm.tool : Tool{hand};
+    if (hand != hands.front()) {
+      problem.arm.tool = Tool{hand};
+    }
     std::erase_if(problem.arm.joints, [&](const std::string& joint) {
       return std::ranges::any_of(hands,
                                  [&](const std::string& any) { return moves(joint, any) != (any == hand); });
@@ -68,7 +73,7 @@ void startInWorkingPoses(ExperimentBundle& bundle, const std::vector<std::string
   }
 }
 
-/// Returns notes on its choices.
+/// Assigns default actuators, joint states and a starting pose. Returns notes on the choices made.
 Warnings equipRobot(ExperimentBundle& bundle, const Tool& tool) {
   const Mechanism& mechanism = *bundle.model->mechanism;
   const Anatomy anatomy = anatomyOf(mechanism, tool.frame);
@@ -79,7 +84,7 @@ Warnings equipRobot(ExperimentBundle& bundle, const Tool& tool) {
                    .keyframe = homes.empty() ? "" : homes.front(),
                    .fixedBase = anatomy.lacksGround};
   spec.otherJoints = IdleState::Locked;
-  spec.simulation.recordRate = 1000;
+  spec.simulation.recordRate = robotRecordRate;
   for (const std::string& name : anatomy.passive) {
     spec.fittings.idleJoints.push_back({name, IdleState::Passive});
   }
@@ -98,7 +103,7 @@ Warnings equipRobot(ExperimentBundle& bundle, const Tool& tool) {
   }
   if (!drivesLoops &&
       std::ranges::any_of(gravityLoads(resolve(bundle), PoseRange::Any), [](const GravityLoad& load) {
-        return load.needed > gravityShare * load.available;
+        return load.needed > maxGravityFraction * load.available;
       })) {
     applyRoleChoice(bundle, "generic-100");
   }
@@ -136,8 +141,10 @@ std::vector<GravityLoad> reviewRobot(const ExperimentBundle& bundle, Warnings& f
 
 double fitGains(ExperimentBundle& bundle) {
   const Experiment experiment = resolve(standingStill(bundle));
-  const double highest = suggestGains(experiment, usualBandwidth).highestBandwidth;
-  const double bandwidth = std::clamp(std::floor(7 * highest) / 10, 0.1, usualBandwidth);
+  const double maxBandwidth = suggestGains(experiment, defaultBandwidth).highestBandwidth;
+  // 70 % of the speed loops' limit (a heuristic margin), rounded down to 0.1 Hz.
+  const double bandwidth =
+      std::clamp(std::floor(7 * maxBandwidth) / 10, minDefaultBandwidth, defaultBandwidth);
   applyGains(bundle, suggestGains(experiment, bandwidth));
   return bandwidth;
 }

@@ -18,12 +18,12 @@ struct ImportedRobot {
 /// work from. A tool with no frame gets the one that is guessed. It has no gains of its own yet.
 ImportedRobot importRobot(ExperimentBundle loaded, Tool tool = {});
 
-/// What gravity asks of each driven joint, in any pose. `findings` gets a warning for each that it overloads,
+/// The worst-case gravity load on each driven joint. `findings` gets a warning for each overloaded joint,
 /// and notes on what a run would change in the model.
 std::vector<GravityLoad> reviewRobot(const ExperimentBundle& bundle, Warnings& findings);
 
-/// Gives every joint the suggested gains for 4 Hz, or for as much less as its speed loops need. Returns the
-/// bandwidth.
+/// Gives every joint the suggested gains for 4 Hz, or for a lower bandwidth if the speed loops need it.
+/// Returns the bandwidth, in Hz.
 double fitGains(ExperimentBundle& bundle);
 
 }  // namespace twinbench

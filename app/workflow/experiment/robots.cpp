@@ -15,9 +15,9 @@
 namespace twinbench {
 namespace {
 
-/// Null if there is none.
+/// The joint with this name, or null.
 template <class Joints>
-auto* named(Joints& joints, const std::string& name) {
+auto* jointNamed(Joints& joints, const std::string& name) {
   const auto found =
       std::find_if(joints.begin(), joints.end(), [&](const auto& joint) { return joint.name == name; });
   return found == joints.end() ? nullptr : &*found;
@@ -30,12 +30,12 @@ void dropUnusedSets(ExperimentBundle& bundle) {
   });
 }
 
-void drive(ExperimentBundle& bundle, const JointInfo& joint, const std::string& actuator) {
+void assignActuator(ExperimentBundle& bundle, const JointInfo& joint, const std::string& actuator) {
   std::vector<JointSpec>& joints = bundle.spec.joints;
   const Blob file = bundle.parameterSets.contains(actuator)
                         ? Blob(writeParameterSet(bundle.parameterSets.at(actuator)))
                         : loadParameterFile(actuator);
-  if (named(joints, joint.name) != nullptr) {
+  if (jointNamed(joints, joint.name) != nullptr) {
     setActuator(bundle, bundle.jointIndex(joint.name), actuator, file);
     return;
   }
@@ -44,12 +44,12 @@ void drive(ExperimentBundle& bundle, const JointInfo& joint, const std::string& 
   const auto later = std::find_if(joints.begin(), joints.end(), [&](const JointSpec& other) {
     return bundle.model->mechanism->joint(other.name).id > joint.id;
   });
-  const double own = bundle.model->mechanism->poseOf(bundle.spec.fittings.keyframe)[joint.coordinate];
-  joints.insert(later,
-                {.name = joint.name,
-                 .actuator = actuator,
-                 .homePosition =
-                     initialPositionOf(bundle, joint.name).value_or(std::clamp(own, joint.low, joint.high))});
+  const double keyframePosition =
+      bundle.model->mechanism->poseOf(bundle.spec.fittings.keyframe)[joint.coordinate];
+  joints.insert(later, {.name = joint.name,
+                        .actuator = actuator,
+                        .homePosition = initialPositionOf(bundle, joint.name)
+                                            .value_or(std::clamp(keyframePosition, joint.low, joint.high))});
   std::erase_if(bundle.spec.fittings.idleJoints,
                 [&](const IdleJoint& idle) { return idle.name == joint.name; });
 }
@@ -57,11 +57,11 @@ void drive(ExperimentBundle& bundle, const JointInfo& joint, const std::string& 
 }  // namespace
 
 std::string roleOf(const ExperimentBundle& bundle, const std::string& joint) {
-  if (const JointSpec* driven = named(bundle.spec.joints, joint)) {
+  if (const JointSpec* driven = jointNamed(bundle.spec.joints, joint)) {
     return driven->actuator;
   }
   const Fittings fittings = fittingsOf(bundle);
-  const IdleJoint* idle = named(fittings.idleJoints, joint);
+  const IdleJoint* idle = jointNamed(fittings.idleJoints, joint);
   return std::string(
       idleStateNames.at(static_cast<std::size_t>(idle != nullptr ? idle->state : IdleState::Passive)));
 }
@@ -73,7 +73,7 @@ void assignRole(ExperimentBundle& bundle, const std::string& joint, const std::s
     return;
   }
   if (state == idleStateNames.end()) {
-    drive(bundle, info, role);
+    assignActuator(bundle, info, role);
     return;
   }
   if (bundle.spec.joints.size() == 1 && bundle.spec.joints.front().name == joint) {
@@ -81,9 +81,9 @@ void assignRole(ExperimentBundle& bundle, const std::string& joint, const std::s
   }
   const IdleJoint idle{joint, static_cast<IdleState>(state - idleStateNames.begin()),
                        initialPositionOf(bundle, joint)};
-  const auto isIt = [&](const auto& each) { return each.name == joint; };
-  std::erase_if(bundle.spec.joints, isIt);
-  std::erase_if(bundle.spec.fittings.idleJoints, isIt);
+  const auto isThisJoint = [&](const auto& each) { return each.name == joint; };
+  std::erase_if(bundle.spec.joints, isThisJoint);
+  std::erase_if(bundle.spec.fittings.idleJoints, isThisJoint);
   bundle.spec.fittings.idleJoints.push_back(
       {joint, idle.state,
        idle.position ? std::optional(std::clamp(*idle.position, info.low, info.high)) : std::nullopt});
@@ -115,22 +115,27 @@ void applyRoleChoice(ExperimentBundle& bundle, const std::string& choice) {
 }
 
 std::optional<double> initialPositionOf(const ExperimentBundle& bundle, const std::string& joint) {
-  if (const JointSpec* driven = named(bundle.spec.joints, joint)) {
+  if (const JointSpec* driven = jointNamed(bundle.spec.joints, joint)) {
     return driven->initialPosition ? driven->initialPosition : driven->homePosition;
   }
-  const IdleJoint* idle = named(bundle.spec.fittings.idleJoints, joint);
+  const IdleJoint* idle = jointNamed(bundle.spec.fittings.idleJoints, joint);
   return idle != nullptr ? idle->position : std::nullopt;
 }
 
 void setInitialPosition(ExperimentBundle& bundle, const std::string& joint, double position) {
   const JointInfo& info = bundle.model->mechanism->joint(joint);
-  position = Range{std::max(info.low, -1e9), std::min(info.high, 1e9)}.check(position,
-                                                                             unit::position.on(info.motion));
-  if (JointSpec* driven = named(bundle.spec.joints, joint)) {
+  constexpr double maxPosition = 1e9;  // rad or m; keeps the position of an unlimited joint finite.
+  position = Range{std::max(info.low, -maxPosition), std::min(info.high, maxPosition)}.check(
+      position, unit::position.on(info.motion));
+  if (JointSpec* driven = jointNamed(bundle.spec.joints, joint)) {
     const bool overrides = driven->initialPosition || driven->measured ||
                            std::holds_alternative<RecordingUse>(driven->reference);
-    (overrides ? driven->initialPosition : driven->homePosition) = position;
-  } else if (IdleJoint* idle = named(bundle.spec.fittings.idleJoints, joint)) {
+    if (overrides) {
+      driven->initialPosition = position;
+    } else {
+      driven->homePosition = position;
+    }
+  } else if (IdleJoint* idle = jointNamed(bundle.spec.fittings.idleJoints, joint)) {
     idle->position = position;
   } else {
     const auto* const state = std::find(idleStateNames.begin(), idleStateNames.end(), roleOf(bundle, joint));
@@ -150,7 +155,7 @@ void setProgram(ExperimentBundle& bundle, const ToolProgram& program) {
     }
   }
   if (program.isoTest.has_value() != spec.program.isoTest.has_value()) {
-    spec.simulation.recordRate = program.isoTest ? isoRecordRate : 1000;
+    spec.simulation.recordRate = program.isoTest ? isoRecordRate : robotRecordRate;
   }
   spec.simulation.duration.reset();
   spec.program = program;

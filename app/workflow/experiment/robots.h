@@ -6,14 +6,16 @@
 
 namespace twinbench {
 
-/// What a joint has: its actuator's name in the experiment, or else the name of its state.
+inline constexpr double robotRecordRate = 1000;  // Hz; the default for an imported robot.
+
+/// A joint's role: its actuator's name in the experiment, or else the name of its state.
 std::string roleOf(const ExperimentBundle& bundle, const std::string& joint);
 
 /// `role` is "passive", "locked", "held", an actuator of the experiment, a catalogue name or a parameter set
 /// file.
 void assignRole(ExperimentBundle& bundle, const std::string& joint, const std::string& role);
 
-/// By joint. Actuators come first, so that the robot is never left with none on the way.
+/// `roles` maps joints to roles. Actuators are assigned first, so that the robot always has at least one.
 void assignRoles(ExperimentBundle& bundle, const std::map<std::string, std::string>& roles);
 
 /// Applies "[JOINT:]ROLE". Without a joint, it applies to each that has an actuator.
@@ -24,11 +26,11 @@ std::optional<double> initialPositionOf(const ExperimentBundle& bundle, const st
 /// A joint that has no recording yet gets it as its home position, which a later recording overrides.
 void setInitialPosition(ExperimentBundle& bundle, const std::string& joint, double position);
 
-/// Replaces the tool's program, and takes their own references from the joints that it is to steer. The
+/// Replaces the tool's program, and clears the references of the joints that move the tool. The
 /// duration and the recording rate go back to their defaults.
 void setProgram(ExperimentBundle& bundle, const ToolProgram& program);
 
-/// `setProgram`, for a test. If it has no cube, the largest is found and written into it.
+/// Makes an ISO 9283 test the tool's program. A test with no cube gets the largest one that is found.
 void setIsoTest(ExperimentBundle& bundle, const IsoTest& test);
 
 /// Where the joints' initial positions put the tool, or the frame that would be guessed for one.

@@ -12,6 +12,8 @@
 namespace twinbench {
 namespace {
 
+constexpr double minRecordedDuration = 1e-3;  // s; gives a recording of one sample a length.
+
 GeneratedReference withSegments(GeneratedReference reference) {
   if (const auto* steps = std::get_if<Steps>(&reference.profile)) {
     reference.profile = segmentsOf(*steps);
@@ -34,7 +36,7 @@ GeneratedReference jointSegments(const ExperimentBundle& bundle, const Experimen
     use.synthetic = recorded->synthetic;
     return {Segments{start,
                      {{.kind = SegmentKind::Recorded,
-                       .duration = std::max(streamed.time.back(), 1e-3),
+                       .duration = std::max(streamed.time.back(), minRecordedDuration),
                        .recording = 0}}},
             quantity,
             {use}};
@@ -52,6 +54,7 @@ GeneratedReference toolSegments(const ExperimentBundle& bundle, const Experiment
     return {*segments, Quantity::Position, bundle.spec.toolRecordings[axis]};
   }
   const std::optional<Vector3>& stated = axis < 3 ? task.start : task.startAngles;
+  // The default is rounded to 1 µm or 1 µrad, and adding 0.0 turns −0 into 0.
   const double level = stated
                            ? (*stated)[static_cast<int>(axis % 3)]
                            : std::round(1e6 * coordinatesOf(initialToolPlacement(bundle))[axis]) / 1e6 + 0.0;
@@ -59,9 +62,9 @@ GeneratedReference toolSegments(const ExperimentBundle& bundle, const Experiment
 }
 
 GeneratedReference inputSegments(const ExperimentBundle& bundle, const Experiment& resolved,
-                                 const Mover& mover) {
-  const bool isSwitch = mover.input == JointInput::Enable;
-  const auto& input = bundle.spec.joints.at(mover.joint).inputs.at(static_cast<std::size_t>(*mover.input));
+                                 const Mover& target) {
+  const bool isSwitch = target.input == JointInput::Enable;
+  const auto& input = bundle.spec.joints.at(target.joint).inputs.at(static_cast<std::size_t>(*target.input));
   GeneratedReference reference{
       Segments{isSwitch ? 1.0 : 0.0, {{SegmentKind::Hold, std::min(resolved.end, 1.0)}}}};
   if (const auto* generated = input ? std::get_if<GeneratedReference>(&*input) : nullptr) {
@@ -75,14 +78,14 @@ GeneratedReference inputSegments(const ExperimentBundle& bundle, const Experimen
   return reference;
 }
 
-/// One that only stays at its resting value is removed.
+/// An input that only holds its default value is removed.
 void setInput(JointSpec& joint, JointInput input, const GeneratedReference& reference) {
   const auto& segments = std::get<Segments>(reference.profile);
-  const bool rests = segments.from == (input == JointInput::Enable ? 1 : 0) &&
-                     segments.segments.size() == 1 && segments.segments.front().kind == SegmentKind::Hold &&
-                     segments.segments.front().duration <= 1;
+  const bool holdsDefault =
+      segments.from == (input == JointInput::Enable ? 1 : 0) && segments.segments.size() == 1 &&
+      segments.segments.front().kind == SegmentKind::Hold && segments.segments.front().duration <= 1;
   joint.inputs.at(static_cast<std::size_t>(input)) =
-      rests ? std::nullopt : std::optional<ReferenceSpec>(reference);
+      holdsDefault ? std::nullopt : std::optional<ReferenceSpec>(reference);
 }
 
 void setToolAxis(ExperimentBundle& bundle, std::size_t axis, const GeneratedReference& reference) {
@@ -97,59 +100,61 @@ void setToolAxis(ExperimentBundle& bundle, std::size_t axis, const GeneratedRefe
 }
 
 void setJointReference(ExperimentBundle& bundle, std::size_t joint, GeneratedReference reference) {
-  const auto lengthOf = [](const JointSpec& spec) {
+  const auto durationOf = [](const JointSpec& spec) {
     const auto* generated = std::get_if<GeneratedReference>(&spec.reference);
     return generated == nullptr
                ? 0.0
                : std::visit([](const auto& profile) { return profile.duration(); }, generated->profile);
   };
-  const auto longest = [&] {
+  const auto maxDuration = [&] {
     double length = 0.0;
     for (const JointSpec& spec : bundle.spec.joints) {
-      length = std::max(length, lengthOf(spec));
+      length = std::max(length, durationOf(spec));
     }
     return length;
   };
-  const double before = longest();
+  const double before = maxDuration();
   JointSpec& spec = bundle.spec.joints.at(joint);
   spec.reference = std::move(reference);
   if (std::optional<double>& duration = bundle.spec.simulation.duration) {
-    duration = std::abs(*duration - before) < timeTolerance ? longest() : std::max(*duration, lengthOf(spec));
+    duration =
+        std::abs(*duration - before) < timeTolerance ? maxDuration() : std::max(*duration, durationOf(spec));
   }
 }
 
 }  // namespace
 
 GeneratedReference asSegments(const ExperimentBundle& bundle, const Experiment& resolved,
-                              const Mover& mover) {
+                              const Mover& target) {
   GeneratedReference reference;
-  if (mover.toolAxis || mover.input) {
-    reference = mover.input ? inputSegments(bundle, resolved, mover)
-                            : toolSegments(bundle, resolved, *mover.toolAxis);
+  if (target.input) {
+    reference = inputSegments(bundle, resolved, target);
+  } else if (target.toolAxis) {
+    reference = toolSegments(bundle, resolved, *target.toolAxis);
   } else {
-    reference = jointSegments(bundle, resolved, mover.joint);
-    reference.quantity = commandedAt(resolved.joints[mover.joint]);
+    reference = jointSegments(bundle, resolved, target.joint);
+    reference.quantity = commandedAt(resolved.joints[target.joint]);
   }
-  Warnings repeated;
+  Warnings ignoredWarnings;
   readPlayed(
       std::get<Segments>(reference.profile), reference.recordings, bundle,
       reference.quantity.value_or(Quantity::Torque),
-      mover.toolAxis ? motionOfAxis(*mover.toolAxis) : bundle.motionOf(bundle.spec.joints[mover.joint]),
-      repeated);
+      target.toolAxis ? motionOfAxis(*target.toolAxis) : bundle.motionOf(bundle.spec.joints[target.joint]),
+      ignoredWarnings);
   return reference;
 }
 
 Segment playing(const RecordingUse& use, const ExperimentBundle& bundle, Motion motion,
                 GeneratedReference& reference) {
-  Warnings repeated;
-  const double end = readSignals(bundle, use, motion, repeated).end;
+  Warnings ignoredWarnings;
+  const double end = readSignals(bundle, use, motion, ignoredWarnings).end;
   reference.recordings.push_back(use);
   return {.kind = SegmentKind::Recorded,
-          .duration = std::max(end, 1e-3),
+          .duration = std::max(end, minRecordedDuration),
           .recording = reference.recordings.size() - 1};
 }
 
-void setTrajectory(ExperimentBundle& bundle, const Mover& mover, GeneratedReference reference) {
+void setTrajectory(ExperimentBundle& bundle, const Mover& target, GeneratedReference reference) {
   std::vector<RecordingUse> played;
   for (Segment& segment : std::get<Segments>(reference.profile).segments) {
     segment.samples.reset();
@@ -159,12 +164,12 @@ void setTrajectory(ExperimentBundle& bundle, const Mover& mover, GeneratedRefere
     }
   }
   reference.recordings = std::move(played);
-  if (mover.toolAxis) {
-    setToolAxis(bundle, *mover.toolAxis, reference);
-  } else if (mover.input) {
-    setInput(bundle.spec.joints.at(mover.joint), *mover.input, reference);
+  if (target.toolAxis) {
+    setToolAxis(bundle, *target.toolAxis, reference);
+  } else if (target.input) {
+    setInput(bundle.spec.joints.at(target.joint), *target.input, reference);
   } else {
-    setJointReference(bundle, mover.joint, std::move(reference));
+    setJointReference(bundle, target.joint, std::move(reference));
   }
 }
 
@@ -177,7 +182,7 @@ void reinterpretSegments(ExperimentBundle& bundle, std::size_t joint) {
 }
 
 Trace streamedReference(const Experiment& experiment, double rate) {
-  constexpr double maxValues = 2e8;
+  constexpr double maxValues = 2e8;  // 1.6 GB of doubles.
   const double rows = std::floor((experiment.end + timeTolerance) * rate) + 1;
   if (rows * static_cast<double>(3 * experiment.joints.size() + 1) > maxValues) {
     throw InputError("the reference is too long to export; lower simulation.reference_rate");

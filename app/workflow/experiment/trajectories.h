@@ -1,6 +1,6 @@
 #pragma once
 
-// A reference as something to edit and to play.
+// Editing a reference as segments, and sampling it for export.
 
 #include "core/base/trace.h"
 #include "core/simulation/experiment.h"
@@ -15,9 +15,10 @@ struct Mover {
   std::optional<JointInput> input;
 };
 
-/// The mover's reference as segments, whatever kind it is now, with what they play read. A recorded one
-/// becomes one segment, which lacks any feed-forward, and a mover with none gets a hold.
-GeneratedReference asSegments(const ExperimentBundle& bundle, const Experiment& resolved, const Mover& mover);
+/// The target's reference as segments, with the samples of any recorded segment loaded. A recorded reference
+/// becomes one segment without feed-forward, and a target with no reference gets a hold.
+GeneratedReference asSegments(const ExperimentBundle& bundle, const Experiment& resolved,
+                              const Mover& target);
 
 /// A segment that plays the whole of a channel. `use` joins the reference's recordings, and its file is in
 /// `bundle`. Throws InputError.
@@ -26,13 +27,13 @@ Segment playing(const RecordingUse& use, const ExperimentBundle& bundle, Motion 
 
 /// A stated duration follows the reference if it ended with the old one, and grows to hold the new one. An
 /// axis of the tool replaces any moves or test that the tool had.
-void setTrajectory(ExperimentBundle& bundle, const Mover& mover, GeneratedReference reference);
+void setTrajectory(ExperimentBundle& bundle, const Mover& target, GeneratedReference reference);
 
-/// After a change of its control mode, takes the numbers of the joint's segments for what it now follows.
+/// After a change of control mode, reads the values of the joint's segments as the newly commanded quantity.
 void reinterpretSegments(ExperimentBundle& bundle, std::size_t joint);
 
-/// What is streamed to each joint at `rate` Hz, from time 0 to the end. Throws InputError if that is too
-/// much.
+/// What is streamed to each joint at `rate` Hz, from time 0 to the end. Throws InputError if the trace is too
+/// large.
 Trace streamedReference(const Experiment& experiment, double rate);
 
 }  // namespace twinbench

@@ -12,13 +12,13 @@
 namespace twinbench {
 namespace {
 
-constexpr double peakMargin = 1.1;   // A repeat with other noise or sampling has slightly other peaks.
-constexpr double gainMargin = 1e-9;  // For the rounding in a change of units.
+constexpr double peakMargin = 1.1;   // Heuristic: peaks vary a little with noise and sampling.
+constexpr double gainMargin = 1e-9;  // Relative; allows for rounding in unit conversions.
 
 std::string describeSpan(const IdentificationRecord::Span& span, const ParameterInfo& info, Motion motion) {
-  const std::string most = formatQuantity(span.second, info.unit.on(motion), 4);
-  return span.first == span.second ? "at " + most
-                                   : fmt::format("from {} to {}", formatQuantity(span.first, "", 4), most);
+  const std::string upper = formatQuantity(span.second, info.unit.on(motion), 4);
+  return span.first == span.second ? "at " + upper
+                                   : fmt::format("from {} to {}", formatQuantity(span.first, "", 4), upper);
 }
 
 bool isOutside(double value, const IdentificationRecord::Span& span) {
@@ -51,7 +51,7 @@ std::vector<std::string> uncoveredGains(const ExperimentBundle& bundle, const Jo
                                     describeSpan(span, info, motion)));
     }
   }
-  // Another control mode has gains that the study never used.
+  // Another control mode has gains that the identification never used.
   for (const char* path : {"control.position_kp", "control.velocity_kp", "control.stiffness"}) {
     const ParameterInfo* info = findParameter(parametersOf(set.kind), path);
     if (info != nullptr && info->isUsedInMode(mode) && !set.identification->envelope.gains.contains(path)) {

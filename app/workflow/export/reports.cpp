@@ -21,8 +21,8 @@ namespace {
 
 constexpr std::size_t maxRuns = 200;
 
-/// Its standard output and errors go to these files.
-pid_t start(std::vector<std::string> words, const std::string& output, const std::string& errors) {
+/// Starts a program, with its standard output and standard error redirected to these files.
+pid_t spawnProgram(std::vector<std::string> words, const std::string& output, const std::string& errors) {
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
   for (std::string& word : words) {
@@ -70,11 +70,11 @@ std::set<std::int64_t> latestRuns(const Project& project) {
   std::map<std::pair<std::string, std::string>, std::vector<const RunRecord*>> kept;
   std::set<std::int64_t> ids;
   for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-    std::vector<const RunRecord*>& alike = kept[{run->experiment, run->label}];
+    std::vector<const RunRecord*>& sameLabel = kept[{run->experiment, run->label}];
     if (std::find(removed.begin(), removed.end(), run->experiment) == removed.end() &&
-        std::none_of(alike.begin(), alike.end(),
+        std::none_of(sameLabel.begin(), sameLabel.end(),
                      [&](const RunRecord* later) { return replaces(*later, *run); })) {
-      alike.push_back(&*run);
+      sameLabel.push_back(&*run);
       ids.insert(run->id);
     }
   }
@@ -88,7 +88,11 @@ bool choosesNothing(const ReportRequest& request) {
 }  // namespace
 
 void ReportRequest::choose(const std::string& item) {
-  item.starts_with('S') ? studies.push_back(std::stoll(item.substr(1))) : runs.push_back(std::stoll(item));
+  if (item.starts_with('S')) {
+    studies.push_back(std::stoll(item.substr(1)));
+  } else {
+    runs.push_back(std::stoll(item));
+  }
 }
 
 std::vector<StudyRecord> studiesWithoutRuns(const Project& project) {
@@ -144,17 +148,18 @@ Warnings writeReport(const ReportRequest& request, const std::function<void()>& 
   }
   const TemporaryFolder folder;
   const std::optional<int> status =
-      waitFor(start(words, folder.path("said"), folder.path("errors")), whileWaiting);
-  const std::vector<std::string> said = linesOf(folder.path("said"));
-  if (status == 2) {
-    throw InputError(join(said, " "));
+      waitFor(spawnProgram(words, folder.path("output"), folder.path("errors")), whileWaiting);
+  const std::vector<std::string> outputLines = linesOf(folder.path("output"));
+  constexpr int badInputStatus = 2;  // The exit status of twinbench-report for an InputError.
+  if (status == badInputStatus) {
+    throw InputError(join(outputLines, " "));
   }
   if (status != 0) {
     throw WorkError("the report could not be written: " +
-                    join(said.empty() ? linesOf(folder.path("errors")) : said, " "));
+                    join(outputLines.empty() ? linesOf(folder.path("errors")) : outputLines, " "));
   }
   Warnings omissions;
-  for (const std::string& line : said) {
+  for (const std::string& line : outputLines) {
     omissions.push_back(Finding::warning("report-incomplete", request.out, line));
   }
   return omissions;

@@ -24,35 +24,44 @@
 namespace twinbench {
 namespace {
 
+constexpr std::size_t maxLibraryBytes = std::size_t{1} << 28;  // 256 MiB
+constexpr std::size_t maxStemBytes = 80;                       // Keeps an FMU's file name short.
+/// The fraction of the progress given to the comparison with plain MuJoCo; heuristic.
+constexpr double comparisonProgress = 0.9;
+
 std::string installedLibrary(std::string_view name) {
   const std::string path = installedPath(fmt::format("lib/twinbench/{}", name));
   if (!fileExists(path)) {
     throw WorkError(path + " is missing. Build or install Twinbench again.");
   }
-  return readFile(path, std::size_t{1} << 28);
+  return readFile(path, maxLibraryBytes);
 }
 
 /// Letters of any script and digits stay, and all else becomes "_".
-std::string plainName(std::string name) {
-  const auto isOdd = [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; };
-  std::ranges::replace_if(name, isOdd, '_');
-  std::size_t length = std::min<std::size_t>(name.size(), 80);
+std::string safeFileName(std::string name) {
+  const auto isAsciiSymbol = [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; };
+  std::ranges::replace_if(name, isAsciiSymbol, '_');
+  std::size_t length = std::min<std::size_t>(name.size(), maxStemBytes);
   while (length > 0 && (static_cast<unsigned char>(name[length]) & 0xC0U) == 0x80) {
-    --length;  // Not within a letter of UTF-8.
+    --length;  // Do not cut inside a UTF-8 sequence.
   }
   return name.substr(0, length);
 }
 
-/// FMI wants a name of C.
+/// FMI requires a valid C identifier.
 std::string identifierOf(const std::string& stem) {
   std::string identifier = "twin_";
   for (const unsigned char byte : stem) {
-    identifier += byte == '-' ? "_" : fmt::format(fmt::runtime(byte < 0x80 ? "{:c}" : "{:02x}"), byte);
+    if (byte == '-') {
+      identifier += '_';
+    } else {
+      identifier += fmt::format(fmt::runtime(byte < 0x80 ? "{:c}" : "{:02x}"), byte);
+    }
   }
   return identifier;
 }
 
-/// Returns their paths in the folder.
+/// Writes each FMU for FMI 2 and FMI 3, and returns their paths in the folder.
 std::vector<std::string> writeFmus(const Experiment& experiment, const NewFolder& folder,
                                    const StudyProgress& progress, Warnings& warnings) {
   std::vector<FmuDescription> fmus = FmuDescription::ofActuators(experiment);
@@ -66,7 +75,7 @@ std::vector<std::string> writeFmus(const Experiment& experiment, const NewFolder
   std::vector<std::string> taken;
   std::vector<std::string> paths;
   for (const FmuDescription& fmu : fmus) {
-    const std::string wanted = fmt::format("{}-{}", plainName(fmu.name), fmu.form);
+    const std::string wanted = fmt::format("{}-{}", safeFileName(fmu.name), fmu.form);
     const std::string stem = std::count(taken.begin(), taken.end(), wanted) == 0
                                  ? wanted
                                  : fmt::format("{}-{}", wanted, taken.size() + 1);
@@ -83,7 +92,7 @@ std::vector<std::string> writeFmus(const Experiment& experiment, const NewFolder
   return paths;
 }
 
-/// What the workbench does, and the plugin and the FMUs do not.
+/// A warning for each effect that Twinbench simulates but the plugin and the FMUs do not.
 Warnings omissionsOf(const Experiment& experiment) {
   Warnings warnings;
   for (const JointSetup& joint : experiment.joints) {
@@ -96,7 +105,7 @@ Warnings omissionsOf(const Experiment& experiment) {
     if (parts.bus.jitter > 0 || parts.bus.loss > 0) {
       warnings.push_back(Finding::warning(
           "not-exported", joint.name,
-          joint.name + ": an exported twin has the link's mean delay, with no jitter or loss."));
+          joint.name + ": an exported twin has the command bus's mean delay, with no jitter or loss."));
     }
     if (parts.supply.resistance > 0 && experiment.joints.size() > 1) {
       addUnique(warnings,
@@ -111,7 +120,7 @@ Warnings omissionsOf(const Experiment& experiment) {
 }  // namespace
 
 ExperimentBundle experimentForSet(const std::string& nameOrPath) {
-  static_cast<void>(loadParameterFile(nameOrPath));  // Its faults are its own, and not the template's.
+  static_cast<void>(loadParameterFile(nameOrPath));  // Reports a bad file before the template is involved.
   ExperimentBundle bundle = loadExperiment(examplesPath("templates/steps.toml"));
   try {
     replaceActuators(bundle, nameOrPath);
@@ -129,7 +138,11 @@ ExperimentBundle experimentForSet(const std::string& nameOrPath) {
 StudyResult exportTwin(const ExperimentBundle& bundle, const std::string& folder,
                        const StudyProgress& progress) {
   const auto part = [&](double from, double to) {
-    return [=](double share) { progress ? progress(from + (to - from) * share) : void(); };
+    return [=](double fraction) {
+      if (progress) {
+        progress(from + (to - from) * fraction);
+      }
+    };
   };
   const Experiment experiment = resolve(bundle);
   if (experiment.joints.empty()) {
@@ -149,10 +162,11 @@ StudyResult exportTwin(const ExperimentBundle& bundle, const std::string& folder
   }
   const PlainSummary plain = PlainSummary::of(bundle, experiment, rig);
   StudyResult result =
-      plain.resultWith(PlainError::measure(experiment, rig.files, "plain.xml", part(0, 0.9)));
+      plain.resultWith(PlainError::measure(experiment, rig.files, "plain.xml", part(0, comparisonProgress)));
   addUnique(result.warnings, omissionsOf(experiment));
   addUnique(result.warnings, rig.warnings);
-  const std::vector<std::string> fmus = writeFmus(experiment, target, part(0.9, 1), result.warnings);
+  const std::vector<std::string> fmus =
+      writeFmus(experiment, target, part(comparisonProgress, 1), result.warnings);
   target.write("isaac_lab.py", isaacLabModule(plain.joints));
   target.write("README.md", exportGuide(bundle.spec.name, fmus, result));
   target.finish();

@@ -13,11 +13,11 @@ namespace twinbench {
 ExperimentBundle experimentForSet(const std::string& nameOrPath);
 
 /// Writes `folder`, which must be empty or not exist, whole or not at all. The result has the plain values
-/// and what they lose.
+/// and their error against the twin.
 StudyResult exportTwin(const ExperimentBundle& bundle, const std::string& folder,
                        const StudyProgress& progress = {});
 
-/// Keeps that result with the experiment's files, as a study, and returns its number.
+/// Stores the result of `exportTwin` as a study, with the experiment's files, and returns its number.
 std::int64_t storeTwinExport(Project& project, const ExperimentBundle& bundle, const StudyResult& result);
 
 }  // namespace twinbench

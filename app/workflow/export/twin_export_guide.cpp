@@ -11,7 +11,9 @@ namespace {
 std::string markdown(std::string_view text) {
   std::string escaped;
   for (const char letter : text) {
-    escaped += std::string_view("\\`*[]<>|&").find(letter) != std::string_view::npos ? "\\" : "";
+    if (std::string_view("\\`*[]<>|&").find(letter) != std::string_view::npos) {
+      escaped += '\\';
+    }
     escaped += letter == '\n' || letter == '\r' ? ' ' : letter;
   }
   return escaped;
@@ -76,7 +78,7 @@ Each takes `reference_position`, `reference_velocity`, `reference_torque` and `e
   `rotor_inertia` to your joint, and set its `load.inertia` to what the joint carries.
 - A `with-load` FMU moves its own joint, takes a `load_torque`, and gives `position` and `velocity`.
 
-## What the plain values lose
+## Accuracy of the plain values
 
 {}
 
@@ -95,7 +97,9 @@ Isaac Lab's are not measured.
       text += markdownRow(row.cells);
     }
   }
-  text += result.warnings.empty() ? "" : "\n## Findings\n\n";
+  if (!result.warnings.empty()) {
+    text += "\n## Findings\n\n";
+  }
   for (const std::string& warning : linesOf(result.warnings)) {
     text += fmt::format("- {}\n", markdown(warning));
   }

@@ -13,11 +13,12 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t drawCount = 2000;
+constexpr std::size_t drawCount = 2000;  // Leaves 50 draws in each tail of a 95 % range.
 constexpr std::size_t maxChartPoints = 2500;
 
+/// The 2.5 % and 97.5 % quantiles of `pick` over the rows.
 template <class Rows, class Pick>
-std::pair<double, double> middleOf(const Rows& rows, const Pick& pick) {
+std::pair<double, double> central95Of(const Rows& rows, const Pick& pick) {
   std::vector<double> values(rows.size());
   std::transform(rows.begin(), rows.end(), values.begin(), pick);
   return {quantileOf(values, 0.025), quantileOf(values, 0.975)};
@@ -37,7 +38,7 @@ void addRanges(const JointSetup& setup, const Draws& draws, PlainJoint& joint) {
   for (const PlainField& field : plainFields) {
     if (std::isfinite(joint.values.*field.member)) {
       std::tie(joint.low.*field.member, joint.high.*field.member) =
-          middleOf(drawn, [&](const PlainValues& each) { return each.*field.member; });
+          central95Of(drawn, [&](const PlainValues& each) { return each.*field.member; });
     }
   }
 }
@@ -89,7 +90,7 @@ void addErrors(const std::vector<PlainJoint>& joints, const PlainError& error, S
   result.tables.push_back({"Accuracy lost by plain MuJoCo", table});
 }
 
-Chart chartOf(const PlainJoint& joint, const PlainError& error, const PlainError::Joint& strayed) {
+Chart chartOf(const PlainJoint& joint, const PlainError& error, const PlainError::Joint& jointError) {
   const auto thinned = [&](const std::vector<double>& values) {
     std::vector<double> kept;
     for (std::size_t i = 0; i < values.size(); i += values.size() / maxChartPoints + 1) {
@@ -99,12 +100,12 @@ Chart chartOf(const PlainJoint& joint, const PlainError& error, const PlainError
   };
   Chart chart{.title = "Twin and plain MuJoCo",
               .xLabel = "Time [s]",
-              .yLabel = fmt::format("{} [{}]", channelName(joint.name, nameOf(strayed.quantity)),
-                                    displayUnit(unitOf(strayed.quantity).on(joint.motion)))};
-  chart.series.push_back({"Twin", Chart::Series::Style::Line, thinned(error.time), thinned(strayed.twin)});
-  if (!strayed.plain[0].empty()) {
+              .yLabel = fmt::format("{} [{}]", channelName(joint.name, nameOf(jointError.quantity)),
+                                    displayUnit(unitOf(jointError.quantity).on(joint.motion)))};
+  chart.series.push_back({"Twin", Chart::Series::Style::Line, thinned(error.time), thinned(jointError.twin)});
+  if (!jointError.plain[0].empty()) {
     chart.series.push_back(
-        {"Plain MuJoCo", Chart::Series::Style::Dashed, thinned(error.time), thinned(strayed.plain[0])});
+        {"Plain MuJoCo", Chart::Series::Style::Dashed, thinned(error.time), thinned(jointError.plain[0])});
   }
   return chart;
 }
@@ -138,7 +139,8 @@ PlainSummary PlainSummary::of(const ExperimentBundle& bundle, const Experiment& 
       addRanges(experiment.joints[i], draws, summary.joints[i]);
     }
     for (std::size_t i = 0; i < draws.parameters.size(); ++i) {
-      const auto [low, high] = middleOf(draws.rows, [&](const std::vector<double>& row) { return row[i]; });
+      const auto [low, high] =
+          central95Of(draws.rows, [&](const std::vector<double>& row) { return row[i]; });
       summary.identified.push_back({draws.parameters[i].name(), draws.parameters[i].unit, low, high});
     }
   } catch (const InputError& error) {

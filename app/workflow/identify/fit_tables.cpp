@@ -1,4 +1,4 @@
-// An identification's result, for people.
+// An identification's result, as tables.
 
 #include "app/workflow/identify/study_setup.h"
 #include "core/base/figures.h"

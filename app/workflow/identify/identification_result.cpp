@@ -69,7 +69,7 @@ void addTrial(const Trial& trial, StudyResult& stored) {
   }
 }
 
-/// A missing effect shows best in data that the search never saw, so that comes first.
+/// Validation residuals come first, since an unmodelled effect shows best in data that was not fitted.
 std::vector<Chart> chartsOf(std::vector<Residuals> residuals) {
   std::stable_partition(residuals.begin(), residuals.end(), std::mem_fn(&Residuals::validates));
   std::vector<Chart> charts;
@@ -149,7 +149,9 @@ std::string summaryOf(const Identification& result) {
         figures.push_back(formatFigure(*rmse, scored->unit));
       }
     }
-    figures.empty() ? void() : sides.push_back(fmt::format("{} in {}", join(figures), side));
+    if (!figures.empty()) {
+      sides.push_back(fmt::format("{} in {}", join(figures), side));
+    }
   }
   return fmt::format("With {} fitted parameter{}, the RMSE is {}.", result.estimates.size(),
                      result.estimates.size() == 1 ? "" : "s", join(sides, "; and "));
@@ -195,18 +197,18 @@ StudyResult studyResultOf(const Identification& result) {
   return stored;
 }
 
-Identification identificationFrom(const StudyResult& stored, const FitProblem& study) {
+Identification identificationFrom(const StudyResult& stored, const FitProblem& problem) {
   const Data data(stored);
   Identification result{.warnings = stored.warnings,
                         .evaluations = static_cast<std::int64_t>(data.at({"evaluations"})),
                         .stoppedEarly = data.at<bool>({"stopped_early"})};
-  for (const VariedParameter& parameter : study.parameters) {
+  for (const VariedParameter& parameter : problem.parameters) {
     Estimate& estimate = result.estimates.emplace_back(data.estimateOf(parameter));
-    for (const VariedParameter& other : study.parameters) {
+    for (const VariedParameter& other : problem.parameters) {
       estimate.covariance.push_back(data.at({"covariance", parameter.name(), other.name()}));
     }
   }
-  for (const VariedParameter& start : study.starts) {
+  for (const VariedParameter& start : problem.starts) {
     if (data.find(keysOf(start) / "value")) {
       result.starts.push_back(data.estimateOf(start));
     }

@@ -7,14 +7,14 @@
 
 namespace twinbench {
 
-/// The answer, in a sentence or two.
+/// The number of fitted parameters and the RMSE, or why the fit failed.
 std::string summaryOf(const Identification& result);
 
-/// It lacks the time taken, so that the same fit is stored once.
+/// Leaves out the time taken, so that a repeat of the same fit is stored once.
 StudyResult studyResultOf(const Identification& result);
 
-/// All that `studyResultOf` keeps and `addTrials` does not give. Throws InputError if it does not belong to
-/// the study.
-Identification identificationFrom(const StudyResult& stored, const FitProblem& study);
+/// The inverse of `studyResultOf`, except for what `addTrials` recomputes. Throws InputError if `stored` does
+/// not belong to `problem`.
+Identification identificationFrom(const StudyResult& stored, const FitProblem& problem);
 
 }  // namespace twinbench

@@ -8,8 +8,8 @@
 namespace twinbench {
 namespace {
 
-/// A body's value is the experiment's, so a set's interval of it only holds where the experiment has taken
-/// one.
+/// Body values belong to the experiment, so a set's interval applies only if the experiment overrides that
+/// value, within the fitted range.
 bool hasFittedBody(const Experiment& experiment, const VariedParameter& parameter) {
   const auto value = experiment.bodyValues.find(parameter.path);
   return value != experiment.bodyValues.end() && value->second >= parameter.low &&
@@ -19,7 +19,7 @@ bool hasFittedBody(const Experiment& experiment, const VariedParameter& paramete
 /// For each value that is drawn: its record, and its place among that record's parameters.
 using Origins = std::vector<std::pair<const IdentificationRecord*, std::size_t>>;
 
-/// Values of different studies are independent.
+/// Values from different identifications are independent.
 Responder::Rows covarianceOf(const Origins& origins) {
   Responder::Rows covariance;
   for (const auto& [record, index] : origins) {

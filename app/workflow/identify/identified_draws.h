@@ -10,7 +10,7 @@ struct Draws {
   Responder::Rows rows;
 };
 
-/// What the identifications of the joints' parameter sets leave uncertain, drawn about the experiment's
+/// Draws parameter values from the covariances of the joints' identified sets, centred on the experiment's
 /// present values. Joints that were fitted together stay correlated. `experiment` is the bundle, resolved.
 /// Throws InputError if no set has a covariance.
 Draws drawIdentified(const ExperimentBundle& bundle, const Experiment& experiment, std::size_t count,

@@ -22,7 +22,9 @@ using Record = IdentificationRecord;
 Record::Figures figuresOf(const Pooled& pooled) {
   Record::Figures figures = pooled.values;
   for (std::optional<double>& figure : figures) {
-    figure = figure && std::isfinite(*figure) ? figure : std::nullopt;
+    if (figure && !std::isfinite(*figure)) {
+      figure.reset();
+    }
   }
   return figures;
 }
@@ -43,13 +45,13 @@ Record::Data dataOf(const std::string& name, const Snapshot& snapshot, bool vali
   return data;
 }
 
-/// All of it but the envelope and the fingerprint, which are each set's own.
-Record recordOf(const StudySetup& study, const Identification& result) {
-  const PerQuantity<double>& weights = study.options.weights;
+/// The identification's record, without the envelope and the fingerprint, which differ from set to set.
+Record recordOf(const StudySetup& setup, const Identification& result) {
+  const PerQuantity<double>& weights = setup.options.weights;
   Record record{
-      .study = study.name,
-      .seed = study.options.seed,
-      .robust = study.options.robust,
+      .study = setup.name,
+      .seed = setup.options.seed,
+      .robust = setup.options.robust,
       .stoppedEarly = result.stoppedEarly,
       .weights = {weights[Quantity::Position], weights[Quantity::Velocity], weights[Quantity::Torque]},
       .fit = figuresOf(result.fit),
@@ -67,10 +69,10 @@ Record recordOf(const StudySetup& study, const Identification& result) {
                                  .finding = static_cast<std::size_t>(estimate.finding),
                                  .covariance = estimate.covariance});
   }
-  for (const auto* list : {&study.fit, &study.validate}) {
+  for (const auto* list : {&setup.fit, &setup.validate}) {
     for (const ExperimentBundle& bundle : *list) {
-      record.experiments.push_back(dataOf(bundle.spec.name, study.excerptOf(bundle).whole.snapshot(),
-                                          list == &study.validate,
+      record.experiments.push_back(dataOf(bundle.spec.name, setup.excerptOf(bundle).whole.snapshot(),
+                                          list == &setup.validate,
                                           result.trials.at(record.experiments.size())));
     }
   }
@@ -78,8 +80,8 @@ Record recordOf(const StudySetup& study, const Identification& result) {
     record.structures.push_back(
         {structure.name, structure.parameters, figuresOf(structure.fit), figuresOf(structure.validate)});
   }
-  record.bodies = fittedBodyValues(study, result);
-  record.model = record.bodies.empty() ? "" : fingerprintOf(*study.fit.at(0).model);
+  record.bodies = fittedBodyValues(setup, result);
+  record.model = record.bodies.empty() ? "" : fingerprintOf(*setup.fit.at(0).model);
   return record;
 }
 
@@ -97,7 +99,7 @@ void widen(Record::Envelope& envelope, const Identification& result, const std::
   }
 }
 
-Source sourceOf(const Estimate& estimate, const std::string& study) {
+Source sourceOf(const Estimate& estimate, const std::string& studyName) {
   const VariedParameter& parameter = estimate.parameter;
   std::string finding = fmt::format("95 % from {} to {}", formatQuantity(estimate.low, "", 4),
                                     formatQuantity(estimate.high, parameter.scales ? "" : parameter.unit, 4));
@@ -109,10 +111,10 @@ Source sourceOf(const Estimate& estimate, const std::string& study) {
     finding += ", at a bound";
   }
   const std::string factor = parameter.scales ? fmt::format("a factor of {:.4g}, ", estimate.value) : "";
-  return {Origin::Identified, fmt::format("{}{}, in the study {}", factor, finding, inQuotes(study))};
+  return {Origin::Identified, fmt::format("{}{}, in the study {}", factor, finding, inQuotes(studyName))};
 }
 
-/// Null if the study did not fit this value of the joint.
+/// Null if the identification did not fit this value of the joint.
 const Estimate* estimateOf(const Identification& result, const std::string& joint, const std::string& path) {
   const auto found =
       std::find_if(result.estimates.begin(), result.estimates.end(), [&](const Estimate& each) {
@@ -121,10 +123,10 @@ const Estimate* estimateOf(const Identification& result, const std::string& join
   return found == result.estimates.end() ? nullptr : &*found;
 }
 
-/// One for each joint of the study's first experiment, with neither its final name nor its record.
-std::vector<ParameterSet> fittedSets(const StudySetup& study, const Identification& result) {
-  const ExperimentBundle fitted = withValues(study.fit.at(0), study.parameters, result.values());
-  const std::string experiment = study.excerptOf(study.fit.at(0)).whole.spec.name;
+/// A set for each joint of the setup's first experiment, without its final name or its record.
+std::vector<ParameterSet> fittedSets(const StudySetup& setup, const Identification& result) {
+  const ExperimentBundle fitted = withValues(setup.fit.at(0), setup.parameters, result.values());
+  const std::string experiment = setup.excerptOf(setup.fit.at(0)).whole.spec.name;
   std::vector<ParameterSet> sets;
   for (const JointSpec& joint : fitted.spec.joints) {
     ParameterSet set = fitted.setOf(joint);
@@ -137,7 +139,7 @@ std::vector<ParameterSet> fittedSets(const StudySetup& study, const Identificati
       const Estimate* estimate = estimateOf(result, joint.name, path);
       if (!isBodyPath(path) && (estimate != nullptr || (state.overridden && !isGain(path)))) {
         set.values[path] = state.value;
-        set.sources[path] = estimate != nullptr ? sourceOf(*estimate, study.name)
+        set.sources[path] = estimate != nullptr ? sourceOf(*estimate, setup.name)
                                                 : Source{Origin::Assumed,
                                                          std::string(setInExperiment) + inQuotes(experiment)};
       }
@@ -147,10 +149,10 @@ std::vector<ParameterSet> fittedSets(const StudySetup& study, const Identificati
   return sets;
 }
 
-/// Whether `own` describes the actuator that the study started from, or that it ended with.
-bool isStudied(const ParameterSet& own, const ParameterSet& studied, const ParameterSet& fitted) {
-  return own.kind == fitted.kind && (own.name == studied.name || own.name == fitted.name ||
-                                     fingerprintOf(own) == fingerprintOf(studied));
+/// Whether `own` describes the identified actuator, before or after the fit.
+bool isIdentifiedActuator(const ParameterSet& own, const ParameterSet& initial, const ParameterSet& fitted) {
+  return own.kind == fitted.kind && (own.name == initial.name || own.name == fitted.name ||
+                                     fingerprintOf(own) == fingerprintOf(initial));
 }
 
 }  // namespace
@@ -161,10 +163,10 @@ void requireUsable(const Identification& result) {
   }
 }
 
-std::vector<ParameterSet> identifiedSets(const StudySetup& study, const Identification& result) {
-  const std::vector<ParameterSet> fitted = fittedSets(study, result);
-  const std::vector<JointSpec>& joints = study.fit.at(0).spec.joints;
-  Record record = recordOf(study, result);
+std::vector<ParameterSet> identifiedSets(const StudySetup& setup, const Identification& result) {
+  const std::vector<ParameterSet> fitted = fittedSets(setup, result);
+  const std::vector<JointSpec>& joints = setup.fit.at(0).spec.joints;
+  Record record = recordOf(setup, result);
   std::vector<ParameterSet> sets = fitted;
   for (std::size_t i = 0; i < sets.size(); ++i) {
     const bool differs = std::any_of(fitted.begin(), fitted.end(), [&](const ParameterSet& other) {
@@ -177,34 +179,37 @@ std::vector<ParameterSet> identifiedSets(const StudySetup& study, const Identifi
       }
     }
     record.fingerprint = fingerprintOf(sets[i]);
-    sets[i].name += differs ? ", " + joints[i].name : "";
+    if (differs) {
+      sets[i].name += ", " + joints[i].name;
+    }
     sets[i].identification = {std::make_shared<const Record>(record)};
   }
   return sets;
 }
 
-ParameterSet identifiedSet(const StudySetup& study, const Identification& result, std::size_t joint) {
-  return identifiedSets(study, result).at(joint);
+ParameterSet identifiedSet(const StudySetup& setup, const Identification& result, std::size_t joint) {
+  return identifiedSets(setup, result).at(joint);
 }
 
-void useIdentification(ExperimentBundle& bundle, const StudySetup& study, const Identification& result) {
-  const std::vector<ParameterSet> sets = identifiedSets(study, result);
-  const ExperimentBundle& first = study.fit.at(0);
+void useIdentification(ExperimentBundle& bundle, const StudySetup& setup, const Identification& result) {
+  const std::vector<ParameterSet> sets = identifiedSets(setup, result);
+  const ExperimentBundle& first = setup.fit.at(0);
   const std::vector<std::string> names = namesOf(first.spec.joints);
-  ExperimentBundle changed = withValues(bundle, study.parameters, result.values());
+  ExperimentBundle changed = withValues(bundle, setup.parameters, result.values());
   for (std::size_t joint = 0; joint < bundle.spec.joints.size(); ++joint) {
     const JointSpec& spec = bundle.spec.joints[joint];
     const auto i = static_cast<std::size_t>(std::find(names.begin(), names.end(), spec.name) - names.begin());
-    if (i == names.size() || !isStudied(bundle.setOf(spec), first.setOf(first.spec.joints[i]), sets[i])) {
-      continue;  // It has the values as overrides.
+    if (i == names.size() ||
+        !isIdentifiedActuator(bundle.setOf(spec), first.setOf(first.spec.joints[i]), sets[i])) {
+      continue;  // The joint keeps its set, and takes the fitted values as overrides.
     }
     if (bundle.setOf(spec) == sets[i]) {
-      changed.spec.joints[joint].overrides = spec.overrides;  // It must not get a factor twice.
+      changed.spec.joints[joint].overrides = spec.overrides;  // Do not apply a fitted scale factor twice.
       continue;
     }
     const ParameterValues fitted = changed.valuesOf(changed.spec.joints[joint]);
     setActuator(changed, joint, sets[i].name + ".toml", Blob(writeParameterSet(sets[i])));
-    for (const VariedParameter& parameter : study.parameters) {
+    for (const VariedParameter& parameter : setup.parameters) {
       if (parameter.scales && fitted.contains(parameter.path)) {
         setParameter(changed, joint, parameter.path, fitted.at(parameter.path));
       }
@@ -222,8 +227,11 @@ void useFittedStarts(ExperimentBundle& bundle, const Identification& result, std
   for (const Estimate& start : result.starts) {
     if (start.parameter.experiment == own.experiment) {
       JointSpec& joint = bundle.spec.joints[bundle.jointIndex(start.parameter.joint)];
-      (start.parameter.path == initialPositionPath ? joint.initialPosition : joint.initialVelocity) =
-          start.value;
+      if (start.parameter.path == initialPositionPath) {
+        joint.initialPosition = start.value;
+      } else {
+        joint.initialVelocity = start.value;
+      }
     }
   }
 }

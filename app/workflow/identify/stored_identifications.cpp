@@ -16,30 +16,31 @@
 namespace twinbench {
 namespace {
 
-/// An experiment that a study uses, perhaps in several windows.
+/// An experiment that an identification uses, perhaps in several windows.
 struct Subject {
-  ExperimentBundle bundle;  ///< Whole.
+  ExperimentBundle bundle;  ///< Not cut to a window.
   std::string hash;
-  std::vector<std::size_t> uses;  ///< Places among the fit's experiments and then the validation's.
+  std::vector<std::size_t> uses;  ///< Indices into `fit` followed by `validate`.
 };
 
-std::vector<Subject> subjectsOf(const StudySetup& study) {
+std::vector<Subject> subjectsOf(const StudySetup& setup) {
   std::vector<Subject> subjects;
   std::size_t use = 0;
-  for (const auto* list : {&study.fit, &study.validate}) {
+  for (const auto* list : {&setup.fit, &setup.validate}) {
     for (const ExperimentBundle& bundle : *list) {
-      const ExperimentBundle whole = study.excerptOf(bundle).whole;
+      const ExperimentBundle whole = setup.excerptOf(bundle).whole;
       const std::string hash = whole.snapshot().hash();
       const auto known = std::find_if(subjects.begin(), subjects.end(),
                                       [&](const Subject& each) { return each.hash == hash; });
-      (known != subjects.end() ? *known : subjects.emplace_back(Subject{whole, hash})).uses.push_back(use++);
+      Subject& subject = known != subjects.end() ? *known : subjects.emplace_back(Subject{whole, hash});
+      subject.uses.push_back(use++);
     }
   }
   return subjects;
 }
 
-/// Whether it is a version of the experiment with its name. The latest may have been written in an older
-/// form.
+/// Whether `bundle` is a stored version of the experiment with its name. The latest version is also compared
+/// after rewriting, since it may be in an older format.
 bool isVersion(const Project& project, const ExperimentBundle& bundle) {
   const std::string hash = bundle.snapshot().hash();
   const std::vector<ProjectItem> stored = project.items(FileRole::Experiment, Project::Versions::All);
@@ -48,12 +49,13 @@ bool isVersion(const Project& project, const ExperimentBundle& bundle) {
                        [&](const ProjectItem& item) { return item.snapshot == hash; }) ||
            listedExperiment(project, bundle.spec.name).snapshot().hash() == hash;
   } catch (const InputError&) {
-    return false;  // Its namesake is deleted, or cannot be read.
+    return false;  // The experiment with this name is deleted, or cannot be read.
   }
 }
 
-/// A new version would make the runs of a mere namesake stale, so the experiment takes another name instead.
-void list(Project& project, ExperimentBundle& bundle, const std::vector<std::string>& taken) {
+/// Lists the experiment in the project. If an unrelated one has its name, it takes another, since a new
+/// version would make that experiment's runs stale.
+void listUnderFreeName(Project& project, ExperimentBundle& bundle, const std::vector<std::string>& taken) {
   const std::string name = bundle.spec.name;
   for (int number = 2;; ++number) {
     if (!project.hasName(FileRole::Experiment, bundle.spec.name)) {
@@ -67,10 +69,10 @@ void list(Project& project, ExperimentBundle& bundle, const std::vector<std::str
   }
 }
 
-/// `uses` are those whose fitted initial states it takes too.
+/// The experiment with the fitted values, and with the initial states fitted for the trials in `uses`.
 ExperimentBundle accepted(ExperimentBundle bundle, const std::vector<std::size_t>& uses,
-                          const StudySetup& study, const Identification& result) {
-  useIdentification(bundle, study, result);
+                          const StudySetup& setup, const Identification& result) {
+  useIdentification(bundle, setup, result);
   for (const std::size_t use : uses) {
     useFittedStarts(bundle, result, use);
   }
@@ -79,15 +81,15 @@ ExperimentBundle accepted(ExperimentBundle bundle, const std::vector<std::size_t
 
 }  // namespace
 
-std::int64_t storeIdentification(Project& project, const StudySetup& study, const Identification& result) {
+std::int64_t storeIdentification(Project& project, const StudySetup& setup, const Identification& result) {
   StudyRecord record{.kind = std::string(identificationKind),
-                     .name = study.name,
-                     .provenance = currentProvenance(study.options.seed)};
+                     .name = setup.name,
+                     .provenance = currentProvenance(setup.options.seed)};
   std::vector<Snapshot> inputs;
-  std::vector<std::string> names(study.fit.size() + study.validate.size());
+  std::vector<std::string> names(setup.fit.size() + setup.validate.size());
   std::string hashes;
-  for (Subject& subject : subjectsOf(study)) {
-    list(project, subject.bundle, names);
+  for (Subject& subject : subjectsOf(setup)) {
+    listUnderFreeName(project, subject.bundle, names);
     for (const std::size_t use : subject.uses) {
       names[use] = subject.bundle.spec.name;
     }
@@ -96,9 +98,9 @@ std::int64_t storeIdentification(Project& project, const StudySetup& study, cons
         {.name = subject.bundle.spec.name,
          .acceptedBasis = firstError(result.warnings) != nullptr
                               ? ""
-                              : accepted(subject.bundle, subject.uses, study, result).snapshot().basis()});
+                              : accepted(subject.bundle, subject.uses, setup, result).snapshot().basis()});
   }
-  record.settings = writeSetup(study, names);
+  record.settings = writeSetup(setup, names);
   record.fingerprint = sha256(record.kind + '\n' + record.settings + hashes);
   return project.saveStudy(record, inputs, studyResultOf(result));
 }
@@ -110,33 +112,33 @@ StoredIdentification loadIdentification(const Project& project, std::int64_t id)
     const ExperimentBundle bundle = readExperiment(project.snapshot(subject.snapshot));
     experiments.emplace(bundle.spec.name, bundle);
   }
-  const StudySetup& study = stored.study = readSetup(stored.record.settings, experiments);
-  const FitProblem resolved = resolveFitProblem(study);
-  Identification& result = stored.result = identificationFrom(project.studyResult(id), resolved);
+  const StudySetup& setup = stored.study = readSetup(stored.record.settings, experiments);
+  const FitProblem problem = resolveFitProblem(setup);
+  Identification& result = stored.result = identificationFrom(project.studyResult(id), problem);
   const Warnings findings = result.warnings;
-  addTrials(withFittedStarts(resolved, result), result);
+  addTrials(withFittedStarts(problem, result), result);
   result.warnings = findings;
   return stored;
 }
 
-Acceptance planAcceptance(const Project& project, std::int64_t id, const StudySetup& study,
+Acceptance planAcceptance(const Project& project, std::int64_t id, const StudySetup& setup,
                           const Identification& result) {
   requireUsable(result);
-  Acceptance acceptance{identifiedSets(study, result)};
-  const std::vector<Subject> subjects = subjectsOf(study);
-  const std::vector<StudyRecord::Subject> filed = project.study(id).experiments;
+  Acceptance acceptance{identifiedSets(setup, result)};
+  const std::vector<Subject> subjects = subjectsOf(setup);
+  const std::vector<StudyRecord::Subject> storedSubjects = project.study(id).experiments;
   const std::vector<std::string> removed = project.removedNames(FileRole::Experiment);
-  for (std::size_t i = 0; i < filed.size(); ++i) {
-    if (std::count(removed.begin(), removed.end(), filed[i].name) > 0) {
+  for (std::size_t i = 0; i < storedSubjects.size(); ++i) {
+    if (std::count(removed.begin(), removed.end(), storedSubjects[i].name) > 0) {
       continue;
     }
-    locateErrors(filed[i].name, [&] {
-      const ExperimentBundle latest = listedExperiment(project, filed[i].name);
+    locateErrors(storedSubjects[i].name, [&] {
+      const ExperimentBundle latest = listedExperiment(project, storedSubjects[i].name);
       // An initial state belongs to the recording that it was fitted to, which an edit may have changed.
-      const bool isUnchanged = latest.snapshot().basis() == filed[i].basis;
+      const bool isUnchanged = latest.snapshot().basis() == storedSubjects[i].basis;
       acceptance.experiments.push_back(
           {latest,
-           accepted(latest, isUnchanged ? subjects.at(i).uses : std::vector<std::size_t>(), study, result)});
+           accepted(latest, isUnchanged ? subjects.at(i).uses : std::vector<std::size_t>(), setup, result)});
       return resolve(acceptance.experiments.back().after);
     });
   }

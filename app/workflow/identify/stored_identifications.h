@@ -8,20 +8,20 @@
 
 namespace twinbench {
 
-/// Its `StudyRecord::kind`.
+/// The `StudyRecord::kind` of an identification.
 inline constexpr std::string_view identificationKind = "identify";
 
-/// Stores it as a study, with its set-up and its experiments, and returns its number. No experiment or set
-/// changes. An experiment that is new to the project is listed, under a name that is free.
-std::int64_t storeIdentification(Project& project, const StudySetup& study, const Identification& result);
+/// Stores an identification as a study, with its setup and experiments, and returns its number. No experiment
+/// or set changes. An experiment that is new to the project is listed, under a name that is free.
+std::int64_t storeIdentification(Project& project, const StudySetup& setup, const Identification& result);
 
 struct StoredIdentification {
   StudyRecord record;
   StudySetup study;
-  Identification result;  ///< Without its time.
+  Identification result;  ///< Without the time taken.
 };
 
-/// This runs each of its experiments once, for the residuals.
+/// Runs each of the identification's experiments once, to recompute the residuals.
 StoredIdentification loadIdentification(const Project& project, std::int64_t id);
 
 /// All that accepting an identification changes.
@@ -32,11 +32,11 @@ struct Acceptance {
   };
 
   std::vector<ParameterSet> sets;   ///< One for each joint.
-  std::vector<Update> experiments;  ///< The latest version of each of the study's that is still listed.
+  std::vector<Update> experiments;  ///< The latest version of each experiment that is still listed.
 };
 
 /// `id` is the stored study's. A result with an error among its findings is refused.
-Acceptance planAcceptance(const Project& project, std::int64_t id, const StudySetup& study,
+Acceptance planAcceptance(const Project& project, std::int64_t id, const StudySetup& setup,
                           const Identification& result);
 
 /// Each set and each experiment gets a new version.

@@ -21,7 +21,7 @@ Loader loaderBeside(const std::string& path) {
   return [=](const std::string& name) { return loadExperiment(besideFile(path, name)); };
 }
 
-std::vector<ExperimentBundle> loadExperiments(const TomlNode& list, const Loader& load, StudySetup& study) {
+std::vector<ExperimentBundle> loadExperiments(const TomlNode& list, const Loader& load, StudySetup& setup) {
   if (list.items().size() > maxExperiments) {
     list.fail("may have at most 200 experiments");
   }
@@ -37,7 +37,7 @@ std::vector<ExperimentBundle> loadExperiments(const TomlNode& list, const Loader
       }
       excerpt.window = readWindow("", ends[0], ends[1]);
     }
-    bundles.push_back(study.cut(excerpt));
+    bundles.push_back(setup.cut(excerpt));
   }
   return bundles;
 }
@@ -75,27 +75,27 @@ StudySetup readKeys(const TomlNode& top, const std::string& name, const Loader& 
     plain->fail("is another name for fit; leave one out");
   }
   const TomlNode& list = plain != nullptr ? *plain : top.at("fit");
-  StudySetup study{.name = top.textOr("name", name), .options = readOptions(top)};
-  study.fit = loadExperiments(list, load, study);
-  if (study.fit.empty()) {
+  StudySetup setup{.name = top.textOr("name", name), .options = readOptions(top)};
+  setup.fit = loadExperiments(list, load, setup);
+  if (setup.fit.empty()) {
     list.fail("must name at least one experiment");
   }
   if (const TomlNode* tables = top.find("parameter")) {
     for (const TomlNode& table : tables->items()) {
-      study.parameters.push_back(readVariedParameter(table, study.fit.front()));
+      setup.parameters.push_back(readVariedParameter(table, setup.fit.front()));
     }
   }
-  return study;
+  return setup;
 }
 
 StudySetup readIdentification(const TomlNode& top, const std::string& name, const Loader& load) {
-  StudySetup study = readKeys(top, name, load);
+  StudySetup setup = readKeys(top, name, load);
   if (const TomlNode* validate = top.find("validate")) {
-    study.validate = loadExperiments(*validate, load, study);
+    setup.validate = loadExperiments(*validate, load, setup);
   }
   const TomlNode* start = top.find("start");
-  study.options.startsInMiddle = start != nullptr && start->choice(startNames) == 1;
-  return study;
+  setup.options.startsInMiddle = start != nullptr && start->choice(startNames) == 1;
+  return setup;
 }
 
 std::string itemOf(const std::string& experiment, const std::optional<TimeWindow>& window) {
@@ -131,13 +131,13 @@ VariedParameter readVariedParameter(const TomlNode& table, const ExperimentBundl
       tolerance->fail("is another way to give the range; leave one out");
     }
     const double value = valueIn(resolve(bundle), parameter).value();
-    const double reach = std::abs(value) * readShare(*tolerance);
-    if (reach == 0 || std::isinf(reach)) {
-      tolerance->fail("is a share of the present value, which is " + formatQuantity(value, parameter.unit) +
-                      ". Give a range");
+    const double halfWidth = std::abs(value) * readShare(*tolerance);
+    if (halfWidth == 0 || std::isinf(halfWidth)) {
+      tolerance->fail("is a fraction of the present value, which is " +
+                      formatQuantity(value, parameter.unit) + ". Give a range");
     }
-    parameter.low = value - reach;
-    parameter.high = value + reach;
+    parameter.low = value - halfWidth;
+    parameter.high = value + halfWidth;
   }
   return parameter;
 }
@@ -145,18 +145,18 @@ VariedParameter readVariedParameter(const TomlNode& table, const ExperimentBundl
 double readShare(const TomlNode& node) {
   std::string_view text = node.isText() ? trim(node.text()) : std::string_view();
   const std::optional<double> percent = takeNumber(text);
-  const double share = percent && trim(text) == "%" ? *percent / 100 : node.quantity("");
-  if (std::isnan(share) || share < 0 || share >= 1) {
-    node.fail("must be a share below 1, such as 0.05 or \"5 %\"");
+  const double fraction = percent && trim(text) == "%" ? *percent / 100 : node.quantity("");
+  if (std::isnan(fraction) || fraction < 0 || fraction >= 1) {
+    node.fail("must be a fraction below 1, such as 0.05 or \"5 %\"");
   }
-  return share;
+  return fraction;
 }
 
 TomlNode parseStudyFile(const std::string& path) {
   return TomlNode::parse(readFile(path, maxBytesOf(FileRole::Experiment)), path);
 }
 
-StudySetup readStudy(const TomlNode& top, const std::string& path) {
+StudySetup readStudySetup(const TomlNode& top, const std::string& path) {
   return readKeys(top, stemOf(path), loaderBeside(path));
 }
 
@@ -173,15 +173,15 @@ StudySetup readSetup(const std::string& text, const std::map<std::string, Experi
   });
 }
 
-std::string writeSetup(const StudySetup& study, const std::vector<std::string>& names) {
-  const FitOptions& options = study.options;
+std::string writeSetup(const StudySetup& setup, const std::vector<std::string>& names) {
+  const FitOptions& options = setup.options;
   Pairs top;
-  top.text("name", study.name);
+  top.text("name", setup.name);
   auto name = names.begin();
-  for (const auto& [key, list] : {std::pair{"fit", &study.fit}, {"validate", &study.validate}}) {
+  for (const auto& [key, list] : {std::pair{"fit", &setup.fit}, {"validate", &setup.validate}}) {
     std::vector<std::string> items;
     for (const ExperimentBundle& bundle : *list) {
-      items.push_back(itemOf(*name++, study.excerptOf(bundle).window));
+      items.push_back(itemOf(*name++, setup.excerptOf(bundle).window));
     }
     top.raw(key, '[' + join(items) + ']');
   }
@@ -193,7 +193,7 @@ std::string writeSetup(const StudySetup& study, const std::vector<std::string>& 
   top.raw("seed", std::to_string(options.seed));
   top.number("time_limit", options.timeLimit, unlimited);
   top.raw("compare", options.compares ? "true" : "false");
-  return top.under("") + writeVariedParameters(study.parameters);
+  return top.under("") + writeVariedParameters(setup.parameters);
 }
 
 std::string writeVariedParameters(const std::vector<VariedParameter>& parameters) {

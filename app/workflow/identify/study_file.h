@@ -1,6 +1,6 @@
 #pragma once
 
-// What every kind of study reads from its file. Each function throws InputError.
+// Reading and writing the StudySetup in a study's file. Each function throws InputError.
 
 #include "app/workflow/identify/study_setup.h"
 #include "storage/experiment/toml_node.h"
@@ -9,12 +9,12 @@ namespace twinbench {
 
 TomlNode parseStudyFile(const std::string& path);
 
-/// All but the validation data and the start, which only an identification has.
-StudySetup readStudy(const TomlNode& top, const std::string& path);
+/// Reads all but the keys `validate` and `start`, which only an identification has.
+StudySetup readStudySetup(const TomlNode& top, const std::string& path);
 
-/// An identification's set-up, as the keys of its file. `names` stand for the files of the fit's experiments,
+/// An identification's setup, as the keys of its file. `names` stand for the files of the fit's experiments,
 /// and then of the validation's.
-std::string writeSetup(const StudySetup& study, const std::vector<std::string>& names);
+std::string writeSetup(const StudySetup& setup, const std::vector<std::string>& names);
 StudySetup readSetup(const std::string& text, const std::map<std::string, ExperimentBundle>& experiments);
 
 /// One [[parameter]] table.
@@ -22,7 +22,7 @@ VariedParameter readVariedParameter(const TomlNode& table, const ExperimentBundl
 
 std::string writeVariedParameters(const std::vector<VariedParameter>& parameters);
 
-/// 0.05, or "5 %".
+/// A fraction in [0, 1), written as 0.05 or as "5 %".
 double readShare(const TomlNode& node);
 
 }  // namespace twinbench

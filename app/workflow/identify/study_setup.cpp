@@ -14,9 +14,15 @@
 namespace twinbench {
 namespace {
 
-/// The size of a value that is off, from the actuator's own size where that is known.
-double likelySizeOf(const ParameterInfo& info, const ActuatorParameters& actuator) {
-  const double torque = 0.1 * stallTorqueOf(actuator);
+// Heuristics for the default range of a varied parameter.
+constexpr double defaultRangeFactor = 4;         // The range is value / 4 to value × 4.
+constexpr double typicalFrictionFraction = 0.1;  // Friction torque over stall torque.
+constexpr double unlimitedRangeDivisor = 40;     // The range of a limit that is off starts at typical / 40.
+
+/// A magnitude for the range of a parameter that is switched off. Friction scales with the actuator's stall
+/// torque and top speed, where those are finite.
+double typicalMagnitudeOf(const ParameterInfo& info, const ActuatorParameters& actuator) {
+  const double torque = typicalFrictionFraction * stallTorqueOf(actuator);
   if (info.path.starts_with("friction.") && std::isfinite(torque)) {
     const std::string_view unit = info.unit.on(Motion::Rotary);
     if (unit == unit::torque.on(Motion::Rotary)) {
@@ -26,10 +32,10 @@ double likelySizeOf(const ParameterInfo& info, const ActuatorParameters& actuato
       return torque / topSpeedOf(actuator);
     }
   }
-  return 4 * info.typical;
+  return defaultRangeFactor * info.typical;
 }
 
-/// Whether the two score some of the same samples. Their times are counted from the recording's start.
+/// Whether two experiments score some of the same samples. Times are counted from the recording's start.
 bool overlap(const ExperimentBundle& fit, const ExperimentBundle& validate) {
   const auto spanOf = [](const ExperimentBundle& bundle, const RecordingUse& use) {
     const TimeWindow window = use.window.value_or(TimeWindow());
@@ -53,15 +59,15 @@ bool overlap(const ExperimentBundle& fit, const ExperimentBundle& validate) {
   return false;
 }
 
-Warnings doubtsAbout(const StudySetup& study) {
+Warnings validationWarnings(const StudySetup& setup) {
   Warnings warnings;
-  if (study.validate.empty()) {
+  if (setup.validate.empty()) {
     warnings.push_back(Finding::warning("no-validation", "",
                                         "There is no validation data, so nothing shows how well the twin "
                                         "predicts a run that it has not seen."));
   }
-  for (const ExperimentBundle& validate : study.validate) {
-    for (const ExperimentBundle& fit : study.fit) {
+  for (const ExperimentBundle& validate : setup.validate) {
+    for (const ExperimentBundle& fit : setup.fit) {
       if (overlap(fit, validate)) {
         warnings.push_back(Finding::warning(
             "validation-overlaps", validate.spec.name,
@@ -74,7 +80,7 @@ Warnings doubtsAbout(const StudySetup& study) {
   return warnings;
 }
 
-/// Its values alone, which need no signal to be read.
+/// The experiment with only its parameter values, so that no signal has to be read.
 Experiment outlineOf(const ExperimentBundle& bundle) {
   Experiment outline{.mechanism = bundle.model->mechanism};
   for (const JointSpec& joint : bundle.spec.joints) {
@@ -104,11 +110,12 @@ std::vector<VariedParameter> uncertainStartsOf(const ExperimentBundle& bundle, c
   return starts;
 }
 
-/// What is found in reading it, such as a log in the wrong unit or an unstable loop.
-Warnings findingsWith(const ExperimentBundle& bundle, const StudySetup& study, const Identification& result) {
+/// The findings from resolving the experiment with the fitted values, such as a wrong unit or an unstable
+/// loop.
+Warnings findingsWith(const ExperimentBundle& bundle, const StudySetup& setup, const Identification& result) {
   try {
-    Experiment experiment = resolve(withValues(bundle, study.parameters, result.values()));
-    // The sets that these are about are the ones that the fit replaces.
+    Experiment experiment = resolve(withValues(bundle, setup.parameters, result.values()));
+    // "bodies-in-set" findings concern the sets that the fit replaces.
     std::erase_if(experiment.warnings, [](const Finding& each) { return each.code == "bodies-in-set"; });
     return experiment.with({});
   } catch (const InputError& error) {
@@ -161,28 +168,31 @@ VariedParameter variedParameterOf(const ExperimentBundle& bundle, const std::str
   const double value = std::find_if(states.begin(), states.end(), [&](const ParameterState& state) {
                          return state.info->path == info.path;
                        })->value;
-  const double likely = likelySizeOf(info, makeActuator(bundle.setOf(joint).kind, bundle.valuesOf(joint)));
-  double low = value / 4;
-  double high = value * 4;
+  const double typical =
+      typicalMagnitudeOf(info, makeActuator(bundle.setOf(joint).kind, bundle.valuesOf(joint)));
+  double low = value / defaultRangeFactor;
+  double high = value * defaultRangeFactor;
   if (std::isinf(value)) {
-    low = std::isinf(info.range.low) ? -likely : likely / 40;
-    high = std::isinf(info.range.low) ? likely : likely * 4;
+    low = std::isinf(info.range.low) ? -typical : typical / unlimitedRangeDivisor;
+    high = std::isinf(info.range.low) ? typical : typical * defaultRangeFactor;
   } else if (info.range.low < 0) {
-    const double reach = value == 0 ? likely / 4 : std::abs(value);
-    low = value - reach;
-    high = value + reach;
+    const double halfWidth = value == 0 ? typical / defaultRangeFactor : std::abs(value);
+    low = value - halfWidth;
+    high = value + halfWidth;
   } else if (value == 0 || info.path.starts_with("friction.")) {
-    low = info.range.excludesLow ? low : 0.0;
-    high = std::max(high, likely);
+    if (!info.range.excludesLow) {
+      low = 0.0;
+    }
+    high = std::max(high, typical);
   }
   return {name != info.path && !isBodyPath(info.path) ? joint.name : "", info.path,
           std::max(low, info.range.low), std::min(high, info.range.high),
           std::string(info.unit.on(target.motion))};
 }
 
-FitProblem resolveFitProblem(const StudySetup& study) {
-  static_cast<void>(allowedRanges(study));
-  for (const auto* list : {&study.fit, &study.validate}) {
+FitProblem resolveFitProblem(const StudySetup& setup) {
+  static_cast<void>(allowedRanges(setup));
+  for (const auto* list : {&setup.fit, &setup.validate}) {
     for (const ExperimentBundle& bundle : *list) {
       const std::vector<JointSpec>& joints = bundle.spec.joints;
       if (std::none_of(joints.begin(), joints.end(), [](const JointSpec& joint) { return joint.measured; })) {
@@ -191,32 +201,32 @@ FitProblem resolveFitProblem(const StudySetup& study) {
       }
     }
   }
-  FitProblem resolved{resolveAll(study.fit), resolveAll(study.validate), study.parameters, study.options};
-  for (std::size_t i = 0; i < study.fit.size(); ++i) {
-    const std::vector<VariedParameter> starts = uncertainStartsOf(study.fit[i], resolved.fit[i]);
-    resolved.starts.insert(resolved.starts.end(), starts.begin(), starts.end());
+  FitProblem problem{resolveAll(setup.fit), resolveAll(setup.validate), setup.parameters, setup.options};
+  for (std::size_t i = 0; i < setup.fit.size(); ++i) {
+    const std::vector<VariedParameter> starts = uncertainStartsOf(setup.fit[i], problem.fit[i]);
+    problem.starts.insert(problem.starts.end(), starts.begin(), starts.end());
   }
-  return resolved;
+  return problem;
 }
 
-Identification runIdentification(const StudySetup& study,
+Identification runIdentification(const StudySetup& setup,
                                  const std::function<bool(const FitProgress&)>& proceed) {
   // What was found with the starting values need not hold with the fitted ones.
   Identification result = identify(
-      withEachExperiment(resolveFitProblem(study), [](Experiment& each) { each.warnings.clear(); }), proceed);
+      withEachExperiment(resolveFitProblem(setup), [](Experiment& each) { each.warnings.clear(); }), proceed);
   std::vector<std::pair<std::string, Warnings>> findings;
-  for (const auto* list : {&study.fit, &study.validate}) {
+  for (const auto* list : {&setup.fit, &setup.validate}) {
     for (const ExperimentBundle& bundle : *list) {
       findings.emplace_back(result.trials.at(findings.size()).experiment,
-                            findingsWith(bundle, study, result));
+                            findingsWith(bundle, setup, result));
     }
   }
   // A fault in an experiment is the cause of what the fit finds, so it comes first.
-  const Warnings ofTheFit = std::exchange(result.warnings, pooled(findings));
-  addUnique(result.warnings, ofTheFit);
-  addUnique(result.warnings, doubtsAbout(study));
-  for (const std::string& path : keysOf(fittedBodyValues(study, result))) {
-    if (std::none_of(study.parameters.begin(), study.parameters.end(),
+  const Warnings fitFindings = std::exchange(result.warnings, pooled(findings));
+  addUnique(result.warnings, fitFindings);
+  addUnique(result.warnings, validationWarnings(setup));
+  for (const std::string& path : keysOf(fittedBodyValues(setup, result))) {
+    if (std::none_of(setup.parameters.begin(), setup.parameters.end(),
                      [&](const VariedParameter& each) { return each.path == path; })) {
       result.warnings.push_back(
           Finding::note("inertia-follows", path,
@@ -236,9 +246,9 @@ ExperimentBundle withValues(ExperimentBundle bundle, const std::vector<VariedPar
   return bundle;
 }
 
-ParameterValues fittedBodyValues(const StudySetup& study, const Identification& result) {
+ParameterValues fittedBodyValues(const StudySetup& setup, const Identification& result) {
   ParameterValues values;
-  for (const Override& change : variantOf(outlineOf(study.fit.at(0)), study.parameters, result.values())) {
+  for (const Override& change : variantOf(outlineOf(setup.fit.at(0)), setup.parameters, result.values())) {
     if (isBodyPath(change.path)) {
       values[change.path] = change.value;
     }
@@ -256,13 +266,15 @@ std::vector<Experiment> resolveAll(const std::vector<ExperimentBundle>& bundles)
   return experiments;
 }
 
-std::vector<Range> allowedRanges(const StudySetup& study) {
+std::vector<Range> allowedRanges(const StudySetup& setup) {
   std::vector<Range> ranges;
-  for (const VariedParameter& parameter :
-       study.fit.empty() ? std::vector<VariedParameter>() : study.parameters) {
+  if (setup.fit.empty()) {
+    return ranges;
+  }
+  for (const VariedParameter& parameter : setup.parameters) {
     locateErrors(parameter.name(), [&] {
       const Range& range =
-          ranges.emplace_back(findTargets(study.fit.front(), parameter.name()).front().info->range);
+          ranges.emplace_back(findTargets(setup.fit.front(), parameter.name()).front().info->range);
       return range.check(parameter.low, parameter.unit) + range.check(parameter.high, parameter.unit);
     });
   }

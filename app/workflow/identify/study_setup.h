@@ -14,7 +14,7 @@ struct Excerpt {
   std::optional<TimeWindow> window;
 };
 
-/// A study with the content of every file that it names.
+/// What a study's file holds, with the content of every file that it names.
 struct StudySetup {
   std::string name;
   std::vector<ExperimentBundle> fit;  ///< At least one. The first gives the starting values.
@@ -25,39 +25,39 @@ struct StudySetup {
 
   /// The experiment for `fit` or `validate`: `withinWindow`, if there is a window.
   ExperimentBundle cut(const Excerpt& excerpt);
-  /// What one of its experiments was made from.
+  /// The whole experiment and the window from which `cut` made `bundle`.
   [[nodiscard]] Excerpt excerptOf(const ExperimentBundle& bundle) const;
 };
 
 StudySetup loadStudy(const std::string& path);
 
-/// Scores only this span of each of its recordings, and ends the run there.
+/// Scores only this span of each recording, and ends the run there.
 ExperimentBundle withinWindow(ExperimentBundle bundle, const TimeWindow& window);
 
 /// "[JOINT:]PATH", with a range that suits its present value and the actuator's size. It is refused if it is
 /// a choice or a whole number.
 VariedParameter variedParameterOf(const ExperimentBundle& bundle, const std::string& name);
 
-/// With names that differ.
+/// Resolves each experiment, and makes their names unique.
 std::vector<Experiment> resolveAll(const std::vector<ExperimentBundle>& bundles);
 
-/// What each parameter may be at all. Its range in the study must lie within that.
-std::vector<Range> allowedRanges(const StudySetup& study);
+/// The valid range of each parameter. Throws if the setup's range for one does not lie within it.
+std::vector<Range> allowedRanges(const StudySetup& setup);
 
-/// Checks an identification's study, and reads its experiments' signals.
-FitProblem resolveFitProblem(const StudySetup& study);
+/// Checks the setup, and reads its experiments' signals to make the problem that `identify` solves.
+FitProblem resolveFitProblem(const StudySetup& setup);
 
 /// Runs `identify`. Its findings are also those of each experiment with the fitted values, and say if
 /// validation data is lacking or overlaps the fit's.
-Identification runIdentification(const StudySetup& study,
+Identification runIdentification(const StudySetup& setup,
                                  const std::function<bool(const FitProgress&)>& proceed = {});
 
-/// The experiment with these values, one for each of the study's parameters, as its overrides.
+/// The experiment with these values, one for each of `parameters`, as its overrides.
 ExperimentBundle withValues(ExperimentBundle bundle, const std::vector<VariedParameter>& parameters,
                             const std::vector<double>& values);
 
 /// The fitted body.* values, and any moment of inertia that had to follow one.
-ParameterValues fittedBodyValues(const StudySetup& study, const Identification& result);
+ParameterValues fittedBodyValues(const StudySetup& setup, const Identification& result);
 
 Table estimateTable(const Identification& result);
 Table trialTable(const Identification& result);

@@ -14,10 +14,12 @@
 namespace twinbench {
 namespace {
 
-/// Values as text, by what they are of.
+constexpr std::size_t shownHashDigits = 12;
+
+/// The values to compare, as text, by label.
 using Facts = std::map<std::string, std::string>;
 
-/// With all its digits, so that two values that differ never look alike.
+/// Each value has all its digits, so that two values that differ never look alike.
 void addParameters(const std::string& prefix, const std::string& kind, const ParameterValues& values,
                    Motion motion, Facts& facts) {
   facts[prefix + "kind"] = kind;
@@ -42,13 +44,14 @@ Facts factsOf(const ParameterSet& set) {
     facts[path + ", source"] = source.text();
   }
   if (set.identification) {  // The hash tells two studies of one name apart.
-    facts["identification"] = fmt::format("{} ({})", set.identification->study,
-                                          sha256(writeIdentification(*set.identification)).substr(0, 12));
+    facts["identification"] =
+        fmt::format("{} ({})", set.identification->study,
+                    sha256(writeIdentification(*set.identification)).substr(0, shownHashDigits));
   }
   return facts;
 }
 
-/// From the text that Twinbench writes, which has a line for each key and for each segment.
+/// Parses the TOML that Twinbench writes, which has a line for each key and for each segment.
 Facts factsOfFile(std::string_view text) {
   Facts facts;
   std::map<std::string, int> counts;
@@ -89,7 +92,7 @@ Facts factsOf(const Project& project, const RunRecord& run) {
   facts.merge(factsOfFile(writeExperiment(bundle)));
   for (const InputFile& file : inputs.files) {
     if (file.role == FileRole::Model || file.role == FileRole::Recording) {
-      facts["file " + file.name] = file.blob.hash().substr(0, 12);
+      facts["file " + file.name] = file.blob.hash().substr(0, shownHashDigits);
     }
   }
   for (const LiveEdit& edit : run.outcome.edits) {
@@ -145,9 +148,10 @@ Table historyOf(const Project& project, FileRole role, const std::string& name) 
   Table table{.headings = {"Version", "Created", "Changes"}, .textColumns = 3};
   for (std::size_t i = versions.size(); i-- > 0 && table.rows.size() < maxVersions;) {
     std::vector<std::string> changes;
-    for (const Table::Row& row :
-         i == 0 ? std::vector<Table::Row>() : differences(factsAt(i - 1), factsAt(i), {}).rows) {
-      changes.push_back(fmt::format("{}: {} → {}", row.cells[0], row.cells[1], row.cells[2]));
+    if (i > 0) {
+      for (const Table::Row& row : differences(factsAt(i - 1), factsAt(i), {}).rows) {
+        changes.push_back(fmt::format("{}: {} → {}", row.cells[0], row.cells[1], row.cells[2]));
+      }
     }
     const char* none = i == 0 ? "the first" : "a file that it names";
     table.rows.push_back({{std::to_string(versions[i].version), versions[i].created,

@@ -10,7 +10,7 @@ namespace twinbench {
 
 Table compareSets(const ParameterSet& first, const ParameterSet& second);
 
-/// Their inputs, engines and programs, and their RMSEs.
+/// Compares two runs' inputs, engines, program versions and RMSEs.
 Table compareRuns(const Project& project, std::int64_t first, std::int64_t second);
 
 /// A row for each version of an experiment or a parameter set, newest first, with what changed in it. At most

@@ -13,13 +13,13 @@ struct Example {
   std::string name;
   std::string title;
   std::vector<std::string> experiments;    ///< The first is the one that is shown.
-  std::vector<std::string> parameterSets;  ///< The first is run beside it; with none, an ideal PD.
+  std::vector<std::string> parameterSets;  ///< The first is the baseline; with none, an ideal PD is.
 };
 
 /// Where a file of the installation is, given as in "share/twinbench".
 std::string installedPath(const std::string& name);
 
-/// Where something of the projects folder is installed.
+/// The installed path of a file or folder under projects/.
 std::string examplesPath(const std::string& name);
 
 /// In order of name.

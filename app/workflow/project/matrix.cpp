@@ -49,7 +49,8 @@ ExperimentBundle variantOf(ExperimentBundle bundle, const std::string& variant, 
   return bundle;
 }
 
-/// The first measured channel; or else what the first joint follows, with nothing to be `against` yet.
+/// The column for the first measured channel. With none, for the first joint's commanded quantity, and with
+/// `against` empty.
 Matrix::Column headingOf(const Experiment& experiment) {
   const auto heading = [&](const JointSetup& joint, Quantity quantity, const std::string& against) {
     return Matrix::Column{experiment.name, channelName(joint.name, joint.measured.predictedBy(quantity)),
@@ -67,8 +68,9 @@ Matrix::Column headingOf(const Experiment& experiment) {
   return heading(experiment.joints.front(), commandedAt(experiment.joints.front()), "");
 }
 
-/// Options that gather one channel, if it is recorded, and tell of the run's progress.
-RunOptions gathering(const std::string& name, Series* series, const std::function<void(double)>& progress) {
+/// Options that gather one channel, if it is recorded, and report the run's progress.
+RunOptions channelCapture(const std::string& name, Series* series,
+                          const std::function<void(double)>& progress) {
   return {.onChunk = [=](const Trace& chunk, const RunProgress& done) {
     if (const Channel* channel = chunk.find(name); channel != nullptr && series != nullptr) {
       series->time.insert(series->time.end(), chunk.time().begin(), chunk.time().end());
@@ -135,8 +137,10 @@ Matrix runMatrix(Project& project, const std::vector<std::string>& experiments,
   Matrix matrix{variants};
   std::vector<std::pair<std::string, Warnings>> found;
   std::size_t done = 0;
-  const auto report = [&](double share) {
-    progress ? progress((static_cast<double>(done) + share) / static_cast<double>(total)) : void();
+  const auto report = [&](double fraction) {
+    if (progress) {
+      progress((static_cast<double>(done) + fraction) / static_cast<double>(total));
+    }
   };
   for (const ExperimentBundle& original : originals) {
     Matrix::Column& column = matrix.columns.emplace_back(headingOf(resolve(original)));
@@ -145,14 +149,16 @@ Matrix runMatrix(Project& project, const std::vector<std::string>& experiments,
     if (column.against.empty()) {
       column.against = "its own run";
       const RunRecord run =
-          performRun(original, gathering(column.channel, &own, [&](double /*share*/) { report(0); }));
+          performRun(original, channelCapture(column.channel, &own, [&](double /*fraction*/) { report(0); }));
       ownDiverged = run.outcome.status != RunStatus::Completed;
-      own = ownDiverged ? Series() : std::move(own);
+      if (ownDiverged) {
+        own = Series();
+      }
     }
     for (std::size_t row = 0; row < variants.size(); ++row, ++done) {
       Series simulated;
       const RunRecord run = performAndTryToStoreRun(
-          project, bundles[done], gathering(column.channel, own.empty() ? nullptr : &simulated, report),
+          project, bundles[done], channelCapture(column.channel, own.empty() ? nullptr : &simulated, report),
           matrix.warnings);
       column.cells.push_back(cellOf(run, rmseOf(run.outcome, column.channel, simulated, own), ownDiverged));
       found.emplace_back(run.id != 0 ? fmt::format("#{}", run.id) : run.label, run.outcome.warnings);

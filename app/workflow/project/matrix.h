@@ -20,13 +20,13 @@ struct Matrix {
     std::string experiment;
     std::string channel;
     std::string unit;
-    std::string against;      ///< What the RMSE is from.
+    std::string against;      ///< The recording or run that the RMSE is measured against.
     std::vector<Cell> cells;  ///< One for each variant.
   };
 
   std::vector<std::string> variants;
   std::vector<Column> columns;
-  Warnings warnings;  ///< Of all its runs. A cell says if its run diverged.
+  Warnings warnings;  ///< Pooled over all the runs. A cell says if its run diverged.
 
   /// A row for each variant.
   [[nodiscard]] Table table() const;

@@ -44,9 +44,9 @@ void requireListed(const Project& project, FileRole role, const std::string& nam
 }
 
 std::string freeName(const Project& project, FileRole role, const std::string& wanted) {
-  constexpr std::size_t longest = 200;
+  constexpr std::size_t maxNameBytes = 200;
   std::string name(trim(wanted));
-  if (name.empty() || name.size() > longest || name.find_first_of("\n\r") != std::string::npos) {
+  if (name.empty() || name.size() > maxNameBytes || name.find_first_of("\n\r") != std::string::npos) {
     throw InputError("a name must be one line of 1 to 200 bytes");
   }
   if (project.hasName(role, name)) {
@@ -75,8 +75,11 @@ Snapshot changed(const Project& project, FileRole role, const std::string& name,
 }
 
 void save(Project& project, const Snapshot& item) {
-  item.files.at(0).role == FileRole::Experiment ? project.saveExperiment(item)
-                                                : project.saveFile(item.files[0]);
+  if (item.files.at(0).role == FileRole::Experiment) {
+    project.saveExperiment(item);
+  } else {
+    project.saveFile(item.files[0]);
+  }
 }
 
 /// What to store for an experiment that was read from a file.
@@ -89,17 +92,17 @@ Snapshot importedVersion(const Project& project, const ExperimentBundle& bundle)
     ExperimentBundle stored = readExperiment(latest);
     const bool sameNote =
         std::exchange(stored.spec.description, bundle.spec.description) == bundle.spec.description;
-    if (!exportAlike(stored, bundle)) {
+    if (!exportsEqual(stored, bundle)) {
       return bundle.snapshot();
     }
     return sameNote ? latest : stored.snapshot();
   } catch (const InputError&) {
-    return bundle.snapshot();  // A version that cannot be read must not keep out the one that mends it.
+    return bundle.snapshot();  // An unreadable version must not block the import that repairs it.
   }
 }
 
-/// Whether the set's record stays true with another value at `path`: that is a gain, and
-/// the study did not fit its value.
+/// Whether the set's identification record stays valid if the value at `path` changes: true for a gain whose
+/// value was not fitted.
 bool recordAllows(const ParameterSet& set, const std::string& path) {
   const IdentificationRecord& record = *set.identification;
   return isGain(path) && std::none_of(record.parameters.begin(), record.parameters.end(),

@@ -1,7 +1,7 @@
 #pragma once
 
-// Looking after a project's experiments and parameter sets. `role` is one of those two. Each function throws
-// InputError or WorkError, and loses nothing.
+// Managing a project's experiments and parameter sets. `role` is Experiment or Parameters. Each function
+// throws InputError or WorkError, and loses nothing.
 
 #include "storage/experiment/bundle.h"
 #include "storage/project/project.h"
@@ -16,10 +16,10 @@ struct Template {
 
 std::vector<Template> listTemplates();
 
-/// Its latest version. One that is deleted is refused, since storing a run of it would restore it.
+/// An experiment's latest version. A deleted one is refused, since storing a run of it would restore it.
 ExperimentBundle listedExperiment(const Project& project, const std::string& name);
 
-/// The latest version, or else the one with this number.
+/// A parameter set's version with this number, or the latest for 0.
 ParameterSet storedSet(const Project& project, const std::string& name, int version = 0);
 
 void saveSet(Project& project, const ParameterSet& set);
@@ -27,10 +27,10 @@ void saveSet(Project& project, const ParameterSet& set);
 /// The joint's parameter set with its overrides worked in, which then count as assumed.
 ParameterSet setWithOverrides(const ExperimentBundle& bundle, std::size_t joint);
 
-/// Under a name that is free.
+/// Refuses a name that is taken.
 void addExperiment(Project& project, ExperimentBundle bundle, const std::string& name);
 
-/// An experiment's file or a parameter set's, as a new version if its name is known. Returns that name.
+/// Imports an experiment or a parameter set, as a new version if its name is known. Returns role and name.
 /// An experiment whose files have only moved, as in an export, keeps its old paths, so no run becomes stale.
 std::pair<FileRole, std::string> importToml(Project& project, const std::string& path);
 bool isParameterSetFile(const std::string& path);

@@ -16,8 +16,11 @@ std::string headingOf(const Figure& figure) {
 /// Three significant digits, and no finer than a tenth of a micrometre.
 std::string textOf(const Figure& figure) {
   const double value = shownUnitOf(figure.unit).second * figure.value;
-  const int decimals = std::clamp(2 - static_cast<int>(std::floor(std::log10(std::abs(value) + 1e-9))), 0, 4);
-  return fmt::format("{:.{}f}", std::abs(value) < 5e-5 ? 0.0 : value, decimals);
+  constexpr double logFloor = 1e-9;       // Keeps the logarithm of zero finite.
+  constexpr double halfLastDigit = 5e-5;  // Smaller values would print as "-0.0000".
+  const int decimals =
+      std::clamp(2 - static_cast<int>(std::floor(std::log10(std::abs(value) + logFloor))), 0, 4);
+  return fmt::format("{:.{}f}", std::abs(value) < halfLastDigit ? 0.0 : value, decimals);
 }
 
 AccuracyTable tableOf(const TestInfo& test, const std::vector<const Assessment*>& assessments) {
@@ -31,7 +34,7 @@ AccuracyTable tableOf(const TestInfo& test, const std::vector<const Assessment*>
       }
     }
   }
-  if (test.kind == TestKind::Pose) {  // They are visited from P5 down.
+  if (test.kind == TestKind::Pose) {  // Poses are visited from P5 down, and listed from P1 up.
     std::stable_sort(subjects.begin(), subjects.end(), [](const std::string& left, const std::string& right) {
       return left.size() == right.size() ? left < right : left.size() < right.size();
     });

@@ -11,17 +11,17 @@ namespace twinbench {
 struct AccuracyTable {
   struct Row {
     std::string subject;
-    std::size_t source = 0;  ///< Which of the assessments.
+    std::size_t source = 0;  ///< An index into the assessments.
     int cycles = 0;
     std::vector<std::string> cells;  ///< One for each heading; empty where there is no such figure.
   };
 
   TestInfo test;
   std::vector<std::string> headings;  ///< Such as "AP [mm]".
-  std::vector<Row> rows;              ///< Those of one subject are together.
+  std::vector<Row> rows;              ///< Grouped by subject.
 };
 
-/// One for each test that has a figure.
+/// A table for each test that has a figure.
 std::vector<AccuracyTable> tabulate(const std::vector<const Assessment*>& assessments);
 
 /// Lengths and angles are shown in thousandths: "mm" and 1000 for "m".

@@ -19,7 +19,7 @@ namespace twinbench {
 namespace {
 
 /// The experiment's own run at every tick, as if it had been measured.
-Measurement standIn(const ExperimentBundle& bundle) {
+Measurement simulatedMeasurement(const ExperimentBundle& bundle) {
   Experiment experiment = resolve(bundle);
   experiment.recordRate = unlimited;
   experiment.channels = {"position", "torque"};
@@ -118,7 +118,7 @@ class TableRunner {
     if (starting_) {
       starting_(bundle.spec.name);
     }
-    const Measurement measured = standIn(bundle);
+    const Measurement measured = simulatedMeasurement(bundle);
     for (std::size_t row = 0; row < actuators_.size(); ++row) {
       const RunOutcome& outcome = entry->second.emplace_back(runAgainst(bundle, actuators_[row], measured));
       Warnings findings = outcome.warnings;

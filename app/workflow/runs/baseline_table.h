@@ -31,7 +31,7 @@ struct BaselineTable {
   Warnings warnings;
 };
 
-/// Runs the table that a file describes. `starting` is told of each experiment. Throws InputError or
+/// Runs the table that a file describes. `starting` gets each experiment's name. Throws InputError or
 /// WorkError.
 BaselineTable computeBaselineTable(const std::string& path,
                                    const std::function<void(const std::string&)>& starting = {});

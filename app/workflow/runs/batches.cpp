@@ -38,7 +38,7 @@ std::vector<CsvRow> readRows(std::string_view text) {
       rows.push_back(row);
     }
     if (rows.size() > maxVariants + 1) {
-      throw InputError(fmt::format("has more than {} variants, which is the most", maxVariants));
+      throw InputError(fmt::format("has more than the maximum of {} variants", maxVariants));
     }
   }
   if (rows.size() < 2) {
@@ -60,9 +60,9 @@ std::optional<DecimalMark> decimalMarkIn(const std::vector<CsvRow>& rows) {
 
 /// A cell as `ParameterInfo::parse` takes it.
 std::string quantityText(std::string_view cell, const std::string& unit, std::optional<DecimalMark> mark) {
-  const bool isClear = mark || cell.find(',') == std::string_view::npos;
+  const bool isUnambiguous = mark || cell.find(',') == std::string_view::npos;
   const std::optional<double> number =
-      isClear ? cellValue(cell, mark.value_or(DecimalMark::Point)) : std::nullopt;
+      isUnambiguous ? cellValue(cell, mark.value_or(DecimalMark::Point)) : std::nullopt;
   return number ? fmt::format("{} {}", *number, unit) : std::string(cell);
 }
 
@@ -80,8 +80,12 @@ void addColumn(const std::vector<CsvRow>& rows, std::size_t column, const Experi
     const std::string_view cell = column < line.cells.size() ? line.cells[column] : "";
     Variant& variant = table.variants[row];
     double value = std::nan("");
+    if (cell.empty()) {
+      table.rows[row].values.push_back(value);
+      continue;
+    }
     const auto earlier = static_cast<std::ptrdiff_t>(variant.size());
-    for (const ParameterTarget& target : cell.empty() ? std::vector<ParameterTarget>() : targets) {
+    for (const ParameterTarget& target : targets) {
       Override change{isBodyPath(target.info->path) ? "" : bundle.spec.joints[target.joint].name,
                       target.info->path};
       locateErrors(fmt::format("line {}: {}", line.line, inQuotes(cell)), [&] {

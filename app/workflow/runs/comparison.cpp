@@ -12,10 +12,11 @@
 namespace twinbench {
 namespace {
 
-/// One of the two recordings.
-class Side {
+/// One of the two recordings that are compared.
+class ComparedRecording {
  public:
-  Side(const std::string& path, const RecordingClock& clock, bool isRaw, const ReadProgress& progress)
+  ComparedRecording(const std::string& path, const RecordingClock& clock, bool isRaw,
+                    const ReadProgress& progress)
       : path_(path),
         isRaw_(isRaw),
         recording_(loadSamples(path, progress)),
@@ -33,12 +34,12 @@ class Side {
 
   /// A channel that already has `unit` is taken as it is, so that a unit such as "counts" need not be known.
   Series read(const std::string& channel, const std::string& unit) {
-    const bool asItIs = (unitOf(channel) == unit && unit != "rad") || (isRaw_ && unitOf(channel).empty());
+    const bool keepsUnit = (unitOf(channel) == unit && unit != "rad") || (isRaw_ && unitOf(channel).empty());
     return locateErrors(path_, [&] {
       return signals_.read({.channel = channel,
-                            .unit = asItIs ? "1" : "",
+                            .unit = keepsUnit ? "1" : "",
                             .unwrap = isRaw_ ? std::optional(false) : std::nullopt},
-                           asItIs ? "1" : unit);
+                           keepsUnit ? "1" : unit);
     });
   }
 
@@ -68,6 +69,7 @@ Series cropped(const Series& series, const TimeWindow& window) {
   return {{from, end}, {values, values + (end - from)}};
 }
 
+/// The statistics of second(t + lag) − first(t).
 /// The denser signal is the one interpolated, since that adds the least error.
 ErrorStatistics differenceOf(const Series& first, Series second, double lag, const TimeWindow& window) {
   for (double& time : second.time) {
@@ -84,12 +86,14 @@ ErrorStatistics differenceOf(const Series& first, Series second, double lag, con
   const bool firstIsDenser = cropped(firstPresent, shared).size() > cropped(secondPresent, shared).size();
   const Series& dense = firstIsDenser ? firstPresent : secondPresent;
   const Series sparse = cropped(firstIsDenser ? second : first, shared);
-  std::vector<double> between = sparse.time;
-  for (double& at : between) {
+  std::vector<double> interpolated = sparse.time;
+  for (double& at : interpolated) {
     at = interpolate(dense.time, dense.value, at);
   }
-  ErrorStatistics error = predictionError(between, sparse);
-  error.bias = firstIsDenser ? -error.bias : error.bias;
+  ErrorStatistics error = predictionError(interpolated, sparse);
+  if (firstIsDenser) {
+    error.bias = -error.bias;
+  }
   return error;
 }
 
@@ -103,8 +107,8 @@ Comparison compareRecordings(const std::string& firstPath, const std::string& se
     throw InputError("give the second recording's name for each channel, or for none");
   }
   const ProgressMeter both(options.progress, 2);
-  Side first(firstPath, options.firstClock, options.isRaw, both.piece(0, 1));
-  Side second(secondPath, options.secondClock, options.isRaw, both.piece(1, 1));
+  ComparedRecording first(firstPath, options.firstClock, options.isRaw, both.piece(0, 1));
+  ComparedRecording second(secondPath, options.secondClock, options.isRaw, both.piece(1, 1));
   Comparison comparison{.lag = options.lag.value_or(0),
                         .synthetic = first.recording().synthetic || second.recording().synthetic};
   for (std::size_t i = 0; i < otherNames.size(); ++i) {

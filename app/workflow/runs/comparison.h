@@ -15,7 +15,7 @@ struct ComparisonOptions {
   std::vector<std::string> channels;        ///< At least one. The first is the one that is aligned.
   std::optional<double> lag = 0.0;          ///< s; empty to have it estimated.
   TimeWindow window;                        ///< On the first recording's clock.
-  std::vector<std::string> secondChannels;  ///< What the second calls each; empty if the same.
+  std::vector<std::string> secondChannels;  ///< The names in the second recording; empty if the same.
   RecordingClock firstClock;
   RecordingClock secondClock;
   bool isRaw = false;  ///< No angle is unwrapped, and no logger's unit is assumed.
@@ -32,7 +32,7 @@ struct Comparison {
   double lag = 0.0;                   ///< s; positive when the second recording is the later one.
   std::optional<double> correlation;  ///< If the lag was estimated.
   std::vector<ComparedChannel> channels;
-  bool synthetic = false;  ///< Either recording is.
+  bool synthetic = false;  ///< At least one recording is synthetic.
   Warnings warnings;
 };
 

@@ -17,12 +17,14 @@
 namespace twinbench {
 namespace {
 
-constexpr double farForOneFrame = 0.02;  // m
+// Heuristic thresholds for warnings.
+constexpr double unregisteredError = 0.02;   // m; a larger AP or AT suggests that the frames differ.
+constexpr double maxCommandMismatch = 1e-3;  // m, between a table's commanded pose and the experiment's.
 
-/// Null if the plan has none, with a warning if the table has no command of its own either.
+/// The planned record with the measured one's name, or null. Warns if neither gives a command.
 template <class Record>
-const Record* namesakeOf(const Record& measured, bool isCommanded, const std::vector<Record>& planned,
-                         Warnings& warnings) {
+const Record* plannedRecordOf(const Record& measured, bool isCommanded, const std::vector<Record>& planned,
+                              Warnings& warnings) {
   const auto found = std::find_if(planned.begin(), planned.end(), [&](const Record& record) {
     return lowerCase(record.name) == lowerCase(measured.name);
   });
@@ -38,11 +40,11 @@ const Record* namesakeOf(const Record& measured, bool isCommanded, const std::ve
 }
 
 void takeCommand(const Observations& plan, PoseRecord& record, Warnings& warnings) {
-  const PoseRecord* planned = namesakeOf(record, record.commanded.has_value(), plan.poses, warnings);
+  const PoseRecord* planned = plannedRecordOf(record, record.commanded.has_value(), plan.poses, warnings);
   if (planned == nullptr) {
     return;
   }
-  if (record.commanded && distance(*record.commanded, *planned->commanded) > 1e-3) {
+  if (record.commanded && distance(*record.commanded, *planned->commanded) > maxCommandMismatch) {
     addUnique(warnings, {Finding::warning(
                             "figure-doubtful", record.name,
                             fmt::format("{} was commanded to {} in the table, but to {} in the experiment.",
@@ -50,19 +52,30 @@ void takeCommand(const Observations& plan, PoseRecord& record, Warnings& warning
                                         formatPoint(*planned->commanded)))});
   }
   record.name = planned->name;
-  record.commanded = record.commanded ? record.commanded : planned->commanded;
-  record.commandedRotation = record.commandedRotation ? record.commandedRotation : planned->commandedRotation;
+  if (!record.commanded) {
+    record.commanded = planned->commanded;
+  }
+  if (!record.commandedRotation) {
+    record.commandedRotation = planned->commandedRotation;
+  }
 }
 
 void takeCommand(const Observations& plan, PathRecord& record, Warnings& warnings) {
   const bool isCommanded = record.commanded.length() > 0;
-  if (const PathRecord* planned = namesakeOf(record, isCommanded, plan.paths, warnings)) {
+  if (const PathRecord* planned = plannedRecordOf(record, isCommanded, plan.paths, warnings)) {
     record.name = planned->name;
-    record.test = record.test == TestKind::Path ? planned->test : record.test;
-    record.commanded = isCommanded ? record.commanded : planned->commanded;
-    record.speed = record.speed > 0 ? record.speed : planned->speed;
-    record.commandedRotation =
-        record.commandedRotation ? record.commandedRotation : planned->commandedRotation;
+    if (record.test == TestKind::Path) {
+      record.test = planned->test;
+    }
+    if (!isCommanded) {
+      record.commanded = planned->commanded;
+    }
+    if (!(record.speed > 0)) {
+      record.speed = planned->speed;
+    }
+    if (!record.commandedRotation) {
+      record.commandedRotation = planned->commandedRotation;
+    }
   }
 }
 
@@ -98,7 +111,7 @@ void readTables(const std::vector<std::string>& paths, Observations& observation
 
 bool seemsUnregistered(const Assessment& assessment) {
   return std::any_of(assessment.figures.begin(), assessment.figures.end(), [](const Figure& figure) {
-    return (figure.symbol == "AP" || figure.symbol == "AT") && figure.value > farForOneFrame;
+    return (figure.symbol == "AP" || figure.symbol == "AT") && figure.value > unregisteredError;
   });
 }
 
@@ -125,9 +138,11 @@ AssessedMeasurement assessTrackerData(const TrackerData& data, const ExperimentB
       conditions.push_back(fmt::format("The commanded speed on {} is {:.4g} m/s.", path.name, path.speed));
     }
   }
-  addUnique(conditions, data.registers ? registerFrames(observations, record.warnings).conditions
-                                       : std::vector<std::string>{
-                                             "The data is taken to be in the robot's frames already."});
+  if (data.registers) {
+    addUnique(conditions, registerFrames(observations, record.warnings).conditions);
+  } else {
+    addUnique(conditions, {"The data is taken to be in the robot's frames already."});
+  }
   record.accuracy = assess(observations, data.band || !plan ? data.band : plan->band, record.warnings);
   addUnique(conditions, record.accuracy.conditions);
   record.accuracy.conditions = conditions;

@@ -16,7 +16,9 @@
 namespace twinbench {
 namespace {
 
-/// Those with the same reason share a sentence.
+constexpr double minDutyMargin = 0.01;  // Heuristic: a torque margin below 1 % counts as none.
+
+/// A sentence for each reason why `figure` is missing, which names the analyses that have that reason.
 std::vector<std::string> sentencesOn(std::string_view figure, const std::vector<NamedAnalysis>& analyses,
                                      std::string (*reasonOf)(const JointAnalysis&)) {
   std::map<std::string, std::vector<std::string>> names;
@@ -26,13 +28,13 @@ std::vector<std::string> sentencesOn(std::string_view figure, const std::vector<
   names.erase("");
   std::vector<std::string> sentences;
   sentences.reserve(names.size());
-  for (const auto& [reason, those] : names) {
-    sentences.push_back(fmt::format("No {} in {}: {}.", figure, join(those, " and "), reason));
+  for (const auto& [reason, affected] : names) {
+    sentences.push_back(fmt::format("No {} in {}: {}.", figure, join(affected, " and "), reason));
   }
   return sentences;
 }
 
-bool isWorthARow(const ParameterState& state, const std::string& mode) {
+bool isShownInTable(const ParameterState& state, const std::string& mode) {
   const ParameterInfo& info = *state.info;
   if (state.value == info.defaultValue && (isBodyPath(info.path) || info.is(Effect))) {
     return false;
@@ -52,7 +54,7 @@ std::string recordingLabel(const Measurement& measured) {
 }
 
 Table stepTable(const std::vector<NamedAnalysis>& analyses, Motion motion) {
-  std::multimap<long, Table::Row> rows;
+  std::multimap<long, Table::Row> rows;  // By the step's time, in units of 10 ms.
   for (const auto& [name, analysis] : analyses) {
     const std::string_view unit = unitOf(analysis.quantity).on(motion);
     for (const StepResponse& step : analysis.steps) {
@@ -92,12 +94,13 @@ Table dutyTable(const std::vector<NamedAnalysis>& analyses, Motion motion) {
   const std::string_view unit = unit::torque.on(motion);
   for (const auto& [name, analysis] : analyses) {
     if (const std::optional<Duty>& duty = analysis.duty) {
-      const bool spent = std::min(duty->peakMargin.value_or(1), duty->rmsMargin.value_or(1)) < 0.01 ||
-                         (duty->repeated && duty->repeated->time);
+      const bool hasNoMargin =
+          std::min(duty->peakMargin.value_or(1), duty->rmsMargin.value_or(1)) < minDutyMargin ||
+          (duty->repeated && duty->repeated->time);
       table.rows.push_back({{name, formatFigure(duty->peakTorque, unit), formatFigure(duty->peakMargin, ""),
                              formatFigure(duty->rmsTorque, unit),
                              duty->rmsMargin ? formatFigure(*duty->rmsMargin, "") : "no rating"},
-                            spent ? Table::Tone::Caution : Table::Tone::Plain});
+                            hasNoMargin ? Table::Tone::Caution : Table::Tone::Plain});
       if (heats) {
         table.rows.back().cells.push_back(duty->repeated ? describe(*duty->repeated) : "–");
       }
@@ -173,7 +176,7 @@ Table parameterTable(const ExperimentBundle& bundle, std::size_t joint, const Ta
                                       [&](const Table::Row& row) { return row.cells.at(0) == info.path; });
     if (isBeside && !info.isUsedInMode(mode)) {
       table.rows.push_back({{info.path, "–", "not used in this mode"}});
-    } else if (isBeside || isWorthARow(state, mode)) {
+    } else if (isBeside || isShownInTable(state, mode)) {
       const bool assumed = !state.overridden && state.source.origin == Origin::Assumed;
       table.rows.push_back({{info.path, info.format(state.value, motion),
                              state.overridden ? "set in the experiment" : state.source.text()},

@@ -7,7 +7,7 @@
 
 namespace twinbench {
 
-/// A run's or a recording's, with its name for people.
+/// The analysis of a run or a recording, with its display name.
 struct NamedAnalysis {
   std::string name;
   JointAnalysis analysis;
@@ -24,13 +24,13 @@ Table stepTable(const std::vector<NamedAnalysis>& analyses, Motion motion);
 Table bandwidthTable(const std::vector<NamedAnalysis>& analyses);
 Table dutyTable(const std::vector<NamedAnalysis>& analyses, Motion motion);
 Table::Tone toneOf(const Check& check);
-/// Each once, however many of the runs have it. A divergence is among them.
+/// The runs' findings, each listed once. A divergence counts as a finding.
 Warnings findingsOf(const std::vector<RunRecord>& runs);
 
 Table checkTable(const std::vector<RunRecord>& runs);
 Table scoreTable(const std::vector<RunRecord>& runs);
 
-/// A sentence for each reason why some of them have no step, or no bandwidth.
+/// A sentence for each reason why some analyses have no step, or no bandwidth.
 std::vector<std::string> whyNoSteps(const std::vector<NamedAnalysis>& analyses);
 std::vector<std::string> whyNoBandwidths(const std::vector<NamedAnalysis>& analyses);
 

@@ -11,11 +11,13 @@
 namespace twinbench {
 namespace {
 
-/// `second` may be empty. Both must outlive the result.
-TraceSink both(const TraceSink& first, const TraceSink& second) {
+/// A sink that feeds two sinks. `second` may be empty. Both must outlive the result.
+TraceSink teeSink(const TraceSink& first, const TraceSink& second) {
   return [&](const Trace& chunk) {
     first(chunk);
-    second ? second(chunk) : void();
+    if (second) {
+      second(chunk);
+    }
   };
 }
 
@@ -35,7 +37,7 @@ void exportSamples(const std::vector<Export>& files, const std::function<void(co
   }
   const auto produceForAll = [&](const TraceSink& first) {
     exportSamples({files.begin() + 1, files.end()},
-                  [&](const TraceSink& others) { produce(both(first, others)); });
+                  [&](const TraceSink& others) { produce(teeSink(first, others)); });
   };
   switch (const auto& [format, path] = files.front(); format) {
     case ExportFormat::Csv:
@@ -50,7 +52,9 @@ void exportSamples(const std::vector<Export>& files, const std::function<void(co
 TraceSink untilFailure(TraceSink take, std::exception_ptr& failure) {
   return [take = std::move(take), &failure](const Trace& chunk) {
     try {
-      failure ? void() : take(chunk);
+      if (!failure) {
+        take(chunk);
+      }
     } catch (const Error&) {
       failure = std::current_exception();
     }
@@ -63,24 +67,24 @@ Warnings exportWhileWorking(const std::vector<Export>& files,
     produce({});
     return {};
   }
-  std::optional<Warnings> lost;  // From the end of the work on.
+  std::optional<Warnings> unwritten;  // Has a value once `produce` has finished.
   try {
     exportSamples({files.front()}, [&](const TraceSink& sink) {
       std::exception_ptr failure;
       const TraceSink first = untilFailure(sink, failure);
-      lost = exportWhileWorking({files.begin() + 1, files.end()},
-                                [&](const TraceSink& others) { produce(both(first, others)); });
+      unwritten = exportWhileWorking({files.begin() + 1, files.end()},
+                                     [&](const TraceSink& others) { produce(teeSink(first, others)); });
       if (failure) {
         std::rethrow_exception(failure);
       }
     });
   } catch (const Error& error) {
-    if (!lost) {
+    if (!unwritten) {
       throw;
     }
-    lost->push_back(notStored("The samples", error.what()));
+    unwritten->push_back(notStored("The samples", error.what()));
   }
-  return lost.value_or(Warnings());
+  return unwritten.value_or(Warnings());
 }
 
 }  // namespace twinbench

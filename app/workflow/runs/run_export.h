@@ -23,12 +23,13 @@ ExportFormat exportFormatOf(const std::string& path);
 /// Throws InputError or WorkError.
 void exportSamples(const std::vector<Export>& files, const std::function<void(const TraceSink&)>& produce);
 
-/// The same for samples that take work to make. A file that cannot be finished is given up while the work and
-/// the other files go on, and is returned as a finding.
+/// Exports samples that are costly to produce. A file that cannot be finished is abandoned and returned as a
+/// finding, while `produce` and the other files go on.
 Warnings exportWhileWorking(const std::vector<Export>& files,
                             const std::function<void(const TraceSink&)>& produce);
 
-/// `take` until it throws. What it threw is kept in `failure`, which must outlive the sink.
+/// A sink that calls `take` until that throws. The exception is kept in `failure`, which must outlive the
+/// sink.
 TraceSink untilFailure(TraceSink take, std::exception_ptr& failure);
 
 }  // namespace twinbench

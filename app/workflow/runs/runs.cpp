@@ -70,9 +70,9 @@ RunOutcome runAndCheck(const Experiment& experiment, const RunOptions& options) 
   return outcome;
 }
 
-/// The same, with a warning for each joint that leaves the envelope of its identified set.
-RunOutcome runAndWatch(const Experiment& experiment, const ExperimentBundle& source,
-                       const RunOptions& options) {
+/// Runs and checks tolerances, and warns of each joint that leaves the envelope of its identified set.
+RunOutcome runAndCheckEnvelope(const Experiment& experiment, const ExperimentBundle& source,
+                               const RunOptions& options) {
   RunOutcome outcome = runAndCheck(experiment, options);
   addUnique(outcome.warnings, envelopeFindings(source, outcome));
   return outcome;
@@ -108,9 +108,11 @@ RunRecord performRun(const ExperimentBundle& bundle, const RunOptions& options, 
   RunRecord record{.experiment = bundle.spec.name,
                    .label = label.empty() ? labelOf(bundle) : label,
                    .provenance = currentProvenance(bundle.spec.simulation.seed),
-                   .outcome = runAndWatch(resolve(bundle), bundle, options),
+                   .outcome = runAndCheckEnvelope(resolve(bundle), bundle, options),
                    .basis = bundle.basis};
-  record.label += record.outcome.edits.empty() ? "" : ", edited live";
+  if (!record.outcome.edits.empty()) {
+    record.label += ", edited live";
+  }
   return record;
 }
 
@@ -136,7 +138,9 @@ RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, R
     return record;
   }
   try {
-    failure ? std::rethrow_exception(failure) : void();
+    if (failure) {
+      std::rethrow_exception(failure);
+    }
     RunRecord stored = project.run(project.saveRun(record, bundle.snapshot(), samples));
     stored.outcome.loopGap = record.outcome.loopGap;
     return stored;
@@ -159,7 +163,8 @@ RunOutcome previewRun(Experiment experiment, const RunOptions& options, const Ex
   experiment.channels.clear();
   const double samples = maxValuesInPreview / static_cast<double>(availableChannels(experiment).size());
   experiment.recordRate = samples / (experiment.end - experiment.start);
-  return source != nullptr ? runAndWatch(experiment, *source, options) : runAndCheck(experiment, options);
+  return source != nullptr ? runAndCheckEnvelope(experiment, *source, options)
+                           : runAndCheck(experiment, options);
 }
 
 StoredTrace loadTrace(const Project& project, std::int64_t id, std::size_t maxBytes) {
@@ -191,12 +196,12 @@ std::string Rerun::verdict() const {
                                ? "in its length or its scores"
                                : fmt::format("by at most {}, in {}",
                                              formatQuantity(difference.largest, unit, 3), difference.channel);
-  const Provenance& then = original.provenance;
+  const Provenance& originalProvenance = original.provenance;
   return fmt::format("Differs from run {} {}. That ran on {}.", original.id, size,
-                     then == repeat.provenance
+                     originalProvenance == repeat.provenance
                          ? "this build and processor type, so this is a fault"
-                         : fmt::format("Twinbench {}, MuJoCo {}, {}", then.programVersion, then.mujocoVersion,
-                                       then.processor));
+                         : fmt::format("Twinbench {}, MuJoCo {}, {}", originalProvenance.programVersion,
+                                       originalProvenance.mujocoVersion, originalProvenance.processor));
 }
 
 Rerun rerun(const Project& project, std::int64_t id, RunOptions options) {

@@ -32,11 +32,12 @@ class UnstoredRun : public WorkError {
 RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, RunOptions options = {},
                              const std::string& label = {});
 
-/// The same, but a run that cannot be stored is returned with no id, and `findings` gets the cause.
+/// Runs and stores an experiment. A run that cannot be stored is returned with no id, and `findings` gets the
+/// cause.
 RunRecord performAndTryToStoreRun(Project& project, const ExperimentBundle& bundle, const RunOptions& options,
                                   Warnings& findings, const std::string& label = {});
 
-/// A run to look at: it has the same scores and verdicts, and every channel, but no more samples than a plot
+/// A preview has a full run's scores and verdicts, and every channel, but no more samples than a plot
 /// needs. Given the `source` that it was resolved from, it also warns if it leaves an identified set's
 /// envelope.
 RunOutcome previewRun(Experiment experiment, const RunOptions& options,
@@ -61,11 +62,11 @@ struct Rerun {
   RunRecord original;
   RunRecord repeat;  ///< Not stored.
   TraceDifference difference;
-  std::string unit;  ///< Of the largest difference.
+  std::string unit;  ///< The unit of the largest difference.
 
   /// The samples, the status, the scores and the figures are all the same, bit for bit.
   [[nodiscard]] bool identical() const;
-  /// One sentence on whether it is, and if not, why that may be.
+  /// Says whether the repeat is identical, and if not, why that may be.
   [[nodiscard]] std::string verdict() const;
 };
 

@@ -14,14 +14,16 @@
 namespace twinbench {
 namespace {
 
-/// Box and Muller's method, since std::normal_distribution differs between standard libraries.
+/// A standard normal sample by the Box-Muller transform: √(−2 ln u₁)·cos(2π u₂), with u uniform on (0, 1).
+/// std::normal_distribution is avoided because it differs between standard libraries.
 double gaussian(std::mt19937& generator) {
-  const auto uniform = [&] { return (static_cast<double>(generator()) + 0.5) / 4294967296.0; };
+  constexpr double generatorRange = 4294967296.0;  // 2³²
+  const auto uniform = [&] { return (static_cast<double>(generator()) + 0.5) / generatorRange; };
   const double radius = std::sqrt(-2 * std::log(uniform()));
   return radius * std::cos(2 * std::numbers::pi * uniform());
 }
 
-/// Adds the noise, and drops the digits far below it, as a logger would.
+/// Adds the noise, and rounds as a logger would, to the largest power of ten that is at most deviation / 10.
 void addNoise(std::vector<double>& values, double deviation, std::mt19937& generator) {
   const double perUnit = std::pow(10.0, std::ceil(1 - std::log10(deviation)));
   for (double& value : values) {
@@ -47,7 +49,9 @@ SyntheticRecording writeSyntheticRecording(ExperimentBundle bundle, const Synthe
     const auto add = [&](std::string_view name, double noise) {
       if (const Channel* simulated = trace.find(channelName(joint.name, name))) {
         Channel& channel = recording.channels.emplace_back(*simulated);
-        noise > 0 ? addNoise(channel.values, noise, generator) : void();
+        if (noise > 0) {
+          addNoise(channel.values, noise, generator);
+        }
       }
     };
     for (const Quantity quantity : quantities) {

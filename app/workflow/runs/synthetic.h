@@ -14,7 +14,7 @@ struct SyntheticOptions {
 
 struct SyntheticRecording {
   std::size_t rows = 0;
-  Warnings warnings;  ///< Of the run.
+  Warnings warnings;  ///< The run's findings.
 };
 
 /// Runs an experiment and writes each joint's position, velocity, torque and any load cell, with noise, as a

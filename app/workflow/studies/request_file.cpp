@@ -98,7 +98,7 @@ std::string textOf(const SizingOptions& options) {
 }
 
 void readKeys(const TomlNode& top, const std::string& path, StudyRequest& request) {
-  request.study = readStudy(top, path);
+  request.study = readStudySetup(top, path);
   request.outputs = textsAt(top, "outputs");
   const std::vector<std::string_view> methods = methodsOf(request.kind);
   if (const TomlNode* own = top.find(nameOf(request.kind)); own != nullptr && !methods.empty()) {

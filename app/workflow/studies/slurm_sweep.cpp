@@ -29,7 +29,7 @@ std::string shellWord(const std::string& word) {
   return quoted + '\'';
 }
 
-/// Its standard output; its messages go to ours.
+/// Runs a Slurm program, and returns its standard output. Its standard error is inherited.
 std::string callSlurm(std::vector<std::string> words) {
   const std::string program = words.front();
   std::transform(words.begin(), words.end(), words.begin(), shellWord);
@@ -40,8 +40,9 @@ std::string callSlurm(std::vector<std::string> words) {
     output += static_cast<char>(each);
   }
   if (const int status = pipe != nullptr ? pclose(pipe) : -1; status != 0) {
+    constexpr int commandNotFound = 127;  // The shell's exit status.
     throw WorkError(program +
-                    (WEXITSTATUS(status) == 127
+                    (WEXITSTATUS(status) == commandNotFound
                          ? " is not installed here. Use a login node of a Slurm cluster, or leave out --slurm"
                          : " failed, with the message above"));
   }
@@ -65,29 +66,29 @@ void writeText(const std::string& path, const std::string& text) {
 SlurmSweep SlurmSweep::prepare(const std::string& folder, const std::string& file,
                                const StudyRequest& request, std::size_t shards,
                                const std::vector<std::string>& options) {
-  const StudyRequest whole = withDefaults(request);
-  if (const std::size_t most = std::min(maxShards, SweepRows(whole).missing().size());
-      shards < 1 || shards > most) {
-    throw InputError(fmt::format("this sweep takes from 1 to {} shards", most));
+  const StudyRequest complete = withDefaults(request);
+  if (const std::size_t shardLimit = std::min(maxShards, SweepRows(complete).missing().size());
+      shards < 1 || shards > shardLimit) {
+    throw InputError(fmt::format("this sweep takes from 1 to {} shards", shardLimit));
   }
   if (fileExists(folder + planName)) {
     if (const SlurmSweep earlier(folder);
-        fingerprintOf(earlier.request_) != fingerprintOf(whole) || earlier.shards_ != shards) {
+        fingerprintOf(earlier.request_) != fingerprintOf(complete) || earlier.shards_ != shards) {
       throw InputError(folder + " holds another sweep; choose a new folder");
     }
   } else if (std::error_code ignored; fs::exists(folder, ignored) &&
                                       !(fs::is_directory(folder, ignored) && fs::is_empty(folder, ignored))) {
     throw InputError(folder + " is in use; choose a new or an empty folder");
   }
-  std::error_code ignored;  // Writing into it will tell.
+  std::error_code ignored;  // A failure shows when the plan is written.
   fs::create_directories(folder, ignored);
   Pairs plan;
   plan.text("study", absolutePath(file));
-  plan.text("fingerprint", fingerprintOf(whole));
-  plan.text("method", whole.method);
-  plan.texts("outputs", whole.outputs);
-  plan.raw("samples", std::to_string(whole.samples));
-  plan.raw("seed", std::to_string(whole.study.options.seed));
+  plan.text("fingerprint", fingerprintOf(complete));
+  plan.text("method", complete.method);
+  plan.texts("outputs", complete.outputs);
+  plan.raw("samples", std::to_string(complete.samples));
+  plan.raw("seed", std::to_string(complete.study.options.seed));
   plan.raw("shards", std::to_string(shards));
   plan.texts("sbatch", options);
   releaseInput(folder + planName);
@@ -146,7 +147,7 @@ SlurmSweep::Gathered SlurmSweep::gather() const {
 }
 
 SlurmSweep::Submission SlurmSweep::submitMissing() const {
-  // The queue is read first, so that a task which ends meanwhile is found whole.
+  // The queue is read first, so that a task which ends meanwhile is found complete.
   const std::string name =
       "twinbench-" + sha256(fs::canonical(folder_).string() + fingerprintOf(request_)).substr(0, 12);
   std::istringstream queued(callSlurm({"squeue", "--noheader", "--array", "--name=" + name, "--format=%K"}));

@@ -9,11 +9,11 @@ namespace twinbench {
 
 class SlurmSweep {
  public:
-  /// Makes the folder, or takes up one that has this very sweep. `file` is the study's, and `options` go to
+  /// Makes the folder, or reuses one that holds the same sweep. `file` is the study's, and `options` go to
   /// sbatch.
   static SlurmSweep prepare(const std::string& folder, const std::string& file, const StudyRequest& request,
                             std::size_t shards, const std::vector<std::string>& options);
-  /// One that was prepared. It is refused if the study's files have changed since.
+  /// Opens a prepared sweep. It is refused if the study's files have changed since.
   explicit SlurmSweep(const std::string& folder);
 
   [[nodiscard]] const StudyRequest& request() const { return request_; }
@@ -22,14 +22,14 @@ class SlurmSweep {
   void runShard(std::size_t index, unsigned threads) const;
 
   struct Gathered {
-    std::vector<std::size_t> missing;   ///< The shards that are not whole.
-    std::optional<StudyResult> result;  ///< If there are none.
+    std::vector<std::size_t> missing;   ///< The incomplete shards.
+    std::optional<StudyResult> result;  ///< Present if no shard is missing.
   };
   [[nodiscard]] Gathered gather() const;
 
   struct Submission {
-    std::vector<std::size_t> shards;  ///< Those that were neither whole nor in the queue.
-    std::string job;                  ///< Empty if there were none.
+    std::vector<std::size_t> shards;  ///< The shards that were neither complete nor queued.
+    std::string job;                  ///< Empty if nothing was submitted.
   };
   [[nodiscard]] Submission submitMissing() const;
 

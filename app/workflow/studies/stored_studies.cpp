@@ -18,14 +18,14 @@ constexpr std::array<std::string_view, studyKindNames.size()> studyTitles{
 }  // namespace
 
 std::int64_t storeStudy(Project& project, const StudyRequest& request, const StudyResult& result) {
-  const StudySetup& study = request.study;
+  const StudySetup& setup = request.study;
   StudyRecord record{.kind = std::string(studyKindNames.at(static_cast<std::size_t>(request.kind))),
-                     .name = study.name.empty() ? study.fit.at(0).spec.name : study.name,
-                     .provenance = currentProvenance(study.options.seed),
+                     .name = setup.name.empty() ? setup.fit.at(0).spec.name : setup.name,
+                     .provenance = currentProvenance(setup.options.seed),
                      .settings = settingsOf(request),
                      .fingerprint = fingerprintOf(request)};
   std::vector<Snapshot> inputs;
-  for (const ExperimentBundle& bundle : study.fit) {
+  for (const ExperimentBundle& bundle : setup.fit) {
     inputs.push_back(bundle.snapshot());
     record.experiments.push_back({bundle.spec.name, bundle.basis});
     const bool isVariant = !bundle.basis.empty() && bundle.basis != inputs.back().basis();

@@ -7,32 +7,33 @@
 
 namespace twinbench {
 
-/// Stores it with its settings and all the files of its experiments, and returns its number. The same request
-/// with the same result is stored only once. An experiment whose name is new to the project is listed too.
+/// Stores a study with its settings and the files of its experiments, and returns its number. The same
+/// request with the same result is stored only once. An experiment whose name is new to the project is listed
+/// too.
 std::int64_t storeStudy(Project& project, const StudyRequest& request, const StudyResult& result);
 
-/// For people, as in "Gain tuning".
+/// The display name, as in "Gain tuning".
 std::string_view titleOf(StudyKind kind);
 
 /// As in "S3 Gain tuning".
 std::string nameOf(const StudyRecord& study);
 
-/// Whether it worked on an experiment that has this name now.
+/// Whether the study used an experiment that has this name now.
 bool isStudyOf(const StudyRecord& study, const std::string& experiment);
 
-/// Whether it worked on this experiment before a change that could matter. `basis` is `Snapshot::basis`.
+/// Whether the study used this experiment before a change that could matter. `basis` is `Snapshot::basis`.
 bool isStale(const StudyRecord& study, const std::string& experiment, const std::string& basis);
 
 struct StoredStudy {
   StudyRecord record;
   StudyResult result;            ///< Without a sweep's rows, which `Project::studyRows` gives.
   std::vector<Snapshot> inputs;  ///< For each experiment.
-  bool isStale = false;          ///< One of those has changed since.
+  bool isStale = false;          ///< One of its experiments has changed since.
 };
 
 StoredStudy loadStoredStudy(const Project& project, std::int64_t id);
 
-/// Where it came from, in plain text for people: versions, settings, and files with their hashes.
+/// The study's provenance as plain text: versions, settings, and files with their hashes.
 std::string describeProvenance(const StoredStudy& study);
 
 /// Writes a sweep's rows, or a live session's events, as CSV. Any other study is refused.

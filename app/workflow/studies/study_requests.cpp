@@ -16,6 +16,10 @@
 namespace twinbench {
 namespace {
 
+// Default sample counts; heuristic.
+constexpr std::size_t defaultMorrisSamples = 20;
+constexpr std::size_t defaultSampleCount = 256;
+
 std::vector<Output> outputsIn(const StudyRequest& request, const std::vector<Experiment>& experiments) {
   std::vector<Output> outputs(request.outputs.size());
   std::transform(request.outputs.begin(), request.outputs.end(), outputs.begin(),
@@ -28,8 +32,11 @@ StudyResult runSensitivity(const StudyRequest& request, Responder responder, con
   if (request.method == "local") {
     return localSensitivity(responder, progress);
   }
-  return (request.method == "morris" ? morrisScreening : sobolSensitivity)(
-      responder, request.samples, request.study.options.seed, progress);
+  const std::uint32_t seed = request.study.options.seed;
+  if (request.method == "morris") {
+    return morrisScreening(responder, request.samples, seed, progress);
+  }
+  return sobolSensitivity(responder, request.samples, seed, progress);
 }
 
 StudyResult runUncertainty(const StudyRequest& request, Responder responder, const StudyProgress& progress) {
@@ -105,12 +112,15 @@ StudyRequest withDefaults(StudyRequest request) {
     throw InputError(fmt::format("there is no method {}. {}", inQuotes(request.method),
                                  suggestion(request.method, {methods.begin(), methods.end()})));
   }
-  request.samples = request.samples > 0 ? request.samples : (request.method == "morris" ? 20 : 256);
+  if (request.samples == 0) {
+    request.samples = request.method == "morris" ? defaultMorrisSamples : defaultSampleCount;
+  }
   const std::size_t runsEach =
       request.kind == StudyKind::Sensitivity ? request.study.parameters.size() + 2 : 1;
-  const std::size_t least = request.kind == StudyKind::Sweep ? 1 : 2;
-  if (request.samples < least || request.samples > maxStudyRuns / runsEach) {
-    throw InputError(fmt::format("this study takes from {} to {} samples", least, maxStudyRuns / runsEach));
+  const std::size_t minSamples = request.kind == StudyKind::Sweep ? 1 : 2;
+  if (request.samples < minSamples || request.samples > maxStudyRuns / runsEach) {
+    throw InputError(
+        fmt::format("this study takes from {} to {} samples", minSamples, maxStudyRuns / runsEach));
   }
   std::vector<std::string> outputs;
   addUnique(outputs, request.outputs);
@@ -134,15 +144,21 @@ Responder responderOf(const StudyRequest& request) {
 }
 
 StudyResult runStudy(const StudyRequest& request, const StudyProgress& progress) {
-  const StudyRequest whole = withDefaults(request);
-  if (whole.kind == StudyKind::Sweep) {
-    return runSweep(whole, progress);
+  const StudyRequest complete = withDefaults(request);
+  if (complete.kind == StudyKind::Sweep) {
+    return runSweep(complete, progress);
   }
-  const bool varies = !methodsOf(whole.kind).empty();
-  const Responder responder = varies ? responderOf(whole) : Responder{resolveAll({whole.study.fit.front()})};
-  StudyResult result = !varies ? runOnFirst(whole, responder.experiments, progress)
-                               : (whole.kind == StudyKind::Sensitivity ? runSensitivity : runUncertainty)(
-                                     whole, responder, progress);
+  const bool varies = !methodsOf(complete.kind).empty();
+  const Responder responder =
+      varies ? responderOf(complete) : Responder{resolveAll({complete.study.fit.front()})};
+  StudyResult result;
+  if (!varies) {
+    result = runOnFirst(complete, responder.experiments, progress);
+  } else if (complete.kind == StudyKind::Sensitivity) {
+    result = runSensitivity(complete, responder, progress);
+  } else {
+    result = runUncertainty(complete, responder, progress);
+  }
   carryFindings(responder.experiments, result);
   return result;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The studies of a trusted twin, the same for the window and the command line. Each function throws
+// Studies other than identification, the same for the window and the command line. Each function throws
 // InputError or WorkError.
 
 #include "app/workflow/identify/study_setup.h"
@@ -12,7 +12,7 @@ namespace twinbench {
 
 enum class StudyKind { Sensitivity, Uncertainty, Tuning, Sizing, Convergence, Sweep, Demand, Verification };
 
-/// The commands' names too.
+/// In the order of `StudyKind`. Each is also a command's name.
 inline constexpr std::array<std::string_view, 8> studyKindNames{
     "sensitivity", "uncertainty", "tune", "size", "converge", "sweep", "demand", "verify"};
 
@@ -40,18 +40,18 @@ struct StudyRequest {
                         ///< resume. May be empty.
 };
 
-/// The same, with its method, samples and outputs spelt out and checked.
+/// The request with its default method, samples and outputs filled in and checked.
 StudyRequest withDefaults(StudyRequest request);
 
-/// For a request that has its defaults.
+/// `request` must come from `withDefaults`.
 Responder responderOf(const StudyRequest& request);
 
 StudyResult runStudy(const StudyRequest& request, const StudyProgress& progress = {});
 
-/// All that it asks for but the experiments' content and the threads, as the keys of a study's file.
+/// The request, without the experiments' content and the threads, as the keys of a study's file.
 std::string settingsOf(const StudyRequest& request);
 
-/// A hash of all that its result depends on, but for the program.
+/// A hash of all that the result depends on, except the program's version.
 std::string fingerprintOf(const StudyRequest& request);
 
 /// From a study's file, or from an experiment's.

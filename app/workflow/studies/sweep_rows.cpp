@@ -20,7 +20,7 @@ std::string_view takeUntil(std::string_view& text, char end) {
   return part;
 }
 
-/// So that it is the same once it has been written as a cell and read back.
+/// Makes the text survive unchanged when it is written as a CSV cell and read back.
 std::string asOneCell(std::string text) {
   std::replace_if(
       text.begin(), text.end(), [](char each) { return each == '"' || each == '\n' || each == '\r'; }, '\'');
@@ -101,13 +101,13 @@ std::size_t SweepRows::take(std::string_view csv) {
   return taken;
 }
 
-std::string SweepRows::mark() const {
+std::string SweepRows::journalSignature() const {
   return fmt::format("# An unfinished sweep, {}, shard {}/{}, by Twinbench {}\n", fingerprintOf(request_),
                      shard_.index, shard_.count, programVersion());
 }
 
 bool SweepRows::isOwnJournal(const std::string& path) const {
-  const std::string expected = mark();
+  const std::string expected = journalSignature();
   std::string start(expected.size(), '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
   return start == expected;
@@ -115,13 +115,13 @@ bool SweepRows::isOwnJournal(const std::string& path) const {
 
 void SweepRows::keepJournalBeside(const std::string& file) {
   const std::string usual = file + ".part";
-  request_.journal = fmt::format("{}.{}.part", file, sha256(mark()).substr(0, 12));
+  request_.journal = fmt::format("{}.{}.part", file, sha256(journalSignature()).substr(0, 12));
   if (fileExists(request_.journal)) {
     return;
   }
   // Of two sweeps that start together, only one creates it.
   if (std::FILE* created = std::fopen(usual.c_str(), "wx")) {
-    static_cast<void>(std::fputs((mark() + header()).c_str(), created));
+    static_cast<void>(std::fputs((journalSignature() + header()).c_str(), created));
     static_cast<void>(std::fclose(created));
     request_.journal = usual;
   } else if (isOwnJournal(usual)) {
@@ -138,12 +138,12 @@ void SweepRows::removeJournal() const {
 void SweepRows::resume() {
   const std::string& path = request_.journal;
   if (!isOwnJournal(path)) {
-    writeFile(path, [&](const WriteText& write) { write(mark() + header()); });
+    writeFile(path, [&](const WriteText& write) { write(journalSignature() + header()); });
     return;
   }
   const std::string kept = readFile(path, maxSweepBytes);
   take(kept);
-  std::error_code ignored;  // `take` also skips a line that is cut short, and the one that is glued to it.
+  std::error_code ignored;  // `take` also skips a line that is cut short, and any line appended to it.
   std::filesystem::resize_file(path, kept.rfind('\n') + 1, ignored);
 }
 

@@ -21,12 +21,12 @@ class SweepRows {
 
   /// Takes each line that is exactly one of its own rows, and returns how many of those were new.
   std::size_t take(std::string_view csv);
-  /// Gives it a journal that is no other sweep's: FILE.part, unless that is taken.
+  /// Chooses a journal that no other sweep uses: FILE.part, unless that is taken.
   void keepJournalBeside(const std::string& file);
   /// Runs what is missing. It first takes what the request's journal has of the same sweep, and adds each row
-  /// to it. If the disk fills, it goes on without.
+  /// to it. If the disk fills, it goes on without the journal.
   void run(const StudyProgress& progress = {});
-  /// Call it once the result is safe.
+  /// Call once the result has been written and stored.
   void removeJournal() const;
 
   /// The numbers of the samples that are not known yet.
@@ -37,7 +37,7 @@ class SweepRows {
  private:
   [[nodiscard]] std::string header() const;
   /// A journal's first line.
-  [[nodiscard]] std::string mark() const;
+  [[nodiscard]] std::string journalSignature() const;
   [[nodiscard]] bool isOwnJournal(const std::string& path) const;
   void resume();
   [[nodiscard]] std::string lineOf(std::size_t place, const Response& response) const;
