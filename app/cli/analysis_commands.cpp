@@ -20,7 +20,8 @@
 namespace twinbench::cli {
 namespace {
 
-double largestOf(const std::vector<double>& values) {
+/// The largest absolute value, or NaN if there is a NaN.
+double peakMagnitudeOf(const std::vector<double>& values) {
   double largest = 0.0;
   for (const double value : values) {
     largest = std::isnan(value) ? value : std::max(largest, std::abs(value));
@@ -85,7 +86,7 @@ struct TrajectoryCommand : Command {
   void declare(Options& options) override {
     source.declare(options, fileOrListedHelp);
     options.project(projectPath);
-    options.output("--csv", csv, "Write the reference here, at the streaming rate");
+    options.output("--csv", csv, "Write the reference to this CSV file, at the streaming rate");
   }
 
   Report run() override {
@@ -96,23 +97,24 @@ struct TrajectoryCommand : Command {
       writeCsv(csv, streamedReference(experiment, rate));
     }
     Report report{.json = {{"duration", experiment.end}, {"rate", rate}}, .warnings = experiment.warnings};
-    Table table{{"Joint", "Speed", "Acceleration", "Load", "At the motor", "Too much from"}};
+    Table table{{"Joint", "Speed", "Acceleration", "Load", "At the motor", "Limit exceeded at"}};
     const std::vector<Demand> demands = demandsOf(experiment, rate);
     for (std::size_t i = 0; i < demands.size(); ++i) {
       const Demand& demand = demands[i];
       const std::string& name = experiment.joints[i].name;
       const Motion motion = experiment.mechanism->joint(name).motion;
       const std::optional<double> excess = demand.firstExcess();
-      report.json["joints"][name] = {{"velocity", largestOf(demand.velocity)},
-                                     {"acceleration", largestOf(demand.acceleration)},
-                                     {"torque", largestOf(demand.torque)},
-                                     {"load", largestOf(demand.load)},
+      report.json["joints"][name] = {{"velocity", peakMagnitudeOf(demand.velocity)},
+                                     {"acceleration", peakMagnitudeOf(demand.acceleration)},
+                                     {"torque", peakMagnitudeOf(demand.torque)},
+                                     {"load", peakMagnitudeOf(demand.load)},
                                      {"first_excess", orNull(excess)}};
       table.rows.push_back(
-          {{name, formatQuantity(largestOf(demand.velocity), unit::velocity.on(motion), 3),
-            formatQuantity(largestOf(demand.acceleration), std::string(unit::velocity.on(motion)) + "^2", 3),
-            formatQuantity(largestOf(demand.load), unit::torque.on(motion), 3),
-            formatQuantity(largestOf(demand.torque), unit::torque.on(motion), 3),
+          {{name, formatQuantity(peakMagnitudeOf(demand.velocity), unit::velocity.on(motion), 3),
+            formatQuantity(peakMagnitudeOf(demand.acceleration),
+                           std::string(unit::velocity.on(motion)) + "^2", 3),
+            formatQuantity(peakMagnitudeOf(demand.load), unit::torque.on(motion), 3),
+            formatQuantity(peakMagnitudeOf(demand.torque), unit::torque.on(motion), 3),
             excess ? formatQuantity(*excess, "s") : "never"}});
     }
     report.text = fmt::format("{:g} s at {:g} Hz. Following it exactly would take at most:\n\n{}",
@@ -143,20 +145,26 @@ struct AnalyseCommand : Command {
     for (std::size_t i = 0; i < experiment.joints.size(); ++i) {
       const JointSetup& joint = experiment.joints[i];
       const Motion motion = experiment.mechanism->joint(joint.name).motion;
-      std::vector<NamedAnalysis> both{{runName(run), analyseRun(experiment, i, run.outcome, trace, window)}};
-      report.json["joints"][joint.name]["simulated"] = analysisJson(both.front().analysis);
+      std::vector<NamedAnalysis> analyses{
+          {runName(run), analyseRun(experiment, i, run.outcome, trace, window)}};
+      report.json["joints"][joint.name]["simulated"] = analysisJson(analyses.front().analysis);
       if (!joint.measured.recording.empty()) {
-        both.push_back({recordingLabel(joint.measured), analyseRecording(experiment, i, window)});
-        report.json["joints"][joint.name]["recorded"] = analysisJson(both.back().analysis);
+        analyses.push_back({recordingLabel(joint.measured), analyseRecording(experiment, i, window)});
+        report.json["joints"][joint.name]["recorded"] = analysisJson(analyses.back().analysis);
         report.json["joints"][joint.name]["recorded"]["synthetic"] = joint.measured.synthetic;
       }
       report.text += fmt::format("{}Joint {}\n", i == 0 ? "" : "\n", joint.name);
-      for (const Table& table : {stepTable(both, motion), bandwidthTable(both), dutyTable(both, motion)}) {
-        report.text += table.rows.empty() ? "" : '\n' + textOf(table);
+      for (const Table& table :
+           {stepTable(analyses, motion), bandwidthTable(analyses), dutyTable(analyses, motion)}) {
+        if (!table.rows.empty()) {
+          report.text += '\n' + textOf(table);
+        }
       }
-      std::vector<std::string> reasons = whyNoSteps(both);
-      addUnique(reasons, whyNoBandwidths(both));
-      report.text += reasons.empty() ? "" : '\n' + join(reasons, "\n") + '\n';
+      std::vector<std::string> reasons = whyNoSteps(analyses);
+      addUnique(reasons, whyNoBandwidths(analyses));
+      if (!reasons.empty()) {
+        report.text += '\n' + join(reasons, "\n") + '\n';
+      }
     }
     return report;
   }
@@ -170,7 +178,8 @@ struct MatrixCommand : Command {
   void declare(Options& options) override {
     options.add("EXPERIMENT", names, "Experiments of the project; the default is all");
     options
-        .list("--with", variants, "own, ideal, a parameter set, or PATH=VALUE; several between semicolons",
+        .list("--with", variants,
+              "A variant to run: own, ideal, a parameter set or PATH=VALUE, or several joined by semicolons",
               "VARIANT")
         .required();
     options.project(projectPath).required();
@@ -211,7 +220,7 @@ struct ReportCommand : Command {
   void declare(Options& options) override {
     options.project(projectPath).required();
     options.output("--out", out, "The report's file, which ends with .pdf or .html").required();
-    options.list("--run", runs, "A run to show, in place of the latest of each kind", "N");
+    options.list("--run", runs, "A run to show, in place of the latest run of each variant", "N");
     options.add("--title", title, "The report's title; the default is the project's name");
   }
 

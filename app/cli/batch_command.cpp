@@ -25,9 +25,11 @@ std::string variantsText(const VariantTable& table, const std::vector<BatchResul
   const auto scored = std::find_if(results.begin(), results.end(),
                                    [](const BatchResult& result) { return !result.scores.empty(); });
   std::vector<std::string> header = table.columns;
-  for (const Score& score : scored == results.end() ? std::vector<Score>() : wholeRunScores(scored->scores)) {
-    header.push_back(fmt::format("{} RMSE [{}]{}", score.channel, displayUnit(score.unit),
-                                 score.synthetic ? ", synthetic" : ""));
+  if (scored != results.end()) {
+    for (const Score& score : wholeRunScores(scored->scores)) {
+      header.push_back(fmt::format("{} RMSE [{}]{}", score.channel, displayUnit(score.unit),
+                                   score.synthetic ? ", synthetic" : ""));
+    }
   }
   TextTable text("r", header);
   for (std::size_t row = 0; row < results.size(); ++row) {

@@ -4,7 +4,6 @@
 #include "app/cli/support/text_table.h"
 #include "app/workflow/experiment/loading.h"
 #include "core/actuator/parts/signals.h"
-#include "core/base/error.h"
 #include "core/base/text.h"
 #include "storage/experiment/catalogue.h"
 #include "storage/experiment/parameter_file.h"
@@ -110,7 +109,9 @@ std::string tablesOf(const std::vector<Entry>& entries) {
         "|\n|---|---|---|---|---|---|---|---|\n",
         group);
     for (const Entry& entry : entries) {
-      text += entry.group == group ? fmt::format("{} {} |\n", entry.row, kindsText(entry.kinds)) : "";
+      if (entry.group == group) {
+        text += fmt::format("{} {} |\n", entry.row, kindsText(entry.kinds));
+      }
     }
   }
   return text;

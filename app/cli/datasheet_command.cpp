@@ -84,9 +84,10 @@ struct DatasheetCommand : Command {
   std::string out;
 
   void declare(Options& options) override {
-    options.add("FILE", path, "A TOML file of figures; with no input, the keys are listed");
-    options.list("--set", assignments, "State a figure, or with no VALUE leave it out", "KEY=VALUE");
-    options.output("--out", out, "The parameter set's file, which must not exist yet", Output::NewFile);
+    options.add("FILE", path, "A TOML file of datasheet figures; with no arguments, the keys are listed");
+    options.list("--set", assignments, "Set a datasheet figure, or remove it if VALUE is empty", "KEY=VALUE");
+    options.output("--out", out, "Write the parameter set to this file, which must not exist yet",
+                   Output::NewFile);
   }
 
   Report run() override {

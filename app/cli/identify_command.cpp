@@ -32,7 +32,9 @@ Report identificationReport(const Identification& result) {
   Json& json = report.json;
   // A study's data has no lists and no empty objects.
   const auto fill = [](Json& object, const std::string& key) {
-    object[key] = object.contains(key) ? object[key] : Json::object();
+    if (!object.contains(key)) {
+      object[key] = Json::object();
+    }
   };
   Json structures = Json::array();
   for (const Json& structure : json["structures"]) {
@@ -52,20 +54,20 @@ Report identificationReport(const Identification& result) {
   return report;
 }
 
-void writeSets(const std::vector<std::string>& files, const StudySetup& study, const Identification& result,
+void writeSets(const std::vector<std::string>& files, const StudySetup& setup, const Identification& result,
                Report& report) {
   if (firstError(result.warnings) != nullptr) {
     report.text += "No file is written.\n";
     return;
   }
-  const std::vector<ParameterSet> sets = identifiedSets(study, result);
+  const std::vector<ParameterSet> sets = identifiedSets(setup, result);
   for (std::size_t joint = 0; joint < files.size(); ++joint) {
     writeFile(files[joint], [&](const WriteText& write) { write(writeParameterSet(sets[joint])); });
     report.json["files"].push_back(files[joint]);
     report.text += fmt::format("Wrote {}.\n", files[joint]);
   }
   std::string bodies;
-  for (const auto& [path, value] : fittedBodyValues(study, result)) {
+  for (const auto& [path, value] : fittedBodyValues(setup, result)) {
     bodies += fmt::format("  {} = {}\n", tomlPath(path), tomlNumber(value));
   }
   if (!bodies.empty()) {
@@ -73,14 +75,14 @@ void writeSets(const std::vector<std::string>& files, const StudySetup& study, c
   }
 }
 
-void store(Project& project, const StudySetup& study, const Identification& result, Report& report) {
-  const std::int64_t id = storeIdentification(project, study, result);
+void store(Project& project, const StudySetup& setup, const Identification& result, Report& report) {
+  const std::int64_t id = storeIdentification(project, setup, result);
   report.json["study"] = id;
   report.text += fmt::format("Stored as study S{}.\n", id);
   if (firstError(result.warnings) != nullptr) {
     return;
   }
-  const Acceptance acceptance = planAcceptance(project, id, study, result);
+  const Acceptance acceptance = planAcceptance(project, id, setup, result);
   saveAcceptance(project, acceptance);
   std::vector<std::string> sets;
   std::vector<std::string> experiments;
@@ -102,25 +104,27 @@ struct IdentifyCommand : Command {
   unsigned threads = 0;
 
   void declare(Options& options) override {
-    options.add("STUDY", studyPath, "A study's file").required();
-    options.output("--out", out, "Write the whole parameter set here; with several joints, one for each",
+    options.add("STUDY", studyPath, "A study file that names the experiments and the parameters to fit")
+        .required();
+    options.output("--out", out,
+                   "Write the fitted parameter set to this file; with several joints, one file for each",
                    Output::Pattern);
     options.project(projectPath,
-                    "Store the set and the data in this project file, which is created if need be");
+                    "Store the fitted set and its data in this project file, which is created if need be");
     options.threads(threads);
   }
 
   Report run() override {
-    StudySetup study = loadStudy(studyPath);
-    study.options.threads = threads;
-    const std::vector<std::string> files = setFilesFor(out, study.fit.front().spec.joints);
+    StudySetup setup = loadStudy(studyPath);
+    setup.options.threads = threads;
+    const std::vector<std::string> files = setFilesFor(out, setup.fit.front().spec.joints);
     for (const std::string& file : files) {
       declareOutput("--out", file);
     }
     std::optional<Project> project = projectToStoreIn(projectPath);
     static_cast<void>(std::signal(SIGINT, noteInterrupt));
     std::string stage;
-    const Identification result = runIdentification(study, [&](const FitProgress& progress) {
+    const Identification result = runIdentification(setup, [&](const FitProgress& progress) {
       if (std::exchange(stage, progress.stage) != progress.stage) {
         printMessage(stage);
       }
@@ -128,10 +132,10 @@ struct IdentifyCommand : Command {
     });
     Report report = identificationReport(result);
     if (!files.empty()) {
-      tryToStore("The fitted set", report.warnings, [&] { writeSets(files, study, result, report); });
+      tryToStore("The fitted set", report.warnings, [&] { writeSets(files, setup, result, report); });
     }
     if (project) {
-      tryToStore("The fit", report.warnings, [&] { store(*project, study, result, report); });
+      tryToStore("The fit", report.warnings, [&] { store(*project, setup, result, report); });
     }
     return report;
   }

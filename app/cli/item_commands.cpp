@@ -10,16 +10,15 @@
 #include "app/workflow/project/project_items.h"
 #include "core/base/text.h"
 #include "storage/experiment/parameter_file.h"
-#include "storage/file/files.h"
 
 namespace twinbench::cli {
 namespace {
 
-Report say(std::string_view deed, const std::string& name) {
-  return {.json = {{"name", name}}, .text = fmt::format("{} {}.\n", deed, name)};
+Report confirmation(std::string_view action, const std::string& name) {
+  return {.json = {{"name", name}}, .text = fmt::format("{} {}.\n", action, name)};
 }
 
-/// 0 if none has the name.
+/// The version of the item with this name, or 0 if there is none.
 int versionAmong(const std::vector<ProjectItem>& items, const std::string& name) {
   const auto found =
       std::find_if(items.begin(), items.end(), [&](const ProjectItem& item) { return item.name == name; });
@@ -54,8 +53,8 @@ struct NewCommand : Command {
   std::string projectPath;
 
   void declare(Options& options) override {
-    options.add("TEMPLATE", templateName, "blank, steps, sweep or duty-cycle").required();
-    options.add("NAME", givenName, "What to call the experiment");
+    options.add("TEMPLATE", templateName, "The template: blank, steps, sweep or duty-cycle").required();
+    options.add("NAME", givenName, "The experiment's name; the default is the template's");
     options.project(projectPath, "The project file, which is created if need be").required();
   }
 
@@ -71,7 +70,7 @@ struct NewCommand : Command {
     const std::string& name = givenName.empty() ? bundle.spec.name : givenName;
     Project project(projectPath, Project::Open::OrCreate);
     addExperiment(project, bundle, name);
-    return say("Added", name);
+    return confirmation("Added", name);
   }
 };
 
@@ -80,12 +79,12 @@ struct AddCommand : Command {
   std::string projectPath;
 
   void declare(Options& options) override {
-    options.add("FILE", path, "A TOML file").required();
+    options.add("FILE", path, "An experiment file or a parameter set file").required();
     options.project(projectPath, "The project file, which is created if need be").required();
   }
 
   Report run() override {
-    // First, so that a wrong name creates no project.
+    // The file is read first, so that a wrong path creates no project.
     const FileRole role = isParameterSetFile(path) ? FileRole::Parameters : FileRole::Experiment;
     Project project(projectPath, Project::Open::OrCreate);
     const std::vector<ProjectItem> listed = project.items(role);
@@ -114,7 +113,8 @@ struct ItemCommand : Command {
   std::string projectPath;
 
   void declare(Options& options) override {
-    options.add("NAME", name, "An experiment of the project").required();
+    options.add("NAME", name, "An experiment of the project, or with --parameters a parameter set")
+        .required();
     options.flag("--parameters", isParameterSet, "NAME is a parameter set");
     options.project(projectPath).required();
   }
@@ -134,7 +134,7 @@ struct CopyCommand : ItemCommand {
   Report run() override {
     Project project = open();
     copyItem(project, role(), name, newName);
-    return say("Added", newName);
+    return confirmation("Added", newName);
   }
 };
 
@@ -143,13 +143,13 @@ struct RenameCommand : ItemCommand {
 
   void declare(Options& options) override {
     ItemCommand::declare(options);
-    options.add("NEW", newName, "Its new name").required();
+    options.add("NEW", newName, "The new name of the experiment or parameter set").required();
   }
 
   Report run() override {
     Project project = open();
     renameItem(project, role(), name, newName);
-    return say("Renamed it to", newName);
+    return confirmation("Renamed it to", newName);
   }
 };
 
@@ -158,13 +158,14 @@ struct AnnotateCommand : ItemCommand {
 
   void declare(Options& options) override {
     ItemCommand::declare(options);
-    options.add("TEXT", notes, "Its new description or notes").required();
+    options.add("TEXT", notes, "The experiment's new description, or the parameter set's new notes")
+        .required();
   }
 
   Report run() override {
     Project project = open();
     annotateItem(project, role(), name, notes);
-    return say("Annotated", name);
+    return confirmation("Annotated", name);
   }
 };
 
@@ -172,7 +173,7 @@ struct DeleteCommand : ItemCommand {
   Report run() override {
     Project project = open();
     deleteItem(project, role(), name);
-    return say("Deleted, until you `restore` it:", name);
+    return confirmation("Deleted, until you `restore` it:", name);
   }
 };
 
@@ -180,7 +181,7 @@ struct RestoreCommand : ItemCommand {
   Report run() override {
     Project project = open();
     restoreItem(project, role(), name);
-    return say("Restored", name);
+    return confirmation("Restored", name);
   }
 };
 
@@ -193,7 +194,8 @@ struct ExportCommand : ItemCommand {
 
   void declare(Options& options) override {
     ItemCommand::declare(options);
-    options.output("--out", out, "A file that must not exist yet", Output::NewFile).required();
+    options.output("--out", out, "The TOML file to write, which must not exist yet", Output::NewFile)
+        .required();
   }
 
   Report run() override {
@@ -210,7 +212,7 @@ struct DiffCommand : Command {
   void declare(Options& options) override {
     options.add("A", first, "A run's number; or a set's NAME, NAME@VERSION, file or catalogue entry")
         .required();
-    options.add("B", second, "Another run, or another set").required();
+    options.add("B", second, "The run or parameter set to compare with A").required();
     options.project(projectPath);
   }
 

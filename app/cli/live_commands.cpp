@@ -1,4 +1,4 @@
-// The twin connected: as a controller's plant, and as a rig's shadow.
+// The UDP commands: serve (the twin as a controller's plant), shadow (the twin beside a rig) and rig.
 
 #include <fmt/core.h>
 
@@ -21,13 +21,14 @@
 namespace twinbench::cli {
 namespace {
 
-constexpr int maxLinesOfAKind = 20;
+constexpr int maxLinesOfAKind = 20;      // In each `eventLimitPeriod`.
+constexpr double eventLimitPeriod = 60;  // s
 
-/// A flood of events is left to the log.
+/// Prints events, with a rate limit for each kind. The log still gets them all.
 std::function<void(const LiveUpdate&)> eventPrinter() {
   return [printed = std::array<int, LiveEvent::names.size()>(),
           since = 0.0](const LiveUpdate& update) mutable {
-    if (update.time > since + 60) {
+    if (update.time > since + eventLimitPeriod) {
       printed = {};
       since = update.time;
     }
@@ -41,7 +42,7 @@ std::function<void(const LiveUpdate&)> eventPrinter() {
   };
 }
 
-/// What the three commands have in common.
+/// What serve, shadow and rig have in common.
 struct LiveCommand : Command {
   ExperimentOptions source;
   std::uint16_t port = 0;
@@ -56,18 +57,23 @@ struct LiveCommand : Command {
   LiveControl control;
   std::optional<EndOnSignals> signals;  ///< Until the summary has been printed.
 
-  /// `listens` if it has the port, and otherwise it sends there.
+  /// `listens` is true if the command binds the port, and false if it sends to the port.
   void declareConnection(Options& options, bool listens) {
     source.declare(options, listens ? fileOrListedHelp : "An experiment file");
-    options.add("--port", port, listens ? "The UDP port; 0 takes any that is free" : "The shadow's UDP port")
+    options
+        .add("--port", port,
+             listens ? "The UDP port to listen on; 0 takes any that is free" : "The shadow's UDP port")
         .required()
         .within(listens ? 0 : 1, UINT16_MAX);
-    options.add(listens ? "--listen" : "--to", address,
-                "The default is 127.0.0.1; any but loopback needs a key", "ADDRESS");
+    options.add(
+        listens ? "--listen" : "--to", address,
+        fmt::format("The address to {}; the default is 127.0.0.1, and any but loopback needs --key-file",
+                    listens ? "listen on" : "send to"),
+        "ADDRESS");
     options.add("--key-file", keyFile, "Authenticate every message with the key in this file", "FILE");
     options.add("--connection", connectionPath, "A TOML file of faults, mappings and other settings", "FILE");
-    options.add("--duration", duration, "End after so much simulated time", "TIME");
-    options.output("--log", live.log, "Write every event here, as CSV");
+    options.add("--duration", duration, "Stop after this much simulated time", "TIME");
+    options.output("--log", live.log, "Write every event to this CSV file");
     if (listens) {
       options.project(live.project, "Store the session in this project file, which is created if need be");
     }
@@ -118,8 +124,9 @@ struct ServeCommand : LiveCommand {
 
   void declare(Options& options) override {
     declareConnection(options, true);
-    options.flag("--lockstep", live.lockstep, "Take one period for each command, and not by the wall clock");
-    options.add("--rate", rate, "Periods per second; the default is the reference rate", "HZ");
+    options.flag("--lockstep", live.lockstep,
+                 "Advance one period for each command received, instead of following the wall clock");
+    options.add("--rate", rate, "Control periods per second; the default is the reference rate", "HZ");
   }
 
   Report run() override {
@@ -141,14 +148,16 @@ struct ShadowCommand : LiveCommand {
 
   void declare(Options& options) override {
     declareConnection(options, true);
-    options.list("--band", bands, "Raise an alarm if this residual stays beyond it", "[JOINT:]SIGNAL=VALUE");
+    options.list("--band", bands, "Raise an alarm if the signal's residual stays beyond VALUE",
+                 "[JOINT:]SIGNAL=VALUE");
     options.flag("--arm", isArmed, "Tell the rig to stop on an alarm or a prediction");
-    options.add("--ahead", ahead, "The rig follows the experiment's references: predict so far ahead",
-                "TIME");
+    options.add("--ahead", ahead,
+                "Predict this far ahead, assuming that the rig follows the experiment's references", "TIME");
     options.list("--refit", refits, "Refit this parameter on the latest data", "[JOINT:]PATH");
-    options.output("--out", out, "If a refitted parameter has drifted, write the proposed parameter set here",
+    options.output("--out", out,
+                   "If a refitted parameter has drifted, write the proposed parameter set to this file",
                    Output::Pattern);
-    options.output("--record", live.record, "Write every message here, as JSON Lines", Output::NewFile);
+    options.output("--record", live.record, "Write every message to this JSON Lines file", Output::NewFile);
   }
 
   Report run() override {
@@ -204,7 +213,7 @@ struct RigCommand : LiveCommand {
     signals.emplace(control);
     SyntheticOptions telemetry = telemetrySignals.on(bundle);
     if (telemetrySignals.rate.empty()) {
-      telemetry.rate = highestWallRate;  // Every command, or the twin would lag.
+      telemetry.rate = highestWallRate;  // Send every command, or the twin would lag.
     }
     const LiveResult result{standIn(bundle, wire, shadow, live, telemetry)};
     return conclude(result, reportOf(result.summary));

@@ -8,7 +8,7 @@
 namespace twinbench::cli {
 namespace {
 
-/// Within each of its groups, --help lists them in this order.
+/// Within each group, --help lists the commands in this order.
 CommandList allCommands() {
   CommandList commands;
   for (const auto add :

@@ -5,7 +5,6 @@
 #include "app/workflow/experiment/platform_tables.h"
 #include "app/workflow/experiment/platforms.h"
 #include "app/workflow/experiment/robots.h"
-#include "core/base/text.h"
 #include "core/platform/platform_model.h"
 #include "storage/file/files.h"
 
@@ -16,13 +15,13 @@ namespace {
 constexpr std::array<const char*, platformLimitNames.size()> limitKeys{
     "retracted", "extended", "base_angle", "platform_angle", "clearance", "singularity", "plate"};
 
-using Six = std::array<double, 6>;
+using SixValues = std::array<double, 6>;
 
-/// The first three are lengths, and the rest have `lastUnit`.
-Six sixIn(const std::string& option, const std::string& text, std::string_view lastUnit,
-          std::string_view form) {
+/// Parses six comma-separated values. The first three are lengths, and the rest have `lastUnit`.
+SixValues parseSixValues(const std::string& option, const std::string& text, std::string_view lastUnit,
+                         std::string_view form) {
   return locateErrors(option + ' ' + text, [&] {
-    Six values{};
+    SixValues values{};
     const auto count = static_cast<std::size_t>(std::count(text.begin(), text.end(), ',')) + 1;
     if (count != values.size()) {
       throw InputError(fmt::format("has {} values, and must be {}, with a point for decimals", count, form));
@@ -87,7 +86,7 @@ void addWorkspace(const PlatformWorkspace& workspace, Report& report) {
   report.text += fmt::format(
       "\nAt this orientation the workspace holds {:.4g} m³, from {} to {}.\nIts worst conditioning is "
       "{:.3g}, and "
-      "its least clearance {:.1f} mm.\n\n{}",
+      "its minimum clearance {:.1f} mm.\n\n{}",
       workspace.volume, formatPoint(workspace.low), formatPoint(workspace.high), workspace.worstConditioning,
       1e3 * workspace.worstClearance, textOf(boundaryTable(workspace)));
 }
@@ -102,15 +101,15 @@ struct StewartCommand : Command {
   std::string out;
 
   void declare(Options& options) override {
-    options.add("DESIGN", designPath, "A design's file, or an experiment on one").required();
+    options.add("DESIGN", designPath, "A platform's design file, or an experiment that uses one").required();
     options.add("--pose", poseText, "The platform's pose; the default is level, at half the stroke",
                 "X,Y,Z,ROLL,PITCH,YAW");
     options.add("--lengths", lengthsText, "Find the pose from the legs' lengths", "L1,...,L6")
         .excludes("--pose");
     options.flag("--workspace", findsWorkspace, "Measure the workspace at the pose's orientation");
-    options.output("--csv", csv, "Write the joints' centres and axes here, for CAD");
-    options.output("--mjcf", mjcf, "Write the MuJoCo model here");
-    options.output("--out", out, "Write a first experiment, to a file that must not exist yet",
+    options.output("--csv", csv, "Write the joints' centres and axes to this CSV file, for CAD");
+    options.output("--mjcf", mjcf, "Write the MuJoCo model to this file");
+    options.output("--out", out, "Write a starter experiment to this file, which must not exist yet",
                    Output::NewFile);
   }
 
@@ -127,13 +126,13 @@ struct StewartCommand : Command {
 
   [[nodiscard]] Placement placementOf(const Platform& platform) const {
     if (!lengthsText.empty()) {
-      const Six lengths = sixIn("--lengths", lengthsText, "m", "six lengths");
+      const SixValues lengths = parseSixValues("--lengths", lengthsText, "m", "six lengths");
       return locateErrors("--lengths", [&] { return platform.placementFor(lengths); });
     }
     if (poseText.empty()) {
       return platform.home();
     }
-    const Six pose = sixIn("--pose", poseText, "rad", "X,Y,Z,ROLL,PITCH,YAW");
+    const SixValues pose = parseSixValues("--pose", poseText, "rad", "X,Y,Z,ROLL,PITCH,YAW");
     return {Vector3::from(pose.data()), Rotation::fromRollPitchYaw(Vector3::from(&pose[3]))};
   }
 

@@ -75,7 +75,11 @@ void listMeasurements(const Project& project, bool evenIfNone, Report& report) {
     list.push_back(reportOn(measurement).json);
     table.add({nameOf(measurement), measurement.experiment, measurement.created});
   }
-  report.text += !list.empty() ? table.text() + '\n' : evenIfNone ? "No measurements.\n\n" : "";
+  if (!list.empty()) {
+    report.text += table.text() + '\n';
+  } else if (evenIfNone) {
+    report.text += "No measurements.\n\n";
+  }
 }
 
 Json studyJson(const StudyRecord& study) {
@@ -92,7 +96,11 @@ void listStudies(const Project& project, bool evenIfNone, Report& report) {
     list.push_back(studyJson(study));
     table.add({nameOf(study), study.name, join(namesOf(study.experiments), "; "), study.created});
   }
-  report.text += !list.empty() ? table.text() + '\n' : evenIfNone ? "No studies.\n\n" : "";
+  if (!list.empty()) {
+    report.text += table.text() + '\n';
+  } else if (evenIfNone) {
+    report.text += "No studies.\n\n";
+  }
 }
 
 Json filesOf(const Snapshot& inputs) {
@@ -119,7 +127,7 @@ Report measurementReport(const Project& project, std::int64_t id) {
 
 Report storedStudyReport(const Project& project, const std::string& name, const std::vector<Export>& files) {
   const std::optional<double> number = parseNumber(name.substr(1));
-  if (!number || !atLeast(1).upTo(1e15).whole().contains(*number)) {
+  if (!number || !atLeast(1).upTo(maxExactInteger).whole().contains(*number)) {
     throw InputError(inQuotes(name) + " is not a study's number; `twinbench-cli list studies` shows them");
   }
   const StoredStudy study = loadStoredStudy(project, static_cast<std::int64_t>(*number));
@@ -148,7 +156,9 @@ Report storedStudyReport(const Project& project, const std::string& name, const 
                                {"files", inputs}};
   report.json["stale"] = study.isStale;
   report.text += '\n' + describeProvenance(study);
-  report.text += study.isStale ? "\nThis study is stale: its experiment has changed since.\n" : "";
+  if (study.isStale) {
+    report.text += "\nThis study is stale: its experiment has changed since.\n";
+  }
   return report;
 }
 
@@ -175,7 +185,7 @@ struct ExampleCommand : Command {
   std::string projectPath;
 
   void declare(Options& options) override {
-    options.add("NAME", name, "The example");
+    options.add("NAME", name, "The example to put into the project; with no name, the examples are listed");
     options.project(projectPath, "The project file, which is created if need be");
   }
 
@@ -209,9 +219,10 @@ struct ListCommand : Command {
 
   void declare(Options& options) override {
     options.add("WHAT", what,
-                "experiments, parameters, models, recordings, runs, measurements or studies; default: all");
+                "What to list: experiments, parameters, models, recordings, runs, measurements or studies; "
+                "the default is all");
     options.project(projectPath).required();
-    options.flag("--all-versions", allVersions, "List earlier versions too");
+    options.flag("--all-versions", allVersions, "List every version, instead of only the latest");
   }
 
   Report run() override {
@@ -279,7 +290,9 @@ struct ShowCommand : Command {
     const bool stale = project.hasName(FileRole::Experiment, run.experiment) &&
                        isStale(run, project.experiment(run.experiment).basis());
     report.json["stale"] = stale;
-    report.text += stale ? "\nThis run is stale: its experiment has changed since.\n" : "";
+    if (stale) {
+      report.text += "\nThis run is stale: its experiment has changed since.\n";
+    }
     return report;
   }
 };

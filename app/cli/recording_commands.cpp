@@ -7,7 +7,6 @@
 #include "app/cli/support/text_table.h"
 #include "app/workflow/experiment/loading.h"
 #include "app/workflow/runs/comparison.h"
-#include "core/base/text.h"
 #include "core/metrics/score_table.h"
 #include "storage/recording/signals/summary.h"
 
@@ -70,11 +69,11 @@ struct InspectCommand : Command {
         .add("RECORDING", file, "A table, workbook, JSON or MAT file, or ROS 2 bag; or a URDF or MJCF file")
         .required();
     options.list("--package-path", packagePaths, "Look here for a URDF's packages and meshes", "FOLDER");
-    options.add("--time", time, "The time channel", "NAME");
+    options.add("--time", time, "The name of the time channel", "NAME");
     options.add("--rate", rate, "Samples per second, in place of a time channel", "HZ").excludes("--time");
     options.add("--time-unit", timeUnit, "The time channel's unit, such as ms or \"125 us\"", "UNIT")
         .needs("--time");
-    options.add("--run", clockRun, "Which run, from 1, of a clock that restarts", "N");
+    options.add("--run", clockRun, "The run to read, from 1, if the recording's clock restarts", "N");
   }
 
   Report run() override {
@@ -116,26 +115,26 @@ struct CompareCommand : Command {
   std::string lag;
   WindowOptions span;
   std::vector<std::string> secondChannels;
-  // Each of the rest has one value for both files, or one for each.
+  // Each clock option has one value for both files, or one for each.
   std::vector<std::string> times;
   std::vector<std::string> timeUnits;
   std::vector<std::string> rates;
   std::vector<std::string> runs;
 
   void declare(Options& options) override {
-    options.add("A", first, "A recording").required();
-    options.add("B", second, "Another recording, such as a run's --csv").required();
-    options.list("--channel", channels, "A channel that both have", "NAME").required();
+    options.add("A", first, "The first recording").required();
+    options.add("B", second, "The recording to compare with A, such as a run's --csv").required();
+    options.list("--channel", channels, "A channel to compare, as named in A", "NAME").required();
     options.flag("--align", aligns, "Estimate the lag from the first channel");
     options.flag("--raw", isRaw, "Unwrap no angle, and assume no logger's units");
-    options.add("--lag", lag, "How much later B is", "TIME").excludes("--align");
+    options.add("--lag", lag, "The time by which B lags A", "TIME").excludes("--align");
     span.declare(options, ", on A's clock");
-    options.list("--as", secondChannels, "What B calls each channel, if its name differs", "NAME");
-    const std::string each = ", of both files or of A and then B";
+    options.list("--as", secondChannels, "The name in B of each --channel, if the names differ", "NAME");
+    const std::string each = " (once for both files, or for A and then for B)";
     options.list("--time", times, "The time channel" + each, "NAME");
     options.list("--time-unit", timeUnits, "The time channel's unit" + each, "UNIT").needs("--time");
     options.list("--rate", rates, "Samples per second" + each, "HZ");
-    options.list("--run", runs, "Which run of a clock that restarts" + each, "N");
+    options.list("--run", runs, "The run to read if the clock restarts" + each, "N");
   }
 
   Report run() override {

@@ -14,9 +14,7 @@
 #include "app/workflow/storing.h"
 #include "core/base/text.h"
 #include "core/load/gravity_load.h"
-#include "storage/file/files.h"
 #include "storage/resolve/resolve.h"
-#include "storage/resolve/resolve_robot.h"
 
 namespace twinbench::cli {
 namespace {
@@ -24,7 +22,7 @@ namespace {
 void describeRoles(const ExperimentBundle& bundle, Report& report) {
   const std::vector<GravityLoad> loads = reviewRobot(bundle, report.warnings);
   const std::vector<double> pose = startingPose(resolve(standingStill(bundle)));
-  TextTable table("llr", {"Joint", "Has", "Starts at", "Gravity, at worst", "Stall torque"});
+  TextTable table("llr", {"Joint", "Actuator or state", "Starts at", "Gravity, at worst", "Stall torque"});
   for (const JointInfo& joint : bundle.model->mechanism->joints()) {
     const std::string role = roleOf(bundle, joint.name);
     Json& entry =
@@ -47,10 +45,12 @@ void describeRoles(const ExperimentBundle& bundle, Report& report) {
 /// A stored run of just this experiment by this version, or else a new one.
 RunRecord predictionOf(const ExperimentBundle& bundle, Project* project, Warnings& findings) {
   const std::string hash = bundle.snapshot().hash();
-  for (const RunRecord& run : project != nullptr ? project->runs() : std::vector<RunRecord>()) {
-    if (run.snapshot == hash && run.outcome.edits.empty() &&
-        run.provenance.programVersion == programVersion()) {
-      return run;
+  if (project != nullptr) {
+    for (const RunRecord& run : project->runs()) {
+      if (run.snapshot == hash && run.outcome.edits.empty() &&
+          run.provenance.programVersion == programVersion()) {
+        return run;
+      }
     }
   }
   printMessage("Running " + bundle.spec.name);
@@ -69,9 +69,12 @@ struct ImportCommand : Command {
 
   void declare(Options& options) override {
     options.add("MODEL", model, "A URDF or MJCF file").required();
-    options.output("--out", out, "The experiment file, which must not exist yet", Output::NewFile).required();
-    options.list("--actuator", actuators, "A catalogue entry, a parameter set file, passive, locked or held",
-                 "[JOINT:]NAME");
+    options.output("--out", out, "The experiment file to write, which must not exist yet", Output::NewFile)
+        .required();
+    options.list(
+        "--actuator", actuators,
+        "The joint's actuator (a catalogue entry or a parameter set file), or passive, locked or held",
+        "[JOINT:]NAME");
     options.add("--tool", tool, "The link, body or site that is the tool", "FRAME");
     options.add("--payload", payload, "The mass at the tool", "KG");
     options.flag("--iso9283", isoTest, "Add the whole ISO 9283 test, in the largest cube that is found");
@@ -119,7 +122,8 @@ struct Iso9283Command : Command {
     options.flag("--register", registers, "Fit the tracker's frame and its reflector to the robot");
     options.add("--against", experiment,
                 "Take the commands from this experiment, and show its prediction too", "EXPERIMENT");
-    options.add("--band", band, "The limit band for settling; the default is RP", "LENGTH");
+    options.add("--band", band, "The limit band for settling; the default is the pose repeatability, RP",
+                "LENGTH");
     options.add("--speed", speed, "The commanded path speed", "SPEED");
     options.project(projectPath,
                     "Store the tables and results in this project file, which is created if need be");
@@ -147,9 +151,10 @@ struct Iso9283Command : Command {
         measurement = project->measurement(project->saveMeasurement(measurement, assessed.inputs));
       });
     }
-    const std::optional<RunRecord> predicted =
-        against ? std::optional(predictionOf(*against, project ? &*project : nullptr, unstored))
-                : std::nullopt;
+    std::optional<RunRecord> predicted;
+    if (against) {
+      predicted = predictionOf(*against, project ? &*project : nullptr, unstored);
+    }
     Report report = reportOn(measurement, predicted ? &*predicted : nullptr);
     addUnique(report.warnings, unstored);
     if (predicted && predicted->outcome.status != RunStatus::Completed) {

@@ -7,7 +7,6 @@
 #include "app/workflow/experiment/loading.h"
 #include "app/workflow/runs/runs.h"
 #include "app/workflow/runs/synthetic.h"
-#include "app/workflow/storing.h"
 #include "core/base/text.h"
 #include "core/metrics/tolerances.h"
 #include "core/simulation/channels.h"
@@ -47,11 +46,11 @@ struct RunCommand : Command {
     options.flag("--ideal", ideal, "Replace each twin by an ideal PD with the same gains");
     exports.declare(options);
     options.project(projectPath, "Store the run in this project file, which is created if need be");
-    options.add("--engine", engine, "The default, auto, is the fastest that is valid")
+    options.add("--engine", engine, "The simulation engine; the default, auto, is the fastest that is valid")
         .oneOf({engineNames.begin(), engineNames.end()});
     options.add("--suggest-gains", bandwidth, "Use the gains suggested for this bandwidth", "HZ");
     options.add("--record-rate", recordRate, "Samples per second to record", "HZ");
-    options.list("--channels", channels, "Record only these, such as position,elbow.torque", "NAMES")
+    options.list("--channels", channels, "Record only these channels, such as position,elbow.torque", "NAMES")
         .splitsAtCommas();
   }
 
@@ -62,7 +61,7 @@ struct RunCommand : Command {
     const Warnings advice = bandwidth.empty() ? Warnings() : useSuggestedGains(bundle);
     std::string label;
     if (ideal) {
-      // The ideal PD takes in what was changed in the twin, so its own label would not tell of that.
+      // The ideal PD absorbs the twin's overrides, so its own label would not show them.
       const std::string twin = labelOf(bundle);
       useIdealCounterparts(bundle);
       label = twin == labelOf(original) ? "" : bundle.setOf(bundle.spec.joints.front()).name + " as " + twin;
@@ -98,8 +97,7 @@ struct RunCommand : Command {
     }
   }
 
-  /// The gains follow from what --set has done to the masses and modes, and --set has the last word on them
-  /// too.
+  /// Suggests gains for the masses and modes after --set, then applies --set again so that its gains win.
   Warnings useSuggestedGains(ExperimentBundle& bundle) const {
     const GainSuggestion suggestion =
         suggestGains(resolve(bundle), quantityOf("--suggest-gains", bandwidth, "Hz", bandwidthRange).value());
@@ -150,7 +148,7 @@ struct SynthesizeCommand : Command {
 
   void declare(Options& options) override {
     source.declare(options);
-    options.output("--csv", csv, "Write the recording here").required();
+    options.output("--csv", csv, "Write the synthetic recording to this CSV file").required();
     signals.declare(options, "200");
   }
 

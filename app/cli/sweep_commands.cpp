@@ -39,17 +39,20 @@ struct SweepCommand : Command {
 
   void declare(Options& options) override {
     study.declare(options, StudyKind::Sweep);
-    options.output("--csv", csv, "Write a row for each sample here");
+    options.output("--csv", csv, "Write a row for each sample to this CSV file");
     options.add("--shard", shard, "Run only every Nth sample, from the one numbered I", "I/N")
         .excludes("--project");
-    Option array =
-        options.add("--slurm", slurm, "Submit it as a job array, which writes into this folder", "FOLDER");
+    Option array = options.add(
+        "--slurm", slurm, "Submit the sweep as a Slurm job array, which writes into this folder", "FOLDER");
     for (const char* local : {"--shard", "--csv", "--project", "--set", "--actuator", "--threads"}) {
       array.excludes(local);
     }
     constexpr int maxArraySize = 1000;  // Slurm's default MaxArraySize allows no more.
-    options.add("--shards", shards, "The array's size").within(1, maxArraySize).goesWith(array);
-    options.list("--sbatch", sbatch, "Pass this on, as in --sbatch=--time=30", "OPTION").needs("--slurm");
+    options.add("--shards", shards, "The number of tasks in the Slurm job array")
+        .within(1, maxArraySize)
+        .goesWith(array);
+    options.list("--sbatch", sbatch, "An option to pass to sbatch, as in --sbatch=--time=30", "OPTION")
+        .needs("--slurm");
   }
 
   Report run() override {
@@ -87,7 +90,7 @@ struct ShardCommand : Command {
 
   Report run() override {
     SlurmSweep(folder).runShard(index, threads);
-    return Report{.json = {{"shard", index}}, .text = fmt::format("Shard {} is whole.\n", index)};
+    return Report{.json = {{"shard", index}}, .text = fmt::format("Shard {} is complete.\n", index)};
   }
 };
 
@@ -95,13 +98,13 @@ struct MergeCommand : Command {
   std::string folder;
   std::string projectPath;
   std::string csv;
-  bool onlyTells = false;
+  bool noResubmit = false;
 
   void declare(Options& options) override {
     options.add("FOLDER", folder, "The folder that was given to sweep --slurm").required();
     options.project(projectPath, "Store the sweep in this project file, which is created if need be");
-    options.output("--csv", csv, "Write a row for each sample here");
-    options.flag("--no-resubmit", onlyTells, "Only say what is missing");
+    options.output("--csv", csv, "Write a row for each sample to this CSV file");
+    options.flag("--no-resubmit", noResubmit, "Report the missing shards without submitting them again");
   }
 
   Report run() override {
@@ -111,10 +114,10 @@ struct MergeCommand : Command {
       std::optional<Project> project = projectToStoreIn(projectPath);
       return concludeStudy(sweep.request(), *gathered.result, project, csv);
     }
-    Report report = onlyTells ? Report() : submissionReport(sweep.submitMissing());
+    Report report = noResubmit ? Report() : submissionReport(sweep.submitMissing());
     report.json["missing"] = gathered.missing;
     report.text +=
-        fmt::format("{} shards are not whole yet; each has a log in {}. Merge again when they have run.\n",
+        fmt::format("{} shards are not complete yet; each has a log in {}. Merge again when they have run.\n",
                     gathered.missing.size(), folder);
     report.succeeded = false;
     return report;

@@ -4,7 +4,6 @@
 #include "app/cli/support/text_table.h"
 #include "app/workflow/runs/baseline_table.h"
 #include "core/base/figures.h"
-#include "core/base/text.h"
 
 namespace twinbench::cli {
 namespace {
@@ -17,7 +16,10 @@ std::string cellText(const BaselineTable::Cell& cell) {
 struct TableCommand : Command {
   std::string path;
 
-  void declare(Options& options) override { options.add("TABLE", path, "A table file").required(); }
+  void declare(Options& options) override {
+    options.add("TABLE", path, "A TOML file that lists the experiments (columns) and the actuators (rows)")
+        .required();
+  }
 
   Report run() override {
     const BaselineTable table =

@@ -20,7 +20,8 @@ struct ExportTwinCommand : Command {
 
   void declare(Options& options) override {
     source.declare(options, "An experiment, a parameter set file or a catalogue entry");
-    options.add("--out", out, "A folder that is empty or does not exist yet", "FOLDER").required();
+    options.add("--out", out, "The folder to write, which must be empty or not exist yet", "FOLDER")
+        .required();
     options.project(projectPath,
                     "Store a record of the export in this project file, which is created if need be");
   }

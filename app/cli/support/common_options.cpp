@@ -55,7 +55,8 @@ std::optional<Project> projectToStoreIn(const std::string& path, const std::vect
 void ExperimentOptions::declare(Options& options, const std::string& help, const std::string& argument) {
   options.add(argument, name, help).required();
   options.list("--set", assignments, "Override a parameter", "[JOINT:]PATH=VALUE");
-  options.list("--actuator", actuators, "Use another catalogue entry or parameter set file", "[JOINT:]NAME");
+  options.list("--actuator", actuators,
+               "Replace the actuator with this catalogue entry or parameter set file", "[JOINT:]NAME");
 }
 
 void ExperimentOptions::applyTo(ExperimentBundle& bundle) const {

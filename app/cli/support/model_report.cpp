@@ -6,7 +6,6 @@
 
 #include "app/cli/support/text_table.h"
 #include "app/workflow/experiment/loading.h"
-#include "app/workflow/experiment/robots.h"
 #include "core/base/text.h"
 
 namespace twinbench::cli {

@@ -116,8 +116,8 @@ std::optional<double> quantityOf(const std::string& option, const std::string& t
 }
 
 void WindowOptions::declare(Options& options, const std::string& clock) {
-  options.add("--from", from, "Leave out what is earlier" + clock, "TIME");
-  options.add("--to", to, "Leave out what is later" + clock, "TIME");
+  options.add("--from", from, "Leave out the samples before this time" + clock, "TIME");
+  options.add("--to", to, "Leave out the samples after this time" + clock, "TIME");
 }
 
 TimeWindow WindowOptions::window() const {

@@ -18,7 +18,7 @@ namespace twinbench::cli {
 /// What an output option names.
 enum class Output {
   File,
-  NewFile,  ///< One that must not exist yet.
+  NewFile,  ///< A file that must not exist yet.
   Pattern,  ///< The command makes its files' names from it, and declares those.
 };
 
@@ -34,7 +34,7 @@ class Option {
   /// `other` is the name of an option that is declared already.
   Option& excludes(const std::string& other);
   Option& needs(const std::string& other);
-  /// Each needs the other.
+  /// This option and `other` each need the other.
   Option& goesWith(const Option& other);
 
  private:

@@ -11,16 +11,19 @@ namespace twinbench::cli {
 
 using Json = nlohmann::ordered_json;
 
+/// A round bound below 2⁵³, up to which a double holds every whole number.
+inline constexpr double maxExactInteger = 1e15;
+
 enum class ExitStatus { Done = 0, Failed = 1, BadInput = 2 };
 
-/// What a command has to say, both for programs and for people.
+/// A command's output, as JSON and as text.
 struct Report {
   Json json = Json::object();
   std::string text;
   Warnings warnings;
   bool succeeded = true;
   std::vector<std::string> failures;  ///< Lines for standard error, after the findings.
-  bool onlyDescribes = false;         ///< It is right even if a finding is an error, which would spoil a run.
+  bool onlyDescribes = false;         ///< An error among the findings does not fail the command.
 
   /// The JSON or the text goes to standard output, and the findings to standard error. The status is `Failed`
   /// if the work has not succeeded, or a finding is an error.

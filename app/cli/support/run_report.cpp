@@ -97,13 +97,15 @@ Report reportOn(const RunRecord& run) {
                                          {"reason", check.reason},
                                          {"passed", check.applies ? Json(check.passed()) : Json()}});
   }
-  report.text += outcome.checks.empty() ? "" : '\n' + textOf(checkTable({run}));
+  if (!outcome.checks.empty()) {
+    report.text += '\n' + textOf(checkTable({run}));
+  }
   return report;
 }
 
 std::int64_t runNumber(const std::string& text) {
   const std::optional<double> number = parseNumber(text);
-  if (!number || !atLeast(1).upTo(1e15).whole().contains(*number)) {
+  if (!number || !atLeast(1).upTo(maxExactInteger).whole().contains(*number)) {
     throw InputError(inQuotes(text) + " is not a run's number; `twinbench-cli list runs` shows them");
   }
   return static_cast<std::int64_t>(*number);

@@ -13,7 +13,7 @@ Report reportOn(const RunRecord& run);
 /// An object with `errors` and `windows`.
 Json jsonOf(const std::vector<Score>& scores);
 
-/// An ISO 9283 test can take minutes, so it says now and then how far it is.
+/// Adds progress messages to the options of an ISO 9283 test, which can take minutes.
 RunOptions withProgress(const ExperimentBundle& bundle, RunOptions options = {});
 
 /// Throws InputError unless `text` is a run's number.

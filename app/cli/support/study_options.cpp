@@ -12,18 +12,18 @@
 namespace twinbench::cli {
 
 void StudyOptions::declare(Options& options, StudyKind kind) {
-  source.declare(options, "A study's file, or an experiment's", "STUDY");
+  source.declare(options, "A study file or an experiment file", "STUDY");
   options.project(projectPath, "Store the study in this project file, which is created if need be");
   options.threads(threads);
-  options.add("--seed", seed, "The seed, in place of the study's");
+  options.add("--seed", seed, "The random seed, in place of the study file's");
   const std::vector<std::string_view> methods = methodsOf(kind);
   if (!methods.empty() || kind == StudyKind::Convergence) {
-    options.list("--output", outputs, "A result to watch, such as overshoot or peak:torque",
+    options.list("--output", outputs, "A result to study, such as overshoot or peak:torque",
                  "METRIC[:SUBJECT][@WINDOW]");
   }
   if (!methods.empty()) {
     options.add("--method", method,
-                "One of " + join(std::vector<std::string>(methods.begin(), methods.end())));
+                "The method: one of " + join(std::vector<std::string>(methods.begin(), methods.end())));
     options.add("--samples", samples, "How many samples to take").within(1, static_cast<int>(maxStudyRuns));
   }
 }
@@ -49,17 +49,17 @@ StudyRequest StudyOptions::request(StudyKind kind, std::vector<Snapshot>& origin
 }
 
 StudyProgress progressLines() {
-  return [told = 0](double fraction) mutable {
+  return [printedTenths = 0](double fraction) mutable {
     if (const int tenths = static_cast<int>(10 * fraction);
-        tenths > told && tenths < 10 && isatty(STDERR_FILENO) == 1) {
-      told = tenths;
+        tenths > printedTenths && tenths < 10 && isatty(STDERR_FILENO) == 1) {
+      printedTenths = tenths;
       printMessage(fmt::format("{} %", 10 * tenths));
     }
   };
 }
 
 Report concludeStudy(const StudyRequest& request, const StudyResult& result, std::optional<Project>& project,
-                     const std::string& csv, const std::function<void()>& whenSafe) {
+                     const std::string& csv, const std::function<void()>& whenStored) {
   Report report = reportOf(result);
   report.text += proposalText(result.proposal);
   const bool isWritten = csv.empty() || tryToStore("The rows", report.warnings, [&] {
@@ -69,8 +69,8 @@ Report concludeStudy(const StudyRequest& request, const StudyResult& result, std
   const bool isStored = !project || tryToStore("The study", report.warnings, [&] {
     report.noteStoredStudy(storeStudy(*project, request, result));
   });
-  if (isWritten && isStored && whenSafe) {
-    whenSafe();
+  if (isWritten && isStored && whenStored) {
+    whenStored();
   }
   report.succeeded = result.succeeded;
   return report;

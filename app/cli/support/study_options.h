@@ -20,16 +20,16 @@ struct StudyOptions {
 
   /// Only the options that `kind` uses.
   void declare(Options& options, StudyKind kind);
-  /// `originals` gets its experiments as their files have them. Throws InputError.
+  /// `originals` gets the request's experiments as their files have them. Throws InputError.
   StudyRequest request(StudyKind kind, std::vector<Snapshot>& originals) const;
 };
 
 /// On a terminal, a line for each tenth of the work.
 StudyProgress progressLines();
 
-/// Reports a study, stores it if there is a project, and writes its rows if `csv` is not empty. `whenSafe` is
-/// called once all of it has been written and stored.
+/// Reports a study, stores it if there is a project, and writes its rows if `csv` is not empty. `whenStored`
+/// is called once all of it has been written and stored.
 Report concludeStudy(const StudyRequest& request, const StudyResult& result, std::optional<Project>& project,
-                     const std::string& csv = "", const std::function<void()>& whenSafe = {});
+                     const std::string& csv = "", const std::function<void()>& whenStored = {});
 
 }  // namespace twinbench::cli

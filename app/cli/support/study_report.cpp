@@ -19,8 +19,8 @@ Report reportOf(const StudyResult& result) {
       place = &(*place)[key];
     }
     const double* number = std::get_if<double>(&datum.value);
-    if (number != nullptr && std::abs(*number) < 1e15 && *number == std::round(*number)) {
-      *place = std::llround(*number);  // So that a count reads as one.
+    if (number != nullptr && std::abs(*number) < maxExactInteger && *number == std::round(*number)) {
+      *place = std::llround(*number);  // So that a count prints as an integer.
     } else {
       std::visit([&](const auto& value) { *place = value; }, datum.value);
     }

@@ -6,10 +6,10 @@
 
 namespace twinbench::cli {
 
-/// Its data as JSON, and its summary and tables as text.
+/// The result's data as JSON, and its summary and tables as text.
 Report reportOf(const StudyResult& result);
 
-/// A line of options; empty if there is no proposal.
+/// The proposal as a line of --set options; empty if there is no proposal.
 std::string proposalText(const Variant& proposal);
 
 /// With several joints, each has a file of its own: "set.toml" becomes "set-elbow.toml".

@@ -5,7 +5,7 @@
 namespace twinbench::cli {
 namespace {
 
-/// In characters, counting each UTF-8 sequence once.
+/// The width in characters, counting each UTF-8 sequence once.
 std::size_t widthOf(const std::string& text) {
   return static_cast<std::size_t>(std::count_if(text.begin(), text.end(), [](char byte) {
     return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U;

@@ -24,7 +24,8 @@ class TextTable {
 
 std::string textOf(const Table& table);
 
-/// With control characters, other than line ends, made harmless, so that a name cannot steer the terminal.
+/// Replaces control characters other than newlines with spaces, so that a name cannot inject terminal
+/// escapes.
 std::string printable(std::string text);
 
 }  // namespace twinbench::cli
