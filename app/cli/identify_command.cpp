@@ -115,7 +115,7 @@ struct IdentifyCommand : Command {
   }
 
   Report run() override {
-    StudySetup setup = loadStudy(studyPath);
+    StudySetup setup = loadStudySetup(studyPath);
     setup.options.threads = threads;
     const std::vector<std::string> files = setFilesFor(out, setup.fit.front().spec.joints);
     for (const std::string& file : files) {

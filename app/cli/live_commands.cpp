@@ -213,7 +213,7 @@ struct RigCommand : LiveCommand {
     signals.emplace(control);
     SyntheticOptions telemetry = telemetrySignals.on(bundle);
     if (telemetrySignals.rate.empty()) {
-      telemetry.rate = highestWallRate;  // Send every command, or the twin would lag.
+      telemetry.rate = maxWallRate;  // Send every command, or the twin would lag.
     }
     const LiveResult result{standIn(bundle, wire, shadow, live, telemetry)};
     return conclude(result, reportOf(result.summary));

@@ -81,7 +81,7 @@ void addWorkspace(const PlatformWorkspace& workspace, Report& report) {
                {"conditioning", workspace.worstConditioning},
                {"clearance", workspace.worstClearance}});
   for (std::size_t limit = 0; limit < limitKeys.size(); ++limit) {
-    json["bounded_by"][limitKeys[limit]] = workspace.shares[limit];
+    json["bounded_by"][limitKeys[limit]] = workspace.areaFractions[limit];
   }
   report.text += fmt::format(
       "\nAt this orientation the workspace holds {:.4g} m³, from {} to {}.\nIts worst conditioning is "

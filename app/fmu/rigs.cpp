@@ -29,7 +29,7 @@ LoneJointTerms termsOf(const Variables& variables, const ActuatorParameters& act
                     .low = variables[hosted::lowStop],
                     .high = variables[hosted::highStop]},
           .step = 1 / (rate * static_cast<double>(
-                                  Substeps::of(1 / rate, variables[hosted::longestStep], rate).count)),
+                                  Substeps::of(1 / rate, variables[hosted::maxTimeStep], rate).count)),
           .inertia = variables[hosted::loadInertia] + rotor.inertia,
           .constant = variables[hosted::loadConstant],
           .sine = variables[hosted::loadSine],
@@ -43,7 +43,7 @@ LoneActuator::LoneActuator(const Variables& variables, const Inputs& inputs)
       seeds_(seedsOf(variables)),
       drive_(actuator_, seeds_,
              {.step = 1 / firmwareRateOf(actuator_),
-              .longestSubstep = variables[hosted::longestStep],
+              .maxSubstep = variables[hosted::maxTimeStep],
               .inertia = variables[hosted::loadInertia] + engineLoadOf(actuator_).inertia}),
       state_(HostedDrive::stateSize(actuator_)),
       outputs_{.sample = drive_.forecast(state_, inputs.command, at(inputs.joint)).sample,
@@ -114,7 +114,7 @@ void LoadedActuator::tick(const Inputs& inputs) {
                       terms_.cosine * std::cos(joint_.position) -
                       own.stiffness * (joint_.position - own.springPosition);
   const Shaft<double> shaft = terms_.shaft();
-  const double friction = shaft.step(joint_, drive_.torque(), load, shaft.frictionLimit(drive_.extraGrip()));
+  const double friction = shaft.step(joint_, drive_.torque(), load, shaft.frictionLimit(drive_.extraFrictionLimit()));
   if (!own.allows(joint_.position)) {
     joint_ = {std::clamp(joint_.position, own.low, own.high), 0.0};
   }

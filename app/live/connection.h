@@ -45,8 +45,8 @@ struct Connection {
 };
 
 inline constexpr Range liveRateRange = atLeast(0.1).upTo(1e4);
-inline constexpr double highestWallRate = 1000;  // Hz
-inline constexpr Range faultTimeRange = atLeast(0).upTo(longestRun);
+inline constexpr double maxWallRate = 1000;  // Hz
+inline constexpr Range faultTimeRange = atLeast(0).upTo(maxRunDuration);
 inline constexpr Range timeoutRange = above(0).upTo(3600);
 inline constexpr Range shadowTimeoutRange = atLeast(0.25).upTo(3600);
 inline constexpr Range waitRange = atLeast(0).upTo(1);

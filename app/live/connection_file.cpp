@@ -36,7 +36,7 @@ Fault readFault(const TomlNode& table, const Experiment& experiment) {
   fault.subject = fault.kind == Fault::Kind::Load ? table.at("body").text() : table.textOr("joint", "");
   if (!info.valueKey.empty()) {
     const TomlNode& value = table.at(info.valueKey);
-    fault.value = fault.kind == Fault::Kind::Loss ? readShare(value) : value.quantity(info.unit, info.range);
+    fault.value = fault.kind == Fault::Kind::Loss ? readFraction(value) : value.quantity(info.unit, info.range);
     locateErrors(value.place(), [&] { return info.range.check(fault.value, info.unit); });
   }
   locateErrors(table.at("kind").place(), [&] { checkFault(fault, experiment); });
@@ -92,7 +92,7 @@ void readShadow(const TomlNode& table, Connection& connection) {
   readNumber(table, "settle", "s", aheadRange, connection.times.settle);
   readNumber(table, "timeout", "s", shadowTimeoutRange, connection.times.timeout);
   readNumber(table, "ahead", "s", aheadRange, connection.ahead);
-  readNumber(table, "plan_start", "s", atLeast(-longestRun).upTo(longestRun), connection.planStart);
+  readNumber(table, "plan_start", "s", atLeast(-maxRunDuration).upTo(maxRunDuration), connection.planStart);
   if (const TomlNode* port = table.find("stop_port")) {
     connection.stopPort = static_cast<std::uint16_t>(port->quantity("", atLeast(1).upTo(65'535).whole()));
   }

@@ -22,11 +22,11 @@ constexpr double storedRunMargin = 100;      // s, which keeps a stored session 
 
 double rateOf(const ExperimentBundle& bundle, const LiveOptions& options) {
   const double rate = options.connection.rate.value_or(bundle.spec.simulation.referenceRate);
-  if (!options.lockstep && rate > highestWallRate) {
+  if (!options.lockstep && rate > maxWallRate) {
     throw InputError(fmt::format(
         "the rate is {:g} Hz, and against the wall clock the limit is {:g} Hz. Give a lower rate, "
         "or serve in lockstep",
-        rate, highestWallRate));
+        rate, maxWallRate));
   }
   return rate;
 }
@@ -75,7 +75,7 @@ class Server {
   [[nodiscard]] bool isFull() const { return exchange_.size() >= maxExchangeParts * options_.partSize; }
 
   bool isOver() {
-    const double maxDuration = samples_ ? longestRun - storedRunMargin : unlimited;
+    const double maxDuration = samples_ ? maxRunDuration - storedRunMargin : unlimited;
     return journal_.isEnding() || plant_.time() + timeTolerance >= std::min(options_.duration, maxDuration) ||
            plant_.run().hasFailed() || isFull();
   }

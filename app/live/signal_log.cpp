@@ -31,7 +31,7 @@ ExperimentBundle withoutPlan(ExperimentBundle bundle, const Experiment& resolved
   spec.windows.clear();
   spec.tolerances.clear();
   spec.simulation.startAtWindow = false;
-  spec.simulation.duration = longestRun;
+  spec.simulation.duration = maxRunDuration;
   for (std::size_t i = 0; i < spec.joints.size(); ++i) {
     JointSpec& joint = spec.joints[i];
     joint.initialPosition = resolved.joints[i].initialPosition;

@@ -36,7 +36,7 @@ class StandInRig {
         telemetry_(telemetry),
         plan_(planOf(bundle)),
         rate_(std::min(options.connection.rate.value_or(bundle.spec.simulation.referenceRate),
-                       highestWallRate)),
+                       maxWallRate)),
         journal_(options),
         plant_(plan_, rate_, options.connection.watchdog, options.connection.faults, journal_.sink()),
         mailbox_(wire, options.key, Seal::Role::Caller,

@@ -175,7 +175,7 @@ std::variant<std::monostate, TelemetryMap::Sample, Refusal> TelemetryMap::read(c
     if (field.path == timeKey_) {
       sample.stamp = number;
     }
-    if (field.path == planTimeKey && std::abs(number) <= longestRun) {
+    if (field.path == planTimeKey && std::abs(number) <= maxRunDuration) {
       sample.frame.planTime = static_cast<double>(number);
     }
     synthetic = synthetic || (field.path == "synthetic" && number == 1);

@@ -174,7 +174,7 @@ void TwinInstance::readConfig(const mjModel& model) {
       config.read("channels", "", [](const std::string& text) { return membersNamed(text, jointChannels); });
   seeds_ = {static_cast<std::uint32_t>(config.read("seed", "0", within(hosted::seedRange, ""))),
             static_cast<std::uint32_t>(config.read("stream", "0", within(hosted::seedRange, "")))};
-  longestSubstep_ = config.read("longest_step", "1e-4", within(hosted::substepRange, "s"));
+  maxSubstep_ = config.read("longest_step", "1e-4", within(hosted::substepRange, "s"));
 }
 
 bool TwinInstance::fits(const mjModel& model) const {
@@ -196,7 +196,7 @@ int TwinInstance::stateSize(const mjModel& model, int instance) {
 HostedDrive& TwinInstance::driveFor(const mjModel& model) {
   const double mobility = model.dof_invweight0[model.jnt_dofadr[joint_]];
   const Host host{.step = model.opt.timestep,
-                  .longestSubstep = longestSubstep_,
+                  .maxSubstep = maxSubstep_,
                   .isSemiImplicit = model.opt.integrator != mjINT_RK4,
                   .appliesFriction = true,
                   .inertia = mobility > 0 ? 1 / mobility : unlimited};

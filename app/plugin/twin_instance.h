@@ -47,7 +47,7 @@ class TwinInstance {
   std::vector<double Telemetry<double>::*> channels_;
   ActuatorParameters actuator_;
   NoiseSeeds seeds_{};
-  double longestSubstep_ = 0.0;
+  double maxSubstep_ = 0.0;
 
   std::optional<HostedDrive> drive_;
   Telemetry<double> sample_;  ///< `sample_` and `command_` are from the last `computeForce`.

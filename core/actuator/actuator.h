@@ -74,7 +74,7 @@ double dampingRatioOf(const ActuatorParameters& actuator, double inertia, double
 double encoderStepOf(const ActuatorParameters& actuator);
 
 /// Values that are allowed, but that cannot be what the user means.
-Warnings doubtsAbout(const ActuatorParameters& actuator);
+Warnings warningsAbout(const ActuatorParameters& actuator);
 
 /// The ideal PD that a simulator would be given for this actuator: the same mode, proportional gains and
 /// peak torque.

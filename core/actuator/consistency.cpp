@@ -125,7 +125,7 @@ ActuatorParameters fittedToStep(ActuatorParameters actuator, double inertia, dou
   return actuator;
 }
 
-Warnings doubtsAbout(const ActuatorParameters& actuator) {
+Warnings warningsAbout(const ActuatorParameters& actuator) {
   Warnings warnings;
   if (isBaseline(actuator)) {
     return warnings;

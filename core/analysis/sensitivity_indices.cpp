@@ -91,10 +91,10 @@ std::vector<MorrisIndex> morrisIndices(const CubeFunction& function, std::size_t
     };
     std::vector<double> effects(complete.size());
     std::transform(complete.begin(), complete.end(), effects.begin(), effectOn);
-    const auto meanSize = [&](const Choice& choice) {
+    const auto meanAbsolute = [&](const Choice& choice) {
       return meanOver(choice, [&](std::size_t path) { return std::abs(effectOn(path)); });
     };
-    indices.push_back({bootstrap(complete, seed, meanSize), meanOf(effects), deviationOf(effects)});
+    indices.push_back({bootstrap(complete, seed, meanAbsolute), meanOf(effects), deviationOf(effects)});
   }
   return indices;
 }

@@ -22,7 +22,7 @@ struct Figure95 {
 
 /// Statistics of the elementary effects: changes of the function per unit of one coordinate.
 struct MorrisIndex {
-  Figure95 meanSize;  ///< Campolongo's μ*.
+  Figure95 meanAbsolute;  ///< Campolongo's μ*.
   double mean = 0.0;
   double deviation = 0.0;
 };

@@ -102,7 +102,7 @@ double maxDeviationBefore(std::span<const double> time, std::span<const double> 
   double deviation = 0.0;
   for (auto i = std::lower_bound(time.begin(), time.end(), at) - time.begin(); i-- > 0;) {
     deviation = std::max(deviation, std::abs(value[i] - level));
-    if (time[i] <= at - shortestHold + timeTolerance) {
+    if (time[i] <= at - minStepHold + timeTolerance) {
       break;
     }
   }
@@ -126,20 +126,20 @@ StepSearch::StepSearch(const Series& reference, double initial, const TimeWindow
     const double at = reference.time[i];
     const double before = i == 0 ? initial : reference.value[i - 1];
     const double size = reference.value[i] - before;
-    const bool followsMotion = at - std::exchange(lastChange, at) < shortestHold - timeTolerance;
+    const bool followsMotion = at - std::exchange(lastChange, at) < minStepHold - timeTolerance;
     if (std::abs(size) <= (*highest - *lowest) / rangePerMinStep || !window.contains(at) ||
         at < span.from - timeTolerance || at > span.to) {
       continue;
     }
     const double end =
         std::min({next < reference.size() ? reference.time[next] : unlimited, span.to, window.to});
-    if (end - at < shortestHold - timeTolerance) {
+    if (end - at < minStepHold - timeTolerance) {
       reject(Rejection::Brief, at);
       continue;
     }
     // A smooth move ends in tiny changes, and the signal is then a little behind.
     double deviation = maxDeviationBefore(reference.time, reference.value, at, before);
-    if (reference.time.front() > at - shortestHold + timeTolerance) {
+    if (reference.time.front() > at - minStepHold + timeTolerance) {
       deviation = std::max(deviation, std::abs(initial - before));
     }
     if (followsMotion && deviation > std::abs(size) / stepPerReferenceMotion) {

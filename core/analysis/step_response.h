@@ -24,7 +24,7 @@ struct StepResponse {
 };
 
 /// The minimum time, in s, that a step has to itself on either side.
-inline constexpr double shortestHold = 0.1;
+inline constexpr double minStepHold = 0.1;
 
 /// The range that a signal cannot leave, such as a joint's end stops.
 struct Stops {
@@ -52,7 +52,7 @@ class StepSearch {
 
   [[nodiscard]] const std::vector<Jump>& jumps() const { return jumps_; }
 
-  /// Measures the jump at this time, if there is one. The signal goes from `shortestHold` before it to its
+  /// Measures the jump at this time, if there is one. The signal goes from `minStepHold` before it to its
   /// end, and has no value missing.
   void measureAt(double at, std::span<const double> time, std::span<const double> value);
 

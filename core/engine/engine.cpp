@@ -52,7 +52,7 @@ class ExactEngine : public Engine {
       plant_.setTorque(joint, drives_[joint].torque());
     }
     for (const std::size_t joint : varying_) {
-      plant_.setExtraGrip(joint, drives_[joint].extraGrip());
+      plant_.setExtraFrictionLimit(joint, drives_[joint].extraFrictionLimit());
     }
     shareSupplies();
     plant_.step();

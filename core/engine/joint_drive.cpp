@@ -78,11 +78,11 @@ double JointDrive::torque() const {
   return std::visit([](const auto& each) { return each.kernel.torque(each.state); }, running_->kind);
 }
 
-double JointDrive::extraGrip() const {
+double JointDrive::extraFrictionLimit() const {
   return std::visit(
       []<class Parameters>(const Running<Parameters>& each) {
         if constexpr (HasEffects<Parameters>) {
-          return each.kernel.extraGrip(each.state);
+          return each.kernel.extraFrictionLimit(each.state);
         }
         return 0.0;
       },

@@ -58,7 +58,7 @@ class JointDrive {
   /// The torque on the joint over the coming step.
   [[nodiscard]] double torque() const;
   /// What its effects add to the limit of the joint's dry friction over the coming step.
-  [[nodiscard]] double extraGrip() const;
+  [[nodiscard]] double extraFrictionLimit() const;
   /// Ends the step, given the joint's mean velocity over it, and the dry friction that acted.
   void advance(double velocity, double dryFriction = 0.0);
 

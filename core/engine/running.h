@@ -19,7 +19,7 @@ struct Running {
 /// Ends a kernel's step, given the joint's mean velocity and the dry friction that acted on it.
 template <class Kernel, class T>
 void finishStep(const Kernel& kernel, typename Kernel::State& state, T velocity, T dryFriction) {
-  if constexpr (requires { kernel.extraGrip(state); }) {
+  if constexpr (requires { kernel.extraFrictionLimit(state); }) {
     kernel.advance(state, velocity, dryFriction);
   } else {
     kernel.advance(state, velocity);

@@ -38,8 +38,8 @@ struct Shaft {
   /// `step` under a kernel's torque, and its friction if it has effects.
   template <class Kernel>
   T stepUnder(JointState<T>& joint, const Kernel& kernel, const typename Kernel::State& state, T load) const {
-    if constexpr (requires { kernel.extraGrip(state); }) {
-      return step(joint, kernel.torque(state), load, frictionLimit(kernel.extraGrip(state)));
+    if constexpr (requires { kernel.extraFrictionLimit(state); }) {
+      return step(joint, kernel.torque(state), load, frictionLimit(kernel.extraFrictionLimit(state)));
     } else {
       return step(joint, kernel.torque(state), load, coulomb);
     }

@@ -66,7 +66,7 @@ class Builder {
     }
     add(Causality::Parameter, hosted::seed, experiment.seed);
     add(Causality::Parameter, hosted::stream, static_cast<double>(index));
-    add(Causality::Parameter, hosted::longestStep, description_.step);
+    add(Causality::Parameter, hosted::maxTimeStep, description_.step);
   }
 
   [[nodiscard]] ShaftLoad rotor() const { return engineLoadOf(actuator_); }

@@ -126,7 +126,7 @@ std::string twinModel(const RigModel& rig, const Experiment& experiment) {
     addConfig(instance, "channels", join(channels, " "));
     addConfig(instance, hosted::seed.name, std::to_string(experiment.seed));
     addConfig(instance, hosted::stream.name, std::to_string(experiment.jointIndex(joint.name)));
-    addConfig(instance, hosted::longestStep.name, fmt::format("{}", Clock::of(experiment).step()));
+    addConfig(instance, hosted::maxTimeStep.name, fmt::format("{}", Clock::of(experiment).step()));
     addConfig(instance, hosted::onJointKey, hosted::onJointText(engineLoadOf(actuator)));
     addParameters(instance, joint);
   }

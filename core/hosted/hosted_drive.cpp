@@ -65,7 +65,7 @@ std::optional<JointState<double>> HostedDrive::lastJoint(std::span<const double>
 HostedDrive::HostedDrive(const ActuatorParameters& actuator, NoiseSeeds seeds, const Host& host)
     : host_(host),
       seeds_(seeds),
-      substeps_(Substeps::of(host.step, host.longestSubstep, firmwareRateOf(actuator))),
+      substeps_(Substeps::of(host.step, host.maxSubstep, firmwareRateOf(actuator))),
       substep_(host.step / static_cast<double>(substeps_.count)),
       delay_(actuator),
       drive_(fittedToStep(atRate(actuator, substeps_.firmwareRate), host.inertia, substep_), {0, 0},
@@ -90,7 +90,7 @@ double HostedDrive::takeSubstep(JointState<double>& state, const HostJoint& join
                                        joint.coulomb + ownFriction_.coulomb);
   const double torque = drive_.torque();
   const JointState<double> before = state;
-  dryFriction_ = shaft.step(state, torque, memory_.load, shaft.frictionLimit(drive_.extraGrip()));
+  dryFriction_ = shaft.step(state, torque, memory_.load, shaft.frictionLimit(drive_.extraFrictionLimit()));
   if (!host_.isSemiImplicit) {  // The trapezoidal rule, as for a host that integrates to a higher order.
     state.position = before.position + substep_ * (before.velocity + state.velocity) / 2;
   }

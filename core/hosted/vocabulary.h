@@ -77,7 +77,7 @@ inline constexpr Range substepRange{1e-7, 1};
 
 inline constexpr Term seed{"seed", unit::none, "The seed of the sensors' noise.", seedRange};
 inline constexpr Term stream{"stream", unit::none, "Each stream of a seed has noise of its own.", seedRange};
-inline constexpr Term longestStep{"longest_step", unit::time,
+inline constexpr Term maxTimeStep{"longest_step", unit::time,
                                   "The maximum length of the twin's internal step.", substepRange};
 inline constexpr Term loadInertia{"load.inertia", unit::load,
                                   "The inertia that the joint carries, without the rotor.", above(0)};

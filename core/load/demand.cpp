@@ -83,8 +83,8 @@ double inputFor(const FrictionLaw<double>& law, double velocity, double accelera
     return output + law.offset;
   }
   const auto surplus = [&](double input) {
-    const Grip<double> friction = law.at(velocity, input, output, 0);
-    return input + friction.bias - std::copysign(friction.grip, direction) - law.viscous * velocity - output;
+    const StepFriction<double> friction = law.at(velocity, input, output, 0);
+    return input + friction.bias - std::copysign(friction.dryLimit, direction) - law.viscous * velocity - output;
   };
   // `surplus` is linear on either side of zero, so one secant step finds its root.
   const double deficit = -surplus(0);
@@ -147,7 +147,7 @@ std::optional<double> Demand::firstExcess() const {
 
 std::vector<Demand> demandsOf(const Experiment& experiment, double referenceRate, std::size_t maxInstants) {
   const std::size_t count = experiment.joints.size();
-  Plant plant = makePlant(experiment, experiment.longestStep);
+  Plant plant = makePlant(experiment, experiment.maxTimeStep);
   std::vector<Follower> joints;
   joints.reserve(count);
   for (const JointSetup& joint : experiment.joints) {

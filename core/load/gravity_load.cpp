@@ -27,7 +27,7 @@ class GravityLoadSearch {
  public:
   explicit GravityLoadSearch(const Experiment& experiment)
       : experiment_(experiment),
-        plant_(makePlant(experiment, experiment.longestStep)),
+        plant_(makePlant(experiment, experiment.maxTimeStep)),
         pose_(startingPose(experiment)),
         forces_(experiment.joints.size()) {
     for (const JointSetup& joint : experiment.joints) {
@@ -171,7 +171,7 @@ std::vector<GravityLoad> gravityLoads(const Experiment& experiment, PoseRange ra
 Warnings gravityWarnings(const Experiment& experiment) {
   Warnings warnings;
   for (const GravityLoad& load : gravityLoads(experiment, PoseRange::Commanded)) {
-    if (load.isTooMuch() && holdsPosition(experiment.joints[experiment.jointIndex(load.joint)])) {
+    if (load.exceedsStallTorque() && holdsPosition(experiment.joints[experiment.jointIndex(load.joint)])) {
       warnings.push_back(load.warning());
     }
   }

@@ -14,7 +14,7 @@ struct GravityLoad {
   double needed = 0.0;
   double available = 0.0;  ///< The stall torque.
 
-  [[nodiscard]] bool isTooMuch() const { return needed > available; }
+  [[nodiscard]] bool exceedsStallTorque() const { return needed > available; }
   /// The finding that the actuator cannot hold the load.
   [[nodiscard]] Finding warning() const;
 };

@@ -101,7 +101,7 @@ GainSuggestion suggestGains(const Experiment& experiment, double bandwidth) {
   const auto count = static_cast<Eigen::Index>(experiment.joints.size());
   Eigen::MatrixXd inertia(count, count);
   std::vector<double> forces(count);
-  makePlant(experiment, experiment.longestStep)
+  makePlant(experiment, experiment.maxTimeStep)
       .rigidBodyTerms({inertia.data(), forces.size() * forces.size()}, forces);
 
   GainSuggestion suggestion;
@@ -124,13 +124,13 @@ GainSuggestion suggestGains(const Experiment& experiment, double bandwidth) {
   }
 
   // Joints that move against each other have far less inertia than any one alone, and so a faster speed loop.
-  suggestion.highestBandwidth = bandwidth / fastestMode(inertia, dampingTimesLag);
-  if (bandwidth > suggestion.highestBandwidth) {
+  suggestion.maxBandwidth = bandwidth / fastestMode(inertia, dampingTimesLag);
+  if (bandwidth > suggestion.maxBandwidth) {
     suggestion.warnings.push_back(Finding::warning(
         "unstable", "",
         fmt::format("At this bandwidth the speed loops outrun the current loops and the speed filters, and "
                     "may ring or chatter. Stay below {:.2g} Hz.",
-                    suggestion.highestBandwidth)));
+                    suggestion.maxBandwidth)));
   }
   const std::vector<IdleJoint>& idle = experiment.fittings.idleJoints;
   const auto restrained = std::count_if(

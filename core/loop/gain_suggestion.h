@@ -17,7 +17,7 @@ struct JointGains {
 struct GainSuggestion {
   std::vector<JointGains> joints;  ///< In the experiment's order.
   Warnings warnings;
-  double highestBandwidth = unlimited;  ///< Hz; above it the speed loops may ring or chatter.
+  double maxBandwidth = unlimited;  ///< Hz; above it the speed loops may ring or chatter.
 };
 
 inline constexpr Range bandwidthRange = atLeast(0.01).upTo(1000);

@@ -109,7 +109,7 @@ std::vector<LinearLoad> LoopLoad::corners() const {
 }
 
 std::vector<LoopLoad> loopLoadsOf(const Experiment& experiment, Poses poses) {
-  Plant plant = makePlant(experiment, experiment.longestStep);
+  Plant plant = makePlant(experiment, experiment.maxTimeStep);
   std::vector<LoopLoad> extremes;
   for (const std::vector<double>& pose : posesOf(experiment, poses)) {
     const std::vector<LoopLoad> loads = loadsIn(experiment, plant, pose);

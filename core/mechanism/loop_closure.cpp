@@ -70,7 +70,7 @@ Vector3 gapOf(const mjModel& model, const mjData& data, int equality) {
   return anchorOf(model, data, equality, 0).point - anchorOf(model, data, equality, 1).point;
 }
 
-double widestGap(const Mechanism& mechanism, std::span<const double> pose) {
+double largestGap(const Mechanism& mechanism, std::span<const double> pose) {
   const mjModel& model = mechanism.model();
   const DataHandle data(mj_makeData(&model));
   std::copy(pose.begin(), pose.end(), data->qpos);

@@ -64,6 +64,6 @@ class LoopClosure {
 Vector3 gapOf(const mjModel_& model, const mjData_& data, int equality);
 
 /// The largest gap of the model's closed loops in this pose, which is MuJoCo's qpos, in m.
-double widestGap(const Mechanism& mechanism, std::span<const double> pose);
+double largestGap(const Mechanism& mechanism, std::span<const double> pose);
 
 }  // namespace twinbench

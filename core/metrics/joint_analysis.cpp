@@ -161,7 +161,7 @@ WindowSteps stepsIn(const JointFigures& figures, const TimeWindow& window) {
   WindowSteps found{.whyNone = all.whyNone, .hasJump = all.hasJump};
   std::copy_if(all.steps.begin(), all.steps.end(), std::back_inserter(found.steps),
                [&](const StepResponse& step) {
-                 return window.contains(step.time) && window.contains(step.time + shortestHold);
+                 return window.contains(step.time) && window.contains(step.time + minStepHold);
                });
   if (found.steps.empty() && !all.steps.empty()) {
     found.whyNone = whyStepIsLeftOut(all.steps.front().time);

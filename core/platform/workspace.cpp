@@ -42,12 +42,12 @@ void addSurface(const Reach& reach, const BoundaryMesh& mesh, PlatformWorkspace&
     workspace.surface.push_back({{a, b, c}, normal, bound.limit, bound.leg});
     workspace.volume += area.dot(a - origin) / 3;  // The divergence theorem.
     // With its sign, since a triangle beside a crease may fold back over its neighbour.
-    workspace.shares[static_cast<std::size_t>(bound.limit)] += area.dot(normal);
+    workspace.areaFractions[static_cast<std::size_t>(bound.limit)] += area.dot(normal);
   }
   std::replace_if(
-      workspace.shares.begin(), workspace.shares.end(), [](double area) { return area < 0; }, 0.0);
-  const double whole = std::accumulate(workspace.shares.begin(), workspace.shares.end(), 0.0);
-  for (double& fraction : workspace.shares) {
+      workspace.areaFractions.begin(), workspace.areaFractions.end(), [](double area) { return area < 0; }, 0.0);
+  const double whole = std::accumulate(workspace.areaFractions.begin(), workspace.areaFractions.end(), 0.0);
+  for (double& fraction : workspace.areaFractions) {
     fraction /= whole;
   }
   workspace.creases.reserve(mesh.creases.size());

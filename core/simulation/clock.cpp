@@ -20,10 +20,10 @@ bool divides(double firmwareRate, double tickRate) {
   return std::abs(ticks - std::round(ticks)) < divisionTolerance * ticks;
 }
 
-double tickRateFor(const std::vector<double>& firmwareRates, double longestStep) {
+double tickRateFor(const std::vector<double>& firmwareRates, double maxTimeStep) {
   const double fastest =
-      firmwareRates.empty() ? 1 / longestStep : *std::max_element(firmwareRates.begin(), firmwareRates.end());
-  auto multiple = std::max(1L, std::lround(std::ceil(1 / (fastest * longestStep) - rounding)));
+      firmwareRates.empty() ? 1 / maxTimeStep : *std::max_element(firmwareRates.begin(), firmwareRates.end());
+  auto multiple = std::max(1L, std::lround(std::ceil(1 / (fastest * maxTimeStep) - rounding)));
   for (; fastest * static_cast<double>(multiple) <= maxTickRate; ++multiple) {
     const double rate = fastest * static_cast<double>(multiple);
     if (std::all_of(firmwareRates.begin(), firmwareRates.end(),
@@ -49,7 +49,7 @@ Clock Clock::of(const Experiment& experiment) {
   for (const JointSetup& joint : experiment.joints) {
     firmwareRates.push_back(firmwareRateOf(makeActuator(joint.actuatorKind, joint.parameters)));
   }
-  const double rate = tickRateFor(firmwareRates, experiment.longestStep);
+  const double rate = tickRateFor(firmwareRates, experiment.maxTimeStep);
   return {rate, std::llround(std::floor(experiment.start * rate + rounding)),
           std::llround(std::ceil(experiment.end * rate - rounding))};
 }

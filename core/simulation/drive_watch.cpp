@@ -22,7 +22,7 @@ DriveWatch::DriveWatch(const ActuatorParameters& actuator) {
 }
 
 Warnings DriveWatch::findings(const std::string& joint, const JointDrive& drive, double start) const {
-  Warnings found = doubtsAbout(drive.actuator());
+  Warnings found = warningsAbout(drive.actuator());
   if (overcurrent_) {
     found.push_back(Finding::warning(
         "overcurrent", joint,

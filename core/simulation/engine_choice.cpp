@@ -42,7 +42,7 @@ Obstacle obstacleToMultiRate(const Experiment& experiment) {
   const JointSetup& first = experiment.joints.front();
   const double rate = firmwareRateOf(makeActuator(first.actuatorKind, first.parameters));
   const std::size_t count = experiment.joints.size();
-  Plant plant = makePlant(experiment, experiment.longestStep);
+  Plant plant = makePlant(experiment, experiment.maxTimeStep);
   std::vector<double> inertia(count * count);
   std::vector<double> forces(count);
   plant.rigidBodyTerms(inertia, forces);

@@ -50,7 +50,7 @@ struct Experiment {
   std::vector<JointSetup> joints;
   double start = 0.0;                 ///< s
   double end = 0.0;                   ///< s
-  double longestStep = 1e-4;          ///< s
+  double maxTimeStep = 1e-4;          ///< s
   double recordRate = unlimited;      ///< Hz; never more than once a tick.
   std::vector<std::string> channels;  ///< To record, by their whole or short names; empty for all.
   std::uint32_t seed = 0;

@@ -50,9 +50,9 @@ Plant makeRunPlant(const Experiment& experiment, double step) {
 }
 
 Warnings setUpWarnings(const Experiment& experiment) {
-  Warnings warnings = makeRunPlant(experiment, experiment.longestStep).warnings();
+  Warnings warnings = makeRunPlant(experiment, experiment.maxTimeStep).warnings();
   for (const JointSetup& joint : experiment.joints) {
-    addUnique(warnings, foundIn(joint.name, doubtsAbout(actuatorOf(joint))));
+    addUnique(warnings, foundIn(joint.name, warningsAbout(actuatorOf(joint))));
   }
   return warnings;
 }
@@ -333,7 +333,7 @@ RunOutcome Simulation::outcome() const {
                      .simulatedSeconds = clock_.timeOf(std::min(tick_, clock_.last) - clock_.first),
                      .edits = edits_,
                      .warnings = plant_.warnings(),
-                     .loopGap = plant_.widestLoopGap()};
+                     .loopGap = plant_.largestLoopGap()};
   for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
     addUnique(outcome.warnings, watches_[joint].findings(experiment_.joints[joint].name, drives_[joint],
                                                          clock_.timeOf(clock_.first)));

@@ -33,10 +33,10 @@ void StepGatherer::prepareNextJump() {
   }
   const Jump& jump = jumps[jump_];
   // One tick more at either end, to interpolate from.
-  from_ = std::max(clock_.tickFrom(jump.time - shortestHold) - 1, clock_.first);
+  from_ = std::max(clock_.tickFrom(jump.time - minStepHold) - 1, clock_.first);
   to_ = std::min(clock_.tickFrom(jump.end), clock_.last);
   thinFrom_ = from_ + wholeTicks;
-  thinTo_ = clock_.tickFrom(jump.end - shortestHold) - 1;  // The next jump may need what follows.
+  thinTo_ = clock_.tickFrom(jump.end - minStepHold) - 1;  // The next jump may need what follows.
   stretch_ = std::max<std::int64_t>((thinTo_ - thinFrom_) / maxStretches + 1, 2);
 
   const auto stale =

@@ -38,7 +38,7 @@ SimulationSpec readSimulation(const TomlNode& table) {
                    "start_at_rest"});
   SimulationSpec simulation;
   if (const TomlNode* duration = table.find("duration")) {
-    simulation.duration = duration->quantity("s", above(0).upTo(longestRun));
+    simulation.duration = duration->quantity("s", above(0).upTo(maxRunDuration));
   }
   if (const TomlNode* rate = table.find("reference_rate")) {
     simulation.referenceRate = rate->quantity("Hz", referenceRateRange);

@@ -129,6 +129,6 @@ inline constexpr double isoRecordRate = 25;  // Hz, by default: an ISO 9283 test
 inline constexpr Range seedRange = atLeast(0).upTo(std::numeric_limits<std::uint32_t>::max()).whole();
 inline constexpr Range runRange = atLeast(1).upTo(1e9).whole();
 inline constexpr Range payloadRange = atLeast(0).upTo(1e6);
-inline constexpr double longestRun = 1e6;  // s
+inline constexpr double maxRunDuration = 1e6;  // s
 
 }  // namespace twinbench

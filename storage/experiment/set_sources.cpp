@@ -39,7 +39,7 @@ std::string fingerprintOf(const ParameterSet& set) {
   return sha256(text);
 }
 
-void disown(ParameterSet& set, const std::string& reason) {
+void dropIdentification(ParameterSet& set, const std::string& reason) {
   set.identification = {};
   for (auto& [path, source] : set.sources) {
     if (source.origin == Origin::Identified) {
@@ -62,7 +62,7 @@ void dropIdentificationIfChanged(ParameterSet& set) {
     }
   }
   if (isChanged) {
-    disown(set, "fitted before the set was changed");
+    dropIdentification(set, "fitted before the set was changed");
   }
 }
 

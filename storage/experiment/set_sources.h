@@ -15,7 +15,7 @@ inline constexpr std::string_view setInExperiment = "set in the experiment ";
 std::string fingerprintOf(const ParameterSet& set);
 
 /// Drops the set's record, and makes each identified value an assumed one. `reason` begins its new detail.
-void disown(ParameterSet& set, const std::string& reason);
+void dropIdentification(ParameterSet& set, const std::string& reason);
 
 /// Drops the set's identification if it no longer has the values that its record was made for.
 void dropIdentificationIfChanged(ParameterSet& set);

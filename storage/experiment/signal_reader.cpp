@@ -8,7 +8,7 @@
 namespace twinbench {
 namespace {
 
-constexpr Range positiveTimeRange = above(0).upTo(longestRun);
+constexpr Range positiveTimeRange = above(0).upTo(maxRunDuration);
 constexpr std::size_t maxRamps = 1000;
 
 const std::vector<TomlNode>& nonEmptyItems(const TomlNode& list) {
@@ -33,7 +33,7 @@ GeneratedReference readRamps(const TomlNode& table, Motion motion) {
   ValueReader values(motion);
   Ramps ramps{.from = values.read(table.at("from")),
               .to = values.read(table.at("to")),
-              .hold = table.at("hold").quantity("s", atLeast(0).upTo(longestRun))};
+              .hold = table.at("hold").quantity("s", atLeast(0).upTo(maxRunDuration))};
   for (const TomlNode& duration : nonEmptyItems(table.at("durations"))) {
     ramps.durations.push_back(duration.quantity("s", positiveTimeRange));
   }
@@ -106,7 +106,7 @@ RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<
     }
   }
   if (const TomlNode* shift = table.find("shift")) {
-    use.clock.shift = shift->quantity("s", atLeast(-longestRun).upTo(longestRun));
+    use.clock.shift = shift->quantity("s", atLeast(-maxRunDuration).upTo(maxRunDuration));
   }
   if (const TomlNode* run = table.find("run")) {
     use.clock.run = static_cast<int>(run->quantity("", runRange));
@@ -154,7 +154,7 @@ RecordingUse readMeasured(const TomlNode& table, Motion motion) {
 }
 
 TimeWindow readWindow(const std::string& name, const TomlNode& from, const TomlNode& to) {
-  const double start = from.quantity("s", atLeast(0).upTo(longestRun));
+  const double start = from.quantity("s", atLeast(0).upTo(maxRunDuration));
   return {name, start, to.quantity("s", above(start).orUnlimited())};
 }
 

@@ -88,7 +88,7 @@ class Resolver {
                    .mechanism = bundle_.model->mechanism,
                    .bodyValues = spec.bodyValues,
                    .start = startOf(spec),
-                   .longestStep = simulation_.step,
+                   .maxTimeStep = simulation_.step,
                    .recordRate = simulation_.recordRate,
                    .channels = simulation_.channels,
                    .seed = simulation_.seed,
@@ -209,12 +209,12 @@ class Resolver {
   }
 
   void checkDuration() const {
-    if (experiment_.end > longestRun) {
+    if (experiment_.end > maxRunDuration) {
       throw InputError(
           fmt::format("the run would last {:g} s, and the maximum is {:g} s. If a recording's time is not in "
                       "seconds, say so: "
                       "time = {{ channel = \"time\", unit = \"ms\" }}",
-                      experiment_.end, longestRun));
+                      experiment_.end, maxRunDuration));
     }
     if (experiment_.end <= experiment_.start) {
       throw InputError(
@@ -226,7 +226,7 @@ class Resolver {
   /// Reads what its recorded segments play.
   GeneratedReference withSamples(GeneratedReference generated, std::size_t joint) {
     if (auto* segments = std::get_if<Segments>(&generated.profile)) {
-      readPlayed(*segments, generated.recordings, bundle_, commanded(experiment_.joints[joint]),
+      readRecordedSegments(*segments, generated.recordings, bundle_, commanded(experiment_.joints[joint]),
                  bundle_.motionOf(bundle_.spec.joints[joint]), experiment_.warnings);
     }
     return generated;

@@ -27,7 +27,7 @@ ChosenSignals readSignals(const ExperimentBundle& bundle, const RecordingUse& us
   return signals;
 }
 
-void readPlayed(Segments& segments, const std::vector<RecordingUse>& recordings,
+void readRecordedSegments(Segments& segments, const std::vector<RecordingUse>& recordings,
                 const ExperimentBundle& bundle, Quantity quantity, Motion motion, Warnings& warnings) {
   for (std::size_t i = 0; i < segments.segments.size(); ++i) {
     if (Segment& segment = segments.segments[i]; segment.kind == SegmentKind::Recorded) {

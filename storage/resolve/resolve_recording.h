@@ -17,7 +17,7 @@ ChosenSignals readSignals(const ExperimentBundle& bundle, const RecordingUse& us
                           Warnings& warnings);
 
 /// Gives each recorded segment its samples of `quantity`, from its entry in `recordings`.
-void readPlayed(Segments& segments, const std::vector<RecordingUse>& recordings,
+void readRecordedSegments(Segments& segments, const std::vector<RecordingUse>& recordings,
                 const ExperimentBundle& bundle, Quantity quantity, Motion motion, Warnings& warnings);
 
 }  // namespace twinbench

@@ -109,7 +109,7 @@ void readPlayedAxes(ToolProgram& program, const ExperimentBundle& bundle, Warnin
   for (std::size_t i = 0; program.task && i < toolAxisNames.size(); ++i) {
     if (std::optional<Segments>& axis = program.task->axes[i]) {
       locateErrors(std::string(toolAxisNames[i]), [&] {
-        readPlayed(*axis, bundle.spec.toolRecordings[i], bundle, Quantity::Position, motionOfAxis(i),
+        readRecordedSegments(*axis, bundle.spec.toolRecordings[i], bundle, Quantity::Position, motionOfAxis(i),
                    warnings);
       });
     }
@@ -192,7 +192,7 @@ Warnings rangeWarnings(const Experiment& experiment) {
 }
 
 Warnings modelNotes(const Experiment& experiment) {
-  Warnings notes = makePlant(experiment, experiment.longestStep).warnings();
+  Warnings notes = makePlant(experiment, experiment.maxTimeStep).warnings();
   std::erase_if(notes, [](const Finding& finding) { return finding.severity != Severity::Note; });
   return notes;
 }

@@ -42,8 +42,8 @@ bool Mailbox::poll(double deadline, const Handler& handle) {
 }
 
 std::optional<Refusal> Mailbox::deliver(Datagram& datagram, const Handler& handle) {
-  if (datagram.bytes.size() > largestDatagram) {
-    return Refusal{Refusal::Cause::Oversized, fmt::format("it has more than {} bytes", largestDatagram)};
+  if (datagram.bytes.size() > maxDatagramBytes) {
+    return Refusal{Refusal::Cause::Oversized, fmt::format("it has more than {} bytes", maxDatagramBytes)};
   }
   if (seal_) {
     Seal::Opened opened = seal_->open(datagram.bytes);

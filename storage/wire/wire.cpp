@@ -97,7 +97,7 @@ void requireKeyBeyondLoopback(const Endpoint& endpoint, std::string_view key) {
   }
 }
 
-UdpWire::UdpWire(const Endpoint& local, std::string_view key) : buffer_(largestDatagram + 1, '\0') {
+UdpWire::UdpWire(const Endpoint& local, std::string_view key) : buffer_(maxDatagramBytes + 1, '\0') {
   requireKeyBeyondLoopback(local, key);
   Address address = addressOf(local);
   socket_ = socket(address.any.sa_family, SOCK_DGRAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);

@@ -21,10 +21,10 @@ struct Endpoint {
 /// Throws InputError if the endpoint is beyond this machine and there is no key.
 void requireKeyBeyondLoopback(const Endpoint& endpoint, std::string_view key);
 
-inline constexpr std::size_t largestDatagram = 16'384;  // Bytes.
+inline constexpr std::size_t maxDatagramBytes = 16'384;  // Bytes.
 
 struct Datagram {
-  std::string bytes;  ///< Cut to `largestDatagram` + 1 if it is longer.
+  std::string bytes;  ///< Cut to `maxDatagramBytes` + 1 if it is longer.
   Endpoint from;
   double arrived = 0.0;  ///< As `Wire::now`.
 };

@@ -91,7 +91,7 @@ void measureStudies() {
                                      {"ak80-pendulum", ""},
                                      {"pendulum", ""}}) {
     try {
-      StudySetup study = loadStudy(fmt::format("{}/projects/{}/study.toml", TWINBENCH_SOURCE, example));
+      StudySetup study = loadStudySetup(fmt::format("{}/projects/{}/study.toml", TWINBENCH_SOURCE, example));
       const Identification whole = runIdentification(study);
       study.options.compares = false;
       const double alone = runIdentification(study).wallSeconds;

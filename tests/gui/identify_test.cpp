@@ -112,7 +112,7 @@ class IdentifyTest : public QObject {
     bench.click("identify.start");
     CHECK_CONTAINS(bench.label("error"), "must enclose some of the recording");
     bench.type("identify.from.0", "");
-    CHECK_CONTAINS(bench.label("identify.advice"), "Nothing will test the fit");
+    CHECK_CONTAINS(bench.label("identify.advice"), "The fit will not be validated");
     bench.click("identify.split.0");
     QCOMPARE(bench.field("identify.to.0"), bench.field("identify.from.1"));
     photographBothThemes(dialog, "setup");
@@ -247,7 +247,7 @@ class IdentifyTest : public QObject {
     bench.type("identify.seed", "7");
     bench.type("identify.weight.velocity", "0");
     QTest::keyClick(&bench.find<QAbstractButton>("identify.robust"), Qt::Key_Space);
-    const StudySetup study = bench.find<IdentifySetup>().study();
+    const StudySetup study = bench.find<IdentifySetup>().setup();
     QVERIFY(study.fit.size() == 1 && study.validate.size() == 1);
     QVERIFY(study.options.robust && study.options.seed == 7 && study.options.timeLimit == 120);
     QCOMPARE(study.options.weights.values, (std::array{1.0, 0.0, 1.0}));
@@ -271,7 +271,7 @@ class IdentifyTest : public QObject {
     bench.trigger("identify");
     const auto names = [&] {
       std::string all;
-      for (const VariedParameter& parameter : bench.find<IdentifySetup>().study().parameters) {
+      for (const VariedParameter& parameter : bench.find<IdentifySetup>().setup().parameters) {
         all += parameter.name() + ' ';
       }
       return all;

@@ -151,7 +151,7 @@ class LiveTest : public QObject {
     Lab lab;
     Workbench& bench = lab.bench;
     lab.setUp("serve");
-    CHECK_CONTAINS(bench.label("live.safety"), "soft real time, and no safety system");
+    CHECK_CONTAINS(bench.label("live.safety"), "soft real time, not a safety system");
     lab.load(sourcePath("projects/live/faults.toml"));
     bench.choose("live.pace", "Lockstep: one period for each command");
     bench.type("live.rate", "100 Hz");
@@ -321,7 +321,7 @@ class LiveTest : public QObject {
     CHECK_NEAR(lane.areas.at(0).high->back(), 15 * degree, 1e-12);
     CHECK_NEAR(lab.lanes().at(1).curves.at(0).value->back(), 0.2 - 10 * degree, 1e-3);
     CHECK_NEAR(bench.find<Viewport>().content().ghosts.at(0).coordinates.at(0), 10 * degree, 1e-12);
-    lab.awaitState("Nothing has come");
+    lab.awaitState("No data");
     lab.photograph("shadow-gap");
 
     bench.click("live.hold");
@@ -403,7 +403,7 @@ class LiveTest : public QObject {
     QCOMPARE(lab.lanes().front().curves.back().value->back(),
              lab.live.feed().twin.find("leg4.load_cell")->values.back());
     auto& viewport = bench.find<Viewport>();
-    CHECK_NEAR(widestGap(*viewport.mechanism(), viewport.content().ghosts.at(0).coordinates), 0, 1e-3);
+    CHECK_NEAR(largestGap(*viewport.mechanism(), viewport.content().ghosts.at(0).coordinates), 0, 1e-3);
     lab.photograph("stewart-live");
   }
 

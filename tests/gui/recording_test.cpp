@@ -94,7 +94,7 @@ class RecordingTest : public QObject {
     QTest::keyClick(&run, Qt::Key_Up);
     QTest::keyClick(&run, Qt::Key_Up);
     for (const bool unwraps : {true, false}) {
-      QCOMPARE(bench.label("recordingWarnings").find("wraps, so it was counted on") != std::string::npos,
+      QCOMPARE(bench.label("recordingWarnings").find("wraps, so it was unwrapped") != std::string::npos,
                unwraps);
       QTest::keyClick(&bench.find<QCheckBox>("unwrap"), Qt::Key_Space);
     }

@@ -228,7 +228,7 @@ class StudiesTest : public QObject {
     bench.trigger("tune");
     bench.type("study.bandwidth", "5 V");
     bench.click("study.start");
-    CHECK_CONTAINS(bench.label("error"), "Bandwidth, at least: ");
+    CHECK_CONTAINS(bench.label("error"), "Min. bandwidth: ");
     bench.type("study.bandwidth", "");
     bench.type("study.overshoot", "0.5 %");
     bench.choose("study.window", "180° steps");

@@ -133,7 +133,7 @@ void LiveSession::playStandIn(Wire& wire) {
     const StudyResult played = standIn(
         experiment_->bundle, wire, setup_.endpoint,
         {.connection = setup_.connection, .key = setup_.key, .control = &control_},
-        {.rate = highestWallRate});  // Every command, or the twin would get coarser ones than the rig.
+        {.rate = maxWallRate});  // Every command, or the twin would get coarser ones than the rig.
     if (!control_.ends) {
       inbox_.post([this, summary = played.summary] { notices_.inform(toQt(summary)); });
     }

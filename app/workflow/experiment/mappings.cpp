@@ -40,7 +40,7 @@ int runsIn(const Recording& recording, const RecordingUse& use) {
   }
 }
 
-std::string loggerOf(const Recording& recording) {
+std::string loggerFingerprintOf(const Recording& recording) {
   std::set<std::string> channels;
   for (const RecordedChannel* channel : channelsOf(recording)) {
     channels.insert(channel->name + '\t' + channel->unit);

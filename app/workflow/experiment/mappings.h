@@ -16,7 +16,7 @@ RecordingUse guessUse(const Recording& recording, const ExperimentBundle& bundle
 int runsIn(const Recording& recording, const RecordingUse& use);
 
 /// A hash of the channels' names and units, which identifies the logger that wrote the file.
-std::string loggerOf(const Recording& recording);
+std::string loggerFingerprintOf(const Recording& recording);
 
 /// The part of `use` that applies to any file from the logger: all but the file name, shift, window and run.
 std::string writeMapping(RecordingUse use);

@@ -50,13 +50,13 @@ Table boundaryTable(const PlatformWorkspace& workspace) {
   std::array<std::size_t, platformLimitNames.size()> order{};
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](std::size_t one, std::size_t other) {
-    return workspace.shares[one] > workspace.shares[other];
+    return workspace.areaFractions[one] > workspace.areaFractions[other];
   });
   Table table{{"Bounded by", "Fraction of the surface"}};
   for (const std::size_t limit : order) {
-    if (workspace.shares[limit] > 0) {
+    if (workspace.areaFractions[limit] > 0) {
       table.rows.push_back(
-          {{std::string(platformLimitNames[limit]), formatFigure(workspace.shares[limit], "")}});
+          {{std::string(platformLimitNames[limit]), formatFigure(workspace.areaFractions[limit], "")}});
     }
   }
   return table;

@@ -131,7 +131,7 @@ std::vector<GravityLoad> reviewRobot(const ExperimentBundle& bundle, Warnings& f
   const Experiment experiment = resolve(standingStill(bundle));
   std::vector<GravityLoad> loads = gravityLoads(experiment, PoseRange::Any);
   for (const GravityLoad& load : loads) {
-    if (load.isTooMuch()) {
+    if (load.exceedsStallTorque()) {
       addUnique(findings, {load.warning()});
     }
   }
@@ -141,7 +141,7 @@ std::vector<GravityLoad> reviewRobot(const ExperimentBundle& bundle, Warnings& f
 
 double fitGains(ExperimentBundle& bundle) {
   const Experiment experiment = resolve(standingStill(bundle));
-  const double maxBandwidth = suggestGains(experiment, defaultBandwidth).highestBandwidth;
+  const double maxBandwidth = suggestGains(experiment, defaultBandwidth).maxBandwidth;
   // 70 % of the speed loops' limit (a heuristic margin), rounded down to 0.1 Hz.
   const double bandwidth =
       std::clamp(std::floor(7 * maxBandwidth) / 10, minDefaultBandwidth, defaultBandwidth);

@@ -62,7 +62,7 @@ GeneratedReference toolSegments(const ExperimentBundle& bundle, const Experiment
 }
 
 GeneratedReference inputSegments(const ExperimentBundle& bundle, const Experiment& resolved,
-                                 const Mover& target) {
+                                 const TrajectoryTarget& target) {
   const bool isSwitch = target.input == JointInput::Enable;
   const auto& input = bundle.spec.joints.at(target.joint).inputs.at(static_cast<std::size_t>(*target.input));
   GeneratedReference reference{
@@ -125,7 +125,7 @@ void setJointReference(ExperimentBundle& bundle, std::size_t joint, GeneratedRef
 }  // namespace
 
 GeneratedReference asSegments(const ExperimentBundle& bundle, const Experiment& resolved,
-                              const Mover& target) {
+                              const TrajectoryTarget& target) {
   GeneratedReference reference;
   if (target.input) {
     reference = inputSegments(bundle, resolved, target);
@@ -136,7 +136,7 @@ GeneratedReference asSegments(const ExperimentBundle& bundle, const Experiment& 
     reference.quantity = commandedAt(resolved.joints[target.joint]);
   }
   Warnings ignoredWarnings;
-  readPlayed(
+  readRecordedSegments(
       std::get<Segments>(reference.profile), reference.recordings, bundle,
       reference.quantity.value_or(Quantity::Torque),
       target.toolAxis ? motionOfAxis(*target.toolAxis) : bundle.motionOf(bundle.spec.joints[target.joint]),
@@ -144,7 +144,7 @@ GeneratedReference asSegments(const ExperimentBundle& bundle, const Experiment& 
   return reference;
 }
 
-Segment playing(const RecordingUse& use, const ExperimentBundle& bundle, Motion motion,
+Segment recordedSegmentOf(const RecordingUse& use, const ExperimentBundle& bundle, Motion motion,
                 GeneratedReference& reference) {
   Warnings ignoredWarnings;
   const double end = readSignals(bundle, use, motion, ignoredWarnings).end;
@@ -154,7 +154,7 @@ Segment playing(const RecordingUse& use, const ExperimentBundle& bundle, Motion 
           .recording = reference.recordings.size() - 1};
 }
 
-void setTrajectory(ExperimentBundle& bundle, const Mover& target, GeneratedReference reference) {
+void setTrajectory(ExperimentBundle& bundle, const TrajectoryTarget& target, GeneratedReference reference) {
   std::vector<RecordingUse> played;
   for (Segment& segment : std::get<Segments>(reference.profile).segments) {
     segment.samples.reset();

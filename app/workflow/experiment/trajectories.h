@@ -9,7 +9,7 @@
 namespace twinbench {
 
 /// What a trajectory moves: one of the tool's axes, another input of the joint, or else its reference.
-struct Mover {
+struct TrajectoryTarget {
   std::size_t joint = 0;  ///< An index into `spec.joints`.
   std::optional<std::size_t> toolAxis;
   std::optional<JointInput> input;
@@ -18,16 +18,16 @@ struct Mover {
 /// The target's reference as segments, with the samples of any recorded segment loaded. A recorded reference
 /// becomes one segment without feed-forward, and a target with no reference gets a hold.
 GeneratedReference asSegments(const ExperimentBundle& bundle, const Experiment& resolved,
-                              const Mover& target);
+                              const TrajectoryTarget& target);
 
 /// A segment that plays the whole of a channel. `use` joins the reference's recordings, and its file is in
 /// `bundle`. Throws InputError.
-Segment playing(const RecordingUse& use, const ExperimentBundle& bundle, Motion motion,
+Segment recordedSegmentOf(const RecordingUse& use, const ExperimentBundle& bundle, Motion motion,
                 GeneratedReference& reference);
 
 /// A stated duration follows the reference if it ended with the old one, and grows to hold the new one. An
 /// axis of the tool replaces any moves or test that the tool had.
-void setTrajectory(ExperimentBundle& bundle, const Mover& target, GeneratedReference reference);
+void setTrajectory(ExperimentBundle& bundle, const TrajectoryTarget& target, GeneratedReference reference);
 
 /// After a change of control mode, reads the values of the joint's segments as the newly commanded quantity.
 void reinterpretSegments(ExperimentBundle& bundle, std::size_t joint);

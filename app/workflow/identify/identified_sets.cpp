@@ -130,7 +130,7 @@ std::vector<ParameterSet> fittedSets(const StudySetup& setup, const Identificati
   std::vector<ParameterSet> sets;
   for (const JointSpec& joint : fitted.spec.joints) {
     ParameterSet set = fitted.setOf(joint);
-    disown(set, "not fitted in this study");
+    dropIdentification(set, "not fitted in this study");
     const auto isOfBody = [](const auto& entry) { return isBodyPath(entry.first); };
     std::erase_if(set.values, isOfBody);
     std::erase_if(set.sources, isOfBody);

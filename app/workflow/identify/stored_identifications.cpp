@@ -112,7 +112,7 @@ StoredIdentification loadIdentification(const Project& project, std::int64_t id)
     const ExperimentBundle bundle = readExperiment(project.snapshot(subject.snapshot));
     experiments.emplace(bundle.spec.name, bundle);
   }
-  const StudySetup& setup = stored.study = readSetup(stored.record.settings, experiments);
+  const StudySetup& setup = stored.setup = readSetup(stored.record.settings, experiments);
   const FitProblem problem = resolveFitProblem(setup);
   Identification& result = stored.result = identificationFrom(project.studyResult(id), problem);
   const Warnings findings = result.warnings;

@@ -17,7 +17,7 @@ std::int64_t storeIdentification(Project& project, const StudySetup& setup, cons
 
 struct StoredIdentification {
   StudyRecord record;
-  StudySetup study;
+  StudySetup setup;
   Identification result;  ///< Without the time taken.
 };
 

@@ -104,7 +104,7 @@ std::string itemOf(const std::string& experiment, const std::optional<TimeWindow
   }
   Pairs pairs;
   pairs.text("experiment", experiment);
-  pairs.numbers("window", {std::max(window->from, 0.0), std::min(window->to, longestRun)});
+  pairs.numbers("window", {std::max(window->from, 0.0), std::min(window->to, maxRunDuration)});
   return pairs.inLine();
 }
 
@@ -131,7 +131,7 @@ VariedParameter readVariedParameter(const TomlNode& table, const ExperimentBundl
       tolerance->fail("is another way to give the range; leave one out");
     }
     const double value = valueIn(resolve(bundle), parameter).value();
-    const double halfWidth = std::abs(value) * readShare(*tolerance);
+    const double halfWidth = std::abs(value) * readFraction(*tolerance);
     if (halfWidth == 0 || std::isinf(halfWidth)) {
       tolerance->fail("is a fraction of the present value, which is " +
                       formatQuantity(value, parameter.unit) + ". Give a range");
@@ -142,7 +142,7 @@ VariedParameter readVariedParameter(const TomlNode& table, const ExperimentBundl
   return parameter;
 }
 
-double readShare(const TomlNode& node) {
+double readFraction(const TomlNode& node) {
   std::string_view text = node.isText() ? trim(node.text()) : std::string_view();
   const std::optional<double> percent = takeNumber(text);
   const double fraction = percent && trim(text) == "%" ? *percent / 100 : node.quantity("");
@@ -160,7 +160,7 @@ StudySetup readStudySetup(const TomlNode& top, const std::string& path) {
   return readKeys(top, stemOf(path), loaderBeside(path));
 }
 
-StudySetup loadStudy(const std::string& path) {
+StudySetup loadStudySetup(const std::string& path) {
   return readIdentification(parseStudyFile(path), stemOf(path), loaderBeside(path));
 }
 

@@ -23,6 +23,6 @@ VariedParameter readVariedParameter(const TomlNode& table, const ExperimentBundl
 std::string writeVariedParameters(const std::vector<VariedParameter>& parameters);
 
 /// A fraction in [0, 1), written as 0.05 or as "5 %".
-double readShare(const TomlNode& node);
+double readFraction(const TomlNode& node);
 
 }  // namespace twinbench

@@ -29,7 +29,7 @@ struct StudySetup {
   [[nodiscard]] Excerpt excerptOf(const ExperimentBundle& bundle) const;
 };
 
-StudySetup loadStudy(const std::string& path);
+StudySetup loadStudySetup(const std::string& path);
 
 /// Scores only this span of each recording, and ends the run there.
 ExperimentBundle withinWindow(ExperimentBundle bundle, const TimeWindow& window);

@@ -152,7 +152,7 @@ ParameterSet setWithOverrides(const ExperimentBundle& bundle, std::size_t joint)
   ParameterSet set = bundle.setOf(spec);
   for (const auto& [path, value] : spec.overrides) {
     if (set.identification && !recordAllows(set, path)) {
-      disown(set, "fitted before the set was changed");
+      dropIdentification(set, "fitted before the set was changed");
     }
     set.values[path] = value;
     set.sources[path] = {Origin::Assumed, std::string(setByHand)};
@@ -191,7 +191,7 @@ void copyItem(Project& project, FileRole role, const std::string& name, const st
   }
   ParameterSet set = storedSet(project, name);
   set.name = freeName(project, role, newName);
-  disown(set, "copied from " + name);
+  dropIdentification(set, "copied from " + name);
   saveSet(project, set);
 }
 

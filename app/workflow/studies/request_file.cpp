@@ -40,7 +40,7 @@ TuningGoals readGoals(const TomlNode& table) {
   goals.joints = textsAt(table, "joints");
   goals.bandwidth = goal("bandwidth", "Hz");
   if (const TomlNode* overshoot = table.find("overshoot")) {
-    goals.overshoot = readShare(*overshoot);
+    goals.overshoot = readFraction(*overshoot);
   }
   goals.settling = goal("settling", "s");
   goals.gainMargin = goal("gain_margin", "", atLeast(1)).value_or(goals.gainMargin);

@@ -5,10 +5,10 @@
 
 namespace twinbench {
 
-/// The friction of one step: `bias`, and a dry part of at most ±`grip` that resists the motion or holds it.
+/// The friction of one step: `bias`, and a dry part of at most ±`dryLimit` that resists the motion or holds it.
 template <class T>
-struct Grip {
-  T grip;
+struct StepFriction {
+  T dryLimit;
   T bias;
 };
 
@@ -49,7 +49,7 @@ struct FrictionLaw {
         drivenLoss(1 - gear.backEfficiency) {}
 
   /// `temperatureRise` is ΔT. The bias leaves out viscous·ω, which is integrated implicitly.
-  [[nodiscard]] Grip<T> at(T speed, T input, T output, T temperatureRise) const {
+  [[nodiscard]] StepFriction<T> at(T speed, T input, T output, T temperatureRise) const {
     const T zero(0.0);
     const T stribeckFactor = inAnyLane(isOn(stribeck + stribeckLoad))
                                  ? exponential(-(speed * perSpeed) * (speed * perSpeed))

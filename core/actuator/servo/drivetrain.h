@@ -23,7 +23,7 @@ class Drivetrain {
     JointState<T> rotor;
     JointState<T> housing;
     T output;  ///< τout; if it is rigid, over the last step.
-    Grip<T> friction;
+    StepFriction<T> friction;
   };
 
   /// A loose one's `gear.stiffness` is finite.
@@ -56,8 +56,8 @@ class Drivetrain {
   }
 
   /// What the engine's dry friction is to hold, beyond `friction.coulomb`.
-  [[nodiscard]] T extraGrip(const State& state) const {
-    return select(isOn(loose_), T(0.0), state.friction.grip - law_.coulomb);
+  [[nodiscard]] T extraFrictionLimit(const State& state) const {
+    return select(isOn(loose_), T(0.0), state.friction.dryLimit - law_.coulomb);
   }
 
   /// `velocity` is the joint's at the step's end, and `dry` the friction that the engine applied to it.
@@ -86,7 +86,7 @@ class Drivetrain {
     const T stopping =
         driving +
         (state.rotor.velocity - rotorMobility_ * state.output - housingMobility_ * support) / mobility;
-    const T dry = -clip(stopping, state.friction.grip);
+    const T dry = -clip(stopping, state.friction.dryLimit);
     const T speed = mobility * (stopping + dry) / (T(1.0) + mobility * law_.viscous);
     const T netTorque = driving + dry - law_.viscous * speed;
     const T housingSpeed = state.housing.velocity + housingMobility_ * (support - netTorque);

@@ -156,7 +156,7 @@ void stiffenCouplings(mjModel& model, const Mechanism& mechanism, const std::vec
       holding.push_back(mimic.equality);
     }
   }
-  if (!mechanism.loops().empty() && widestGap(mechanism, pose) < closedGap) {
+  if (!mechanism.loops().empty() && largestGap(mechanism, pose) < closedGap) {
     holding.insert(holding.end(), mechanism.loops().begin(), mechanism.loops().end());
   }
   for (const std::ptrdiff_t equality : holding) {

@@ -186,7 +186,7 @@ void Plant::setFriction(std::size_t joint, double coulomb, double viscous) {
   std::ranges::copy(kept.dampingPolynomial, model_->dof_dampingpoly + std::ptrdiff_t{mjNPOLY} * driven.dof);
 }
 
-void Plant::setExtraGrip(std::size_t joint, double extra) {
+void Plant::setExtraFrictionLimit(std::size_t joint, double extra) {
   friction_.setLimit(joint, std::max(joints_[joint].coulomb + extra, 0.0));
 }
 

@@ -78,7 +78,7 @@ class Plant {
   /// Sets the actuator's friction, which replaces the model's unless the fittings add the two.
   void setFriction(std::size_t joint, double coulomb, double viscous);
   /// Adds `extra` to the limit of the dry friction that `setFriction` has set.
-  void setExtraGrip(std::size_t joint, double extra);
+  void setExtraFrictionLimit(std::size_t joint, double extra);
   /// The dry friction that acted in the last step.
   [[nodiscard]] double dryFriction(std::size_t joint) const { return friction_.torque(joint); }
   /// Each joint's effective inertia in the present pose while all others are free: 1/(M⁻¹)ᵢᵢ.
@@ -91,7 +91,7 @@ class Plant {
   /// The furthest that a loop has come apart since the last call, in m.
   double takeLoopGap();
   /// The furthest that a loop has come apart since the start, in m; nothing if there are no loops.
-  [[nodiscard]] std::optional<double> widestLoopGap() const;
+  [[nodiscard]] std::optional<double> largestLoopGap() const;
   /// What each joint's load cell read in the last step, or at the start; 0 for one that has none.
   void readLoadCells(std::span<double> readings);
 
@@ -142,7 +142,7 @@ class Plant {
   std::optional<LoopClosure> closure_;
   std::vector<int> loops_;
   double recentGap_ = 0.0;
-  double widestGap_ = 0.0;
+  double largestGap_ = 0.0;
 };
 
 }  // namespace twinbench

@@ -36,7 +36,7 @@ void Plant::checkStart(const Joint& joint, double position) {
 
 Warnings Plant::warnings() const {
   Warnings all = warnings_;
-  if (const double gap = widestLoopGap().value_or(0); gap > warningGap) {
+  if (const double gap = largestLoopGap().value_or(0); gap > warningGap) {
     const std::string text = fmt::format(
         "The mechanism's loops came apart by up to {:.3g} µm, which looks like positioning error. Check the "
         "initial positions and the forces, and any solref or solimp that the model gives its constraints.",

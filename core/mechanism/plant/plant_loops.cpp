@@ -53,12 +53,12 @@ std::vector<double> Plant::apparentInertiasInLoops() {
 }
 
 double Plant::takeLoopGap() {
-  widestGap_ = std::max(widestGap_, recentGap_);
+  largestGap_ = std::max(largestGap_, recentGap_);
   return std::exchange(recentGap_, 0.0);
 }
 
-std::optional<double> Plant::widestLoopGap() const {
-  return loops_.empty() ? std::nullopt : std::optional(std::max(widestGap_, recentGap_));
+std::optional<double> Plant::largestLoopGap() const {
+  return loops_.empty() ? std::nullopt : std::optional(std::max(largestGap_, recentGap_));
 }
 
 }  // namespace twinbench

@@ -51,7 +51,7 @@ std::array<Level, 3> runLevels(Experiment experiment, const std::vector<Output>&
   constexpr double totalWork = 1 + 2 + 4;  // In runs at the step h.
   double substeps = 1;
   for (Level& level : levels) {
-    experiment.longestStep = level.step = clock.step() / substeps;
+    experiment.maxTimeStep = level.step = clock.step() / substeps;
     level.experiment = experiment;
     const auto reportProgress = [&](const Trace& /*chunk*/, const RunProgress& run) {
       if (progress) {

@@ -178,7 +178,7 @@ StudyResult morrisScreening(const Responder& responder, std::size_t paths, std::
        overUnitCube(responder, progress, result, [&](const CubeFunction& function) {
          return morrisIndices(function, responder.parameters.size(), paths, seed);
        })) {
-    columns[0].add(index.meanSize);
+    columns[0].add(index.meanAbsolute);
     columns[1].values.push_back(index.mean);
     columns[2].values.push_back(index.deviation);
   }

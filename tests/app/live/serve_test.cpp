@@ -211,7 +211,7 @@ class ServeTest : public QObject {
     CHECK_NEAR(summary.numberAt({"interval", "mean"}), 5e-3, 1e-5);
     CHECK_CONTAINS(
         messageOf([&] { return wire.run(serve, pendulum().bundle(), {.connection = {.rate = 2000}}); }),
-        "the most is 1000 Hz");
+        "the limit is 1000 Hz");
   }
 
   void aFloodCostsNoDeadline() {

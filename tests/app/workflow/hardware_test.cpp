@@ -51,13 +51,13 @@ class HardwareTest : public QObject {
   void theStudiesPredictWhatTheyNeverSaw() {
     QFETCH(double, bound);
     StudySetup study =
-        loadStudy(sourcePath("projects/" + std::string(QTest::currentDataTag()) + "/study.toml"));
+        loadStudySetup(sourcePath("projects/" + std::string(QTest::currentDataTag()) + "/study.toml"));
     study.options.compares = false;
     CHECK_NEAR(runIdentification(study).validate[Quantity::Position].value(), 0, bound);
   }
 
   void theXl330HoldsAtTwiceTheHighestFittedGain() {
-    StudySetup study = loadStudy(sourcePath("projects/xl330/study-higher-gain.toml"));
+    StudySetup study = loadStudySetup(sourcePath("projects/xl330/study-higher-gain.toml"));
     study.options.compares = false;
     CHECK_NEAR(runIdentification(study).validate[Quantity::Position].value(), 0,
                0.076);  // BAM's m1, between its gains.

@@ -140,7 +140,7 @@ class IdentifiedTest : public QObject {
              {"seed = 7", "seed = -1", "must be a whole number"},
              {"seed = 7\n", "", "is missing"},
              {"\"squares\"", "\"cubed\"", "must be one of squares, robust"},
-             {"[10, 20]", "[20, 10]", "must have the least first"},
+             {"[10, 20]", "[20, 10]", "must have the minimum first"},
              {"[10, 20]", "[10]", "must be two numbers"},
              {"gains.control.stiffness", "gains.control.stifness", "unknown parameter"},
              {"snapshot = \"", "snapshot = \"x", "must be a SHA-256"}}) {
@@ -192,11 +192,11 @@ class IdentifiedTest : public QObject {
     QCOMPARE(join(namesOf(project.items(experiments))), std::string("Soft, Stiff"));
     renameItem(project, experiments, "Soft", "Softer");
     const StoredIdentification stored = loadIdentification(project, id);
-    QCOMPARE(stored.study.validate.at(0).snapshot().hash(), study.validate[0].snapshot().hash());
-    QVERIFY(stored.study.options.startsInMiddle && stored.study.options.timeLimit == 600);
-    QVERIFY(identifiedSet(stored.study, stored.result, 0) == identifiedSet(study, result, 0));
+    QCOMPARE(stored.setup.validate.at(0).snapshot().hash(), study.validate[0].snapshot().hash());
+    QVERIFY(stored.setup.options.startsInMiddle && stored.setup.options.timeLimit == 600);
+    QVERIFY(identifiedSet(stored.setup, stored.result, 0) == identifiedSet(study, result, 0));
     QCOMPARE(structureTable(stored.result).rows, structureTable(result).rows);
-    QCOMPARE(planAcceptance(project, id, stored.study, stored.result).experiments.at(0).after.spec.name,
+    QCOMPARE(planAcceptance(project, id, stored.setup, stored.result).experiments.at(0).after.spec.name,
              "Softer");
   }
 
@@ -209,7 +209,7 @@ class IdentifiedTest : public QObject {
     QVERIFY(!project.study(id).succeeded);
     const StoredIdentification stored = loadIdentification(project, id);
     CHECK_CONTAINS(
-        messageOf<WorkError>([&] { return planAcceptance(project, id, stored.study, stored.result); }),
+        messageOf<WorkError>([&] { return planAcceptance(project, id, stored.setup, stored.result); }),
         "It fell over.");
   }
 

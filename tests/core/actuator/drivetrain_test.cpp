@@ -137,7 +137,7 @@ class DrivetrainTest : public QObject {
              {"mount.stiffness = 100", "mount.inertia"},
              {"firmware.torque_kp = 1", "gear.stiffness"},
              {"firmware.outer_rate = 3000", "must divide"},
-             {"sensor.latency = '5 ms'", "the most is 0.0031 s"},
+             {"sensor.latency = '5 ms'", "the maximum is 0.0031 s"},
              {"heat.derating_span = 10", "heat.limit"},
              {"heat.limit = '400 K'", "wrong kind of unit"},
              {"motor.cogging = 1", "cogging_periods"},

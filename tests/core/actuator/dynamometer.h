@@ -20,7 +20,7 @@ inline PmsmParameters plainTwin(const Control& control) {
 /// With no dry friction on the joint.
 template <class Kernel, class T>
 void advanceFreely(const Kernel& kernel, typename Kernel::State& state, T velocity) {
-  if constexpr (requires { kernel.extraGrip(state); }) {
+  if constexpr (requires { kernel.extraFrictionLimit(state); }) {
     kernel.advance(state, velocity, T(0.0));
   } else {
     kernel.advance(state, velocity);

@@ -51,11 +51,11 @@ class SensitivityIndicesTest : public QObject {
 
   void morrisAgreesWithSalibOnIshigami() {
     // SALib 1.5.2, with four levels and 20,000 paths.
-    const Point meanSize{7.658, 7.875, 6.259};
+    const Point meanAbsolute{7.658, 7.875, 6.259};
     const Point deviation{6.249, 7.875, 8.844};
     const std::vector<MorrisIndex> indices = morrisIndices(eachOf(ishigami), 3, 4000, 1);
     for (std::size_t i = 0; i < 3; ++i) {
-      CHECK_NEAR(indices[i].meanSize.value, meanSize[i], 0.3);
+      CHECK_NEAR(indices[i].meanAbsolute.value, meanAbsolute[i], 0.3);
       CHECK_NEAR(indices[i].deviation, deviation[i], 0.3);
     }
   }
@@ -66,7 +66,7 @@ class SensitivityIndicesTest : public QObject {
     const std::vector<MorrisIndex> morris = morrisIndices(plane, 3, 20, 0);
     CHECK_NEAR(morris[0].mean, 3, 1e-8);
     CHECK_NEAR(morris[1].mean, -1, 1e-8);
-    CHECK_NEAR(morris[1].meanSize.value, 1, 1e-8);
+    CHECK_NEAR(morris[1].meanAbsolute.value, 1, 1e-8);
     CHECK_NEAR(morris[1].deviation, 0, 1e-8);
     const std::vector<SobolIndex> sobol = sobolIndices(plane, 3, 1024, 0);
     CHECK_NEAR(sobol[0].first.value, 0.9, 0.02);

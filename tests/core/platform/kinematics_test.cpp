@@ -165,7 +165,7 @@ class PlatformKinematicsTest : public QObject {
       }
       const double each = 1.4 * 1.4 * 0.6 / count;
       CHECK_NEAR(workspace.volume, inside * each, 3 * std::sqrt(inside) * each);
-      CHECK_NEAR(std::accumulate(workspace.shares.begin(), workspace.shares.end(), 0.0), 1, 1e-12);
+      CHECK_NEAR(std::accumulate(workspace.areaFractions.begin(), workspace.areaFractions.end(), 0.0), 1, 1e-12);
     }
     // Level, it is highest with every leg extended, and lowest with every leg retracted.
     const double span = distance(platform.geometry().baseJoints[0], platform.geometry().platformJoints[0]);
@@ -178,7 +178,7 @@ class PlatformKinematicsTest : public QObject {
     const Platform platform(typicalDesign());
     const Rotation rotation = Rotation::about({0.15, 0, 0.1});
     const PlatformWorkspace workspace = workspaceOf(platform, rotation);
-    QVERIFY(std::count_if(workspace.shares.begin(), workspace.shares.end(),
+    QVERIFY(std::count_if(workspace.areaFractions.begin(), workspace.areaFractions.end(),
                           [](double share) { return share > 0.02; }) >= 3);
     // The grid resolves a corner only to a part of its cell, and the rest of the surface far more finely.
     const double cell = (workspace.high.x - workspace.low.x) / 32;

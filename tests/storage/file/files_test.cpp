@@ -55,7 +55,7 @@ class FilesTest : public QObject {
     CHECK_CONTAINS(messageOf([&] { return readFile(scratch.path(), 9); }), "it is a folder");
     std::filesystem::resize_file(scratch.write("huge", ""), 2'000'000'000);
     CHECK_CONTAINS(messageOf([&] { return readFile(scratch.path("huge"), maxBytesOf(FileRole::Recording)); }),
-                   "is 2000 MB, and the most");
+                   "is 2000 MB, and the maximum");
   }
 
   void everyWriterSparesProjectsAndInputs() {

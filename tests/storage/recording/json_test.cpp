@@ -132,7 +132,7 @@ class JsonTest : public QObject {
     CHECK_CONTAINS(refusalOf("[{'t':0,'t':1}]"), "has \"t\" twice");
     CHECK_CONTAINS(refusalOf("[{'t':'1,234'}]"), "may have a decimal comma");
     CHECK_CONTAINS(refusalOf(QString(100'000, '[')), "deeper than 64 levels");
-    CHECK_CONTAINS(refusalOf("[[" + QString("1,").repeated(20'000) + "1]]"), "the most is 10000");
+    CHECK_CONTAINS(refusalOf("[[" + QString("1,").repeated(20'000) + "1]]"), "the maximum is 10000");
   }
 };
 

@@ -92,7 +92,7 @@ class SignalsTest : public QObject {
       for (std::size_t i = 0; i < truth.size(); ++i) {
         CHECK_NEAR(angles[i], truth[i], 1e-5);
       }
-      CHECK_CONTAINS(warnings, "wraps, so it was counted on");
+      CHECK_CONTAINS(warnings, "wraps, so it was unwrapped");
     }
   }
 

@@ -159,7 +159,7 @@ class WireTest : public QObject {
     std::vector<std::string> complaints;
     Mailbox mailbox(listener, "", Seal::Role::Listener,
                     [&](const std::string& text) { complaints.push_back(text); });
-    const std::string longest = R"({"q": 1})" + std::string(largestDatagram - 8, ' ');
+    const std::string longest = R"({"q": 1})" + std::string(maxDatagramBytes - 8, ' ');
     std::vector<Endpoint> senders;
     for (const std::string& bytes : {longest + ' ', std::string("[1]"), std::string("{"), std::string("{"),
                                      std::string(R"({"q": NaN})"), longest}) {

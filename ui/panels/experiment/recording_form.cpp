@@ -260,7 +260,7 @@ std::optional<ChannelChoice> RecordingForm::choiceIn(const Row& row) const {
 
 RecordingClock RecordingForm::chosenClock() const {
   RecordingClock clock{.time = choiceIn(time_),
-                       .shift = numberIn(time_.offset, "s", 0, atLeast(-longestRun).upTo(longestRun)),
+                       .shift = numberIn(time_.offset, "s", 0, atLeast(-maxRunDuration).upTo(maxRunDuration)),
                        .run = run_->value()};
   if (clock.time && givenTime_) {
     clock.time->unwrap = givenTime_->unwrap;
@@ -292,7 +292,7 @@ RecordingUse RecordingForm::chosenUse() const {
     throw InputError("Choose at least one channel to score.");
   }
   if (!(from_->text() + to_->text()).trimmed().isEmpty()) {
-    const double from = numberIn(from_, "s", 0, atLeast(0).upTo(longestRun));
+    const double from = numberIn(from_, "s", 0, atLeast(0).upTo(maxRunDuration));
     use.window = TimeWindow{"", from, numberIn(to_, "s", unlimited, above(from).orUnlimited())};
   }
   return use;

@@ -231,7 +231,7 @@ void TrajectoryPanel::addRecorded(int index) {
       GeneratedReference reference = reference_;
       RecordingUse use{addRecording(bundle, file, recording)};
       use.channels[reference.quantity.value_or(Quantity::Torque)] = channel;
-      const Segment segment = playing(use, bundle, motion_, reference);
+      const Segment segment = recordedSegmentOf(use, bundle, motion_, reference);
       std::vector<Segment>& segments = std::get<Segments>(reference.profile).segments;
       segments.insert(segments.begin() + std::min<std::ptrdiff_t>(index, std::ssize(segments)), segment);
       setTrajectory(bundle, mover(), reference);
@@ -247,9 +247,9 @@ Grid TrajectoryPanel::grid() const {
   return snaps_->isChecked() ? Grid{step(timeSnap_, "s"), step(valueSnap_, unit_)} : Grid();
 }
 
-Mover TrajectoryPanel::mover() const {
+TrajectoryTarget TrajectoryPanel::mover() const {
   const int index = movers_->currentIndex();
-  Mover chosen{workspace_.document.joint()};
+  TrajectoryTarget chosen{workspace_.document.joint()};
   if (index >= firstToolAxis) {
     chosen.toolAxis = index - firstToolAxis;
   } else if (index > 0) {

@@ -45,7 +45,7 @@ class TrajectoryPanel : public QWidget {
   void addRecorded(int index);
   /// Throws InputError.
   [[nodiscard]] Grid grid() const;
-  [[nodiscard]] Mover mover() const;
+  [[nodiscard]] TrajectoryTarget mover() const;
   /// The mover is a joint that follows the tool's motion, and so has nothing to edit.
   [[nodiscard]] bool followsTool() const;
   void offerMovers();

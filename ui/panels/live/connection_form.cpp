@@ -105,7 +105,7 @@ QWidget* ConnectionForm::alarmPage() {
   for (QLineEdit* field :
        {addNumber(form, tr("Look ahead"), "ahead", above(0).upTo(aheadRange.high), ahead_,
                   tr("The horizon for predicting overloads and workspace violations")),
-        addNumber(form, tr("Plan start"), "plan_start", atLeast(-longestRun).upTo(longestRun),
+        addNumber(form, tr("Plan start"), "plan_start", atLeast(-maxRunDuration).upTo(maxRunDuration),
                   edited_.planStart,
                   tr("The references' start after the first message, unless the rig sends plan_time"))}) {
     field->setEnabled(false);

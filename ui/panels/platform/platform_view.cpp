@@ -81,8 +81,8 @@ QStringList PlatformView::legendLines() const {
   const QString size = workspace.empty() ? tr("empty") : tr("%1 m³").arg(workspace.volume, 0, 'g', 3);
   QStringList lines{tr("<b>Workspace: %1</b>").arg(size) +
                     (draft_.isWorkspaceCurrent() ? QString() : tr(", updating…"))};
-  for (std::size_t limit = 0; limit < workspace.shares.size(); ++limit) {
-    if (const double fraction = workspace.shares[limit]; fraction > 0) {
+  for (std::size_t limit = 0; limit < workspace.areaFractions.size(); ++limit) {
+    if (const double fraction = workspace.areaFractions[limit]; fraction > 0) {
       lines << legendEntry("█", colourOf(static_cast<PlatformLimit>(limit)),
                            tr("%1, %2 %")
                                .arg(toQt(platformLimitNames[limit]),

@@ -251,11 +251,11 @@ void RobotDialog::showLoads() {
       if (load != loads.end()) {
         cell->setText(toQt(formatQuantity(column == Needed ? load->needed : load->available,
                                           unit::torque.on(load->motion), 3)));
-        cell->setForeground(palette().color(load->isTooMuch() ? errorRole : QPalette::Text));
+        cell->setForeground(palette().color(load->exceedsStallTorque() ? errorRole : QPalette::Text));
       }
       joints_->setItem(row, column, cell);
     }
-    if (load != loads.end() && load->isTooMuch()) {
+    if (load != loads.end() && load->exceedsStallTorque()) {
       overloads << toQt(load->warning().text);
     }
   }

@@ -105,9 +105,9 @@ IdentifyDialog::IdentifyDialog(Workspace& workspace, QWidget* parent)
     : IdentifyDialog(workspace, nullptr, parent) {}
 
 IdentifyDialog::IdentifyDialog(Workspace& workspace, const StoredIdentification& stored, QWidget* parent)
-    : IdentifyDialog(workspace, &stored.study, parent) {
+    : IdentifyDialog(workspace, &stored.setup, parent) {
   isReopened_ = true;
-  setup_ = stored.study;
+  setup_ = stored.setup;
   review(stored.result, stored.record.id);
 }
 

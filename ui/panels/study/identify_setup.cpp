@@ -143,7 +143,7 @@ void IdentifySetup::restore(const StudySetup& setup) {
                recordings_->topLevelItemCount());
       if (const std::optional<TimeWindow>& window = excerpt.window) {
         entries_.back().from->setText(window->from > 0 ? exact(window->from, " s") : QString());
-        entries_.back().to->setText(window->to < longestRun ? exact(window->to, " s") : QString());
+        entries_.back().to->setText(window->to < maxRunDuration ? exact(window->to, " s") : QString());
       }
     }
   }
