@@ -1,3 +1,5 @@
+twinbench_optimise_lightly()
+
 add_subdirectory(document)
 add_subdirectory(figures)
 add_subdirectory(panels)

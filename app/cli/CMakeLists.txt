@@ -1,3 +1,5 @@
+twinbench_optimise_lightly()
+
 twinbench_library(PUBLIC app_cli_support app_live)
 twinbench_program(twinbench-cli)
 

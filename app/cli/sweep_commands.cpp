@@ -47,9 +47,8 @@ struct SweepCommand : Command {
     for (const char* local : {"--shard", "--csv", "--project", "--set", "--actuator", "--threads"}) {
       array.excludes(local);
     }
-    constexpr int maxArraySize = 1000;  // Slurm's default MaxArraySize allows no more.
     options.add("--shards", shards, "The number of tasks in the Slurm job array")
-        .within(1, maxArraySize)
+        .within(1, static_cast<int>(maxShards))
         .goesWith(array);
     options.list("--sbatch", sbatch, "An option to pass to sbatch, as in --sbatch=--time=30", "OPTION")
         .needs("--slurm");

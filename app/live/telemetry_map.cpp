@@ -228,7 +228,7 @@ void TelemetryMap::unwrap(Frame& frame) {
       if (!binding.isTurnStated) {
         noteOnce(
             Finding::note("unwrapped", binding.channel,
-                          fmt::format("{} wraps, so it is counted on. `unwrap = false` keeps it as it is.",
+                          fmt::format("{} wraps, so it is unwrapped. `unwrap = false` keeps it as it is.",
                                       inQuotes(binding.channel))));
       }
     } else if (std::abs(step) > 0) {

@@ -7,6 +7,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/base/statistics.h"
 #include "core/base/text.h"
 
 namespace twinbench {
@@ -18,10 +19,6 @@ constexpr double minCorrelation = 0.9;
 constexpr double scaleTolerance = 0.12;  // Relative.
 constexpr double settledRange = 0.2;     // Peak to peak, relative to the mean.
 constexpr double turnTolerance = 0.05;   // Turns.
-
-double meanOf(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
 
 /// The second half must stay within a tenth of its mean.
 std::optional<double> settledValue(std::vector<double> values) {

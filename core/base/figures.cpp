@@ -57,7 +57,7 @@ std::string formatCoverage(std::optional<double> fraction) {
 }
 
 double roundToDigits(double value, int digits) {
-  return parseNumber(fmt::format("{:.{}g}", value, digits)).value_or(value);
+  return parseNumber(fmt::format("{:.{}g}", value, digits)).value_or(value) + 0.0;
 }
 
 }  // namespace twinbench

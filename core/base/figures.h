@@ -27,7 +27,7 @@ std::string formatFigure(std::optional<double> value, std::string_view siUnit);
 /// A fraction in whole per cent, rounded down, so that 100 % means all of it. No value is a dash.
 std::string formatCoverage(std::optional<double> fraction);
 
-/// The nearest number that has only `digits` significant decimal digits.
+/// The nearest number that has only `digits` significant decimal digits. It is never −0.
 double roundToDigits(double value, int digits);
 
 }  // namespace twinbench

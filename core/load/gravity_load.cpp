@@ -6,6 +6,7 @@
 #include <numbers>
 #include <utility>
 
+#include "core/load/demand.h"
 #include "core/mechanism/kinematics.h"
 #include "core/simulation/simulation.h"
 
@@ -20,7 +21,7 @@ constexpr int coarseStride = 3;           // In those steps, for many joints or 
 constexpr double gravityRounding = 1e-9;  // N·m or N. A smaller torque, or change of it, counts as none.
 
 bool holdsPosition(const JointSetup& joint) {
-  return commandedQuantity(modeOf(makeActuator(joint.actuatorKind, joint.parameters))) == Quantity::Position;
+  return commandedAt(joint) == Quantity::Position;
 }
 
 class GravityLoadSearch {

@@ -8,8 +8,7 @@
 namespace twinbench {
 namespace {
 
-constexpr double runawayTemperature = 2000;  // °C
-constexpr double maxSteps = 2e6;             // Of the thermal model, to bound the time taken.
+constexpr double maxSteps = 2e6;  // Of the thermal model, to bound the time taken.
 constexpr double maxCycleParts = 1000.0;
 constexpr double horizonTimeConstants = 30;  // A heuristic that leaves room for the heat's own feedback.
 

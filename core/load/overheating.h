@@ -7,6 +7,8 @@
 
 namespace twinbench {
 
+inline constexpr double runawayTemperature = 2000;  // °C, at which `repeatCycle` gives up.
+
 /// What becomes of the winding if a cycle is repeated without end, from the initial temperature.
 struct Overheating {
   double peak = 0.0;           ///< °C: the highest in a late cycle; infinite if the heat runs away.

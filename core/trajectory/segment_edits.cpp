@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/base/error.h"
+#include "core/base/figures.h"
 #include "core/base/text.h"
 
 namespace twinbench {
@@ -12,13 +13,8 @@ namespace {
 
 constexpr double minSegmentDuration = 1e-3;  // s
 
-/// So that three steps of 0.1 are written as 0.3.
-double withDigits(double number, int digits) {
-  return parseNumber(fmt::format("{:.{}g}", number, digits)).value_or(number) + 0.0;
-}
-
 double snapped(double number, std::optional<double> step) {
-  return step ? withDigits(std::round(number / *step) * *step, 12) : withDigits(number, 4);
+  return step ? roundToDigits(std::round(number / *step) * *step, 12) : roundToDigits(number, 4);
 }
 
 }  // namespace
@@ -43,7 +39,7 @@ void movePoint(Segments& segments, std::size_t point, double time, double value,
   Segment& segment = segments.segments.at(point - 1);
   if (const double duration = snapped(time, grid.time) - curve.startOf(point - 1);
       duration > minSegmentDuration) {
-    segment.duration = withDigits(duration, 10);
+    segment.duration = roundToDigits(duration, 10);
   }
   if (segment.isWave()) {
     segment.amplitude = snapped(value - curve.levelBefore(point - 1), grid.value);
@@ -59,12 +55,12 @@ void insertPoint(Segments& segments, double time, double value, const Grid& grid
   while (index < segments.segments.size() && curve.startOf(index + 1) < at + minSegmentDuration) {
     ++index;
   }
-  const double duration = withDigits(at - curve.startOf(index), 10);
+  const double duration = roundToDigits(at - curve.startOf(index), 10);
   if (duration < minSegmentDuration) {
     throw InputError("There is a point at that time already. Drag that one.");
   }
   if (index < segments.segments.size()) {
-    segments.segments[index].duration = withDigits(segments.segments[index].duration - duration, 10);
+    segments.segments[index].duration = roundToDigits(segments.segments[index].duration - duration, 10);
   }
   segments.segments.insert(segments.segments.begin() + static_cast<std::ptrdiff_t>(index),
                            {SegmentKind::MinimumJerk, duration, snapped(value, grid.value)});

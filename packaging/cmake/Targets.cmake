@@ -13,8 +13,8 @@ if(NOT CMAKE_UNITY_BUILD)  # There, a name would shadow those of the folder's ot
   target_compile_options(twinbench_options INTERFACE $<BUILD_INTERFACE:-Wshadow>)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 reports an overlap that cannot happen in `"literal" + std::string` (GCC bug 105329).
-  target_compile_options(twinbench_options INTERFACE $<BUILD_INTERFACE:-Wno-restrict>)
+  # GCC 12 reports overlaps and overflows that cannot happen, inside std::string (as in GCC bug 105329).
+  target_compile_options(twinbench_options INTERFACE "$<BUILD_INTERFACE:-Wno-restrict;-Wno-stringop-overflow>")
 endif()
 
 # The present folder's target, such as core_study_identify for core/study/identify, and its files but main.cpp.
@@ -24,6 +24,12 @@ macro(twinbench_read_folder)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   file(GLOB headers CONFIGURE_DEPENDS *.h)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+endmacro()
+
+# Widgets and option parsers wait for the user. At -O1 they compile faster. Clang would refuse a header that was
+# precompiled at another level.
+macro(twinbench_optimise_lightly)
+  add_compile_options($<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU>>:-O1>)
 endmacro()
 
 # twinbench_library([QT] [PUBLIC target...] [PRIVATE target...])

@@ -109,6 +109,9 @@ class JourneysTest : public QObject {
   void aFieldTakesUnitsAndShowsItsErrorBesideIt() {
     const Home home;
     Workbench bench(home.experiment);
+    bench.type("filter", "armature");
+    QVERIFY(bench.find<QLineEdit>("motor.inertia").isVisible());
+    bench.photograph("filter");
     bench.type("filter", "inductance");
     bench.type("motor.inductance_q", "2 mH");
     QCOMPARE(bench.field("motor.inductance_q"), "0.002 H");

@@ -7,9 +7,11 @@
 #include <QTableWidget>
 #include <QTreeWidget>
 
+#include "app/workflow/experiment/loading.h"
 #include "core/task/iso_test.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
+#include "tests/support/cli_folder.h"
 #include "tests/support/scratch.h"
 #include "tests/support/urdf_text.h"
 #include "ui/panels/robot/tracker_dialog.h"
@@ -201,6 +203,27 @@ class RobotTest : public QObject {
     useHome(home);
     Workbench bench(home.write("arm.urdf.xacro", urdfRobot("<xacro:arm/>")));
     CHECK_CONTAINS(bench.label("notice"), "xacro 'arm.urdf.xacro' > 'arm_expanded.urdf'");
+  }
+
+  void theWindowImportsAsTheCommandLineDoes() {
+    CliFolder home;
+    useHome(home);
+    // Turned upright, so that gravity loads the joints.
+    const std::string model = home.write(
+        "arm.urdf", QString::fromStdString(planarArm(2)).replace("xyz='0 0 1'", "xyz='0 1 0'").toStdString());
+    QCOMPARE(home.cli({"import", "arm.urdf", "--out", "light.toml"}).status, 0);
+    QCOMPARE(home.cli({"import", "arm.urdf", "--payload", "5", "--out", "heavy.toml"}).status, 0);
+    const ExperimentBundle light = loadExperiment(home.path("light.toml"));
+    const ExperimentBundle heavy = loadExperiment(home.path("heavy.toml"));
+    QVERIFY(light.spec.joints.at(0).actuator != heavy.spec.joints.at(0).actuator);
+
+    Workbench bench(model);
+    QCOMPARE(bench.find<QComboBox>("role.link1_joint").currentText().toStdString(),
+             light.spec.joints[0].actuator);
+    bench.type("payload", "5 kg");
+    confirm(bench);
+    const ExperimentBundle& imported = bench.workspace.document.experiment()->bundle;
+    QCOMPARE(imported.snapshot().basis(), heavy.snapshot().basis());
   }
 };
 

@@ -1,10 +1,14 @@
 // The start of every test program:  PROGRAM TEST [Qt Test's arguments]
-#include <QApplication>
+#include <QCoreApplication>
 #include <QTest>
 #include <iostream>
 #include <map>
 
 #include "tests/support/registry.h"
+
+#ifdef TWINBENCH_WINDOW_TESTS
+#include <QApplication>
+#endif
 
 namespace twinbench::test {
 namespace {

@@ -17,7 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t maxShards = 1000;  // Slurm's default MaxArraySize allows no more.
 constexpr const char* planName = "/sweep.toml";
 constexpr const char* scriptName = "/job.sh";
 

@@ -7,6 +7,8 @@
 
 namespace twinbench {
 
+inline constexpr std::size_t maxShards = 1000;  // Slurm's default MaxArraySize allows no more.
+
 class SlurmSweep {
  public:
   /// Makes the folder, or reuses one that holds the same sweep. `file` is the study's, and `options` go to

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "app/workflow/identify/identified_draws.h"
 #include "app/workflow/studies/sweep_rows.h"
 #include "core/base/text.h"
@@ -58,8 +56,7 @@ StudyResult runUncertainty(const StudyRequest& request, Responder responder, con
 StudyResult runSweep(const StudyRequest& request, const StudyProgress& progress) {
   SweepRows rows(request);
   rows.run(progress);
-  std::error_code ignored;
-  std::filesystem::remove(request.journal, ignored);
+  rows.removeJournal();
   return rows.result();
 }
 

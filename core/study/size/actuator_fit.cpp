@@ -7,7 +7,6 @@
 namespace twinbench {
 namespace {
 
-constexpr double maxWindingTemperature = 2000;  // °C, at which `repeatCycle` gives up.
 constexpr double threePhasePowerFactor = 1.5;   // A PMSM's copper loss is 3/2·R·I², for an amplitude I.
 constexpr double minSaturationHeadroom = 1e-3;  // Keeps the loss finite at and beyond saturation.
 
@@ -36,7 +35,7 @@ void judgeHeat(const ActuatorParameters& actuator, const JointCycle& cycle,
   if (heat.isOn() && hasMotor(actuator) && std::isfinite(heat.limit)) {
     fit.repeated = repeatCycle(heat, cycle.time, windingLossesOf(actuator, torques),
                                std::vector(torques.size(), heat.reference));
-    fit.thermalMargin = (heat.limit - std::min(fit.repeated->peak, maxWindingTemperature)) /
+    fit.thermalMargin = (heat.limit - std::min(fit.repeated->peak, runawayTemperature)) /
                         std::max(heat.limit - heat.ambient, 1.0);
   } else if (const double rating = continuousTorqueOf(actuator); std::isfinite(rating)) {
     fit.thermalMargin = 1 - fit.rmsTorque / rating;

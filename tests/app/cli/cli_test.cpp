@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include <sys/resource.h>
+#include <QRegularExpression>
 
 #include "tests/support/checks.h"
 #include "tests/support/cli_folder.h"
@@ -281,6 +282,21 @@ class CliTest : public QObject {
     const std::string libraries = runProgram({"ldd", TWINBENCH_CLI}, ".").output;
     CHECK_CONTAINS(libraries, "libmujoco");
     QVERIFY(libraries.find("libQt") == std::string::npos);
+  }
+
+  void helpListsEveryCommandInAGroupWithTheMainJobFirst() {
+    const QStringList lines = QString::fromStdString(Desk().cli({"--help"}).output).split('\n');
+    const QStringList headings = lines.filter(QRegularExpression("^[A-Z].*:$"));
+    QCOMPARE(headings.size(), 8);
+    const QStringList commands = lines.filter(QRegularExpression("^  [a-z]"));
+    QCOMPARE(commands.size(), 47);
+    QVERIFY(commands.front().startsWith("  import ") && commands.mid(0, 6).join("").contains("  identify "));
+    const std::string manual = contentsOf(sourcePath("docs/reference/command-line.md"));
+    for (const QString& line : commands) {
+      const std::string name = line.trimmed().section(' ', 0, 0).toStdString();
+      CHECK_CONTAINS(manual, '`' + name);
+      CHECK_CONTAINS(Desk().cli({name, "--help"}).output, "Usage: twinbench-cli " + name);
+    }
   }
 };
 

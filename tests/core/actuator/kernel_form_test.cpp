@@ -2,6 +2,8 @@
 #include <set>
 
 #include "core/actuator/kernels.h"
+#include "core/base/text.h"
+#include "core/study/parameter_labels.h"
 #include "tests/core/actuator/dynamometer.h"
 #include "tests/support/checks.h"
 
@@ -131,6 +133,32 @@ class KernelFormTest : public QObject {
         QVERIFY2(info.is(Required) || info.range.contains(info.defaultValue), info.path.c_str());
       }
     }
+  }
+
+  void aParameterHasOneNameInEveryKindAndSharesItWithNone() {
+    for (const std::string& kind : actuatorKinds()) {
+      std::set<std::string_view> labels;
+      for (const ParameterInfo& info : parametersOf(kind)) {
+        QVERIFY2(labels.insert(info.label).second, info.path.c_str());
+        QCOMPARE(std::string(parameterLabel("elbow:" + info.path)), std::string(info.label));
+      }
+    }
+    QCOMPARE(std::string(parameterLabel("body.upper.arm.mass")), "Mass");
+  }
+
+  void aParameterIsFoundByItsSynonyms() {
+    const auto found = [](const char* kind, const char* filter) {
+      std::vector<ParameterInfo> matching = parametersOf(kind);
+      std::erase_if(matching, [&](const ParameterInfo& info) { return !info.matches(filter); });
+      return join(pathsOf(matching));
+    };
+    for (const char* kind : {"pmsm", "dc-servo", "ideal-pd", "torque-source"}) {
+      QCOMPARE(found(kind, "Armature"), "motor.inertia");
+      QCOMPARE(found(kind, "frictionloss"), "friction.coulomb");
+    }
+    QCOMPARE(found("pmsm", " loss  packet"), "control.loss");
+    QCOMPARE(suggestParameter(parametersOf("pmsm"), "motor.armature"), "Did you mean \"motor.inertia\"?");
+    QCOMPARE(suggestParameter(parametersOf("pmsm"), "friction.coulom"), "Did you mean \"friction.coulomb\"?");
   }
 };
 

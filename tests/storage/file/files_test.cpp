@@ -27,10 +27,19 @@ class FilesTest : public QObject {
                                      "a\xB0\rb"s, "a°\r\r\nb\x1A"s, "a°\nb\0\0\0"s,
                                      "\xFF\xFE"
                                      "a\0\xB0\0\n\0b\0"s,
-                                     "\0a\0\xB0\0\n\0b"s}) {
+                                     "\xFE\xFF\0a\0\xB0\0\n\0b"s}) {
       QCOMPARE(decodeText(bytes), "a°\nb");
     }
-    QCOMPARE(messageOf([] { return decodeText("PK\3\4\0\0x"s); }), "is not a text file");
+    for (const std::string& bytes : {"PK\3\4\0\0x"s, "a\0,\0b\0\n\0"s, "\x81\x8D\x8F\x90\x9D"s}) {
+      CHECK_CONTAINS(messageOf([&] { return decodeText(bytes); }), "is not a text file");
+    }
+    for (const std::string& bytes : {""s, "a"s, "é"s, "ab"s, "𝜃"s}) {
+      QCOMPARE(decodeText(bytes), bytes);
+    }
+    QCOMPARE(decodeText("caf\xE9"), "café");
+    QCOMPARE(decodeText("\xE9"), "é");
+    QCOMPARE(decodeText("\xB5s \x80"), "µs €");
+    QCOMPARE(decodeText("\xFF\xFE\0\0a\0\0\0"s), "a");
   }
 
   void hashesAreSha256() {  // The example in FIPS 180-2.
