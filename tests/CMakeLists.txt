@@ -20,15 +20,17 @@ endif()
 add_compile_options(-O0)
 twinbench_precompile(precompiled_tests HEADERS ${std_headers} <QJsonArray> <QJsonObject> <QProcess> <QTemporaryDir> <QTest>
   LIBRARIES Qt6::Test)
-twinbench_precompile(precompiled_window_tests HEADERS ${std_headers} ${qt_headers} <QMainWindow> <QTest>
+twinbench_precompile(precompiled_widget_tests HEADERS ${std_headers} ${qt_headers} <QMainWindow> <QTest>
   LIBRARIES Qt6::Test Qt6::Widgets)
 
-add_library(tests_support STATIC core/engine/random_rig.cpp support/recordings.cpp support/rig.cpp support/run_program.cpp
-  support/scratch.cpp support/urdf_text.cpp)
+add_library(tests_support STATIC core/engine/random_rig.cpp support/paths.cpp support/recordings.cpp support/rig.cpp
+  support/run_program.cpp support/scratch.cpp support/urdf_text.cpp)
 target_link_libraries(tests_support PUBLIC app_live app_workflow_export Qt6::Test)
-target_compile_definitions(tests_support
-  PRIVATE TWINBENCH_SOURCE="${PROJECT_SOURCE_DIR}"
-  PUBLIC TWINBENCH_CLI="$<TARGET_FILE:twinbench-cli>" TWINBENCH_MUJOCO_ROOT="${MuJoCo_INCLUDE_DIR}/..")
+# Only one file knows where the checkout is, so that ccache serves the others to any clone.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
+  TWINBENCH_SOURCE="${PROJECT_SOURCE_DIR}" TWINBENCH_BUILD="${PROJECT_BINARY_DIR}" TWINBENCH_CLI="$<TARGET_FILE:twinbench-cli>"
+  TWINBENCH_MUJOCO_ROOT="${MuJoCo_INCLUDE_DIR}/.." TWINBENCH_FLAGS="${CMAKE_CXX_FLAGS_${build_type}}")
 target_precompile_headers(tests_support REUSE_FROM precompiled_tests)
 
 # These run on `auto`, and again on `exact`.
@@ -52,8 +54,10 @@ function(twinbench_tests name)
   set(command $<TARGET_FILE:${target}>)
   if(arg_WINDOW)
     target_compile_definitions(${target} PRIVATE TWINBENCH_WINDOW_TESTS)
-    target_precompile_headers(${target} REUSE_FROM precompiled_window_tests)
     list(PREPEND command xvfb-run --auto-servernum "--server-args=-screen 0 1366x768x24")
+  endif()
+  if(arg_LIBRARIES MATCHES "ui_")
+    target_precompile_headers(${target} REUSE_FROM precompiled_widget_tests)
   else()
     target_precompile_headers(${target} REUSE_FROM precompiled_tests)
   endif()
@@ -78,6 +82,8 @@ twinbench_tests(base FOLDERS core/base core/accuracy core/analysis core/trajecto
 twinbench_tests(actuator FOLDERS core/actuator core/hosted)
 twinbench_tests(mechanism FOLDERS core/mechanism core/platform core/robot core/task
   SOURCES core/platform/newton_euler.cpp LIBRARIES Eigen3::Eigen)
+# With a precompiled header and no optimisation, GCC 12 cannot compile Eigen's prefetch.
+set_source_files_properties(core/platform/newton_euler.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 twinbench_tests(simulation FOLDERS core/engine core/simulation SOURCES support/allocations.cpp)
 twinbench_tests(study FOLDERS core/datasheet core/load core/loop core/metrics core/study)
 twinbench_tests(storage FOLDERS storage/experiment storage/file storage/project storage/wire LIBRARIES SQLiteCpp)
@@ -87,9 +93,6 @@ twinbench_tests(cli FOLDERS app/cli)
 twinbench_tests(ui FOLDERS ui viz LIBRARIES ui_widgets)
 twinbench_tests(window WINDOW FOLDERS gui SOURCES gui/workbench.cpp LIBRARIES ui_window)
 twinbench_tests(checkout FOLDERS checkout packaging)
-string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-target_compile_definitions(test_checkout PRIVATE
-  TWINBENCH_BUILD="${PROJECT_BINARY_DIR}" TWINBENCH_FLAGS="${CMAKE_CXX_FLAGS_${build_type}}")
 
 # Other tests build these against an installation. Here the compiler and the linters see them.
 add_library(outside_programs OBJECT outside/steps.c packaging/consumer/main.cpp)

@@ -14,6 +14,7 @@ find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
 # Only its base library, which has no GUI, for wxConvAuto: it tells encodings apart by rule, and not by statistics.
 find_package(wxWidgets 3.2 REQUIRED COMPONENTS base)
+list(FILTER wxWidgets_DEFINITIONS EXCLUDE REGEX _FILE_OFFSET_BITS)  # It would void the precompiled header.
 add_library(wxWidgets::base INTERFACE IMPORTED)
 target_include_directories(wxWidgets::base INTERFACE ${wxWidgets_INCLUDE_DIRS})
 target_compile_definitions(wxWidgets::base INTERFACE ${wxWidgets_DEFINITIONS})
@@ -24,5 +25,6 @@ find_package(nlohmann_json REQUIRED)
 
 find_package(OpenGL REQUIRED)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGL PrintSupport Svg Test)
+set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)  # Without paths, for ccache.
 find_package(QCustomPlotQt6 REQUIRED)
 pkg_check_modules(ImGui REQUIRED IMPORTED_TARGET imgui)

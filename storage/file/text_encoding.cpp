@@ -14,8 +14,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t longestMark = 4;
-
 /// By its byte-order mark; with none, as UTF-8 if it is valid as that, and else as Windows-1252. Empty if it
 /// is none of those.
 std::string toUtf8(std::string_view bytes) {
@@ -60,7 +58,7 @@ void unifyLineEnds(std::string& text) {
 
 std::string decodeText(std::string_view bytes) {
   std::string text = toUtf8(bytes);
-  const bool isUndecodable = text.empty() && bytes.size() > longestMark;
+  const bool isUndecodable = text.empty() && !withoutMarks(bytes).empty();
   // Loggers that lose power leave zeros at the end, and DOS programs a Ctrl-Z.
   text.erase(text.find_last_not_of("\0\x1A"sv) + 1);
   if (isUndecodable || text.find('\0') != std::string::npos) {

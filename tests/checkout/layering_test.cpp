@@ -215,7 +215,7 @@ class LayeringTest : public QObject {
   }
 
   /// Every equation of a kernel is in a header that includes `number.h`.
-  void onlyWhatStepsAnActuatorSeesItsEquations() {
+  void kernelsStayOutOfWidelyIncludedHeaders() {
     const QString arithmetic = "core/actuator/parts/number.h";
     const auto isKernel = [&](const QString& file) {
       QSet<QString> reached;
@@ -230,16 +230,13 @@ class LayeringTest : public QObject {
     }
     QVERIFY(kernels.contains("core/actuator/parts/windings.h") &&
             !kernels.contains("core/actuator/actuator.h"));
-    QStringList users;
+    const QRegularExpression mayHaveKernels("^core/(actuator|engine|loop)/");
     for (const auto& entry : sources_) {
       QSet<QString> reached;
       collectIncludes(entry.first, reached);
-      if (entry.first.endsWith(".cpp") && reached.intersects(kernels)) {
-        users << entry.first;
-      }
+      const bool spreadsKernels = entry.first.endsWith(".h") && reached.intersects(kernels);
+      QVERIFY2(!spreadsKernels || mayHaveKernels.match(entry.first).hasMatch(), qPrintable(entry.first));
     }
-    constexpr qsizetype maxUsers = 10;
-    QVERIFY2(users.size() <= maxUsers, qPrintable(users.join('\n')));
   }
 };
 

@@ -193,7 +193,7 @@ class DesignTest : public QObject {
     bench.trigger("template.steps");
     const Segments before = segmentsIn(bench);
     typeInCell(bench, 2, 1, "-1");
-    CHECK_CONTAINS(bench.label("trajectoryError"), "Time");
+    CHECK_CONTAINS(bench.label("trajectoryError"), "Duration");
     typeInCell(bench, 2, 2, "3 kg");
     QVERIFY(segmentsIn(bench) == before);
     bench.choose("control.mode", "velocity");

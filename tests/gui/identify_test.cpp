@@ -105,7 +105,7 @@ class IdentifyTest : public QObject {
     CHECK_CONTAINS(bench.field("friction.coulomb.to"), "N·m");
     bench.type("friction.coulomb.to", "2 V");
     bench.click("identify.start");
-    CHECK_CONTAINS(bench.label("error"), "friction.coulomb, To: ");
+    CHECK_CONTAINS(bench.label("error"), "friction.coulomb, Max: ");
     bench.type("friction.coulomb.to", "2 Nm");
     bench.type("friction.viscous.to", "1");
     bench.type("identify.from.0", "5 s");

@@ -273,7 +273,7 @@ class LiveTest : public QObject {
     QCOMPARE(bench.workspace.document.experiment()->hash, before);
 
     const Finished report = runProgram(
-        {TWINBENCH_CLI, "report", "--project", lab.project().path(), "--out", "review.html"}, lab.path());
+        {cliProgram, "report", "--project", lab.project().path(), "--out", "review.html"}, lab.path());
     QVERIFY2(report.status == 0, report.errors.c_str());
     CHECK_CONTAINS(lab.read("review.html"), "S1 Live shadow");
     CHECK_CONTAINS(lab.read("review.html"), "Drift of body.link.mass");

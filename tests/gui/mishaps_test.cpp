@@ -174,9 +174,9 @@ class MishapsTest : public QObject {
     const Home home;
     Workbench bench(home.experiment);
     const std::string project = bench.workspace.document.project()->path();
-    QCOMPARE(runProgram({TWINBENCH_CLI, "run", home.experiment, "--ideal", "--project", project}, home.path())
-                 .status,
-             0);
+    QCOMPARE(
+        runProgram({cliProgram, "run", home.experiment, "--ideal", "--project", project}, home.path()).status,
+        0);
     bench.run();
     QCOMPARE(bench.workspace.document.project()->runs().size(), 2);
   }

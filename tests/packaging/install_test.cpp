@@ -25,7 +25,7 @@ class InstallTest : public QObject {
 
  private slots:
   void initTestCase() {
-    run({"cmake", "--install", TWINBENCH_BUILD, "--prefix", scratch_.path("first")});
+    run({"cmake", "--install", buildFolder, "--prefix", scratch_.path("first")});
     std::filesystem::rename(scratch_.path("first"), prefix_);
   }
 
@@ -72,7 +72,7 @@ class InstallTest : public QObject {
   /// θ = τ·t² / 2J
   void aProgramLinksTheCore() {
     run({"cmake", "-S", sourcePath("tests/packaging/consumer"), "-B", "consumer", "-G", "Ninja",
-         "-DCMAKE_PREFIX_PATH=" + prefix_, std::string("-DCMAKE_CXX_FLAGS=") + TWINBENCH_FLAGS});
+         "-DCMAKE_PREFIX_PATH=" + prefix_, std::string("-DCMAKE_CXX_FLAGS=") + compilerFlags});
     run({"cmake", "--build", "consumer"});
     CHECK_NEAR(std::stod(run({scratch_.path("consumer/consumer")})), 0.25, 1e-4);
   }

@@ -26,7 +26,7 @@ struct DataSource : Scratch {
 /// An archive with the layout of MuJoCo's releases, made from the MuJoCo of this build.
 struct Release : Scratch {
   Release() {
-    std::filesystem::create_directory_symlink(TWINBENCH_MUJOCO_ROOT, path("mujoco-3.12.0"));
+    std::filesystem::create_directory_symlink(mujocoFolder, path("mujoco-3.12.0"));
     runProgram({"tar", "--create", "--use-compress-program=gzip -1", "--file=release.tar.gz",
                 "mujoco-3.12.0/include", "mujoco-3.12.0/lib"},
                path());
@@ -82,7 +82,7 @@ class SetupTest : public QObject {
     release.write("old/include/mujoco/mujoco.h", "#define mjVERSION_HEADER 222\n");
     release.write("old/lib/libmujoco.so", "");
     CHECK_CONTAINS(release.install("old").errors, "is not MuJoCo 3.12");
-    QCOMPARE(release.install(TWINBENCH_MUJOCO_ROOT).status, 0);
+    QCOMPARE(release.install(mujocoFolder).status, 0);
     QVERIFY(fileExists(release.path("private/lib/libmujoco.so")));
   }
 };

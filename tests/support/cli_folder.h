@@ -13,7 +13,7 @@ struct CliFolder : Scratch {
   std::vector<std::string> commonOptions;
 
   [[nodiscard]] Finished cli(std::vector<std::string> words) const {
-    words.insert(words.begin(), TWINBENCH_CLI);
+    words.insert(words.begin(), cliProgram);
     words.insert(words.end(), commonOptions.begin(), commonOptions.end());
     return runProgram(words, path(), environment);
   }

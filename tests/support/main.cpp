@@ -14,17 +14,17 @@ namespace twinbench::test {
 namespace {
 
 auto& registry() {
-  static std::map<std::string, std::function<std::unique_ptr<QObject>()>> tests;
+  static std::map<std::string, TestClass> tests;
   return tests;
 }
 
 }  // namespace
 
-bool registerTest(std::string_view file, std::function<std::unique_ptr<QObject>()> make) {
+bool registerTest(std::string_view file, TestClass test) {
   constexpr std::string_view folder = "tests/";
   file.remove_prefix(file.rfind(folder) + folder.size());
   file.remove_suffix(std::string_view("_test.cpp").size());
-  registry().emplace(file, std::move(make));
+  registry().emplace(file, std::move(test));
   return true;
 }
 
@@ -35,11 +35,12 @@ int main(int argc, char** argv) {
   const auto chosen = tests.find(argc > 1 ? argv[1] : "");
   if (chosen == tests.end()) {
     std::cerr << "Name one of its tests:\n";
-    for (const auto& [name, make] : tests) {
+    for (const auto& [name, test] : tests) {
       std::cerr << "  " << name << '\n';
     }
     return 2;
   }
+  chosen->second.initMain();
   argv[1] = argv[0];
   int count = argc - 1;
 #ifdef TWINBENCH_WINDOW_TESTS
@@ -48,5 +49,5 @@ int main(int argc, char** argv) {
 #else
   const QCoreApplication application(count, argv + 1);
 #endif
-  return QTest::qExec(chosen->second().get(), count, argv + 1);
+  return QTest::qExec(chosen->second.make().get(), count, argv + 1);
 }

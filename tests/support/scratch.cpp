@@ -32,7 +32,7 @@ std::vector<std::string> Scratch::names() const {
 }
 
 std::string sourcePath(const std::string& name) {
-  return TWINBENCH_SOURCE "/" + name;
+  return std::string(sourceFolder) + "/" + name;
 }
 
 std::string contentsOf(const std::string& path) {

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "tests/support/paths.h"
+
 namespace twinbench::test {
 
 /// A folder that is removed with this object.

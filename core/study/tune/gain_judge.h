@@ -3,7 +3,6 @@
 // Checks one joint's gains against the goals of a tuning, at every payload.
 
 #include "core/loop/margins.h"
-#include "core/loop/open_loop.h"
 #include "core/study/tune/step_trial.h"
 #include "core/study/tune/tuning.h"
 

@@ -45,7 +45,7 @@ class CliTest : public QObject {
     }
     QCOMPARE(run["errors"]["hinge.position"]["samples"], 3);
     QCOMPARE(desk.names().size(), 1);  // No log file either.
-    CHECK_CONTAINS(desk.cli({"run", "in/test.toml"}).output, "the command taken as the prediction");
+    CHECK_CONTAINS(desk.cli({"run", "in/test.toml"}).output, "Command as prediction");
   }
 
   void aRunAgainstABagRepeatsFromTheProjectAlone() {
@@ -279,7 +279,7 @@ class CliTest : public QObject {
   }
 
   void itLinksNoQt() {
-    const std::string libraries = runProgram({"ldd", TWINBENCH_CLI}, ".").output;
+    const std::string libraries = runProgram({"ldd", cliProgram}, ".").output;
     CHECK_CONTAINS(libraries, "libmujoco");
     QVERIFY(libraries.find("libQt") == std::string::npos);
   }

@@ -75,7 +75,7 @@ class FindingsTest : public QObject {
     QCOMPARE(findingIn(desk.json({"show", "1", "--project", "p.twinbench"}), "wrong-scale")["severity"],
              "error");
     QCOMPARE(desk.json({"report", "--project", "p.twinbench", "--out", "r.html"})["passed"], false);
-    CHECK_CONTAINS(desk.read("r.html"), "Fail. With an error among their findings");
+    CHECK_CONTAINS(desk.read("r.html"), "Fail. Runs with an error among their findings");
   }
 
   void anAcceptedErrorIsStillShown() {

@@ -31,9 +31,9 @@ class Listener {
     std::ranges::transform(words, std::back_inserter(arguments), QString::fromStdString);
     process_.setWorkingDirectory(folder.path().c_str());
     process_.setReadChannel(QProcess::StandardError);
-    process_.start("env", QStringList{"--default-signal", TWINBENCH_CLI} << arguments << "--port"
-                                                                         << "0"
-                                                                         << "--json");
+    process_.start("env", QStringList{"--default-signal", cliProgram} << arguments << "--port"
+                                                                      << "0"
+                                                                      << "--json");
     while (!process_.canReadLine() && process_.waitForReadyRead(patience())) {
     }
     const QString line = process_.readLine();
@@ -102,7 +102,7 @@ class LiveCommandsTest : public QObject {
       const QJsonValue summary = plant.finish();
       QCOMPARE(plant.status(), 0);
       const Finished again = runProgram(
-          {TWINBENCH_CLI, "rerun", std::to_string(summary["run"].toInt()), "--project", "p", "--json"},
+          {cliProgram, "rerun", std::to_string(summary["run"].toInt()), "--project", "p", "--json"},
           folder.path());
       QVERIFY(jsonIn(again.output)["identical"].toBool());
     }
@@ -129,7 +129,7 @@ class LiveCommandsTest : public QObject {
       Listener twin(folder, {"shadow", example("live/swing"), "--band", "torque=0.4", "--band",
                              "hinge:position=1deg", "--arm", "--key-file", "key", "--project", "p"});
       const QJsonValue rig =
-          jsonIn(twin.meet({TWINBENCH_CLI, "rig", example("live/swing"), "--json", "--key-file", "key",
+          jsonIn(twin.meet({cliProgram, "rig", example("live/swing"), "--json", "--key-file", "key",
                             "--noise", "torque=0.05", "--noise", "position=1e-3",
                             changes ? "--connection=" + example("live/added-payload") : "--duration=4"})
                      .output);
@@ -144,7 +144,7 @@ class LiveCommandsTest : public QObject {
         CHECK_CONTAINS(rig["reason"].toString().toStdString(), "hinge.torque");
       }
     }
-    CHECK_CONTAINS(runProgram({TWINBENCH_CLI, "list", "recordings", "--project", "p"}, folder.path()).output,
+    CHECK_CONTAINS(runProgram({cliProgram, "list", "recordings", "--project", "p"}, folder.path()).output,
                    "synthetic");
   }
 
@@ -170,9 +170,8 @@ class LiveCommandsTest : public QObject {
     const Scratch folder;
     Listener twin(
         folder, {"shadow", example("stewart/motion"), "--connection", example("stewart/overload"), "--arm"});
-    const QJsonValue rig =
-        jsonIn(twin.meet({TWINBENCH_CLI, "rig", example("stewart/motion"), "--json", "--noise", "torque=1.5"})
-                   .output);
+    const QJsonValue rig = jsonIn(
+        twin.meet({cliProgram, "rig", example("stewart/motion"), "--json", "--noise", "torque=1.5"}).output);
     const QJsonValue summary = twin.finish();
     qInfo("Leg 5 is overloaded at %.3f s, and the rig stopped at %.3f s.", reached,
           rig["simulated_seconds"].toDouble());
@@ -190,11 +189,11 @@ class LiveCommandsTest : public QObject {
     QCOMPARE(plant.finish(true)["run"].toInt(), 1);
 
     Listener twin(folder, {"shadow", example("live/swing"), "--band", "position=1deg", "--project", "p"});
-    QCOMPARE(twin.meet({TWINBENCH_CLI, "rig", example("live/swing"), "--duration=1"}).status, 0);
+    QCOMPARE(twin.meet({cliProgram, "rig", example("live/swing"), "--duration=1"}).status, 0);
     twin.hangUp();
     const QJsonValue summary = twin.finish(true);
     const QJsonValue stored =
-        jsonIn(runProgram({TWINBENCH_CLI, "show", "S2", "--project", "p", "--json"}, folder.path()).output);
+        jsonIn(runProgram({cliProgram, "show", "S2", "--project", "p", "--json"}, folder.path()).output);
     QVERIFY(stored["watched"].isDouble() && stored["watched"] == summary["watched"]);
   }
 
@@ -205,7 +204,7 @@ class LiveCommandsTest : public QObject {
     Listener plant(folder, {"serve", example("pendulum/link-steps"), "--lockstep", "--project", "p", "--log",
                             "/dev/full"});
     std::filesystem::remove(folder.path("p"));
-    QVERIFY(jsonIn(twin.meet({TWINBENCH_CLI, "rig", example("live/swing"), "--json", "--connection",
+    QVERIFY(jsonIn(twin.meet({cliProgram, "rig", example("live/swing"), "--json", "--connection",
                               example("live/added-payload")})
                        .output)["stopped"]
                 .toBool());
@@ -231,16 +230,16 @@ class LiveCommandsTest : public QObject {
                                           {"--log=p", "reads that file"},
                                           {"--out=absent/set.toml", "its folder does not exist"},
                                           {"--listen=here", "not an IP address"}}) {
-      const Finished refused = runProgram(
-          {TWINBENCH_CLI, "shadow", example("live/swing"), "--port", "0", "--project", "p", option},
-          folder.path());
+      const Finished refused =
+          runProgram({cliProgram, "shadow", example("live/swing"), "--port", "0", "--project", "p", option},
+                     folder.path());
       QCOMPARE(refused.status, 2);
       CHECK_CONTAINS(refused.errors, message);
     }
     QCOMPARE(folder.names(), (std::vector<std::string>{"kept.jsonl", "short"}));
 
     const Finished fast =
-        runProgram({TWINBENCH_CLI, "serve", example("live/swing"), "--port=0", "--rate=5000"}, folder.path());
+        runProgram({cliProgram, "serve", example("live/swing"), "--port=0", "--rate=5000"}, folder.path());
     QVERIFY2(fast.errors.starts_with("error: the rate"), fast.errors.c_str());
   }
 };

@@ -52,7 +52,7 @@ struct Desk : CliFolder {
 
   /// The command, while no file may grow beyond the size of "p".
   [[nodiscard]] Finished cramped(const Words& words) const {
-    return runProgram(Words{"prlimit", "--fsize=" + std::to_string(fs::file_size(path("p"))), TWINBENCH_CLI} +
+    return runProgram(Words{"prlimit", "--fsize=" + std::to_string(fs::file_size(path("p"))), cliProgram} +
                           words + Words{"--json"},
                       path(), environment);
   }
@@ -60,7 +60,7 @@ struct Desk : CliFolder {
   /// Sends a signal once `isDue`. Returns whether that ended the command.
   [[nodiscard]] bool interrupt(const Words& words, int signal, const std::function<bool()>& isDue) const {
     QProcess process;
-    QStringList arguments{"--default-signal", ("TMPDIR=" + path("tmp")).c_str(), TWINBENCH_CLI};
+    QStringList arguments{"--default-signal", ("TMPDIR=" + path("tmp")).c_str(), cliProgram};
     std::ranges::transform(words, std::back_inserter(arguments), QString::fromStdString);
     process.setWorkingDirectory(path().c_str());
     process.start("env", arguments);

@@ -26,7 +26,7 @@ struct Desk : CliFolder {
         "rm -rf after && mkdir -p disk && mount -t tmpfs -o size=4m none disk && cp p disk && " + mishap +
         " && { \"$@\"; status=$?; cp -r disk after; rm -f after/filler; exit $status; }";
     words.insert(words.begin(),
-                 {"unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", TWINBENCH_CLI});
+                 {"unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", cliProgram});
     return runProgram(words, path());
   }
 
@@ -55,7 +55,7 @@ const std::vector<std::vector<std::string>> writers{
 
 void start(QProcess& process, const Desk& desk, const QStringList& words) {
   process.setWorkingDirectory(desk.path().c_str());
-  process.start(TWINBENCH_CLI, words);
+  process.start(cliProgram, words);
 }
 
 }  // namespace
@@ -174,10 +174,9 @@ class MishapsTest : public QObject {
     for (const std::string locale : {"de_DE.UTF-8", "C"}) {
       const std::string project = folder + locale + " ü.twinbench";
       for (const std::vector<std::string>& command : std::vector<std::vector<std::string>>{
-               {TWINBENCH_CLI, "run", folder + "essai é.toml", "--project", project, "--csv",
-                folder + "ß.csv"},
-               {TWINBENCH_CLI, "report", "--project", project, "--out", folder + "ß.html"},
-               {TWINBENCH_CLI, "export-twin", folder + "essai é.toml", "--out", folder + locale}}) {
+               {cliProgram, "run", folder + "essai é.toml", "--project", project, "--csv", folder + "ß.csv"},
+               {cliProgram, "report", "--project", project, "--out", folder + "ß.html"},
+               {cliProgram, "export-twin", folder + "essai é.toml", "--out", folder + locale}}) {
         const Finished done =
             runProgram(command, desk.path(), {"LOCPATH=" + desk.path(), "LC_ALL=" + locale});
         QVERIFY2(done.status == 0, done.errors.c_str());
@@ -190,7 +189,7 @@ class MishapsTest : public QObject {
 
   void theWindowWithNoDisplaySaysSo() {
     const Scratch folder;
-    const std::string window = besideFile(TWINBENCH_CLI, "twinbench");
+    const std::string window = besideFile(cliProgram, "twinbench");
     const std::vector<std::string> bare{"DISPLAY=", "WAYLAND_DISPLAY=", "QT_QPA_PLATFORM="};
     CHECK_CONTAINS(runProgram({window, "--help"}, folder.path(), bare).output, "A workbench");
     const Finished refused = runProgram({window}, folder.path(), bare);

@@ -156,7 +156,7 @@ class PlatformCommandTest : public QObject {
     const Scratch scratch;
     const Finished script =
         runProgram({sourcePath("projects/stewart/recordings/generate.sh"), scratch.path()}, scratch.path(),
-                   {"TWINBENCH_CLI=" TWINBENCH_CLI});
+                   {std::string("TWINBENCH_CLI=") + cliProgram});
     QVERIFY2(script.status == 0, script.errors.c_str());
     const Recording made = readCsv(scratch.read("synthetic-load-cells.csv"));
     const Recording kept =

@@ -27,7 +27,7 @@ struct Cell : Scratch {
   }
 
   [[nodiscard]] QJsonValue operator()(std::vector<std::string> words) const {
-    words.insert(words.begin(), TWINBENCH_CLI);
+    words.insert(words.begin(), cliProgram);
     words.emplace_back("--json");
     return QJsonDocument::fromJson(QByteArray::fromStdString(runProgram(words, path()).output)).object();
   }
@@ -131,8 +131,8 @@ class RobotTest : public QObject {
                  .toStdString(),
              trackerTable());
     QCOMPARE(cell({"list", "--project", "p"})["measurements"][0]["experiment"], "test");
-    const Finished text = runProgram(
-        {TWINBENCH_CLI, "iso9283", "poses.csv", "--against", "test", "--project", "p"}, cell.path());
+    const Finished text =
+        runProgram({cliProgram, "iso9283", "poses.csv", "--against", "test", "--project", "p"}, cell.path());
     CHECK_CONTAINS(text.output, "P1  predicted");
     CHECK_CONTAINS(text.output, "P1  synthetic");
     CHECK_CONTAINS(text.output, "Computed after ISO 9283:1998");

@@ -133,7 +133,7 @@ class TwinExportTest : public QObject {
   void aShellThatIsInTheFolderSeesTheFiles() {
     const Desk desk;
     const char* script = R"(mkdir empty && cd empty && "$0" export-twin ../test.toml --out . >&2 && ls)";
-    CHECK_CONTAINS(runProgram({"sh", "-c", script, TWINBENCH_CLI}, desk.path()).output, "isaac_lab.py");
+    CHECK_CONTAINS(runProgram({"sh", "-c", script, cliProgram}, desk.path()).output, "isaac_lab.py");
   }
 
   void aRefusalLeavesNothingBehind() {

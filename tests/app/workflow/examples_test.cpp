@@ -70,7 +70,7 @@ class ExamplesTest : public QObject {
     const Scratch scratch;
     const Finished script =
         runProgram({sourcePath("projects/pendulum/recordings/generate.sh"), scratch.path()}, scratch.path(),
-                   {"TWINBENCH_CLI=" TWINBENCH_CLI});
+                   {std::string("TWINBENCH_CLI=") + cliProgram});
     QVERIFY2(script.status == 0, script.errors.c_str());
     QCOMPARE(scratch.names().size(), 4);
     for (const std::string& name : scratch.names()) {

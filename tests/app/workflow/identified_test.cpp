@@ -372,8 +372,8 @@ class IdentifiedTest : public QObject {
     setParameter(bundle, 0, stiffness, 40);
     project.saveExperiment(bundle.snapshot());
     performAndStoreRun(project, bundle);
-    QCOMPARE(runProgram({TWINBENCH_CLI, "report", "--project", "p.twinbench", "--out", "r.html"},
-                        scratch.path(), {"DISPLAY="})
+    QCOMPARE(runProgram({cliProgram, "report", "--project", "p.twinbench", "--out", "r.html"}, scratch.path(),
+                        {"DISPLAY="})
                  .status,
              0);
     for (const std::string& part : std::vector<std::string>{

@@ -185,7 +185,7 @@ class DatasheetTest : public QObject {
   void theCommandWritesASetOnce() {
     Scratch desk;
     const auto cli = [&](std::vector<std::string> words) {
-      words.insert(words.begin(), {TWINBENCH_CLI, "datasheet"});
+      words.insert(words.begin(), {cliProgram, "datasheet"});
       return runProgram(words, desk.path());
     };
     CHECK_CONTAINS(cli({}).output, "line-to-line, phase");

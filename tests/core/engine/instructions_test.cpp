@@ -18,8 +18,7 @@ class InstructionsTest : public QObject {
   }
 
   void onlyTheAvx2EnginesHoldAvxInstructions() {
-    const Finished listing =
-        runProgram({"objdump", "--disassemble", "--no-show-raw-insn", TWINBENCH_CLI}, ".");
+    const Finished listing = runProgram({"objdump", "--disassemble", "--no-show-raw-insn", cliProgram}, ".");
     QByteArray function;
     QSet<QByteArray> users;
     for (const QByteArray& line : QByteArray::fromStdString(listing.output).split('\n')) {

@@ -37,7 +37,7 @@ class FilesTest : public QObject {
       QCOMPARE(decodeText(bytes), bytes);
     }
     QCOMPARE(decodeText("caf\xE9"), "café");
-    QCOMPARE(decodeText("\xE9"), "é");
+    QCOMPARE(decodeText("\xEF\xBB\xBF"), "");
     QCOMPARE(decodeText("\xB5s \x80"), "µs €");
     QCOMPARE(decodeText("\xFF\xFE\0\0a\0\0\0"s), "a");
   }

@@ -87,8 +87,9 @@ class Format7Test : public QObject {
     scratch.write("arm.urdf",
                   urdfRobot("<mujoco><compiler meshdir='meshes'/></mujoco>" + urdfLink("base") +
                             urdfLink("arm", 1, "0 0 0", visual) + urdfJoint("revolute", "base", "arm")));
-    const ExperimentBundle bundle = loadExperiment(scratch.write(
-        "e.toml", "[mechanism]\nmodel = 'arm.urdf'\n[simulation]\nduration = 0.01\n" + driven("arm_joint")));
+    const ExperimentBundle bundle = loadExperiment(
+        scratch.write("e.toml", "[mechanism]\nmodel = 'arm.urdf'\n[simulation]\nduration = 0.01\n" +
+                                    driven("arm_joint", "reference = " + steps("0.1"))));
     QCOMPARE(bundle.model->visualMeshes, 1);
     Snapshot old = bundle.snapshot();
     old.files.at(2).name = old.files[2].title = "meshes/part.dae";

@@ -146,7 +146,7 @@ class StoredStudiesTest : public QObject {
     storeStudy(project, sweepRequest(), fullResult());
     storeStudy(project, {.kind = StudyKind::Convergence, .study = {.fit = sweepRequest().study.fit}}, {});
     const auto cli = [&](std::vector<std::string> words) {
-      words.insert(words.begin(), TWINBENCH_CLI);
+      words.insert(words.begin(), cliProgram);
       words.insert(words.end(), {"--project", path});
       return runProgram(words, scratch.path());
     };
