@@ -114,7 +114,8 @@ void LoadedActuator::tick(const Inputs& inputs) {
                       terms_.cosine * std::cos(joint_.position) -
                       own.stiffness * (joint_.position - own.springPosition);
   const Shaft<double> shaft = terms_.shaft();
-  const double friction = shaft.step(joint_, drive_.torque(), load, shaft.frictionLimit(drive_.extraFrictionLimit()));
+  const double friction =
+      shaft.step(joint_, drive_.torque(), load, shaft.frictionLimit(drive_.extraFrictionLimit()));
   if (!own.allows(joint_.position)) {
     joint_ = {std::clamp(joint_.position, own.low, own.high), 0.0};
   }

@@ -36,7 +36,8 @@ Fault readFault(const TomlNode& table, const Experiment& experiment) {
   fault.subject = fault.kind == Fault::Kind::Load ? table.at("body").text() : table.textOr("joint", "");
   if (!info.valueKey.empty()) {
     const TomlNode& value = table.at(info.valueKey);
-    fault.value = fault.kind == Fault::Kind::Loss ? readFraction(value) : value.quantity(info.unit, info.range);
+    fault.value =
+        fault.kind == Fault::Kind::Loss ? readFraction(value) : value.quantity(info.unit, info.range);
     locateErrors(value.place(), [&] { return info.range.check(fault.value, info.unit); });
   }
   locateErrors(table.at("kind").place(), [&] { checkFault(fault, experiment); });

@@ -75,7 +75,8 @@ void StreamKeeper::store(Journal& journal, bool synthetic, bool isLast) {
                   [this, messages = std::exchange(messages_, {})] { record_.append(messages); });
   }
   std::optional<Part> whole;
-  if (part_.rows() > 1 && (isLast || part_.size() >= options_.partSize || part_.span() > maxRunDuration / 2)) {
+  if (part_.rows() > 1 &&
+      (isLast || part_.size() >= options_.partSize || part_.span() > maxRunDuration / 2)) {
     ++parts_;
     whole = {isLast && parts_ == 1 ? name_ : fmt::format("{}, part {}", name_, parts_),
              std::make_shared<const SignalLog>(std::exchange(part_, SignalLog(bundle_)))};

@@ -10,9 +10,13 @@ class ChatterDetector {
   void observe(double time, double demand) {
     const int side = demand > 0 ? 1 : -1;
     if (side == -lastSide_ && time - arrived_ < maxSwingTime) {
-      began_ = reversals_++ == 0 ? time : began_;
+      if (reversals_++ == 0) {
+        began_ = time;
+      }
     }
-    arrived_ = side == lastSide_ ? arrived_ : time;
+    if (side != lastSide_) {
+      arrived_ = time;
+    }
     lastSide_ = side;
   }
 

@@ -12,7 +12,7 @@ namespace twinbench {
 
 /// How another simulator moves the joint.
 struct Host {
-  double step = 0.0;             ///< s
+  double step = 0.0;         ///< s
   double maxSubstep = 1e-4;  ///< s
   /// Whether its velocity is the mean over the last step, as under semi-implicit Euler, and not that of the
   /// instant.

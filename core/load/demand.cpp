@@ -84,7 +84,8 @@ double inputFor(const FrictionLaw<double>& law, double velocity, double accelera
   }
   const auto surplus = [&](double input) {
     const StepFriction<double> friction = law.at(velocity, input, output, 0);
-    return input + friction.bias - std::copysign(friction.dryLimit, direction) - law.viscous * velocity - output;
+    return input + friction.bias - std::copysign(friction.dryLimit, direction) - law.viscous * velocity -
+           output;
   };
   // `surplus` is linear on either side of zero, so one secant step finds its root.
   const double deficit = -surplus(0);

@@ -45,7 +45,8 @@ void addSurface(const Reach& reach, const BoundaryMesh& mesh, PlatformWorkspace&
     workspace.areaFractions[static_cast<std::size_t>(bound.limit)] += area.dot(normal);
   }
   std::replace_if(
-      workspace.areaFractions.begin(), workspace.areaFractions.end(), [](double area) { return area < 0; }, 0.0);
+      workspace.areaFractions.begin(), workspace.areaFractions.end(), [](double area) { return area < 0; },
+      0.0);
   const double whole = std::accumulate(workspace.areaFractions.begin(), workspace.areaFractions.end(), 0.0);
   for (double& fraction : workspace.areaFractions) {
     fraction /= whole;

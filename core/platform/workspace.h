@@ -18,7 +18,7 @@ struct PlatformWorkspace {
   std::vector<std::array<Vector3, 2>> creases;  ///< Where one limit, or one leg, takes over from another.
   double volume = 0.0;                          ///< In m³.
   std::array<double, platformLimitNames.size()> areaFractions{};  ///< Each limit's part of the area.
-  Vector3 low;                                             ///< The minimum x, y and z.
+  Vector3 low;                                                    ///< The minimum x, y and z.
   Vector3 high;
   double worstConditioning = 0.0;  ///< The minimum over the surface's corners and the grid's nodes.
   double worstClearance = 0.0;     ///< The minimum over the surface's corners and the grid's nodes, in m.

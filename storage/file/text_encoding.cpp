@@ -4,8 +4,7 @@
 #include <wx/string.h>
 
 #include <algorithm>
-#include <cstdint>
-#include <cstring>
+#include <vector>
 
 #include "core/base/error.h"
 
@@ -20,16 +19,25 @@ std::string toUtf8(std::string_view bytes) {
   return wxString(bytes.data(), wxConvAuto(wxFONTENCODING_CP1252), bytes.size()).utf8_string();
 }
 
-/// A length of `bytes` after which all is ASCII.
-std::size_t lengthBeforeAscii(std::string_view bytes) {
-  std::size_t end = bytes.size();
-  for (std::uint64_t eight = 0; end >= sizeof eight; end -= sizeof eight) {
-    std::memcpy(&eight, &bytes[end - sizeof eight], sizeof eight);
-    if ((eight & 0x8080'8080'8080'8080) != 0) {
-      break;
-    }
+bool isAscii(std::string_view bytes) {
+  unsigned char bits = 0;
+  for (const char byte : bytes) {
+    bits |= static_cast<unsigned char>(byte);
   }
-  return end;
+  return bits < 0x80;
+}
+
+/// The library is slow, and takes four bytes for each character. So a large text goes to it in pieces of
+/// whole lines, and a piece that is plain ASCII need not go at all. A text with zeros in it is wide, and
+/// stays in one piece.
+std::vector<std::string_view> piecesOf(std::string_view bytes) {
+  constexpr std::size_t pieceBytes = 1 << 16;
+  const std::size_t minBytes = bytes.find('\0') == std::string_view::npos ? pieceBytes : bytes.size();
+  std::vector<std::string_view> pieces;
+  for (; !bytes.empty(); bytes.remove_prefix(pieces.back().size())) {
+    pieces.push_back(bytes.substr(0, std::min(bytes.find('\n', minBytes), bytes.size())));
+  }
+  return pieces;
 }
 
 /// A file that several programs have saved in turn may begin with several.
@@ -57,8 +65,14 @@ void unifyLineEnds(std::string& text) {
 }  // namespace
 
 std::string decodeText(std::string_view bytes) {
-  std::string text = toUtf8(bytes);
-  const bool isUndecodable = text.empty() && !withoutMarks(bytes).empty();
+  std::string text;
+  text.reserve(bytes.size());
+  bool isUndecodable = false;
+  for (const std::string_view piece : piecesOf(bytes)) {
+    const std::string decoded = isAscii(piece) ? std::string(piece) : toUtf8(piece);
+    isUndecodable = isUndecodable || (decoded.empty() && !withoutMarks(piece).empty());
+    text += decoded;
+  }
   // Loggers that lose power leave zeros at the end, and DOS programs a Ctrl-Z.
   text.erase(text.find_last_not_of("\0\x1A"sv) + 1);
   if (isUndecodable || text.find('\0') != std::string::npos) {
@@ -79,8 +93,8 @@ std::optional<std::string_view> textInPlace(std::string_view bytes) {
     }
   }
   const std::string_view text = withoutMarks(bytes);
-  const std::string_view head = text.substr(0, lengthBeforeAscii(text));
-  return toUtf8(head) == head ? std::optional(text) : std::nullopt;
+  const auto needsNoChange = [](std::string_view piece) { return isAscii(piece) || toUtf8(piece) == piece; };
+  return std::ranges::all_of(piecesOf(text), needsNoChange) ? std::optional(text) : std::nullopt;
 }
 
 std::string printableName(std::string_view bytes) {

@@ -227,7 +227,7 @@ class Resolver {
   GeneratedReference withSamples(GeneratedReference generated, std::size_t joint) {
     if (auto* segments = std::get_if<Segments>(&generated.profile)) {
       readRecordedSegments(*segments, generated.recordings, bundle_, commanded(experiment_.joints[joint]),
-                 bundle_.motionOf(bundle_.spec.joints[joint]), experiment_.warnings);
+                           bundle_.motionOf(bundle_.spec.joints[joint]), experiment_.warnings);
     }
     return generated;
   }

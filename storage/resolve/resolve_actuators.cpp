@@ -26,7 +26,8 @@ Series samplesOf(const ReferenceSpec& input, bool isSwitch, Motion motion, const
                                 : "its values must be torques or forces");
     }
     if (auto* segments = std::get_if<Segments>(&generated.profile)) {
-      readRecordedSegments(*segments, generated.recordings, bundle, Quantity::Torque, motion, experiment.warnings);
+      readRecordedSegments(*segments, generated.recordings, bundle, Quantity::Torque, motion,
+                           experiment.warnings);
     }
     samples = std::visit(
         [&](const auto& profile) {

@@ -28,7 +28,8 @@ ChosenSignals readSignals(const ExperimentBundle& bundle, const RecordingUse& us
 }
 
 void readRecordedSegments(Segments& segments, const std::vector<RecordingUse>& recordings,
-                const ExperimentBundle& bundle, Quantity quantity, Motion motion, Warnings& warnings) {
+                          const ExperimentBundle& bundle, Quantity quantity, Motion motion,
+                          Warnings& warnings) {
   for (std::size_t i = 0; i < segments.segments.size(); ++i) {
     if (Segment& segment = segments.segments[i]; segment.kind == SegmentKind::Recorded) {
       segment.samples = std::make_shared<const Series>(

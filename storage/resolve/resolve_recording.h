@@ -18,6 +18,7 @@ ChosenSignals readSignals(const ExperimentBundle& bundle, const RecordingUse& us
 
 /// Gives each recorded segment its samples of `quantity`, from its entry in `recordings`.
 void readRecordedSegments(Segments& segments, const std::vector<RecordingUse>& recordings,
-                const ExperimentBundle& bundle, Quantity quantity, Motion motion, Warnings& warnings);
+                          const ExperimentBundle& bundle, Quantity quantity, Motion motion,
+                          Warnings& warnings);
 
 }  // namespace twinbench

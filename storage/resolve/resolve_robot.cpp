@@ -109,8 +109,8 @@ void readPlayedAxes(ToolProgram& program, const ExperimentBundle& bundle, Warnin
   for (std::size_t i = 0; program.task && i < toolAxisNames.size(); ++i) {
     if (std::optional<Segments>& axis = program.task->axes[i]) {
       locateErrors(std::string(toolAxisNames[i]), [&] {
-        readRecordedSegments(*axis, bundle.spec.toolRecordings[i], bundle, Quantity::Position, motionOfAxis(i),
-                   warnings);
+        readRecordedSegments(*axis, bundle.spec.toolRecordings[i], bundle, Quantity::Position,
+                             motionOfAxis(i), warnings);
       });
     }
   }

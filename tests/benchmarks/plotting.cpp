@@ -89,7 +89,9 @@ void measurePlotting() {
       QApplication::sendEvent(&canvas, &event);
     });
     const double both = zoom[frames / 2] + pan[frames / 2];
-    shortTime = shortTime > 0 ? shortTime : both;
+    if (shortTime == 0) {
+      shortTime = both;
+    }
     fmt::print("| {}{} | {:.1f} | {:.1f} | {:.1f} | {:.1f} | {:.2f}× |\n", samples,
                banded ? ", with a band" : "", zoom[frames / 2], zoom.back(), pan[frames / 2], pan.back(),
                both / shortTime);

@@ -278,8 +278,11 @@ class StudiesTest : public QObject {
     setUp(bench, "sweep", "Quasi-random", "600");
     const auto& bar = bench.find<QProgressBar>("study.progress");
     int firstStep = 0;
-    connect(&bar, &QProgressBar::valueChanged, &bar,
-            [&firstStep](int value) { firstStep = firstStep > 0 ? firstStep : value; });
+    connect(&bar, &QProgressBar::valueChanged, &bar, [&firstStep](int value) {
+      if (firstStep <= 0) {
+        firstStep = value;
+      }
+    });
     bench.click("study.start");
     QVERIFY(QTest::qWaitFor([&] { return bar.value() > bar.maximum() / 3; }, patience()));
     bench.click("study.close");

@@ -63,7 +63,9 @@ class ScriptedWire final : public Wire {
   [[nodiscard]] std::string told(LiveEvent::Kind kind) const {
     std::string text;
     for (const LiveEvent& event : events) {
-      text += event.kind == kind ? event.text + '\n' : "";
+      if (event.kind == kind) {
+        text += event.text + '\n';
+      }
     }
     return text;
   }

@@ -130,10 +130,10 @@ void LiveSession::startStandIn() {
 
 void LiveSession::playStandIn(Wire& wire) {
   try {
-    const StudyResult played = standIn(
-        experiment_->bundle, wire, setup_.endpoint,
-        {.connection = setup_.connection, .key = setup_.key, .control = &control_},
-        {.rate = maxWallRate});  // Every command, or the twin would get coarser ones than the rig.
+    const StudyResult played =
+        standIn(experiment_->bundle, wire, setup_.endpoint,
+                {.connection = setup_.connection, .key = setup_.key, .control = &control_},
+                {.rate = maxWallRate});  // Every command, or the twin would get coarser ones than the rig.
     if (!control_.ends) {
       inbox_.post([this, summary = played.summary] { notices_.inform(toQt(summary)); });
     }

@@ -10,7 +10,8 @@ namespace {
 
 QStringList keysFor(const Recording& recording, const ExperimentBundle& bundle, std::size_t joint) {
   const JointSpec& spec = bundle.spec.joints.at(joint);
-  const std::string logger = loggerFingerprintOf(recording) + std::string(unit::position.on(bundle.motionOf(spec)));
+  const std::string logger =
+      loggerFingerprintOf(recording) + std::string(unit::position.on(bundle.motionOf(spec)));
   QStringList keys{"mappings/" + toQt(sha256(logger + '/' + spec.name))};
   if (bundle.spec.joints.size() == 1) {
     keys << "mappings/" + toQt(sha256(logger));

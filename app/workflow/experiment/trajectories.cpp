@@ -145,7 +145,7 @@ GeneratedReference asSegments(const ExperimentBundle& bundle, const Experiment& 
 }
 
 Segment recordedSegmentOf(const RecordingUse& use, const ExperimentBundle& bundle, Motion motion,
-                GeneratedReference& reference) {
+                          GeneratedReference& reference) {
   Warnings ignoredWarnings;
   const double end = readSignals(bundle, use, motion, ignoredWarnings).end;
   reference.recordings.push_back(use);

@@ -23,7 +23,7 @@ GeneratedReference asSegments(const ExperimentBundle& bundle, const Experiment& 
 /// A segment that plays the whole of a channel. `use` joins the reference's recordings, and its file is in
 /// `bundle`. Throws InputError.
 Segment recordedSegmentOf(const RecordingUse& use, const ExperimentBundle& bundle, Motion motion,
-                GeneratedReference& reference);
+                          GeneratedReference& reference);
 
 /// A stated duration follows the reference if it ended with the old one, and grows to hold the new one. An
 /// axis of the tool replaces any moves or test that the tool had.

@@ -5,7 +5,8 @@
 
 namespace twinbench {
 
-/// The friction of one step: `bias`, and a dry part of at most ±`dryLimit` that resists the motion or holds it.
+/// The friction of one step: `bias`, and a dry part of at most ±`dryLimit` that resists the motion or holds
+/// it.
 template <class T>
 struct StepFriction {
   T dryLimit;

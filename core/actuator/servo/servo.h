@@ -8,8 +8,8 @@ namespace twinbench {
 
 /// An actuator with every effect: sensors, outer loops and a drivetrain around a `Source` of torque.
 ///
-/// It is called as `Pmsm` is, but its friction changes from step to step. So an engine also adds `extraFrictionLimit`
-/// to the joint's dry friction, and tells `advance` how much of that acted.
+/// It is called as `Pmsm` is, but its friction changes from step to step. So an engine also adds
+/// `extraFrictionLimit` to the joint's dry friction, and tells `advance` how much of that acted.
 ///
 /// A source has a flat `State`, and `start`, `headroom`, `drive`, `torque`, `temperatureRise`, `advance` and
 /// `report`; `TorqueSource` is the simplest.
@@ -80,7 +80,9 @@ class Servo {
   [[nodiscard]] T torque(const State& state) const {
     return train_.torqueOnJoint(state.train, onRotor(state)) + state.load;
   }
-  [[nodiscard]] T extraFrictionLimit(const State& state) const { return train_.extraFrictionLimit(state.train); }
+  [[nodiscard]] T extraFrictionLimit(const State& state) const {
+    return train_.extraFrictionLimit(state.train);
+  }
   [[nodiscard]] T saturatedDemand(const State& state) const { return state.loop.saturated; }
 
   void advance(State& state, T velocity, T dryFriction) const {

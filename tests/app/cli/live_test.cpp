@@ -51,7 +51,9 @@ class Listener {
 
   /// Ends it as a user would, unless it ends by itself, and gives what it printed.
   QJsonValue finish(bool waits = false) {
-    waits ? void() : process_.terminate();
+    if (!waits) {
+      process_.terminate();
+    }
     process_.waitForFinished(patience());
     return jsonIn(process_.readAllStandardOutput().toStdString());
   }

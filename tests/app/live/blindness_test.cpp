@@ -55,11 +55,15 @@ class TappedWire final : public Wire {
  public:
   double now() override { return script.now(); }
   std::optional<Datagram> receive(double deadline) override {
-    meanwhile ? meanwhile(now()) : void();
+    if (meanwhile) {
+      meanwhile(now());
+    }
     return script.receive(deadline);
   }
   void send(const Endpoint& to, std::string_view bytes) override {
-    script.sent.empty() ? stop_.set_value() : void();
+    if (script.sent.empty()) {
+      stop_.set_value();
+    }
     script.send(to, bytes);
   }
 

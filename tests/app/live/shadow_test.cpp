@@ -97,7 +97,11 @@ class ShadowTest : public QObject {
     for (std::size_t i = 0; i < run.trace.size(); ++i) {
       const bool isLost =
           (i > 10 && i < 890 && generator() % 20 == 0) || (i > 200 && i < 250) || (i > 400 && i < 700);
-      isLost ? void(++lost) : wire.add(run.trace.time()[i], telemetry(run, i, run.trace.time()[i]));
+      if (isLost) {
+        ++lost;
+      } else {
+        wire.add(run.trace.time()[i], telemetry(run, i, run.trace.time()[i]));
+      }
     }
     const LiveResult result =
         follow(wire, swing().bundle(),

@@ -177,8 +177,11 @@ class StudiesTest : public QObject {
 
     request.journal = scratch.path("journal");
     const auto interrupt = [&] {
-      QVERIFY_THROWS_EXCEPTION(
-          Interruption, runStudy(request, [](double done) { done < 0.5 ? void() : throw Interruption(); }));
+      QVERIFY_THROWS_EXCEPTION(Interruption, runStudy(request, [](double done) {
+                                 if (done >= 0.5) {
+                                   throw Interruption();
+                                 }
+                               }));
     };
     const auto batchesOf = [&](const StudyRequest& asked, const std::string& rows) {
       int batches = 0;

@@ -22,7 +22,9 @@ class InstructionsTest : public QObject {
     QByteArray function;
     QSet<QByteArray> users;
     for (const QByteArray& line : QByteArray::fromStdString(listing.output).split('\n')) {
-      function = line.endsWith(">:") ? line : function;
+      if (line.endsWith(">:")) {
+        function = line;
+      }
       if (line.contains(":\tv")) {
         users.insert(function);
       }

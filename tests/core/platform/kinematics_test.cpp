@@ -165,7 +165,8 @@ class PlatformKinematicsTest : public QObject {
       }
       const double each = 1.4 * 1.4 * 0.6 / count;
       CHECK_NEAR(workspace.volume, inside * each, 3 * std::sqrt(inside) * each);
-      CHECK_NEAR(std::accumulate(workspace.areaFractions.begin(), workspace.areaFractions.end(), 0.0), 1, 1e-12);
+      CHECK_NEAR(std::accumulate(workspace.areaFractions.begin(), workspace.areaFractions.end(), 0.0), 1,
+                 1e-12);
     }
     // Level, it is highest with every leg extended, and lowest with every leg retracted.
     const double span = distance(platform.geometry().baseJoints[0], platform.geometry().platformJoints[0]);

@@ -44,7 +44,9 @@ class RunnerTest : public QObject {
       const Experiment experiment = resolve(rig.bundle());
       const auto allocationsIn = [&](std::int64_t ticks, bool gathers = false) {
         Simulation simulation(experiment, engine);
-        gathers ? void() : simulation.skipFigures();
+        if (!gathers) {
+          simulation.skipFigures();
+        }
         return countAllocations([&] { simulation.advance(ticks); });
       };
       QVERIFY(allocationsIn(2) >

@@ -42,6 +42,21 @@ class FilesTest : public QObject {
     QCOMPARE(decodeText("\xFF\xFE\0\0a\0\0\0"s), "a");
   }
 
+  void aLongTextIsDecodedWholeWhereverItsLettersLie() {
+    const auto repeated = [](const std::string& line) {
+      std::string text;
+      for (int i = 0; i < 30'000; ++i) {
+        text += i % 7 == 0 || i > 29'000 ? line : "1,2\r\n";
+      }
+      return text;
+    };
+    std::string wanted = repeated("3 °C\r\n");
+    QCOMPARE(textInPlace(wanted).value().size(), wanted.size());
+    std::erase(wanted, '\r');
+    QVERIFY(decodeText(repeated("3 °C\r\n")) == wanted && decodeText(repeated("3 \260C\r\n")) == wanted);
+    QVERIFY(!textInPlace(repeated("3 \260C\r\n")));
+  }
+
   void hashesAreSha256() {  // The example in FIPS 180-2.
     QCOMPARE(sha256("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
   }

@@ -105,7 +105,11 @@ class LargeBlobTest : public QObject {
 
   void aCancelledReadingSparesTheBytes() {
     const Blob blob(table_);
-    const auto cancel = [](double share) { share > 0.8 ? throw WorkError("cancelled") : void(); };
+    const auto cancel = [](double share) {
+      if (share > 0.8) {
+        throw WorkError("cancelled");
+      }
+    };
     QCOMPARE(messageOf<WorkError>([&] { return LoadedRecording::read(blob, "log.csv", cancel); }),
              "cancelled");
     QVERIFY(blob.copy() == table_);

@@ -51,7 +51,7 @@ SegmentTable::SegmentTable(QWidget* parent) : QTableWidget(0, Last + 1, parent) 
   setTabKeyNavigation(false);
   setWordWrap(false);
   setItemDelegateForColumn(Kind, new KindDelegate(this));
-  setHorizontalHeaderLabels({tr("Segment"), tr("Duration"), tr("Value"), tr("Freq."), tr("End freq.")});
+  setHorizontalHeaderLabels({tr("Segment"), tr("Duration"), tr("Value"), tr("Freq."), tr("To")});
   horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
   horizontalHeader()->setStretchLastSection(true);
   horizontalHeader()->setHighlightSections(false);

@@ -57,7 +57,7 @@ TrajectoryPanel::TrajectoryPanel(Workspace& workspace)
   auto* splitter = new QSplitter(this);
   splitter->addWidget(table_);
   splitter->addWidget(plot_);
-  splitter->setSizes({3900, 6100});
+  splitter->setSizes({4300, 5700});
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 2);
   layout->setSpacing(2);

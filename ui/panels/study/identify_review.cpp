@@ -87,8 +87,8 @@ IdentifyReview::IdentifyReview(QWidget* parent)
   plot_->setMinimumHeight(150);
   offerPlotExport(plot_, [this] { return plot_->picture(plot_->size()); });
 
-  auto* found = splitterOf(Qt::Horizontal, {{titled(tr("Fitted values"), estimates_), 720},
-                                            {titled(tr("Findings"), warnings_), 480}});
+  auto* found = splitterOf(Qt::Horizontal, {{titled(tr("Fitted values"), estimates_), 960},
+                                            {titled(tr("Findings"), warnings_), 280}});
   auto* tested = splitterOf(Qt::Horizontal, {{titled(tr("Error on each recording"), trials_), 600},
                                              {titled(tr("Model comparison"), structures_), 600}});
   auto* layout = new QVBoxLayout(this);
