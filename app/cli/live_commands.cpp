@@ -132,7 +132,7 @@ struct ServeCommand : LiveCommand {
   Report run() override {
     load();
     if (const std::optional<double> given = quantityOf("--rate", rate, "Hz", liveRateRange)) {
-      live.connection.rate = *given;
+      live.connection.rate = given;
     }
     const LiveResult result = listen(serve);
     return conclude(result, reportOf(result.summary));

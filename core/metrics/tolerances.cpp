@@ -244,7 +244,7 @@ CheckText describe(const Check& check) {
   std::vector<std::string> bounds;
   for (const auto& [sign, bound] : {std::pair{"≥ ", tolerance.min}, {"≤ ", tolerance.max}}) {
     if (bound) {
-      bounds.push_back(sign + formatFigure(*bound, check.unit));
+      bounds.push_back(sign + formatFigure(bound, check.unit));
     }
   }
   return {std::string(metricNamed(tolerance.metric).label) +
@@ -252,7 +252,7 @@ CheckText describe(const Check& check) {
               (tolerance.window.empty() ? "" : ", " + tolerance.window),
           join(bounds),
           check.value
-              ? formatFigure(*check.value, check.unit) + (check.reason.empty() ? "" : ", but " + check.reason)
+              ? formatFigure(check.value, check.unit) + (check.reason.empty() ? "" : ", but " + check.reason)
               : "none: " + check.reason};
 }
 

@@ -12,6 +12,7 @@
 #include "core/base/figures.h"
 #include "core/mechanism/body_parameters.h"
 #include "ui/document/qt_text.h"
+#include "ui/widgets/fields.h"
 #include "ui/widgets/typed_values.h"
 
 namespace twinbench {

@@ -59,7 +59,7 @@ Table structureTable(const Identification& result) {
       table.headings.push_back(title + std::string(nameOf(quantity)));
       for (std::size_t row = 0; row < table.rows.size(); ++row) {
         const std::optional<double>& rmse = (result.structures[row].*side)[quantity];
-        table.rows[row].cells.push_back(rmse ? formatFigure(*rmse, scored->unit) : "it failed");
+        table.rows[row].cells.push_back(rmse ? formatFigure(rmse, scored->unit) : "it failed");
       }
     }
   }

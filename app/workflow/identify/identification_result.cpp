@@ -146,7 +146,7 @@ std::string summaryOf(const Identification& result) {
           std::find_if(result.residuals.begin(), result.residuals.end(),
                        [&](const Residuals& each) { return isChannelOf(quantity, each.channel); });
       if (const std::optional<double> rmse = (*pooled)[quantity]; rmse && scored != result.residuals.end()) {
-        figures.push_back(formatFigure(*rmse, scored->unit));
+        figures.push_back(formatFigure(rmse, scored->unit));
       }
     }
     if (!figures.empty()) {

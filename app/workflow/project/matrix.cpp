@@ -112,7 +112,7 @@ Table Matrix::table() const {
   for (std::size_t row = 0; row < variants.size(); ++row) {
     std::vector<std::string>& cells = table.rows.emplace_back(Table::Row{{variants[row]}}).cells;
     for (const Column& column : columns) {
-      cells.push_back(column.cells[row].rmse ? formatFigure(*column.cells[row].rmse, column.unit)
+      cells.push_back(column.cells[row].rmse ? formatFigure(column.cells[row].rmse, column.unit)
                                              : "no score: " + column.cells[row].whyNone);
     }
   }

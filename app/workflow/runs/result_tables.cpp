@@ -99,7 +99,7 @@ Table dutyTable(const std::vector<NamedAnalysis>& analyses, Motion motion) {
           (duty->repeated && duty->repeated->time);
       table.rows.push_back({{name, formatFigure(duty->peakTorque, unit), formatFigure(duty->peakMargin, ""),
                              formatFigure(duty->rmsTorque, unit),
-                             duty->rmsMargin ? formatFigure(*duty->rmsMargin, "") : "no rating"},
+                             duty->rmsMargin ? formatFigure(duty->rmsMargin, "") : "no rating"},
                             hasNoMargin ? Table::Tone::Caution : Table::Tone::Plain});
       if (heats) {
         table.rows.back().cells.push_back(duty->repeated ? describe(*duty->repeated) : "–");
