@@ -56,7 +56,7 @@ void measureLanes() {
   fmt::print(
       "\n| Outputs | Alone, ms a run | In lanes | Gain | Range | Same values |\n|---|---|---|---|---|---|\n");
   StudyRequest request = loadRequest(StudyKind::Sweep, TWINBENCH_SOURCE "/projects/pendulum/design.toml");
-  request.study.options.threads = 1;
+  request.setup.options.threads = 1;
   using Names = std::vector<std::string>;
   for (const Names& outputs : {Names{"rmse"}, Names{"peak:torque"}, Names{"tracking"}, Names{"overshoot"},
                                Names{"overshoot", "settling", "peak:torque"}, Names{"peak_margin"}}) {

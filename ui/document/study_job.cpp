@@ -36,7 +36,7 @@ FinishedStudy runAndStoreStudy(const StudyRequest& request, const std::string& p
     Project project(path, Project::Open::Existing);
     return {loadStoredStudy(project, storeStudy(project, request, result))};
   } catch (const Error& error) {
-    const ExperimentBundle& first = request.study.fit.at(0);
+    const ExperimentBundle& first = request.setup.fit.at(0);
     return {{.record = {.experiments = {{first.spec.name, first.snapshot().basis()}}}, .result = result},
             error.what()};
   }

@@ -30,7 +30,7 @@ void StudyOptions::declare(Options& options, StudyKind kind) {
 
 StudyRequest StudyOptions::request(StudyKind kind, std::vector<Snapshot>& originals) const {
   StudyRequest request = loadRequest(kind, source.name);
-  for (ExperimentBundle& bundle : request.study.fit) {
+  for (ExperimentBundle& bundle : request.setup.fit) {
     bundle.basis = originals.emplace_back(bundle.snapshot()).basis();
     source.applyTo(bundle);
   }
@@ -43,8 +43,8 @@ StudyRequest StudyOptions::request(StudyKind kind, std::vector<Snapshot>& origin
   if (!outputs.empty()) {
     request.outputs = outputs;
   }
-  request.study.options.seed = seed.value_or(request.study.options.seed);
-  request.study.options.threads = threads;
+  request.setup.options.seed = seed.value_or(request.setup.options.seed);
+  request.setup.options.threads = threads;
   return withDefaults(request);
 }
 

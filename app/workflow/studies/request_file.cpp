@@ -98,7 +98,7 @@ std::string textOf(const SizingOptions& options) {
 }
 
 void readKeys(const TomlNode& top, const std::string& path, StudyRequest& request) {
-  request.study = readStudySetup(top, path);
+  request.setup = readStudySetup(top, path);
   request.outputs = textsAt(top, "outputs");
   const std::vector<std::string_view> methods = methodsOf(request.kind);
   if (const TomlNode* own = top.find(nameOf(request.kind)); own != nullptr && !methods.empty()) {
@@ -126,8 +126,8 @@ StudyRequest loadRequest(StudyKind kind, const std::string& path) {
   if (const TomlNode top = parseStudyFile(path); top.find("mechanism") == nullptr) {
     readKeys(top, path, request);
   } else {
-    request.study.fit = {loadExperiment(path)};
-    request.study.name = request.study.fit.front().spec.name;
+    request.setup.fit = {loadExperiment(path)};
+    request.setup.name = request.setup.fit.front().spec.name;
   }
   if (kind == StudyKind::Sizing && request.sizing.candidates.empty()) {
     for (const std::string& name : catalogueNames()) {
@@ -139,12 +139,12 @@ StudyRequest loadRequest(StudyKind kind, const std::string& path) {
 
 std::string settingsOf(const StudyRequest& request) {
   Pairs top;
-  std::vector<std::string> names(request.study.fit.size());
-  std::transform(request.study.fit.begin(), request.study.fit.end(), names.begin(),
+  std::vector<std::string> names(request.setup.fit.size());
+  std::transform(request.setup.fit.begin(), request.setup.fit.end(), names.begin(),
                  [](const ExperimentBundle& bundle) { return bundle.spec.name; });
   top.texts("experiments", names);
   top.texts("outputs", request.outputs);
-  top.raw("seed", std::to_string(request.study.options.seed));
+  top.raw("seed", std::to_string(request.setup.options.seed));
   std::string text = top.under("");
   if (request.kind == StudyKind::Tuning || request.kind == StudyKind::Sizing) {
     return text + (request.kind == StudyKind::Tuning ? textOf(request.goals) : textOf(request.sizing));
@@ -156,12 +156,12 @@ std::string settingsOf(const StudyRequest& request) {
   own.text("method", request.method);
   own.number("samples", static_cast<double>(request.samples), 0.0);
   text += own.under(fmt::format("\n[{}]\n", nameOf(request.kind)));
-  return text + writeVariedParameters(request.study.parameters);
+  return text + writeVariedParameters(request.setup.parameters);
 }
 
 std::string fingerprintOf(const StudyRequest& request) {
   std::string text = std::string(nameOf(request.kind)) + '\n' + settingsOf(request);
-  for (const ExperimentBundle& bundle : request.study.fit) {
+  for (const ExperimentBundle& bundle : request.setup.fit) {
     text += bundle.snapshot().hash();
   }
   for (const ParameterSet& set : request.sizing.candidates) {

@@ -87,7 +87,7 @@ SlurmSweep SlurmSweep::prepare(const std::string& folder, const std::string& fil
   plan.text("method", complete.method);
   plan.texts("outputs", complete.outputs);
   plan.raw("samples", std::to_string(complete.samples));
-  plan.raw("seed", std::to_string(complete.study.options.seed));
+  plan.raw("seed", std::to_string(complete.setup.options.seed));
   plan.raw("shards", std::to_string(shards));
   plan.texts("sbatch", options);
   releaseInput(folder + planName);
@@ -103,7 +103,7 @@ SlurmSweep::SlurmSweep(const std::string& folder) : folder_(absolutePath(folder)
   request_.outputs = textsIn(&plan.at("outputs"));
   request_.samples =
       static_cast<std::size_t>(plan.at("samples").quantity("", atLeast(1).upTo(maxStudyRuns).whole()));
-  request_.study.options.seed = static_cast<std::uint32_t>(plan.at("seed").quantity("", seedRange));
+  request_.setup.options.seed = static_cast<std::uint32_t>(plan.at("seed").quantity("", seedRange));
   shards_ = static_cast<std::size_t>(plan.at("shards").quantity("", atLeast(1).upTo(maxShards).whole()));
   options_ = textsIn(plan.find("sbatch"));
   if (fingerprintOf(request_) != plan.at("fingerprint").text()) {
@@ -123,7 +123,7 @@ void SlurmSweep::runShard(std::size_t index, unsigned threads) const {
     throw InputError(fmt::format("the shards are numbered from 0 to {}", shards_ - 1));
   }
   StudyRequest request = request_;
-  request.study.options.threads = threads;
+  request.setup.options.threads = threads;
   request.journal = pathOf(index) + ".part";
   SweepRows rows(request, {index, shards_});
   rows.run();

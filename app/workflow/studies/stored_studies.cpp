@@ -18,7 +18,7 @@ constexpr std::array<std::string_view, studyKindNames.size()> studyTitles{
 }  // namespace
 
 std::int64_t storeStudy(Project& project, const StudyRequest& request, const StudyResult& result) {
-  const StudySetup& setup = request.study;
+  const StudySetup& setup = request.setup;
   StudyRecord record{.kind = std::string(studyKindNames.at(static_cast<std::size_t>(request.kind))),
                      .name = setup.name.empty() ? setup.fit.at(0).spec.name : setup.name,
                      .provenance = currentProvenance(setup.options.seed),

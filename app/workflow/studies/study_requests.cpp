@@ -30,7 +30,7 @@ StudyResult runSensitivity(const StudyRequest& request, Responder responder, con
   if (request.method == "local") {
     return localSensitivity(responder, progress);
   }
-  const std::uint32_t seed = request.study.options.seed;
+  const std::uint32_t seed = request.setup.options.seed;
   if (request.method == "morris") {
     return morrisScreening(responder, request.samples, seed, progress);
   }
@@ -38,10 +38,10 @@ StudyResult runSensitivity(const StudyRequest& request, Responder responder, con
 }
 
 StudyResult runUncertainty(const StudyRequest& request, Responder responder, const StudyProgress& progress) {
-  const std::uint32_t seed = request.study.options.seed;
+  const std::uint32_t seed = request.setup.options.seed;
   if (request.method == "identified") {
     const Draws draws =
-        drawIdentified(request.study.fit.front(), responder.experiments.front(), request.samples, seed);
+        drawIdentified(request.setup.fit.front(), responder.experiments.front(), request.samples, seed);
     responder.parameters = draws.parameters;
     return propagate(responder, draws.rows, progress);
   }
@@ -49,7 +49,7 @@ StudyResult runUncertainty(const StudyRequest& request, Responder responder, con
       responder,
       request.method == "uniform"
           ? drawUniform(responder.parameters, request.samples, seed)
-          : drawNormal(responder.parameters, allowedRanges(request.study), request.samples, seed),
+          : drawNormal(responder.parameters, allowedRanges(request.setup), request.samples, seed),
       progress);
 }
 
@@ -62,8 +62,8 @@ StudyResult runSweep(const StudyRequest& request, const StudyProgress& progress)
 
 StudyResult runOnFirst(const StudyRequest& request, const std::vector<Experiment>& first,
                        const StudyProgress& progress) {
-  const double referenceRate = request.study.fit.front().spec.simulation.referenceRate;
-  const FitOptions& options = request.study.options;
+  const double referenceRate = request.setup.fit.front().spec.simulation.referenceRate;
+  const FitOptions& options = request.setup.options;
   switch (request.kind) {
     case StudyKind::Tuning:
       return tuneGains(first.front(), request.goals, options.seed, options.threads, progress);
@@ -94,7 +94,7 @@ std::vector<std::string_view> methodsOf(StudyKind kind) {
 }
 
 StudyRequest withDefaults(StudyRequest request) {
-  if (request.study.fit.empty()) {
+  if (request.setup.fit.empty()) {
     throw InputError("a study needs an experiment");
   }
   const std::vector<std::string_view> methods = methodsOf(request.kind);
@@ -102,7 +102,7 @@ StudyRequest withDefaults(StudyRequest request) {
     return request;
   }
   if (request.method.empty()) {
-    request.method = request.kind == StudyKind::Uncertainty && request.study.parameters.empty()
+    request.method = request.kind == StudyKind::Uncertainty && request.setup.parameters.empty()
                          ? "identified"
                          : methods.front();
   } else if (std::count(methods.begin(), methods.end(), request.method) == 0) {
@@ -113,7 +113,7 @@ StudyRequest withDefaults(StudyRequest request) {
     request.samples = request.method == "morris" ? defaultMorrisSamples : defaultSampleCount;
   }
   const std::size_t runsEach =
-      request.kind == StudyKind::Sensitivity ? request.study.parameters.size() + 2 : 1;
+      request.kind == StudyKind::Sensitivity ? request.setup.parameters.size() + 2 : 1;
   const std::size_t minSamples = request.kind == StudyKind::Sweep ? 1 : 2;
   if (request.samples < minSamples || request.samples > maxStudyRuns / runsEach) {
     throw InputError(
@@ -123,18 +123,18 @@ StudyRequest withDefaults(StudyRequest request) {
   addUnique(outputs, request.outputs);
   request.outputs = outputs;
   if (outputs.empty()) {
-    request.outputs = {outputsOf(resolveAll({request.study.fit.front()}).front()).at(0)};
+    request.outputs = {outputsOf(resolveAll({request.setup.fit.front()}).front()).at(0)};
   }
   return request;
 }
 
 Responder responderOf(const StudyRequest& request) {
-  Responder responder{.experiments = resolveAll(request.study.fit),
-                      .parameters = request.study.parameters,
-                      .threads = request.study.options.threads};
+  Responder responder{.experiments = resolveAll(request.setup.fit),
+                      .parameters = request.setup.parameters,
+                      .threads = request.setup.options.threads};
   if (request.method != "identified") {
     checkParameters(responder.experiments, responder.parameters);
-    static_cast<void>(allowedRanges(request.study));
+    static_cast<void>(allowedRanges(request.setup));
   }
   responder.outputs = outputsIn(request, responder.experiments);
   return responder;
@@ -147,7 +147,7 @@ StudyResult runStudy(const StudyRequest& request, const StudyProgress& progress)
   }
   const bool varies = !methodsOf(complete.kind).empty();
   const Responder responder =
-      varies ? responderOf(complete) : Responder{resolveAll({complete.study.fit.front()})};
+      varies ? responderOf(complete) : Responder{resolveAll({complete.setup.fit.front()})};
   StudyResult result;
   if (!varies) {
     result = runOnFirst(complete, responder.experiments, progress);

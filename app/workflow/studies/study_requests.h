@@ -30,7 +30,7 @@ struct StudyRequest {
   /// Its `fit` holds the experiments, which need no recordings; a kind with no methods takes
   /// the first. Such kinds, and the method "identified", need no parameters. Of its options only the seed
   /// and the threads count.
-  StudySetup study;
+  StudySetup setup;
   std::vector<std::string> outputs;  ///< As `outputNamed` takes them. Empty for the default.
   std::string method;                ///< Empty for the default.
   std::size_t samples = 0;           ///< 0 for the method's default.

@@ -33,7 +33,7 @@ SweepRows::SweepRows(const StudyRequest& request, Shard shard)
     : request_(withDefaults(request)),
       shard_(shard),
       responder_(responderOf(request_)),
-      plan_(responder_.parameters, request_.method == "grid", request_.samples, request_.study.options.seed),
+      plan_(responder_.parameters, request_.method == "grid", request_.samples, request_.setup.options.seed),
       values_(plan_.values(shard.index, shard.count)),
       responses_(values_.size()) {}
 

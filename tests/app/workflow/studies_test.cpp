@@ -35,7 +35,7 @@ Rig level(const std::string& more = "") {
 StudyRequest requestOf(StudyKind kind, const std::string& method, std::size_t samples,
                        const std::vector<VariedParameter>& parameters, const Rig& rig = level()) {
   return {.kind = kind,
-          .study = {.fit = {rig.bundle()}, .parameters = parameters},
+          .setup = {.fit = {rig.bundle()}, .parameters = parameters},
           .outputs = {"rms:torque@late"},
           .method = method,
           .samples = samples};
@@ -108,7 +108,7 @@ class StudiesTest : public QObject {
     writeSyntheticRecording(rig.bundle(), {.noise = {{2e-4, 0, 0}}}, scratch.path("log.csv"));
     rig.joint += "measured = { file = 'log.csv', position = 'hinge.position' }";
     rig.files["log.csv"] = scratch.read("log.csv");
-    StudyRequest request{.kind = StudyKind::Uncertainty, .study = {.fit = {rig.bundle()}}, .samples = 40};
+    StudyRequest request{.kind = StudyKind::Uncertainty, .setup = {.fit = {rig.bundle()}}, .samples = 40};
     CHECK_CONTAINS(messageOf([&] { return runStudy(request); }),
                    "no parameter set that comes from an identification");
 
@@ -116,7 +116,7 @@ class StudiesTest : public QObject {
                            .parameters = {{.path = "motor.inertia", .low = 4e-4, .high = 12e-4},
                                           {.path = "body.link.inertia_y", .low = 0.01, .high = 0.02}},
                            .options = {.compares = false}};
-    ExperimentBundle& bundle = request.study.fit.front();
+    ExperimentBundle& bundle = request.setup.fit.front();
     useIdentification(bundle, study, runIdentification(study));
     bundle = readExperiment(bundle.snapshot());
     // Only the sum of the two is known. Independent draws would spread it by 0.004 kg·m².
@@ -137,7 +137,7 @@ class StudiesTest : public QObject {
             .duration = 0.03,
             .joint = "initial_position = 1",
             .files = {{"ideal.toml", "kind = 'ideal-pd'\ncontrol.stiffness = 0\ncontrol.damping = 0"}}};
-    StudyRequest request{.kind = StudyKind::Convergence, .study = {.fit = {rig.bundle()}}};
+    StudyRequest request{.kind = StudyKind::Convergence, .setup = {.fit = {rig.bundle()}}};
     const StudyResult coarse = runStudy(request);
     QVERIFY(!coarse.succeeded);
     CHECK_CONTAINS(coarse.summary, "Set simulation.step lower");
@@ -146,7 +146,7 @@ class StudiesTest : public QObject {
                    coarse.numberAt({"changes", "hinge.position", "change"}),
                1.0 / 3, 0.03);
     rig.simulation = "step = 1e-5";
-    request.study.fit = {rig.bundle()};
+    request.setup.fit = {rig.bundle()};
     request.outputs = {"peak:velocity"};
     QVERIFY(runStudy(request).succeeded);
   }
@@ -169,7 +169,7 @@ class StudiesTest : public QObject {
       moments.push_back({.path = std::string("body.link.inertia_") + axis, .low = 0.005, .high = 0.04});
     }
     StudyRequest request = requestOf(StudyKind::Sweep, "", 40, moments);
-    request.study.options.threads = 1;
+    request.setup.options.threads = 1;
     request.samples = 10 * responderOf(withDefaults(request)).rowsAtOnce();
     const StudyResult whole = runStudy(request);
     QVERIFY(whole.numberAt({"failed"}) > 0 && whole.numberAt({"failed"}) < whole.numberAt({"samples"}));
@@ -195,7 +195,7 @@ class StudiesTest : public QObject {
 
     // The rows of another experiment are not taken up.
     interrupt();
-    request.study.fit.front().spec.description = "changed";
+    request.setup.fit.front().spec.description = "changed";
     QCOMPARE(batchesOf(request, whole.rows), 10);
   }
 

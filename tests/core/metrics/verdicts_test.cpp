@@ -164,7 +164,7 @@ class VerdictsTest : public QObject {
     Rig rig = rigOf("kind = 'ideal-pd'\ncontrol.stiffness = 8\ncontrol.damping = 0.1", "1", 2);
     const auto spreadFrom = [&](double least) {
       return runStudy({.kind = StudyKind::Uncertainty,
-                       .study = {.fit = {rig.bundle()},
+                       .setup = {.fit = {rig.bundle()},
                                  .parameters = {{.path = "control.damping", .low = least, .high = 0.03}}},
                        .outputs = {"settling"},
                        .samples = 200});
@@ -187,7 +187,7 @@ class VerdictsTest : public QObject {
       rig.simulation = "record_rate = 2";
       const StudyResult result =
           runStudy({.kind = StudyKind::Sweep,
-                    .study = {.fit = {rig.bundle()},
+                    .setup = {.fit = {rig.bundle()},
                               .parameters = {{.path = "control.stiffness", .low = 1, .high = 2}}},
                     .outputs = {"peak:torque"},
                     .method = "grid",

@@ -21,7 +21,7 @@ using Numbers = std::vector<double>;
 StudyRequest sweepRequest() {
   const ExperimentBundle bundle = Rig{.duration = 0.2, .reference = steps("1")}.bundle();
   return {.kind = StudyKind::Sweep,
-          .study = {.name = "Robert'); DROP TABLE study; -- Ω",
+          .setup = {.name = "Robert'); DROP TABLE study; -- Ω",
                     .fit = {bundle},
                     .parameters = {variedParameterOf(bundle, "control.position_kp")},
                     .options = {.seed = 4'000'000'000}},
@@ -87,11 +87,11 @@ class StoredStudiesTest : public QObject {
     checkFullResult(project, 1);
     const StoredStudy study = loadStoredStudy(project, 1);
     QCOMPARE(nameOf(study.record), "S1 Sweep");
-    QCOMPARE(study.record.name, request.study.name);
+    QCOMPARE(study.record.name, request.setup.name);
     QCOMPARE(study.record.provenance, currentProvenance(4'000'000'000));
     QCOMPARE(study.record.settings, settingsOf(request));
     QCOMPARE(study.record.fingerprint, fingerprintOf(request));
-    QCOMPARE(readExperiment(study.inputs.at(0)).snapshot().hash(), request.study.fit[0].snapshot().hash());
+    QCOMPARE(readExperiment(study.inputs.at(0)).snapshot().hash(), request.setup.fit[0].snapshot().hash());
     QCOMPARE(project.items(FileRole::Experiment).size(), 1);
     CHECK_CONTAINS(messageOf([&] { return project.studyResult(2); }), "holds no study S2");
   }
@@ -114,7 +114,7 @@ class StoredStudiesTest : public QObject {
     Project project(scratch.path("p"), Project::Open::OrCreate);
     const StudyRequest request = sweepRequest();
     storeStudy(project, request, fullResult());
-    renameItem(project, FileRole::Experiment, request.study.fit[0].spec.name, "Renamed");
+    renameItem(project, FileRole::Experiment, request.setup.fit[0].spec.name, "Renamed");
     QVERIFY(isStudyOf(project.study(1), "Renamed") && !loadStoredStudy(project, 1).isStale);
     ExperimentBundle edited = listedExperiment(project, "Renamed");
     applyAssignment(edited, "control.position_kp=3");
@@ -144,7 +144,7 @@ class StoredStudiesTest : public QObject {
     const std::string path = scratch.path("p");
     Project project(path, Project::Open::OrCreate);
     storeStudy(project, sweepRequest(), fullResult());
-    storeStudy(project, {.kind = StudyKind::Convergence, .study = {.fit = sweepRequest().study.fit}}, {});
+    storeStudy(project, {.kind = StudyKind::Convergence, .setup = {.fit = sweepRequest().setup.fit}}, {});
     const auto cli = [&](std::vector<std::string> words) {
       words.insert(words.begin(), cliProgram);
       words.insert(words.end(), {"--project", path});

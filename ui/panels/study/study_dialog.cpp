@@ -147,7 +147,7 @@ void StudyDialog::enter(Step step, const QString& problem) {
 
 void StudyDialog::start() {
   const ExperimentBundle& bundle = workspace_.document.experiment()->bundle;
-  StudyRequest request{.kind = kind_, .study = {.name = bundle.spec.name, .fit = {bundle}}};
+  StudyRequest request{.kind = kind_, .setup = {.name = bundle.spec.name, .fit = {bundle}}};
   try {
     if (form_ != nullptr) {
       form_->fill(request);

@@ -53,7 +53,7 @@ class TuningForm : public StudyForm {
         .voltage = valueOf(voltage_, "V", above(0)),
         .payloads = typedList(payloads_->accessibleName(), payloads_->text(), "kg", atLeast(0)),
         .window = window_->currentData().toString().toStdString()};
-    request.study.options.seed = seedIn(seed_);
+    request.setup.options.seed = seedIn(seed_);
   }
 
  private:

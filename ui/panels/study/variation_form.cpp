@@ -93,11 +93,11 @@ class VariationForm : public StudyForm {
   void fill(StudyRequest& request) const override {
     request.method = method();
     if (parameters_->isEnabled()) {
-      request.study.parameters = parameters_->ticked();
+      request.setup.parameters = parameters_->ticked();
     }
     if (samples_->isEnabled()) {
       request.samples = static_cast<std::size_t>(valueOf(samples_, "", samplesRange).value_or(0));
-      request.study.options.seed = seedIn(seed_);
+      request.setup.options.seed = seedIn(seed_);
     }
     request.outputs = outputs_ != nullptr ? tickedIn(outputs_) : std::vector<std::string>();
     if (const QString typed = output_->currentText().trimmed(); !typed.isEmpty()) {
