@@ -2,8 +2,8 @@
 set(CMAKE_UNITY_BUILD OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")  # Beside bin, to find the examples as programs do.
 
-add_executable(twinbench-bench benchmarks/bare_loop.cpp benchmarks/loading.cpp benchmarks/main.cpp
-  benchmarks/plotting.cpp benchmarks/studies.cpp)
+add_executable(twinbench-bench benchmarks/bare_loop.cpp benchmarks/engines.cpp benchmarks/loading.cpp benchmarks/main.cpp
+  benchmarks/plotting.cpp benchmarks/quadruped.cpp benchmarks/studies.cpp)
 target_link_libraries(twinbench-bench PRIVATE app_workflow_studies viz_plot)
 target_compile_definitions(twinbench-bench PRIVATE TWINBENCH_SOURCE="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(twinbench-bench REUSE_FROM precompiled_qt)

@@ -83,11 +83,9 @@ LoadedActuator::LoadedActuator(const Variables& variables, const Inputs& inputs,
                                const ActuatorParameters& actuator)
     : terms_(termsOf(variables, actuator)),
       joint_{variables[hosted::initialPosition], variables[hosted::initialVelocity]},
-      drive_(fittedToStep(actuator, terms_.inertia, terms_.step), joint_, terms_.step),
+      drive_(fittedToStep(actuator, terms_.inertia, terms_.step), joint_, terms_.step, seedsOf(variables)),
       delay_(actuator),
       bus_(delay_.stateSize()) {
-  const NoiseSeeds seeds = seedsOf(variables);
-  drive_.seed(seeds.seed, seeds.stream);
   drive_.command = inputs.command;
   drive_.report(joint_, outputs_.sample);
 }
@@ -107,7 +105,7 @@ void LoadedActuator::step(const Inputs& inputs, double length) {
 void LoadedActuator::tick(const Inputs& inputs) {
   if (ticks_ % drive_.ticksPerPeriod() == 0) {
     drive_.command = delay_.pass(bus_, inputs.command);
-    drive_.control(ticks_, joint_);
+    drive_.control(joint_);
   }
   const JointTerms& own = terms_.joint;
   const double load = inputs.loadTorque + terms_.constant + terms_.sine * std::sin(joint_.position) +
@@ -115,11 +113,11 @@ void LoadedActuator::tick(const Inputs& inputs) {
                       own.stiffness * (joint_.position - own.springPosition);
   const Shaft<double> shaft = terms_.shaft();
   const double friction =
-      shaft.step(joint_, drive_.torque(), load, shaft.frictionLimit(drive_.extraFrictionLimit()));
+      shaft.step(joint_, drive_.beginStep(), load, shaft.frictionLimit(drive_.extraFrictionLimit()));
   if (!own.allows(joint_.position)) {
     joint_ = {std::clamp(joint_.position, own.low, own.high), 0.0};
   }
-  drive_.advance(joint_.velocity, friction);
+  drive_.advance(joint_, friction);
 }
 
 }  // namespace twinbench::fmu

@@ -3,6 +3,7 @@
 // The two forms of FMU. Both are plain values, so a copy is a saved state. Each function throws InputError.
 
 #include "app/fmu/variables.h"
+#include "core/engine/joint_drive.h"
 #include "core/engine/lone_joint.h"
 #include "core/hosted/hosted_drive.h"
 

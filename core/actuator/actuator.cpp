@@ -23,11 +23,7 @@ std::vector<Kind> listKinds(const std::variant<Parameters...>& /*list*/) {
 }
 
 const std::vector<Kind>& kinds() {
-  static const std::vector<Kind> all = [] {
-    std::vector<Kind> listed = listKinds(ActuatorParameters());
-    listed.pop_back();
-    return listed;
-  }();
+  static const std::vector<Kind> all = listKinds(ActuatorParameters());
   return all;
 }
 
@@ -38,11 +34,6 @@ const Kind& findKind(std::string_view name) {
     }
   }
   throw InputError("must be one of " + join(actuatorKinds()));
-}
-
-template <class... Kinds>
-bool isAnyOf(const ActuatorParameters& actuator) {
-  return (std::holds_alternative<Kinds>(actuator) || ...);
 }
 
 bool enablesAnEffect(const Kind& kind, const ParameterValues& values) {
@@ -66,22 +57,18 @@ ActuatorParameters makeActuator(std::string_view kind, const ParameterValues& va
   const Kind& found = findKind(kind);
   const ActuatorParameters actuator = found.make(values);
   checkActuator(actuator);
-  return enablesAnEffect(found, values) ? withEffects(actuator) : actuator;
+  return enablesAnEffect(found, values) ? withMeter(actuator) : actuator;
 }
 
-ActuatorParameters withEffects(const ActuatorParameters& actuator) {
-  const auto* plain = std::get_if<PmsmParameters>(&actuator);
-  return plain != nullptr ? DetailedPmsmParameters{*plain} : actuator;
-}
-
-bool hasEffects(const ActuatorParameters& actuator) {
-  return std::visit([]<class Parameters>(const Parameters& /*kind*/) { return HasEffects<Parameters>; },
-                    actuator);
-}
-
-const PmsmParameters* pmsmOf(const ActuatorParameters& actuator) {
-  const PmsmParameters* detailed = std::get_if<DetailedPmsmParameters>(&actuator);
-  return detailed != nullptr ? detailed : std::get_if<PmsmParameters>(&actuator);
+ActuatorParameters withMeter(ActuatorParameters actuator) {
+  std::visit(
+      [](auto& kind) {
+        if constexpr (requires { kind.sensor; }) {
+          kind.sensor.meter = Switch::On;
+        }
+      },
+      actuator);
+  return actuator;
 }
 
 ServoParts partsOf(const ActuatorParameters& actuator) {
@@ -89,60 +76,49 @@ ServoParts partsOf(const ActuatorParameters& actuator) {
 }
 
 bool isBaseline(const ActuatorParameters& actuator) {
-  return isAnyOf<IdealPdParameters, DcmotorParameters>(actuator);
+  return partsOf(actuator).control.seesTrueState;
 }
 
 bool isCylinder(const ActuatorParameters& actuator) {
-  return isAnyOf<HydraulicParameters, PneumaticParameters>(actuator);
+  return partsOf(actuator).source.cylinder.has_value();
 }
 
-bool has(const ActuatorParameters& actuator, Feature feature) {
+bool has(const ServoParts& parts, Feature feature) {
+  const std::optional<EquivalentMotor>& motor = parts.source.motor;
   switch (feature) {
     case Feature::Integrator:
-      return !isBaseline(actuator);
+      return !parts.control.seesTrueState;
     case Feature::Phases:
-      return pmsmOf(actuator) != nullptr;
+      return motor && motor->hasPhases();
     case Feature::Brushes:
-      return hasMotor(actuator) && pmsmOf(actuator) == nullptr;
+      return motor && !motor->hasPhases();
     case Feature::Drivetrain:
-      return hasEffects(actuator);
+      return parts.isMetered();
     case Feature::Mount:
-      return partsOf(actuator).mount.isOn();
+      return parts.mount.isOn();
     case Feature::Meter:
-      return hasEffects(actuator) && hasMotor(actuator);
+      return parts.isMetered() && motor;
     case Feature::Sag:
-      return partsOf(actuator).supply.resistance > 0;
+      return parts.supply.resistance > 0;
     case Feature::Heat:
-      return partsOf(actuator).heat.isOn();
+      return parts.heat.isOn();
     case Feature::Fluid:
-      return isCylinder(actuator);
+      return parts.source.cylinder.has_value();
     default:
       return true;
   }
 }
 
 std::optional<EquivalentMotor> equivalentMotorOf(const ActuatorParameters& actuator) {
-  return std::visit(
-      []<class Parameters>(const Parameters& kind) -> std::optional<EquivalentMotor> {
-        if constexpr (std::is_base_of_v<PmsmParameters, Parameters>) {  // Three phases make 1.5·v·i.
-          return EquivalentMotor{
-              kind.torqueConstant(), 1.5 * (kind.motor.resistance + kind.drive.dutyResistance),
-              1.5 * kind.motor.inductanceQ, 1.5 * kind.drive.busVoltage / std::numbers::sqrt3};
-        } else if constexpr (Parameters::hasMotor) {
-          return EquivalentMotor{kind.torqueConstant(), kind.motor.resistance + kind.drive.dutyResistance,
-                                 kind.motor.inductance, kind.drive.busVoltage};
-        }
-        return std::nullopt;
-      },
-      actuator);
+  return partsOf(actuator).source.motor;
 }
 
-double torqueLagOf(const ActuatorParameters& actuator) {
-  const std::optional<EquivalentMotor> motor = equivalentMotorOf(actuator);
-  if (isAnyOf<DcServoParameters, DcmotorParameters>(actuator)) {
-    return motor->inductance / motor->resistance;
-  }
-  return motor ? 1 / (2 * std::numbers::pi * partsOf(actuator).drive.currentBandwidth) : 0.0;
+GainDesign designFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
+  return std::visit(
+      [&](const auto& kind) {
+        return kind.control.design(kind.parts().source, inertia, 2 * std::numbers::pi * bandwidth);
+      },
+      actuator);
 }
 
 ControlMode modeOf(const ActuatorParameters& actuator) {
@@ -158,7 +134,7 @@ ShaftLoad shaftLoadOf(const ActuatorParameters& actuator) {
 }
 
 bool hasMotor(const ActuatorParameters& actuator) {
-  return std::visit([](const auto& parameters) { return parameters.hasMotor; }, actuator);
+  return equivalentMotorOf(actuator).has_value();
 }
 
 double encoderStepOf(const ActuatorParameters& actuator) {

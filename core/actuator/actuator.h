@@ -6,52 +6,40 @@
 #include "core/actuator/parameter_set.h"
 #include "core/actuator/sources/cylinder.h"
 #include "core/actuator/sources/mujoco_dcmotor.h"
+#include "core/actuator/sources/pd_joint.h"
 #include "core/actuator/sources/pmsm.h"
 #include "core/actuator/sources/torque_source.h"
 
 namespace twinbench {
 
-/// The list of actuator kinds. The first is the default, and the last is the first with effects.
+/// The list of actuator kinds. The first is the default. A kind has a `kind`, a firmware as its `control`,
+/// the `groups()` of its parameters, its `parts()`, and the `Kernel` of its source.
 using ActuatorParameters =
     std::variant<PmsmParameters, IdealPdParameters, DcParameters, DcServoParameters, TorqueSourceParameters,
-                 HydraulicParameters, PneumaticParameters, DcmotorParameters, DetailedPmsmParameters>;
-
-template <class Kernel>
-inline constexpr bool isServo = false;
-template <template <class> class Source, class T>
-inline constexpr bool isServo<Servo<Source, T>> = true;
-
-/// Whether the kind's kernel is a `Servo`, which has the optional effects.
-template <class Parameters>
-concept HasEffects = isServo<typename Parameters::template Kernel<double>>;
+                 HydraulicParameters, PneumaticParameters, DcmotorParameters, PdJointParameters>;
 
 /// Throws InputError for an unknown kind, a missing value that has no default, or values that do not fit
 /// together.
 ActuatorParameters makeActuator(std::string_view kind, const ParameterValues& values);
 
-/// A PMSM with the kernel that has the effects, even if none is on. Other kinds stay as they are.
-ActuatorParameters withEffects(const ActuatorParameters& actuator);
-bool hasEffects(const ActuatorParameters& actuator);
+/// With `sensor.meter` on, so that even a plain PMSM reports its drivetrain and its power. Any effect does
+/// that too.
+ActuatorParameters withMeter(ActuatorParameters actuator);
 
-/// Null for other kinds.
-const PmsmParameters* pmsmOf(const ActuatorParameters& actuator);
 ServoParts partsOf(const ActuatorParameters& actuator);
 /// Whether it is a simulator's stand-in, which sees the true state.
 bool isBaseline(const ActuatorParameters& actuator);
 bool isCylinder(const ActuatorParameters& actuator);
-bool has(const ActuatorParameters& actuator, Feature feature);
+bool has(const ServoParts& parts, Feature feature);
 
-/// A brushed motor at the output, with the same torque, loss and top speed.
-struct EquivalentMotor {
-  double torqueConstant = 0.0;
-  double resistance = 0.0;  ///< At a duty cycle of 1.
-  double inductance = 0.0;
-  double voltage = 0.0;
-};
 std::optional<EquivalentMotor> equivalentMotorOf(const ActuatorParameters& actuator);
 
-/// The time constant with which the torque follows the demand, in s.
-double torqueLagOf(const ActuatorParameters& actuator);
+/// Gains that give a pure inertia this bandwidth, in Hz.
+GainDesign designFor(const ActuatorParameters& actuator, double inertia, double bandwidth);
+
+/// The longest physics step, in s, at which it is simulated properly on a joint that shows `inertia` when the
+/// others are free, if that step is longer than the default.
+double longestStepFor(const ActuatorParameters& actuator, double inertia);
 
 /// Makes a loose (non-rigid) drivetrain ready for steps of `step` s on a joint that shows `inertia` when the
 /// others are free. One with no stiffness of its own gets about the highest that is safe. Throws InputError

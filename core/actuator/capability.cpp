@@ -2,34 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "core/actuator/parts/number.h"
 
 namespace twinbench {
 namespace {
-
-/// A cylinder's force at rest on its weaker side, and the speed that takes all of it.
-struct CylinderLimits {
-  double force = 0.0;
-  double speed = 0.0;
-};
-
-std::optional<CylinderLimits> cylinderLimitsOf(const ActuatorParameters& actuator) {
-  if (const auto* oil = std::get_if<HydraulicParameters>(&actuator)) {
-    const double a = oil->cylinder.areaA();
-    const double b = oil->cylinder.areaB();
-    const double force = oil->fluid.supplyPressure * b;
-    return CylinderLimits{
-        force, oil->fluid.ratedFlow * std::sqrt(force / oil->fluid.ratedDrop / (a * a * a + b * b * b))};
-  }
-  if (const auto* air =
-          std::get_if<PneumaticParameters>(&actuator)) {  // As fast as a choked port empties chamber A.
-    return CylinderLimits{air->fluid.supplyPressure * air->cylinder.areaB(),
-                          air->fluid.conductance * Air::referencePressure / air->cylinder.areaA()};
-  }
-  return std::nullopt;
-}
 
 /// The largest current that the voltage can drive at this speed: the root of (R·i + K·ω)² + (X·i)² = V².
 double currentAt(const EquivalentMotor& motor, double speed, double reactance) {
@@ -53,28 +30,29 @@ double torqueOfCurrent(const EquivalentMotor& motor, double saturation, double c
 
 }  // namespace
 
-TorqueEnvelope::TorqueEnvelope(const ActuatorParameters& actuator) : motor_(equivalentMotorOf(actuator)) {
+TorqueEnvelope::TorqueEnvelope(const ActuatorParameters& actuator) {
   const ServoParts parts = partsOf(actuator);
+  source_ = parts.source;
   currentLimit_ = parts.drive.currentLimit;
   saturationCurrent_ = parts.iron.saturationCurrent;
   torqueLimit_ = parts.limit.torque;
-  if (const PmsmParameters* twin = pmsmOf(actuator)) {
-    reactancePerSpeed_ = twin->motor.polePairs * twin->gear.ratio * motor_->inductance;
-  }
-  if (const std::optional<CylinderLimits> cylinder = cylinderLimitsOf(actuator)) {
-    cylinderForce_ = cylinder->force;
-    cylinderSpeed_ = cylinder->speed;
-  }
   stall_ = at(0);
-  ceiling_ =
-      motor_ ? clip(torqueOfCurrent(*motor_, saturationCurrent_, currentLimit_), torqueLimit_) : stall_;
+  ceiling_ = source_.motor
+                 ? clip(torqueOfCurrent(*source_.motor, saturationCurrent_, currentLimit_), torqueLimit_)
+                 : stall_;
 }
 
+/// Only three phases lose some of the voltage to their inductance.
 double TorqueEnvelope::at(double speed) const {
-  const double torque =
-      motor_ ? torqueOfCurrent(*motor_, saturationCurrent_,
-                               clip(currentAt(*motor_, speed, reactancePerSpeed_ * speed), currentLimit_))
-             : cylinderForce_ * (1 - std::pow(std::max(speed, 0.0) / cylinderSpeed_, 2));
+  double torque = 0;
+  if (const std::optional<EquivalentMotor>& motor = source_.motor) {
+    const double current = currentAt(*motor, speed, motor->electricalRatio * motor->inductance * speed);
+    torque = torqueOfCurrent(*motor, saturationCurrent_, clip(current, currentLimit_));
+  } else if (const std::optional<CylinderModel>& cylinder = source_.cylinder) {
+    torque = cylinder->force * (1 - std::pow(std::max(speed, 0.0) / cylinder->speed, 2));
+  } else {
+    torque = clip(source_.line.stallTorque - source_.line.slope() * speed, source_.line.stallTorque);
+  }
   return clip(torque, torqueLimit_);
 }
 
@@ -87,9 +65,11 @@ double stallTorqueOf(const ActuatorParameters& actuator) {
 }
 
 double topSpeedOf(const ActuatorParameters& actuator) {
-  const std::optional<EquivalentMotor> motor = equivalentMotorOf(actuator);
-  return motor ? motor->voltage / motor->torqueConstant
-               : cylinderLimitsOf(actuator).value_or(CylinderLimits{0, unlimited}).speed;
+  const SourceModel source = partsOf(actuator).source;
+  if (source.motor) {
+    return source.motor->voltage / source.motor->torqueConstant;
+  }
+  return source.cylinder ? source.cylinder->speed : source.line.noLoadSpeed;
 }
 
 double continuousTorqueOf(const ActuatorParameters& actuator) {

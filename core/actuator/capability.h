@@ -37,13 +37,10 @@ class TorqueEnvelope {
   [[nodiscard]] double marginOf(double torqueLeft) const { return torqueLeft / stall_; }
 
  private:
-  std::optional<EquivalentMotor> motor_;
-  double reactancePerSpeed_ = 0.0;  ///< Only three phases lose some of the voltage to their inductance.
+  SourceModel source_;
   double currentLimit_ = unlimited;
   double saturationCurrent_ = unlimited;
   double torqueLimit_ = unlimited;
-  double cylinderForce_ = unlimited;
-  double cylinderSpeed_ = unlimited;
   double stall_ = unlimited;
   double ceiling_ = unlimited;
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/actuator/parts/fluid_law.h"
+#include "core/actuator/servo/timing.h"
 
 namespace twinbench {
 namespace {
@@ -13,6 +13,21 @@ void require(bool condition, const char* fault) {
   if (!condition) {
     throw InputError(fault);
   }
+}
+
+// The longest step h of a loop that is averaged, or of a source that damps by itself. They are heuristics,
+// about half of what would be unstable.
+constexpr double maxDampingPerStep = 0.5;   // d·h/J
+constexpr double maxRadiansPerStep = 0.25;  // h·√(k/J)
+
+/// Semi-implicit Euler follows a spring and a damper well up to h = √(J/k) and h = J/c.
+double stableStepOf(double stiffness, double damping, double inertia) {
+  return std::min(std::sqrt(inertia / stiffness), inertia / damping);
+}
+
+/// The inertia that a loose gear's spring feels.
+double reducedInertiaOf(const ServoParts& parts, double inertia) {
+  return 1 / (1 / inertia + 1 / parts.shaftLoad().inertia);
 }
 
 void checkTiming(const ServoParts& parts) {
@@ -33,9 +48,8 @@ void checkTiming(const ServoParts& parts) {
   }
 }
 
-/// Throws unless h ≤ √(J/k) and h ≤ J/c, so that semi-implicit Euler follows the spring and the damper well.
 void requireStableStep(const char* group, double stiffness, double damping, double inertia, double step) {
-  const double maxStep = std::min(std::sqrt(inertia / stiffness), inertia / damping);
+  const double maxStep = stableStepOf(stiffness, damping, inertia);
   if (step > maxStep) {
     throw InputError(
         fmt::format("{0}.stiffness and {0}.damping are too high for a step of {1:g} s. Set simulation.step "
@@ -45,13 +59,8 @@ void requireStableStep(const char* group, double stiffness, double damping, doub
   }
 }
 
-/// Throws unless h ≤ √(m/k), with k = β·A/dead_length: the fluid is stiffest where one chamber has only its
-/// dead volume.
-template <class Fluid>
-void checkFluidStiffness(const CylinderParameters<Fluid>& kind, double mass, double step) {
-  const double modulus = FluidLaw<Fluid, double>(kind.fluid).modulusAt(kind.fluid.supplyPressure);
-  if (const double maxStep = std::sqrt(mass * kind.cylinder.deadLength / (modulus * kind.cylinder.areaA()));
-      step > maxStep) {
+void checkFluidStiffness(const CylinderModel& cylinder, double mass, double step) {
+  if (const double maxStep = stableStepOf(cylinder.stiffness, 0, mass); step > maxStep) {
     throw InputError(
         fmt::format("the cylinder's fluid is too stiff for a step of {:g} s with this mass. Set "
                     "simulation.step to {:.1g} s or less",
@@ -64,7 +73,7 @@ void checkFluidStiffness(const CylinderParameters<Fluid>& kind, double mass, dou
 void checkActuator(const ActuatorParameters& actuator) {
   const ServoParts parts = partsOf(actuator);
   const bool hasVoltage = std::isfinite(parts.drive.busVoltage);
-  const bool setsDuty = std::holds_alternative<DcServoParameters>(actuator);
+  const bool setsDuty = parts.source.dutyTorque > 0;
   checkTiming(parts);
   require(parts.limit.positionMin <= parts.limit.positionMax && parts.limit.positionMin < unlimited &&
               parts.limit.positionMax > -unlimited,
@@ -82,26 +91,48 @@ void checkActuator(const ActuatorParameters& actuator) {
           "heat.derating_span needs a heat.limit and a drive.current_limit");
   require(parts.iron.cogging == 0 || parts.iron.coggingPeriods > 0,
           "motor.cogging needs motor.cogging_periods");
-  std::visit(
-      [](const auto& kind) {
-        if constexpr (requires { kind.cylinder; }) {
-          require(kind.cylinder.rod < kind.cylinder.bore, "cylinder.rod must be less than cylinder.bore");
-        }
-      },
-      actuator);
+  require(!parts.source.cylinder || parts.source.cylinder->force > 0,
+          "cylinder.rod must be less than cylinder.bore");
+  require(std::isfinite(parts.source.line.slope()), "motor.no_load_speed needs a motor.stall_torque");
+}
+
+double longestStepFor(const ActuatorParameters& actuator, double inertia) {
+  const ServoParts parts = partsOf(actuator);
+  const double turned =
+      parts.isLoose() ? parts.shaftLoad().inertia : inertia;  // What the motor feels at once.
+  const auto [proportional, integral] = linearised(parts.control.law);
+  const double ownDamping = parts.source.damping + parts.source.line.slope();
+  const double averaged =
+      std::min(maxDampingPerStep * turned / (proportional.velocity + ownDamping),
+               maxRadiansPerStep * std::sqrt(turned / (proportional.position + integral.velocity)));
+  const bool canAverage = !parts.source.cylinder && !parts.firmware.controlsSpring();
+  double step = std::min(std::max(1 / parts.outerRate(), canAverage ? averaged : 0.0),
+                         maxDampingPerStep * turned / ownDamping);
+  const auto follow = [&](double stiffness, double damping, double mass) {
+    step = std::min(step, maxRadiansPerStep * stableStepOf(stiffness, damping, mass));
+  };
+  if (parts.source.cylinder) {
+    step = std::min(step, 1 / parts.drive.rate);
+    follow(parts.source.cylinder->stiffness, 0, inertia);
+  }
+  if (parts.isLoose()) {
+    follow(parts.gear.stiffness, parts.gear.damping, reducedInertiaOf(parts, inertia));
+  }
+  if (parts.mount.isOn()) {
+    follow(parts.mount.stiffness, parts.mount.damping, parts.mount.inertia);
+  }
+  return std::max(step, maxShortStep);
 }
 
 ActuatorParameters fittedToStep(ActuatorParameters actuator, double inertia, double step) {
   const ServoParts parts = partsOf(actuator);
-  if (const auto* oil = std::get_if<HydraulicParameters>(&actuator)) {
-    checkFluidStiffness(*oil, inertia, step);
-  } else if (const auto* air = std::get_if<PneumaticParameters>(&actuator)) {
-    checkFluidStiffness(*air, inertia, step);
+  if (parts.source.cylinder) {
+    checkFluidStiffness(*parts.source.cylinder, inertia, step);
   }
   if (!parts.isLoose()) {
     return actuator;
   }
-  const double reduced = 1 / (1 / inertia + 1 / parts.shaftLoad().inertia);
+  const double reduced = reducedInertiaOf(parts, inertia);
   Gear gear = parts.gear;
   if (std::isinf(gear.stiffness)) {
     // With a damping ratio of a half, this stays stable until the inertia is a fifth of what it is at the
@@ -116,8 +147,8 @@ ActuatorParameters fittedToStep(ActuatorParameters actuator, double inertia, dou
     requireStableStep("mount", parts.mount.stiffness, parts.mount.damping, parts.mount.inertia, step);
   }
   std::visit(
-      [&]<class Parameters>(Parameters& kind) {
-        if constexpr (HasEffects<Parameters>) {
+      [&](auto& kind) {
+        if constexpr (requires { kind.gear; }) {
           kind.gear = gear;
         }
       },
@@ -131,10 +162,9 @@ Warnings warningsAbout(const ActuatorParameters& actuator) {
     return warnings;
   }
   const ServoParts parts = partsOf(actuator);
-  const bool setsDuty = std::holds_alternative<DcServoParameters>(actuator);
   // The sampled current loop has its pole near 1 − ωc·T. Latency adds to the half period that holding takes.
   const double maxBandwidth = 1 / (std::numbers::pi / parts.drive.rate + 4 * parts.sensor.currentLatency);
-  if (hasMotor(actuator) && !setsDuty && parts.drive.currentBandwidth > maxBandwidth) {
+  if (parts.source.hasCurrentLoop && parts.drive.currentBandwidth > maxBandwidth) {
     warnings.push_back(
         Finding::warning("unstable", "",
                          fmt::format("drive.current_bandwidth is {:g} Hz, but a current loop that runs at "
@@ -142,16 +172,12 @@ Warnings warningsAbout(const ActuatorParameters& actuator) {
                                      "{:.0f} Hz.",
                                      parts.drive.currentBandwidth, parts.drive.rate, maxBandwidth)));
   }
-  const Control& control = parts.control;
-  const bool cascade = isCascade(control.mode);
-  if ((cascade && control.velocityKp == 0 && control.velocityKi == 0) ||
-      (control.mode == ControlMode::Impedance && control.stiffness == 0 && control.damping == 0)) {
-    const char* gains =
-        cascade ? "control.velocity_kp and control.velocity_ki" : "control.stiffness and control.damping";
-    warnings.push_back(
-        Finding::warning("no-feedback", "",
-                         fmt::format("{} are both zero, so this mode has no feedback.",
-                                     setsDuty ? "control.duty_kp and control.duty_kd" : gains)));
+  if (const auto [proportional, integral] = linearised(parts.control.law);
+      parts.control.mode != ControlMode::Torque &&
+      proportional.position + proportional.velocity + integral.velocity == 0) {
+    warnings.push_back(Finding::warning(
+        "no-feedback", "",
+        fmt::format("{} are both zero, so this mode has no feedback.", parts.control.feedbackGains)));
   }
   if (parts.gear.damping > 0 && std::isinf(parts.gear.stiffness)) {
     warnings.push_back(

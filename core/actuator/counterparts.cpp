@@ -5,27 +5,17 @@
 namespace twinbench {
 namespace {
 
-PdControl proportionalPartOf(const ActuatorParameters& actuator) {
-  const ServoParts parts = partsOf(actuator);
-  const Control& control = parts.control;
-  const bool impedance = control.mode == ControlMode::Impedance;
-  const std::optional<EquivalentMotor> motor = equivalentMotorOf(actuator);
-  const bool limitsCurrent = pmsmOf(actuator) != nullptr || std::holds_alternative<DcParameters>(actuator);
-  return {.mode = modeOf(actuator),
-          .stiffness = impedance ? control.stiffness : control.positionKp * control.velocityKp,
-          .damping = impedance ? control.damping : control.velocityKp,
-          .torqueLimit = limitsCurrent
-                             ? std::min(motor->torqueConstant * parts.drive.currentLimit, parts.limit.torque)
-                             : stallTorqueOf(actuator)};
-}
-
 /// A servo with no current loop is damped by its back-EMF, which the baselines lack or cancel.
 PdControl baselineControlOf(const ActuatorParameters& actuator) {
-  PdControl control = proportionalPartOf(actuator);
-  if (const auto* servo = std::get_if<DcServoParameters>(&actuator)) {
-    control.damping += std::pow(servo->torqueConstant(), 2) / servo->motor.resistance;
-  }
-  return control;
+  const ServoParts parts = partsOf(actuator);
+  const LinearGains gains = linearised(parts.control.law).proportional;
+  const std::optional<EquivalentMotor>& motor = parts.source.motor;
+  return {.mode = parts.control.mode,
+          .stiffness = gains.position,
+          .damping = gains.velocity + parts.source.damping,
+          .torqueLimit = motor && parts.source.hasCurrentLoop
+                             ? std::min(motor->torqueConstant * parts.drive.currentLimit, parts.limit.torque)
+                             : stallTorqueOf(actuator)};
 }
 
 /// Without the command bus, which a simulator does not have.
@@ -49,12 +39,10 @@ double dampingRatioOf(const ActuatorParameters& actuator, double inertia, double
   if (commandedQuantity(control.mode) != Quantity::Position || control.stiffness == 0) {
     return 0.0;
   }
-  if (const Control cascade = partsOf(actuator).control; cascade.mode == ControlMode::Position) {
-    // In J·s³ + kv·s² + (kv·kp + ki)·s + ki·kp, the last term reduces the damping, to zero at the
-    // Routh-Hurwitz limit.
-    control.stiffness += cascade.velocityKi;
-    control.damping -= inertia * cascade.velocityKi * cascade.positionKp / control.stiffness;
-  }
+  // In J·s³ + d·s² + k·s + i, the last term reduces the damping, to zero at the Routh-Hurwitz limit.
+  const LinearGains integral = linearised(partsOf(actuator).control.law).integral;
+  control.stiffness += integral.velocity;
+  control.damping -= inertia * integral.position / control.stiffness;
   return (control.damping + viscous) / (2 * std::sqrt(control.stiffness * inertia));
 }
 

@@ -6,8 +6,6 @@
 #include "core/actuator/actuator.h"
 #include "core/actuator/sources/cylinder_source.h"
 #include "core/actuator/sources/dc_source.h"
-#include "core/actuator/sources/ideal_pd_kernel.h"
 #include "core/actuator/sources/mujoco_dcmotor_kernel.h"
-#include "core/actuator/sources/pmsm_kernel.h"
 #include "core/actuator/sources/pmsm_source.h"
 #include "core/actuator/sources/torque_source_kernel.h"

@@ -3,39 +3,53 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <stdexcept>
 
-#include "core/engine/engine_kind.h"
-#include "core/engine/tick_log.h"
+#include "core/engine/drives.h"
+#include "core/engine/mechanics.h"
 
 namespace twinbench {
 
-class JointDrive;
-class Plant;
-
-/// Moves a plant and its drives on in time. Between calls, all the state that matters is in those two.
+/// Moves rigs on in time, side by side. A tick is the physics step that leads to it, and then the firmware. A
+/// rig's results do not depend on the others, nor on how the ticks are divided among calls.
 class Engine {
  public:
-  virtual ~Engine() = default;
+  /// `kind` is not `Auto`, and is valid for the rigs, which outlive this. Only the engines that step limbs
+  /// take more than one. `step` is in s.
+  Engine(EngineKind kind, VectorPath path, std::span<Rig> rigs, double step);
 
-  /// Takes up to `count` ticks, of which `tick` is the first, with each drive's command held. A tick is the
-  /// physics step that leads to it, and then the firmware; tick 0 has no step, and is the caller's to take.
-  /// Returns how many it took. That is fewer if a joint has run away, or if the plant has left the states
-  /// that this engine is valid for. It writes them to `log`, and allocates nothing. Throws MujocoError.
-  virtual std::int64_t advance(std::int64_t tick, std::int64_t count, TickLog log) = 0;
+  /// Gives the rig its state back, so that it can be changed.
+  void save(std::size_t rig);
+  /// Goes on from the rigs as they are now.
+  void load();
 
-  /// Takes a tick's physics step, and leaves its firmware to the caller. Returns false if a joint has run
-  /// away. Only `exact` can.
-  virtual bool stepPhysics() { throw std::logic_error("this engine takes only whole ticks"); }
+  struct Progress {
+    std::int64_t ticks = 0;
+    bool hasRunaway = false;  ///< A rig ran away at the last of them.
+  };
+
+  /// Takes `count` ticks with each drive's command held, and writes them to `log`. It stops early if a rig
+  /// runs away. It allocates nothing. Throws MujocoError.
+  Progress advance(std::int64_t count, TickLog log);
+  /// The two halves of a tick. A run's first tick has only the second.
+  void stepPhysics();
+  void runFirmware(TickLog log);
+
+  [[nodiscard]] std::size_t slotOf(std::size_t rig, std::size_t joint) const {
+    return layout_.driveSlots[rig][joint];
+  }
+  [[nodiscard]] std::size_t slotCount() const { return layout_.slotCount; }
+  /// It stays in place, and is always up to date.
+  [[nodiscard]] const double& port(Ports::Row row, std::size_t slot) const { return ports_.at(row, slot); }
+  [[nodiscard]] Drives& drives() { return drives_; }
+  [[nodiscard]] Mechanics& mechanics() { return *mechanics_; }
+
+ private:
+  Layout layout_;
+  LaneBuffer rows_;
+  Ports ports_;
+  Drives drives_;
+  std::unique_ptr<Mechanics> mechanics_;
 };
-
-/// `kind` is not `Auto`, and is valid for the plant. The plant and the drives, in the same order, outlive the
-/// engine. Once anything else has changed them, it takes a new engine.
-std::unique_ptr<Engine> makeEngine(EngineKind kind, VectorPath path, Plant& plant,
-                                   std::span<JointDrive> drives);
-
-/// Writes the present state as the log's first tick.
-void logTick(const Plant& plant, std::span<const JointDrive> drives, const TickLog& log);
 
 /// While this lives, the thread takes numbers below 1e-308 for zero. A filter at rest decays into that range
 /// and stays there, where some processors are many times slower.

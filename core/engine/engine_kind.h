@@ -6,12 +6,18 @@
 namespace twinbench {
 
 /// docs/reference/performance.md says what each can run. `Auto` stands for the fastest that is valid.
-enum class EngineKind { Auto, Exact, SingleJoint, MultiRate };
+enum class EngineKind { Auto, Exact, SingleJoint, MultiRate, SubStep };
 
-inline constexpr std::array<std::string_view, 4> engineNames{"auto", "exact", "single-joint", "multi-rate"};
+inline constexpr std::array<std::string_view, 5> engineNames{"auto", "exact", "single-joint", "multi-rate",
+                                                             "sub-step"};
 
 constexpr std::string_view nameOf(EngineKind kind) {
   return engineNames.at(static_cast<std::size_t>(kind));
+}
+
+/// Whether it steps a plain tree's limbs itself, and so can take many variants side by side.
+constexpr bool stepsLimbs(EngineKind kind) {
+  return kind == EngineKind::SingleJoint || kind == EngineKind::MultiRate;
 }
 
 /// Throws InputError.

@@ -1,141 +1,114 @@
 #include "core/engine/joint_drive.h"
 
 #include <cmath>
+#include <cstring>
 
-#include "core/engine/running.h"
+#include "core/actuator/kernels.h"
+#include "core/engine/lane_buffer.h"
 
 namespace twinbench {
+namespace {
 
-JointDrive::Holder::Holder(const AnyRunning& running) : running_(std::make_unique<AnyRunning>(running)) {}
-
-JointDrive::Holder::Holder(const Holder& other) : Holder(*other.running_) {}
-
-JointDrive::Holder& JointDrive::Holder::operator=(const Holder& other) {
-  if (this != &other) {
-    *running_ = *other.running_;
-  }
-  return *this;
-}
-
-JointDrive::Holder::~Holder() = default;
-
-JointDrive::JointDrive(const ActuatorParameters& actuator, JointState<double> start, double step)
-    : actuator_(actuator),
-      step_(step),
-      ticksPerPeriod_(std::llround(1 / (step * firmwareRateOf(actuator)))),
-      running_(std::visit(
-          [&]<class Parameters>(const Parameters& parameters) -> AnyRunning {
-            const typename Running<Parameters>::Kernel kernel(parameters, step);
-            return {Running<Parameters>{kernel, kernel.start(start)}};
-          },
-          actuator)) {}
-
-void JointDrive::retune(const ActuatorParameters& actuator) {
-  actuator_ = actuator;
-  std::visit(
-      [&]<class Parameters>(Running<Parameters>& each) {
-        each.kernel = {std::get<Parameters>(actuator_), step_};
-      },
-      running_->kind);
-}
-
-void JointDrive::seed(std::uint32_t seed, std::uint32_t stream) {
-  std::visit(
-      [&]<class Parameters>(Running<Parameters>& each) {
-        using Kernel = typename Running<Parameters>::Kernel;
-        if constexpr (requires { &Kernel::seed; }) {
-          Kernel::seed(each.state, seed, stream);
-        }
-      },
-      running_->kind);
-}
-
-std::span<std::byte> JointDrive::kernelState() {
-  return std::visit([](auto& each) { return std::as_writable_bytes(std::span(&each.state, 1)); },
-                    running_->kind);
-}
-
-std::size_t JointDrive::kernelStateBytes(const ActuatorParameters& actuator) {
+/// Calls `work(kernel, state)` with the numbers taken for the actuator's kernel and its state.
+template <class Number, class Work>
+auto withKernel(const ActuatorParameters& actuator, const double* kernel, Number* state, const Work& work) {
   return std::visit(
-      []<class Parameters>(const Parameters& /*kind*/) {
-        return sizeof(typename Running<Parameters>::Kernel::State);
+      [&]<class Parameters>(const Parameters& /*kind*/) {
+        using Kernel = KernelOf<Parameters, double>;
+        using State =
+            std::conditional_t<std::is_const_v<Number>, const typename Kernel::State, typename Kernel::State>;
+        return work(*reinterpret_cast<const Kernel*>(kernel), *reinterpret_cast<State*>(state));
       },
       actuator);
 }
 
-void JointDrive::control(std::int64_t tick, JointState<double> joint) {
-  if (FirmwareTimer(ticksPerPeriod_, tick).isDue()) {
-    std::visit(
-        [&](auto& each) {
-          each.kernel.control(each.state, command, joint);
-          watchForChatter(tick, each.kernel.saturatedDemand(each.state));
-        },
-        running_->kind);
-  }
+template <class Flat>
+void assignFlat(std::vector<double>& numbers, const Flat& flat) {
+  static_assert(std::is_trivially_copyable_v<Flat>);
+  numbers.resize(numbersIn<Flat>);
+  std::memcpy(numbers.data(), &flat, sizeof flat);
 }
 
-double JointDrive::torque() const {
-  return std::visit([](const auto& each) { return each.kernel.torque(each.state); }, running_->kind);
+/// Any command may come, and a host's state may be that of a drive that is off.
+Stages withCommands(Stages on) {
+  on.add(stagesOf(Command<double>{.enable = 0, .stiffness = 0}));
+  return on;
+}
+
+}  // namespace
+
+JointDrive::JointDrive(const ActuatorParameters& actuator, JointState<double> start, double step,
+                       NoiseSeeds seeds)
+    : actuator_(actuator), parts_(partsOf(actuator)), step_(step), state_(stateSize(actuator)) {
+  retune(actuator);
+  withKernel(actuator_, kernel_.data(), state_.data(), [&](const auto& servo, auto& own) {
+    own = servo.start(start, stages_);
+    servo.seed(own, seeds);
+  });
+}
+
+void JointDrive::retune(const ActuatorParameters& actuator) {
+  actuator_ = actuator;
+  parts_ = partsOf(actuator);
+  const Timing timing(parts_, step_);
+  ticksPerPeriod_ = std::llround(timing.period / step_);
+  ticksPerOuterPeriod_ = std::llround(timing.outerPeriod / step_);
+  isAveraged_ = timing.averagesOuterLoop;
+  stages_.add(stagesOf(parts_, timing));
+  std::visit(
+      [&]<class Parameters>(const Parameters& kind) {
+        assignFlat(kernel_, KernelOf<Parameters, double>(kind, parts_, timing));
+      },
+      actuator_);
+}
+
+std::size_t JointDrive::stateSize(const ActuatorParameters& actuator) {
+  return std::visit(
+      []<class Parameters>(const Parameters& /*kind*/) {
+        return numbersIn<typename KernelOf<Parameters, double>::State>;
+      },
+      actuator);
+}
+
+void JointDrive::control(JointState<double> joint) {
+  withKernel(actuator_, kernel_.data(), state_.data(), [&](const auto& servo, auto& own) {
+    servo.control(own, command, joint, withCommands(stages_));
+  });
+}
+
+double JointDrive::beginStep() {
+  return withKernel(actuator_, kernel_.data(), state_.data(), [&](const auto& servo, auto& own) {
+    return servo.beginStep(own, withCommands(stages_));
+  });
 }
 
 double JointDrive::extraFrictionLimit() const {
-  return std::visit(
-      []<class Parameters>(const Running<Parameters>& each) {
-        if constexpr (HasEffects<Parameters>) {
-          return each.kernel.extraFrictionLimit(each.state);
-        }
-        return 0.0;
-      },
-      running_->kind);
+  return withKernel(actuator_, kernel_.data(), state_.data(), [&](const auto& servo, const auto& own) {
+    return servo.extraFrictionLimit(own, stages_);
+  });
 }
 
-void JointDrive::advance(double velocity, double dryFriction) {
-  std::visit([&](auto& each) { finishStep(each.kernel, each.state, velocity, dryFriction); }, running_->kind);
-}
-
-double JointDrive::busCurrent() const {
-  return std::visit(
-      [](const auto& each) {
-        if constexpr (requires { each.state.source.electrics; }) {
-          return each.kernel.source().electrics.busCurrent(each.state.source.electrics);
-        }
-        return 0.0;
-      },
-      running_->kind);
-}
-
-void JointDrive::setOtherCurrent(double current) {
-  std::visit(
-      [&](auto& each) {
-        if constexpr (requires { each.state.source.electrics; }) {
-          each.state.source.electrics.otherCurrent = current;
-        }
-      },
-      running_->kind);
-}
-
-void JointDrive::write(const TickLog& log, std::size_t column, JointState<double> joint) const {
-  std::visit(
-      [&](const auto& each) { log.write(column, each.kernel, each.state, joint.position, joint.velocity); },
-      running_->kind);
-}
-
-void JointDrive::forgetHistory() {
-  chatter_ = {};
-  std::visit(
-      [](auto& each) {
-        if constexpr (requires { each.state.source.electrics; }) {
-          const auto cold = each.kernel.source().electrics.start();
-          each.state.source.electrics.temperature = cold.temperature;
-          each.state.source.electrics.energy = cold.energy;
-        }
-      },
-      running_->kind);
+void JointDrive::advance(JointState<double> joint, double dryFriction) {
+  withKernel(actuator_, kernel_.data(), state_.data(), [&](const auto& servo, auto& own) {
+    servo.advance(own, joint, dryFriction, withCommands(stages_));
+  });
 }
 
 void JointDrive::report(JointState<double> joint, Telemetry<double>& sample) const {
   reportJoint(command, joint, sample);
-  std::visit([&](const auto& each) { each.kernel.report(each.state, sample); }, running_->kind);
+  withKernel(actuator_, kernel_.data(), state_.data(),
+             [&](const auto& servo, const auto& own) { servo.report(own, sample, stages_); });
+}
+
+void JointDrive::forgetHistory() {
+  chatter = {};
+  withKernel(actuator_, kernel_.data(), state_.data(), [](const auto& servo, auto& own) {
+    if constexpr (requires { own.source.electrics; }) {
+      const auto cold = servo.source().electrics.start();
+      own.source.electrics.temperature = cold.temperature;
+      own.source.electrics.energy = cold.energy;
+    }
+  });
 }
 
 }  // namespace twinbench

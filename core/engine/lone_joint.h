@@ -2,35 +2,12 @@
 
 #include <array>
 
-#include "core/engine/joint_drive.h"
 #include "core/engine/shaft.h"
-#include "core/mechanism/plant/joint_terms.h"
-
-// The mechanics of a plain tree that has one joint, for a double or for a pack of lanes. Each struct of T is
-// flat, as a kernel's state is.
+#include "core/mechanism/plant/limb.h"
 
 namespace twinbench {
 
-class Plant;
-
-/// The torque of gravity and the spring, as a Taylor series about a nearby position. That is as exact as a
-/// sine, several times faster, and rounds alike in a lane and alone.
-template <class T>
-struct LoadExpansion {
-  T centre;
-  T low;  ///< The series holds from `low` to `high`, which are within the joint's limits.
-  T high;
-  std::array<T, 7> terms;
-
-  [[nodiscard]] T at(T position) const {
-    const T x = position - centre;
-    const T square = x * x;
-    return (terms[0] + terms[1] * x) + square * (terms[2] + terms[3] * x) +
-           square * square * ((terms[4] + terms[5] * x) + square * terms[6]);
-  }
-};
-
-/// All that the compiled model says about its one joint. Gravity gives constant + sine·sin θ + cosine·cos θ.
+/// All that acts on a limb of one joint. Gravity gives constant + sine·sin θ + cosine·cos θ.
 struct LoneJointTerms {
   JointTerms joint;
   double step = 0.0;
@@ -39,13 +16,47 @@ struct LoneJointTerms {
   double sine = 0.0;
   double cosine = 0.0;
 
-  /// The plant's state is left as it was.
-  static LoneJointTerms of(Plant& plant);
+  static LoneJointTerms of(const Limb& limb, double step);
 
   [[nodiscard]] Shaft<double> shaft() const {
     return Shaft<double>::of(step, inertia, joint.viscous, joint.coulomb);
   }
-  [[nodiscard]] LoadExpansion<double> expandAbout(double position) const;
+};
+
+/// A lone joint for a double or for a pack of lanes. The torque of gravity and the spring is a Taylor series
+/// about a nearby position, which is as exact as a sine, and several times faster.
+template <class T>
+struct LoneLanes {
+  static constexpr double radius = 1.0 / 16;  // rad. The first term left out is then 7e-13 of the load.
+
+  Shaft<T> shaft;
+  T constant;  ///< With the spring's torque at zero.
+  T stiffness;
+  T sine;
+  T cosine;
+  T centre;
+  std::array<T, 7> terms;
+
+  [[nodiscard]] T loadAt(T position) const {
+    const T x = position - centre;
+    const T square = x * x;
+    return (terms[0] + terms[1] * x) + square * (terms[2] + terms[3] * x) +
+           square * square * ((terms[4] + terms[5] * x) + square * terms[6]);
+  }
+
+  void expandAbout(T position) {
+    const Phasor<T> phasor = phasorOfTurns(position * T(0.5 * std::numbers::inv_pi));
+    const T value = sine * phasor.sine + cosine * phasor.cosine;
+    const T slope = sine * phasor.cosine - cosine * phasor.sine;
+    centre = position;
+    terms = {value + constant - stiffness * position,
+             slope - stiffness,
+             value * T(-1.0 / 2),
+             slope * T(-1.0 / 6),
+             value * T(1.0 / 24),
+             slope * T(1.0 / 120),
+             value * T(-1.0 / 720)};
+  }
 };
 
 }  // namespace twinbench

@@ -34,16 +34,6 @@ struct Shaft {
     joint.position = joint.position + period * joint.velocity;
     return -held;
   }
-
-  /// `step` under a kernel's torque, and its friction if it has effects.
-  template <class Kernel>
-  T stepUnder(JointState<T>& joint, const Kernel& kernel, const typename Kernel::State& state, T load) const {
-    if constexpr (requires { kernel.extraFrictionLimit(state); }) {
-      return step(joint, kernel.torque(state), load, frictionLimit(kernel.extraFrictionLimit(state)));
-    } else {
-      return step(joint, kernel.torque(state), load, coulomb);
-    }
-  }
 };
 
 }  // namespace twinbench

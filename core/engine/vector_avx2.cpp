@@ -2,6 +2,6 @@
 
 namespace twinbench {
 
-constinit const VectorEngines avx2Engines = vectorEnginesFor<xsimd::avx2>();
+constinit const VectorCode avx2Code = vectorCodeFor<xsimd::avx2>();
 
 }  // namespace twinbench

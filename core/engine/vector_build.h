@@ -1,35 +1,32 @@
 #pragma once
 
-#include "core/engine/lane_group.h"
-#include "core/engine/multi_rate.h"
+// For the files that are compiled once for each instruction set. All code in them must be a template of the
+// pack's type, or else the linker may hand one set's copy of a function to a processor that has only another.
+
+#include <xsimd/xsimd.hpp>
+
+#include "core/engine/drive_lanes.h"
+#include "core/engine/limb_lanes.h"
 
 namespace twinbench {
 
+template <class Pack, class Kinds>
+struct KernelTable;
+
+template <class Pack, class... Kinds>
+struct KernelTable<Pack, std::variant<Kinds...>> {
+  static constexpr std::array entries{KernelCode{DriveLanes<KernelOf<Kinds, Pack>, Pack>::tick,
+                                                 DriveLanes<KernelOf<Kinds, Pack>, Pack>::report}...};
+};
+
 template <class Architecture>
-constexpr VectorEngines vectorEnginesFor() {
+constexpr VectorCode vectorCodeFor() {
   using Pack = xsimd::batch<double, Architecture>;
-  return {Architecture::name(), 4 * Pack::size,
-          [](Plant& plant, std::span<JointDrive> drives) {
-            return std::visit(
-                [&]<class Parameters>(const Parameters& /*kind*/) -> std::unique_ptr<Engine> {
-                  if constexpr (HasEffects<Parameters>) {
-                    return nullptr;  // It is never chosen for these.
-                  } else {
-                    return std::make_unique<MultiRateEngine<Parameters, Pack>>(plant, drives);
-                  }
-                },
-                drives.front().actuator());
-          },
-          [](std::span<JointLane> lanes) {
-            return std::visit(
-                [&]<class Parameters>(const Parameters& /*kind*/) -> std::unique_ptr<LaneGroup> {
-                  return std::make_unique<PackedLanes<Parameters, Pack>>(lanes);
-                },
-                lanes.front().drive.actuator());
-          }};
+  return {Architecture::name(), Pack::size, KernelTable<Pack, ActuatorParameters>::entries, limbCodeOf<Pack>};
 }
 
-/// Only on x86-64. It is data, so that nothing of its file runs until the processor has been checked.
-extern const VectorEngines avx2Engines;
+/// Only on x86-64. They are data, so that nothing of their files runs until the processor has been checked.
+extern const VectorCode avx2Code;
+extern const VectorCode avx512Code;
 
 }  // namespace twinbench

@@ -9,7 +9,9 @@
 #include "core/base/text.h"
 #include "core/engine/lone_joint.h"
 #include "core/export/xml_edits.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/clock.h"
+#include "core/simulation/engine_choice.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {
@@ -80,7 +82,7 @@ class Builder {
     for (const ChannelInfo& channel : jointChannels) {
       const bool isOwnJoint = description_.form == hosted::fmuForms[1] &&
                               (channel.name == "position" || channel.name == "velocity");
-      if (isOwnJoint || (hosted::isTelemetry(channel) && has(actuator_, channel.needs))) {
+      if (isOwnJoint || (hosted::isTelemetry(channel) && has(partsOf(actuator_), channel.needs))) {
         add(Causality::Output, {channel.name, channel.unit, channel.help});
       }
     }
@@ -199,7 +201,7 @@ std::optional<FmuDescription> FmuDescription::withLoad(const Experiment& experim
     return std::nullopt;
   }
   Plant plant = makeRunPlant(experiment, Clock::of(experiment).step());
-  const LoneJointTerms terms = LoneJointTerms::of(plant);
+  const LoneJointTerms terms = LoneJointTerms::of(plant.limbs().front(), plant.timeStep());
   Builder builder(experiment, 0, hosted::fmuForms[1]);
   const ShaftLoad rotor = builder.rotor();
   builder.add(Causality::Input, hosted::loadTorque);

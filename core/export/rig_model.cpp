@@ -11,7 +11,8 @@
 #include "core/base/text.h"
 #include "core/export/xml_edits.h"
 #include "core/mechanism/model_source.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/clock.h"
+#include "core/simulation/setup.h"
 
 // MuJoCo exports this for its own tests. Without it, saved numbers have six digits, and a closed loop no
 // longer closes.

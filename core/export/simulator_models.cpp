@@ -7,7 +7,8 @@
 #include "core/base/text.h"
 #include "core/export/xml_edits.h"
 #include "core/hosted/vocabulary.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/clock.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {
@@ -114,7 +115,7 @@ std::string twinModel(const RigModel& rig, const Experiment& experiment) {
     }
     std::vector<std::string> channels;
     for (const ChannelInfo& channel : jointChannels) {
-      if (hosted::isTelemetry(channel) && has(actuator, channel.needs)) {
+      if (hosted::isTelemetry(channel) && has(partsOf(actuator), channel.needs)) {
         channels.emplace_back(channel.name);
         xml::add(xml::section(root, "sensor"), "plugin",
                  {{"name", channelName(joint.name, channel.name)}, {"instance", joint.name}});

@@ -47,7 +47,7 @@ Substeps Substeps::of(double step, double maxLength, double firmwareRate) {
 }
 
 std::size_t HostedDrive::stateSize(const ActuatorParameters& actuator) {
-  return (sizeof(Memory) + JointDrive::kernelStateBytes(actuator)) / sizeof(double) +
+  return sizeof(Memory) / sizeof(double) + JointDrive::stateSize(actuator) +
          CommandDelay(actuator).stateSize();
 }
 
@@ -76,11 +76,9 @@ HostedDrive::HostedDrive(const ActuatorParameters& actuator, NoiseSeeds seeds, c
 void HostedDrive::restore(std::span<const double> state, JointState<double> joint) {
   memory_ = memoryIn(state);
   if (memory_.started != 0) {
-    const std::span<std::byte> kernel = drive_.kernelState();
-    std::memcpy(kernel.data(), &state[sizeof(Memory) / sizeof(double)], kernel.size());
+    std::copy_n(&state[sizeof(Memory) / sizeof(double)], drive_.state().size(), drive_.state().begin());
   } else {
-    drive_ = JointDrive(drive_.actuator(), joint, substep_);
-    drive_.seed(seeds_.seed, seeds_.stream);
+    drive_ = JointDrive(drive_.actuator(), joint, substep_, seeds_);
   }
   std::copy_n(state.last(bus_.size()).begin(), bus_.size(), bus_.begin());
 }
@@ -88,7 +86,7 @@ void HostedDrive::restore(std::span<const double> state, JointState<double> join
 double HostedDrive::takeSubstep(JointState<double>& state, const HostJoint& joint) {
   const auto shaft = Shaft<double>::of(substep_, joint.inertia, joint.viscous + ownFriction_.viscous,
                                        joint.coulomb + ownFriction_.coulomb);
-  const double torque = drive_.torque();
+  const double torque = drive_.beginStep();
   const JointState<double> before = state;
   dryFriction_ = shaft.step(state, torque, memory_.load, shaft.frictionLimit(drive_.extraFrictionLimit()));
   if (!host_.isSemiImplicit) {  // The trapezoidal rule, as for a host that integrates to a higher order.
@@ -119,11 +117,11 @@ HostedDrive::Forecast HostedDrive::forecast(std::span<const double> state, const
   drive_.command = command;
   for (std::int64_t i = 0; i < substeps_.count; ++i, ++tick) {
     if (i > 0) {
-      drive_.advance(predicted.velocity, dryFriction_);
+      drive_.advance(predicted, dryFriction_);
     }
     if (tick % period == 0) {
       drive_.command = delay_.pass(bus_, command);
-      drive_.control(0, predicted);
+      drive_.control(predicted);
     }
     if (i == 0) {
       drive_.report(predicted, result.sample);
@@ -149,13 +147,12 @@ void HostedDrive::commit(std::span<double> state, const Command<double>& command
     // A constant load that moves the mean of n sub-steps by e moves the last by about (n − 1)/2n·e more.
     memory_.velocityOffset += velocityError * (1 - 1 / static_cast<double>(substeps_.count)) / 2;
   }
-  drive_.advance(end.velocity + memory_.velocityOffset, dryFriction_);
+  drive_.advance({end.position, end.velocity + memory_.velocityOffset}, dryFriction_);
   memory_.started = 1;
   memory_.joint = end;
 
   std::memcpy(state.data(), &memory_, sizeof memory_);
-  const std::span<std::byte> kernel = drive_.kernelState();
-  std::memcpy(&state[sizeof(Memory) / sizeof(double)], kernel.data(), kernel.size());
+  std::ranges::copy(drive_.state(), &state[sizeof(Memory) / sizeof(double)]);
   std::copy(bus_.begin(), bus_.end(), state.last(bus_.size()).begin());
 }
 

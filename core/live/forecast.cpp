@@ -65,11 +65,12 @@ std::vector<Prediction> Forecast::advance(double time, double maxSpan) {
 
 void Forecast::examine(std::vector<Prediction>& found) {
   const double now = time();
+  const std::vector<Telemetry<double>> samples = simulation_.present();
   const std::vector<double> loadCells = simulation_.presentLoadCells();
   for (std::size_t i = 0; i < joints_.size(); ++i) {
     Joint& joint = joints_[i];
     const JointInfo& info = joint.info;
-    const Telemetry<double> sample = simulation_.present(i);
+    const Telemetry<double>& sample = samples[i];
     const double load = plan_.mechanism->loadCellOf(info.name) ? loadCells[i] : sample.torque;
     if (joint.overloaded.begins(now, std::abs(load) > joint.overload)) {
       found.push_back({Prediction::Kind::Overload, now, info.name,

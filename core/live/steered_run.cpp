@@ -83,8 +83,9 @@ Frame SteeredRun::read() {
   Frame frame{simulation_.clock().timeOf(simulation_.tick()),
               std::vector<JointSignals>(experiment_.joints.size())};
   const std::vector<double> loadCells = simulation_.presentLoadCells();
+  const std::vector<Telemetry<double>> samples = simulation_.present();
   for (std::size_t i = 0; i < frame.joints.size(); ++i) {
-    const Telemetry<double> sample = simulation_.present(i);
+    const Telemetry<double>& sample = samples[i];
     JointSignals& joint = frame.joints[i];
     joint[Signal::Position] = sample.position;
     joint[Signal::Velocity] = sample.velocity;

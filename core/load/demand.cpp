@@ -7,7 +7,7 @@
 #include "core/actuator/capability.h"
 #include "core/actuator/parts/friction_law.h"
 #include "core/mechanism/kinematics.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {
@@ -83,7 +83,7 @@ double inputFor(const FrictionLaw<double>& law, double velocity, double accelera
     return output + law.offset;
   }
   const auto surplus = [&](double input) {
-    const StepFriction<double> friction = law.at(velocity, input, output, 0);
+    const StepFriction<double> friction = law.at(velocity, input, output, 0, Stages::all());
     return input + friction.bias - std::copysign(friction.dryLimit, direction) - law.viscous * velocity -
            output;
   };

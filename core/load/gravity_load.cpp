@@ -8,7 +8,7 @@
 
 #include "core/load/demand.h"
 #include "core/mechanism/kinematics.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {

@@ -8,64 +8,13 @@
 
 #include "core/base/figures.h"
 #include "core/base/text.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {
 
-// Where each rule's closed loop falls to a gain of 1/√2, with s in units of the rule's frequency w.
-constexpr double positionCascadeCutoff = 1.3795;  // (5s + 5)/(s³ + 5s² + 10s + 5)
-constexpr double velocityPiCutoff = 1.2412;       // (s + ¼)/(s + ½)²
-constexpr double criticalPdCutoff = 0.6436;       // 1/(s + 1)²
-
-struct Design {
-  ParameterValues values;
-  double damping = 0.0;  ///< Torque per unit of speed.
-};
-
-/// Pole placement on a pure inertia. Each rule has one frequency, w = 2π·bandwidth/cutoff in rad/s.
-Design torqueDesignFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
-  const double corner = 2 * std::numbers::pi * bandwidth;
-  const ControlMode mode = modeOf(actuator);
-  const bool cascade = !isBaseline(actuator) && !std::holds_alternative<DcServoParameters>(actuator);
-  if (mode == ControlMode::Torque) {
-    return {};
-  }
-  if (mode == ControlMode::Position && cascade) {
-    const double w = corner / positionCascadeCutoff;
-    const double damping = 5 * inertia * w;
-    return {
-        {{"control.position_kp", w}, {"control.velocity_kp", damping}, {"control.velocity_ki", damping * w}},
-        damping};
-  }
-  if (mode == ControlMode::Velocity && cascade) {
-    const double w = corner / velocityPiCutoff;
-    return {{{"control.velocity_kp", inertia * w}, {"control.velocity_ki", inertia * w * w / 4}},
-            inertia * w};
-  }
-  if (mode == ControlMode::Velocity) {  // 1/(s + 1)
-    return {{{"control.damping", inertia * corner}}, inertia * corner};
-  }
-  const double w = corner / criticalPdCutoff;
-  return {{{"control.stiffness", inertia * w * w}, {"control.damping", 2 * inertia * w}}, 2 * inertia * w};
-}
-
-/// A servo that sets its duty cycle has some damping already, from its back-EMF.
-Design designFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
-  Design design = torqueDesignFor(actuator, inertia, bandwidth);
-  if (const auto* servo = std::get_if<DcServoParameters>(&actuator);
-      servo != nullptr && !design.values.empty()) {
-    const double backEmfDamping = std::pow(servo->torqueConstant(), 2) / servo->motor.resistance;
-    const bool controlsPosition = design.values.contains("control.stiffness");
-    // A speed loop's zero cancels the motor's pole.
-    const double stiffness =
-        controlsPosition ? design.values["control.stiffness"] : backEmfDamping * design.damping / inertia;
-    if (controlsPosition) {
-      design.damping = std::max(design.damping - backEmfDamping, 0.0);
-    }
-    design.values = {{"control.duty_kp", stiffness / servo->dutyTorque()},
-                     {"control.duty_kd", design.damping / servo->dutyTorque()}};
-  }
+GainDesign roundedDesignFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
+  GainDesign design = designFor(actuator, inertia, bandwidth);
   for (auto& [path, value] : design.values) {
     value = roundToDigits(value, 3);
   }
@@ -75,8 +24,8 @@ Design designFor(const ActuatorParameters& actuator, double inertia, double band
 /// The lags between the joint's speed and the torque that answers it, added up, in s.
 double lagOf(const ActuatorParameters& actuator) {
   const ServoParts parts = partsOf(actuator);
-  return (isBaseline(actuator) ? 0.5 : 1.0) / parts.outerRate() + torqueLagOf(actuator) +
-         parts.sensor.latency + 1 / (2 * std::numbers::pi * parts.control.velocityFilter);
+  return (isBaseline(actuator) ? 0.5 : 1.0) / parts.outerRate() + parts.source.lag + parts.sensor.latency +
+         1 / (2 * std::numbers::pi * parts.control.velocityFilter);
 }
 
 /// The largest eigenvalue of M⁻¹·diag(weights), by power iteration.
@@ -93,7 +42,7 @@ double fastestMode(const Eigen::MatrixXd& inertia, const Eigen::VectorXd& weight
 }  // namespace
 
 ParameterValues gainsFor(const ActuatorParameters& actuator, double inertia, double bandwidth) {
-  return designFor(actuator, inertia, bandwidth).values;
+  return roundedDesignFor(actuator, inertia, bandwidth).values;
 }
 
 GainSuggestion suggestGains(const Experiment& experiment, double bandwidth) {
@@ -109,7 +58,7 @@ GainSuggestion suggestGains(const Experiment& experiment, double bandwidth) {
   for (Eigen::Index index = 0; index < count; ++index) {
     const JointSetup& joint = experiment.joints[index];
     const ActuatorParameters actuator = makeActuator(joint.actuatorKind, joint.parameters);
-    const Design design = designFor(actuator, inertia(index, index), bandwidth);
+    const GainDesign design = roundedDesignFor(actuator, inertia(index, index), bandwidth);
     if (const ServoParts parts = partsOf(actuator); parts.isLoose() || isCylinder(actuator)) {
       suggestion.warnings.push_back(
           Finding::warning("load-simplified", joint.name,

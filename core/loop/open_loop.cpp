@@ -1,11 +1,11 @@
 #include "core/loop/open_loop.h"
 
+#include "core/actuator/servo/feedback.h"
+
 namespace twinbench {
 namespace {
 
 using Complex = OpenLoop::Complex;
-
-constexpr double assumedPhysicsStep = 1e-4;  // s: an experiment's default.
 
 // The adaptive frequency steps of the Nyquist curve. The values are heuristics.
 constexpr double maxStride = 0.2;  // As a fraction of the frequency.
@@ -26,19 +26,11 @@ bool changesFast(Complex from, Complex to) {
 OpenLoop::OpenLoop(const ActuatorParameters& actuator, const LinearLoad& load, double growth)
     : parts_(partsOf(actuator)),
       period_(1 / parts_.outerRate()),
-      gains_(parts_.control, period_),
+      law_(linearised(parts_.control.law)),
       load_(load.inertia),
-      viscous_(load.viscous + parts_.friction.viscous),
+      viscous_(load.viscous + parts_.friction.viscous + parts_.source.damping),
       stiffness_(load.stiffness),
-      growth_(growth),
-      lag_(torqueLagOf(actuator)),
-      hasIdealSensing_(isBaseline(actuator)),
-      hasCurrentLoop_(pmsmOf(actuator) != nullptr || std::holds_alternative<DcParameters>(actuator)),
-      followsSpeed_(modeOf(actuator) == ControlMode::Velocity) {
-  if (const auto* servo = std::get_if<DcServoParameters>(&actuator)) {
-    viscous_ += std::pow(servo->torqueConstant(), 2) / servo->motor.resistance;
-  }
-}
+      growth_(growth) {}
 
 Complex OpenLoop::closedAt(double frequency) const {
   const Paths paths = pathsAt(frequency);
@@ -68,35 +60,39 @@ OpenLoop::Paths OpenLoop::pathsAt(double frequency) const {
   const auto delay = [&](double time) { return std::polar(1.0, -frequency * time); };
   const auto [motor, output] = mechanics(s);
   const Firmware& firmware = parts_.firmware;
-  const Complex speedGain = gains_.velocityKp + gains_.integralPerTick / period_ / s;
-  const double integral = parts_.control.mode == ControlMode::Impedance ? firmware.integral : 0.0;
-  const Complex onPosition = speedGain * gains_.positionKp + gains_.stiffness + integral / s;
+  const auto gainOn = [&](double LinearGains::*signal) {
+    return law_.proportional.*signal + law_.integral.*signal / s;
+  };
   // What a torque that is held over a period of n physics steps does to the sampled position.
-  const double steps = std::max(period_ / assumedPhysicsStep, 1.0);
+  const double steps = std::max(period_ / maxShortStep, 1.0);
   const Complex hold = (steps + 1 + (steps - 1) * delay(period_)) / (2 * steps);
   const Complex derivative =
-      s * delay(period_ / 2) * (hasIdealSensing_ ? 1.0 / hold : estimator(delay(period_)));
-  const Complex onTorque = firmware.torqueKp + firmware.torqueKi / s;
+      s * delay(period_ / 2) * (parts_.control.seesTrueState ? 1.0 / hold : estimator(delay(period_)));
+  const SpringLaw<Complex> spring{firmware.torqueKp, firmware.torqueKi, firmware.torqueKd};
+  const Complex onTorque = spring.proportional(1.0, 0.0) + spring.integrand(1.0) / s;
   Complex gain =
-      (1.0 + onTorque) * (onPosition * (firmware.positionEncoder == PositionEncoder::Motor ? motor : output) +
-                          (speedGain + gains_.damping) * derivative *
+      (1.0 + onTorque) * (gainOn(&LinearGains::position) *
+                              (firmware.positionEncoder == PositionEncoder::Motor ? motor : output) +
+                          gainOn(&LinearGains::velocity) * derivative *
                               (firmware.velocityEncoder == VelocityEncoder::Motor ? motor : output));
   if (firmware.controlsSpring()) {
-    gain += (onTorque + firmware.torqueKd * derivative) * parts_.gear.stiffness * (motor - output);
+    gain += (onTorque - spring.proportional(0.0, derivative)) * parts_.gear.stiffness * (motor - output);
   }
-  const Complex onReference = followsSpeed_ ? (speedGain + gains_.damping) * s : onPosition;
+  const Complex onReference = parts_.control.mode == ControlMode::Velocity
+                                  ? gainOn(&LinearGains::referenceVelocity) * s
+                                  : gainOn(&LinearGains::position);
   const Complex drive = hold * torqueResponse(frequency, s);
   return {gain * drive * delay(parts_.sensor.latency), (1.0 + onTorque) * onReference * drive * output};
 }
 
 /// A current loop is sampled too, and closes the fraction ωc·T of its error in each period.
 Complex OpenLoop::torqueResponse(double frequency, Complex s) const {
-  if (!hasCurrentLoop_) {
-    return 1.0 / (1.0 + lag_ * s);
+  if (!parts_.source.hasCurrentLoop) {
+    return 1.0 / (1.0 + parts_.source.lag * s);
   }
   const double period = 1 / parts_.drive.rate;
-  const double fraction = std::min(period / lag_, 1.0);
-  return fraction * std::polar(1.0, -frequency * (period + std::min(period, assumedPhysicsStep)) / 2) /
+  const double fraction = std::min(period / parts_.source.lag, 1.0);
+  return fraction * std::polar(1.0, -frequency * (period + std::min(period, maxShortStep)) / 2) /
          (1.0 - (1 - fraction) * std::polar(1.0, -frequency * period));
 }
 
@@ -112,7 +108,7 @@ std::pair<Complex, Complex> OpenLoop::mechanics(Complex s) const {
 
 /// The velocity estimator's filter, after its first difference. `unitDelay` is z⁻¹.
 Complex OpenLoop::estimator(Complex unitDelay) const {
-  const double alpha = -std::expm1(-2 * pi * parts_.control.velocityFilter * period_);
+  const double alpha = smoothingOf(parts_.control.velocityFilter, period_);
   const Complex filter = alpha / (1.0 - (1 - alpha) * unitDelay);
   if (parts_.firmware.estimator == Estimator::Difference) {
     return filter;

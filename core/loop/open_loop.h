@@ -3,7 +3,6 @@
 #include <complex>
 
 #include "core/actuator/actuator.h"
-#include "core/actuator/firmware/motion_loop.h"
 #include "core/loop/loop_load.h"
 
 namespace twinbench {
@@ -45,15 +44,11 @@ class OpenLoop {
 
   ServoParts parts_;
   double period_;
-  MotionLoop<double> gains_;
+  LinearLaw law_;
   double load_;
   double viscous_;
   double stiffness_;
   double growth_;
-  double lag_;
-  bool hasIdealSensing_;
-  bool hasCurrentLoop_;
-  bool followsSpeed_;
 };
 
 }  // namespace twinbench

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/loop/open_loop.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 

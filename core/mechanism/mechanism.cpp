@@ -22,6 +22,39 @@ bool isOfSoftBody(const mjModel& model, int joint) {
           std::count(model.flex_nodebodyid, model.flex_nodebodyid + model.nflexnode, body) > 0);
 }
 
+/// A motor's limit may be that of its control. Infinite for an actuator that has none.
+double maxTorqueOf(const mjModel& model, std::ptrdiff_t actuator) {
+  const auto sizeOf = [](const double* range) { return std::max(-range[0], range[1]); };
+  const std::ptrdiff_t control = model.actuator_ctrladr[actuator];
+  double force =
+      model.actuator_forcelimited[actuator] ? sizeOf(model.actuator_forcerange + 2 * actuator) : unlimited;
+  if (model.actuator_gaintype[actuator] == mjGAIN_FIXED && model.actuator_biastype[actuator] == mjBIAS_NONE &&
+      model.actuator_ctrllimited[control]) {
+    force = std::min(force, std::abs(model.actuator_gainprm[mjNGAIN * actuator]) *
+                                sizeOf(model.actuator_ctrlrange + 2 * control));
+  }
+  return force * std::abs(model.actuator_gear[std::ptrdiff_t{6} * model.actuator_outadr[actuator]]);
+}
+
+void readRatings(const mjModel& model, JointInfo& joint) {
+  const auto orNone = [](double limit) { return limit > 0 ? limit : unlimited; };
+  if (const int id = mj_name2id(&model, mjOBJ_NUMERIC, (std::string(ratingsPrefix) + joint.name).c_str());
+      id >= 0 && model.numeric_size[id] == 2) {
+    joint.maxTorque = orNone(model.numeric_data[model.numeric_adr[id]]);
+    joint.maxSpeed = orNone(model.numeric_data[model.numeric_adr[id] + 1]);
+  }
+  double together = 0;
+  for (std::ptrdiff_t actuator = 0; actuator < model.nactuator; ++actuator) {
+    if (model.actuator_trntype[actuator] == mjTRN_JOINT && model.actuator_trnid[2 * actuator] == joint.id) {
+      together += maxTorqueOf(model, actuator);
+    }
+  }
+  const double* range = model.jnt_actfrcrange + std::ptrdiff_t{2} * joint.id;
+  joint.maxTorque =
+      std::min({joint.maxTorque, orNone(together),
+                orNone(model.jnt_actfrclimited[joint.id] ? std::max(-range[0], range[1]) : 0.0)});
+}
+
 }  // namespace
 
 double Mimic::positionAt(double leaderPosition) const {
@@ -51,6 +84,7 @@ Mechanism::Mechanism(CompiledModel compiled)
         joints_.back().low = range[0];
         joints_.back().high = range[1];
       }
+      readRatings(*model_, joints_.back());
       if (isOfSoftBody(*model_, id)) {
         joints_.pop_back();
       }

@@ -19,7 +19,13 @@ struct JointInfo {
   std::size_t coordinate = 0;  ///< Its place in qpos.
   double low = -unlimited;     ///< Its limits.
   double high = unlimited;
+  double maxTorque = unlimited;  ///< The model's effort limit, or what its own actuators can give.
+  double maxSpeed = unlimited;
 };
+
+/// MJCF has no speed limit, so a URDF's effort and velocity become a custom numeric of this name and the
+/// joint's. Zero stands for no limit.
+inline constexpr std::string_view ratingsPrefix = "ratings: ";
 
 /// A joint that an equality constraint ties to another.
 struct Mimic {

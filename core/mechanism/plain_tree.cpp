@@ -99,13 +99,79 @@ std::optional<std::string> possibleContact(const mjModel& model) {
   return std::nullopt;
 }
 
+bool isActiveEquality(const mjModel& model, int equality) {
+  return model.eq_active0[equality] && (model.opt.disableflags & (mjDSBL_EQUALITY | mjDSBL_CONSTRAINT)) == 0;
+}
+
+bool hasOtherEqualities(const mjModel& model) {
+  for (int equality = 0; equality < model.neq; ++equality) {
+    if (isActiveEquality(model, equality) && !isActiveMimic(model, equality)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Whether any solimp's curve is neither a line nor two parabolas.
+bool hasOddPower(const double* impedances, std::ptrdiff_t count) {
+  for (std::ptrdiff_t i = 0; i < count; ++i) {
+    if (const double* each = impedances + mjNIMP * i; each[0] != each[1] && each[4] > 1 && each[4] != 2) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool hasLongLimb(const mjModel& model) {
+  const std::vector<std::size_t> numbers = limbNumbersOf(model);
+  return std::ranges::any_of(numbers, [&](std::size_t limb) {
+    return static_cast<std::size_t>(std::ranges::count(numbers, limb)) > maxLimbJoints;
+  });
+}
+
+std::optional<std::string> firstPresent(std::initializer_list<std::pair<bool, const char*>> obstacles) {
+  const auto* const found = std::ranges::find(obstacles, true, &std::pair<bool, const char*>::first);
+  return found != obstacles.end() ? std::optional(fmt::format("the model has {}", found->second))
+                                  : std::nullopt;
+}
+
 }  // namespace
+
+bool isActiveMimic(const mjModel& model, int equality) {
+  return isActiveEquality(model, equality) && model.eq_type[equality] == mjEQ_JOINT;
+}
+
+std::vector<std::size_t> limbNumbersOf(const mjModel& model) {
+  std::vector<int> firsts;  // For each joint, the first of its limb.
+  for (int joint = 0; joint < model.njnt; ++joint) {
+    firsts.push_back(model.dof_parentid[joint] < 0 ? joint : firsts[model.dof_parentid[joint]]);
+  }
+  for (int equality = 0; equality < model.neq; ++equality) {
+    if (isActiveMimic(model, equality) && model.eq_obj2id[equality] >= 0) {
+      const auto [kept, joined] =
+          std::minmax({firsts[model.eq_obj1id[equality]], firsts[model.eq_obj2id[equality]]});
+      std::ranges::replace(firsts, joined, kept);
+    }
+  }
+  std::vector<std::size_t> numbers;
+  std::size_t count = 0;
+  for (int joint = 0; joint < model.njnt; ++joint) {
+    numbers.push_back(firsts[joint] == joint ? count++ : numbers[firsts[joint]]);
+  }
+  return numbers;
+}
+
+std::optional<std::string> obstacleToSubSteps(const mjModel& model) {
+  return firstPresent({{model.nflex > 0, "flexible bodies"},
+                       {model.nplugin > 0, "plugins"},
+                       {model.na > 0 || model.nhistory > 0, "actuators that have a state"}});
+}
 
 std::optional<std::string> obstacleToPlainTree(const mjModel& model, bool contacts) {
   const mjOption& options = model.opt;
-  for (const auto& [present, what] : std::initializer_list<std::pair<bool, const char*>>{
-           {model.nv != model.njnt, "a free or ball joint"},
-           {model.neq > 0, "equality constraints"},
+  if (auto obstacle = firstPresent(
+          {{model.nv != model.njnt, "a free or ball joint"},
+           {hasOtherEqualities(model), "equality constraints"},
            {model.ntendon > 0, "tendons"},
            {model.nflex > 0, "flexible bodies"},
            {model.nplugin > 0, "plugins"},
@@ -115,10 +181,12 @@ std::optional<std::string> obstacleToPlainTree(const mjModel& model, bool contac
             "nonlinear springs or dampers"},
            {(options.disableflags & (mjDSBL_SPRING | mjDSBL_DAMPER | mjDSBL_EULERDAMP)) != 0,
             "its springs, dampers or implicit damping switched off"},
-           {options.integrator == mjINT_IMPLICIT && model.nv > 1, "the fully implicit integrator"}}) {
-    if (present) {
-      return fmt::format("the model has {}", what);
-    }
+           {options.integrator == mjINT_IMPLICIT && model.nv > 1, "the fully implicit integrator"},
+           {(options.enableflags & mjENBL_DIAGEXACT) != 0 || options.noslip_iterations > 0 ||
+                hasOddPower(model.jnt_solimp, model.njnt) || hasOddPower(model.eq_solimp, model.neq),
+            "unusual solver settings"},
+           {model.nv == model.njnt && hasLongLimb(model), "a limb of more than 48 joints"}})) {
+    return obstacle;
   }
   return contacts ? possibleContact(model) : std::nullopt;
 }

@@ -44,6 +44,7 @@ struct UrdfJoint {
   Placement origin;
   Vector3 axis{1, 0, 0};
   std::optional<std::array<double, 2>> range;
+  std::array<double, 2> ratings{};  ///< Its limit's effort and velocity; 0 for none.
   double damping = 0.0;
   double friction = 0.0;
   std::string mimics;  ///< Its position is multiplier·(that joint's) + offset.

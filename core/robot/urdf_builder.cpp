@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "core/mechanism/mechanism.h"
 #include "core/mechanism/mujoco_arrays.h"
 #include "core/robot/inertia_repair.h"
 #include "core/robot/urdf_shapes.h"
@@ -34,6 +35,12 @@ void addHingeOrSlide(const UrdfJoint& stated, mjsBody& body, mjSpec& spec) {
       body, stated.name, stated.kind == UrdfJoint::Kind::Prismatic ? mjJNT_SLIDE : mjJNT_HINGE, stated.axis);
   joint.damping[0] = stated.damping;
   joint.frictionloss = stated.friction;
+  if (stated.ratings[0] > 0 || stated.ratings[1] > 0) {
+    mjsNumeric& ratings = *mjs_addNumeric(&spec);
+    mjs_setName(ratings.element, (std::string(ratingsPrefix) + stated.name).c_str());
+    ratings.size = static_cast<int>(stated.ratings.size());
+    mjs_setDouble(ratings.data, stated.ratings.data(), ratings.size);
+  }
   if (!stated.mimics.empty()) {  // It goes where its leader puts it; limits of its own could only fight that.
     mjsEquality& equality = *mjs_addEquality(&spec, nullptr);
     equality.type = mjEQ_JOINT;

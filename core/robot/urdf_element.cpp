@@ -98,11 +98,18 @@ Warnings UrdfDocument::remarks() const {
   if (!ignored.empty()) {
     remarks.push_back(Finding::note(
         "model-ignored", "",
-        fmt::format(
-            "ignored {}.{}", join(ignored),
-            counts.contains("<limit effort>") ? " The actuators' own torque and speed limits apply." : "")));
+        fmt::format("ignored {}.{}", join(ignored),
+                    counts.contains("<limit effort>") ? " The actuators' own torque and speed limits apply; "
+                                                        "only generic-joint defaults to the model's."
+                                                      : "")));
   }
   return remarks;
+}
+
+double UrdfDocument::Element::hint(const char* attribute) const {
+  std::string text = node_.attribute(attribute).value();
+  std::ranges::replace(text, ',', '.');
+  return parseNumber(trim(text)).value_or(0.0);
 }
 
 UrdfDocument::Element::Element(UrdfDocument& document, pugi::xml_node node)

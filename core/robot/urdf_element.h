@@ -50,6 +50,9 @@ class UrdfDocument::Element {
   /// With no fallback, it is required.
   [[nodiscard]] double number(const char* attribute, std::optional<double> fallback = {},
                               const Range& range = anyNumber()) const;
+  /// A number that few experiments need, so it still counts as ignored, and is 0 if it is absent or
+  /// unreadable.
+  [[nodiscard]] double hint(const char* attribute) const;
   [[nodiscard]] Vector3 vector(const char* attribute, std::optional<Vector3> fallback = {}) const;
   [[nodiscard]] std::vector<double> numbers(const char* attribute, std::size_t count) const;
 

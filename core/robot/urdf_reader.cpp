@@ -176,7 +176,9 @@ class UrdfReader {
       joint.multiplier = mimic.number("multiplier", 1.0);
       joint.offset = mimic.number("offset", 0.0);
     }
-    if (const Element limit = element.child("limit"); joint.kind != UrdfJoint::Kind::Continuous) {
+    const Element limit = element.child("limit");
+    joint.ratings = {limit.hint("effort"), limit.hint("velocity")};
+    if (joint.kind != UrdfJoint::Kind::Continuous) {
       readRange(limit, joint);
     }
     return joint;

@@ -8,20 +8,21 @@
 #include "core/base/text.h"
 #include "core/simulation/experiment.h"
 #include "core/simulation/outcome.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {
 
-std::vector<RunChannel> listChannels(const Experiment& experiment, bool ofAnyKind) {
+std::vector<RunChannel> listChannels(const Experiment& experiment,
+                                     std::span<const ActuatorParameters> actuators, bool ofAnyKind) {
   std::vector<RunChannel> channels;
   std::vector<bool> driven(experiment.mechanism->coordinates().size());
   for (std::size_t index = 0; index < experiment.joints.size(); ++index) {
     const JointSetup& setup = experiment.joints[index];
     const JointInfo& joint = experiment.mechanism->joint(setup.name);
-    const ActuatorParameters actuator = actuatorOf(setup);
+    const ServoParts parts = partsOf(actuators[index]);
     for (const ChannelInfo& info : jointChannels) {
-      if (ofAnyKind || has(actuator, info.needs)) {
+      if (ofAnyKind || has(parts, info.needs)) {
         channels.push_back({channelName(setup.name, info.name), std::string(info.unit.on(joint.motion)),
                             RunChannel::Source::Joint, index, info.member});
       }
@@ -59,11 +60,16 @@ bool RunChannel::isAmong(const std::vector<std::string>& choice) const {
 }
 
 std::vector<RunChannel> availableChannels(const Experiment& experiment) {
-  return listChannels(experiment, false);
+  return listChannels(experiment, actuatorsOf(experiment), false);
 }
 
 std::vector<RunChannel> recordedChannels(const Experiment& experiment) {
-  std::vector<RunChannel> channels = availableChannels(experiment);
+  return recordedChannels(experiment, actuatorsOf(experiment));
+}
+
+std::vector<RunChannel> recordedChannels(const Experiment& experiment,
+                                         std::span<const ActuatorParameters> actuators) {
+  std::vector<RunChannel> channels = listChannels(experiment, actuators, false);
   if (!experiment.channels.empty()) {
     std::erase_if(channels, [&](const RunChannel& channel) { return !channel.isAmong(experiment.channels); });
   }
@@ -72,7 +78,7 @@ std::vector<RunChannel> recordedChannels(const Experiment& experiment) {
 
 void checkChannelName(const Experiment& experiment, const std::string& name) {
   std::vector<std::string> known{"time"};
-  for (const RunChannel& channel : listChannels(experiment, true)) {
+  for (const RunChannel& channel : listChannels(experiment, actuatorsOf(experiment), true)) {
     if (name == "time" || channel.isAmong({name})) {
       return;
     }

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
-#include "core/actuator/parts/signals.h"
+#include "core/actuator/actuator.h"
 
 namespace twinbench {
 
@@ -29,6 +30,9 @@ std::vector<RunChannel> availableChannels(const Experiment& experiment);
 
 /// The available channels that the experiment asks for.
 std::vector<RunChannel> recordedChannels(const Experiment& experiment);
+/// With these actuators in place of its own.
+std::vector<RunChannel> recordedChannels(const Experiment& experiment,
+                                         std::span<const ActuatorParameters> actuators);
 
 /// Throws InputError, with a suggestion, if no kind of actuator could give the experiment such a channel.
 void checkChannelName(const Experiment& experiment, const std::string& name);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/actuator/actuator.h"
+#include "core/actuator/servo/timing.h"
 #include "core/base/text.h"
 
 namespace twinbench {
@@ -41,15 +42,36 @@ double tickRateFor(const std::vector<double>& firmwareRates, double maxTimeStep)
                   join(listed), maxTickRate / 1e6));
 }
 
+/// Shortens a long step until each loop either keeps its own period or runs many times in the step.
+double longTickRateFor(const std::vector<double>& loopRates, double maxTimeStep) {
+  constexpr double minAveragedPeriods = 4;
+  for (double rate = 1 / maxTimeStep;;) {
+    std::vector<double> kept = loopRates;
+    if (rate * maxShortStep < 1 - rounding) {
+      std::erase_if(kept, [&](double each) { return each > (minAveragedPeriods - rounding) * rate; });
+    }
+    const double needed = tickRateFor(kept, 1 / rate);
+    if (needed < rate * (1 + rounding)) {
+      return needed;
+    }
+    rate = needed;
+  }
+}
+
 }  // namespace
 
 Clock Clock::of(const Experiment& experiment) {
   std::vector<double> firmwareRates;
-  firmwareRates.reserve(experiment.joints.size());
+  const bool isLong = experiment.maxTimeStep > maxShortStep * (1 + rounding);
   for (const JointSetup& joint : experiment.joints) {
-    firmwareRates.push_back(firmwareRateOf(makeActuator(joint.actuatorKind, joint.parameters)));
+    const ServoParts parts = partsOf(makeActuator(joint.actuatorKind, joint.parameters));
+    firmwareRates.push_back(parts.drive.rate);
+    if (isLong) {
+      firmwareRates.push_back(parts.outerRate());
+    }
   }
-  const double rate = tickRateFor(firmwareRates, experiment.maxTimeStep);
+  const double rate = isLong ? longTickRateFor(firmwareRates, experiment.maxTimeStep)
+                             : tickRateFor(firmwareRates, experiment.maxTimeStep);
   return {rate, std::llround(std::floor(experiment.start * rate + rounding)),
           std::llround(std::ceil(experiment.end * rate - rounding))};
 }

@@ -14,8 +14,9 @@ struct Clock {
   std::int64_t first = 0;
   std::int64_t last = 0;
 
-  /// The longest step that is within the experiment's limit and divides every firmware's period.
-  /// Throws InputError if there is none.
+  /// The longest step that is within the experiment's limit and divides every firmware's period. At a long
+  /// step, loops that run at least four times within it do not count; see `Timing`. Throws InputError if
+  /// there is none.
   static Clock of(const Experiment& experiment);
 
   [[nodiscard]] double step() const { return 1 / rate; }

@@ -6,10 +6,11 @@
 
 namespace twinbench {
 
-CommandStream::CommandStream(const Reference& reference, const Clock& clock, std::int64_t ticksPerPeriod,
-                             const CommandBus& bus, NoiseSeeds seeds)
+CommandStream::CommandStream(const Reference& reference, const Clock& clock, double ticksPerPeriod,
+                             const CommandBus& bus, NoiseSeeds seeds, bool isAveraged)
     : clock_(clock),
       ticksPerPeriod_(ticksPerPeriod),
+      isAveraged_(isAveraged),
       bus_(bus),
       busSeed_(static_cast<std::uint32_t>(seeds.other(3))),
       resendPeriod_(reference.period),
@@ -17,6 +18,8 @@ CommandStream::CommandStream(const Reference& reference, const Clock& clock, std
                 {&reference.series[Quantity::Velocity], &Command<double>::velocity},
                 {&reference.series[Quantity::Torque], &Command<double>::torque},
                 {&reference.enable, &Command<double>::enable},
+                {&reference.stiffness, &Command<double>::stiffness},
+                {&reference.damping, &Command<double>::damping},
                 {&reference.disturbance, &Command<double>::disturbance, false},
                 {&reference.load, &Command<double>::load, false}}} {
   for (Signal& signal : signals_) {
@@ -26,8 +29,8 @@ CommandStream::CommandStream(const Reference& reference, const Clock& clock, std
 
 double CommandStream::arrivalOf(Signal& signal) const {
   const std::vector<double>& times = signal.series->time;
-  if (!signal.isOnBus || bus_ == CommandBus()) {
-    return times[signal.next];
+  if (!signal.isOnBus || bus_.jitter + bus_.loss == 0) {
+    return times[signal.next] + (signal.isOnBus ? bus_.delay : 0.0);
   }
   // Each draw, from 0 to 1, depends only on when the command was sent.
   const auto draw = [&](double sent, std::uint32_t which) {
@@ -54,10 +57,19 @@ void CommandStream::schedule(Signal& signal) const {
   signal.due = clock_.last + 1;
   if (signal.next < signal.series->size()) {
     const double ticks =
-        (arrivalOf(signal) + timeTolerance) * clock_.rate - static_cast<double>(clock_.first);
-    const double periods =
-        std::clamp(ticks / static_cast<double>(ticksPerPeriod_) + 0.5, 0.0, static_cast<double>(signal.due));
-    signal.due = clock_.first + static_cast<std::int64_t>(periods) * ticksPerPeriod_;
+        std::clamp((arrivalOf(signal) + timeTolerance) * clock_.rate - static_cast<double>(clock_.first), 0.0,
+                   static_cast<double>(clock_.last + 1 - clock_.first) + ticksPerPeriod_);
+    if (isAveraged_) {
+      const auto tick = static_cast<std::int64_t>(ticks + 0.5);
+      const bool isSwitch = signal.member == &Command<double>::enable;
+      signal.lateness = tick > 0 && !isSwitch ? ticks + 0.5 - static_cast<double>(tick) : 0.0;
+      signal.due = clock_.first + tick;
+    } else {
+      constexpr double almostOne = 1 - 1e-6;  // Rounds up, but not what is whole within rounding.
+      const auto periods = static_cast<std::int64_t>(ticks / ticksPerPeriod_ + 0.5);
+      signal.due = clock_.first +
+                   static_cast<std::int64_t>(static_cast<double>(periods) * ticksPerPeriod_ + almostOne);
+    }
   }
 }
 
@@ -89,11 +101,18 @@ void CommandStream::send(double time, const Command<double>& command) {
 void CommandStream::takeSamplesUpTo(std::int64_t tick) {
   nextChange_ = clock_.last + 1;
   for (Signal& signal : signals_) {
+    if (signal.series->empty()) {
+      continue;
+    }
+    double missed = 0;
     while (signal.due <= tick) {
-      command_.*signal.member = signal.series->value[signal.next++];
+      const double value = signal.series->value[signal.next++];
+      missed += signal.due == tick ? signal.lateness * (value - held_.*signal.member) : 0.0;
+      held_.*signal.member = value;
       schedule(signal);
     }
-    nextChange_ = std::min(nextChange_, signal.due);
+    command_.*signal.member = held_.*signal.member - missed;
+    nextChange_ = std::min(nextChange_, missed != 0 ? tick + 1 : signal.due);
   }
   command_.enable = command_.enable != 0 ? 1.0 : 0.0;
 }

@@ -17,11 +17,13 @@ namespace twinbench {
 ///
 /// The command bus makes samples late, or loses them, alike for all signals that are sent at one time.
 /// Samples stay in order. The disturbance and the load do not pass through it.
+///
+/// Outer loops that are averaged over a long step get each signal's mean over the step around the tick.
 class CommandStream {
  public:
-  /// `reference` must outlive this.
-  CommandStream(const Reference& reference, const Clock& clock, std::int64_t ticksPerPeriod,
-                const CommandBus& bus = {}, NoiseSeeds seeds = {});
+  /// `reference` must outlive this. A firmware's period may be less than a tick.
+  CommandStream(const Reference& reference, const Clock& clock, double ticksPerPeriod,
+                const CommandBus& bus = {}, NoiseSeeds seeds = {}, bool isAveraged = false);
 
   /// `tick` never decreases from call to call.
   const Command<double>& at(std::int64_t tick) {
@@ -44,7 +46,8 @@ class CommandStream {
     double Command<double>::*member;
     bool isOnBus = true;
     std::size_t next = 0;
-    std::int64_t due = 0;  ///< The tick of the next sample.
+    std::int64_t due = 0;   ///< The tick of the next sample.
+    double lateness = 0.0;  ///< The fraction of the step around that tick that passes before it.
   };
 
   void takeSamplesUpTo(std::int64_t tick);
@@ -53,13 +56,15 @@ class CommandStream {
   double arrivalOf(Signal& signal) const;
 
   Clock clock_;
-  std::int64_t ticksPerPeriod_;
+  double ticksPerPeriod_;
+  bool isAveraged_;
   CommandBus bus_;
   std::uint32_t busSeed_;
   double resendPeriod_;
-  std::array<Signal, 6> signals_;
+  std::array<Signal, 8> signals_;
   std::shared_ptr<std::array<Series, 4>> sent_;
-  Command<double> command_{0, 0, 0, 1};
+  Command<double> held_{0, 0, 0, 1};
+  Command<double> command_ = held_;
   std::int64_t nextChange_ = 0;
 };
 

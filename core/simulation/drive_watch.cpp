@@ -2,23 +2,22 @@
 
 #include <fmt/core.h>
 
-#include "core/engine/joint_drive.h"
+#include "core/engine/drives.h"
 
 namespace twinbench {
 
-DriveWatch::DriveWatch(const ActuatorParameters& actuator) {
-  const ServoParts parts = partsOf(actuator);
-  maxCurrent_ = overcurrentRatio * parts.drive.currentLimit;
-  maxTemperature_ = parts.heat.limit;
-  std::visit(
-      [this](const auto& kind) {
-        if constexpr (requires { kind.cylinder; }) {
-          // 1 % of the stroke at each end allows for MuJoCo's soft limits.
-          low_ = kind.cylinder.retracted - 0.01 * kind.cylinder.stroke;
-          high_ = kind.cylinder.retracted + 1.01 * kind.cylinder.stroke;
-        }
-      },
-      actuator);
+DriveWatch::DriveWatch(const ServoParts& parts, const Drives& drives, std::size_t slot)
+    : position_(&drives.sample(slot, &Telemetry<double>::position)),
+      currentQ_(&drives.sample(slot, &Telemetry<double>::currentQ)),
+      current_(&drives.sample(slot, &Telemetry<double>::current)),
+      temperature_(&drives.sample(slot, &Telemetry<double>::windingTemperature)),
+      maxCurrent_(overcurrentRatio * parts.drive.currentLimit),
+      maxTemperature_(parts.heat.limit) {
+  if (const std::optional<CylinderModel>& cylinder = parts.source.cylinder) {
+    const double allowance = 0.01 * (cylinder->high - cylinder->low);  // For MuJoCo's soft limits.
+    low_ = cylinder->low - allowance;
+    high_ = cylinder->high + allowance;
+  }
 }
 
 Warnings DriveWatch::findings(const std::string& joint, const JointDrive& drive, double start) const {
@@ -42,7 +41,7 @@ Warnings DriveWatch::findings(const std::string& joint, const JointDrive& drive,
                     *overtravel_)));
   }
   found = foundIn(joint, std::move(found));
-  if (const ChatterDetector& chatter = drive.chatter(); chatter.chatters()) {
+  if (const ChatterDetector& chatter = drive.chatter; chatter.chatters()) {
     found.push_back(Finding::warning(
         "chatter", joint,
         fmt::format("{} chatters between its torque limits from {:.4g} s on ({} reversals). The loop is "

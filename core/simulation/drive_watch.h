@@ -7,22 +7,20 @@
 
 namespace twinbench {
 
+class Drives;
 class JointDrive;
 
 /// Notices a joint that goes where its actuator's limits should have kept it from, at each
 /// `Clock::nextCheck`.
 class DriveWatch {
  public:
-  explicit DriveWatch(const ActuatorParameters& actuator);
+  /// Watches the drive's samples in this slot. `drives` outlives this.
+  DriveWatch(const ServoParts& parts, const Drives& drives, std::size_t slot);
 
-  /// The members of a sample that `observe` reads.
-  static constexpr std::array watched{&Telemetry<double>::position, &Telemetry<double>::currentQ,
-                                      &Telemetry<double>::current, &Telemetry<double>::windingTemperature};
-
-  void observe(double time, const Telemetry<double>& sample) {
-    note(overcurrent_, std::abs(sample.currentQ + sample.current) > maxCurrent_, time);
-    note(overheated_, sample.windingTemperature > maxTemperature_, time);
-    note(overtravel_, sample.position < low_ || sample.position > high_, time);
+  void observe(double time) {
+    note(overcurrent_, std::abs(*currentQ_ + *current_) > maxCurrent_, time);
+    note(overheated_, *temperature_ > maxTemperature_, time);
+    note(overtravel_, *position_ < low_ || *position_ > high_, time);
   }
 
   /// For a limit that changes during the run. The current takes time to follow a lower one.
@@ -41,8 +39,12 @@ class DriveWatch {
     }
   }
 
-  double maxCurrent_ = unlimited;
-  double maxTemperature_ = unlimited;
+  const double* position_;
+  const double* currentQ_;
+  const double* current_;
+  const double* temperature_;
+  double maxCurrent_;
+  double maxTemperature_;
   double low_ = -unlimited;
   double high_ = unlimited;
   std::optional<double> overcurrent_;  ///< The time at which each fault first happened.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/simulation/simulation.h"
-
 namespace twinbench {
 namespace {
 
@@ -30,41 +28,25 @@ std::vector<std::int64_t> cutsOf(const Experiment& experiment, const Clock& cloc
   return cuts;
 }
 
-std::vector<ActuatorParameters> actuatorsOf(const Experiment& experiment) {
-  std::vector<ActuatorParameters> actuators;
-  actuators.reserve(experiment.joints.size());
-  for (const JointSetup& joint : experiment.joints) {
-    actuators.push_back(actuatorOf(joint));
-  }
-  return actuators;
-}
-
 }  // namespace
 
-Gatherer::Gatherer(const Experiment& experiment, const Clock& clock)
-    : Gatherer(experiment, clock, actuatorsOf(experiment)) {}
-
 Gatherer::Gatherer(const Experiment& experiment, const Clock& clock,
-                   const std::vector<ActuatorParameters>& lanes)
-    : clock_(clock),
-      capacity_(clock.ticksPerCheck()),
-      stride_((lanes.size() + TickLog::widestPack - 1) / TickLog::widestPack * TickLog::widestPack),
-      values_(static_cast<std::size_t>(capacity_) * TickLog::Rows * stride_),
-      cuts_(cutsOf(experiment, clock)),
-      tick_(clock.first) {
-  columns_.reserve(lanes.size());
-  for (std::size_t i = 0; i < lanes.size(); ++i) {
-    addColumn(experiment, experiment.joints[i % experiment.joints.size()], lanes[i]);
+                   std::span<const ActuatorParameters> actuators, std::span<const std::size_t> jointSlots,
+                   TickLog log)
+    : clock_(clock), log_(log), cuts_(cutsOf(experiment, clock)), tick_(clock.first) {
+  columns_.reserve(actuators.size());
+  for (std::size_t i = 0; i < actuators.size(); ++i) {
+    addColumn(experiment, experiment.joints[i], actuators[i], jointSlots[i]);
   }
 }
 
 void Gatherer::addColumn(const Experiment& experiment, const JointSetup& joint,
-                         const ActuatorParameters& actuator) {
+                         const ActuatorParameters& actuator, std::size_t slot) {
   const Quantity quantity = commandedQuantity(modeOf(actuator));
   const Series& reference = joint.reference.series[quantity];
   // The rows of position, velocity and torque are in the order of `Quantity`.
   Column& column = columns_.emplace_back(
-      Column{&reference, static_cast<TickLog::Row>(quantity), TorqueEnvelope(actuator),
+      Column{slot, &reference, static_cast<TickLog::Row>(quantity), TorqueEnvelope(actuator),
              StepGatherer(reference, stopsOf(experiment, joint, actuator), clock_, experiment.windows)});
   column.figures.slices.reserve(cuts_.size());
   if (std::any_of(experiment.tolerances.begin(), experiment.tolerances.end(), [&](const Tolerance& each) {
@@ -83,8 +65,7 @@ void Gatherer::retune(std::size_t column, const ActuatorParameters& actuator) {
 }
 
 TickColumn Gatherer::columnOf(std::size_t column, TickLog::Row quantity, std::int64_t row) const {
-  return {&values_[(static_cast<std::size_t>(row) * TickLog::Rows + quantity) * stride_ + column],
-          static_cast<std::int64_t>(TickLog::Rows * stride_)};
+  return {&log_.after(row).at(quantity, columns_[column].slot), static_cast<std::int64_t>(log_.stride)};
 }
 
 void Gatherer::take(std::int64_t count) {

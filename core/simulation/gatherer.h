@@ -14,14 +14,10 @@ namespace twinbench {
 /// changes no bit of them.
 class Gatherer {
  public:
-  /// `experiment` must outlive this. Each column of the log is one of its joints, in their order.
-  Gatherer(const Experiment& experiment, const Clock& clock);
-  /// Each column is its one joint, with one of these actuators.
-  Gatherer(const Experiment& experiment, const Clock& clock, const std::vector<ActuatorParameters>& lanes);
-
-  /// The max number of ticks that the log holds.
-  [[nodiscard]] std::int64_t capacity() const { return capacity_; }
-  [[nodiscard]] TickLog log() { return {values_.data(), stride_}; }
+  /// `experiment` must outlive this. Each of its joints has one of `actuators`, and one of `jointSlots` in
+  /// `log`.
+  Gatherer(const Experiment& experiment, const Clock& clock, std::span<const ActuatorParameters> actuators,
+           std::span<const std::size_t> jointSlots, TickLog log);
 
   /// Takes the first `count` ticks of the log, which follow those before. It allocates only where a step
   /// begins or ends.
@@ -35,6 +31,7 @@ class Gatherer {
 
  private:
   struct Column {
+    std::size_t slot;
     const Series* reference;
     TickLog::Row followed;
     TorqueEnvelope envelope;
@@ -45,7 +42,8 @@ class Gatherer {
     JointFigures figures;
   };
 
-  void addColumn(const Experiment& experiment, const JointSetup& joint, const ActuatorParameters& actuator);
+  void addColumn(const Experiment& experiment, const JointSetup& joint, const ActuatorParameters& actuator,
+                 std::size_t slot);
   void beginSlice();
   /// Both add the log's `count` ticks from `row` on, which lie in one slice.
   void addDuty(std::size_t column, std::int64_t row, std::int64_t count);
@@ -53,9 +51,7 @@ class Gatherer {
   [[nodiscard]] TickColumn columnOf(std::size_t column, TickLog::Row quantity, std::int64_t row) const;
 
   Clock clock_;
-  std::int64_t capacity_;
-  std::size_t stride_;
-  std::vector<double> values_;
+  TickLog log_;
   std::vector<std::int64_t> cuts_;  ///< The ticks at which slices begin, and one beyond the run.
   std::size_t nextCut_ = 0;
   std::int64_t tick_;

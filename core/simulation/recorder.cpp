@@ -1,6 +1,9 @@
 #include "core/simulation/recorder.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <utility>
 
 namespace twinbench {
 
@@ -35,16 +38,48 @@ void Recorder::record() {
 }
 
 const Trace& Recorder::takeChunk() {
+  for (Channel& channel : chunk_.channels) {
+    channel.values.clear();
+  }
+  appendTo(chunk_);
+  return chunk_;
+}
+
+void Recorder::prepare(Trace& trace) const {
+  constexpr double maxBytesInMemory = 4e9;
+  requireAtMost(maxBytesInMemory);
+  trace.channels.resize(chunk_.channels.size());
+  for (std::size_t i = 0; i < chunk_.channels.size(); ++i) {
+    Channel& channel = trace.channels[i];
+    channel.name = chunk_.channels[i].name;
+    channel.unit = chunk_.channels[i].unit;
+    channel.values.clear();
+    channel.values.reserve(totalSamples() + 1);
+  }
+}
+
+void Recorder::appendTo(Trace& trace) {
   const std::size_t width = chunk_.channels.size();
+  const std::size_t rows = std::exchange(filled_, 0) / width;
   for (std::size_t column = 0; column < width; ++column) {
-    std::vector<double>& values = chunk_.channels[column].values;
-    values.resize(filled_ / width);
-    for (std::size_t row = 0; row < values.size(); ++row) {
-      values[row] = rows_[row * width + column];
+    std::vector<double>& values = trace.channels[column].values;
+    values.resize(values.size() + rows);
+    double* const added = values.data() + values.size() - rows;
+    for (std::size_t row = 0; row < rows; ++row) {
+      added[row] = rows_[row * width + column];
     }
   }
-  filled_ = 0;
-  return chunk_;
+}
+
+void Recorder::requireAtMost(double bytes) const {
+  const auto needed =
+      static_cast<double>(totalSamples() + 1) * static_cast<double>(chunk_.channels.size() * sizeof(double));
+  if (needed > bytes) {
+    throw InputError(fmt::format(
+        "the run's samples would take {:.1f} GB, and the limit is {:g} GB; lower simulation.record_rate, or "
+        "choose fewer simulation.channels",
+        needed / 1e9, bytes / 1e9));
+  }
 }
 
 std::int64_t Recorder::totalSamples() const {

@@ -24,6 +24,13 @@ class Recorder {
 
   /// The samples since the last call. They stay valid until the next, which uses their memory again.
   const Trace& takeChunk();
+  /// Empties `trace`, and gives it the channels, with room for the whole run. Throws InputError if that is
+  /// too much.
+  void prepare(Trace& trace) const;
+  /// As `takeChunk`, but into a trace that has been prepared.
+  void appendTo(Trace& trace);
+  /// Throws InputError if the whole run's samples would take more.
+  void requireAtMost(double bytes) const;
 
   /// In the whole run, give or take one.
   [[nodiscard]] std::int64_t totalSamples() const;

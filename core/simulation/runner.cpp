@@ -1,7 +1,5 @@
 #include "core/simulation/runner.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <chrono>
 
@@ -14,7 +12,6 @@ namespace {
 using WallClock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-constexpr double maxBytesInMemory = 4e9;
 constexpr double maxBytesStreamed = 100e9;
 constexpr double sliceSeconds = 0.02;  // Of wall time between two polls of the controls.
 constexpr double firstSliceTicks = 100;
@@ -51,33 +48,17 @@ class Pacer {
   WallClock::time_point due_ = WallClock::now();
 };
 
-void prepareForSamples(Recorder& recorder, const RunOptions& options) {
-  const Trace& empty = recorder.takeChunk();
-  const auto samples = static_cast<std::size_t>(recorder.totalSamples()) + 1;
-  const double bytes =
-      static_cast<double>(samples) * static_cast<double>(empty.channels.size() * sizeof(double));
-  const double maxBytes = options.trace != nullptr ? maxBytesInMemory : maxBytesStreamed;
-  if ((options.trace != nullptr || options.onChunk) && bytes > maxBytes) {
-    throw InputError(fmt::format(
-        "the run's samples would take {:.1f} GB, and the limit is {:g} GB; lower simulation.record_rate, or "
-        "choose fewer simulation.channels",
-        bytes / 1e9, maxBytes / 1e9));
-  }
-  if (options.trace != nullptr) {
-    *options.trace = empty;
-    for (Channel& channel : options.trace->channels) {
-      channel.values.reserve(samples);
-    }
-  }
-}
-
 }  // namespace
 
 RunOutcome runExperiment(const Experiment& experiment, const RunOptions& options) {
   Simulation simulation(experiment, options.engine, options.vectorPath);
   Recorder& recorder = simulation.recorder();
   const Clock& clock = simulation.clock();
-  prepareForSamples(recorder, options);
+  if (options.trace != nullptr) {
+    recorder.prepare(*options.trace);
+  } else if (options.onChunk) {
+    recorder.requireAtMost(maxBytesStreamed);
+  }
 
   Pacer pacer(clock.rate);
   Seconds working{};
@@ -102,8 +83,11 @@ RunOutcome runExperiment(const Experiment& experiment, const RunOptions& options
 
     const auto began = WallClock::now();
     simulation.advance(ticks);
+    if (options.trace != nullptr && !options.onChunk) {
+      recorder.appendTo(*options.trace);
+    }
     const Trace& chunk = recorder.takeChunk();
-    if (options.trace != nullptr) {
+    if (options.trace != nullptr && options.onChunk) {
       options.trace->append(chunk);
     }
     const Seconds spent = WallClock::now() - began;

@@ -83,15 +83,10 @@ void ScoreSheet::addRows(const Experiment& experiment, const TimeWindow& run, co
   }
 }
 
-Scorer::Scorer(const Experiment& experiment, const ScoreSheet& sheet, const Clock& clock,
-               std::span<const Telemetry<double>> samples, std::span<const double> loadCells)
+Scorer::Scorer(const ScoreSheet& sheet, const Clock& clock, std::span<const double* const> simulated)
     : sheet_(&sheet), clock_(clock), nextTick_(clock.first) {
-  for (const auto& [joint, quantity, recorded] : sheet.channels) {
-    const Telemetry<double>& sample = samples[joint];
-    const bool atLoadCell = experiment.joints[joint].measured.atLoadCell && !loadCells.empty();
-    const PerQuantity<const double*> simulated{
-        {&sample.position, &sample.velocity, atLoadCell ? &loadCells[joint] : &sample.torque}};
-    predictions_.push_back({simulated[quantity], Resampler(recorded->time)});
+  for (const ScoreSheet::Channel& channel : sheet.channels) {
+    predictions_.push_back({simulated[predictions_.size()], Resampler(channel.recorded->time)});
   }
 }
 

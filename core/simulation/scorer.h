@@ -36,10 +36,8 @@ struct ScoreSheet {
 /// Scores a run against the measurements, from the ticks on either side of each, whatever is being recorded.
 class Scorer {
  public:
-  /// `samples` has each joint's latest, and `loadCells` what each one's load cell reads, if any has one. They
-  /// and `sheet` must outlive this.
-  Scorer(const Experiment& experiment, const ScoreSheet& sheet, const Clock& clock,
-         std::span<const Telemetry<double>> samples, std::span<const double> loadCells = {});
+  /// `simulated` has the latest value of each of the sheet's channels. Those and `sheet` must outlive this.
+  Scorer(const ScoreSheet& sheet, const Clock& clock, std::span<const double* const> simulated);
 
   [[nodiscard]] std::int64_t nextTick() const { return nextTick_; }
   /// Call it at `nextTick`.

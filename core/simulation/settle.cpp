@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/engine/joint_drive.h"
-#include "core/mechanism/plant/plant.h"
+#include "core/engine/engine.h"
 
 namespace twinbench {
 namespace {
@@ -18,6 +17,7 @@ constexpr double resolutionCounts = 2;      // A sensor cannot tell a motion of 
 constexpr double resolutionDeviations = 3;  // A sensor cannot tell a motion of this many σ of its noise.
 
 struct Excursion {
+  const double* position = nullptr;
   double start = 0.0;
   double resolution = 0.0;
   double sag = 0.0;
@@ -35,44 +35,80 @@ Command<double> holding(const JointDrive& drive, double position) {
   return command;
 }
 
+/// Sets the rig's drives to hold their joints.
+std::vector<Excursion> hold(Engine& engine, std::size_t index, const Rig& rig) {
+  std::vector<Excursion> joints;
+  for (const JointDrive& drive : rig.drives) {
+    const std::size_t slot = engine.slotOf(index, joints.size());
+    const double& position = engine.port(Ports::Position, slot);
+    joints.push_back({&position, position,
+                      std::max({resolutionCounts * encoderStepOf(drive.actuator()),
+                                resolutionDeviations * drive.parts().sensor.outputNoise, minMotion})});
+    engine.drives().setCommand(slot, holding(drive, position));
+  }
+  return joints;
+}
+
+/// Whether the joints have stood still since the last call.
+bool endSpan(std::vector<Excursion>& joints) {
+  bool atRest = true;
+  for (Excursion& joint : joints) {
+    joint.sag = std::max({joint.sag, joint.high - joint.start, joint.start - joint.low});
+    atRest = atRest && joint.high - joint.low <= std::max(quietFraction * joint.sag, joint.resolution);
+    joint = {joint.position, joint.start, joint.resolution, joint.sag};
+  }
+  return atRest;
+}
+
+/// A rig that is at rest is put aside, so whatever becomes of its lanes after that does not count.
+void advanceSpan(Engine& engine, std::span<Rig> rigs, std::int64_t ticks, const Clock& clock,
+                 std::vector<std::vector<Excursion>>& joints) {
+  const auto isLeft = [](const Rig& rig) { return !rig.runaway; };
+  for (std::int64_t done = 0; done < ticks && std::ranges::any_of(rigs, isLeft);) {
+    const std::int64_t count = std::min(clock.ticksPerCheck() - done % clock.ticksPerCheck(), ticks - done);
+    const std::int64_t taken = engine.advance(count, {}).ticks;
+    done += taken;
+    for (std::size_t rig = 0; rig < rigs.size() && taken == count; ++rig) {
+      for (Excursion& joint : joints[rig]) {
+        joint.low = std::min(joint.low, *joint.position);
+        joint.high = std::max(joint.high, *joint.position);
+      }
+    }
+  }
+}
+
 }  // namespace
 
-bool settle(const Plant& plant, std::span<JointDrive> drives, const Clock& clock,
-            const std::function<bool(std::int64_t, std::int64_t)>& advance) {
-  std::vector<Excursion> joints;
+std::vector<bool> settle(Engine& engine, std::span<Rig> rigs, const Clock& clock) {
+  std::vector<std::vector<Excursion>> joints;
+  for (const Rig& rig : rigs) {
+    joints.push_back(hold(engine, joints.size(), rig));
+  }
   std::int64_t period = 1;  // In ticks: of all the outer loops together.
-  for (std::size_t i = 0; i < drives.size(); ++i) {
-    const ServoParts parts = partsOf(drives[i].actuator());
-    period =
-        std::lcm(period, drives[i].ticksPerPeriod() * std::llround(parts.drive.rate / parts.outerRate()));
-    joints.push_back(
-        {plant.position(i), std::max({resolutionCounts * encoderStepOf(drives[i].actuator()),
-                                      resolutionDeviations * parts.sensor.outputNoise, minMotion})});
-    drives[i].command = holding(drives[i], plant.position(i));
-    drives[i].control(0, {plant.position(i), plant.velocity(i)});
+  for (const JointDrive& drive : rigs.front().drives) {
+    period = std::lcm(period, drive.ticksPerOuterPeriod());
   }
   const std::int64_t span = (std::llround(quietSpan * clock.rate) / period + 1) * period;
-  bool atRest = false;
-  for (std::int64_t tick = 1; !atRest && clock.timeOf(tick) < maxSettlingTime;) {
-    for (const std::int64_t end = (tick / span + 1) * span; tick < end;) {
-      const std::int64_t count = std::min(clock.ticksPerCheck(), end - tick);
-      if (!advance(tick, count)) {
-        return false;
+  engine.runFirmware({});
+  std::vector<bool> atRest(rigs.size());
+  bool anyMoves = true;
+  for (std::int64_t tick = 1; anyMoves; tick += span - tick % span) {
+    advanceSpan(engine, rigs, span - tick % span, clock, joints);
+    anyMoves = false;
+    for (std::size_t rig = 0; rig < rigs.size(); ++rig) {
+      if (!atRest[rig] && !rigs[rig].runaway) {
+        engine.save(rig);
+        atRest[rig] = endSpan(joints[rig]);
+        anyMoves = anyMoves || (!atRest[rig] && clock.timeOf(tick + span) < maxSettlingTime);
       }
-      tick += count;
-      for (std::size_t i = 0; i < joints.size(); ++i) {
-        joints[i].low = std::min(joints[i].low, plant.position(i));
-        joints[i].high = std::max(joints[i].high, plant.position(i));
-      }
-    }
-    atRest = true;
-    for (Excursion& joint : joints) {
-      joint.sag = std::max({joint.sag, joint.high - joint.start, joint.start - joint.low});
-      atRest = atRest && joint.high - joint.low <= std::max(quietFraction * joint.sag, joint.resolution);
-      joint = {joint.start, joint.resolution, joint.sag};
     }
   }
-  std::for_each(drives.begin(), drives.end(), std::mem_fn(&JointDrive::forgetHistory));
+  for (std::size_t rig = 0; rig < rigs.size(); ++rig) {
+    std::ranges::for_each(rigs[rig].drives, &JointDrive::forgetHistory);
+    rigs[rig].runaway = atRest[rig] ? std::nullopt : rigs[rig].runaway;
+  }
+  engine.load();
+  engine.drives().seek(0);
   return atRest;
 }
 

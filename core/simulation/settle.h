@@ -1,24 +1,22 @@
 #pragma once
 
-#include <functional>
 #include <span>
 
 #include "core/simulation/clock.h"
 
 namespace twinbench {
 
-class JointDrive;
-class Plant;
+class Engine;
+struct Rig;
 
 inline constexpr double maxSettlingTime = 5;  // s
 
-/// Brings a robot to rest under its load before its clock starts: the drives hold their joints where they
-/// are until all stand still. That winds up integrators, currents, springs and pressures as hardware has them
-/// after it has been switched on, but leaves no heat or energy behind.
+/// Brings an engine's rigs to rest under their loads before the clock starts: the drives hold their joints
+/// where they are until all stand still. That winds up integrators, currents, springs and pressures as
+/// hardware has them after it has been switched on, but leaves no heat or energy behind.
 ///
-/// Each drive has its first command. `advance(tick, count)` takes whole ticks, and returns false if it
-/// cannot. The next tick is then one at which every firmware is due. Returns whether the joints came to rest.
-bool settle(const Plant& plant, std::span<JointDrive> drives, const Clock& clock,
-            const std::function<bool(std::int64_t, std::int64_t)>& advance);
+/// Each drive has its first `command`. The engine then goes on from where each rig came to rest, with every
+/// firmware due at the next tick. Returns whether each did come to rest.
+std::vector<bool> settle(Engine& engine, std::span<Rig> rigs, const Clock& clock);
 
 }  // namespace twinbench

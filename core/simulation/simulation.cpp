@@ -5,365 +5,321 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/text.h"
-#include "core/simulation/channels.h"
-#include "core/simulation/gatherer.h"
 #include "core/simulation/settle.h"
 
 namespace twinbench {
 namespace {
 
-Plant plantWith(const Experiment& experiment, double step, ShaftLoad (*loadOf)(const ActuatorParameters&)) {
-  std::vector<DrivenJoint> joints;
-  joints.reserve(experiment.joints.size());
-  for (const JointSetup& joint : experiment.joints) {
-    const ShaftLoad load = loadOf(actuatorOf(joint));
-    joints.push_back({experiment.mechanism->joint(joint.name), load.inertia, load.friction.coulomb,
-                      load.friction.viscous, joint.initialPosition, joint.initialVelocity,
-                      OwnDynamics::statedIn(joint.parameters)});
+std::vector<PreparedRun> onlyRunOf(const RunPlan& plan) {
+  std::vector<PreparedRun> runs;
+  if (std::optional<PreparedRun> run = RunPreparer(plan).prepare({})) {
+    runs.push_back(std::move(*run));
   }
-  return {*experiment.mechanism, experiment.bodyValues, joints, step, experiment.fittings};
+  return runs;
 }
 
-std::string failureText(double time, const MujocoError& error) {
-  return fmt::format("The run failed soon after {:.4f} s. {}", time, error.what());
+std::vector<Rig> takeRigs(std::vector<PreparedRun>& runs) {
+  std::vector<Rig> rigs;
+  rigs.reserve(runs.size());
+  for (PreparedRun& run : runs) {
+    rigs.push_back(std::move(run.rig));
+  }
+  return rigs;
+}
+
+/// After its plant has changed. The joints keep their state.
+void renewLimbs(Rig& rig) {
+  const std::vector<Limb> before = std::exchange(rig.limbs, rig.plant->limbs());
+  for (std::size_t limb = 0; limb < before.size(); ++limb) {
+    for (std::size_t joint = 0; joint < before[limb].joints.size(); ++joint) {
+      rig.limbs[limb].joints[joint].position = before[limb].joints[joint].position;
+      rig.limbs[limb].joints[joint].velocity = before[limb].joints[joint].velocity;
+    }
+  }
 }
 
 }  // namespace
 
-ActuatorParameters actuatorOf(const JointSetup& joint) {
-  return actuatorOf(joint, joint.parameters);
-}
+Simulation::Simulation(const Experiment& experiment, EngineKind engine, VectorPath path, Keeping keeping)
+    : Simulation(std::make_shared<RunPlan>(experiment, engine, path), keeping) {}
 
-ActuatorParameters actuatorOf(const JointSetup& joint, const ParameterValues& values) {
-  const ActuatorParameters actuator = makeActuator(joint.actuatorKind, values);
-  return joint.reference.disturbance.empty() && joint.reference.load.empty() ? actuator
-                                                                             : withEffects(actuator);
-}
+Simulation::Simulation(const std::shared_ptr<const RunPlan>& plan, Keeping keeping)
+    : Simulation(plan, onlyRunOf(*plan), keeping) {}
 
-Plant makePlant(const Experiment& experiment, double step) {
-  return plantWith(experiment, step, shaftLoadOf);
-}
-
-Plant makeRunPlant(const Experiment& experiment, double step) {
-  return plantWith(experiment, step, engineLoadOf);
-}
-
-Warnings setUpWarnings(const Experiment& experiment) {
-  Warnings warnings = makeRunPlant(experiment, experiment.maxTimeStep).warnings();
-  for (const JointSetup& joint : experiment.joints) {
-    addUnique(warnings, foundIn(joint.name, warningsAbout(actuatorOf(joint))));
+Simulation::Simulation(const std::shared_ptr<const RunPlan>& plan, std::vector<PreparedRun> runs,
+                       Keeping keeping)
+    : plan_(plan),
+      runs_(std::move(runs)),
+      rigs_(takeRigs(runs_)),
+      engine_(plan->choice.kind, plan->path, rigs_, plan->clock.step()),
+      keeping_(keeping),
+      logRows_(keeping.figures ? clock().ticksPerCheck() * TickLog::sizeFor(engine_.slotCount()) : 0, 1, 0.0),
+      log_{{keeping.figures ? logRows_.data() : nullptr}, {}, TickLog::sizeFor(engine_.slotCount())},
+      failures_(rigs_.size()),
+      tick_(clock().first),
+      nextCommand_(tick_),
+      nextCheck_(clock().nextCheck(tick_)),
+      nextObserved_(tick_) {
+  for (std::size_t run = 0; run < rigs_.size(); ++run) {
+    observers_.emplace_back(*plan_, engine_, run, rigs_[run], keeping, log_);
+    running_.push_back(run);
   }
-  return warnings;
+  addFeeds();
 }
 
-Simulation::Simulation(const Experiment& experiment, EngineKind engine, VectorPath path)
-    : experiment_(experiment),
-      clock_(Clock::of(experiment)),
-      tick_(clock_.first),
-      choice_(chooseEngine(experiment, engine)),
-      path_(path),
-      plant_(makeRunPlant(experiment, clock_.step())),
-      inertias_(plant_.apparentInertias()),
-      samples_(experiment.joints.size()),
-      loadCells_(hasLoadCells(experiment) ? experiment.joints.size() : 0),
-      bodyValues_(experiment.bodyValues),
-      sheet_(experiment, clock_),
-      scorer_(experiment, sheet_, clock_, samples_, loadCells_),
-      recorder_(clock_, experiment.recordRate) {
-  for (const JointSetup& joint : experiment.joints) {
-    const NoiseSeeds seeds{experiment.seed, static_cast<std::uint32_t>(drives_.size())};
-    drives_.emplace_back(fittedActuator(drives_.size(), joint.parameters),
-                         JointState<double>{joint.initialPosition, joint.initialVelocity}, clock_.step());
-    drives_.back().seed(seeds.seed, seeds.stream);
-    commands_.emplace_back(joint.reference, clock_, drives_.back().ticksPerPeriod(),
-                           partsOf(drives_.back().actuator()).bus, seeds);
-    values_.push_back(joint.parameters);
-    watches_.emplace_back(drives_.back().actuator());
+void Simulation::addFeeds() {
+  const Experiment& experiment = plan_->experiment;
+  for (std::size_t joint = 0; joint < experiment.joints.size(); ++joint) {
+    const auto first = std::ssize(feeds_);
+    for (std::size_t run = 0; run < rigs_.size(); ++run) {
+      const JointDrive& drive = rigs_[run].drives[joint];
+      const CommandBus& bus = drive.parts().bus;
+      auto feed = std::ranges::find(feeds_.begin() + first, feeds_.end(), bus, &Feed::bus);
+      if (feed == feeds_.end()) {
+        const double period = clock().rate / drive.parts().drive.rate;
+        feed = feeds_.insert(
+            feed, {joint, bus,
+                   CommandStream(experiment.joints[joint].reference, clock(),
+                                 period < 1 ? period : std::round(period), bus,
+                                 {experiment.seed, static_cast<std::uint32_t>(joint)}, drive.isAveraged())});
+      }
+      feed->runs.push_back(run);
+    }
   }
-  if (experiment.fittings.tool) {
-    tracker_.emplace(experiment, clock_);
-  }
-  declareChannels();
 }
 
-Simulation::~Simulation() = default;
-
-ActuatorParameters Simulation::fittedActuator(std::size_t joint, const ParameterValues& values) const {
-  const JointSetup& setup = experiment_.joints[joint];
-  return locateErrors("joint " + setup.name, [&] {
-    return fittedToStep(actuatorOf(setup, values), inertias_[joint], clock_.step());
-  });
-}
-
-const double* Simulation::sourceOf(const RunChannel& channel) const {
-  switch (channel.source) {
-    case RunChannel::Source::Joint:
-      return &(samples_[channel.index].*channel.member);
-    case RunChannel::Source::Tool:
-      return &tracker_->channels()[channel.index];
-    case RunChannel::Source::Coordinate:
-      return &plant_.coordinates()[channel.index];
-    case RunChannel::Source::LoadCell:
-      return &loadCells_[channel.index];
-    case RunChannel::Source::LoopGap:
-      return &loopGap_;
-    case RunChannel::Source::Solver:
-      break;
-  }
-  return &solverLoad_[channel.index];
-}
-
-void Simulation::declareChannels() {
-  for (const RunChannel& channel : recordedChannels(experiment_)) {
-    recorder_.addChannel(channel.name, channel.unit, sourceOf(channel));
+void Simulation::feed() {
+  nextCommand_ = clock().last + 1;
+  for (Feed& each : feeds_) {
+    if (each.stream.nextChange() <= tick_) {
+      const Command<double>& command = each.stream.at(tick_);
+      for (const std::size_t run : each.runs) {
+        engine_.drives().setCommand(engine_.slotOf(run, each.joint), command);
+      }
+    }
+    nextCommand_ = std::min(nextCommand_, each.stream.nextChange());
   }
 }
 
 void Simulation::advance(std::int64_t ticks) {
-  const std::int64_t last = std::min(tick_ + ticks - 1, clock_.last);
-  recorder_.reserve(last + 1 - tick_);
+  const std::int64_t last = std::min(tick_ + ticks - 1, clock().last);
+  for (std::size_t run = 0; run < observers_.size() && keeping_.samples; ++run) {
+    recorder(run).reserve(last + 1 - tick_);
+  }
   const FlushToZero flush;
   try {
-    if (tick_ == clock_.first && tick_ <= last && !failure_) {
+    if (tick_ == clock().first && tick_ <= last && !running_.empty()) {
       begin();
     }
-    while (tick_ <= last && !failure_) {
-      const std::int64_t observed =
-          std::min({clock_.nextCheck(tick_), recorder_.nextTick(), scorer_.nextTick(),
-                    tracker_ ? tracker_->nextTick() : last + 1});
-      std::int64_t stop = tickHasBegun_ ? tick_ : std::min(last, observed);
-      for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-        drives_[joint].command = commands_[joint].at(tick_);
-        stop = std::min(stop, commands_[joint].nextChange() - 1);
+    while (tick_ <= last && !running_.empty()) {
+      if (tick_ >= nextCommand_) {
+        feed();
       }
-      advanceTo(stop);
-      if (tick_ > observed) {
-        observe(observed);
+      advanceTo(std::min({last, nextObserved_, nextCommand_ - 1}));
+      if (tick_ > nextObserved_) {
+        observe(nextObserved_);
       }
     }
   } catch (const MujocoError& error) {
-    failure_ = failureText(clock_.timeOf(tick_), error);
+    fail(error);
   }
 }
 
+/// The first tick has no step, unless the joints have settled.
 void Simulation::begin() {
-  if (gathers_) {
-    gatherer_ = std::make_unique<Gatherer>(experiment_, clock_);
-    for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-      gatherer_->retune(joint, drives_[joint].actuator());
-    }
-  }
-  if (!experiment_.startsAtRest) {
+  tickHasBegun_ = !plan_->experiment.startsAtRest;
+  if (tickHasBegun_) {
+    feed();
     return;
   }
-  for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-    drives_[joint].command = commands_[joint].at(tick_);
-  }
-  cameToRest_ = settle(plant_, drives_, clock_, [&](std::int64_t tick, std::int64_t count) {
-    for (const std::int64_t end = tick + count; tick < end && !failure_;) {
-      if (tick += engine().advance(tick, end - tick, {}); tick < end) {
-        explainStop();
-      }
+  for (Feed& each : feeds_) {
+    for (const std::size_t run : each.runs) {
+      rigs_[run].drives[each.joint].command = each.stream.at(tick_);
     }
-    return !failure_;
+  }
+  cameToRest_ = settle(engine_, rigs_, clock());
+  retireRunaways(tick_);
+  for (std::size_t run = 0; run < rigs_.size(); ++run) {
+    for (std::size_t joint = 0; joint < rigs_[run].drives.size(); ++joint) {
+      engine_.drives().setCommand(engine_.slotOf(run, joint), rigs_[run].drives[joint].command);
+    }
+  }
+}
+
+void Simulation::advanceTo(std::int64_t stop) {
+  const TickLog log = log_.after(logged_);
+  Engine::Progress progress{.ticks = 1};
+  if (std::exchange(tickHasBegun_, false)) {
+    engine_.runFirmware(log);
+  } else {
+    progress = engine_.advance(stop + 1 - tick_, log);
+  }
+  tick_ += progress.ticks;
+  logged_ += progress.ticks;
+  if (progress.hasRunaway) {
+    retireRunaways(tick_ - 1);
+  }
+}
+
+void Simulation::retireRunaways(std::int64_t tick) {
+  std::erase_if(running_, [&](std::size_t run) {
+    if (const std::optional<std::string>& joint = rigs_[run].runaway) {
+      failures_[run] = {
+          tick,
+          fmt::format("The run diverged at joint {}, at {:.4f} s: its speed grew without bound. Lower the "
+                      "gains, or set a torque or current limit.",
+                      *joint, clock().timeOf(tick))};
+    }
+    return failures_[run].has_value();
   });
 }
 
-Engine& Simulation::engine() {
-  if (!engine_) {
-    engine_ = makeEngine(handedOver_ ? EngineKind::Exact : choice_.kind, path_, plant_, drives_);
-  }
-  return *engine_;
+/// MuJoCo steps one rig at most.
+void Simulation::fail(const MujocoError& error) {
+  failures_.front() = {
+      tick_, fmt::format("The run failed soon after {:.4f} s. {}", clock().timeOf(tick_), error.what())};
+  running_.clear();
 }
 
-/// The first tick is always recorded, so it comes here alone. It has no step, unless the joints have settled.
-void Simulation::advanceTo(std::int64_t stop) {
-  const TickLog log = gatherer_ ? gatherer_->log() : TickLog();
-  std::int64_t taken = 1;
-  if (std::exchange(tickHasBegun_, false) || (tick_ == clock_.first && !cameToRest_.has_value())) {
-    for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-      drives_[joint].control(tick_ - clock_.first, {plant_.position(joint), plant_.velocity(joint)});
+void Simulation::observe(std::int64_t tick) {
+  const bool checks = tick == nextCheck_;
+  if (checks || (!running_.empty() && observers_[running_.front()].needsSamples(tick))) {
+    engine_.drives().report();
+  }
+  if (checks) {
+    gather();
+    nextCheck_ = clock().nextCheck(tick + 1);
+  }
+  nextObserved_ = nextCheck_;
+  for (const std::size_t run : running_) {
+    RunObserver& observer = observers_[run];
+    if (checks) {
+      observer.check(tick);
     }
-    if (gatherer_) {
-      logTick(plant_, drives_, log);
+    if (tick == observer.nextTick()) {
+      observer.observe(tick);
     }
-  } else {
-    taken = engine().advance(tick_ - clock_.first, stop + 1 - tick_, log);
+    nextObserved_ = std::min(nextObserved_, observer.nextTick());
   }
-  tick_ += taken;
-  if (gatherer_) {
-    gatherer_->take(taken);
+}
+
+void Simulation::gather() {
+  for (std::size_t i = 0; i < running_.size() && log_.values != nullptr; ++i) {
+    observers_[running_[i]].gather(logged_);
   }
-  if (tick_ <= stop) {
-    explainStop();
-  }
+  logged_ = 0;
 }
 
 void Simulation::send(std::size_t joint, double time, const Command<double>& command) {
-  gathers_ = false;  // The figures would be against a reference that is not played.
-  gatherer_.reset();
-  commands_.at(joint).send(time, command);
+  observers_.front().dropFigures();  // They would be against a reference that is not played.
+  log_.values = nullptr;
+  feeds_.at(joint).stream.send(time, command);
+  nextCommand_ = tick_;
 }
 
 void Simulation::beginTick() {
-  if (tickHasBegun_ || tick_ == clock_.first || finished()) {
+  if (tickHasBegun_ || tick_ == clock().first || finished()) {
     return;
   }
   const FlushToZero flush;
   try {
-    tickHasBegun_ = engine().stepPhysics();
-    if (!tickHasBegun_) {
-      explainStop();
-    }
+    engine_.stepPhysics();
+    tickHasBegun_ = true;
+    retireRunaways(tick_);
   } catch (const MujocoError& error) {
-    failure_ = failureText(clock_.timeOf(tick_), error);
+    fail(error);
   }
 }
 
-Telemetry<double> Simulation::present(std::size_t joint) const {
-  Telemetry<double> sample;
-  drives_.at(joint).report({plant_.position(joint), plant_.velocity(joint)}, sample);
-  return sample;
+std::vector<Telemetry<double>> Simulation::present() {
+  engine_.drives().report();
+  std::vector<Telemetry<double>> samples(rigs_.front().drives.size());
+  for (std::size_t joint = 0; joint < samples.size(); ++joint) {
+    for (const ChannelInfo& channel : jointChannels) {
+      samples[joint].*channel.member = engine_.drives().sample(engine_.slotOf(0, joint), channel.member);
+    }
+  }
+  return samples;
 }
 
 std::vector<double> Simulation::presentLoadCells() {
-  std::vector<double> readings(loadCells_.size());
+  std::vector<double> readings(hasLoadCells(plan_->experiment) ? rigs_.front().drives.size() : 0);
   if (!readings.empty()) {
-    plant_.readLoadCells(readings);
+    engine_.mechanics().readLoadCells(readings);
   }
   return readings;
 }
 
-void Simulation::explainStop() {
-  if (plant_.hasRunAway()) {
-    failure_ = fmt::format(
-        "The run diverged at joint {}, at {:.4f} s: its speed grew without bound. Lower the gains, or set a "
-        "torque or current limit.",
-        plant_.runawayJoint(), clock_.timeOf(tick_));
-    return;
-  }
-  std::size_t joint = 0;
-  while (joint + 1 < drives_.size() && plant_.termsOf(joint).allows(plant_.position(joint))) {
-    ++joint;
-  }
-  choice_.reason +=
-      fmt::format("; exact took over at {:.4f} s, when {} reached a joint limit",
-                  clock_.timeOf(std::max(tick_ - 1, clock_.first)), experiment_.joints[joint].name);
-  handedOver_ = true;
-  engine_.reset();
-}
-
-void Simulation::observe(std::int64_t tick) {
-  const double time = clock_.timeOf(tick);
-  for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-    drives_[joint].report({plant_.position(joint), plant_.velocity(joint)}, samples_[joint]);
-  }
-  if (tick == clock_.nextCheck(tick)) {
-    for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-      watches_[joint].observe(time, samples_[joint]);
-    }
-  }
-  const bool records = tick == recorder_.nextTick();
-  if (!loadCells_.empty() && (records || tick == scorer_.nextTick())) {
-    plant_.readLoadCells(loadCells_);
-  }
-  if (tick == scorer_.nextTick()) {
-    scorer_.observe();
-  }
-  if (tracker_ && (records || tick == tracker_->nextTick())) {
-    tracker_->locate(plant_.coordinates());
-    if (tick == tracker_->nextTick()) {
-      tracker_->observe();
-    }
-  }
-  if (records) {
-    const SolverLoad load = plant_.solverLoad();
-    solverLoad_ = {static_cast<double>(load.contacts), static_cast<double>(load.constraints),
-                   static_cast<double>(load.iterations)};
-    loopGap_ = plant_.takeLoopGap();
-    recorder_.record();
-  }
-}
-
 void Simulation::edit(const std::string& joint, const std::string& path, double value) {
-  const std::size_t index = experiment_.jointIndex(joint);
+  const Experiment& experiment = plan_->experiment;
+  const std::size_t index = experiment.jointIndex(joint);
   if (tickHasBegun_) {
     advance(1);
   }
-  if (const ParameterInfo* info = findParameter(experiment_.mechanism->parameters(), path);
+  gather();
+  engine_.save(0);
+  Rig& rig = rigs_.front();
+  if (const ParameterInfo* info = findParameter(experiment.mechanism->parameters(), path);
       info != nullptr && info->range.contains(value)) {
-    ParameterValues values = bodyValues_;
+    ParameterValues values = runs_.front().values.bodyValues;
     values[path] = value;
-    plant_.setBodyValues(*experiment_.mechanism, values, experiment_.fittings);
-    bodyValues_ = std::move(values);
+    rig.plant->setBodyValues(*experiment.mechanism, values, experiment.fittings);
+    runs_.front().values.bodyValues = std::move(values);
   } else {
     editActuator(index, path, value);
   }
-  engine_.reset();
-  edits_.push_back({tick_, clock_.timeOf(tick_), joint, path, value});
+  if (!rig.limbs.empty()) {
+    renewLimbs(rig);
+  }
+  engine_.load();
+  edits_.push_back({tick_, clock().timeOf(tick_), joint, path, value});
 }
 
 void Simulation::editActuator(std::size_t index, const std::string& path, double value) {
-  const std::string& joint = experiment_.joints[index].name;
-  const std::string& kind = experiment_.joints[index].actuatorKind;
-  const ParameterInfo* info = findParameter(parametersOf(kind), path);
+  const JointSetup& joint = plan_->experiment.joints[index];
+  const ParameterInfo* info = findParameter(parametersOf(joint.actuatorKind), path);
   if (info == nullptr || info->is(FixedInRun) || !info->range.contains(value)) {
-    throw InputError(fmt::format("{}: {} cannot become {:g} during a run", joint, path, value));
+    throw InputError(fmt::format("{}: {} cannot become {:g} during a run", joint.name, path, value));
   }
-  ParameterValues values = values_[index];
+  PreparedRun& run = runs_.front();
+  ParameterValues values = run.values.joints[index].parameters;
   values[path] = value;
-  drives_[index].retune(fittedActuator(index, values));
-  values_[index] = std::move(values);
-  if (gatherer_) {
-    gatherer_->retune(index, drives_[index].actuator());
-  }
-  if (path == "drive.current_limit") {
-    watches_[index].allowCurrent(value);
-  }
-  const Friction friction = engineLoadOf(drives_[index].actuator()).friction;
-  plant_.setFriction(index, friction.coulomb, friction.viscous);
+  JointDrive& drive = rigs_.front().drives[index];
+  drive.retune(fittedActuator(joint.name, actuatorOf(joint, values), run.inertias[index], clock().step()));
+  run.values.joints[index].parameters = std::move(values);
+  observers_.front().retune(index);
+  const Friction friction = engineLoadOf(drive.actuator()).friction;
+  rigs_.front().plant->setFriction(index, friction.coulomb, friction.viscous);
 }
 
-RunOutcome Simulation::outcome() const {
+RunOutcome Simulation::outcome(std::size_t run) const {
+  const std::optional<Failure>& failure = failures_[run];
+  const Rig& rig = rigs_[run];
   RunOutcome outcome{.status = RunStatus::Cancelled,
-                     .engine = std::string(nameOf(choice_.kind)),
-                     .engineReason = choice_.reason,
-                     .step = clock_.step(),
-                     .simulatedSeconds = clock_.timeOf(std::min(tick_, clock_.last) - clock_.first),
+                     .engine = std::string(nameOf(plan_->choice.kind)),
+                     .engineReason = plan_->choice.reason,
+                     .step = clock().step(),
+                     .simulatedSeconds = clock().timeOf(
+                         (failure ? failure->tick : std::min(tick_, clock().last)) - clock().first),
                      .edits = edits_,
-                     .warnings = plant_.warnings(),
-                     .loopGap = plant_.largestLoopGap()};
-  for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-    addUnique(outcome.warnings, watches_[joint].findings(experiment_.joints[joint].name, drives_[joint],
-                                                         clock_.timeOf(clock_.first)));
-  }
-  if (cameToRest_ == false && !failure_) {
+                     .warnings = rig.limbs.empty() ? rig.plant->warnings() : runs_[run].plantWarnings,
+                     .loopGap = rig.plant->largestLoopGap()};
+  addUnique(outcome.warnings, observers_[run].findings());
+  if (!cameToRest_.empty() && !cameToRest_[run] && !failure) {
     outcome.warnings.push_back(Finding::warning(
         "not-at-rest", "",
         fmt::format(
             "The run was to start at rest, but its joints still moved after holding their pose for {:g} s.",
             maxSettlingTime)));
   }
-
-  if (failure_) {
+  if (failure) {
     outcome.status = RunStatus::Diverged;
-    outcome.failure = *failure_;
+    outcome.failure = failure->text;
   } else if (finished()) {
     outcome.status = RunStatus::Completed;
-    outcome.scores = scorer_.scores(outcome.warnings);
-    if (tracker_) {
-      outcome.accuracy = tracker_->assess(outcome.warnings);
-    }
-    if (gatherer_) {
-      auto figures = std::make_shared<RunFigures>();
-      for (std::size_t joint = 0; joint < drives_.size(); ++joint) {
-        figures->joints.push_back(gatherer_->figuresOf(joint));
-      }
-      outcome.figures = std::move(figures);
-    }
+    observers_[run].conclude(outcome);
   }
-  outcome.warnings = experiment_.with(std::move(outcome.warnings));
+  outcome.warnings = plan_->experiment.with(std::move(outcome.warnings));
   return outcome;
 }
 

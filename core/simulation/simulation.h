@@ -1,69 +1,48 @@
 #pragma once
 
-#include <array>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "core/actuator/engine_load.h"
-#include "core/engine/engine.h"
-#include "core/engine/joint_drive.h"
-#include "core/mechanism/plant/plant.h"
 #include "core/simulation/command_stream.h"
-#include "core/simulation/drive_watch.h"
-#include "core/simulation/engine_choice.h"
-#include "core/simulation/recorder.h"
-#include "core/simulation/scorer.h"
-#include "core/simulation/tool_tracker.h"
+#include "core/simulation/run_observer.h"
 
 namespace twinbench {
 
-class Gatherer;
-struct RunChannel;
-
-/// The joint's actuator, with a kernel that takes the joint's disturbance and load. Throws InputError.
-ActuatorParameters actuatorOf(const JointSetup& joint);
-ActuatorParameters actuatorOf(const JointSetup& joint, const ParameterValues& values);
-
-/// The experiment's mechanism, in its initial state and with its actuators' inertia and friction, as if every
-/// drivetrain were rigid.
-Plant makePlant(const Experiment& experiment, double step);
-/// The plant for a run: as `makePlant`, but with `engineLoadOf` each actuator.
-Plant makeRunPlant(const Experiment& experiment, double step);
-
-/// What any run of the experiment would say of its model and its actuators' values.
-Warnings setUpWarnings(const Experiment& experiment);
-
-/// One run. It lets an engine go from one tick that matters to the next: where a command changes, or a sample
-/// is recorded, scored or checked. If a fast engine meets a joint limit, `exact` goes on from there.
+/// Runs an experiment, or several of its variants side by side. It lets an engine go from one tick that
+/// matters to the next: where a command changes, or a sample is recorded, scored or checked.
 ///
-/// It is a pure function of the experiment, the engine and the edits. It knows no thread or wall clock, and
-/// how its ticks are divided among calls to `advance` changes nothing. A sample at time t holds the state at
-/// t and what the firmware decided at t, which has not acted yet.
+/// Each run is a pure function of the experiment, its variant, the engine and the edits. It knows no thread
+/// or wall clock, and neither the other runs nor how its ticks are divided among calls to `advance` change
+/// anything. A sample at time t holds the state at t and what the firmware decided at t, which has not acted
+/// yet.
 class Simulation {
  public:
-  /// `experiment` must outlive this. Throws InputError.
+  /// One run. `experiment` must outlive this. Throws InputError.
   explicit Simulation(const Experiment& experiment, EngineKind engine = EngineKind::Auto,
-                      VectorPath path = VectorPath::Widest);
+                      VectorPath path = VectorPath::Widest, Keeping keeping = {});
+  /// Several runs only if the plan's engine `stepsLimbs`.
+  Simulation(const std::shared_ptr<const RunPlan>& plan, std::vector<PreparedRun> runs, Keeping keeping);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
-  ~Simulation();
 
-  [[nodiscard]] const Clock& clock() const { return clock_; }
+  [[nodiscard]] const Clock& clock() const { return plan_->clock; }
   /// The next tick to be sampled.
   [[nodiscard]] std::int64_t tick() const { return tick_; }
-  [[nodiscard]] bool finished() const { return tick_ > clock_.last || failure_; }
-  /// Holds the samples since it was last cleared.
-  Recorder& recorder() { return recorder_; }
-
-  [[nodiscard]] const Scorer& scorer() const { return scorer_; }
-
-  /// Before the first tick: the outcome is to have no `figures`, which saves a tenth of a fast run's time.
-  void skipFigures() { gathers_ = false; }
+  [[nodiscard]] bool finished() const { return tick_ > clock().last || running_.empty(); }
+  /// Holds the run's samples since it was last cleared.
+  Recorder& recorder(std::size_t run = 0) { return observers_[run].recorder(); }
+  [[nodiscard]] const Scorer& scorer(std::size_t run = 0) const { return observers_[run].scorer(); }
 
   /// Takes up to `ticks` ticks. It allocates room for their samples first, and nothing for each tick.
   void advance(std::int64_t ticks);
+
+  /// A run that has not finished counts as cancelled.
+  [[nodiscard]] RunOutcome outcome(std::size_t run = 0) const;
+
+  // The rest is for a simulation of one run.
 
   /// Changes a parameter of the joint, or of a body, from the step that leads to the next tick, and logs
   /// that. A tick that has begun is ended first. Throws InputError.
@@ -72,56 +51,58 @@ class Simulation {
   /// For a run that is steered from outside; see `CommandStream::send`. `time` is not before the next tick.
   void send(std::size_t joint, double time, const Command<double>& command);
   /// Takes the next tick's physics step but not its firmware, so that the state at that tick can be seen
-  /// before its command is known. It changes no result, and needs the `exact` engine.
+  /// before its command is known. It changes no result.
   void beginTick();
   /// `present`, `presentLoadCells` and `pose` give the state after the last physics step. There are no load
   /// cells if no joint has one.
-  [[nodiscard]] Telemetry<double> present(std::size_t joint) const;
+  [[nodiscard]] std::vector<Telemetry<double>> present();
   [[nodiscard]] std::vector<double> presentLoadCells();
-  [[nodiscard]] std::span<const double> pose() const { return plant_.coordinates(); }
-
-  /// A run that has not finished counts as cancelled.
-  [[nodiscard]] RunOutcome outcome() const;
+  [[nodiscard]] std::span<const double> pose() { return engine_.mechanics().pose(0); }
 
  private:
-  [[nodiscard]] ActuatorParameters fittedActuator(std::size_t joint, const ParameterValues& values) const;
-  [[nodiscard]] const double* sourceOf(const RunChannel& channel) const;
-  void declareChannels();
+  /// A joint's commands, for all the runs in which its bus is the same.
+  struct Feed {
+    std::size_t joint;
+    CommandBus bus;
+    CommandStream stream;
+    std::vector<std::size_t> runs;
+  };
+
+  struct Failure {
+    std::int64_t tick;
+    std::string text;
+  };
+
+  Simulation(const std::shared_ptr<const RunPlan>& plan, Keeping keeping);
+  void addFeeds();
+  void feed();
   void begin();
   void advanceTo(std::int64_t stop);
-  Engine& engine();
-  void explainStop();
-  void editActuator(std::size_t index, const std::string& path, double value);
+  void retireRunaways(std::int64_t tick);
+  void fail(const MujocoError& error);
   void observe(std::int64_t tick);
+  void gather();
+  void editActuator(std::size_t index, const std::string& path, double value);
 
-  const Experiment& experiment_;
-  Clock clock_;
+  std::shared_ptr<const RunPlan> plan_;
+  std::vector<PreparedRun> runs_;  ///< With their edits. Their rigs have moved to `rigs_`.
+  std::vector<Rig> rigs_;
+  Engine engine_;
+  Keeping keeping_;
+  LaneBuffer logRows_;
+  TickLog log_;
+  std::int64_t logged_ = 0;  ///< Ticks that are in the log.
+  std::deque<RunObserver> observers_;
+  std::vector<std::size_t> running_;  ///< The runs that have not failed.
+  std::vector<std::optional<Failure>> failures_;
+  std::vector<bool> cameToRest_;  ///< Empty unless they start at rest.
+  std::vector<Feed> feeds_;
   std::int64_t tick_;
-  EngineChoice choice_;
-  VectorPath path_;
-  Plant plant_;
-  std::vector<double> inertias_;  ///< The joints' apparent inertias at the start.
-  std::vector<JointDrive> drives_;
-  std::vector<CommandStream> commands_;
-  std::vector<DriveWatch> watches_;
-  std::vector<ParameterValues> values_;  ///< Of each drive, with the edits.
-  std::vector<Telemetry<double>> samples_;
-  std::vector<double> loadCells_;  ///< Empty if no joint has one.
-  double loopGap_ = 0.0;
-  std::unique_ptr<Engine> engine_;  ///< Made when it is needed.
-  bool handedOver_ = false;
+  std::int64_t nextCommand_;
+  std::int64_t nextCheck_;
+  std::int64_t nextObserved_;
   bool tickHasBegun_ = false;
-  ParameterValues bodyValues_;  ///< With the edits.
-  ScoreSheet sheet_;
-  Scorer scorer_;
-  bool gathers_ = true;
-  std::unique_ptr<Gatherer> gatherer_;
-  std::optional<bool> cameToRest_;  ///< Nothing unless it starts at rest.
-  std::optional<ToolTracker> tracker_;
-  Recorder recorder_;
-  std::array<double, solverChannels.size()> solverLoad_{};
   std::vector<LiveEdit> edits_;
-  std::optional<std::string> failure_;
 };
 
 }  // namespace twinbench

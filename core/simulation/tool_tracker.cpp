@@ -140,7 +140,7 @@ Assessment ToolTracker::assess(Warnings& warnings) const {
     conditions.emplace_back(
         std::any_of(experiment_.joints.begin(), experiment_.joints.end(),
                     [](const JointSetup& joint) {
-                      return hasEffects(makeActuator(joint.actuatorKind, joint.parameters));
+                      return partsOf(makeActuator(joint.actuatorKind, joint.parameters)).isMetered();
                     })
             ? "Links are rigid and exact, so every error is the actuators', with the effects that they are "
               "given."

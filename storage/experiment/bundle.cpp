@@ -34,6 +34,16 @@ Motion ExperimentBundle::motionOf(const JointSpec& joint) const {
 ParameterValues ExperimentBundle::valuesOf(const JointSpec& joint) const {
   ParameterValues values = joint.overrides;
   values.insert(setOf(joint).values.begin(), setOf(joint).values.end());
+  if (findParameter(parametersOf(setOf(joint).kind), "motor.stall_torque") != nullptr) {
+    const JointInfo& rated = model->mechanism->joint(joint.name);
+    if (rated.maxTorque < unlimited) {
+      values.try_emplace("motor.stall_torque", rated.maxTorque);
+    }
+    if (const auto stall = values.find("motor.stall_torque");
+        stall != values.end() && stall->second < unlimited && rated.maxSpeed < unlimited) {
+      values.try_emplace("motor.no_load_speed", rated.maxSpeed);
+    }
+  }
   return values;
 }
 

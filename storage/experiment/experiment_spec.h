@@ -22,11 +22,13 @@ struct RecordingUse {
   std::string file;
   RecordingClock clock;
   PerQuantity<std::optional<ChannelChoice>> channels;
-  std::optional<ChannelChoice> enable;  ///< Only for a reference.
-  std::optional<TimeWindow> window;     ///< Only for a measurement.
-  bool synthetic = false;               ///< Stated here, for a file that does not say so itself.
-  bool atLoadCell = false;              ///< As `Measurement::atLoadCell`.
-  PerQuantity<double> tolerance;        ///< As `Measurement::tolerance`.
+  std::optional<ChannelChoice> enable;     ///< Only for a reference.
+  std::optional<ChannelChoice> stiffness;  ///< Only for a reference: the gains that were sent with it.
+  std::optional<ChannelChoice> damping;
+  std::optional<TimeWindow> window;  ///< Only for a measurement.
+  bool synthetic = false;            ///< Stated here, for a file that does not say so itself.
+  bool atLoadCell = false;           ///< As `Measurement::atLoadCell`.
+  PerQuantity<double> tolerance;     ///< As `Measurement::tolerance`.
 
   /// What an experiment's file calls the quantity.
   [[nodiscard]] std::string_view keyOf(Quantity quantity) const {

@@ -144,6 +144,8 @@ void addRecordingUse(Pairs& table, const RecordingUse& use) {
     addChoice(table, use.keyOf(quantity), use.channels[quantity]);
   }
   addChoice(table, "enable", use.enable);
+  addChoice(table, "stiffness", use.stiffness);
+  addChoice(table, "damping", use.damping);
   if (use.window) {
     table.raw("window", listText({use.window->from, use.window->to}));
   }

@@ -86,7 +86,9 @@ RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<
   table.allowOnly(ownKeys);
   RecordingUse use{.file = table.at("file").text(),
                    .clock = {.time = readChoice(table.find("time"), "s")},
-                   .enable = readChoice(table.find("enable"), "")};
+                   .enable = readChoice(table.find("enable"), ""),
+                   .stiffness = readChoice(table.find("stiffness"), unit::stiffness.on(motion)),
+                   .damping = readChoice(table.find("damping"), unit::damping.on(motion))};
   bool anyChannel = use.enable.has_value();
   use.atLoadCell = table.find(loadCellChannel) != nullptr;
   if (use.atLoadCell && table.find("torque") != nullptr) {
@@ -126,7 +128,7 @@ std::variant<GeneratedReference, RecordingUse> readReference(const TomlNode& tab
     return readRamps(table, motion);
   }
   if (kind.text() == "recorded") {
-    return readRecordingUse(table, motion, {"kind", "enable"});
+    return readRecordingUse(table, motion, {"kind", "enable", "stiffness", "damping"});
   }
   if (kind.text() == "segments") {
     return readSegments(table, motion);

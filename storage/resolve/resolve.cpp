@@ -14,7 +14,7 @@
 #include "core/metrics/tolerances.h"
 #include "core/simulation/channels.h"
 #include "core/simulation/clock.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 #include "storage/resolve/resolve_actuators.h"
 #include "storage/resolve/resolve_checks.h"
 #include "storage/resolve/resolve_recording.h"
@@ -126,6 +126,7 @@ class Resolver {
     addUnique(experiment_.warnings, gravityWarnings(experiment_));
     addUnique(experiment_.warnings, rangeWarnings(experiment_));
     addUnique(experiment_.warnings, modelNotes(experiment_));
+    shortenLongStep(experiment_);
     checkActuators(experiment_);
     addUnique(experiment_.warnings, stabilityWarnings(experiment_));
     addUnique(experiment_.warnings, setUpWarnings(experiment_));
@@ -167,6 +168,7 @@ class Resolver {
     const ChosenSignals signals = readSignals(bundle_, use, motion, experiment_.warnings);
     setup.reference.series = signals.channels;
     setup.reference.enable = signals.enable;
+    takeSentGains(use.file, signals, setup, experiment_.warnings);
     referenceEnd_ = std::max(referenceEnd_, signals.end);
   }
 

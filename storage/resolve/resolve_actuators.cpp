@@ -2,8 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/actuator/parts/number.h"
-#include "core/simulation/simulation.h"
+#include "core/actuator/servo/timing.h"
+#include "core/base/figures.h"
+#include "core/simulation/clock.h"
+#include "core/simulation/setup.h"
 #include "storage/resolve/resolve_recording.h"
 
 namespace twinbench {
@@ -14,6 +19,9 @@ Series samplesOf(const ReferenceSpec& input, bool isSwitch, Motion motion, const
                  Experiment& experiment) {
   Series samples;
   if (const auto* recorded = std::get_if<RecordingUse>(&input)) {
+    if (recorded->stiffness || recorded->damping) {
+      throw InputError("only the joint's reference can carry gains");
+    }
     const ChosenSignals signals = readSignals(bundle, *recorded, motion, experiment.warnings);
     samples = (isSwitch ? signals.enable : signals.channels[Quantity::Torque]).withoutMissing();
     if (samples.empty()) {
@@ -77,6 +85,66 @@ void resolveInputs(const ExperimentBundle& bundle, Experiment& experiment) {
         });
       }
     }
+  }
+}
+
+void takeSentGains(const std::string& file, const ChosenSignals& signals, JointSetup& joint,
+                   Warnings& warnings) {
+  for (const auto& [name, sent, series] :
+       {std::tuple{"stiffness", &signals.stiffness, &joint.reference.stiffness},
+        {"damping", &signals.damping, &joint.reference.damping}}) {
+    if (sent->empty()) {
+      continue;
+    }
+    if (!partsOf(actuatorOf(joint)).control.takesSentGains) {
+      throw InputError(fmt::format(
+          "{}: only a PD in impedance mode takes its gains from its commands. Set control.mode, or use "
+          "an actuator such as generic-joint",
+          name));
+    }
+    Series gains = sent->withoutMissing();
+    if (gains.empty() || std::ranges::min(gains.value) < 0) {
+      throw InputError(fmt::format("{}: its channel in {} has {}", name, file,
+                                   gains.empty() ? "no value" : "a negative value"));
+    }
+    const auto [lowest, highest] = std::ranges::minmax(gains.value);
+    const std::string path = std::string("control.") + name;
+    joint.parameters[path] = highest;
+    addUnique(
+        warnings,
+        {Finding::note(
+            "sent-gains", file,
+            lowest == highest
+                ? fmt::format("{} gives {} as {:g}, in place of the actuator's own.", file, path, highest)
+                : fmt::format("{} sends {} with each command, from {:g} to {:g}. Margins and exports take "
+                              "the largest.",
+                              file, path, lowest, highest))});
+    *series = lowest == highest ? Series() : std::move(gains);
+  }
+}
+
+void shortenLongStep(Experiment& experiment) {
+  const double asked = experiment.maxTimeStep;
+  if (asked < maxShortStep * (1 + 1e-6)) {
+    return;
+  }
+  const std::vector<double> inertias = makeRunPlant(experiment, asked).apparentInertias();
+  std::string stiffest;
+  for (std::size_t i = 0; i < inertias.size(); ++i) {
+    // Only round steps are tried, so that commands and samples still fall on ticks.
+    constexpr std::array steps{1e-3, 5e-4, 2e-4, maxShortStep};
+    if (const double longest = longestStepFor(actuatorOf(experiment.joints[i]), inertias[i]) * (1 + 1e-6);
+        longest < experiment.maxTimeStep) {
+      experiment.maxTimeStep = *std::ranges::find_if(steps, [&](double step) { return step < longest; });
+      stiffest = experiment.joints[i].name;
+    }
+  }
+  if (!stiffest.empty()) {
+    experiment.warnings.push_back(Finding::note(
+        "step-shortened", stiffest,
+        fmt::format(
+            "{}: its firmware, its gains or its springs are too fast for a step of {}, so the step is {}.",
+            stiffest, formatFigure(asked, "s"), formatFigure(Clock::of(experiment).step(), "s"))));
   }
 }
 

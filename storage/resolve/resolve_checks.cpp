@@ -59,11 +59,12 @@ Series positionsOf(const Series& velocities, double start) {
 
 /// Whether the drive would act on the quantity that its mode follows.
 bool actsOnCommand(const JointSetup& joint, const ActuatorParameters& actuator) {
-  const Control control = partsOf(actuator).control;
+  const FirmwareModel control = partsOf(actuator).control;
   const std::vector<double>& enable = joint.reference.enable.value;
   const bool isOff =
       !enable.empty() && std::all_of(enable.begin(), enable.end(), [](double on) { return on == 0; });
-  const bool hasNoStiffness = control.mode == ControlMode::Impedance && control.stiffness == 0;
+  const bool hasNoStiffness = commandedQuantity(control.mode) == Quantity::Position &&
+                              control.law.stiffness + control.law.velocityKp + control.law.velocityKi == 0;
   return !isOff && !hasNoStiffness;
 }
 

@@ -21,6 +21,8 @@ ChosenSignals readSignals(const ExperimentBundle& bundle, const RecordingUse& us
       signals.channels[quantity] = read(use.channels[quantity], unitOf(quantity).on(motion));
     }
     signals.enable = read(use.enable, "");
+    signals.stiffness = read(use.stiffness, unit::stiffness.on(motion));
+    signals.damping = read(use.damping, unit::damping.on(motion));
     signals.end = recorded.end();
   });
   addUnique(warnings, foundIn(use.file, found));

@@ -10,6 +10,8 @@ namespace twinbench {
 struct ChosenSignals {
   PerQuantity<Series> channels;
   Series enable;
+  Series stiffness;
+  Series damping;
   double end = 0.0;
 };
 

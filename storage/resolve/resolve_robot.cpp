@@ -6,7 +6,7 @@
 
 #include "core/actuator/actuator.h"
 #include "core/base/text.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 #include "storage/resolve/resolve_recording.h"
 
 namespace twinbench {

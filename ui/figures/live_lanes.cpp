@@ -5,7 +5,7 @@
 
 #include "core/analysis/prediction_error.h"
 #include "core/load/demand.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 #include "ui/document/qt_text.h"
 #include "ui/figures/plot_lanes.h"
 #include "viz/plot/colours.h"

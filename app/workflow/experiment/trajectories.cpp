@@ -208,6 +208,12 @@ Trace streamedReference(const Experiment& experiment, double rate) {
     }
     const Series& enable = joint.reference.enable;
     add(enable, {channelName(joint.name, "enable")}, enable.empty() ? 1.0 : enable.value.front());
+    for (const auto& [series, name, gain] :
+         {std::tuple{&joint.reference.stiffness, "stiffness", unit::stiffness},
+          {&joint.reference.damping, "damping", unit::damping}}) {
+      add(*series, {channelName(joint.name, name), std::string(gain.on(motion))},
+          series->empty() ? 0.0 : series->value.front());
+    }
   }
   return trace;
 }

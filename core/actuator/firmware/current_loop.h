@@ -20,27 +20,28 @@ template <class T>
 struct CurrentLoop {
   Dq<T> proportional;
   T integralPerTick;
-  T voltageLimit;
-
-  struct Output {
-    Dq<T> voltage;
-    T limited;  ///< 1 if either axis was clamped, else 0.
-  };
 
   CurrentLoop(const Motor& motor, const Drive& drive)
       : proportional{T(motor.inductanceD * corner(drive)), T(motor.inductanceQ * corner(drive))},
-        integralPerTick(motor.resistance * corner(drive) / drive.rate),
-        voltageLimit(drive.busVoltage / std::numbers::sqrt3) {}
+        integralPerTick(motor.resistance * corner(drive) / drive.rate) {}
 
-  Output update(Dq<T>& integrator, Dq<T> error, Dq<T> decoupling) const {
+  /// Sets `voltage`. Returns the sign of the q axis's demand if either axis was clamped, and else 0.
+  T update(Dq<T>& voltage, Dq<T>& integrator, Dq<T> error, Dq<T> decoupling, T voltageLimit) const {
     const Dq<T> wanted{proportional.d * error.d + integrator.d + decoupling.d,
                        proportional.q * error.q + integrator.q + decoupling.q};
+    const Dq<T> change{integralPerTick * error.d, integralPerTick * error.q};
+    const auto limited = wanted.d * wanted.d + wanted.q * wanted.q > voltageLimit * voltageLimit;
+    if (!inAnyLane(limited)) {
+      integrator = {integrator.d + change.d, integrator.q + change.q};
+      voltage = {wanted.d, wanted.q};
+      return T(0.0);
+    }
     const T d = clip(wanted.d, voltageLimit);
-    const T left = squareRoot(voltageLimit * voltageLimit - d * d);
-    integrator = {integrateUnlessClamped(integrator.d, integralPerTick * error.d, wanted.d, voltageLimit),
-                  integrateUnlessClamped(integrator.q, integralPerTick * error.q, wanted.q, left)};
-    return {{d, clip(wanted.q, left)},
-            select(exceeds(wanted.d, voltageLimit) || exceeds(wanted.q, left), T(1.0), T(0.0))};
+    const T left = select(limited, squareRoot(voltageLimit * voltageLimit - d * d), voltageLimit);
+    integrator = {integrateUnlessClamped(integrator.d, change.d, wanted.d, voltageLimit),
+                  integrateUnlessClamped(integrator.q, change.q, wanted.q, left)};
+    voltage = {d, clip(wanted.q, left)};
+    return select(limited, select(wanted.q < T(0.0), T(-1.0), T(1.0)), T(0.0));
   }
 
  private:

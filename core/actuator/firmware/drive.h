@@ -1,5 +1,7 @@
 #pragma once
 
+#include <numbers>
+
 #include "core/actuator/firmware/control_mode.h"
 #include "core/base/fields.h"
 
@@ -42,6 +44,9 @@ struct Drive {
                "Resistance added to the winding's at a duty cycle of 1, and in proportion below.", 1),
     };
   }
+
+  /// The current loop's time constant, in s.
+  [[nodiscard]] double currentLag() const { return 1 / (2 * std::numbers::pi * currentBandwidth); }
 };
 
 }  // namespace twinbench

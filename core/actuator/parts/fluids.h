@@ -36,6 +36,8 @@ struct Oil {
                                   "The oil's bulk modulus, with its hoses and any air in it.", 1.4e9}),
     };
   }
+
+  [[nodiscard]] double maxModulus() const { return bulkModulus; }
 };
 
 struct Air {
@@ -60,6 +62,9 @@ struct Air {
                "The exponent n of p·Vⁿ = constant: 1 for isothermal air, and 1.4 for adiabatic air.", 1.2}),
     };
   }
+
+  /// At the supply's pressure.
+  [[nodiscard]] double maxModulus() const { return polytropicIndex * (supplyPressure + atmosphere); }
 };
 
 }  // namespace twinbench

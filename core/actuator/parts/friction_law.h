@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/actuator/parts/number.h"
+#include "core/actuator/parts/stages.h"
 #include "core/actuator/parts/transmission.h"
 
 namespace twinbench {
@@ -50,12 +51,10 @@ struct FrictionLaw {
         drivenLoss(1 - gear.backEfficiency) {}
 
   /// `temperatureRise` is ΔT. The bias leaves out viscous·ω, which is integrated implicitly.
-  [[nodiscard]] StepFriction<T> at(T speed, T input, T output, T temperatureRise) const {
-    const T zero(0.0);
-    const T stribeckFactor = inAnyLane(isOn(stribeck + stribeckLoad))
-                                 ? exponential(-(speed * perSpeed) * (speed * perSpeed))
-                                 : zero;
-    const T scale = inAnyLane(exceeds(perKelvin, zero)) ? exponential(perKelvin * temperatureRise) : T(1.0);
+  [[nodiscard]] StepFriction<T> at(T speed, T input, T output, T temperatureRise, Stages on) const {
+    const T stribeckFactor =
+        on[Stage::Stribeck] ? exponential(-(speed * perSpeed) * (speed * perSpeed)) : T(0.0);
+    const T scale = on[Stage::WarmFriction] ? exponential(perKelvin * temperatureRise) : T(1.0);
     const T dry = scale * (coulomb + stribeck * stribeckFactor +
                            (load + stribeckLoad * stribeckFactor) * magnitude(output));
     return {dry + T(0.5) * (drivingLoss * magnitude(input) + drivenLoss * magnitude(output)),

@@ -17,7 +17,7 @@ constexpr double noiseState(std::uint32_t seed, std::uint32_t stream) {
   return static_cast<double>((mixed ^ mixed >> 31) % 2147483646 + 1);
 }
 
-/// The first states of the generators of one actuator's noise. The encoders' are those of `Pmsm`.
+/// The first states of the generators of one actuator's noise.
 struct NoiseSeeds {
   std::uint32_t seed = 0;
   std::uint32_t stream = 0;

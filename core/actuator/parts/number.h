@@ -7,7 +7,8 @@
 
 // The kernel is written once, without branches, for a number type T: a double, or a pack of SIMD lanes.
 // T is constructible from a double and has + - * /, and comparisons that give a mask with && || and !.
-// A pack supplies its own select, sqrt and nearbyint, which argument-dependent lookup finds.
+// A pack supplies its own select, sqrt and nearbyint, and perhaps max, min, abs and any, which
+// argument-dependent lookup finds.
 
 namespace twinbench {
 
@@ -45,31 +46,46 @@ inline bool inAnyLane(bool condition) {
   return condition;
 }
 
-/// `value` limited to ±`limit`. NaN passes through, so that a diverged run is not hidden.
+/// `larger`, `smaller` and `clip` pass a NaN in their first argument on, so that a diverged run is not
+/// hidden.
+template <class T>
+T larger(T a, T b) {
+  if constexpr (requires { max(b, a); }) {
+    return max(b, a);
+  } else {
+    return select(a < b, b, a);
+  }
+}
+
+template <class T>
+T smaller(T a, T b) {
+  if constexpr (requires { min(b, a); }) {
+    return min(b, a);
+  } else {
+    return select(b < a, b, a);
+  }
+}
+
+template <class T>
+T magnitude(T value) {
+  using std::abs;
+  if constexpr (requires { abs(value); }) {
+    return abs(value);
+  } else {
+    return larger(value, -value);
+  }
+}
+
+/// `value` limited to ±`limit`.
 template <class T>
 T clip(T value, T limit) {
-  return select(value > limit, limit, select(value < -limit, -limit, value));
+  return smaller(larger(value, -limit), limit);
 }
 
 /// Whether `clip` changes `value`.
 template <class T>
 auto exceeds(T value, T limit) {
-  return value > limit || value < -limit;
-}
-
-template <class T>
-T larger(T a, T b) {
-  return select(a < b, b, a);
-}
-
-template <class T>
-T smaller(T a, T b) {
-  return select(b < a, b, a);
-}
-
-template <class T>
-T magnitude(T value) {
-  return larger(value, -value);
+  return magnitude(value) > limit;
 }
 
 template <class T>
@@ -103,8 +119,8 @@ Flat selectEach(Mask condition, const Flat& ifTrue, const Flat& ifFalse) {
   return std::bit_cast<Flat>(chosen);
 }
 
-// The library's functions do not round alike in a lane and alone, so `exponential` and `sineOfTurns` use only
-// arithmetic.
+// The library's functions do not round alike in a lane and alone, so `exponential` and `phasorOfTurns` use
+// only arithmetic.
 
 /// e^x = (e^(x/64))⁶⁴, by a Taylor series of order 7 and six squarings, with x clamped to ±40. Its relative
 /// error is 1e-14 at ±1, and 1e-4 at the ends.
@@ -121,16 +137,32 @@ T exponential(T x) {
   return result;
 }
 
-/// sin(2π·turns), within 1e-9: a Taylor series of order 13, after folding the angle into ±π/2.
 template <class T>
-T sineOfTurns(T turns) {
-  const T within = turns - roundToEven(turns);
-  const T x = T(2 * std::numbers::pi) * (T(2.0) * clip(within, T(0.25)) - within);
-  T result(1.0);
-  for (int order = 13; order > 1; order -= 2) {
-    result = T(1.0) - x * x * T(1.0 / (order * (order - 1))) * result;
+struct Phasor {
+  T cosine;
+  T sine;
+};
+
+/// Of the angle 2π·turns, within 1e-13: Taylor series of a quarter of the angle, which is then doubled twice.
+template <class T>
+Phasor<T> phasorOfTurns(T turns) {
+  const T x = T(std::numbers::pi / 2) * (turns - roundToEven(turns));
+  const T square = x * x;
+  constexpr int order = 15;
+  double coefficient = -1.0 / 1'307'674'368'000;  // Of x¹⁵: −1/15!
+  T sine(coefficient);
+  T cosine(coefficient * order);
+  for (int power = order - 2; power > 0; power -= 2) {
+    coefficient *= -(power + 1) * (power + 2);
+    sine = T(coefficient) + square * sine;
+    cosine = T(coefficient * power) + square * cosine;
   }
-  return x * result;
+  Phasor<T> result{cosine, x * sine};
+  for (int doubling = 0; doubling < 2; ++doubling) {
+    result = {(result.cosine - result.sine) * (result.cosine + result.sine),
+              T(2.0) * result.sine * result.cosine};
+  }
+  return result;
 }
 
 }  // namespace twinbench

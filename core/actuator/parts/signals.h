@@ -16,6 +16,9 @@ struct JointState {
   T velocity;
 };
 
+/// In place of a gain that a command does not carry. The firmware's own then holds.
+inline constexpr double gainNotSent = -1;
+
 template <class T>
 struct Command {
   T position;
@@ -24,6 +27,8 @@ struct Command {
   T enable;         ///< 1, or 0 to switch the drive off.
   T disturbance{};  ///< Added to the demanded torque, before its limits.
   T load{};         ///< A torque on the joint from outside.
+  T stiffness = T(gainNotSent);
+  T damping = T(gainNotSent);
 };
 
 /// The `limit` channel holds the sum of those that are active.
@@ -100,10 +105,10 @@ struct Telemetry {
 };
 
 /// Fills in the channels that do not come from the actuator.
-inline void reportJoint(const Command<double>& command, JointState<double> joint, Telemetry<double>& sample) {
+template <class T>
+void reportJoint(const Command<T>& command, JointState<T> joint, Telemetry<T>& sample) {
   sample.position = joint.position;
   sample.velocity = joint.velocity;
-  sample.motorPosition = joint.position;  // Unless the kernel knows better.
   sample.referencePosition = command.position;
   sample.referenceVelocity = command.velocity;
   sample.referenceTorque = command.torque;

@@ -46,9 +46,9 @@ struct Windings {
         impedance{inductance.d / T(step) + meanWeight.d * resistance,
                   inductance.q / T(step) + meanWeight.q * resistance} {}
 
-  /// At the rotor, in N·m.
-  [[nodiscard]] T torque(Dq<T> current) const {
-    return torqueFactor * (fluxLinkage + (inductance.d - inductance.q) * current.d) * current.q;
+  /// Behind a gear of this ratio, in N·m.
+  [[nodiscard]] T torque(Dq<T> current, T ratio = T(1.0)) const {
+    return (fluxLinkage + (inductance.d - inductance.q) * current.d) * (ratio * torqueFactor * current.q);
   }
 
   /// The voltage that turning induces: back-EMF, and the coupling between the axes.
@@ -62,11 +62,19 @@ struct Windings {
     const Dq<T> induced = speedVoltage(current, electricalSpeed);
     const Dq<T> net{voltage.d - resistance * current.d - induced.d,
                     voltage.q - resistance * current.q - induced.q};
-    const T qOnD = electricalSpeed * inductance.q * meanWeight.q;
-    const T dOnQ = electricalSpeed * inductance.d * meanWeight.d;
+    const T qOnD = electricalSpeed * (inductance.q * meanWeight.q);
+    const T dOnQ = electricalSpeed * (inductance.d * meanWeight.d);
     const T inverse = T(1.0) / (impedance.d * impedance.q + qOnD * dOnQ);
     return {current.d + (impedance.q * net.d + qOnD * net.q) * inverse,
             current.q + (impedance.d * net.q - dOnQ * net.d) * inverse};
+  }
+
+  /// The voltage under which `advance` changes the currents by `change`.
+  [[nodiscard]] Dq<T> voltageFor(Dq<T> current, Dq<T> change, T electricalSpeed) const {
+    const Dq<T> induced = speedVoltage(
+        {current.d + meanWeight.d * change.d, current.q + meanWeight.q * change.q}, electricalSpeed);
+    return {resistance * current.d + impedance.d * change.d + induced.d,
+            resistance * current.q + impedance.q * change.q + induced.q};
   }
 
   /// θ stays, so the steady state is exact, and the decay nearly.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "core/actuator/parts/friction_law.h"
 #include "core/actuator/servo/servo_parts.h"
 
@@ -41,41 +43,50 @@ class Drivetrain {
         mountDamping_(parts.mount.damping) {}
 
   /// In the middle of the gap, with the springs slack.
-  [[nodiscard]] State start(JointState<T> joint, T temperatureRise) const {
-    return {joint, joint, {T(0.0), T(0.0)}, T(0.0), law_.at(joint.velocity, T(0.0), T(0.0), temperatureRise)};
+  [[nodiscard]] State start(JointState<T> joint, T temperatureRise, Stages on) const {
+    return {
+        joint, joint, {T(0.0), T(0.0)}, T(0.0), law_.at(joint.velocity, T(0.0), T(0.0), temperatureRise, on)};
   }
 
-  /// The engine's position of the joint replaces the one that `advance` has added up.
-  void locate(State& state, T position) const {
-    state.joint.position = position;
-    state.rotor.position = select(isOn(loose_), state.rotor.position, position);
+  /// The positions of the rotor and of the joint, relative to the housing.
+  [[nodiscard]] std::pair<T, T> encoderPositions(const State& state, T joint, Stages on) const {
+    if (!on[Stage::Loose]) {
+      return {joint, joint};
+    }
+    return {select(isOn(loose_), state.rotor.position, joint), joint - state.housing.position};
   }
 
-  [[nodiscard]] T torqueOnJoint(const State& state, T motor) const {
-    return select(isOn(loose_), state.output, motor + state.friction.bias);
+  [[nodiscard]] T torqueOnJoint(const State& state, T motor, Stages on) const {
+    const T rigid = on[Stage::VaryingFriction] ? motor + state.friction.bias : motor;
+    return on[Stage::Loose] ? select(isOn(loose_), state.output, rigid) : rigid;
   }
 
   /// What the engine's dry friction is to hold, beyond `friction.coulomb`.
-  [[nodiscard]] T extraFrictionLimit(const State& state) const {
-    return select(isOn(loose_), T(0.0), state.friction.dryLimit - law_.coulomb);
+  [[nodiscard]] T extraFrictionLimit(const State& state, Stages on) const {
+    return on[Stage::VaryingFriction] ? select(isOn(loose_), T(0.0), state.friction.dryLimit - law_.coulomb)
+                                      : T(0.0);
   }
 
-  /// `velocity` is the joint's at the step's end, and `dry` the friction that the engine applied to it.
-  void advance(State& state, T motor, T velocity, T dry, T temperatureRise) const {
-    const T driving = motor + state.friction.bias;
-    state.joint = {state.joint.position + step_ * velocity, velocity};
-    T inertial = inertiaPerStep_ * (velocity - state.rotor.velocity);
-    T output = driving + dry - law_.viscous * velocity - inertial;
-    JointState<T> rotor = state.joint;
-    if (inAnyLane(isOn(loose_))) {
-      const T netTorque = moveRotor(state, driving);
-      inertial = select(isOn(loose_), netTorque - state.output, inertial);
-      output = select(isOn(loose_), springTorque(state), output);
-      rotor = selectEach<T>(isOn(loose_), state.rotor, rotor);
+  /// `joint` is at the step's end, and `dry` is the friction that the engine applied to it.
+  void advance(State& state, T motor, JointState<T> joint, T dry, T temperatureRise, Stages on) const {
+    JointState<T> rotor = joint;
+    if (on[Stage::GearTorque]) {
+      const T driving = motor + state.friction.bias;
+      state.joint = joint;
+      T inertial = inertiaPerStep_ * (joint.velocity - state.rotor.velocity);
+      T output = driving + dry - law_.viscous * joint.velocity - inertial;
+      if (on[Stage::Loose]) {
+        const T netTorque = moveRotor(state, driving);
+        inertial = select(isOn(loose_), netTorque - state.output, inertial);
+        output = select(isOn(loose_), springTorque(state), output);
+        rotor = selectEach<T>(isOn(loose_), state.rotor, rotor);
+      }
+      state.output = output;
+      if (on[Stage::VaryingFriction]) {
+        state.friction = law_.at(rotor.velocity, motor - inertial, output, temperatureRise, on);
+      }
     }
     state.rotor = rotor;
-    state.output = output;
-    state.friction = law_.at(rotor.velocity, motor - inertial, output, temperatureRise);
   }
 
  private:

@@ -1,10 +1,27 @@
 #pragma once
 
 #include "core/actuator/parts/thermal.h"
-#include "core/actuator/servo/feedback.h"
 #include "core/actuator/servo/outer_loop.h"
 
 namespace twinbench {
+
+/// How a motor's current goes through a long step, so that its torque has the mean delay of the real one.
+struct CurrentTiming {
+  double lead = 0.0;  ///< The weight of the torque at the step's end, against that at its start.
+  double fraction =
+      0.0;  ///< Of its error, that an averaged current loop closes in a step; 0 if none is averaged.
+
+  /// `meanWeight` is the windings' θ. The current of an averaged loop is late by h·((1 − fraction)/fraction +
+  /// 1 − lead).
+  static CurrentTiming of(const SourceModel& source, const Timing& timing, double meanWeight) {
+    if (!timing.averagesDrive || !source.hasCurrentLoop) {
+      return {meanWeight - timing.holdLag};
+    }
+    const double lag = source.lag / timing.step + timing.holdLag;
+    const double lead = std::max(1 - lag, 0.5);
+    return {lead, 1 / (lag + lead)};
+  }
+};
 
 /// What all electric motors have around their windings: the supply, the current sensors, saturation and heat.
 template <class T>
@@ -30,21 +47,24 @@ struct Electrics {
   T supplySmoothing;
   T dutyResistance;
   T perSaturation;
+  T metered;
 
-  Electrics(const ServoParts& parts, double physicsStep)
-      : thermal(parts.heat, physicsStep),
-        currentSensor(parts.sensor.currentLatency * parts.drive.rate, parts.sensor.currentOffset,
-                      parts.sensor.currentNoise),
-        step(physicsStep),
+  Electrics(const ServoParts& parts, const Timing& timing)
+      : thermal(parts.heat, timing.step),
+        currentSensor(timing.averagesDrive ? 0.0 : parts.sensor.currentLatency / timing.period,
+                      parts.sensor.currentOffset, parts.sensor.currentNoise),
+        step(timing.step),
         voltage(parts.drive.busVoltage),
         supplyResistance(parts.supply.resistance),
-        supplySmoothing(-std::expm1(-physicsStep / parts.supply.timeConstant)),
+        supplySmoothing(-std::expm1(-timing.step / parts.supply.timeConstant)),
         dutyResistance(parts.drive.dutyResistance),
-        perSaturation(1 / parts.iron.saturationCurrent) {}
+        perSaturation(1 / parts.iron.saturationCurrent),
+        metered(flagOf(stagesOf(parts, timing)[Stage::Meter])) {}
 
   [[nodiscard]] State start() const {
     State state{};
     state.temperature = {thermal.initial, thermal.initial};
+    state.enable = T(1.0);
     return state;
   }
 
@@ -67,22 +87,25 @@ struct Electrics {
   }
 
   /// `ceiling` is the cold motor's, and `limit` what sets it.
-  [[nodiscard]] Headroom<T> headroom(const State& state, T ceiling, Limit limit) const {
+  [[nodiscard]] Headroom<T> headroom(const State& state, T ceiling, Limit limit, Stages on) const {
+    if (!on[Stage::VaryingMotor]) {
+      return {ceiling, flagOf<T>(limit), state.saturationSign};
+    }
     const T derating = thermal.deratingAt(state.temperature.winding);
     return {ceiling * derating, select(derating < T(1.0), flagOf<T>(Limit::Heat), flagOf<T>(limit)),
             state.saturationSign};
   }
 
   /// Ends a step in which the drive took `power`, of which `loss` heated the winding.
-  void account(State& state, T power, T loss) const {
+  void account(State& state, T power, T loss, Stages on) const {
     state.power = power;
-    state.loss = loss;
+    state.loss = metered * loss;
     state.energy = state.energy + step * power;
-    if (inAnyLane(isOn(supplyResistance))) {
+    if (on[Stage::Sag]) {
       state.sag = state.sag +
                   supplySmoothing * (supplyResistance * (busCurrent(state) + state.otherCurrent) - state.sag);
     }
-    if (inAnyLane(isOn(thermal.windingConductance))) {
+    if (on[Stage::Heat]) {
       thermal.advance(state.temperature, loss);
     }
   }

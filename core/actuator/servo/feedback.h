@@ -1,63 +1,37 @@
 #pragma once
 
-#include <array>
-
-#include "core/actuator/firmware/motion_loop.h"
 #include "core/actuator/parts/encoder.h"
-#include "core/actuator/parts/noise.h"
-#include "core/actuator/servo/servo_parts.h"
+#include "core/actuator/servo/sensor_model.h"
+#include "core/actuator/servo/timing.h"
 
 namespace twinbench {
 
-/// Gives a signal as it was some firmware periods ago, along a straight line between two samples.
-template <class T>
-struct DelayLine {
-  static constexpr std::size_t length = maxLatencyPeriods + 1;
-  using Samples = std::array<T, length>;  ///< The newest first.
+/// α = 1 − exp(−2π·corner·T), for a low-pass filter that is sampled every T.
+inline double smoothingOf(double corner, double period) {
+  return -std::expm1(-2 * std::numbers::pi * corner * period);
+}
 
-  T periods;  ///< At most `length` − 1.
+/// The speed from the differences d of an encoder's readings:
+///
+///     ω̂ ← ω̂ + α·((d + lead·(d − the d before))/T − ω̂)
+/// It is late by T·(1/2 − lead + (1 − α)/α).
+struct SpeedEstimate {
+  double smoothing = 1.0;  ///< α
+  double lead = 0.0;
+  bool observes = false;  ///< A tracking observer runs in its place, which has the filter's lag twice.
 
-  /// As if the signal had been changing by `step` in each period, and will be at `next`.
-  static Samples leadingTo(T next, T step) {
-    Samples samples;
-    for (std::size_t age = 0; age < length; ++age) {
-      samples[age] = next - T(static_cast<double>(age + 1)) * step;
+  /// An averaged loop gets an estimate that is as late as the real one.
+  static SpeedEstimate of(const ServoParts& parts, const Timing& timing) {
+    const double period = 1 / parts.outerRate();
+    const SpeedEstimate real{smoothingOf(parts.control.velocityFilter, period),
+                             parts.firmware.estimator == Estimator::TwoStep ? -0.5 : 0.0,
+                             parts.firmware.estimator == Estimator::Observer};
+    if (!timing.averagesOuterLoop) {
+      return real;
     }
-    return samples;
-  }
-
-  [[nodiscard]] T pass(Samples& samples, T value) const {
-    if (!inAnyLane(isOn(periods))) {
-      return value;
-    }
-    T delayed(0.0);
-    for (std::size_t age = length; age-- > 0;) {
-      samples[age] = age > 0 ? samples[age - 1] : value;
-      delayed =
-          delayed + larger(T(1.0) - magnitude(periods - T(static_cast<double>(age))), T(0.0)) * samples[age];
-    }
-    return delayed;
-  }
-};
-
-/// A reading of a signal: late, then offset, then noisy.
-template <class T>
-struct SensorModel {
-  struct State {
-    typename DelayLine<T>::Samples past;
-    T generator;
-  };
-
-  DelayLine<T> line;
-  T offset;
-  T noise;
-
-  SensorModel(double latencyInPeriods, double bias, double deviation)
-      : line{T(latencyInPeriods)}, offset(bias), noise(deviation) {}
-
-  [[nodiscard]] T read(State& state, T value) const {
-    const T reading = line.pass(state.past, value) + offset;
-    return inAnyLane(isOn(noise)) ? reading + noise * drawNoise(state.generator) : reading;
+    const double filterLag = (real.observes ? 2 : 1) * (1 - real.smoothing) / real.smoothing;
+    const double excess = (0.5 - real.lead + filterLag) * period / timing.step - 0.5;
+    return {1 / (1 + std::max(excess, 0.0)), std::max(-excess, 0.0)};
   }
 };
 
@@ -65,98 +39,127 @@ struct SensorModel {
 template <class T>
 class Feedback {
  public:
-  struct State {
-    typename SensorModel<T>::State motorSensor;
-    typename SensorModel<T>::State outputSensor;
-    T motor;     ///< The motor encoder's latest reading.
-    T output;    ///< The output encoder's latest reading.
+  /// What changes only when the outer loops run.
+  struct Estimate {
+    JointState<T> sensed;
     T previous;  ///< The velocity encoder's reading one outer period ago.
     T earlier;   ///< The velocity encoder's reading two outer periods ago.
     T tracked;   ///< The observer's position.
-    JointState<T> sensed;
   };
 
-  explicit Feedback(const ServoParts& parts)
-      : motorSensor_(parts.sensor.latency * parts.drive.rate, parts.sensor.motorOffset,
-                     parts.sensor.motorNoise),
-        outputSensor_(parts.sensor.latency * parts.drive.rate, parts.sensor.outputOffset,
-                      parts.sensor.outputNoise),
-        motorEncoder_(parts.sensor.motorBits),
-        outputEncoder_(parts.sensor.outputBits, parts.sensor.outputStep),
-        estimator_(parts.control.velocityFilter, 1, 1 / parts.outerRate()),
-        ratio_(parts.gear.ratio),
-        perRatio_(1 / parts.gear.ratio),
-        period_(1 / parts.drive.rate),
-        outerPeriod_(1 / parts.outerRate()),
-        positionFromMotor_(flagOf(parts.firmware.positionEncoder == PositionEncoder::Motor)),
-        speedFromOutput_(flagOf(parts.firmware.velocityEncoder == VelocityEncoder::Output)),
-        twoStep_(flagOf(parts.firmware.estimator == Estimator::TwoStep)),
-        observes_(flagOf(parts.firmware.estimator == Estimator::Observer)) {}
+  struct Readings {
+    T motor;
+    T output;
+  };
 
-  /// With readings that agree with the joint's motion so far.
+  struct State {
+    typename SensorModel<T>::State motorSensor;
+    typename SensorModel<T>::State outputSensor;
+  };
+
+  Feedback(const ServoParts& parts, const Timing& timing)
+      : Feedback(parts, timing, SpeedEstimate::of(parts, timing)) {}
+
+  /// `start` and `startEstimate` agree with the joint's motion so far.
   [[nodiscard]] State start(JointState<T> joint) const {
-    State state{};
     const T step = joint.velocity * period_;
-    state.motorSensor.past = DelayLine<T>::leadingTo(ratio_ * joint.position, ratio_ * step);
-    state.outputSensor.past = DelayLine<T>::leadingTo(joint.position, step);
+    return {{.past = SensorModel<T>::leadingTo(ratio_ * joint.position, ratio_ * step)},
+            {.past = SensorModel<T>::leadingTo(joint.position, step)}};
+  }
+
+  [[nodiscard]] Estimate startEstimate(JointState<T> joint) const {
     const auto readBefore = [&](double outerPeriods) {
       const T position =
-          joint.position - step * motorSensor_.line.periods - T(outerPeriods) * outerPeriod_ * joint.velocity;
-      state.motor = motorEncoder_.read(ratio_ * position + motorSensor_.offset) * perRatio_;
-      state.output = outputEncoder_.read(position + outputSensor_.offset);
-      return forSpeed(state);
+          joint.position - joint.velocity * (period_ * motorSensor_.periods + T(outerPeriods) * outerPeriod_);
+      return Readings{motorEncoder_.read(ratio_ * position + motorSensor_.offset) * perRatio_,
+                      outputEncoder_.read(position + outputSensor_.offset)};
     };
-    state.earlier = readBefore(2);
-    state.previous = state.tracked = readBefore(1);
-    readBefore(0);
-    state.sensed = {forPosition(state), joint.velocity};
-    return state;
+    const T previous = forSpeed(readBefore(1));
+    return {{forPosition(readBefore(0)), joint.velocity}, previous, forSpeed(readBefore(2)), previous};
   }
 
   /// In every firmware period. Both positions are at the output, and relative to the housing.
-  void read(State& state, T rotor, T joint) const {
-    state.motor = motorEncoder_.read(motorSensor_.read(state.motorSensor, ratio_ * rotor)) * perRatio_;
-    state.output = outputEncoder_.read(outputSensor_.read(state.outputSensor, joint));
+  [[nodiscard]] Readings read(State& state, T rotor, T joint, Stages on) const {
+    T motor = ratio_ * rotor;
+    if (on[Stage::EncoderErrors]) {
+      motor = motorSensor_.read(state.motorSensor, motor, on);
+      joint = outputSensor_.read(state.outputSensor, joint, on);
+    }
+    if (on[Stage::EncoderCounts]) {
+      motor = motorEncoder_.read(motor);
+      joint = outputEncoder_.read(joint);
+    }
+    return {motor * perRatio_, joint};
   }
 
-  /// In the lanes whose outer loops are `due`. The observer is an alpha-beta filter with a double pole
-  /// at the filter's corner. With r = θ − (θ̂ + T·ω̂):  ω̂ ← ω̂ + α²·r/T,  θ̂ ← θ − (1 − α)²·r.
-  template <class Mask>
-  void estimate(State& state, Mask due) const {
-    const T now = forSpeed(state);
-    const T speed = state.sensed.velocity;
-    const T travel = select(isOn(twoStep_), T(0.5) * (now - state.earlier), now - state.previous);
-    const T innovation = now - (state.tracked + outerPeriod_ * speed);
-    const T alpha = estimator_.smoothing;
-    const T estimate = select(isOn(observes_), speed + alpha * alpha * estimator_.speedPerRadian * innovation,
-                              estimator_.update(speed, travel));
-    state.tracked = select(due, now - (T(1.0) - alpha) * (T(1.0) - alpha) * innovation, state.tracked);
-    state.earlier = select(due, state.previous, state.earlier);
-    state.previous = select(due, now, state.previous);
-    state.sensed = {select(due, forPosition(state), state.sensed.position), select(due, estimate, speed)};
+  /// In every outer period. The observer is an alpha-beta filter with a double pole at the filter's corner.
+  /// With r = θ − (θ̂ + T·ω̂):  ω̂ ← ω̂ + α²·r/T,  θ̂ ← θ − (1 − α)²·r.
+  void update(Estimate& state, Readings readings, JointState<T> truth, Stages on) const {
+    JointState<T> sensed{readings.output, state.sensed.velocity};
+    T now = readings.motor;
+    if (on[Stage::EncoderChoice]) {
+      sensed.position = forPosition(readings);
+      now = forSpeed(readings);
+    }
+    T travel = now - state.previous;
+    if (on[Stage::OtherEstimator]) {
+      const T innovation = now - (state.tracked + outerPeriod_ * sensed.velocity);
+      travel = select(isOn(observes_), outerPeriod_ * sensed.velocity + smoothing_ * innovation,
+                      travel + lead_ * (travel - (state.previous - state.earlier)));
+      state.tracked = now - retention_ * retention_ * innovation;
+      state.earlier = state.previous;
+    }
+    state.previous = now;
+    sensed.velocity = retention_ * sensed.velocity + smoothingPerPeriod_ * travel;
+    state.sensed = sensed;
+    if (on[Stage::TrueState]) {
+      state.sensed = selectEach<T>(isOn(seesTrueState_), truth, sensed);
+    }
   }
 
  private:
-  [[nodiscard]] T forPosition(const State& state) const {
-    return select(isOn(positionFromMotor_), state.motor, state.output);
+  Feedback(const ServoParts& parts, const Timing& timing, const SpeedEstimate& estimate)
+      : ratio_(parts.gear.ratio),
+        perRatio_(1 / parts.gear.ratio),
+        retention_(1 - estimate.smoothing),
+        smoothingPerPeriod_(estimate.smoothing / timing.outerPeriod),
+        motorEncoder_(parts.sensor.motorBits),
+        outputEncoder_(parts.sensor.outputBits, parts.sensor.outputStep),
+        motorSensor_(parts.sensor.latency / timing.period, parts.sensor.motorOffset, parts.sensor.motorNoise),
+        outputSensor_(parts.sensor.latency / timing.period, parts.sensor.outputOffset,
+                      parts.sensor.outputNoise),
+        smoothing_(estimate.smoothing),
+        lead_(estimate.lead),
+        period_(timing.period),
+        outerPeriod_(timing.outerPeriod),
+        positionFromMotor_(flagOf(parts.firmware.positionEncoder == PositionEncoder::Motor)),
+        speedFromOutput_(flagOf(parts.firmware.velocityEncoder == VelocityEncoder::Output)),
+        observes_(flagOf(estimate.observes)),
+        seesTrueState_(flagOf(parts.control.seesTrueState)) {}
+
+  [[nodiscard]] T forPosition(Readings readings) const {
+    return select(isOn(positionFromMotor_), readings.motor, readings.output);
   }
-  [[nodiscard]] T forSpeed(const State& state) const {
-    return select(isOn(speedFromOutput_), state.output, state.motor);
+  [[nodiscard]] T forSpeed(Readings readings) const {
+    return select(isOn(speedFromOutput_), readings.output, readings.motor);
   }
 
-  SensorModel<T> motorSensor_;
-  SensorModel<T> outputSensor_;
-  Encoder<T> motorEncoder_;
-  Encoder<T> outputEncoder_;
-  SpeedEstimator<T> estimator_;
   T ratio_;
   T perRatio_;
+  T retention_;  ///< 1 − α
+  T smoothingPerPeriod_;
+  Encoder<T> motorEncoder_;
+  Encoder<T> outputEncoder_;
+  SensorModel<T> motorSensor_;
+  SensorModel<T> outputSensor_;
+  T smoothing_;
+  T lead_;
   T period_;
   T outerPeriod_;
   T positionFromMotor_;
   T speedFromOutput_;
-  T twoStep_;
   T observes_;
+  T seesTrueState_;
 };
 
 }  // namespace twinbench

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/actuator/firmware/governor.h"
-#include "core/actuator/firmware/motion_loop.h"
-#include "core/actuator/servo/servo_parts.h"
+#include "core/actuator/servo/feedback.h"
 
 namespace twinbench {
 
@@ -11,29 +10,48 @@ template <class T>
 struct Headroom {
   T ceiling;         ///< The largest torque that may be demanded now.
   T flags;           ///< The limits that reaching it stands for.
-  T saturationSign;  ///< ±1 while the source is at its voltage's or its valve's limit in that direction, else
-                     ///< 0.
+  T saturationSign;  ///< ±1 while the source is at its voltage's or its valve's limit that way, else 0.
 };
 
-/// From a command to the torque that the source is asked for: the governor, `MotionLoop`, feed-forward, the
-/// loop on a series spring's torque, the disturbance, and the limits of torque and slew, in that order.
+/// What the loops ask of the source.
+template <class T>
+struct Demand {
+  T wanted;
+  T limited;
+};
+
+/// From a command to the torque that the source is asked for: the governor, the `ControlLaw`, feed-forward,
+/// the loop on a series spring's torque, the disturbance, and the limits of torque and slew, in that order.
 template <class T>
 class OuterLoop {
  public:
   struct State {
+    Demand<T> demand;
+    T integrator;
+    T saturated;  ///< The demand while it is beyond a limit of size, else 0.
+    T limit;
     JointState<T> shaped;
     T smoothedReference;  ///< The velocity reference, low-passed.
-    T integrator;
     T torqueIntegrator;
     T springTorque;
     T springRate;
-    T wanted;
-    T limited;
-    T saturated;  ///< `wanted` while that is beyond a limit of size, else 0.
-    T limit;
   };
 
-  explicit OuterLoop(const ServoParts& parts) : OuterLoop(parts, 1 / parts.outerRate()) {}
+  OuterLoop(const ServoParts& parts, double period)
+      : law_(parts.control.law.as<T>()),
+        period_(period),
+        torqueLimit_(parts.limit.torque),
+        clamps_(flagOf(parts.firmware.antiWindup <= AntiWindup::Voltage)),
+        clampsOnVoltage_(flagOf(parts.firmware.antiWindup == AntiWindup::Voltage)),
+        backCalculationGain_(backCalculationGainOf(parts, period)),
+        takesSentGains_(flagOf(parts.control.takesSentGains)),
+        governor_(parts.limit, parts.control.mode, period),
+        inertia_(parts.control.mode == ControlMode::Torque ? 0.0 : parts.firmware.inertiaFeedforward),
+        perLag_(1 / std::fmax(parts.firmware.feedforwardLag, period)),
+        spring_{T(parts.firmware.torqueKp), T(parts.firmware.torqueKi), T(parts.firmware.torqueKd)},
+        springStiffness_(parts.firmware.controlsSpring() ? parts.gear.stiffness : 0.0),
+        springSmoothing_(smoothingOf(parts.control.velocityFilter, period)),
+        slewStep_(parts.limit.slew * period) {}
 
   /// As it is while the drive is off.
   static State idle(JointState<T> sensed) {
@@ -44,102 +62,110 @@ class OuterLoop {
   }
 
   /// `twist` is the motor encoder's reading less the output encoder's.
-  [[nodiscard]] State update(State state, const Command<T>& command, JointState<T> sensed, T twist,
-                             const Headroom<T>& headroom) const {
-    const Command<T> reference = governor_.shape(state.shaped, command);
-    const T speedDemand = loop_.speedError(reference, sensed) + sensed.velocity;
-    const T speedClipping = clip(speedDemand, governor_.speed) - speedDemand;
-    const T acceleration = (reference.velocity - state.smoothedReference) * perLag_;
-    state.smoothedReference = state.smoothedReference + governor_.period * acceleration;
-    const T demand =
-        loop_.demand(reference, sensed, state.integrator) +
-        (loop_.velocityKp * speedClipping + torqueFeedforward_ * reference.torque + inertia_ * acceleration);
-    const T torqueError = controlSpring(state, demand, twist);
-    state.wanted = demand + (torqueKp_ * torqueError + state.torqueIntegrator - torqueKd_ * state.springRate +
-                             command.disturbance);
-
+  void update(State& state, const Command<T>& command, JointState<T> sensed, T twist,
+              const Headroom<T>& headroom, Stages on) const {
+    Command<T> reference = command;
+    T limit(0.0);
+    if (on[Stage::Governor]) {
+      reference = governor_.shape(state.shaped, command);
+    }
+    T speedDemand = law_.speedDemand(reference, sensed);
+    if (on[Stage::Governor]) {
+      const T allowed = clip(speedDemand, governor_.speed);
+      const T change = magnitude(allowed - speedDemand) + magnitude(reference.position - command.position) +
+                       magnitude(reference.velocity - command.velocity);
+      limit = select(change > T(governorTolerance), flagOf<T>(Limit::Motion), limit);
+      speedDemand = allowed;
+    }
+    const T speedError = speedDemand - sensed.velocity;
+    T demand = lawFor(command, on).proportional(reference, sensed, speedError) + state.integrator;
+    if (on[Stage::InertiaFeedforward]) {
+      const T acceleration = (reference.velocity - state.smoothedReference) * perLag_;
+      state.smoothedReference = state.smoothedReference + period_ * acceleration;
+      demand = demand + inertia_ * acceleration;
+    }
+    T torqueError(0.0);
+    if (on[Stage::SpringLoop]) {
+      torqueError = demand - senseSpring(state, twist);
+      demand = demand + (spring_.proportional(torqueError, state.springRate) + state.torqueIntegrator);
+    }
+    const T wanted = demand + command.disturbance;
     const T maxTorque = smaller(torqueLimit_, headroom.ceiling);
-    const T clamped = clip(state.wanted, maxTorque);
-    const auto slews = exceeds(clamped - state.limited, slewStep_);
-    state.limited = select(slews, state.limited + clip(clamped - state.limited, slewStep_), clamped);
-    state.saturated = select(exceeds(state.wanted, maxTorque), state.wanted, T(0.0));
-    const auto governed =
-        exceeds(magnitude(speedClipping) + magnitude(reference.position - command.position) +
-                    magnitude(reference.velocity - command.velocity),
-                T(governorTolerance));
-    state.limit =
-        select(exceeds(state.wanted, maxTorque),
-               select(torqueLimit_ < headroom.ceiling, flagOf<T>(Limit::Torque), headroom.flags), T(0.0)) +
-        select(slews, flagOf<T>(Limit::Slew), T(0.0)) + select(governed, flagOf<T>(Limit::Motion), T(0.0));
-
-    const T excess = state.wanted - state.limited;
-    const T blocked = clamps_ * excess + clampsOnVoltage_ * headroom.saturationSign;
-    const auto integrate = [&](T change) { return select(change * blocked > T(0.0), T(0.0), change); };
-    state.integrator = state.integrator - backCalculationGain_ * excess +
-                       integrate(loop_.integralPerTick * (speedDemand + speedClipping - sensed.velocity) +
-                                 positionIntegral_ * (reference.position - sensed.position));
-    state.torqueIntegrator = state.torqueIntegrator + integrate(torqueIntegral_ * torqueError);
-    return state;
+    T change = period_ * law_.integrand(reference, sensed, speedError);
+    T springChange = on[Stage::SpringLoop] ? period_ * spring_.integrand(torqueError) : T(0.0);
+    T limited = wanted;
+    state.saturated = T(0.0);
+    if (const auto saturates = exceeds(wanted, maxTorque);
+        on[Stage::Slew] || on[Stage::VoltageWindup] || inAnyLane(saturates)) {
+      const T clamped = clip(wanted, maxTorque);
+      const T last = state.demand.limited;
+      const auto slews = exceeds(clamped - last, slewStep_);
+      limited = select(slews, last + clip(clamped - last, slewStep_), clamped);
+      state.saturated = select(saturates, wanted, T(0.0));
+      limit =
+          limit + select(slews, flagOf<T>(Limit::Slew), T(0.0)) +
+          select(saturates, select(torqueLimit_ < headroom.ceiling, flagOf<T>(Limit::Torque), headroom.flags),
+                 T(0.0));
+      const T excess = wanted - limited;
+      const T blocked = clamps_ * excess + clampsOnVoltage_ * headroom.saturationSign;
+      change = select(change * blocked > T(0.0), T(0.0), change) - backCalculationGain_ * excess;
+      springChange = select(springChange * blocked > T(0.0), T(0.0), springChange);
+    }
+    state.demand = {wanted, limited};
+    state.limit = limit;
+    state.integrator = state.integrator + change;
+    if (on[Stage::SpringLoop]) {
+      state.torqueIntegrator = state.torqueIntegrator + springChange;
+    }
   }
 
  private:
   static constexpr double governorTolerance = 1e-9;  // A smaller change of the command is only rounding.
 
-  OuterLoop(const ServoParts& parts, double period)
-      : governor_(parts.limit, parts.control.mode, period),
-        loop_(parts.control, period),
-        positionIntegral_(parts.control.mode == ControlMode::Impedance ? parts.firmware.integral * period
-                                                                       : 0.0),
-        torqueFeedforward_(isCascade(parts.control.mode) ? parts.firmware.torqueFeedforward : 0.0),
-        inertia_(parts.control.mode == ControlMode::Torque ? 0.0 : parts.firmware.inertiaFeedforward),
-        perLag_(1 / std::fmax(parts.firmware.feedforwardLag, period)),
-        springStiffness_(parts.firmware.controlsSpring() ? parts.gear.stiffness : 0.0),
-        springFilter_(parts.control.velocityFilter, 1, period),
-        torqueKp_(parts.firmware.torqueKp),
-        torqueIntegral_(parts.firmware.torqueKi * period),
-        torqueKd_(parts.firmware.torqueKd),
-        torqueLimit_(parts.limit.torque),
-        slewStep_(parts.limit.slew * period),
-        clamps_(flagOf(parts.firmware.antiWindup <= AntiWindup::Voltage)),
-        clampsOnVoltage_(flagOf(parts.firmware.antiWindup == AntiWindup::Voltage)),
-        backCalculationGain_(parts.firmware.antiWindup == AntiWindup::BackCalculation
-                                 ? backCalculationGainOf(parts, period)
-                                 : 0.0) {}
-
   /// The gain of back-calculation anti-windup: the period over the integral time, T·ki/kp, and at most 1.
   static double backCalculationGainOf(const ServoParts& parts, double period) {
-    const bool cascade = isCascade(parts.control.mode);
-    const double integral = cascade ? parts.control.velocityKi : parts.firmware.integral;
-    const double proportional = cascade ? parts.control.velocityKp : parts.control.stiffness;
-    return integral > 0 && parts.control.mode != ControlMode::Torque
-               ? std::fmin(period * integral / proportional, 1)
+    const auto [proportional, integral] = linearised(parts.control.law);
+    const auto signal = integral.velocity > 0 ? &LinearGains::velocity : &LinearGains::position;
+    return parts.firmware.antiWindup == AntiWindup::BackCalculation && integral.*signal > 0
+               ? std::fmin(period * integral.*signal / proportional.*signal, 1)
                : 0.0;
   }
 
-  /// Returns the error of the spring's torque, as the encoders show it.
-  T controlSpring(State& state, T demand, T twist) const {
-    const T torque = springStiffness_ * twist;
-    state.springRate = springFilter_.update(state.springRate, torque - state.springTorque);
-    state.springTorque = torque;
-    return demand - torque;
+  [[nodiscard]] ControlLaw<T> lawFor(const Command<T>& command, Stages on) const {
+    ControlLaw<T> law = law_;
+    if (on[Stage::SentGains]) {
+      const auto choose = [&](T sent, T own) {
+        return select(isOn(takesSentGains_) && sent > T(gainNotSent), sent, own);
+      };
+      law.stiffness = choose(command.stiffness, law.stiffness);
+      law.damping = choose(command.damping, law.damping);
+    }
+    return law;
   }
 
-  Governor<T> governor_;
-  MotionLoop<T> loop_;
-  T positionIntegral_;  ///< The integral gains are per period.
-  T torqueFeedforward_;
-  T inertia_;
-  T perLag_;
-  T springStiffness_;
-  SpeedEstimator<T> springFilter_;
-  T torqueKp_;
-  T torqueIntegral_;
-  T torqueKd_;
+  /// Returns the spring's torque, as the encoders show it.
+  T senseSpring(State& state, T twist) const {
+    const T torque = springStiffness_ * twist;
+    state.springRate =
+        state.springRate + springSmoothing_ * ((torque - state.springTorque) / period_ - state.springRate);
+    state.springTorque = torque;
+    return torque;
+  }
+
+  ControlLaw<T> law_;
+  T period_;
   T torqueLimit_;
-  T slewStep_;
   T clamps_;
   T clampsOnVoltage_;
   T backCalculationGain_;
+  T takesSentGains_;
+  Governor<T> governor_;
+  T inertia_;
+  T perLag_;
+  SpringLaw<T> spring_;
+  T springStiffness_;
+  T springSmoothing_;
+  T slewStep_;
 };
 
 }  // namespace twinbench

@@ -3,9 +3,8 @@
 #include <cmath>
 
 #include "core/actuator/firmware/command_bus.h"
-#include "core/actuator/firmware/control.h"
 #include "core/actuator/firmware/drive.h"
-#include "core/actuator/firmware/firmware.h"
+#include "core/actuator/firmware/firmware_model.h"
 #include "core/actuator/firmware/limits.h"
 #include "core/actuator/parts/heat.h"
 #include "core/actuator/parts/motor.h"
@@ -19,10 +18,9 @@ namespace twinbench {
 template <template <class> class Source, class T>
 class Servo;
 
-/// What every kind of actuator is made of, apart from its source of torque. A kind declares those parts that
-/// it has, and the others stay off. Its `parts()` gives them with the gains in units of torque.
-struct ServoParts {
-  Control control;
+/// The parts that kinds of actuator have in common. A kind declares those that it has, and the others stay
+/// off.
+struct CommonParts {
   CommandBus bus;
   Limits limit;
   Firmware firmware;
@@ -34,7 +32,20 @@ struct ServoParts {
   Supply supply;
   Heat heat;
   Sensors sensor;
+};
+
+/// An actuator of any kind: a firmware, a source of torque and a drivetrain. Each kind's `parts()` gives it.
+struct ServoParts : CommonParts {
+  FirmwareModel control;
+  SourceModel source;
   double rotorInertia = 0.0;  ///< Before the gear.
+
+  template <IsFirmware Gains>
+  ServoParts(const CommonParts& common, const Gains& gains, const SourceModel& model, double inertia)
+      : CommonParts(common),
+        control(gains.model(common.firmware, model)),
+        source(model),
+        rotorInertia(inertia) {}
 
   [[nodiscard]] ShaftLoad shaftLoad() const { return {gear.ratio * gear.ratio * rotorInertia, friction}; }
   /// Whether the rotor can move otherwise than the joint. Its inertia and friction are then the kernel's.
@@ -47,6 +58,12 @@ struct ServoParts {
     return gear.backlash > 0 || std::isfinite(gear.stiffness) || mount.isOn() || nearlyLocks;
   }
   [[nodiscard]] double outerRate() const { return std::fmin(firmware.rate, drive.rate); }
+  /// Whether it reports its drivetrain and its power. A plain PMSM does not, which saves time, nor does a
+  /// baseline.
+  [[nodiscard]] bool isMetered() const {
+    return sensor.meter == Switch::On ||
+           !(control.seesTrueState || (source.motor && source.motor->hasPhases()));
+  }
 };
 
 }  // namespace twinbench

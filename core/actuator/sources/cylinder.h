@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/actuator/firmware/control.h"
 #include "core/actuator/parts/fluids.h"
 #include "core/actuator/servo/servo_parts.h"
 
@@ -73,14 +74,14 @@ template <class Fluid, class T>
 class CylinderSource;
 
 template <class Fluid>
-struct CylinderParameters : ServoParts {
+struct CylinderParameters : CommonParts {
   static constexpr std::string_view kind = std::is_same_v<Fluid, Oil> ? "hydraulic" : "pneumatic";
-  static constexpr bool hasMotor = false;
   template <class T>
   using Source = CylinderSource<Fluid, T>;
   template <class T>
   using Kernel = Servo<Source, T>;
 
+  Control control;
   Valve valve;
   Fluid fluid;
   Cylinder cylinder;
@@ -104,9 +105,25 @@ struct CylinderParameters : ServoParts {
 
   /// It has one encoder.
   [[nodiscard]] ServoParts parts() const {
-    ServoParts all = static_cast<const ServoParts&>(*this);
+    const double force = fluid.supplyPressure * cylinder.areaB();
+    const CylinderModel model{force, topSpeed(force), cylinder.retracted,
+                              cylinder.retracted + cylinder.stroke,
+                              fluid.maxModulus() * cylinder.areaA() / cylinder.deadLength};
+    ServoParts all(*this, control, {.cylinder = model}, 0);
     all.firmware.velocityEncoder = VelocityEncoder::Output;
     return all;
+  }
+
+ private:
+  /// The speed that takes all of `force`. With air, that at which a choked port empties chamber A.
+  [[nodiscard]] double topSpeed(double force) const {
+    const double a = cylinder.areaA();
+    if constexpr (std::is_same_v<Fluid, Oil>) {
+      return fluid.ratedFlow *
+             std::sqrt(force / fluid.ratedDrop / (a * a * a + std::pow(cylinder.areaB(), 3)));
+    } else {
+      return fluid.conductance * Air::referencePressure / a;
+    }
   }
 };
 

@@ -19,9 +19,10 @@ class CylinderSource {
     T saturationSign;
   };
 
-  CylinderSource(const CylinderParameters<Fluid>& parameters, double step)
+  CylinderSource(const CylinderParameters<Fluid>& parameters, const ServoParts& /*parts*/,
+                 const Timing& timing)
       : fluid_(parameters.fluid),
-        step_(step),
+        step_(timing.step),
         supply_(parameters.fluid.supplyPressure),
         areaA_(parameters.cylinder.areaA()),
         areaB_(parameters.cylinder.areaB()),
@@ -29,7 +30,7 @@ class CylinderSource {
         retracted_(parameters.cylinder.retracted),
         deadLength_(parameters.cylinder.deadLength),
         leakage_(parameters.cylinder.leakage),
-        smoothing_(-std::expm1(-2 * std::numbers::pi * parameters.valve.bandwidth * step)),
+        smoothing_(-std::expm1(-2 * std::numbers::pi * parameters.valve.bandwidth * timing.step)),
         overlap_(parameters.valve.overlap),
         forceGain_(parameters.valve.forceGain),
         forceFeedback_(parameters.valve.forceFeedback),
@@ -39,22 +40,24 @@ class CylinderSource {
   [[nodiscard]] State start(T /*speed*/) const {
     return {T(0.5) * supply_ * areaB_ / areaA_, T(0.5) * supply_};
   }
-  [[nodiscard]] Headroom<T> headroom(const State& state) const {
+  [[nodiscard]] Headroom<T> headroom(const State& state, Stages /*on*/) const {
     return {T(1.0) / forceGain_ + forceFeedback_ * supply_ * areaA_, flagOf<T>(Limit::Torque),
             state.saturationSign};
   }
   [[nodiscard]] T torque(const State& state) const {
     return state.pressureA * areaA_ - state.pressureB * areaB_;
   }
+  [[nodiscard]] T torqueAhead(const State& state, Stages /*on*/) const { return torque(state); }
   [[nodiscard]] T temperatureRise(const State& /*state*/) const { return T(0.0); }
 
-  void drive(State& state, T demand, T speed, T enable) const {
-    const T wanted = enable * (forceGain_ * (demand - forceFeedback_ * torque(state)) + speedGain_ * speed);
+  void drive(State& state, Demand<T> demand, T speed, T enable, Stages /*on*/) const {
+    const T wanted =
+        enable * (forceGain_ * (demand.limited - forceFeedback_ * torque(state)) + speedGain_ * speed);
     state.opening = clip(wanted, T(1.0));
     state.saturationSign = select(exceeds(wanted, T(1.0)), signOf(wanted), T(0.0));
   }
 
-  void advance(State& state, JointState<T> piston) const {
+  void advance(State& state, JointState<T> piston, Stages /*on*/) const {
     state.spool = state.spool + smoothing_ * (state.opening - state.spool);
     const T port = (state.spool - clip(state.spool, overlap_)) / (T(1.0) - overlap_);
     const T out = smaller(larger(piston.position - retracted_, T(0.0)), stroke_);
@@ -69,6 +72,8 @@ class CylinderSource {
     sample.pressureB = state.pressureB;
     sample.valve = state.spool;
   }
+
+  T lead = T(1.0);
 
  private:
   /// A `port` above zero opens to the supply, and one below to the tank or the air. What passes it never

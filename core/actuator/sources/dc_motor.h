@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/actuator/firmware/control.h"
+#include "core/actuator/firmware/duty_pid.h"
 #include "core/actuator/servo/servo_parts.h"
 
 namespace twinbench {
@@ -29,52 +31,11 @@ struct DcMotor {
   }
 };
 
-/// A servo's PID, which sets the duty cycle with no current loop.
-struct DutyGains {
-  double kp = 0.0;
-  double ki = 0.0;
-  double kd = 0.0;
-
-  static constexpr auto fields() {
-    constexpr std::string_view moving = "position velocity impedance";
-    return std::tuple{
-        field(&DutyGains::kp, {"duty_kp",
-                               "Duty Kp",
-                               {"1/rad", "1/m"},
-                               atLeast(0),
-                               "Duty cycle per unit of position error, or of integrated speed error.",
-                               1,
-                               0,
-                               moving})
-            .alsoCalled("p gain, proportional gain"),
-        field(&DutyGains::ki, {"duty_ki",
-                               "Duty Ki",
-                               {"1/(rad*s)", "1/(m*s)"},
-                               atLeast(0),
-                               "Duty cycle per unit of integrated position error.",
-                               1,
-                               0,
-                               "position impedance"})
-            .alsoCalled("i gain, integral gain"),
-        field(&DutyGains::kd, {"duty_kd",
-                               "Duty Kd",
-                               {"s/rad", "s/m"},
-                               atLeast(0),
-                               "Duty cycle per unit of speed error.",
-                               0.03,
-                               0,
-                               moving})
-            .alsoCalled("d gain, derivative gain"),
-    };
-  }
-};
-
 template <class T>
 class DcSource;
 
 /// What the two kinds with a brushed motor have in common.
-struct Brushed : ServoParts {
-  static constexpr bool hasMotor = true;
+struct Brushed : CommonParts {
   template <class T>
   using Kernel = Servo<DcSource, T>;
 
@@ -91,16 +52,16 @@ struct Brushed : ServoParts {
 
   [[nodiscard]] double torqueConstant() const { return motor.torqueConstant * gear.ratio; }
 
-  [[nodiscard]] ServoParts parts() const {
-    ServoParts all = static_cast<const ServoParts&>(*this);
-    all.rotorInertia = motor.inertia;
-    return all;
+  [[nodiscard]] EquivalentMotor equivalentMotor() const {
+    return {torqueConstant(), motor.resistance + drive.dutyResistance, motor.inductance, drive.busVoltage};
   }
 };
 
 /// A brushed motor under a current loop and the cascade.
 struct DcParameters : Brushed {
   static constexpr std::string_view kind = "dc";
+
+  Control control;
 
   static constexpr auto groups() {
     using P = DcParameters;
@@ -109,38 +70,39 @@ struct DcParameters : Brushed {
                    group(&P::firmware, "firmware"), group(&P::drive, "drive")},
         plantGroups("meter"));
   }
+
+  [[nodiscard]] ServoParts parts() const {
+    return {*this,
+            control,
+            {.motor = equivalentMotor(), .hasCurrentLoop = true, .lag = drive.currentLag()},
+            motor.inertia};
+  }
 };
 
-/// A hobby or smart servo. Its PID runs as an impedance law, in which a duty cycle of 1 is `dutyTorque`.
+/// A hobby or smart servo.
 struct DcServoParameters : Brushed {
   static constexpr std::string_view kind = "dc-servo";
 
-  DutyGains duty;
+  DutyPid control;
 
   static constexpr auto groups() {
     using P = DcServoParameters;
-    return std::tuple_cat(std::tuple{group(&P::control, "control", cascadeGains), group(&P::duty, "control"),
-                                     group(&P::bus, "control"), group(&P::limit, "limit"),
-                                     group(&P::firmware, "firmware", "integral"),
+    return std::tuple_cat(std::tuple{group(&P::control, "control"), group(&P::bus, "control"),
+                                     group(&P::limit, "limit"), group(&P::firmware, "firmware", "integral"),
                                      group(&P::drive, "drive", "current_limit current_bandwidth")},
                           plantGroups("meter current_noise current_offset current_latency"));
   }
 
-  /// What the cold motor would give at standstill, with no resistance in its drive.
-  [[nodiscard]] double dutyTorque() const { return torqueConstant() * drive.busVoltage / motor.resistance; }
-
+  /// A duty cycle of 1 stands for what the cold motor would give at standstill, with no resistance in its
+  /// drive.
   [[nodiscard]] ServoParts parts() const {
-    ServoParts all = Brushed::parts();
-    all.control.mode = control.mode == ControlMode::Position ? ControlMode::Impedance : control.mode;
-    all.control.stiffness = all.control.velocityKi = duty.kp * dutyTorque();
-    all.control.damping = all.control.velocityKp = duty.kd * dutyTorque();
-    all.firmware.integral = duty.ki * dutyTorque();
-    return all;
+    const EquivalentMotor equivalent = equivalentMotor();
+    const SourceModel source{.motor = equivalent,
+                             .lag = equivalent.inductance / equivalent.resistance,
+                             .damping = torqueConstant() * torqueConstant() / motor.resistance,
+                             .dutyTorque = torqueConstant() * drive.busVoltage / motor.resistance};
+    return {*this, control, source, motor.inertia};
   }
-
- private:
-  static constexpr std::string_view cascadeGains =
-      "position_kp velocity_kp velocity_ki velocity_feedforward stiffness damping";
 };
 
 }  // namespace twinbench

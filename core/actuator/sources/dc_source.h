@@ -8,7 +8,7 @@
 namespace twinbench {
 
 /// L·di/dt = v − R·i − K·ω, stepped as `Windings` is. The voltage is the duty cycle times the bus voltage, or
-/// a PI's with kp = L·ωc, ki = R·ωc and the back-EMF added.
+/// a PI's with kp = L·ωc, ki = R·ωc and the back-EMF added. An averaged PI acts as `PmsmSource`'s does.
 template <class T>
 class DcSource {
  public:
@@ -22,36 +22,46 @@ class DcSource {
     typename Electrics<T>::State electrics;
   };
 
-  DcSource(const DcParameters& dc, double step)
-      : DcSource(dc, step, dc.torqueConstant(), dc.torqueConstant() * dc.drive.currentLimit, false) {}
-  DcSource(const DcServoParameters& servo, double step)
-      : DcSource(servo, step, servo.dutyTorque(), servo.dutyTorque(), true) {}
+  DcSource(const Brushed& dc, const ServoParts& parts, const Timing& timing)
+      : DcSource(dc, parts, timing, meanWeightFor(dc.motor.resistance * timing.step / dc.motor.inductance)) {}
 
   [[nodiscard]] State start(T speed) const {
     State state{.speed = speed, .electrics = electrics.start()};
     state.flux = electrics.fluxFactor(state.electrics, T(0.0));
     return state;
   }
-  [[nodiscard]] Headroom<T> headroom(const State& state) const {
-    Headroom<T> room = electrics.headroom(state.electrics, ceiling_, Limit::Current);
+  [[nodiscard]] Headroom<T> headroom(const State& state, Stages on) const {
+    Headroom<T> room = electrics.headroom(state.electrics, ceiling_, Limit::Current, on);
     // Below 1.5, the flag is `Limit::Current`. A servo that sets the duty cycle is limited by voltage
     // instead.
     room.flags = select(isOn(setsDuty_) && room.flags < T(1.5), flagOf<T>(Limit::Voltage), room.flags);
     return room;
   }
   [[nodiscard]] T torque(const State& state) const { return constant_ * state.flux * state.current; }
+  [[nodiscard]] T torqueAhead(const State& state, Stages /*on*/) const {
+    return constant_ * state.flux * state.electrics.enable * nextCurrent(state);
+  }
   [[nodiscard]] T temperatureRise(const State& state) const {
     return electrics.temperatureRise(state.electrics);
   }
 
-  void drive(State& state, T demand, T speed, T enable) const {
+  void drive(State& state, Demand<T> demand, T speed, T enable, Stages on) const {
     const T bus = electrics.busVoltage(state.electrics);
-    state.duty = demand * perTorque_;
+    const T resistance = on[Stage::AveragedCurrentLoop] ? circuitResistance(state) : T(0.0);
+    state.duty = demand.limited * perTorque_;
     state.voltage = state.duty * bus;
     if (inAnyLane(setsDuty_ < T(0.5))) {
       const T error =
-          state.duty - electrics.currentSensor.read(state.electrics.currentSensors[0], state.current);
-      const T wanted = proportional_ * error + state.integrator + constant_ * speed;
+          state.duty - (on[Stage::CurrentErrors] ? electrics.currentSensor.read(
+                                                       state.electrics.currentSensors[0], state.current, on)
+                                                 : state.current);
+      T wanted = proportional_ * error + state.integrator + constant_ * speed;
+      if (on[Stage::AveragedCurrentLoop]) {
+        wanted = select(isOn(averagedFraction_),
+                        resistance * state.current + constant_ * state.flux * state.speed +
+                            (inductancePerStep_ + meanWeight_ * resistance) * averagedFraction_ * error,
+                        wanted);
+      }
       state.integrator =
           enable * integrateUnlessClamped(state.integrator, integralPerTick_ * error, wanted, bus);
       state.voltage = select(isOn(setsDuty_), state.voltage, enable * clip(wanted, bus));
@@ -62,15 +72,18 @@ class DcSource {
     state.current = enable * select(isOn(inductancePerStep_), state.current, nextCurrent(state));
   }
 
-  void advance(State& state, JointState<T> rotor) const {
+  void advance(State& state, JointState<T> rotor, Stages on) const {
     const T before = state.current;
-    state.speed = rotor.velocity;
-    state.flux = electrics.fluxFactor(state.electrics, before);
+    state.speed = select(isOn(averagedFraction_), state.speed, rotor.velocity);
+    if (on[Stage::VaryingMotor]) {
+      state.flux = electrics.fluxFactor(state.electrics, before);
+    }
     state.voltage =
         select(isOn(setsDuty_), state.duty * electrics.busVoltage(state.electrics), state.voltage);
     state.current = state.electrics.enable * nextCurrent(state);
+    state.speed = rotor.velocity;
     const T mean = before + meanWeight_ * (state.current - before);
-    electrics.account(state.electrics, state.voltage * mean, windingResistance(state) * mean * mean);
+    electrics.account(state.electrics, state.voltage * mean, windingResistance(state) * mean * mean, on);
   }
 
   void report(const State& state, Telemetry<T>& sample) const {
@@ -81,32 +94,40 @@ class DcSource {
   }
 
   Electrics<T> electrics;
+  T lead;
 
  private:
-  /// `unitTorque` is that of one ampere, or of a duty cycle of 1.
-  DcSource(const Brushed& dc, double step, double unitTorque, double ceiling, bool setsDuty)
-      : electrics(dc.parts(), step),
+  /// The loop's unit of torque is that of one ampere, or of a duty cycle of 1.
+  DcSource(const Brushed& dc, const ServoParts& parts, const Timing& timing, double meanWeight)
+      : electrics(parts, timing),
+        lead(CurrentTiming::of(parts.source, timing, meanWeight).lead),
         constant_(dc.torqueConstant()),
         resistance_(dc.motor.resistance),
-        inductancePerStep_(dc.motor.inductance / step),
-        meanWeight_(meanWeightFor(dc.motor.resistance * step / dc.motor.inductance)),
-        proportional_(dc.motor.inductance * 2 * std::numbers::pi * dc.drive.currentBandwidth),
-        integralPerTick_(dc.motor.resistance * 2 * std::numbers::pi * dc.drive.currentBandwidth /
-                         dc.drive.rate),
-        perTorque_(1 / unitTorque),
-        ceiling_(ceiling),
-        setsDuty_(flagOf(setsDuty)) {}
+        inductancePerStep_(dc.motor.inductance / timing.step),
+        meanWeight_(meanWeight),
+        proportional_(dc.motor.inductance / dc.drive.currentLag()),
+        integralPerTick_(timing.averagesDrive ? 0.0
+                                              : dc.motor.resistance * timing.period / dc.drive.currentLag()),
+        perTorque_(1 / (parts.source.hasCurrentLoop ? dc.torqueConstant() : parts.source.dutyTorque)),
+        ceiling_(parts.source.hasCurrentLoop ? dc.torqueConstant() * dc.drive.currentLimit
+                                             : parts.source.dutyTorque),
+        setsDuty_(flagOf(!parts.source.hasCurrentLoop)),
+        averagedFraction_(CurrentTiming::of(parts.source, timing, meanWeight).fraction) {}
 
   [[nodiscard]] T windingResistance(const State& state) const {
     return resistance_ * electrics.thermal.resistanceAt(state.electrics.temperature.winding);
   }
 
-  [[nodiscard]] T nextCurrent(const State& state) const {
+  [[nodiscard]] T circuitResistance(const State& state) const {
     const T duty =
         inAnyLane(setsDuty_ < T(0.5))
             ? select(isOn(setsDuty_), state.duty, state.voltage / electrics.busVoltage(state.electrics))
             : state.duty;
-    const T resistance = windingResistance(state) + electrics.dutyResistance * magnitude(duty);
+    return windingResistance(state) + electrics.dutyResistance * magnitude(duty);
+  }
+
+  [[nodiscard]] T nextCurrent(const State& state) const {
+    const T resistance = circuitResistance(state);
     return state.current +
            (state.voltage - resistance * state.current - constant_ * state.flux * state.speed) /
                (inductancePerStep_ + meanWeight_ * resistance);
@@ -121,6 +142,7 @@ class DcSource {
   T perTorque_;
   T ceiling_;
   T setsDuty_;
+  T averagedFraction_;
 };
 
 }  // namespace twinbench

@@ -1,53 +1,9 @@
 #pragma once
 
+#include "core/actuator/firmware/pd.h"
 #include "core/actuator/servo/servo_parts.h"
 
 namespace twinbench {
-
-struct PdControl {
-  ControlMode mode = ControlMode::Position;
-  double stiffness = 0.0;
-  double damping = 0.0;
-  double torqueLimit = unlimited;
-
-  static constexpr auto fields() {
-    return std::tuple{
-        field(&PdControl::mode, controlModeField),
-        field(&PdControl::stiffness, {"stiffness",
-                                      "Stiffness gain",
-                                      unit::stiffness,
-                                      atLeast(0),
-                                      "Torque per unit of position error.",
-                                      30,
-                                      {},
-                                      "position impedance"})
-            .alsoCalled("kp, p gain, proportional gain"),
-        field(&PdControl::damping, {"damping",
-                                    "Damping gain",
-                                    unit::damping,
-                                    atLeast(0),
-                                    "Torque per unit of speed error.",
-                                    3,
-                                    {},
-                                    "position velocity impedance"})
-            .alsoCalled("kd, d gain, derivative gain"),
-        field(&PdControl::torqueLimit, {"torque_limit", "Torque limit", unit::torque, above(0).orUnlimited(),
-                                        "The largest torque in either direction.", 30})
-            .alsoCalled("effort limit, forcerange"),
-    };
-  }
-
-  /// As the servo that would do the same.
-  [[nodiscard]] ServoParts parts(const CommandBus& bus, double rate) const {
-    return {.control = {.mode = mode == ControlMode::Position ? ControlMode::Impedance : mode,
-                        .velocityKp = damping,
-                        .stiffness = stiffness,
-                        .damping = damping},
-            .bus = bus,
-            .limit = {.torque = torqueLimit},
-            .drive = {.rate = rate}};
-  }
-};
 
 struct PdSampling {
   double rate = 1e4;
@@ -69,13 +25,13 @@ struct Armature {
 };
 
 template <class T>
-class IdealPd;
+struct TorqueSource;
 
+/// What simulators usually put on a joint: a torque source with no sensors.
 struct IdealPdParameters {
   static constexpr std::string_view kind = "ideal-pd";
-  static constexpr bool hasMotor = false;
   template <class T>
-  using Kernel = IdealPd<T>;
+  using Kernel = Servo<TorqueSource, T>;
 
   PdControl control;
   PdSampling drive;
@@ -90,10 +46,13 @@ struct IdealPdParameters {
   }
 
   [[nodiscard]] ServoParts parts() const {
-    ServoParts all = control.parts(bus, drive.rate);
-    all.friction = friction;
-    all.rotorInertia = motor.inertia;
-    return all;
+    return {{.bus = bus,
+             .limit = {.torque = control.torqueLimit},
+             .drive = {.rate = drive.rate},
+             .friction = friction},
+            control,
+            {},
+            motor.inertia};
   }
 };
 

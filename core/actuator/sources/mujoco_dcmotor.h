@@ -26,9 +26,8 @@ class MujocoDcmotor;
 /// MuJoCo's `dcmotor` actuator, with the joint's armature, frictionloss and damping.
 struct DcmotorParameters {
   static constexpr std::string_view kind = "mujoco-dcmotor";
-  static constexpr bool hasMotor = true;
   template <class T>
-  using Kernel = MujocoDcmotor<T>;
+  using Kernel = Servo<MujocoDcmotor, T>;
 
   PdControl control;
   DcmotorIntegral integral;
@@ -53,13 +52,18 @@ struct DcmotorParameters {
   [[nodiscard]] double torqueConstant() const { return motor.torqueConstant * gear.ratio; }
 
   [[nodiscard]] ServoParts parts() const {
-    ServoParts all = control.parts(bus, drive.rate);
-    all.firmware.integral = integral.gain;
-    all.drive = drive;
-    all.gear = gear;
-    all.friction = friction;
-    all.rotorInertia = motor.inertia;
-    return all;
+    const SourceModel source{
+        .motor = EquivalentMotor{torqueConstant(), motor.resistance, motor.inductance, drive.busVoltage},
+        .lag = motor.inductance / motor.resistance};
+    return {{.bus = bus,
+             .limit = {.torque = control.torqueLimit},
+             .firmware = {.antiWindup = AntiWindup::None, .integral = integral.gain},
+             .drive = drive,
+             .gear = gear,
+             .friction = friction},
+            control,
+            source,
+            motor.inertia};
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/actuator/sources/ideal_pd_kernel.h"
+#include "core/actuator/servo/servo.h"
 #include "core/actuator/sources/mujoco_dcmotor.h"
 
 namespace twinbench {
@@ -14,56 +14,44 @@ template <class T>
 class MujocoDcmotor {
  public:
   struct State {
-    typename IdealPd<T>::State law;
-    T integral;
     T voltage;
     T current;  ///< At the end of the coming period, as MuJoCo takes it.
   };
 
-  MujocoDcmotor(const DcmotorParameters& dc, double step)
-      : law_({dc.control}, step),
-        integralPerTick_(commandedQuantity(dc.control.mode) == Quantity::Position
-                             ? dc.integral.gain / dc.drive.rate
-                             : 0.0),
-        constant_(dc.torqueConstant()),
+  MujocoDcmotor(const DcmotorParameters& dc, const ServoParts& /*parts*/, const Timing& timing)
+      : constant_(dc.torqueConstant()),
         resistance_(dc.motor.resistance),
-        smoothing_(-std::expm1(-dc.motor.resistance / (dc.motor.inductance * dc.drive.rate))),
+        smoothing_(-std::expm1(-dc.motor.resistance * timing.period / dc.motor.inductance)),
         busVoltage_(dc.drive.busVoltage),
         torqueLimit_(dc.control.torqueLimit) {}
 
-  [[nodiscard]] State start(JointState<T> joint) const { return {law_.start(joint), T(0.0), T(0.0), T(0.0)}; }
-
-  void control(State& state, const Command<T>& command, JointState<T> joint) const {
-    law_.control(state.law, command, joint);
-    state.law.demand = state.law.demand + command.enable * state.integral;
-    state.integral =
-        command.enable * (state.integral + integralPerTick_ * (command.position - joint.position));
-    const T backEmf = constant_ * joint.velocity;
-    state.voltage = command.enable * clip(resistance_ / constant_ * state.law.demand + backEmf, busVoltage_);
-    state.current = command.enable *
-                    (state.current + smoothing_ * ((state.voltage - backEmf) / resistance_ - state.current));
+  [[nodiscard]] State start(T /*speed*/) const { return {T(0.0), T(0.0)}; }
+  [[nodiscard]] Headroom<T> headroom(const State& /*state*/, Stages /*on*/) const {
+    return {T(unlimited), T(0.0), T(0.0)};
   }
 
-  [[nodiscard]] T torque(const State& state) const { return ownTorque(state) + state.law.load; }
-  [[nodiscard]] T saturatedDemand(const State& state) const { return law_.saturatedDemand(state.law); }
-  void advance(State& /*state*/, T /*velocity*/) const {}
+  void drive(State& state, Demand<T> demand, T speed, T enable, Stages /*on*/) const {
+    const T backEmf = constant_ * speed;
+    state.voltage = enable * clip(resistance_ / constant_ * demand.wanted + backEmf, busVoltage_);
+    state.current =
+        enable * (state.current + smoothing_ * ((state.voltage - backEmf) / resistance_ - state.current));
+  }
+
+  [[nodiscard]] T torque(const State& state) const { return clip(constant_ * state.current, torqueLimit_); }
+  [[nodiscard]] T torqueAhead(const State& state, Stages /*on*/) const { return torque(state); }
+  [[nodiscard]] T temperatureRise(const State& /*state*/) const { return T(0.0); }
+  void advance(State& /*state*/, JointState<T> /*rotor*/, Stages /*on*/) const {}
 
   void report(const State& state, Telemetry<T>& sample) const {
-    law_.report(state.law, sample);
-    sample.torque = ownTorque(state);
     sample.limit =
         sample.limit + select(magnitude(state.voltage) < busVoltage_, T(0.0), flagOf<T>(Limit::Voltage));
     sample.current = state.current;
     sample.voltage = state.voltage;
   }
 
- private:
-  [[nodiscard]] T ownTorque(const State& state) const {
-    return clip(constant_ * state.current, torqueLimit_);
-  }
+  T lead = T(1.0);
 
-  IdealPd<T> law_;
-  T integralPerTick_;
+ private:
   T constant_;
   T resistance_;
   T smoothing_;

@@ -1,19 +1,17 @@
 #pragma once
 
+#include "core/actuator/firmware/control.h"
 #include "core/actuator/servo/servo_parts.h"
 
 namespace twinbench {
 
 template <class T>
-class Pmsm;
-template <class T>
 class PmsmSource;
 
 struct PmsmParameters {
   static constexpr std::string_view kind = "pmsm";
-  static constexpr bool hasMotor = true;
   template <class T>
-  using Kernel = Pmsm<T>;
+  using Kernel = Servo<PmsmSource, T>;
 
   Control control;
   Drive drive;
@@ -40,21 +38,22 @@ struct PmsmParameters {
 
   /// K = 1.5·P·λ·N, at the output, in N·m/A.
   [[nodiscard]] double torqueConstant() const {
-    return 1.5 * motor.polePairs * motor.fluxLinkage * gear.ratio;
+    return threePhasePowerFactor * motor.polePairs * motor.fluxLinkage * gear.ratio;
   }
-
-  [[nodiscard]] ShaftLoad shaftLoad() const { return {gear.ratio * gear.ratio * motor.inertia, friction}; }
 
   [[nodiscard]] ServoParts parts() const {
-    return {control, bus,      limit,  firmware, drive,  iron,         gear,
-            mount,   friction, supply, heat,     sensor, motor.inertia};
+    constexpr double factor = threePhasePowerFactor;
+    const SourceModel source{
+        .motor = EquivalentMotor{torqueConstant(), factor * (motor.resistance + drive.dutyResistance),
+                                 factor * motor.inductanceQ, factor * drive.busVoltage / std::numbers::sqrt3,
+                                 motor.polePairs * gear.ratio},
+        .hasCurrentLoop = true,
+        .lag = drive.currentLag()};
+    return {{bus, limit, firmware, drive, iron, gear, mount, friction, supply, heat, sensor},
+            control,
+            source,
+            motor.inertia};
   }
-};
-
-/// A PMSM that has any effect switched on. One with none runs as `Pmsm`, which pays for none.
-struct DetailedPmsmParameters : PmsmParameters {
-  template <class T>
-  using Kernel = Servo<PmsmSource, T>;
 };
 
 }  // namespace twinbench

@@ -7,8 +7,9 @@
 
 namespace twinbench {
 
-/// The windings and the current loop of `Pmsm`, with the effects of `Electrics`. The loop keeps the gains and
-/// the decoupling of the cold, unsaturated motor, as a firmware does.
+/// A PMSM's `Windings` under its `CurrentLoop`, with the effects of `Electrics`. The loop keeps the gains and
+/// the decoupling of the cold, unsaturated motor, as a firmware does. An averaged loop has no gains: it sets
+/// the voltage that takes the currents where the real loop would, as far as the bus allows.
 template <class T>
 class PmsmSource {
  public:
@@ -17,58 +18,65 @@ class PmsmSource {
     Dq<T> voltage;
     Dq<T> integrator;
     T torque;
+    T electricalSpeed;  ///< Over the last step.
     typename Electrics<T>::State electrics;
   };
 
-  PmsmSource(const PmsmParameters& twin, double step)
-      : electrics(twin.parts(), step),
-        windings_(twin.motor, step),
-        loop_(twin.motor, twin.drive),
-        ratio_(twin.gear.ratio),
-        electricalRatio_(twin.motor.polePairs * twin.gear.ratio),
-        currentPerTorque_(1 / twin.torqueConstant()),
-        ceiling_(twin.torqueConstant() * twin.drive.currentLimit) {}
+  PmsmSource(const PmsmParameters& twin, const ServoParts& parts, const Timing& timing)
+      : PmsmSource(
+            twin, parts, timing,
+            CurrentTiming::of(parts.source, timing,
+                              meanWeightFor(twin.motor.resistance * timing.step / twin.motor.inductanceQ))) {}
 
-  [[nodiscard]] State start(T /*speed*/) const { return {.electrics = electrics.start()}; }
-  [[nodiscard]] Headroom<T> headroom(const State& state) const {
-    return electrics.headroom(state.electrics, ceiling_, Limit::Current);
+  [[nodiscard]] State start(T speed) const {
+    return {.electricalSpeed = electricalRatio_ * speed, .electrics = electrics.start()};
+  }
+  [[nodiscard]] Headroom<T> headroom(const State& state, Stages on) const {
+    return electrics.headroom(state.electrics, ceiling_, Limit::Current, on);
   }
   [[nodiscard]] T torque(const State& state) const { return state.torque; }
+  [[nodiscard]] T torqueAhead(const State& state, Stages on) const {
+    const Windings<T> now = present(state, on);
+    return now.torque(ifEnabled(state, now.advance(state.current, state.voltage, state.electricalSpeed)),
+                      ratio_);
+  }
   [[nodiscard]] T temperatureRise(const State& state) const {
     return electrics.temperatureRise(state.electrics);
   }
 
-  void drive(State& state, T demand, T speed, T enable) const {
-    auto& currentSensors = state.electrics.currentSensors;
-    const Dq<T> sensed{electrics.currentSensor.read(currentSensors[1], state.current.d),
-                       electrics.currentSensor.read(currentSensors[0], state.current.q)};
-    CurrentLoop<T> loop = loop_;
-    loop.voltageLimit = maxVoltage(state);
-    const T error = demand * currentPerTorque_ - sensed.q;
-    const auto [voltage, limited] = loop.update(state.integrator, {-sensed.d, error},
-                                                windings_.speedVoltage(sensed, electricalRatio_ * speed));
-    state.electrics.enable = enable;
-    state.electrics.saturationSign = enable * limited * signOf(voltage.q);
-    state.voltage = ifEnabled(state, voltage);
-    state.integrator = ifEnabled(state, state.integrator);
-    state.torque = enable * state.torque;
+  void drive(State& state, Demand<T> demand, T speed, T enable, Stages on) const {
+    Dq<T> sensed = state.current;
+    if (on[Stage::CurrentErrors]) {
+      auto& sensors = state.electrics.currentSensors;
+      sensed = {electrics.currentSensor.read(sensors[1], sensed.d, on),
+                electrics.currentSensor.read(sensors[0], sensed.q, on)};
+    }
+    const Dq<T> error{-sensed.d, demand.limited * currentPerTorque_ - sensed.q};
+    Dq<T> feedforward = windings_.speedVoltage(sensed, electricalRatio_ * speed);
+    if (on[Stage::AveragedCurrentLoop]) {
+      const Dq<T> change{averagedFraction_ * error.d, averagedFraction_ * error.q};
+      feedforward = selectEach<T>(isOn(averagedFraction_),
+                                  present(state, on).voltageFor(state.current, change, state.electricalSpeed),
+                                  feedforward);
+    }
+    const T saturationSign = loop_.update(state.voltage, state.integrator, error, feedforward,
+                                          on[Stage::Sag] ? maxVoltage(state) : maxVoltage_);
+    state.electrics.saturationSign = saturationSign;
+    if (on[Stage::SwitchedOff]) {
+      state.electrics.enable = enable;
+      state.electrics.saturationSign = enable * saturationSign;
+      state.voltage = ifEnabled(state, state.voltage);
+      state.integrator = ifEnabled(state, state.integrator);
+      state.torque = enable * state.torque;
+    }
   }
 
-  void advance(State& state, JointState<T> rotor) const {
-    const T windingResistance =
-        windings_.resistance * electrics.thermal.resistanceAt(state.electrics.temperature.winding);
-    const T duty = inAnyLane(isOn(electrics.dutyResistance))
-                       ? squareRoot(dot(state.voltage, state.voltage)) / maxVoltage(state)
-                       : T(0.0);
-    Windings<T> now = windings_.withResistance(windingResistance + electrics.dutyResistance * duty);
-    now.fluxLinkage = windings_.fluxLinkage * electrics.fluxFactor(state.electrics, state.current.q);
-    const Dq<T> before = state.current;
-    state.current = ifEnabled(state, now.advance(before, state.voltage, electricalRatio_ * rotor.velocity));
-    const Dq<T> mean{before.d + now.meanWeight.d * (state.current.d - before.d),
-                     before.q + now.meanWeight.q * (state.current.q - before.q)};
-    electrics.account(state.electrics, T(1.5) * dot(state.voltage, mean),
-                      T(1.5) * windingResistance * dot(mean, mean));
-    state.torque = ratio_ * now.torque(state.current);
+  void advance(State& state, JointState<T> rotor, Stages on) const {
+    if (on[Stage::VaryingMotor]) {
+      advanceWindings(present(state, on), state, rotor, on);
+    } else {
+      advanceWindings(windings_, state, rotor, on);
+    }
   }
 
   void report(const State& state, Telemetry<T>& sample) const {
@@ -81,8 +89,23 @@ class PmsmSource {
   }
 
   Electrics<T> electrics;
+  T lead;
 
  private:
+  PmsmSource(const PmsmParameters& twin, const ServoParts& parts, const Timing& timing,
+             CurrentTiming currents)
+      : electrics(parts, timing),
+        lead(currents.lead),
+        windings_(twin.motor, timing.step),
+        loop_(twin.motor, {.currentBandwidth = timing.averagesDrive ? 0.0 : twin.drive.currentBandwidth,
+                           .rate = twin.drive.rate}),
+        maxVoltage_(maxVoltage({})),
+        ratio_(twin.gear.ratio),
+        electricalRatio_(twin.motor.polePairs * twin.gear.ratio),
+        currentPerTorque_(1 / twin.torqueConstant()),
+        ceiling_(twin.torqueConstant() * twin.drive.currentLimit),
+        averagedFraction_(currents.fraction) {}
+
   static T dot(Dq<T> a, Dq<T> b) { return a.d * b.d + a.q * b.q; }
   static Dq<T> ifEnabled(const State& state, Dq<T> value) {
     return selectEach<T>(isOn(state.electrics.enable), value, Dq<T>{T(0.0), T(0.0)});
@@ -90,13 +113,55 @@ class PmsmSource {
   [[nodiscard]] T maxVoltage(const State& state) const {
     return electrics.busVoltage(state.electrics) * T(std::numbers::inv_sqrt3);
   }
+  [[nodiscard]] T windingResistance(const State& state) const {
+    return windings_.resistance * electrics.thermal.resistanceAt(state.electrics.temperature.winding);
+  }
+
+  /// Open windings carry no current.
+  void advanceWindings(const Windings<T>& now, State& state, JointState<T> rotor, Stages on) const {
+    const Dq<T> before = state.current;
+    const T speed = electricalRatio_ * rotor.velocity;
+    // An averaged loop would have rejected the change of speed, so its currents do not feel it.
+    Dq<T> current = now.advance(before, state.voltage,
+                                on[Stage::AveragedCurrentLoop]
+                                    ? select(isOn(averagedFraction_), state.electricalSpeed, speed)
+                                    : speed);
+    if (on[Stage::SwitchedOff]) {
+      current = ifEnabled(state, current);
+    }
+    state.current = current;
+    state.electricalSpeed = speed;
+    state.torque = now.torque(current, ratio_);
+    if (on[Stage::Meter]) {
+      const Dq<T> mean{before.d + now.meanWeight.d * (current.d - before.d),
+                       before.q + now.meanWeight.q * (current.q - before.q)};
+      const T resistance = on[Stage::VaryingMotor] ? windingResistance(state) : windings_.resistance;
+      electrics.account(state.electrics, T(threePhasePowerFactor) * dot(state.voltage, mean),
+                        T(threePhasePowerFactor) * resistance * dot(mean, mean), on);
+    }
+  }
+
+  /// The windings as heat, saturation and the drive's resistance leave them.
+  [[nodiscard]] Windings<T> present(const State& state, Stages on) const {
+    if (!on[Stage::VaryingMotor]) {
+      return windings_;
+    }
+    const T duty = inAnyLane(isOn(electrics.dutyResistance))
+                       ? squareRoot(dot(state.voltage, state.voltage)) / maxVoltage(state)
+                       : T(0.0);
+    Windings<T> now = windings_.withResistance(windingResistance(state) + electrics.dutyResistance * duty);
+    now.fluxLinkage = windings_.fluxLinkage * electrics.fluxFactor(state.electrics, state.current.q);
+    return now;
+  }
 
   Windings<T> windings_;
   CurrentLoop<T> loop_;
+  T maxVoltage_;  ///< With no sag.
   T ratio_;
-  T electricalRatio_;
+  T electricalRatio_;  ///< P·N: electrical angle per unit of joint position.
   T currentPerTorque_;
   T ceiling_;
+  T averagedFraction_;
 };
 
 }  // namespace twinbench

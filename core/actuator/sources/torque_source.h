@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/actuator/firmware/control.h"
 #include "core/actuator/servo/servo_parts.h"
 
 namespace twinbench {
@@ -19,12 +20,12 @@ struct TorqueSource;
 
 /// The real cascade, sensors and drivetrain around a motor that gives whatever it is asked for: for a drive
 /// whose current loop is fast, or unknown.
-struct TorqueSourceParameters : ServoParts {
+struct TorqueSourceParameters : CommonParts {
   static constexpr std::string_view kind = "torque-source";
-  static constexpr bool hasMotor = false;
   template <class T>
   using Kernel = Servo<TorqueSource, T>;
 
+  Control control;
   Rotor motor;
 
   static constexpr auto groups() {
@@ -42,11 +43,7 @@ struct TorqueSourceParameters : ServoParts {
                       group(&P::sensor, "sensor", "meter current_noise current_offset current_latency")};
   }
 
-  [[nodiscard]] ServoParts parts() const {
-    ServoParts all = static_cast<const ServoParts&>(*this);
-    all.rotorInertia = motor.inertia;
-    return all;
-  }
+  [[nodiscard]] ServoParts parts() const { return {*this, control, {}, motor.inertia}; }
 };
 
 }  // namespace twinbench

@@ -2,6 +2,7 @@
 
 #include <mujoco/mujoco.h>
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 
@@ -9,8 +10,9 @@ namespace twinbench {
 namespace {
 
 // Heuristics.
-constexpr int stepsPerResponse = 32;     // How long h·M⁻¹ is reused while constraints act.
-constexpr double sweepTolerance = 1e-8;  // A fraction of the friction's limit.
+constexpr int stepsPerResponse = 32;      // How long h·M⁻¹ is reused while constraints act.
+constexpr double sweepTolerance = 1e-12;  // A fraction of the friction's limit.
+constexpr double coarseTolerance = 1e-4;
 constexpr int maxFreeSweeps = 100;
 constexpr int maxConstrainedSweeps = 2;
 
@@ -26,12 +28,13 @@ void FrictionProblem::solve(double tolerance, int maxSweeps) const {
       const double* row = &response[joint * stride];
       const double torque =
           std::clamp(torques[joint] - velocities[joint] / row[joint], -limits[joint], limits[joint]);
-      if (const double change = torque - torques[joint]; change != 0) {
-        changed = changed || std::abs(change) > tolerance * limits[joint];
+      // A stuck joint may be a little off, but one that breaks away must get its whole friction.
+      const double slack = std::abs(torque) < limits[joint] ? tolerance * limits[joint] : 0.0;
+      if (const double change = torque - torques[joint]; std::abs(change) > slack) {
+        changed = true;
         torques[joint] = torque;
-        for (std::size_t other = 0; other < count; ++other) {
-          velocities[other] += row[other] * change;
-        }
+        Eigen::VectorXd::Map(velocities.data(), std::ssize(velocities)) +=
+            change * Eigen::VectorXd::Map(row, std::ssize(velocities));
       }
     }
   }
@@ -46,11 +49,6 @@ DryFriction::DryFriction(const mjModel& model, std::vector<int> dofs)
       forces_(model.nv),
       accelerations_(model.nv) {}
 
-void DryFriction::setLimit(std::size_t index, double limit) {
-  limits_[index] = limit;
-  torques_[index] = std::clamp(torques_[index], -limit, limit);
-}
-
 void DryFriction::measureResponse(const mjModel& model, mjData& data) {
   for (std::size_t row = 0; row < dofs_.size(); ++row) {
     std::fill(forces_.begin(), forces_.end(), 0.0);
@@ -64,13 +62,20 @@ void DryFriction::measureResponse(const mjModel& model, mjData& data) {
 }
 
 /// Whether every joint goes on sliding against its whole friction, so that there is nothing to solve.
-bool DryFriction::allSlide() const {
+bool DryFriction::allSlide(std::span<const double> velocities) const {
   for (std::size_t i = 0; i < dofs_.size(); ++i) {
-    if (torques_[i] != std::copysign(limits_[i], -velocities_[i])) {
+    if (torques_[i] != std::copysign(limits_[i], -velocities[i])) {
       return false;
     }
   }
   return true;
+}
+
+void DryFriction::solve(std::span<const double> response, std::span<double> velocities) {
+  if (!allSlide(velocities)) {
+    FrictionProblem{response, dofs_.size(), limits_, torques_, velocities}.solve(coarseTolerance,
+                                                                                 maxConstrainedSweeps);
+  }
 }
 
 void DryFriction::apply(const mjModel& model, mjData& data) {
@@ -90,7 +95,7 @@ void DryFriction::apply(const mjModel& model, mjData& data) {
     velocities_[i] = data.qvel[dofs_[i]] + model.opt.timestep * accelerations_[dofs_[i]];
   }
 
-  if (!allSlide()) {
+  if (!allSlide(velocities_)) {
     // A fine answer is wasted on a problem that has last step's constraint forces in it.
     if (!constrained || stepsUntilStale_ <= 0) {
       measureResponse(model, data);

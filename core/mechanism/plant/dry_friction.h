@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -30,18 +32,29 @@ class DryFriction {
  public:
   DryFriction(const mjModel_& model, std::vector<int> dofs);
 
-  /// `index` counts within the constructor's `dofs`; `limit` is in N·m or N.
-  void setLimit(std::size_t index, double limit);
+  [[nodiscard]] const std::vector<int>& dofs() const { return dofs_; }
+
+  /// `index` counts within the constructor's `dofs`; `limit` is in N·m or N. A joint that slid is taken to go
+  /// on sliding.
+  void setLimit(std::size_t index, double limit) {
+    const double guess = std::abs(torques_[index]) < limits_[index] ? torques_[index] : 2 * torques_[index];
+    limits_[index] = limit;
+    torques_[index] = std::clamp(guess, -limit, limit);
+  }
   [[nodiscard]] double limit(std::size_t index) const { return limits_[index]; }
   /// The friction that acted in the last step.
   [[nodiscard]] double torque(std::size_t index) const { return torques_[index]; }
+
+  /// For a step that is taken without MuJoCo. `response` is as `FrictionProblem` has it, and `velocities` are
+  /// at the step's end under each `torque` so far. It corrects both.
+  void solve(std::span<const double> response, std::span<double> velocities);
 
   /// Adds the friction to qfrc_applied. Call it once qfrc_actuator is known, and before mj_step2. It
   /// allocates nothing.
   void apply(const mjModel_& model, mjData_& data);
 
  private:
-  [[nodiscard]] bool allSlide() const;
+  [[nodiscard]] bool allSlide(std::span<const double> velocities) const;
   void measureResponse(const mjModel_& model, mjData_& data);
 
   std::vector<int> dofs_;

@@ -19,10 +19,11 @@ struct JointTerms {
   [[nodiscard]] bool allows(double position) const { return position >= low && position <= high; }
 };
 
+inline constexpr double maxJointSpeed = 1e6;  // rad/s or m/s: far beyond any real joint.
+
 /// Whether a speed, in rad/s or m/s, has diverged or is no longer a number.
 inline bool isRunaway(double speed) {
-  constexpr double maxSpeed = 1e6;  // Far beyond any real joint.
-  return !(std::abs(speed) < maxSpeed);
+  return !(std::abs(speed) < maxJointSpeed);
 }
 
 }  // namespace twinbench

@@ -158,6 +158,10 @@ void Plant::attach(const DrivenJoint& driven) {
   model_->dof_frictionloss[dof] = 0.0;  // `friction_` has it now.
 }
 
+bool Plant::hasOwnActuation() const {
+  return !keptActuators_.empty() || mju_isZero(model_->body_gravcomp, static_cast<int>(model_->nbody)) == 0;
+}
+
 JointDynamics Plant::keptDynamics(std::size_t joint) const {
   return joints_[joint].replacing.keptOf(joints_[joint].ofModel);
 }
@@ -186,10 +190,6 @@ void Plant::setFriction(std::size_t joint, double coulomb, double viscous) {
   std::ranges::copy(kept.dampingPolynomial, model_->dof_dampingpoly + std::ptrdiff_t{mjNPOLY} * driven.dof);
 }
 
-void Plant::setExtraFrictionLimit(std::size_t joint, double extra) {
-  friction_.setLimit(joint, std::max(joints_[joint].coulomb + extra, 0.0));
-}
-
 std::vector<double> Plant::apparentInertias() {
   if (closure_) {
     return apparentInertiasInLoops();
@@ -214,9 +214,13 @@ double Plant::timeStep() const {
 }
 
 JointTerms Plant::termsOf(std::size_t joint) const {
-  const std::ptrdiff_t id = joints_[joint].info.id;
-  JointTerms terms{joints_[joint].info.motion, friction_.limit(joint),
-                   model_->dof_damping[joints_[joint].dof], model_->jnt_stiffness[id],
+  return termsOfModelJoint(joints_[joint].info.id, friction_.limit(joint));
+}
+
+JointTerms Plant::termsOfModelJoint(int joint, double coulomb) const {
+  const std::ptrdiff_t id = joint;
+  JointTerms terms{model_->jnt_type[id] == mjJNT_SLIDE ? Motion::Linear : Motion::Rotary, coulomb,
+                   model_->dof_damping[model_->jnt_dofadr[id]], model_->jnt_stiffness[id],
                    model_->qpos_spring[model_->jnt_qposadr[id]]};
   if (model_->jnt_limited[id] && (model_->opt.disableflags & (mjDSBL_LIMIT | mjDSBL_CONSTRAINT)) == 0) {
     terms.low = model_->jnt_range[2 * id] + model_->jnt_margin[id];
@@ -262,9 +266,7 @@ void Plant::gravityTerms(std::span<double> forces) {
 
 void Plant::step() {
   mj_step1(model_.get(), data_.get());
-  for (const int loop : loops_) {
-    recentGap_ = std::max(recentGap_, gapOf(*model_, *data_, loop).norm());
-  }
+  measureLoopGaps();
   for (const Joint& joint : joints_) {
     data_->qfrc_applied[joint.dof] = joint.torque;
   }
@@ -282,10 +284,13 @@ void Plant::readLoadCells(std::span<double> readings) {
     start.reset(mj_copyData(nullptr, model_.get(), data_.get()));
     mj_forward(model_.get(), start.get());
   }
-  mjData* data = start ? start.get() : data_.get();
-  mj_rnePostConstraint(model_.get(), data);
+  readLoadCellsIn(start ? *start : *data_, readings);
+}
+
+void Plant::readLoadCellsIn(mjData& data, std::span<double> readings) const {
+  mj_rnePostConstraint(model_.get(), &data);
   for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
-    readings[joint] = joints_[joint].loadCell ? readingOf(*model_, *data, *joints_[joint].loadCell) : 0.0;
+    readings[joint] = joints_[joint].loadCell ? readingOf(*model_, data, *joints_[joint].loadCell) : 0.0;
   }
 }
 

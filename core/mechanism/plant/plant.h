@@ -10,6 +10,7 @@
 #include "core/mechanism/plant/dry_friction.h"
 #include "core/mechanism/plant/joint_dynamics.h"
 #include "core/mechanism/plant/joint_terms.h"
+#include "core/mechanism/plant/limb.h"
 
 namespace twinbench {
 
@@ -54,11 +55,16 @@ class Plant {
   [[nodiscard]] const mjData_& data() const { return *data_; }
   /// MuJoCo's indices of the actuators of that model which are not switched off.
   [[nodiscard]] const std::vector<int>& keptActuators() const { return keptActuators_; }
+  /// Whether any of those, or any gravcomp, is left.
+  [[nodiscard]] bool hasOwnActuation() const;
   /// What the joint has from the model, beside its actuator's.
   [[nodiscard]] JointDynamics keptDynamics(std::size_t joint) const;
 
   [[nodiscard]] double timeStep() const;
   [[nodiscard]] JointTerms termsOf(std::size_t joint) const;
+
+  /// In the present state. The model must be a plain tree; see plain_tree.h.
+  [[nodiscard]] std::vector<Limb> limbs();
 
   /// At the present state: the joints' rows and columns of the mass matrix, and the torques on them from
   /// gravity and from the Coriolis and centrifugal effects. Without loops it allocates nothing.
@@ -78,7 +84,9 @@ class Plant {
   /// Sets the actuator's friction, which replaces the model's unless the fittings add the two.
   void setFriction(std::size_t joint, double coulomb, double viscous);
   /// Adds `extra` to the limit of the dry friction that `setFriction` has set.
-  void setExtraFrictionLimit(std::size_t joint, double extra);
+  void setExtraFrictionLimit(std::size_t joint, double extra) {
+    friction_.setLimit(joint, std::max(joints_[joint].coulomb + extra, 0.0));
+  }
   /// The dry friction that acted in the last step.
   [[nodiscard]] double dryFriction(std::size_t joint) const { return friction_.torque(joint); }
   /// Each joint's effective inertia in the present pose while all others are free: 1/(M⁻¹)ᵢᵢ.
@@ -106,6 +114,8 @@ class Plant {
   [[nodiscard]] Warnings warnings() const;
 
  private:
+  friend class SubStepper;
+
   struct Joint {
     JointInfo info;
     int dof = 0;
@@ -118,6 +128,9 @@ class Plant {
     std::optional<int> loadCell;
   };
 
+  [[nodiscard]] JointTerms termsOfModelJoint(int joint, double coulomb) const;
+  void measureLoopGaps();
+  void readLoadCellsIn(mjData_& data, std::span<double> readings) const;
   void closeLoops();
   std::vector<double> apparentInertiasInLoops();
   /// The mass matrix and the bias in `scratch_`, as the joints that lead the loops see them.

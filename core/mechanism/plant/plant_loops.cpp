@@ -52,6 +52,12 @@ std::vector<double> Plant::apparentInertiasInLoops() {
   return inertias;
 }
 
+void Plant::measureLoopGaps() {
+  for (const int loop : loops_) {
+    recentGap_ = std::max(recentGap_, gapOf(*model_, *data_, loop).norm());
+  }
+}
+
 double Plant::takeLoopGap() {
   largestGap_ = std::max(largestGap_, recentGap_);
   return std::exchange(recentGap_, 0.0);

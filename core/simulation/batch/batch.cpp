@@ -2,14 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 
 #include "core/base/parallel.h"
-#include "core/engine/vector_engines.h"
-#include "core/mechanism/body_parameters.h"
-#include "core/simulation/batch/batch_samples.h"
-#include "core/simulation/batch/lane_runner.h"
 #include "core/simulation/channels.h"
-#include "core/simulation/runner.h"
 #include "core/simulation/simulation.h"
 
 namespace twinbench {
@@ -19,156 +15,152 @@ namespace {
 constexpr std::size_t maxSampleBytes = 128'000'000;
 constexpr std::size_t minThreadBytes = 24'000'000;
 
-/// `errors` is called only if they are kept.
-template <class Errors>
-BatchResult resultOf(const Experiment& experiment, RunOutcome outcome, const BatchOptions& options,
-                     const Errors& errors) {
-  const bool keeps = options.keepsErrors && outcome.failure.empty();
-  return {std::move(outcome.failure), std::move(outcome.scores), keeps ? errors() : std::vector<double>(),
-          beyond(experiment.warnings, std::move(outcome.warnings))};
-}
-
-BatchResult runAlone(const Experiment& experiment, const Variant& variant, const BatchOptions& options) {
-  try {
-    Experiment varied = withVariant(experiment, variant);
-    varied.recordRate = 1 / (varied.end - varied.start);
-    Simulation simulation(varied, EngineKind::Auto, options.vectorPath);
-    simulation.skipFigures();
-    simulation.advance(simulation.clock().last + 1 - simulation.tick());
-    return resultOf(experiment, simulation.outcome(), options, [&] { return simulation.scorer().errors(); });
-  } catch (const InputError& error) {
-    return {error.what()};
+std::size_t lanesOf(const RunPlan& plan) {
+  if (!stepsLimbs(plan.choice.kind)) {
+    return 1;
   }
-}
-
-RunOutcome recordAlone(const Experiment& varied, const BatchOptions& options, Trace& trace) {
-  try {
-    return runExperiment(varied, {.vectorPath = options.vectorPath, .trace = &trace});
-  } catch (const InputError& error) {
-    return {.status = RunStatus::Diverged, .failure = error.what()};
+  // The experiment's own values may be ones that no variant keeps, and that do not fit together.
+  Rig rig{.limbs = makeRunPlant(plan.values, plan.clock.step()).limbs()};
+  for (const ActuatorParameters& actuator : plan.actuators) {
+    rig.drives.emplace_back(actuator, JointState<double>{}, plan.clock.step());
   }
+  return rigsPerEngine(rig, plan.path);
 }
 
-/// Hands out the numbers below `count` to threads, in groups.
-class Groups {
+std::size_t recordedLanesOf(const RunPlan& plan, unsigned threads) {
+  const auto samples =
+      static_cast<std::size_t>(Recorder(plan.clock, plan.experiment.recordRate).totalSamples());
+  const std::size_t bytes =
+      samples * (recordedChannels(plan.experiment, plan.actuators).size() + 1) * sizeof(double);
+  return std::clamp<std::size_t>(std::max(maxSampleBytes / threadCount(threads), minThreadBytes) / bytes, 1,
+                                 lanesOf(plan));
+}
+
+/// Runs variants in groups, on threads.
+class Batch {
  public:
-  Groups(std::size_t count, std::size_t size) : count_(count), size_(size) {}
+  /// `take` is given a variant's index, and its finished run among a simulation's.
+  struct Taker {
+    std::function<void(std::size_t, Simulation&, std::size_t, const Trace&)> take;
+    std::function<void(std::size_t, const InputError&)> refuse;
+  };
 
-  /// Calls `work()` once on each thread that there is a group for.
-  template <class Work>
-  void runOnThreads(unsigned threads, const Work& work) const {
-    forEachInParallel(std::min<std::size_t>(threadCount(threads), (count_ + size_ - 1) / size_), threads,
-                      [&](std::size_t /*thread*/) { work(); });
-  }
+  Batch(const Experiment& experiment, const std::vector<Variant>& variants, const BatchOptions& options,
+        bool records, Taker taker)
+      : plan_(std::make_shared<RunPlan>(experiment, EngineKind::Auto, options.vectorPath)),
+        variants_(variants),
+        options_(options),
+        keeping_{records, records},
+        taker_(std::move(taker)) {}
 
-  /// A group's first and end, while there is one.
-  std::optional<std::pair<std::size_t, std::size_t>> next() {
-    const std::size_t first = next_.fetch_add(size_);
-    return first < count_ ? std::optional(std::pair(first, std::min(first + size_, count_))) : std::nullopt;
+  void run() {
+    // No thread is left idle for the sake of full lanes.
+    const std::size_t threads = threadCount(options_.threads);
+    const std::size_t lanes = keeping_.samples ? recordedLanesOf(*plan_, options_.threads) : lanesOf(*plan_);
+    const std::size_t size = std::clamp<std::size_t>((variants_.size() + threads - 1) / threads, 1, lanes);
+    std::atomic<std::size_t> next = 0;
+    forEachInParallel(std::min(threads, variants_.size()), options_.threads, [&](std::size_t /*thread*/) {
+      RunPreparer preparer(*plan_);
+      std::vector<Trace> traces(size);
+      for (std::size_t first = next.fetch_add(size); first < variants_.size(); first = next.fetch_add(size)) {
+        runGroup(preparer, first, std::min(first + size, variants_.size()), traces);
+      }
+    });
   }
 
  private:
-  std::size_t count_;
-  std::size_t size_;
-  std::atomic<std::size_t> next_ = 0;
-};
-
-bool isLoneJoint(const Experiment& experiment) {
-  return !experiment.startsAtRest &&
-         chooseEngine(experiment, EngineKind::Auto).kind == EngineKind::SingleJoint;
-}
-
-}  // namespace
-
-Experiment withVariant(Experiment experiment, const Variant& variant) {
-  for (const Override& change : variant) {
-    if (isBodyPath(change.path)) {
-      experiment.bodyValues[change.path] = change.value;
-      continue;
+  void runGroup(RunPreparer& preparer, std::size_t first, std::size_t end, std::vector<Trace>& traces) {
+    std::vector<PreparedRun> runs;
+    std::vector<std::size_t> places;
+    for (std::size_t place = first; place < end; ++place) {
+      try {
+        if (std::optional<PreparedRun> run = preparer.prepare(variants_[place])) {
+          runs.push_back(std::move(*run));
+          places.push_back(place);
+        } else {
+          const Experiment varied = withVariant(plan_->experiment, variants_[place]);
+          Simulation alone(varied, EngineKind::Auto, options_.vectorPath, keeping_);
+          finish(alone, {place}, traces);
+        }
+      } catch (const InputError& error) {
+        taker_.refuse(place, error);
+      }
     }
-    JointSetup& joint = experiment.joints[experiment.jointIndex(change.joint)];
-    if (change.path == initialPositionPath) {
-      joint.initialPosition = change.value;
-    } else if (change.path == initialVelocityPath) {
-      joint.initialVelocity = change.value;
-    } else {
-      joint.parameters[change.path] = change.value;
+    if (!runs.empty()) {
+      Simulation together(plan_, std::move(runs), keeping_);
+      finish(together, places, traces);
+    }
+    if (options_.onProgress) {
+      const std::scoped_lock lock(progressMutex_);
+      options_.onProgress(done_ += end - first);
     }
   }
-  return experiment;
-}
+
+  void finish(Simulation& simulation, const std::vector<std::size_t>& places,
+              std::vector<Trace>& traces) const {
+    const std::size_t recorded = keeping_.samples ? places.size() : 0;
+    for (std::size_t run = 0; run < recorded; ++run) {
+      simulation.recorder(run).prepare(traces[run]);
+    }
+    const Clock& clock = simulation.clock();
+    while (!simulation.finished()) {
+      simulation.advance(recorded > 0 ? simulation.recorder().ticksPerChunk() / std::ssize(places) + 1
+                                      : clock.last + 1 - clock.first);
+      for (std::size_t run = 0; run < recorded; ++run) {
+        simulation.recorder(run).appendTo(traces[run]);
+      }
+    }
+    for (std::size_t run = 0; run < places.size(); ++run) {
+      taker_.take(places[run], simulation, run, traces[run]);
+    }
+  }
+
+  std::shared_ptr<const RunPlan> plan_;
+  const std::vector<Variant>& variants_;
+  const BatchOptions& options_;
+  Keeping keeping_;
+  Taker taker_;
+  std::mutex progressMutex_;
+  std::size_t done_ = 0;
+};
+
+}  // namespace
 
 std::vector<BatchResult> runBatch(const Experiment& experiment, const std::vector<Variant>& variants,
                                   const BatchOptions& options) {
   std::vector<BatchResult> results(variants.size());
-  const auto alone = [&](std::size_t place) {
-    results[place] = runAlone(experiment, variants[place], options);
+  const auto take = [&](std::size_t place, const Simulation& simulation, std::size_t run,
+                        const Trace& /*none*/) {
+    RunOutcome outcome = simulation.outcome(run);
+    const bool keeps = options.keepsErrors && outcome.failure.empty();
+    results[place] = {std::move(outcome.failure), std::move(outcome.scores),
+                      keeps ? simulation.scorer(run).errors() : std::vector<double>(),
+                      beyond(experiment.warnings, std::move(outcome.warnings))};
   };
-  if (!isLoneJoint(experiment)) {
-    forEachInParallel(variants.size(), options.threads, alone);
-    return results;
-  }
-  const auto take = [&](std::size_t place, RunOutcome outcome, const Scorer& scorer, std::size_t /*lane*/) {
-    results[place] = resultOf(experiment, std::move(outcome), options, [&] { return scorer.errors(); });
-  };
-  Groups groups(variants.size(), vectorEngines(options.vectorPath).lanesPerGroup);
-  groups.runOnThreads(options.threads, [&] {
-    LaneRunner lanes(experiment, options, nullptr);
-    while (const auto group = groups.next()) {
-      const std::vector<std::size_t> left = lanes.run(variants, group->first, group->second, take);
-      std::for_each(left.begin(), left.end(), alone);
-    }
-  });
+  const auto refuse = [&](std::size_t place, const InputError& error) { results[place] = {error.what()}; };
+  Batch(experiment, variants, options, false, {take, refuse}).run();
   return results;
-}
-
-std::size_t recordedLanes(const Experiment& experiment, const BatchOptions& options) {
-  const std::vector<RunChannel> channels = recordedChannels(experiment);
-  const auto isOfJoint = [](const RunChannel& channel) {
-    return channel.source == RunChannel::Source::Joint;
-  };
-  if (experiment.task || !std::all_of(channels.begin(), channels.end(), isOfJoint) ||
-      !isLoneJoint(experiment)) {
-    return 1;
-  }
-  const auto samples =
-      static_cast<std::size_t>(Recorder(Clock::of(experiment), experiment.recordRate).totalSamples());
-  const std::size_t bytes = samples * std::max<std::size_t>(channels.size(), 1) * sizeof(double);
-  return std::clamp<std::size_t>(
-      std::max(maxSampleBytes / threadCount(options.threads), minThreadBytes) / bytes, 1,
-      vectorEngines(options.vectorPath).lanesPerGroup);
 }
 
 void recordBatch(const Experiment& experiment, const std::vector<Variant>& variants, const RunVisitor& visit,
                  const BatchOptions& options) {
-  const auto alone = [&](std::size_t place) {
-    const Experiment varied = withVariant(experiment, variants[place]);
-    Trace trace;
-    const RunOutcome outcome = recordAlone(varied, options, trace);
-    visit(place, varied, outcome, trace);
+  const auto take = [&](std::size_t place, const Simulation& simulation, std::size_t run,
+                        const Trace& trace) {
+    visit(place, withVariant(experiment, variants[place]), simulation.outcome(run), trace);
   };
-  // A visit may take longer than its run, so no thread is left idle for the sake of full lanes.
-  const unsigned threads = threadCount(options.threads);
-  const std::size_t size =
-      std::min(recordedLanes(experiment, options), (variants.size() + threads - 1) / threads);
-  if (size <= 1) {
-    forEachInParallel(variants.size(), threads, alone);
-    return;
-  }
-  const Clock clock = Clock::of(experiment);
-  Groups groups(variants.size(), size);
-  groups.runOnThreads(threads, [&] {
-    BatchSamples recorded(experiment, clock);
-    LaneRunner lanes(experiment, options, &recorded);
-    const auto take = [&](std::size_t place, const RunOutcome& outcome, const Scorer& /*scorer*/,
-                          std::size_t lane) {
-      visit(place, withVariant(experiment, variants[place]), outcome, recorded.traceOf(lane));
-    };
-    while (const auto group = groups.next()) {
-      const std::vector<std::size_t> left = lanes.run(variants, group->first, group->second, take);
-      std::for_each(left.begin(), left.end(), alone);
-    }
-  });
+  const auto refuse = [&](std::size_t place, const InputError& error) {
+    visit(place, withVariant(experiment, variants[place]),
+          {.status = RunStatus::Diverged, .failure = error.what()}, {});
+  };
+  Batch(experiment, variants, options, true, {take, refuse}).run();
+}
+
+std::size_t scoredLanes(const Experiment& experiment, const BatchOptions& options) {
+  return lanesOf(RunPlan(experiment, EngineKind::Auto, options.vectorPath));
+}
+
+std::size_t recordedLanes(const Experiment& experiment, const BatchOptions& options) {
+  return recordedLanesOf(RunPlan(experiment, EngineKind::Auto, options.vectorPath), options.threads);
 }
 
 }  // namespace twinbench

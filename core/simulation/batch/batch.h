@@ -6,28 +6,17 @@
 
 #include "core/base/trace.h"
 #include "core/engine/engine_kind.h"
-#include "core/simulation/experiment.h"
 #include "core/simulation/outcome.h"
+#include "core/simulation/variant.h"
 
 namespace twinbench {
-
-/// A value that one member of a batch has in place of the experiment's. It is within its parameter's range.
-struct Override {
-  std::string joint;  ///< Not looked at for a body's parameter.
-  std::string path;
-  double value = 0.0;
-};
-
-/// An override may also have one of these paths, for the joint's state at the start.
-inline constexpr std::string_view initialPositionPath = "initial_position";
-inline constexpr std::string_view initialVelocityPath = "initial_velocity";
-
-using Variant = std::vector<Override>;
 
 struct BatchOptions {
   unsigned threads = 0;  ///< 0 for one on each core.
   VectorPath vectorPath = VectorPath::Widest;
   bool keepsErrors = false;
+  /// Called with the number of variants that are done, on any thread, but on one at a time.
+  std::function<void(std::size_t)> onProgress;
 };
 
 struct BatchResult {
@@ -40,10 +29,7 @@ struct BatchResult {
   bool operator==(const BatchResult&) const = default;
 };
 
-/// Throws InputError for a joint that is not driven.
-Experiment withVariant(Experiment experiment, const Variant& variant);
-
-/// Scores each variant, and keeps no samples. Variants of a single-joint rig share SIMD lanes; any others run
+/// Scores each variant, and keeps no samples. Variants of a plain tree share SIMD lanes; any others run
 /// one to a thread. Each result has the same bits as a run of that variant alone on `auto`, whatever the
 /// threads, the lanes and the other variants are.
 std::vector<BatchResult> runBatch(const Experiment& experiment, const std::vector<Variant>& variants,
@@ -58,9 +44,9 @@ using RunVisitor = std::function<void(std::size_t, const Experiment&, const RunO
 void recordBatch(const Experiment& experiment, const std::vector<Variant>& variants, const RunVisitor& visit,
                  const BatchOptions& options = {});
 
-/// How many runs a thread of `recordBatch` takes side by side. It is 1 unless the rig is a single joint with
-/// no task, and only that joint's channels are recorded. Long traces get fewer lanes, which bounds the
-/// memory.
+/// How many runs a thread of `runBatch` takes side by side. It is 1 unless the rig is a plain tree.
+std::size_t scoredLanes(const Experiment& experiment, const BatchOptions& options = {});
+/// The same for `recordBatch`. Long traces get fewer lanes, which bounds the memory.
 std::size_t recordedLanes(const Experiment& experiment, const BatchOptions& options = {});
 
 }  // namespace twinbench

@@ -9,8 +9,9 @@
 #include "core/base/figures.h"
 #include "core/base/text.h"
 #include "core/metrics/tolerances.h"
+#include "core/simulation/clock.h"
 #include "core/simulation/runner.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/base/figures.h"
 #include "core/load/demand.h"
 #include "core/metrics/tolerances.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 #include "core/study/outputs.h"
 #include "core/study/size/actuator_fit.h"
 

@@ -3,8 +3,9 @@
 #include <map>
 
 #include "core/base/parallel.h"
+#include "core/simulation/clock.h"
 #include "core/simulation/engine_choice.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {

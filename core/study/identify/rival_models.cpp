@@ -3,7 +3,7 @@
 #include "core/actuator/actuator.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/mechanism/plant/model_corrections.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {

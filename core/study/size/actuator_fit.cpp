@@ -7,7 +7,6 @@
 namespace twinbench {
 namespace {
 
-constexpr double threePhasePowerFactor = 1.5;   // A PMSM's copper loss is 3/2·R·I², for an amplitude I.
 constexpr double minSaturationHeadroom = 1e-3;  // Keeps the loss finite at and beyond saturation.
 
 /// P = R·i²/(1 − (i/saturationCurrent)²) with i = τ/Kt, in W, at the temperature at which the motor's
@@ -16,8 +15,7 @@ std::vector<double> windingLossesOf(const ActuatorParameters& actuator, const st
   const EquivalentMotor motor = *equivalentMotorOf(actuator);
   const ServoParts parts = partsOf(actuator);
   const double resistance =
-      motor.resistance -
-      parts.drive.dutyResistance * (pmsmOf(actuator) != nullptr ? threePhasePowerFactor : 1.0);
+      motor.resistance - parts.drive.dutyResistance * (motor.hasPhases() ? threePhasePowerFactor : 1.0);
   std::vector<double> losses;
   losses.reserve(torques.size());
   for (const double torque : torques) {

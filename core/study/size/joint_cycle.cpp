@@ -7,7 +7,7 @@
 #include "core/load/demand.h"
 #include "core/mechanism/kinematics.h"
 #include "core/simulation/runner.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {
@@ -80,9 +80,8 @@ Cycles simulatedCycles(Experiment experiment, const std::string& why) {
   experiment.task.reset();
   for (JointSetup& joint : experiment.joints) {
     joint.parameters.erase("gear.backlash");  // Its impacts are nothing that a motor must give.
-    // With a load, even of zero, a PMSM gets the kernel that reports the torque out of its gear.
-    if (joint.reference.load.empty() && pmsmOf(actuatorOf(joint)) != nullptr) {
-      joint.reference.load.append(experiment.start, 0);
+    if (findParameter(parametersOf(joint.actuatorKind), "sensor.meter") != nullptr) {
+      joint.parameters["sensor.meter"] = static_cast<double>(Switch::On);  // For the torque out of the gear.
     }
   }
   Trace trace;

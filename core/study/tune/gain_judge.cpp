@@ -7,7 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/load/demand.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/loop/gain_suggestion.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 #include "core/study/swarm.h"
 
 namespace twinbench {
@@ -169,11 +169,8 @@ class Searcher {
 Variant presentGainsOf(const JointSetup& joint) {
   const ActuatorParameters actuator = actuatorOf(joint);
   std::vector<std::string> paths = keysOf(gainsFor(actuator, 1, 1));
-  const ServoParts parts = partsOf(actuator);
-  if (parts.control.mode == ControlMode::Impedance && parts.firmware.integral > 0 &&
-      commandedQuantity(modeOf(actuator)) == Quantity::Position) {
-    paths.insert(paths.end(),
-                 {"control.duty_ki", "control.integral", "firmware.integral"});  // Each kind has one of them.
+  if (const FirmwareModel control = partsOf(actuator).control; control.law.positionKi > 0) {
+    paths.emplace_back(control.integralGain);
   }
   Variant gains;
   for (const ParameterInfo& info : parametersOf(joint.actuatorKind)) {

@@ -5,7 +5,7 @@
 #include "core/load/demand.h"
 #include "core/simulation/run_figures.h"
 #include "core/simulation/runner.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {

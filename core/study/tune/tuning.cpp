@@ -7,7 +7,7 @@
 #include "core/base/text.h"
 #include "core/load/demand.h"
 #include "core/mechanism/kinematics.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 #include "core/study/tune/gain_search.h"
 #include "core/study/tune/tuning_report.h"
 

@@ -17,22 +17,13 @@ inline PmsmParameters plainTwin(const Control& control) {
           .gear = {.ratio = 5}};
 }
 
-/// With no dry friction on the joint.
-template <class Kernel, class T>
-void advanceFreely(const Kernel& kernel, typename Kernel::State& state, T velocity) {
-  if constexpr (requires { kernel.extraFrictionLimit(state); }) {
-    kernel.advance(state, velocity, T(0.0));
-  } else {
-    kernel.advance(state, velocity);
-  }
-}
-
 /// Turns an inertia against a constant load, with nothing but the kernel: no MuJoCo and no engine.
 template <class Parameters>
 struct Dynamometer {
-  using Kernel = typename Parameters::template Kernel<double>;
+  using Kernel = KernelOf<Parameters, double>;
   static constexpr double step = 1e-4;
 
+  Stages on;
   Kernel kernel;
   double inertia;  ///< `unlimited` keeps the speed as it is.
   double load = 0.0;
@@ -42,15 +33,20 @@ struct Dynamometer {
   double time = 0.0;
 
   Dynamometer(const Parameters& parameters, double loadInertia, JointState<double> start = {})
-      : kernel(parameters, step), inertia(loadInertia), joint(start), state(kernel.start(start)) {}
+      : on(stagesOf(parameters.parts(), Timing(parameters.parts(), step))),
+        kernel(parameters, parameters.parts(), Timing(parameters.parts(), step)),
+        inertia(loadInertia),
+        joint(start),
+        state(kernel.start(start, on)) {}
 
   void hold(const Command<double>& command, double duration) {
+    on.add(stagesOf(command));
     for (long tick = std::lround(duration / step); tick > 0; --tick) {
-      kernel.control(state, command, joint);
-      kernel.report(state, sample);
-      joint.velocity += step * (kernel.torque(state) - load) / inertia;
+      kernel.control(state, command, joint, on);
+      kernel.report(state, sample, on);
+      joint.velocity += step * (kernel.beginStep(state, on) - load) / inertia;
       joint.position += step * joint.velocity;
-      advanceFreely(kernel, state, joint.velocity);
+      kernel.advance(state, joint, 0.0, on);
       time += step;
     }
   }

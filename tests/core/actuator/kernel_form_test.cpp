@@ -46,17 +46,21 @@ PmsmParameters limitedTwin() {
   return twin;
 }
 
-/// One lane runs into the limits and the other does not.
+/// One lane runs into the limits and the other does not. The lanes go through every stage, and the scalars
+/// only through those that they need.
 template <class Parameters>
 void compareLanesWithScalars(const Parameters& parameters) {
-  const typename Parameters::template Kernel<Pair> kernel(parameters, 1e-4);
+  const Timing timing(parameters.parts(), 1e-4);
+  const KernelOf<Parameters, Pair> kernel(parameters, parameters.parts(), timing);
+  const Stages all{.mask = ~0U ^ (1U << static_cast<unsigned>(Stage::LongStep)),
+                   .history = maxLatencyPeriods};
   JointState<Pair> joint{Pair(0.0), Pair(0.0)};
-  auto state = kernel.start(joint);
+  auto state = kernel.start(joint, all);
   for (int tick = 0; tick < 3000; ++tick) {
-    kernel.control(state, {{0.1, -6}, Pair(0.0), Pair(0.0), Pair(1.0)}, joint);
-    joint.velocity = joint.velocity + Pair(1e-4) * kernel.torque(state) / Pair(0.05);
+    kernel.control(state, {{0.1, -6}, Pair(0.0), Pair(0.0), Pair(1.0)}, joint, all);
+    joint.velocity = joint.velocity + Pair(1e-4) * kernel.beginStep(state, all) / Pair(0.05);
     joint.position = joint.position + Pair(1e-4) * joint.velocity;
-    advanceFreely(kernel, state, joint.velocity);
+    kernel.advance(state, joint, Pair(0.0), all);
   }
   for (const auto& [target, reached] : {std::pair{0.1, joint.position.left}, {-6.0, joint.position.right}}) {
     Dynamometer rig(parameters, 0.05);
@@ -85,7 +89,7 @@ class KernelFormTest : public QObject {
  private slots:
   void lanesGiveTheSameBitsAsScalars() {
     compareLanesWithScalars(limitedTwin());
-    DetailedPmsmParameters detailed{limitedTwin()};
+    PmsmParameters detailed = limitedTwin();
     detailed.limit.acceleration = 400;
     detailed.firmware.rate = 2500;
     detailed.gear.stiffness = 900;
@@ -98,13 +102,15 @@ class KernelFormTest : public QObject {
   void theKernelsOwnFunctionsAreTheLibrarys() {
     for (int i = -500; i <= 500; ++i) {
       CHECK_NEAR(exponential(i / 100.0) / std::exp(i / 100.0), 1, 1e-11);
-      CHECK_NEAR(sineOfTurns(i / 97.0), std::sin(2 * std::numbers::pi * i / 97), 1e-9);
+      CHECK_NEAR(phasorOfTurns(i / 97.0).sine, std::sin(2 * std::numbers::pi * i / 97), 1e-13);
+      CHECK_NEAR(phasorOfTurns(i / 97.0).cosine, std::cos(2 * std::numbers::pi * i / 97), 1e-13);
     }
   }
 
   void theStateIsAllThatChanges() {
-    using State = Pmsm<double>::State;
-    static_assert(std::is_trivially_copyable_v<State> && sizeof(Pmsm<Pair>::State) == 2 * sizeof(State));
+    using State = KernelOf<PmsmParameters, double>::State;
+    static_assert(std::is_trivially_copyable_v<State> &&
+                  sizeof(KernelOf<PmsmParameters, Pair>::State) == 2 * sizeof(State));
     Dynamometer original(limitedTwin(), 0.05);
     original.hold({3, 0, 0, 1}, 0.1);
     Dynamometer resumed(limitedTwin(), 0.05, original.joint);

@@ -59,21 +59,23 @@ class WindingsTest : public QObject {
   }
 
   void theDAxisIsServedFirst() {
-    const CurrentLoop<double> loop(salient, {.busVoltage = 5 * std::sqrt(3.0)});
+    const CurrentLoop<double> loop(salient, {});
     Dq<double> integrator{};
-    const auto shared = loop.update(integrator, {0, 100}, {3, 0});
-    CHECK_NEAR(shared.voltage.d, 3, 1e-12);
-    CHECK_NEAR(shared.voltage.q, 4, 1e-12);
-    QCOMPARE(shared.limited, 1.0);
-    CHECK_NEAR(loop.update(integrator, {0, 100}, {-9, 0}).voltage.q, 0, 1e-12);
+    Dq<double> voltage{};
+    QCOMPARE(loop.update(voltage, integrator, {0, 100}, {3, 0}, 5), 1.0);
+    CHECK_NEAR(voltage.d, 3, 1e-12);
+    CHECK_NEAR(voltage.q, 4, 1e-12);
+    loop.update(voltage, integrator, {0, 100}, {-9, 0}, 5);
+    CHECK_NEAR(voltage.q, 0, 1e-12);
   }
 
   void aClampedIntegratorOnlyUnwinds() {
-    const CurrentLoop<double> loop(salient, {.busVoltage = 10});
+    const CurrentLoop<double> loop(salient, {});
     Dq<double> integrator{};
-    static_cast<void>(loop.update(integrator, {0, 1}, {0, 50}));
+    Dq<double> voltage{};
+    loop.update(voltage, integrator, {0, 1}, {0, 50}, 6);
     QCOMPARE(integrator.q, 0.0);
-    static_cast<void>(loop.update(integrator, {0, -1}, {0, 50}));
+    loop.update(voltage, integrator, {0, -1}, {0, 50}, 6);
     CHECK_NEAR(integrator.q, -0.5 * 2 * std::numbers::pi * 500 * 1e-4, 1e-12);  // R·ωc·T
   }
 };

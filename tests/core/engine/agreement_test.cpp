@@ -1,6 +1,8 @@
 #include "core/analysis/difference.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/engine_choice.h"
+#include "core/simulation/setup.h"
 #include "storage/resolve/resolve.h"
+#include "storage/resolve/resolve_actuators.h"
 #include "tests/core/engine/random_rig.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
@@ -22,39 +24,75 @@ double positionRmse(const Experiment& experiment, const Result& fast, const Resu
   return worst;
 }
 
-/// How far `exact` ends up from itself when every joint starts 1 µrad away.
-double sensitivityOf(Experiment experiment, const Result& exact) {
-  for (JointSetup& joint : experiment.joints) {
-    joint.initialPosition += 1e-6;
+/// How far `exact` ends up from itself when every joint starts 1 µrad away: the furthest of eight such starts. A
+/// contact's damping sets in at full strength on a tick, so with impacts it matters as much how the ticks fall, and
+/// every other start also has a shorter step.
+double sensitivityOf(const Experiment& experiment, const Result& exact, bool hasImpacts) {
+  double furthest = 0;
+  for (unsigned signs = 0; signs < 8; ++signs) {
+    Experiment nudged = experiment;
+    if (hasImpacts && signs % 2 == 1) {
+      nudged.maxTimeStep = exact.outcome.step / (1.5 + signs / 2.0);
+    }
+    for (std::size_t i = 0; i < nudged.joints.size(); ++i) {
+      nudged.joints[i].initialPosition += (signs >> i % 3 & 1U) != 0 ? 1e-6 : -1e-6;
+    }
+    const Result result = simulate(nudged, {.engine = EngineKind::Exact});
+    furthest = std::max(furthest,
+                        result.outcome.failure.empty() ? positionRmse(experiment, result, exact) : unlimited);
   }
-  return positionRmse(experiment, simulate(experiment, {.engine = EngineKind::Exact}), exact);
+  return furthest;
 }
 
-/// TWINBENCH_RIGS asks for a longer survey.
-void compareWithExact(const std::string& engine, int fewestJoints, int maxJoints, double tolerance) {
-  const int rigs = std::max(60, qEnvironmentVariableIntValue("TWINBENCH_RIGS"));
+struct Survey {
+  Population population;
+  int fewestJoints;
+  int maxJoints;
+  std::string engine;
+  double tolerance;
+  int rigs = 60;
+  double step = 0.0;  ///< In place of the default.
+};
+
+/// TWINBENCH_RIGS asks for a longer survey. A rig that is more sensitive than the tolerance is judged by that
+/// sensitivity, whose tenfold it must stay within.
+void compareWithExact(const Survey& survey) {
+  const int rigs = std::max(survey.rigs, qEnvironmentVariableIntValue("TWINBENCH_RIGS"));
   std::vector<double> errors;
-  int handedOver = 0;
+  int sensitive = 0;
+  QStringList failed;
   for (int seed = 0; seed < rigs; ++seed) {
-    const Experiment experiment =
-        randomExperiment(seed, fewestJoints + seed % (maxJoints + 1 - fewestJoints));
+    Experiment experiment = randomExperiment(
+        seed, survey.fewestJoints + seed % (survey.maxJoints + 1 - survey.fewestJoints), survey.population);
+    experiment.channels = {"position"};
+    if (survey.step > 0) {
+      experiment.maxTimeStep = survey.step;
+      shortenLongStep(experiment);
+    }
     const Result exact = simulate(experiment, {.engine = EngineKind::Exact});
     const Result fast = simulate(experiment, {});
-    if (fast.outcome.engine == engine && exact.warnings().find("chatters") == std::string::npos) {
-      errors.push_back(positionRmse(experiment, fast, exact));
-      if (errors.back() > tolerance) {
-        qInfo("rig %d: RMSE %.1e; a nudge moves exact by %.1e", seed, errors.back(),
-              sensitivityOf(experiment, exact));
+    if (fast.outcome.engine != survey.engine || !exact.outcome.failure.empty() ||
+        exact.warnings().find("chatters") != std::string::npos) {
+      continue;
+    }
+    errors.push_back(fast.outcome.failure.empty() ? positionRmse(experiment, fast, exact) : unlimited);
+    if (errors.back() > survey.tolerance) {
+      const double sensitivity = sensitivityOf(experiment, exact, survey.population == Population::Touching);
+      if (sensitivity > survey.tolerance && errors.back() <= 10 * sensitivity) {
+        ++sensitive;
+        errors.pop_back();
+      } else {
+        failed << QString::asprintf("rig %d: RMSE %.1e; a nudge moves exact by %.1e", seed, errors.back(),
+                                    sensitivity);
       }
-      handedOver += fast.outcome.engineReason.find("took over") != std::string::npos ? 1 : 0;
     }
   }
   std::sort(errors.begin(), errors.end());
-  qInfo("%zu rigs, %d handed over; RMSE: median %.1e, 99%% %.1e, largest %.1e; %td above 1e-4", errors.size(),
-        handedOver, errors.at(errors.size() / 2), errors[errors.size() * 99 / 100], errors.back(),
-        errors.end() - std::upper_bound(errors.begin(), errors.end(), 1e-4));
-  QVERIFY(std::ssize(errors) > rigs * 2 / 3 && handedOver > 0 && handedOver < rigs / 2);
-  CHECK_NEAR(errors.back(), 0, tolerance);
+  qInfo("%zu rigs, and %d judged by their sensitivity; RMSE: median %.1e, 99%% %.1e, largest %.1e",
+        errors.size(), sensitive, errors.at(errors.size() / 2), errors[errors.size() * 99 / 100],
+        errors.back());
+  QVERIFY2(failed.isEmpty(), qPrintable(failed.join('\n')));
+  QVERIFY(std::ssize(errors) > rigs / 2);
 }
 
 std::string choiceFor(const Rig& rig) {
@@ -75,9 +113,22 @@ class AgreementTest : public QObject {
   Q_OBJECT
 
  private slots:
-  void theSingleJointEngineAgreesWithExact() { compareWithExact("single-joint", 1, 1, 1e-8); }
+  void theSingleJointEngineAgreesWithExact() {
+    compareWithExact({Population::Plain, 1, 1, "single-joint", 1e-8});
+    compareWithExact({Population::Mixed, 1, 1, "single-joint", 1e-8});
+  }
 
-  void theMultiRateEngineAgreesWithExact() { compareWithExact("multi-rate", 2, 7, 1e-4); }
+  void theMultiRateEngineAgreesWithExact() {
+    compareWithExact({Population::Plain, 2, 7, "multi-rate", 1e-4});
+  }
+
+  void soItDoesForAnyMixOfJoints() { compareWithExact({Population::Mixed, 2, 9, "multi-rate", 1e-3, 40}); }
+
+  void soItDoesAtALongStep() { compareWithExact({Population::Plain, 2, 7, "multi-rate", 1e-3, 60, 2e-3}); }
+
+  void theSubStepEngineAgreesWithExact() {
+    compareWithExact({Population::Touching, 1, 5, "sub-step", 1e-3, 20});
+  }
 
   void neitherTheInstructionsNorTheRecordingChangeAResult() {
     for (int joints = 1; joints <= 6; ++joints) {
@@ -115,33 +166,29 @@ class AgreementTest : public QObject {
     QCOMPARE(outcome.failure, simulate(diverging.bundle(), EngineKind::Exact).outcome.failure);
   }
 
-  void whatAFastEngineLacksSendsTheRunToExact() {
+  void whatAPlainTreeLacksIsSubStepped() {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"<worldbody><geom name='floor' type='plane' size='1 1 1' pos='0 0 0.73'/></worldbody>",
          "may touch floor"},
         {"<worldbody><geom name='post' size='0.1' pos='0.3 0 1'/></worldbody>", "may touch post"},
         {"<worldbody><body pos='3 0 0'><freejoint/><geom size='0.1'/></body></worldbody>",
          "a free or ball joint"},
-        {"<worldbody><body pos='3 0 0'><joint/><geom size='0.1'/></body></worldbody>",
-         "not every joint is driven"},
-        {"<equality><joint joint1='hinge'/></equality>", "equality constraints"},
+        {"<equality><connect body1='link' anchor='0 0 0'/></equality>", "equality constraints"},
         {"<tendon><fixed stiffness='3'><joint joint='hinge' coef='1'/></fixed></tendon>", "tendons"},
         {"<option viscosity='0.1'/>", "a fluid"},
         {"<option><flag eulerdamp='disable'/></option>", "switched off"},
         {"<actuator><adhesion body='link' ctrlrange='0 1'/></actuator>", "actuators"}};
     for (const auto& [rest, reason] : cases) {
       const std::string choice = choiceFor({.model = linkModel("", rest)});
-      CHECK_CONTAINS(choice, "exact: ");
+      CHECK_CONTAINS(choice, "sub-step: ");
       CHECK_CONTAINS(choice, reason);
     }
     CHECK_CONTAINS(choiceFor({.model = linkModel("stiffness='1 2'")}), "nonlinear");
-    CHECK_CONTAINS(choiceFor(twoDiscs("actuator = 'ideal-pd'")), "differ in kind");
-    CHECK_CONTAINS(choiceFor(twoDiscs("actuator = 'pulse115'\nparameters.control.mode = 'torque'")),
-                   "other is not held");
-    CHECK_CONTAINS(choiceFor(twoDiscs("actuator = 'pulse115'\nparameters.control.velocity_kp = 0.1")),
-                   "well-damped");
-    CHECK_CONTAINS(choiceFor(twoDiscs("actuator = 'pulse115'\nparameters.sensor.output_bits = 12")),
-                   "coarse encoder");
+    CHECK_CONTAINS(choiceFor({.model = linkModel("",
+                                                 "<actuator><general site='tip' dyntype='filter'/></actuator>"
+                                                 "<worldbody><site name='tip'/></worldbody>")}),
+                   "exact: the model has actuators or gravcomp that stay in place, and the model has "
+                   "actuators that have a state");
     CHECK_CONTAINS(messageOf([] {
                      return simulate(twoDiscs("actuator = 'pulse115'").bundle(), EngineKind::SingleJoint);
                    }),
@@ -157,17 +204,17 @@ class AgreementTest : public QObject {
     }
   }
 
-  void exactTakesOverAtAJointLimit() {
-    const Rig rig{.model = linkModel("range='-30 30'"), .reference = steps("1")};
-    const Result fast = simulate(rig.bundle());
-    const std::vector<double>& position = fast["hinge.position"];
-    const auto beyond = std::find_if(position.begin(), position.end(),
-                                     [](double angle) { return angle > std::numbers::pi / 6; });
-    CHECK_CONTAINS(fast.outcome.engineReason,
-                   QString::asprintf("took over at %.4f s, when hinge reached",
-                                     fast.trace.time().at(beyond - position.begin()))
-                       .toStdString());
-    CHECK_NEAR(positionRmse(resolve(rig.bundle()), fast, simulate(rig.bundle(), EngineKind::Exact)), 0, 1e-8);
+  void anEndStopIsMuJoCosOwn() {
+    for (const char* softness :
+         {"", "solreflimit='0.002 0.3' solimplimit='0.2 0.99 0.05 0.3 2' margin='0.02'",
+          "solreflimit='-4000 -30' solimplimit='0.5 0.9 0.02 0.5 1' damping='3'"}) {
+      const Rig rig{.model = linkModel(std::string("range='-30 30' ") + softness), .reference = steps("1")};
+      const Result fast = simulate(rig.bundle());
+      QCOMPARE(fast.outcome.engine, "single-joint");
+      QVERIFY(std::ranges::max(fast["hinge.position"]) > std::numbers::pi / 6 - 0.02);
+      CHECK_NEAR(positionRmse(resolve(rig.bundle()), fast, simulate(rig.bundle(), EngineKind::Exact)), 0,
+                 1e-8);
+    }
   }
 };
 

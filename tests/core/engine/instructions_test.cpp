@@ -17,10 +17,11 @@ class InstructionsTest : public QObject {
     }
   }
 
-  void onlyTheAvx2EnginesHoldAvxInstructions() {
+  void onlyTheAvxEnginesHoldAvxInstructions() {
     const Finished listing = runProgram({"objdump", "--disassemble", "--no-show-raw-insn", cliProgram}, ".");
     QByteArray function;
     QSet<QByteArray> users;
+    QSet<QByteArray> widestUsers;
     for (const QByteArray& line : QByteArray::fromStdString(listing.output).split('\n')) {
       if (line.endsWith(">:")) {
         function = line;
@@ -28,10 +29,14 @@ class InstructionsTest : public QObject {
       if (line.contains(":\tv")) {
         users.insert(function);
       }
+      if (line.contains("%zmm") || line.contains("%k")) {
+        widestUsers.insert(function);
+      }
     }
-    QVERIFY(!users.isEmpty());
+    QVERIFY(!widestUsers.isEmpty() && users.size() > widestUsers.size());
     for (const QByteArray& user : users) {
-      QVERIFY2(user.contains("avx2"), user.constData());
+      QVERIFY2(user.contains("avx512") || (user.contains("avx2") && !widestUsers.contains(user)),
+               user.constData());
     }
   }
 };

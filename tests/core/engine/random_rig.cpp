@@ -80,32 +80,74 @@ std::string randomJoint(Dice& dice, const std::string& actuator, bool slides, bo
   return text;
 }
 
+/// Effects that every kind with sensors has.
+std::string randomEffects(Dice& dice) {
+  std::string text = dice.sometimes(0.4, "friction.load = {0 .15}\n");
+  text += dice.sometimes(0.2, "friction.breakaway = {1.5 2}\nfriction.asymmetry = {-.3 .3}\n");
+  text += dice.sometimes(0.2, "sensor.latency = {0 5e-4}\nsensor.output_noise = {0 1e-4}\n");
+  text += dice.sometimes(0.2, "limit.speed = {2 8}\nlimit.slew = {500 3000}\n");
+  text += dice.sometimes(0.15, "gear.backlash = {0 .005}\n");
+  return text + dice.sometimes(0.4, "control.delay = {0 .01}\n");
+}
+
+std::string mixedJoint(Dice& dice, bool slides) {
+  const std::string actuator =
+      dice.oneOf({"pulse115", "ak80-6", slides ? "pulse115" : "generic-dc", "generic-joint", "ideal-pd"});
+  const bool isGeared = actuator != "generic-joint" && actuator != "ideal-pd";
+  std::string text = randomJoint(dice, isGeared ? actuator : "ideal-pd", slides, true);
+  text.replace(0, text.find('\n'), fmt::format("actuator = '{}'", actuator));
+  text += actuator != "ideal-pd" ? randomEffects(dice) : "";
+  text += actuator == "generic-joint"
+              ? dice.fill("motor.stall_torque = {20 60}\nmotor.no_load_speed = {5 30}\n")
+              : "";
+  return text + "drive.rate = " + dice.oneOf({"10000", "10000", "5000", isGeared ? "20000" : "1000"}) + "\n";
+}
+
 }  // namespace
 
-Experiment randomExperiment(unsigned seed, int joints) {
+Experiment randomExperiment(unsigned seed, int joints, Population population) {
   Dice dice(seed);
   const std::string actuator = dice.oneOf({"pulse115", "pulse115", "ak80-6", "ideal-pd"});
   const std::string rate = dice.oneOf({"10000", "10000", "5000", "20000"});
   std::string model = dice.fill("<mujoco><compiler angle='radian'/><option gravity='{-3 3} {-3 3} {-10 0}' ");
   model += fmt::format("integrator='{}'/><worldbody>", dice.oneOf({"Euler", "implicitfast"}));
   std::string text =
-      "mechanism = { model = 'model.xml', add_joint_dynamics = true }\nsimulation = { duration = 1.5, "
-      "record_rate = 1000 }\n";
-  int depth = 0;
+      "simulation = { duration = 1.5, record_rate = 1000 }\n[mechanism]\nmodel = "
+      "'model.xml'\nadd_joint_dynamics = true\n";
+  const bool touches = population == Population::Touching;
+  if (touches) {
+    model +=
+        "<geom type='plane' size='1 1 1' contype='0'/><body pos='0 0 .6'><geom type='box' size='.2 .2 .05' "
+        "mass='5' conaffinity='0'/>";
+    model += dice.chance(0.5) ? "<freejoint/>" : "";
+  }
+  std::string equalities;
+  int depth = touches ? 1 : 0;
   for (int index = 0; index < joints; ++index, ++depth) {
-    for (; depth > 0 && dice.chance(0.2); --depth) {
+    for (; depth > (touches ? 1 : 0) && dice.chance(0.2); --depth) {
       model += "</body>";
     }
     const bool slides = dice.chance(0.15);
-    model += randomBody(dice, index, slides);
-    text += fmt::format("[[joint]]\nname = 'j{}'\n{}drive.rate = {}\n", index,
-                        randomJoint(dice, actuator, slides, joints == 1), rate);
+    model += randomBody(dice, index, slides) + (touches ? "<geom size='.08' conaffinity='0'/>" : "");
+    const std::string heading = fmt::format("[[joint]]\nname = 'j{}'\n", index);
+    if (population == Population::Plain) {
+      text += heading +
+              fmt::format("{}drive.rate = {}\n", randomJoint(dice, actuator, slides, joints == 1), rate);
+    } else if (index == 0 || dice.chance(0.75)) {
+      text += heading + mixedJoint(dice, slides);
+    } else if (dice.chance(0.4)) {
+      equalities += dice.fill(
+          fmt::format("<joint joint1='j{}' joint2='j0' polycoef='0 {{-.5 .5}} {{-.05 .05}} 0 0'/>", index));
+    } else {
+      text += heading + fmt::format("state = '{}'\n", dice.oneOf({"passive", "passive", "held"}));
+    }
   }
   for (; depth > 0; --depth) {
     model += "</body>";
   }
+  model += "</worldbody><equality>" + equalities + "</equality></mujoco>";
 
-  Experiment experiment = resolve(bundleOf(text, {{"model.xml", model + "</worldbody></mujoco>"}}));
+  Experiment experiment = resolve(bundleOf(text, {{"model.xml", model}}));
   const double slack =
       dice.chance(0.3) ? std::exp(dice.between(-3.5, 0)) : 1.0;  // Down to hardly any damping.
   const GainSuggestion gains = suggestGains(experiment, dice.between(1, 5));

@@ -1,7 +1,7 @@
 #include "core/loop/margins.h"
 #include <fmt/core.h>
 #include <cmath>
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 #include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/drives.h"

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "core/load/gravity_load.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 #include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"

@@ -6,7 +6,7 @@
 #include "core/analysis/coverage.h"
 #include "core/metrics/joint_analysis.h"
 #include "core/simulation/batch/batch.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 #include "storage/project/result_packing.h"
 #include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"

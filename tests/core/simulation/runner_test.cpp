@@ -39,18 +39,15 @@ class RunnerTest : public QObject {
     Rig rig = stepping();
     rig.joint = R"(measured = { file = "log.csv", position = "q" })";
     rig.files = {{"log.csv", "time,q\n0,0\n0.1,0\n0.2,0\n0.3,0\n"}};
-    for (const EngineKind engine : {EngineKind::Exact, EngineKind::SingleJoint, EngineKind::MultiRate}) {
-      rig.model = linkModel(engine == EngineKind::Exact ? "range='-20 20'" : "");
+    for (const EngineKind engine :
+         {EngineKind::Exact, EngineKind::SingleJoint, EngineKind::MultiRate, EngineKind::SubStep}) {
+      rig.model = linkModel("range='-20 20'");
       const Experiment experiment = resolve(rig.bundle());
       const auto allocationsIn = [&](std::int64_t ticks, bool gathers = false) {
-        Simulation simulation(experiment, engine);
-        if (!gathers) {
-          simulation.skipFigures();
-        }
+        Simulation simulation(experiment, engine, VectorPath::Widest, {.figures = gathers});
         return countAllocations([&] { simulation.advance(ticks); });
       };
-      QVERIFY(allocationsIn(2) >
-              0);  // The engine, and room for the samples, which shows that the count works.
+      QVERIFY(allocationsIn(2) > 0);  // Room for the samples, which shows that the count works.
       QCOMPARE(allocationsIn(5000), allocationsIn(2));
       QCOMPARE(allocationsIn(900, true),
                allocationsIn(2, true));  // Measuring a step at its end does allocate.

@@ -9,7 +9,7 @@
 #include <QSplitter>
 #include <QVBoxLayout>
 
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 #include "ui/document/live_session.h"
 #include "ui/document/qt_text.h"
 #include "ui/widgets/fields.h"

@@ -10,7 +10,7 @@
 #include <QVBoxLayout>
 
 #include "core/actuator/parts/signals.h"
-#include "core/simulation/simulation.h"
+#include "core/simulation/setup.h"
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/figures/plot_lanes.h"
@@ -29,7 +29,7 @@ void hideMissingChannels(std::initializer_list<QComboBox*> choosers, const Joint
   for (std::size_t row = 0; row < jointChannels.size(); ++row) {
     const std::string name = channelName(joint.name, jointChannels[row].name);
     const bool missing =
-        !has(actuator, jointChannels[row].needs) &&
+        !has(partsOf(actuator), jointChannels[row].needs) &&
         std::none_of(runs.begin(), runs.end(), [&](const ShownRun& run) { return run.trace->find(name); });
     for (QComboBox* chooser : choosers) {
       static_cast<QListView*>(chooser->view())->setRowHidden(static_cast<int>(row), missing);

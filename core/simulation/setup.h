@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+
+#include "core/actuator/engine_load.h"
+#include "core/mechanism/plant/plant.h"
+#include "core/simulation/experiment.h"
+
+namespace twinbench {
+
+/// The joint's actuator. One that has a disturbance or a load is metered. Throws InputError.
+ActuatorParameters actuatorOf(const JointSetup& joint);
+ActuatorParameters actuatorOf(const JointSetup& joint, const ParameterValues& values);
+std::vector<ActuatorParameters> actuatorsOf(const Experiment& experiment);
+
+/// The experiment's joints as a plant takes them, with these actuators.
+std::vector<DrivenJoint> drivenJointsOf(const Experiment& experiment,
+                                        std::span<const ActuatorParameters> actuators,
+                                        ShaftLoad (*loadOf)(const ActuatorParameters&));
+
+/// The experiment's mechanism, in its initial state and with its actuators' inertia and friction, as if every
+/// drivetrain were rigid.
+Plant makePlant(const Experiment& experiment, double step);
+/// The plant for a run: as `makePlant`, but with `engineLoadOf` each actuator.
+Plant makeRunPlant(const Experiment& experiment, double step);
+
+/// What any run of the experiment would say of its model and its actuators' values.
+Warnings setUpWarnings(const Experiment& experiment);
+
+}  // namespace twinbench
