@@ -4,6 +4,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/support/common_options.h"
+#include "app/cli/support/progress.h"
 #include "app/cli/support/run_report.h"
 #include "app/cli/support/text_table.h"
 #include "app/workflow/experiment/trajectories.h"
@@ -188,7 +189,8 @@ struct MatrixCommand : Command {
   Report run() override {
     Project project(projectPath, Project::Open::Existing);
     const Matrix matrix =
-        runMatrix(project, names.empty() ? namesOf(project.items(FileRole::Experiment)) : names, variants);
+        runMatrix(project, names.empty() ? namesOf(project.items(FileRole::Experiment)) : names, variants,
+                  progressLines());
     Report report{.json = {{"variants", matrix.variants}},
                   .text = textOf(matrix.table()) + '\n',
                   .warnings = matrix.warnings};

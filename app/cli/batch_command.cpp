@@ -6,6 +6,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/support/common_options.h"
+#include "app/cli/support/progress.h"
 #include "app/cli/support/run_report.h"
 #include "app/cli/support/text_table.h"
 #include "app/workflow/experiment/loading.h"
@@ -66,7 +67,8 @@ struct BatchCommand : Command {
     const VariantTable table = loadVariants(variantsPath, bundle);
     const Experiment experiment = resolve(bundle);
     const auto began = std::chrono::steady_clock::now();
-    const std::vector<BatchResult> results = runBatch(experiment, table.variants, {.threads = threads});
+    const std::vector<BatchResult> results =
+        runBatch(experiment, table.variants, {.threads = threads, .onProgress = progressLines()});
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - began;
 
     Report report{.json = {{"wall_seconds", spent.count()}, {"results", Json::array()}},

@@ -1,9 +1,8 @@
 #include <fmt/core.h>
 
-#include <chrono>
-
 #include "app/cli/commands.h"
 #include "app/cli/support/model_report.h"
+#include "app/cli/support/progress.h"
 #include "app/cli/support/text_table.h"
 #include "app/workflow/experiment/loading.h"
 #include "app/workflow/runs/comparison.h"
@@ -44,18 +43,6 @@ RecordingClock clockOf(const std::string& time, const std::string& unit, const s
   return clock;
 }
 
-/// Says nothing of a file that is read within a few seconds.
-ReadProgress progressOnStandardError() {
-  using Time = std::chrono::steady_clock;
-  constexpr std::chrono::seconds interval(3);
-  return [interval, due = Time::now() + interval](double fraction) mutable {
-    if (Time::now() > due) {
-      due = Time::now() + interval;
-      printMessage(fmt::format("{:.0f}% read", 100 * fraction));
-    }
-  };
-}
-
 struct InspectCommand : Command {
   std::string file;
   std::vector<std::string> packagePaths;
@@ -81,7 +68,7 @@ struct InspectCommand : Command {
       return reportOnModel(file, packagePaths);
     }
     const RecordingClock clock = clockOf(time, timeUnit, rate, clockRun);
-    const Recording recording = loadSamples(file, progressOnStandardError());
+    const Recording recording = loadSamples(file, progressLines("read"));
     const RecordingSummary summary = locateErrors(file, [&] { return summarise(recording, clock); });
 
     Report report{.json = {{"duration", summary.duration},
@@ -151,7 +138,7 @@ struct CompareCommand : Command {
          .firstClock = clockFor(0),
          .secondClock = clockFor(1),
          .isRaw = isRaw,
-         .progress = progressOnStandardError()});
+         .progress = progressLines("read")});
     Report report{.json = {{"lag", comparison.lag}, {"synthetic", comparison.synthetic}},
                   .warnings = comparison.warnings};
     std::string method = "as given";

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/support/accuracy_report.h"
 #include "app/cli/support/common_options.h"
+#include "app/cli/support/progress.h"
 #include "app/cli/support/run_report.h"
 #include "app/cli/support/text_table.h"
 #include "app/workflow/experiment/loading.h"
@@ -54,8 +55,9 @@ RunRecord predictionOf(const ExperimentBundle& bundle, Project* project, Warning
     }
   }
   printMessage("Running " + bundle.spec.name);
-  return project != nullptr ? performAndTryToStoreRun(*project, bundle, withProgress(bundle), findings)
-                            : performRun(bundle, withProgress(bundle));
+  return project != nullptr
+             ? performAndTryToStoreRun(*project, bundle, {.onProgress = progressLines()}, findings)
+             : performRun(bundle, {.onProgress = progressLines()});
 }
 
 struct ImportCommand : Command {

@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/support/common_options.h"
+#include "app/cli/support/progress.h"
 #include "app/cli/support/run_report.h"
 #include "app/workflow/experiment/edits.h"
 #include "app/workflow/experiment/loading.h"
@@ -71,7 +72,8 @@ struct RunCommand : Command {
     RunRecord record;
     Warnings unstored;
     const Warnings unwritten = exportWhileWorking(exports.files(), [&](const TraceSink& files) {
-      const RunOptions options = withSink(withProgress(bundle, {.engine = engineNamed(engine)}), files);
+      const RunOptions options =
+          withSink({.engine = engineNamed(engine), .onProgress = progressLines()}, files);
       record = project ? performAndTryToStoreRun(*project, bundle, options, unstored, label)
                        : performRun(bundle, options, label);
     });
@@ -122,7 +124,7 @@ struct RerunCommand : Command {
     const Project project(projectPath, Project::Open::Existing);
     Rerun result;
     const Warnings unwritten = exportWhileWorking(exports.files(), [&](const TraceSink& files) {
-      result = rerun(project, runNumber(number), withSink({}, files));
+      result = rerun(project, runNumber(number), withSink({.onProgress = progressLines()}, files));
     });
     Report report = reportOn(result.repeat);
     addUnique(report.warnings, unwritten);

@@ -1,6 +1,7 @@
 #include "app/cli/support/study_options.h"
 
 #include "app/cli/commands.h"
+#include "app/cli/support/progress.h"
 
 namespace twinbench::cli {
 namespace {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/cli/commands.h"
+#include "app/cli/support/progress.h"
 #include "app/cli/support/study_options.h"
 #include "app/workflow/studies/slurm_sweep.h"
 #include "core/base/text.h"

@@ -9,6 +9,7 @@ namespace twinbench {
 
 void TraceDifference::add(const TraceDifference& later) {
   identical = identical && later.identical;
+  position = std::max(position, later.position);
   if (later.largest > largest) {
     largest = later.largest;
     channel = later.channel;
@@ -24,12 +25,17 @@ TraceDifference compareTraces(const Trace& original, const Trace& repeat) {
       result.identical = false;
       continue;
     }
+    const bool isPosition = channel.name.ends_with(".position");
     for (std::size_t i = 0; i < count; ++i) {
       if (std::bit_cast<std::uint64_t>(channel.values[i]) == std::bit_cast<std::uint64_t>(other->values[i])) {
         continue;
       }
       result.identical = false;
-      if (const double gap = std::abs(channel.values[i] - other->values[i]); gap > result.largest) {
+      const double gap = std::abs(channel.values[i] - other->values[i]);
+      if (isPosition) {
+        result.position = std::max(result.position, gap);
+      }
+      if (gap > result.largest) {
         result.largest = gap;
         result.channel = channel.name;
       }

@@ -60,7 +60,7 @@ std::unique_ptr<Mechanics> exactMechanics(const Layout& layout, Rig& rig, Ports 
 }
 
 std::unique_ptr<Mechanics> subStepMechanics(const Layout& layout, Rig& rig, Ports ports) {
-  return std::make_unique<PlantMechanics<SubStepper>>(layout, rig, ports, rig.isWellDamped);
+  return std::make_unique<PlantMechanics<SubStepper>>(layout, rig, ports, rig.isWellDamped, rig.coarseness);
 }
 
 }  // namespace twinbench

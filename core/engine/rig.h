@@ -19,8 +19,9 @@ struct Rig {
   /// The engines that call MuJoCo step this. The others step `limbs`, and their rigs may share a plant.
   std::shared_ptr<Plant> plant;
   std::vector<Limb> limbs;
-  std::vector<double> pose;            ///< With `limbs`: the whole mechanism's qpos.
-  bool isWellDamped = false;           ///< Whether servos damp the small errors of every joint.
+  std::vector<double> pose;   ///< With `limbs`: the whole mechanism's qpos.
+  bool isWellDamped = false;  ///< Whether servos damp the small errors of every joint.
+  double coarseness = 1.0;    ///< Of the long steps. It falls with `simulation.step`, so that runs converge.
   std::optional<std::string> runaway;  ///< The joint to blame, once a speed has grown without bound.
 };
 

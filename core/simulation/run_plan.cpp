@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include "core/actuator/servo/timing.h"
 
 namespace twinbench {
 namespace {
@@ -135,6 +136,7 @@ std::optional<PreparedRun> RunPreparer::prepare(const Variant& variant) {
     }
   }
   run.rig.isWellDamped = plan_.choice.kind != EngineKind::SingleJoint && isWellDamped(experiment, run);
+  run.rig.coarseness = std::min(experiment.maxTimeStep / maxShortStep, 1.0);
   return run;
 }
 

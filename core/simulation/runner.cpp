@@ -94,11 +94,14 @@ RunOutcome runExperiment(const Experiment& experiment, const RunOptions& options
     working += spent;
     pacer.account(ticks, spent, requests.speed);
 
+    const std::int64_t done = simulation.tick() - clock.first;
+    const double fraction = static_cast<double>(done) / static_cast<double>(clock.last + 1 - clock.first);
     if (options.onChunk) {
-      const std::int64_t done = simulation.tick() - clock.first;
-      options.onChunk(
-          chunk, {static_cast<double>(done) / static_cast<double>(clock.last + 1 - clock.first),
-                  clock.timeOf(done), working.count(), clock.step(), recorder.totalSamples(), busy.count()});
+      options.onChunk(chunk, {fraction, clock.timeOf(done), working.count(), clock.step(),
+                              recorder.totalSamples(), busy.count()});
+    }
+    if (options.onProgress) {
+      options.onProgress(fraction);
     }
     busy += WallClock::now() - began;
   }

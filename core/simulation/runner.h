@@ -29,6 +29,7 @@ struct RunOptions {
   Trace* trace = nullptr;         ///< Receives the whole run's samples.
   /// Called on the running thread with each new chunk of samples, which may be empty.
   std::function<void(const Trace& chunk, const RunProgress& progress)> onChunk;
+  std::function<void(double fraction)> onProgress;  ///< As often, for a caller that needs no samples.
 };
 
 /// Runs an experiment on the calling thread. Pacing and cancelling never change a sample.

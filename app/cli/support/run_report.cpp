@@ -111,20 +111,4 @@ std::int64_t runNumber(const std::string& text) {
   return static_cast<std::int64_t>(*number);
 }
 
-RunOptions withProgress(const ExperimentBundle& bundle, RunOptions options) {
-  if (!bundle.spec.program.isoTest) {
-    return options;
-  }
-  constexpr double interval = 10;  // s
-  options.onChunk = [due = std::make_shared<double>(interval)](const Trace& /*chunk*/,
-                                                               const RunProgress& progress) {
-    if (progress.busySeconds > *due) {
-      *due += interval;
-      printMessage(fmt::format("{:.0f}% done, {:.0f} s left", 100 * progress.fraction,
-                               progress.busySeconds * (1 / progress.fraction - 1)));
-    }
-  };
-  return options;
-}
-
 }  // namespace twinbench::cli

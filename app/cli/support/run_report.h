@@ -13,9 +13,6 @@ Report reportOn(const RunRecord& run);
 /// An object with `errors` and `windows`.
 Json jsonOf(const std::vector<Score>& scores);
 
-/// Adds progress messages to the options of an ISO 9283 test, which can take minutes.
-RunOptions withProgress(const ExperimentBundle& bundle, RunOptions options = {});
-
 /// Throws InputError unless `text` is a run's number.
 std::int64_t runNumber(const std::string& text);
 

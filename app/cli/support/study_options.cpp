@@ -1,7 +1,6 @@
 #include "app/cli/support/study_options.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "app/cli/support/study_report.h"
 #include "app/workflow/storing.h"
@@ -46,16 +45,6 @@ StudyRequest StudyOptions::request(StudyKind kind, std::vector<Snapshot>& origin
   request.setup.options.seed = seed.value_or(request.setup.options.seed);
   request.setup.options.threads = threads;
   return withDefaults(request);
-}
-
-StudyProgress progressLines() {
-  return [printedTenths = 0](double fraction) mutable {
-    if (const int tenths = static_cast<int>(10 * fraction);
-        tenths > printedTenths && tenths < 10 && isatty(STDERR_FILENO) == 1) {
-      printedTenths = tenths;
-      printMessage(fmt::format("{} %", 10 * tenths));
-    }
-  };
 }
 
 Report concludeStudy(const StudyRequest& request, const StudyResult& result, std::optional<Project>& project,

@@ -24,9 +24,6 @@ struct StudyOptions {
   StudyRequest request(StudyKind kind, std::vector<Snapshot>& originals) const;
 };
 
-/// On a terminal, a line for each tenth of the work.
-StudyProgress progressLines();
-
 /// Reports a study, stores it if there is a project, and writes its rows if `csv` is not empty. `whenStored`
 /// is called once all of it has been written and stored.
 Report concludeStudy(const StudyRequest& request, const StudyResult& result, std::optional<Project>& project,

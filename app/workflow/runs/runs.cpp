@@ -12,6 +12,7 @@
 #include "core/base/text.h"
 #include "core/metrics/tolerances.h"
 #include "core/simulation/channels.h"
+#include "core/simulation/engine_choice.h"
 #include "storage/project/sample_spool.h"
 #include "storage/resolve/resolve.h"
 
@@ -20,6 +21,7 @@ namespace {
 
 constexpr std::size_t maxChangesInLabel = 2;
 constexpr double maxValuesInPreview = 400'000;
+constexpr double lastDigits = 1e-4;  // rad or m: about what the engines agree to, and an encoder's count.
 
 /// Compares the chunks of a run with those of a stored one, which are cut at other places.
 class StoredComparison {
@@ -76,6 +78,15 @@ RunOutcome runAndCheckEnvelope(const Experiment& experiment, const ExperimentBun
   RunOutcome outcome = runAndCheck(experiment, options);
   addUnique(outcome.warnings, envelopeFindings(source, outcome));
   return outcome;
+}
+
+/// An engine of another version may have taken a rig that its namesake does not.
+EngineKind engineToRepeat(const Experiment& experiment, EngineKind stored) {
+  try {
+    return chooseEngine(experiment, stored).kind;
+  } catch (const InputError&) {
+    return EngineKind::Auto;
+  }
 }
 
 }  // namespace
@@ -196,25 +207,35 @@ std::string Rerun::verdict() const {
                                ? "in its length or its scores"
                                : fmt::format("by at most {}, in {}",
                                              formatQuantity(difference.largest, unit, 3), difference.channel);
-  const Provenance& originalProvenance = original.provenance;
-  return fmt::format("Differs from run {} {}. That ran on {}.", original.id, size,
-                     originalProvenance == repeat.provenance
-                         ? "this build and processor type, so this is a fault"
-                         : fmt::format("Twinbench {}, MuJoCo {}, {}", originalProvenance.programVersion,
-                                       originalProvenance.mujocoVersion, originalProvenance.processor));
+  const Provenance& then = original.provenance;
+  if (then == repeat.provenance) {
+    return fmt::format(
+        "Differs from run {} {}. That ran on this build and processor type, so this is a fault.", original.id,
+        size);
+  }
+  std::string text = fmt::format("Differs from run {} {}. That ran on Twinbench {}, MuJoCo {}, {}.",
+                                 original.id, size, then.programVersion, then.mujocoVersion, then.processor);
+  if (then.programVersion != repeat.provenance.programVersion && difference.position > 0) {
+    text += fmt::format(" This version's {} engine moves the joints' positions by at most {:.2g} rad or m{}",
+                        repeat.outcome.engine, difference.position,
+                        difference.position < lastDigits ? ": only their last digits." : ".");
+  }
+  return text;
 }
 
 Rerun rerun(const Project& project, std::int64_t id, RunOptions options) {
   Rerun result{.original = project.run(id)};
   const ExperimentBundle bundle = readExperiment(project.snapshot(result.original.snapshot));
-  options.engine = engineNamed(result.original.outcome.engine);
+  options.engine = engineToRepeat(resolve(bundle), engineNamed(result.original.outcome.engine));
   options.replay = result.original.outcome.edits;
   StoredComparison comparison(project, id, result);
   result.repeat =
       performRun(bundle, withSink(std::move(options), [&](const Trace& chunk) { comparison.take(chunk); }));
   result.repeat.id = id;
   result.repeat.label = result.original.label;
-  result.repeat.outcome.engineReason = result.original.outcome.engineReason;
+  if (result.repeat.outcome.engine == result.original.outcome.engine) {
+    result.repeat.outcome.engineReason = result.original.outcome.engineReason;
+  }
   comparison.finish();
   return result;
 }

@@ -105,10 +105,11 @@ struct SubStepper::LongStep {
   }
 };
 
-SubStepper::SubStepper(Plant& plant, bool isWellDamped)
+SubStepper::SubStepper(Plant& plant, bool isWellDamped, double coarseness)
     : plant_(plant),
       isWellDamped_(isWellDamped),
-      maxTicks_(static_cast<int>(1.001 * maxLongStep / plant.timeStep())),
+      coarseness_(coarseness),
+      maxTicks_(static_cast<int>(1.001 * coarseness * maxLongStep / plant.timeStep())),
       long_(std::make_unique<LongStep>(*plant.model_, plant.friction_.dofs())),
       positions_(plant.joints_.size()),
       velocities_(plant.joints_.size()),
@@ -227,7 +228,7 @@ bool SubStepper::beginLongStep() {
     const double surprise = trendWeight * change.lpNorm<Eigen::Infinity>() +
                             (change - apart * step.trend).lpNorm<Eigen::Infinity>();
     const double tolerance = isWellDamped_ && data.nefc == step.constraints ? dampedTolerance : freeTolerance;
-    const double excess = surprise * ticks * plant_.timeStep() / tolerance;
+    const double excess = surprise * ticks * plant_.timeStep() / (coarseness_ * tolerance);
     if (ticksAllowed(ticks, excess / rejectedExcess) >= ticks) {
       nextTicks_ = std::max(ticksAllowed(ticks, excess), minTicks);
       step.trend = change / apart;

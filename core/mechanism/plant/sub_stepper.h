@@ -26,8 +26,8 @@ class SubStepper {
   static constexpr int minTicks = 4;           ///< A shorter long step would not pay.
 
   /// `plant` outlives this. Nothing else may change it, but after `handBack`. Where servos damp the errors of
-  /// all its joints, it may take longer steps.
-  SubStepper(Plant& plant, bool isWellDamped);
+  /// all its joints, it may take longer steps. `coarseness`, up to 1, scales the long step and its tolerance.
+  SubStepper(Plant& plant, bool isWellDamped, double coarseness);
   SubStepper(const SubStepper&) = delete;
   SubStepper& operator=(const SubStepper&) = delete;
   ~SubStepper();
@@ -65,6 +65,7 @@ class SubStepper {
 
   Plant& plant_;
   bool isWellDamped_;
+  double coarseness_;
   int maxTicks_;
   std::unique_ptr<LongStep> long_;
   bool inLongStep_ = false;

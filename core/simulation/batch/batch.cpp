@@ -14,6 +14,7 @@ namespace {
 // The memory for the lanes' samples: the max on all threads together, and the min for one thread.
 constexpr std::size_t maxSampleBytes = 128'000'000;
 constexpr std::size_t minThreadBytes = 24'000'000;
+constexpr std::int64_t maxSliceTicks = 10'000;  // Between two reports of progress.
 
 std::size_t lanesOf(const RunPlan& plan) {
   if (!stepsLimbs(plan.choice.kind)) {
@@ -56,7 +57,7 @@ class Batch {
   void run() {
     // No thread is left idle for the sake of full lanes.
     const std::size_t threads = threadCount(options_.threads);
-    const std::size_t lanes = keeping_.samples ? recordedLanesOf(*plan_, options_.threads) : lanesOf(*plan_);
+    const std::size_t lanes = holdsTraces() ? recordedLanesOf(*plan_, options_.threads) : lanesOf(*plan_);
     const std::size_t size = std::clamp<std::size_t>((variants_.size() + threads - 1) / threads, 1, lanes);
     std::atomic<std::size_t> next = 0;
     forEachInParallel(std::min(threads, variants_.size()), options_.threads, [&](std::size_t /*thread*/) {
@@ -69,6 +70,8 @@ class Batch {
   }
 
  private:
+  [[nodiscard]] bool holdsTraces() const { return keeping_.samples && !options_.onChunk; }
+
   void runGroup(RunPreparer& preparer, std::size_t first, std::size_t end, std::vector<Trace>& traces) {
     std::vector<PreparedRun> runs;
     std::vector<std::size_t> places;
@@ -84,31 +87,46 @@ class Batch {
         }
       } catch (const InputError& error) {
         taker_.refuse(place, error);
+        count(1);
       }
     }
     if (!runs.empty()) {
       Simulation together(plan_, std::move(runs), keeping_);
       finish(together, places, traces);
     }
+  }
+
+  /// `runs` more are done, or that fraction of one.
+  void count(double runs) {
     if (options_.onProgress) {
       const std::scoped_lock lock(progressMutex_);
-      options_.onProgress(done_ += end - first);
+      done_ += runs;
+      options_.onProgress(std::min(done_ / static_cast<double>(variants_.size()), 1.0));
     }
   }
 
-  void finish(Simulation& simulation, const std::vector<std::size_t>& places,
-              std::vector<Trace>& traces) const {
+  void finish(Simulation& simulation, const std::vector<std::size_t>& places, std::vector<Trace>& traces) {
     const std::size_t recorded = keeping_.samples ? places.size() : 0;
-    for (std::size_t run = 0; run < recorded; ++run) {
+    for (std::size_t run = 0; run < recorded && holdsTraces(); ++run) {
       simulation.recorder(run).prepare(traces[run]);
     }
     const Clock& clock = simulation.clock();
+    const std::int64_t slice =
+        recorded > 0 ? simulation.recorder().ticksPerChunk() / std::ssize(places) + 1 : maxSliceTicks;
+    const double runsPerTick =
+        static_cast<double>(places.size()) / static_cast<double>(clock.last + 1 - clock.first);
     while (!simulation.finished()) {
-      simulation.advance(recorded > 0 ? simulation.recorder().ticksPerChunk() / std::ssize(places) + 1
-                                      : clock.last + 1 - clock.first);
+      const std::int64_t from = simulation.tick();
+      simulation.advance(std::min(slice, maxSliceTicks));
       for (std::size_t run = 0; run < recorded; ++run) {
-        simulation.recorder(run).appendTo(traces[run]);
+        if (holdsTraces()) {
+          simulation.recorder(run).appendTo(traces[run]);
+        } else {
+          options_.onChunk(places[run], simulation.recorder(run).takeChunk());
+        }
       }
+      const std::int64_t to = simulation.finished() ? clock.last + 1 : simulation.tick();
+      count(runsPerTick * static_cast<double>(to - from));
     }
     for (std::size_t run = 0; run < places.size(); ++run) {
       taker_.take(places[run], simulation, run, traces[run]);
@@ -121,7 +139,7 @@ class Batch {
   Keeping keeping_;
   Taker taker_;
   std::mutex progressMutex_;
-  std::size_t done_ = 0;
+  double done_ = 0.0;
 };
 
 }  // namespace

@@ -15,8 +15,10 @@ struct BatchOptions {
   unsigned threads = 0;  ///< 0 for one on each core.
   VectorPath vectorPath = VectorPath::Widest;
   bool keepsErrors = false;
-  /// Called with the number of variants that are done, on any thread, but on one at a time.
-  std::function<void(std::size_t)> onProgress;
+  /// Called with the fraction of the work that is done, on any thread, but on one at a time. It may throw.
+  std::function<void(double)> onProgress;
+  /// With this, `recordBatch` holds no trace, and passes each variant's samples on as they come.
+  std::function<void(std::size_t variant, const Trace& chunk)> onChunk;
 };
 
 struct BatchResult {
@@ -29,8 +31,8 @@ struct BatchResult {
   bool operator==(const BatchResult&) const = default;
 };
 
-/// Scores each variant, and keeps no samples. Variants of a plain tree share SIMD lanes; any others run
-/// one to a thread. Each result has the same bits as a run of that variant alone on `auto`, whatever the
+/// Scores each variant, and keeps no samples. Variants of a tree on a fixed base share SIMD lanes; any others
+/// run one to a thread. Each result has the same bits as a run of that variant alone on `auto`, whatever the
 /// threads, the lanes and the other variants are.
 std::vector<BatchResult> runBatch(const Experiment& experiment, const std::vector<Variant>& variants,
                                   const BatchOptions& options = {});
@@ -44,7 +46,7 @@ using RunVisitor = std::function<void(std::size_t, const Experiment&, const RunO
 void recordBatch(const Experiment& experiment, const std::vector<Variant>& variants, const RunVisitor& visit,
                  const BatchOptions& options = {});
 
-/// How many runs a thread of `runBatch` takes side by side. It is 1 unless the rig is a plain tree.
+/// How many runs a thread of `runBatch` takes side by side. It is 1 unless its engine `stepsLimbs`.
 std::size_t scoredLanes(const Experiment& experiment, const BatchOptions& options = {});
 /// The same for `recordBatch`. Long traces get fewer lanes, which bounds the memory.
 std::size_t recordedLanes(const Experiment& experiment, const BatchOptions& options = {});

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/actuator/parts/signals.h"
+#include "core/actuator/servo/timing.h"
 #include "core/base/figures.h"
 #include "core/base/text.h"
 #include "core/metrics/tolerances.h"
@@ -37,7 +38,7 @@ struct Level {
   Trace trace;
 };
 
-/// Runs at the steps h, h/2 and h/4, all sampled at the same instants.
+/// All are sampled at the same instants.
 std::array<Level, 3> runLevels(Experiment experiment, const std::vector<Output>& outputs,
                                const StudyProgress& progress) {
   const Clock clock = Clock::of(experiment);
@@ -49,18 +50,23 @@ std::array<Level, 3> runLevels(Experiment experiment, const std::vector<Output>&
                       static_cast<double>(experiment.channels.size() * experiment.joints.size());
   experiment.recordRate = clock.rate / std::ceil(clock.rate / rate);
   std::array<Level, 3> levels;
-  constexpr double totalWork = 1 + 2 + 4;  // In runs at the step h.
-  double substeps = 1;
+  const std::array<double, 3> asked{experiment.maxTimeStep, clock.step() / 2,
+                                    std::min(clock.step() / 4, maxShortStep)};
+  double totalWork = 0;  // In ticks for each second that is simulated.
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    experiment.maxTimeStep = asked.at(i);
+    levels.at(i) = {Clock::of(experiment).step(), experiment};
+    totalWork += 1 / levels.at(i).step;
+  }
+  double done = 0;
   for (Level& level : levels) {
-    experiment.maxTimeStep = level.step = clock.step() / substeps;
-    level.experiment = experiment;
-    const auto reportProgress = [&](const Trace& /*chunk*/, const RunProgress& run) {
+    const auto reportProgress = [&](double fraction) {
       if (progress) {
-        progress((substeps - 1 + substeps * run.fraction) / totalWork);
+        progress((done + fraction / level.step) / totalWork);
       }
     };
-    level.outcome = runExperiment(experiment, {.trace = &level.trace, .onChunk = reportProgress});
-    substeps *= 2;
+    level.outcome = runExperiment(level.experiment, {.trace = &level.trace, .onProgress = reportProgress});
+    done += 1 / level.step;
   }
   return levels;
 }
@@ -102,19 +108,28 @@ Chart::Series thinned(const std::string& name, const Series& series) {
 class ConvergenceVerdict {
  public:
   explicit ConvergenceVerdict(const std::array<Level, 3>& levels)
-      : levels_(levels), result_{.warnings = levels[0].outcome.warnings} {}
+      : levels_(levels),
+        finest_("a step of " + formatFigure(levels[2].step, "s")),
+        result_{.warnings = levels[0].outcome.warnings},
+        table_{{"Channel in RMS, or output", "At the present step", "At " + formatFigure(levels[1].step, "s"),
+                "Limit"}} {}
 
   void judgeChannel(const std::string& channel, double fraction, double minSpan) {
     const Channel& finest = *levels_[2].trace.find(channel);
     const auto [lowest, highest] = std::minmax_element(finest.values.begin(), finest.values.end());
     const Series atStep = differenceOf(levels_[0].trace, levels_[2].trace, channel);
     const Series atHalfStep = differenceOf(levels_[1].trace, levels_[2].trace, channel);
+    if (channel.ends_with(".position")) {
+      largestShift_ = std::max(
+          largestShift_,
+          {rmsOf(atStep), fmt::format("{} RMS, in {}", formatFigure(rmsOf(atStep), finest.unit), channel)});
+    }
     if (judge({.name = channel, .unit = finest.unit, .metric = "rms"}, rmsOf(atStep), rmsOf(atHalfStep),
               fraction * std::max(*highest - *lowest, minSpan))) {
-      chart_ = {.title = channel + ", minus its value at a quarter of the step",
+      chart_ = {.title = channel + ", minus its value at " + finest_,
                 .xLabel = "Time [s]",
                 .yLabel = labelWithUnit("Difference", finest.unit),
-                .series = {thinned("At the present step", atStep), thinned("At half the step", atHalfStep)}};
+                .series = {thinned(table_.headings[1], atStep), thinned(table_.headings[2], atHalfStep)}};
     }
   }
 
@@ -144,9 +159,15 @@ class ConvergenceVerdict {
                           shrinks_ ? "Set simulation.step lower, and check again."
                                    : "The change hardly shrinks with the step, so the motion may be chaotic "
                                      "or chatter, and a finer step will not settle it.");
+    if (levels_[0].step > maxShortStep) {
+      result_.summary +=
+          fmt::format(" Against {}, it takes {:.3g} times fewer steps, and that costs up to {}.", finest_,
+                      levels_[0].step / levels_[2].step, largestShift_.second);
+    }
     result_.data.push_back({{"converged"}, result_.succeeded});
+    result_.data.push_back({{"finest_step"}, levels_[2].step});
     result_.data.push_back({{"step"}, levels_[0].step});
-    result_.tables.push_back({"Change against a quarter of the step", table_});
+    result_.tables.push_back({"Change against " + finest_, table_});
     result_.charts.push_back(chart_);
     return result_;
   }
@@ -169,8 +190,10 @@ class ConvergenceVerdict {
   }
 
   const std::array<Level, 3>& levels_;
+  std::string finest_;
   StudyResult result_;
-  Table table_{{"Channel in RMS, or output", "At the present step", "At half the step", "Limit"}};
+  Table table_;
+  std::pair<double, std::string> largestShift_{-1, ""};  ///< Of a position, in RMS, with its description.
   Chart chart_;
   std::vector<std::string> missed_;
   bool shrinks_ = true;

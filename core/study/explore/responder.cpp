@@ -9,14 +9,12 @@
 #include "core/base/text.h"
 #include "core/simulation/channels.h"
 #include "core/simulation/clock.h"
-#include "core/simulation/engine_choice.h"
 #include "core/simulation/runner.h"
 
 namespace twinbench {
 namespace {
 
-constexpr double maxValues = 4e6;                // In one run's trace, to bound memory.
-constexpr std::size_t scoredRowsPerThread = 32;  // Two groups of SIMD lanes.
+constexpr double maxValues = 4e6;  // In one run's trace, to bound memory.
 constexpr std::size_t minRowsPerThread = 4;
 
 /// What one row's runs add up to.
@@ -136,10 +134,8 @@ Experiment Responder::prepared(Experiment experiment) const {
 
 std::size_t Responder::rowsAtOnce() const {
   const Experiment first = prepared(experiments.front());
-  const bool scoresInLanes =
-      needsOnlyScores(*this) && chooseEngine(first, EngineKind::Auto).kind == EngineKind::SingleJoint;
   const std::size_t perThread =
-      scoresInLanes ? scoredRowsPerThread : 2 * recordedLanes(first, {.threads = threads});
+      2 * (needsOnlyScores(*this) ? scoredLanes(first) : recordedLanes(first, {.threads = threads}));
   return std::max<std::size_t>(perThread, minRowsPerThread) * threadCount(threads);
 }
 

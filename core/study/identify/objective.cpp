@@ -17,8 +17,8 @@ constexpr double minRelativeScale = 1e-7;  // σc is at least this fraction of t
 constexpr double minScale = 1e-12;         // and at least this, in SI.
 
 // Rough costs of one tick of one joint, in s, from the benchmark. They only size a search.
-constexpr double singleJointTick = 20e-9;
-constexpr double multiRateTick = 60e-9;
+constexpr double limbTick = 20e-9;
+constexpr double subStepTick = 100e-9;
 constexpr double exactTick = 1e-6;
 
 Series usable(const Series& recorded, double end, std::size_t stride) {
@@ -45,8 +45,8 @@ std::size_t samplesIn(const std::vector<Experiment>& experiments) {
 double workOf(const Experiment& experiment) {
   const EngineKind engine = chooseEngine(experiment, EngineKind::Auto).kind;
   const auto joints = static_cast<double>(experiment.joints.size());
-  const double jointTick = engine == EngineKind::Exact ? exactTick : multiRateTick;
-  const double tick = engine == EngineKind::SingleJoint ? singleJointTick : jointTick * joints;
+  const double plantTick = engine == EngineKind::Exact ? exactTick : subStepTick;
+  const double tick = joints * (stepsLimbs(engine) ? limbTick : plantTick);
   return tick * Clock::of(experiment).rate * (experiment.end - experiment.start);
 }
 

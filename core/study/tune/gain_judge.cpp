@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/load/demand.h"
 #include "core/simulation/setup.h"
@@ -141,20 +142,38 @@ ActuatorParameters GainJudge::actuatorWith(const Variant& gains) const {
   return actuatorOf(joint(), values);
 }
 
-GainVerdict GainJudge::judge(const Variant& gains, Depth depth) const {
-  GainVerdict verdict;
-  const ActuatorParameters actuator = actuatorWith(gains);
-  for (std::size_t i = 0; i < cases_->size() && !isCylinder(actuator); ++i) {
-    verdict.margins.push_back(marginsAround(actuator, loadAt(i)));
-  }
-  checkMargins(verdict);
-  if (depth == Depth::Full || (depth == Depth::Search && verdict.isMet())) {
-    for (const StepTrial& trial : trials_) {
-      verdict.trials.push_back(trial.run(gains, depth == Depth::Full || goals_.current || goals_.voltage));
+std::vector<GainVerdict> GainJudge::judgeAll(const std::vector<Variant>& gains, Depth depth,
+                                             unsigned threads) const {
+  std::vector<GainVerdict> verdicts(gains.size());
+  forEachInParallel(gains.size(), threads, [&](std::size_t i) {
+    const ActuatorParameters actuator = actuatorWith(gains[i]);
+    for (std::size_t payload = 0; payload < cases_->size() && !isCylinder(actuator); ++payload) {
+      verdicts[i].margins.push_back(marginsAround(actuator, loadAt(payload)));
     }
-    checkTrials(verdict);
+    checkMargins(verdicts[i]);
+  });
+  std::vector<Variant> tried;
+  std::vector<GainVerdict*> waiting;
+  for (std::size_t i = 0; i < gains.size(); ++i) {
+    if (depth == Depth::Full || (depth == Depth::Search && verdicts[i].isMet())) {
+      tried.push_back(gains[i]);
+      waiting.push_back(&verdicts[i]);
+    }
   }
-  return verdict;
+  if (tried.empty()) {
+    return verdicts;
+  }
+  for (const StepTrial& trial : trials_) {
+    std::vector<StepTrial::Outcome> outcomes =
+        trial.run(tried, depth == Depth::Full || goals_.current || goals_.voltage, threads);
+    for (std::size_t i = 0; i < waiting.size(); ++i) {
+      waiting[i]->trials.push_back(std::move(outcomes[i]));
+    }
+  }
+  for (GainVerdict* verdict : waiting) {
+    checkTrials(*verdict);
+  }
+  return verdicts;
 }
 
 void GainJudge::checkMargins(GainVerdict& verdict) const {

@@ -70,7 +70,12 @@ class GainJudge {
 
   /// `gains` may hold those of other joints too.
   [[nodiscard]] ActuatorParameters actuatorWith(const Variant& gains) const;
-  [[nodiscard]] GainVerdict judge(const Variant& gains, Depth depth) const;
+  /// One for each set of gains. They are simulated side by side.
+  [[nodiscard]] std::vector<GainVerdict> judgeAll(const std::vector<Variant>& gains, Depth depth,
+                                                  unsigned threads) const;
+  [[nodiscard]] GainVerdict judge(const Variant& gains, Depth depth) const {
+    return judgeAll({gains}, depth, 1).front();
+  }
 
  private:
   void checkMargins(GainVerdict& verdict) const;

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/base/figures.h"
-#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/loop/gain_suggestion.h"
 #include "core/simulation/setup.h"
@@ -92,7 +91,7 @@ class Searcher {
                        (gain.value > 0 ? std::min(gain.value, likely) : likely) / rangeFactor,
                        std::max(gain.value, likely) * rangeFactor});
     }
-    bestCost_ = costAt(gains);
+    bestCost_ = costOf(judge.judge(gains, search.depth), distanceOf(gains));
   }
 
   Variant run() {
@@ -129,23 +128,26 @@ class Searcher {
     return points;
   }
 
-  [[nodiscard]] double costAt(const Variant& gains) const {
+  [[nodiscard]] double distanceOf(const Variant& gains) const {
     double squares = 0.0;
     for (const Axis& axis : axes_) {
       squares += std::pow(axis.distanceTo(gains[axis.place].value), 2);
     }
-    return costOf(judge_.judge(gains, search_.depth), std::sqrt(squares));
+    return std::sqrt(squares);
   }
 
   Values evaluate(const SwarmPoints& points) {
     std::vector<Variant> variants(points.size(), best_);
-    Values costs(points.size());
-    forEachInParallel(points.size(), search_.threads, [&](std::size_t i) {
+    for (std::size_t i = 0; i < points.size(); ++i) {
       for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
         variants[i][axes_[axis].place].value = axes_[axis].valueAt(points[i][axis]);
       }
-      costs[i] = costAt(variants[i]);
-    });
+    }
+    const std::vector<GainVerdict> verdicts = judge_.judgeAll(variants, search_.depth, search_.threads);
+    Values costs(points.size());
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      costs[i] = costOf(verdicts[i], distanceOf(variants[i]));
+    }
     if (const auto cheapest = std::min_element(costs.begin(), costs.end()); *cheapest < bestCost_) {
       bestCost_ = *cheapest;
       best_ = variants[cheapest - costs.begin()];

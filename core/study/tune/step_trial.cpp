@@ -4,7 +4,6 @@
 
 #include "core/load/demand.h"
 #include "core/simulation/run_figures.h"
-#include "core/simulation/runner.h"
 #include "core/simulation/setup.h"
 
 namespace twinbench {
@@ -89,29 +88,36 @@ void StepTrial::makeOwnStep(double hold) {
   joint.reference.series[quantity_].append(hold, startOf(joint, quantity_) + *ownStep_);
 }
 
-StepTrial::Outcome StepTrial::run(const Variant& gains, bool needsPeaks) const {
-  if (!ownStep_) {
-    return simulate(stepped_, gains, needsPeaks);
+std::vector<StepTrial::Outcome> StepTrial::run(const std::vector<Variant>& gains, bool needsPeaks,
+                                               unsigned threads) const {
+  std::vector<Outcome> outcomes = simulate(stepped_, gains, needsPeaks && !ownStep_, threads);
+  if (needsPeaks && ownStep_) {
+    std::vector<Outcome> moved = simulate(motion_, gains, true, threads);
+    for (std::size_t i = 0; i < gains.size(); ++i) {
+      moved[i].steps = std::move(outcomes[i].steps);
+    }
+    return moved;
   }
-  Outcome outcome = needsPeaks ? simulate(motion_, gains, true) : Outcome();
-  outcome.steps = simulate(stepped_, gains, false).steps;
-  return outcome;
+  return outcomes;
 }
 
-StepTrial::Outcome StepTrial::simulate(const Experiment& experiment, const Variant& gains,
-                                       bool needsPeaks) const {
-  Experiment varied = withVariant(experiment, gains);
-  varied.recordRate = needsPeaks ? unlimited : 1 / (varied.end - varied.start);
-  DrivePeaks peaks;
-  const RunOutcome outcome =
-      runExperiment(varied, {.onChunk = [&](const Trace& chunk, const RunProgress& /*progress*/) {
-                      if (needsPeaks) {
-                        updatePeaks(chunk, peaks);
-                      }
-                    }});
-  return outcome.figures
-             ? Outcome{figuresOf(*outcome.figures), peaks, beyond(experiment.warnings, outcome.warnings)}
-             : Outcome{{}, {unlimited, unlimited}};
+std::vector<StepTrial::Outcome> StepTrial::simulate(Experiment experiment, const std::vector<Variant>& gains,
+                                                    bool needsPeaks, unsigned threads) const {
+  experiment.recordRate = needsPeaks ? unlimited : 1 / (experiment.end - experiment.start);
+  std::vector<Outcome> outcomes(gains.size());
+  const auto watch = [&](std::size_t i, const Trace& chunk) {
+    if (needsPeaks) {
+      updatePeaks(chunk, outcomes[i].peaks);
+    }
+  };
+  const auto take = [&](std::size_t i, const Experiment& /*varied*/, const RunOutcome& run,
+                        const Trace& /*none*/) {
+    outcomes[i] = run.figures ? Outcome{figuresOf(*run.figures), outcomes[i].peaks,
+                                        beyond(experiment.warnings, run.warnings)}
+                              : Outcome{{}, {unlimited, unlimited}};
+  };
+  recordBatch(experiment, gains, take, {.threads = threads, .onChunk = watch});
+  return outcomes;
 }
 
 StepFigures StepTrial::figuresOf(const RunFigures& figures) const {

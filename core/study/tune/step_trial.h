@@ -39,15 +39,17 @@ class StepTrial {
   /// The size of the step that the trial makes itself, if any, in the unit of what the joint follows.
   [[nodiscard]] std::optional<double> ownStep() const { return ownStep_; }
 
-  /// The peaks are always those of the experiment's motion. Without `needsPeaks` they may be left out, to
-  /// save a run.
-  [[nodiscard]] Outcome run(const Variant& gains, bool needsPeaks) const;
+  /// One for each set of gains. The peaks are always those of the experiment's motion. Without `needsPeaks`
+  /// they may be left out, to save a run.
+  [[nodiscard]] std::vector<Outcome> run(const std::vector<Variant>& gains, bool needsPeaks,
+                                         unsigned threads) const;
 
  private:
   [[nodiscard]] bool referenceHasSteps() const;
   void makeOwnStep(double hold);
   /// Only the peaks need the run's samples, and then those of every tick.
-  [[nodiscard]] Outcome simulate(const Experiment& experiment, const Variant& gains, bool needsPeaks) const;
+  [[nodiscard]] std::vector<Outcome> simulate(Experiment experiment, const std::vector<Variant>& gains,
+                                              bool needsPeaks, unsigned threads) const;
   [[nodiscard]] StepFigures figuresOf(const RunFigures& figures) const;
   void updatePeaks(const Trace& chunk, DrivePeaks& peaks) const;
 
