@@ -136,16 +136,15 @@ struct AnalyseCommand : Command {
   }
 
   Report run() override {
-    constexpr std::size_t maxBytes = 2'000'000'000;
     const Project project(projectPath, Project::Open::Existing);
     const RunRecord run = project.run(runNumber(number));
     const Experiment experiment = resolve(readExperiment(project.snapshot(run.snapshot)));
-    const Trace trace = loadTrace(project, run.id, maxBytes).trace;
-    const TimeWindow window = spanWithin(trace, span, number);
     Report report{.json = {{"run", run.id}}, .warnings = run.outcome.warnings};
     for (std::size_t i = 0; i < experiment.joints.size(); ++i) {
       const JointSetup& joint = experiment.joints[i];
       const Motion motion = experiment.mechanism->joint(joint.name).motion;
+      const Trace trace = traceToAnalyse(project, run, joint);
+      const TimeWindow window = spanWithin(trace, span, number);
       std::vector<NamedAnalysis> analyses{
           {runName(run), analyseRun(experiment, i, run.outcome, trace, window)}};
       report.json["joints"][joint.name]["simulated"] = analysisJson(analyses.front().analysis);

@@ -7,7 +7,6 @@ namespace twinbench {
 namespace {
 
 constexpr std::int64_t maxSlices = 2048;
-constexpr std::int64_t maxResponseSamples = 2'000'000;
 
 std::vector<std::int64_t> cutsOf(const Experiment& experiment, const Clock& clock) {
   const std::int64_t checkTicks = clock.ticksPerCheck();

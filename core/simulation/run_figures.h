@@ -5,8 +5,12 @@
 #include <vector>
 
 #include "core/analysis/step_response.h"
+#include <cstdint>
 
 namespace twinbench {
+
+/// Of the signal whose frequency response is estimated. A longer one is decimated.
+inline constexpr std::int64_t maxResponseSamples = 2'000'000;
 
 /// A joint over the ticks from `from` up to, but without, `to`.
 struct RunSlice {

@@ -8,6 +8,7 @@
 #include "core/base/trace.h"
 #include "core/simulation/outcome.h"
 #include "storage/file/snapshot.h"
+#include <span>
 
 namespace twinbench {
 
@@ -122,9 +123,10 @@ class Project {
   [[nodiscard]] std::string studyRows(std::int64_t id) const;
   [[nodiscard]] std::size_t sampleCount(std::int64_t id) const;
   /// Some of a run's samples: from 0, or from where the last call's ended. It has none at the run's end.
-  [[nodiscard]] Trace chunk(std::int64_t id, std::size_t firstSample) const;
+  /// With `only`, it has the time and those of these channels that the run has.
+  [[nodiscard]] Trace chunk(std::int64_t id, std::size_t firstSample, std::span<const std::string> only = {}) const;
   /// All of a run's samples, a chunk at a time.
-  void readSamples(std::int64_t id, const TraceSink& take) const;
+  void readSamples(std::int64_t id, const TraceSink& take, std::span<const std::string> only = {}) const;
 
  private:
   /// The `insert` functions take part in the caller's transaction.

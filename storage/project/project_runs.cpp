@@ -210,18 +210,21 @@ std::size_t Project::sampleCount(std::int64_t id) const {
   });
 }
 
-Trace Project::chunk(std::int64_t id, std::size_t firstSample) const {
+Trace Project::chunk(std::int64_t id, std::size_t firstSample, std::span<const std::string> only) const {
   return database_->read([&] {
     Trace trace;
-    for (auto rows = database_->query(
-             "SELECT name, unit, data FROM run_channel AS listed LEFT JOIN run_chunk AS stored "
-             "ON stored.run = listed.run AND channel = position AND first_sample = ? "
-             "WHERE listed.run = ? ORDER BY position",
-             firstSample, id);
+    auto stored = database_->query("SELECT data FROM run_chunk WHERE run = ? AND first_sample = ? AND channel = ?", id, firstSample, 0);
+    for (auto rows = database_->query("SELECT position, name, unit FROM run_channel WHERE run = ? ORDER BY position", id);
          rows.executeStep();) {
-      Channel& channel = trace.channels.emplace_back(Channel{Row(rows).text("name"), Row(rows).text("unit")});
-      if (!rows.getColumn(2).isNull()) {
-        unpackSamples(bytesOf(rows.getColumn(2)), channel.values);
+      std::string name = Row(rows).text("name");
+      if (!only.empty() && !trace.channels.empty() && std::ranges::count(only, name) == 0) {
+        continue;
+      }
+      Channel& channel = trace.channels.emplace_back(Channel{std::move(name), Row(rows).text("unit")});
+      stored.reset();
+      stored.bind(3, rows.getColumn(0).getInt64());
+      if (stored.executeStep()) {
+        unpackSamples(bytesOf(stored.getColumn(0)), channel.values);
       }
       if (channel.values.size() != trace.size()) {
         failForMissingSamples(id);
@@ -231,9 +234,9 @@ Trace Project::chunk(std::int64_t id, std::size_t firstSample) const {
   });
 }
 
-void Project::readSamples(std::int64_t id, const TraceSink& take) const {
+void Project::readSamples(std::int64_t id, const TraceSink& take, std::span<const std::string> only) const {
   for (std::size_t first = 0, count = sampleCount(id); first < count;) {
-    const Trace next = chunk(id, first);
+    const Trace next = chunk(id, first, only);
     if (next.size() == 0) {
       locateErrors(path_, [&] { failForMissingSamples(id); });
     }

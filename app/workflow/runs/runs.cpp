@@ -15,6 +15,7 @@
 #include "core/simulation/engine_choice.h"
 #include "storage/project/sample_spool.h"
 #include "storage/resolve/resolve.h"
+#include "core/load/demand.h"
 
 namespace twinbench {
 namespace {
@@ -187,6 +188,21 @@ StoredTrace loadTrace(const Project& project, std::int64_t id, std::size_t maxBy
     stored.stride = thinner.stride();
   });
   return stored;
+}
+
+Trace traceToAnalyse(const Project& project, const RunRecord& run, const JointSetup& joint) {
+  std::vector<std::string> channels{channelName(joint.name, nameOf(commandedAt(joint)))};
+  std::size_t maxSamples = maxResponseSamples;
+  if (!run.outcome.figures) {
+    for (const char* name : {"velocity", "torque", "winding_loss", "winding_temperature"}) {
+      channels.push_back(channelName(joint.name, name));
+    }
+    maxSamples *= 20;  // Steps and peaks come from the samples too.
+  }
+  Thinner thinner(project.sampleCount(run.id), 1, maxSamples * sizeof(double));
+  Trace trace;
+  project.readSamples(run.id, [&](const Trace& chunk) { thinner.take(chunk, trace); }, channels);
+  return trace;
 }
 
 bool Rerun::identical() const {

@@ -52,6 +52,9 @@ struct StoredTrace {
 };
 StoredTrace loadTrace(const Project& project, std::int64_t id, std::size_t maxBytes);
 
+/// What `analyseRun` needs of a stored run's samples for one joint, but for the duty's points.
+Trace traceToAnalyse(const Project& project, const RunRecord& run, const JointSetup& joint);
+
 /// Whether the run was made before a change to its experiment that could matter. `basis` is the experiment's
 /// `Snapshot::basis` now.
 inline bool isStale(const RunRecord& run, const std::string& basis) {

@@ -151,6 +151,18 @@ class StudiesTest : public QObject {
     QVERIFY(runStudy(request).succeeded);
   }
 
+  void convergenceSaysWhatALongStepCosts() {
+    Rig rig{.model = linkModel(), .reference = steps("0, 1", 0.2), .simulation = "record_rate = 500"};
+    const Result fine = rig.run();
+    rig.simulation += "\nstep = 2e-3";
+    const Result coarse = rig.run();
+    const StudyResult result = runStudy({.kind = StudyKind::Convergence, .setup = {.fit = {rig.bundle()}}});
+    QCOMPARE(result.numberAt({"finest_step"}), 1e-4);
+    const double shift = predictionError(coarse["hinge.position"], {fine.trace.time(), fine["hinge.position"]}, {}).rmse;
+    CHECK_NEAR(result.numberAt({"changes", "hinge.position", "change"}), shift, 0.02 * shift);
+    CHECK_CONTAINS(result.summary, "20 times fewer steps, and that costs up to");
+  }
+
   void aGridHasEachCombinationAndItsHeatMap() {
     const StudyResult result = runStudy(requestOf(StudyKind::Sweep, "grid", 10, {mass, arm}));
     QCOMPARE(result.numberAt({"samples"}), 9.0);

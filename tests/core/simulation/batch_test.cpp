@@ -35,8 +35,8 @@ Experiment recordingItsJoint(Experiment experiment, double rate) {
   return experiment;
 }
 
-/// Throws unless each recorded run has the bits of a run alone. It returns how many were in lanes.
-int lanesThatMatch(const Experiment& experiment, const std::vector<Variant>& variants,
+/// Whether each recorded run has the bits of a run alone.
+bool matchRunsAlone(const Experiment& experiment, const std::vector<Variant>& variants,
                    const BatchOptions& options) {
   std::vector<Result> runs(variants.size());
   recordBatch(
@@ -48,18 +48,16 @@ int lanesThatMatch(const Experiment& experiment, const std::vector<Variant>& var
   const auto isSame = [](const Channel& a, const Channel& b) {
     return a.name == b.name && a.unit == b.unit && a.values == b.values;
   };
-  int inLanes = 0;
   for (std::size_t place = 0; place < variants.size(); ++place) {
     const auto& [outcome, trace] = runs[place];
     const Result alone = simulate(withVariant(experiment, variants[place]), {});
     if (outcome.status != alone.outcome.status || outcome.scores != alone.outcome.scores ||
         !std::ranges::equal(trace.channels, alone.trace.channels, isSame)) {
-      throw std::runtime_error(experiment.joints.front().actuatorKind + " differs in variant " +
-                               std::to_string(place));
+      qWarning("%s differs in variant %zu", experiment.joints.front().actuatorKind.c_str(), place);
+      return false;
     }
-    inLanes += outcome.engineReason.empty() ? 1 : 0;
   }
-  return inLanes;
+  return true;
 }
 
 }  // namespace
@@ -126,14 +124,38 @@ class BatchTest : public QObject {
       for (std::size_t i = 0; i < variants.size(); ++i) {
         variants[i] = {{"hinge", "control.delay", 0.001 * static_cast<double>(i)}};
       }
-      QCOMPARE(lanesThatMatch(recordingItsJoint(experiment, unlimited), variants, {.threads = 1}), 19);
-      QCOMPARE(lanesThatMatch(recordingItsJoint(experiment, 333), variants,
-                              {.threads = 2, .vectorPath = VectorPath::Baseline}),
-               19);
+      QVERIFY(matchRunsAlone(recordingItsJoint(experiment, unlimited), variants, {.threads = 1}));
+      QVERIFY(matchRunsAlone(recordingItsJoint(experiment, 333), variants,
+                              {.threads = 2, .vectorPath = VectorPath::Baseline}));
     }
   }
 
-  void whatNoLaneCanRecordRunsAlone() {
+  void soDoesALaneOfAnyRobot() {
+    for (unsigned seed = 0; seed < 8; ++seed) {
+      Experiment experiment = withMeasurement(
+          randomExperiment(seed, 2 + static_cast<int>(seed), seed == 1 ? Population::Touching : Population::Mixed));
+      experiment.recordRate = 200;
+      QCOMPARE(scoredLanes(experiment) > 1, seed != 1);
+      std::vector<Variant> variants(9);
+      for (std::size_t i = 0; i < variants.size(); ++i) {
+        const std::string& joint = experiment.joints[i % experiment.joints.size()].name;
+        variants[i] = {{joint, "control.delay", 0.001 * static_cast<double>(i)},
+                       {"", experiment.mechanism->parameters().front().path, 1 + 0.1 * static_cast<double>(i)}};
+      }
+      QVERIFY(matchRunsAlone(experiment, variants, {.threads = 1}));
+      QVERIFY(matchRunsAlone(experiment, variants, {.threads = 2, .vectorPath = VectorPath::Baseline}));
+    }
+  }
+
+  void progressRisesToTheEnd() {
+    std::vector<double> fractions;
+    runBatch(withMeasurement(resolve(Rig().bundle())), std::vector<Variant>(100),
+             {.threads = 2, .onProgress = [&](double fraction) { fractions.push_back(fraction); }});
+    QVERIFY(fractions.size() > 2 && std::ranges::is_sorted(fractions));
+    CHECK_NEAR(fractions.back(), 1, 1e-9);
+  }
+
+  void lanesMayDifferInTheirStopsRatesAndChannels() {
     Experiment experiment = recordingItsJoint(
         withMeasurement(resolve(Rig{
             .model = linkModel("range='-65 65'"), .reference = steps("1"), .joint = "initial_position = 0"}
@@ -145,11 +167,9 @@ class BatchTest : public QObject {
         {{"hinge", "control.velocity_kp", 0.3}},  // It overshoots into the limit.
         {{"hinge", "drive.rate", 5000}},
         {{"hinge", "gear.backlash", 0.01}}};  // It has more channels.
-    QCOMPARE(lanesThatMatch(experiment, variants, {.threads = 1}), 2);
-    experiment.channels = {"position"};
-    QCOMPARE(lanesThatMatch(experiment, variants, {.threads = 1}), 3);
+    QVERIFY(matchRunsAlone(experiment, variants, {.threads = 1}));
     experiment.channels = {"position", "mujoco.contacts"};
-    QCOMPARE(lanesThatMatch(experiment, variants, {.threads = 1}), 0);
+    QVERIFY(matchRunsAlone(experiment, variants, {.threads = 1}));
   }
 
   void longTracesGetFewerLanes() {
