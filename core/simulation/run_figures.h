@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "core/analysis/step_response.h"
 #include <cstdint>
+#include "core/analysis/step_response.h"
 
 namespace twinbench {
 

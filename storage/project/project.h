@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include <span>
 #include "core/base/trace.h"
 #include "core/simulation/outcome.h"
 #include "storage/file/snapshot.h"
-#include <span>
 
 namespace twinbench {
 
@@ -124,7 +124,8 @@ class Project {
   [[nodiscard]] std::size_t sampleCount(std::int64_t id) const;
   /// Some of a run's samples: from 0, or from where the last call's ended. It has none at the run's end.
   /// With `only`, it has the time and those of these channels that the run has.
-  [[nodiscard]] Trace chunk(std::int64_t id, std::size_t firstSample, std::span<const std::string> only = {}) const;
+  [[nodiscard]] Trace chunk(std::int64_t id, std::size_t firstSample,
+                            std::span<const std::string> only = {}) const;
   /// All of a run's samples, a chunk at a time.
   void readSamples(std::int64_t id, const TraceSink& take, std::span<const std::string> only = {}) const;
 

@@ -213,8 +213,10 @@ std::size_t Project::sampleCount(std::int64_t id) const {
 Trace Project::chunk(std::int64_t id, std::size_t firstSample, std::span<const std::string> only) const {
   return database_->read([&] {
     Trace trace;
-    auto stored = database_->query("SELECT data FROM run_chunk WHERE run = ? AND first_sample = ? AND channel = ?", id, firstSample, 0);
-    for (auto rows = database_->query("SELECT position, name, unit FROM run_channel WHERE run = ? ORDER BY position", id);
+    auto stored = database_->query(
+        "SELECT data FROM run_chunk WHERE run = ? AND first_sample = ? AND channel = ?", id, firstSample, 0);
+    for (auto rows = database_->query(
+             "SELECT position, name, unit FROM run_channel WHERE run = ? ORDER BY position", id);
          rows.executeStep();) {
       std::string name = Row(rows).text("name");
       if (!only.empty() && !trace.channels.empty() && std::ranges::count(only, name) == 0) {

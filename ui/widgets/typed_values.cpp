@@ -19,7 +19,7 @@ QString digitsOf(double value, std::string_view shownUnit, std::string_view siUn
   return QString::number(value / conversionFactor(shownUnit, siUnit) + 0.0, 'g', 9);
 }
 
-QStringList numbersIn(const QString& text) {
+QStringList typedNumbers(const QString& text) {
   const QString beforeNumber = R"(\s+(?=[-+.\d]))";
   const QRegularExpression separator((hasDecimalComma() ? R"(\s*;\s*|,\s+|)" : R"(\s*[;,]\s*|)") +
                                      beforeNumber);
@@ -55,7 +55,7 @@ std::optional<Vector3> typedVector(const QString& label, const QString& text, st
   if (text.trimmed().isEmpty()) {
     return std::nullopt;
   }
-  const QStringList parts = numbersIn(text);
+  const QStringList parts = typedNumbers(text);
   if (parts.size() != 3) {
     throw InputError(label.toStdString() + ": must be three numbers, such as " +
                      shownVector(Vector3{0.4, 0, 0.2}, siUnit, siUnit).toStdString());
@@ -71,7 +71,7 @@ std::vector<double> typedList(const QString& label, const QString& text, std::st
   if (text.trimmed().isEmpty()) {
     return values;
   }
-  const QStringList parts = numbersIn(text);
+  const QStringList parts = typedNumbers(text);
   const std::string last = typedNumber(parts.back());
   std::string_view unit = last;
   takeNumber(unit);

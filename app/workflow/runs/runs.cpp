@@ -10,12 +10,12 @@
 #include "app/workflow/runs/run_export.h"
 #include "app/workflow/storing.h"
 #include "core/base/text.h"
+#include "core/load/demand.h"
 #include "core/metrics/tolerances.h"
 #include "core/simulation/channels.h"
 #include "core/simulation/engine_choice.h"
 #include "storage/project/sample_spool.h"
 #include "storage/resolve/resolve.h"
-#include "core/load/demand.h"
 
 namespace twinbench {
 namespace {
@@ -201,7 +201,8 @@ Trace traceToAnalyse(const Project& project, const RunRecord& run, const JointSe
   }
   Thinner thinner(project.sampleCount(run.id), 1, maxSamples * sizeof(double));
   Trace trace;
-  project.readSamples(run.id, [&](const Trace& chunk) { thinner.take(chunk, trace); }, channels);
+  project.readSamples(
+      run.id, [&](const Trace& chunk) { thinner.take(chunk, trace); }, channels);
   return trace;
 }
 

@@ -158,7 +158,8 @@ class StudiesTest : public QObject {
     const Result coarse = rig.run();
     const StudyResult result = runStudy({.kind = StudyKind::Convergence, .setup = {.fit = {rig.bundle()}}});
     QCOMPARE(result.numberAt({"finest_step"}), 1e-4);
-    const double shift = predictionError(coarse["hinge.position"], {fine.trace.time(), fine["hinge.position"]}, {}).rmse;
+    const double shift =
+        predictionError(coarse["hinge.position"], {fine.trace.time(), fine["hinge.position"]}, {}).rmse;
     CHECK_NEAR(result.numberAt({"changes", "hinge.position", "change"}), shift, 0.02 * shift);
     CHECK_CONTAINS(result.summary, "20 times fewer steps, and that costs up to");
   }

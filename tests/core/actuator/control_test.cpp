@@ -26,7 +26,8 @@ class ControlTest : public QObject {
       Dynamometer rig(twin, unlimited, {0, speed});
       while (rig.time < 0.05) {
         rig.hold({0, 0, 6, 1}, 1e-3);
-        CHECK_NEAR(rig.kernel.torque(rig.state), 6 * (1 - std::exp(-2 * pi * 20 * rig.time)), 0.03);
+        CHECK_NEAR(rig.kernel.source().torque(rig.state.source), 6 * (1 - std::exp(-2 * pi * 20 * rig.time)),
+                   0.03);
       }
       rig.hold({0, 0, 6, 1}, 0.5);
       CHECK_NEAR(rig.sample.currentQ, 2, 1e-9);

@@ -11,7 +11,8 @@ constexpr const char* noFriction = "friction = { coulomb = 0, viscous = 0 }\n";
 Rig sentGains(const std::string& log) {
   return {.actuator = "generic-joint",
           .duration = 2,
-          .reference = "{ kind = 'recorded', file = 'log.csv', position = 'q', stiffness = 'kp', damping = 'kd' }",
+          .reference =
+              "{ kind = 'recorded', file = 'log.csv', position = 'q', stiffness = 'kp', damping = 'kd' }",
           .parameters = noFriction,
           .joint = "load = " + steps("2"),
           .files = {{"log.csv", "time,q,kp,kd\n" + log}}};
@@ -23,9 +24,13 @@ Result wheelUnder(const std::string& parameters) {
       urdfLink("base") + urdfLink("wheel") +
       "<joint name='axle' type='continuous'><parent link='base'/><child link='wheel'/><axis xyz='0 0 1'/>"
       "<limit effort='6' velocity='10'/></joint>");
-  return simulate(onRobot(model, "[simulation]\nduration = 1\n[[joint]]\nname = 'axle'\nactuator = 'generic-joint'\n"
-                                 "reference = " + steps("100") + "\n[joint.parameters]\ncontrol.mode = 'torque'\n"
-                                 "control.delay = 0\nmotor.inertia = 0.09\n" + noFriction + parameters));
+  return simulate(onRobot(model,
+                          "[simulation]\nduration = 1\n[[joint]]\nname = 'axle'\nactuator = 'generic-joint'\n"
+                          "reference = " +
+                              steps("100") +
+                              "\n[joint.parameters]\ncontrol.mode = 'torque'\n"
+                              "control.delay = 0\nmotor.inertia = 0.09\n" +
+                              noFriction + parameters));
 }
 
 }  // namespace

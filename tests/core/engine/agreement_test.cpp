@@ -24,9 +24,9 @@ double positionRmse(const Experiment& experiment, const Result& fast, const Resu
   return worst;
 }
 
-/// How far `exact` ends up from itself when every joint starts 1 µrad away: the furthest of eight such starts. A
-/// contact's damping sets in at full strength on a tick, so with impacts it matters as much how the ticks fall, and
-/// every other start also has a shorter step.
+/// How far `exact` ends up from itself when every joint starts 1 µrad away: the furthest of eight such
+/// starts. A contact's damping sets in at full strength on a tick, so with impacts it matters as much how the
+/// ticks fall, and every other start also has a shorter step.
 double sensitivityOf(const Experiment& experiment, const Result& exact, bool hasImpacts) {
   double furthest = 0;
   for (unsigned signs = 0; signs < 8; ++signs) {

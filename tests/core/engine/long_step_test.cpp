@@ -30,8 +30,8 @@ double errorOfAnOscillatorAt(double step) {
   double largest = run.outcome.step == step ? 0.0 : unlimited;
   for (std::size_t i = 0; i < run.trace.size(); ++i) {
     const double time = std::max(run.trace.time()[i] - 0.1, 0.0);
-    const double expected =
-        1 - std::exp(-decay * time) * (std::cos(frequency * time) + decay / frequency * std::sin(frequency * time));
+    const double expected = 1 - std::exp(-decay * time) * (std::cos(frequency * time) +
+                                                           decay / frequency * std::sin(frequency * time));
     largest = std::max(largest, std::abs(run["hinge.position"][i] - expected));
   }
   return largest;

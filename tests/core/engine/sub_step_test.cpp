@@ -5,7 +5,8 @@
 namespace twinbench::test {
 namespace {
 
-constexpr const char* plainPd = "motor.inertia = 0\nfriction = { coulomb = 0, viscous = 0 }\ncontrol.delay = 0\n";
+constexpr const char* plainPd =
+    "motor.inertia = 0\nfriction = { coulomb = 0, viscous = 0 }\ncontrol.delay = 0\n";
 
 /// A trunk of 4 kg on a leg that slides, whose foot is `height` above the floor.
 Rig hopper(const std::string& height) {
@@ -34,15 +35,16 @@ class SubStepTest : public QObject {
 
  private slots:
   void aFreeBaseTakesTheReaction() {
-    const Result run =
-        Rig{.model =
-                "<mujoco><worldbody><body><freejoint/><inertial pos='0 0 0' mass='2' diaginertia='0.3 0.3 0.3'/>"
-                "<body><joint name='hinge' axis='0 0 1'/><inertial pos='0 0 0' mass='1' diaginertia='0.1 0.1 0.1'/>"
-                "</body></body></worldbody></mujoco>",
-            .actuator = "generic-joint",
-            .reference = steps("0.3"),
-            .parameters = std::string(plainPd) + "control.mode = 'torque'"}
-            .run();
+    const Result run = Rig{.model =
+                               "<mujoco><worldbody><body><freejoint/><inertial pos='0 0 0' mass='2' "
+                               "diaginertia='0.3 0.3 0.3'/>"
+                               "<body><joint name='hinge' axis='0 0 1'/><inertial pos='0 0 0' mass='1' "
+                               "diaginertia='0.1 0.1 0.1'/>"
+                               "</body></body></worldbody></mujoco>",
+                           .actuator = "generic-joint",
+                           .reference = steps("0.3"),
+                           .parameters = std::string(plainPd) + "control.mode = 'torque'"}
+                           .run();
     QCOMPARE(run.outcome.engine, "sub-step");
     constexpr double acceleration = 0.3 * (1 / 0.3 + 1 / 0.1);
     for (const double time : {0.0137, 0.5, 0.9999}) {
@@ -85,7 +87,8 @@ class SubStepTest : public QObject {
     const Result run = simulate(experiment, {});
     QCOMPARE(run.outcome.engine, "sub-step");
     CHECK_NEAR(run["hinge.torque"].back(), (1 * 0.2 + 2 * 0.2 * 0.1) * gravity * std::sin(1.0), 0.01);
-    CHECK_NEAR(largestGap(run, simulate(experiment, {.engine = EngineKind::Exact}), "hinge.position"), 0, 1e-4);
+    CHECK_NEAR(largestGap(run, simulate(experiment, {.engine = EngineKind::Exact}), "hinge.position"), 0,
+               1e-4);
   }
 
   void aShorterStepBringsItCloserToExact() {
@@ -104,7 +107,8 @@ class SubStepTest : public QObject {
     const std::vector<LiveEdit> edits{{5007, 0.5007, "hinge", "control.stiffness", 1000}};
     const Result run = simulate(experiment, {.replay = edits});
     CHECK_NEAR(run["hinge.position"].back(), 4 * gravity / 1000, 1e-5);
-    CHECK_NEAR(largestGap(run, simulate(experiment, {.engine = EngineKind::Exact, .replay = edits}), "hinge.position"),
+    CHECK_NEAR(largestGap(run, simulate(experiment, {.engine = EngineKind::Exact, .replay = edits}),
+                          "hinge.position"),
                0, 1e-4);
   }
 };

@@ -37,7 +37,7 @@ Experiment recordingItsJoint(Experiment experiment, double rate) {
 
 /// Whether each recorded run has the bits of a run alone.
 bool matchRunsAlone(const Experiment& experiment, const std::vector<Variant>& variants,
-                   const BatchOptions& options) {
+                    const BatchOptions& options) {
   std::vector<Result> runs(variants.size());
   recordBatch(
       experiment, variants,
@@ -126,21 +126,22 @@ class BatchTest : public QObject {
       }
       QVERIFY(matchRunsAlone(recordingItsJoint(experiment, unlimited), variants, {.threads = 1}));
       QVERIFY(matchRunsAlone(recordingItsJoint(experiment, 333), variants,
-                              {.threads = 2, .vectorPath = VectorPath::Baseline}));
+                             {.threads = 2, .vectorPath = VectorPath::Baseline}));
     }
   }
 
   void soDoesALaneOfAnyRobot() {
     for (unsigned seed = 0; seed < 8; ++seed) {
-      Experiment experiment = withMeasurement(
-          randomExperiment(seed, 2 + static_cast<int>(seed), seed == 1 ? Population::Touching : Population::Mixed));
+      Experiment experiment = withMeasurement(randomExperiment(
+          seed, 2 + static_cast<int>(seed), seed == 1 ? Population::Touching : Population::Mixed));
       experiment.recordRate = 200;
       QCOMPARE(scoredLanes(experiment) > 1, seed != 1);
       std::vector<Variant> variants(9);
       for (std::size_t i = 0; i < variants.size(); ++i) {
         const std::string& joint = experiment.joints[i % experiment.joints.size()].name;
-        variants[i] = {{joint, "control.delay", 0.001 * static_cast<double>(i)},
-                       {"", experiment.mechanism->parameters().front().path, 1 + 0.1 * static_cast<double>(i)}};
+        variants[i] = {
+            {joint, "control.delay", 0.001 * static_cast<double>(i)},
+            {"", experiment.mechanism->parameters().front().path, 1 + 0.1 * static_cast<double>(i)}};
       }
       QVERIFY(matchRunsAlone(experiment, variants, {.threads = 1}));
       QVERIFY(matchRunsAlone(experiment, variants, {.threads = 2, .vectorPath = VectorPath::Baseline}));

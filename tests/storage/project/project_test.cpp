@@ -63,6 +63,20 @@ class ProjectTest : public QObject {
     CHECK_CONTAINS(result.verdict(), "another");
   }
 
+  void aRerunSaysHowFarANewEngineMovesARun() {
+    const Scratch scratch;
+    Project project(scratch.path("p"), Project::Open::OrCreate);
+    Trace trace;
+    RunRecord record = performRun(scored().bundle(), {.trace = &trace});
+    record.provenance.programVersion = "0.0.1";
+    const auto verdictAfter = [&](double shift) {
+      trace.channels[1].values[9] += shift;
+      return rerun(project, saveRun(project, record, scored().bundle(), trace)).verdict();
+    };
+    CHECK_CONTAINS(verdictAfter(2e-9), "by at most 2e-09 rad or m: only their last digits.");
+    QVERIFY(verdictAfter(0.25).ends_with("by at most 0.25 rad or m."));
+  }
+
   void aChangeMakesAVersionAndKeepsTheOldOne() {
     const Scratch scratch;
     Project project(scratch.path("p"), Project::Open::OrCreate);
