@@ -4,7 +4,7 @@
 
 #include "app/fmu/variables.h"
 #include "core/engine/joint_drive.h"
-#include "core/engine/lone_joint.h"
+#include "core/engine/limbs/lone_joint.h"
 #include "core/hosted/hosted_drive.h"
 
 namespace twinbench::fmu {

@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "core/engine/lane_buffer.h"
-#include "core/engine/limb_packs.h"
+#include "core/engine/limbs/limb_packs.h"
 #include "core/engine/mechanics.h"
 
 namespace twinbench {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/slot_table.h"
+#include "core/engine/limbs/slot_table.h"
 
 namespace twinbench {
 

@@ -6,7 +6,7 @@
 #include <xsimd/xsimd.hpp>
 
 #include "core/engine/drive_lanes.h"
-#include "core/engine/limb_lanes.h"
+#include "core/engine/limbs/limb_lanes.h"
 
 namespace twinbench {
 

@@ -6,12 +6,11 @@
 
 #include "core/actuator/parts/stages.h"
 #include "core/engine/engine_kind.h"
-#include "core/engine/ports.h"
+#include "core/engine/limbs/limb_code.h"
+#include "core/engine/limbs/ports.h"
 #include "core/engine/tick_log.h"
 
 namespace twinbench {
-
-struct LimbPacks;
 
 /// Packs of drives that share a kernel and a firmware rate, in neighbouring slots. Each pack's block holds
 /// its `Command`, its last saturated demand, the kernel's state, and the kernel.
@@ -34,12 +33,6 @@ struct KernelCode {
   /// Returns whether it has written `Ports::Saturated`.
   bool (*tick)(const DrivePacks& packs, DriveTurn turn, SlotTable<TickLog::Rows> log);
   void (*report)(const DrivePacks& packs, Samples samples);
-};
-
-/// Each returns false if a limb has run away.
-struct LimbCode {
-  bool (*start)(const LimbPacks& packs);
-  bool (*step)(const LimbPacks& packs, std::int64_t tick);
 };
 
 /// All the code that uses SIMD lanes, as built for one instruction set. It holds no memory of its own.

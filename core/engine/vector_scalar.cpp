@@ -1,4 +1,4 @@
-#include "core/engine/limb_lanes.h"
+#include "core/engine/limbs/limb_lanes.h"
 
 namespace twinbench {
 

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "core/base/text.h"
-#include "core/engine/lone_joint.h"
+#include "core/engine/limbs/lone_joint.h"
 #include "core/export/xml_edits.h"
 #include "core/simulation/clock.h"
 #include "core/simulation/engine_choice.h"

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "core/actuator/engine_load.h"
-#include "core/engine/shaft.h"
+#include "core/engine/limbs/shaft.h"
 
 namespace twinbench {
 namespace {

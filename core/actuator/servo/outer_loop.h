@@ -45,7 +45,8 @@ class OuterLoop {
         clampsOnVoltage_(flagOf(parts.firmware.antiWindup == AntiWindup::Voltage)),
         backCalculationGain_(backCalculationGainOf(parts, period)),
         takesSentGains_(flagOf(parts.control.takesSentGains)),
-        governor_(parts.limit, parts.control.mode, period),
+        governor_(parts.limit, parts.control.mode, period / repeatsOf(parts, period),
+                  repeatsOf(parts, period)),
         inertia_(parts.control.mode == ControlMode::Torque ? 0.0 : parts.firmware.inertiaFeedforward),
         perLag_(1 / std::fmax(parts.firmware.feedforwardLag, period)),
         spring_{T(parts.firmware.torqueKp), T(parts.firmware.torqueKi), T(parts.firmware.torqueKd)},
@@ -121,6 +122,10 @@ class OuterLoop {
 
  private:
   static constexpr double governorTolerance = 1e-9;  // A smaller change of the command is only rounding.
+
+  static double repeatsOf(const ServoParts& parts, double period) {
+    return std::fmax(std::round(period * parts.outerRate()), 1);
+  }
 
   /// The gain of back-calculation anti-windup: the period over the integral time, T·ki/kp, and at most 1.
   static double backCalculationGainOf(const ServoParts& parts, double period) {

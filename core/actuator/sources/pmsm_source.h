@@ -53,14 +53,16 @@ class PmsmSource {
     }
     const Dq<T> error{-sensed.d, demand.limited * currentPerTorque_ - sensed.q};
     Dq<T> feedforward = windings_.speedVoltage(sensed, electricalRatio_ * speed);
+    const T limit = on[Stage::Sag] ? maxVoltage(state) : maxVoltage_;
+    T averagedSign(0.0);
     if (on[Stage::AveragedCurrentLoop]) {
-      const Dq<T> change{averagedFraction_ * error.d, averagedFraction_ * error.q};
       feedforward = selectEach<T>(isOn(averagedFraction_),
-                                  present(state, on).voltageFor(state.current, change, state.electricalSpeed),
-                                  feedforward);
+                                  averagedVoltage(state, error, limit, averagedSign, on), feedforward);
     }
-    const T saturationSign = loop_.update(state.voltage, state.integrator, error, feedforward,
-                                          on[Stage::Sag] ? maxVoltage(state) : maxVoltage_);
+    T saturationSign = loop_.update(state.voltage, state.integrator, error, feedforward, limit);
+    if (on[Stage::AveragedCurrentLoop]) {
+      saturationSign = select(isOn(averagedSign * averagedSign), averagedSign, saturationSign);
+    }
     state.electrics.saturationSign = saturationSign;
     if (on[Stage::SwitchedOff]) {
       state.electrics.enable = enable;
@@ -115,6 +117,26 @@ class PmsmSource {
   }
   [[nodiscard]] T windingResistance(const State& state) const {
     return windings_.resistance * electrics.thermal.resistanceAt(state.electrics.temperature.winding);
+  }
+
+  /// Where the bus cannot give it, the d axis keeps its target and the q axis gives up as little as it must.
+  /// The voltage is linear in what it gives up, x, so |v + x·w| = limit. `sign` is then that of the
+  /// shortfall.
+  Dq<T> averagedVoltage(const State& state, Dq<T> error, T limit, T& sign, Stages on) const {
+    const Windings<T> now = present(state, on);
+    const Dq<T> wanted = now.voltageFor(
+        state.current, {averagedFraction_ * error.d, averagedFraction_ * error.q}, state.electricalSpeed);
+    const T excess = dot(wanted, wanted) - limit * limit;
+    const auto limited = isOn(averagedFraction_) && excess > T(0.0);
+    if (!inAnyLane(limited)) {
+      return wanted;
+    }
+    const Dq<T> perAmpere{-state.electricalSpeed * now.inductance.q * now.meanWeight.q, now.impedance.q};
+    const T along = dot(wanted, perAmpere);
+    const T square = dot(perAmpere, perAmpere);
+    sign = select(limited, select(along < T(0.0), T(-1.0), T(1.0)), T(0.0));
+    const T x = (sign * squareRoot(larger(along * along - square * excess, T(0.0))) - along) / square;
+    return selectEach<T>(limited, Dq<T>{wanted.d + x * perAmpere.d, wanted.q + x * perAmpere.q}, wanted);
   }
 
   /// Open windings carry no current.

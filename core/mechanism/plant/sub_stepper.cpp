@@ -14,7 +14,9 @@ using Vector = Eigen::VectorXd;
 
 // Heuristics. A tolerance, in rad/s or m/s, is on the surprise in a₀ times the long step.
 constexpr double dampedTolerance = 5e-3;
-constexpr double freeTolerance = 2e-4;      // Also wherever a contact or a limit begins or ends.
+constexpr double changeTolerance = 2e-4;  // Where a contact or a limit begins or ends.
+constexpr double freeTolerance = 2e-5;
+constexpr double alertTime = 0.25;          // s after such a change, in which another is looked out for.
 constexpr double trendWeight = 0.1;         // Even a change that keeps to its trend counts for this much.
 constexpr double rejectedExcess = 3;        // Times the tolerance.
 constexpr double maxDecayPerStep = 0.67;    // A damping rate times the long step. It is unstable from 1.
@@ -52,6 +54,20 @@ double slowConstraints(const mjModel& model, mjData& data, double length) {
   return fastest;
 }
 
+/// The contacts and the joint limits that act in the pose, once its collisions have been found.
+int touchesIn(const mjModel& model, const mjData& data) {
+  auto count = std::ranges::count(std::span(data.contact, data.ncon), 0, &mjContact::exclude);
+  for (std::ptrdiff_t joint = 0; joint < model.njnt; ++joint) {
+    const double position = data.qpos[model.jnt_qposadr[joint]];
+    const double room =
+        std::min(position - model.jnt_range[2 * joint], model.jnt_range[2 * joint + 1] - position);
+    count += model.jnt_limited[joint] && model.jnt_type[joint] != mjJNT_BALL && room < model.jnt_margin[joint]
+                 ? 1
+                 : 0;
+  }
+  return static_cast<int>(count);
+}
+
 }  // namespace
 
 /// Vectors have an entry for each of the model's degrees of freedom, or for each driven joint.
@@ -72,7 +88,9 @@ struct SubStepper::LongStep {
   double fastestRate = 0.0;   ///< Of the constraints that cannot be slowed.
   int ticks = 1;              ///< Of the present step, long or not, or else of the last.
   int done = 0;
-  int constraints = 0;       ///< MuJoCo's rows in that step.
+  int constraints = 0;             ///< MuJoCo's rows in that step.
+  int touches = 0;                 ///< Its contacts and limits.
+  double lastImpact = -unlimited;  ///< When they last changed, in s.
   bool wasCutShort = false;  ///< Whether the plant's next own step follows a long step that met a surprise.
 
   Vector startPose;
@@ -95,6 +113,13 @@ struct SubStepper::LongStep {
   Vector moment;     ///< The sum of those sums.
   Vector torqueSum;
   Vector next;
+
+  void countConstraints(const mjModel& model, const mjData& data) {
+    constraints = data.nefc;
+    if (const int now = touchesIn(model, data); std::exchange(touches, now) != now) {
+      lastImpact = data.time;
+    }
+  }
 
   /// The part of the accelerations' change that the change in τ₀ does not explain.
   const Vector& loadChange() {
@@ -154,7 +179,7 @@ void SubStepper::takeOwnStep() {
   step.lastApplied = step.applied;
   step.trend.setZero();
   step.ticks = 1;
-  step.constraints = data.nefc;
+  step.countConstraints(*plant_.model_, data);
   --ownStepsLeft_;
 }
 
@@ -177,6 +202,30 @@ void SubStepper::makeUpForLateContact() {
   mj_integratePos(&model, data.qpos, jump.data(), missed * missed / 2);
 }
 
+/// Puts the plant in the pose that is expected `time` s into the coming step.
+void SubStepper::extrapolate(double time) {
+  LongStep& step = *long_;
+  double* pose = plant_.data_->qpos;
+  Vector::Map(pose, step.startPose.size()) = step.startPose;
+  step.scratch = step.startVelocity + (time + plant_.timeStep()) / 2 * step.meanAcceleration;
+  mj_integratePos(plant_.model_.get(), pose, step.scratch.data(), time);
+}
+
+/// Finding the collisions once more costs a third of a long step, which a robot in a steady stance is spared.
+bool SubStepper::expectsImpactWithin(int ticks) {
+  const mjModel* model = plant_.model_.get();
+  mjData* data = plant_.data_.get();
+  const bool flies = long_->touches == 0 && !plant_.moving().baseJoints().empty();
+  if (isWellDamped_ && !flies && data->time > long_->lastImpact + alertTime) {
+    return false;
+  }
+  extrapolate(ticks * plant_.timeStep());
+  mj_kinematics(model, data);
+  mj_flex(model, data);
+  mj_collision(model, data);
+  return touchesIn(*model, *data) != long_->touches;
+}
+
 /// MuJoCo's forward dynamics, at the state that is expected halfway through so many ticks.
 void SubStepper::evaluate(int ticks) {
   LongStep& step = *long_;
@@ -184,9 +233,7 @@ void SubStepper::evaluate(int ticks) {
   mjData* data = plant_.data_.get();
   const double tick = model->opt.timestep;
   const double halfway = tick * (ticks - 1) / 2;
-  Vector::Map(data->qpos, model->nq) = step.startPose;
-  step.scratch = step.startVelocity + (halfway + tick) / 2 * step.meanAcceleration;
-  mj_integratePos(model, data->qpos, step.scratch.data(), halfway);
+  extrapolate(halfway);
   Vector::Map(data->qvel, model->nv) = step.startVelocity + halfway * step.meanAcceleration;
   for (Eigen::Index joint = 0; joint < step.applied.size(); ++joint) {
     data->qfrc_applied[plant_.joints_[joint].dof] = step.applied[joint];
@@ -222,12 +269,17 @@ bool SubStepper::beginLongStep() {
   step.startPose = Vector::Map(data.qpos, step.startPose.size());
   step.startVelocity = Vector::Map(data.qvel, step.startVelocity.size());
   for (int ticks = std::exchange(nextTicks_, minTicks); ticks >= minTicks && ticks <= maxTicks_;) {
+    if (expectsImpactWithin(ticks)) {
+      ticks /= 2;
+      continue;
+    }
     evaluate(ticks);
     const double apart = (ticks + step.ticks) / 2.0;
     const Vector& change = step.loadChange();
     const double surprise = trendWeight * change.lpNorm<Eigen::Infinity>() +
                             (change - apart * step.trend).lpNorm<Eigen::Infinity>();
-    const double tolerance = isWellDamped_ && data.nefc == step.constraints ? dampedTolerance : freeTolerance;
+    const double damped = data.nefc == step.constraints ? dampedTolerance : changeTolerance;
+    const double tolerance = isWellDamped_ ? damped : freeTolerance;
     const double excess = surprise * ticks * plant_.timeStep() / (coarseness_ * tolerance);
     if (ticksAllowed(ticks, excess / rejectedExcess) >= ticks) {
       nextTicks_ = std::max(ticksAllowed(ticks, excess), minTicks);
@@ -249,7 +301,7 @@ void SubStepper::accept(int ticks) {
   const mjData& data = *plant_.data_;
   step.ticks = ticks;
   step.done = 0;
-  step.constraints = data.nefc;
+  step.countConstraints(*plant_.model_, data);
   step.base = step.solved;
   step.response.dampOthers(*plant_.model_, step.base);
   for (Eigen::Index joint = 0; joint < step.applied.size(); ++joint) {

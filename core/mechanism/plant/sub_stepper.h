@@ -18,8 +18,8 @@ namespace twinbench {
 /// makes the step a leapfrog, of second order. The driven joints follow this law tick by tick, with their dry
 /// friction, and the others in one go, from the torques' impulse and its moment.
 ///
-/// A long step shrinks when a₀ leaves the trend that it had, by more than τ₀ explains. At an impact the plant
-/// takes its own steps.
+/// A long step shrinks when a₀ leaves the trend that it had, by more than τ₀ explains. It also stops short of
+/// an impact that it foresees, and there the plant takes its own steps.
 class SubStepper {
  public:
   static constexpr double maxLongStep = 2e-3;  // s
@@ -54,6 +54,8 @@ class SubStepper {
   struct LongStep;
 
   bool beginLongStep();
+  void extrapolate(double time);
+  bool expectsImpactWithin(int ticks);
   void evaluate(int ticks);
   [[nodiscard]] int ticksAllowed(int ticks, double excess) const;
   void accept(int ticks);

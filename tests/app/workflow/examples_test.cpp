@@ -89,8 +89,7 @@ class ExamplesTest : public QObject {
     installExample(findExample("arm"), scratch.path("p"));
     const Project project(scratch.path("p"), Project::Open::Existing);
     QCOMPARE(project.runs().size(), 2);
-    QCOMPARE(project.run(1).outcome.engineReason,
-             "the rig is a tree of servos on a fixed base, with no contacts");
+    QCOMPARE(project.run(1).outcome.engineReason, "the rig is a tree on a fixed base, with no contacts");
     QCOMPARE(join(project.run(1).outcome.warnings), "");
     const Result line{project.run(1).outcome, storedTrace(project, 1)};
     CHECK_NEAR(line.at("tool.x", 4.5), 0.45, 1e-3);
@@ -143,7 +142,7 @@ class ExamplesTest : public QObject {
 
   void theHumanoidSquatsAndStaysOnItsFeet() {
     const Result run = simulate(loadExperiment(findExample("humanoid").experiments.at(0)));
-    QCOMPARE(run.outcome.engine, "exact");
+    QCOMPARE(run.outcome.engine, "sub-step");
     QCOMPARE(run.warnings(), "");
     // Thigh and shin, of 0.38 m each, lean by 30°. The soles sink in a little, and the legs sag.
     CHECK_NEAR(run.at("base.z", 2.5), 0.9 - 2 * 0.38 * (1 - std::cos(std::numbers::pi / 6)), 0.005);

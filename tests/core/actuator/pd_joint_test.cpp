@@ -42,7 +42,7 @@ class PdJointTest : public QObject {
   /// J·ω̇ = τ₀·(1 − ω/ω₀), so ω = ω₀·(1 − exp(−t·τ₀/(J·ω₀))).
   void itsLineIsTheModelsOwnUnlessItIsStated() {
     const Result own = wheelUnder("");
-    const Result stated = wheelUnder("motor = { stall_torque = 3, no_load_speed = 20 }");
+    const Result stated = wheelUnder("motor.stall_torque = 3\nmotor.no_load_speed = 20");
     for (const double time : {0.05, 0.2, 1.0}) {
       CHECK_NEAR(own.at("axle.velocity", time), 10 * (1 - std::exp(-time * 6 / (0.1 * 10))), 0.01);
       CHECK_NEAR(stated.at("axle.velocity", time), 20 * (1 - std::exp(-time * 3 / (0.1 * 20))), 0.01);

@@ -124,7 +124,7 @@ class SourcesTest : public QObject {
     };
     const Result run = simulate(pairOf("drive.rate = 1000"));
     CHECK_NEAR(run.at("link2_joint.bus_voltage", 0.1), 6, 1e-9);
-    CHECK_CONTAINS(run.outcome.engineReason, "link1_joint has a kind of actuator, or an effect");
+    QCOMPARE(run.outcome.engine, "multi-rate");
     CHECK_CONTAINS(messageOf([&] { return resolve(pairOf("drive.bus_voltage = 24")); }), "share a supply");
   }
 

@@ -86,7 +86,7 @@ class LongStepTest : public QObject {
     rig.parameters = "control.damping = 30";  // Its time constant is 0.4 ms.
     const Result run = rig.run();
     QVERIFY(run.outcome.step < 4e-4 && run.outcome.failure.empty());
-    CHECK_CONTAINS(run.warnings(), "too fast for a step of 2 ms");
+    CHECK_CONTAINS(run.warnings(), "too fast for a step of 2.00 ms");
     rig.simulation = stepOf(3e-3);
     CHECK_CONTAINS(messageOf([&] { return rig.run(); }), "simulation.step");
   }

@@ -44,8 +44,9 @@ class Dice {
 };
 
 std::string randomBody(Dice& dice, int index, bool slides) {
-  std::string body = dice.fill(
-      "<body pos='{-.2 .2} {-.2 .2} {-.2 .2}' euler='{-3 3} {-3 3} {-3 3}'>"
+  std::string body = fmt::format("<body name='b{}' ", index);
+  body += dice.fill(
+      "pos='{-.2 .2} {-.2 .2} {-.2 .2}' euler='{-3 3} {-3 3} {-3 3}'>"
       "<inertial pos='{-.15 .15} {-.15 .15} {-.15 .15}' mass='{.2 2.5}' diaginertia='{.006 .01} {.006 .01} "
       "{.006 .01}'/>"
       "<joint axis='{-1 1} {-1 1} {.1 1}' pos='{-.1 .1} 0 0' ref='{-.1 .1}'");

@@ -82,6 +82,7 @@ class SubStepTest : public QObject {
             "<equality><connect body1='coupler' body2='rocker' anchor='0.3 0 0'/></equality></mujoco>",
         .duration = 6,
         .reference = "{ kind = 'ramps', from = 0, to = 1, durations = [0.3], hold = 3 }",
+        .parameters = "friction.coulomb = 0",
         .joint = "initial_position = 0"};
     const Experiment experiment = resolve(rig.bundle());
     const Result run = simulate(experiment, {});

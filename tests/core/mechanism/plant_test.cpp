@@ -107,7 +107,8 @@ class PlantTest : public QObject {
                            .parameters = limp}
                            .run();
     CHECK_NEAR(run["hinge.position"].back(), std::numbers::pi / 6, 1e-3);
-    QVERIFY(run["mujoco.constraints"].back() >= 1);
+    QCOMPARE(run["mujoco.constraints"].back() >= 1,
+             run.outcome.engine == "exact");  // The others need no solver.
   }
 
   void theModelsOwnActuatorIsReplaced() {

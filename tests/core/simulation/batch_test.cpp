@@ -175,8 +175,8 @@ class BatchTest : public QObject {
 
   void longTracesGetFewerLanes() {
     Experiment experiment = resolve(Rig{.duration = 100}.bundle());
-    experiment.channels = {"position", "velocity"};  // A million samples each, or 16 MB.
-    QCOMPARE(recordedLanes(experiment, {.threads = 2}), 3U);
+    experiment.channels = {"position", "velocity"};  // With the time, a million samples each, or 24 MB.
+    QCOMPARE(recordedLanes(experiment, {.threads = 2}), 2U);
     QCOMPARE(recordedLanes(experiment, {.threads = 64}), 1U);
     experiment.recordRate = 100;
     QVERIFY(recordedLanes(experiment, {.threads = 64}) >= 8);

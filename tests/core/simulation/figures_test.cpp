@@ -129,6 +129,7 @@ class FiguresTest : public QObject {
     for (const double gain : {3.0, 900.0, 5.0, 700.0, 8.0}) {
       variants.push_back({{"hinge", "control.velocity_kp", gain}});
     }
+    QVERIFY(recordedLanes(experiment) >= variants.size());
     std::vector<RunOutcome> inLanes(variants.size());
     recordBatch(experiment, variants,
                 [&](std::size_t place, const Experiment&, const RunOutcome& outcome, const Trace&) {
@@ -138,7 +139,6 @@ class FiguresTest : public QObject {
     const std::vector<BatchResult> scored = runBatch(experiment, variants);
     for (std::size_t i = 0; i < variants.size(); ++i) {
       const RunOutcome alone = simulate(withVariant(experiment, variants[i]), {}).outcome;
-      QCOMPARE(inLanes[i].engineReason, "");
       QVERIFY(packFigures(*inLanes[i].figures) == packFigures(*alone.figures));
       QCOMPARE(join(inLanes[i].warnings), join(alone.warnings));
       QCOMPARE(join(scored[i].warnings), join(alone.warnings));

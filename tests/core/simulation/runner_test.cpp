@@ -49,8 +49,8 @@ class RunnerTest : public QObject {
       };
       QVERIFY(allocationsIn(2) > 0);  // Room for the samples, which shows that the count works.
       QCOMPARE(allocationsIn(5000), allocationsIn(2));
-      QCOMPARE(allocationsIn(900, true),
-               allocationsIn(2, true));  // Measuring a step at its end does allocate.
+      // The first figures make room for a step, and measuring one at its end allocates too.
+      QCOMPARE(allocationsIn(2400, true), allocationsIn(200, true));
     }
   }
 

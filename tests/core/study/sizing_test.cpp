@@ -151,7 +151,7 @@ class SizingTest : public QObject {
     QCOMPARE(result.tables.size(), 4U);
     QCOMPARE(result.charts.size(), 8U);
     CHECK_CONTAINS(join(result.warnings), "not for a hinge: EMPS");
-    CHECK_CONTAINS(join(result.warnings), "no gear ratio: Ideal");
+    CHECK_CONTAINS(join(result.warnings), "no gear ratio: Generic PD joint (assumed), Ideal");
     QVERIFY(result.summary.find("Present actuator") == std::string::npos);
     for (int rank = 1; rank < 40; ++rank) {
       QVERIFY(result.numberAt({"joints", "elbow", "ranking", std::to_string(rank), "least_margin"}) >=

@@ -49,7 +49,7 @@ class ExperimentFileTest : public QObject {
     CHECK_CONTAINS(refusalOf({.parameters = "motor.pole_pairs = 2.5"}), "a whole number from 1 to 500");
     CHECK_CONTAINS(refusalOf({.parameters = "control.mode = \"speed\""}),
                    "one of position, velocity, impedance, torque");
-    CHECK_CONTAINS(refusalOf({.simulation = "step = 0.002"}), "simulation.step = 0.002: must be from");
+    CHECK_CONTAINS(refusalOf({.simulation = "step = 0.003"}), "simulation.step = 0.003: must be from");
     CHECK_CONTAINS(refusalOf({.duration = 1e9}), "at most 1000000 s");
     CHECK_CONTAINS(refusalOf({.reference = steps("")}), "values: must have at least one value");
   }
@@ -125,8 +125,8 @@ class ExperimentFileTest : public QObject {
   void everyCatalogueValueHasItsSource() {
     QCOMPARE(catalogueNames(),
              (std::vector<std::string>{"ak80-6", "emps", "generic-100", "generic-dc", "generic-dcmotor",
-                                       "generic-hydraulic", "generic-pneumatic", "generic-screw",
-                                       "generic-sea", "ideal-pd", "pulse115", "xl330"}));
+                                       "generic-hydraulic", "generic-joint", "generic-pneumatic",
+                                       "generic-screw", "generic-sea", "ideal-pd", "pulse115", "xl330"}));
     for (const std::string& name : catalogueNames()) {
       const ParameterSet set = readParameterSet(catalogueFile(name).value_or(""), name);
       for (const auto& entry : set.values) {

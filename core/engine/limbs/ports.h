@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/actuator/parts/signals.h"
-#include "core/engine/slot_table.h"
+#include "core/engine/limbs/slot_table.h"
 
 namespace twinbench {
 

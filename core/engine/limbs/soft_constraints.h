@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/engine/limb_packs.h"
+#include "core/engine/limbs/limb_packs.h"
 
 namespace twinbench {
 

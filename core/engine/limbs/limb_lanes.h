@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/engine/rigid_bodies.h"
-#include "core/engine/soft_constraints.h"
-#include "core/engine/vector_code.h"
+#include "core/engine/limbs/limb_code.h"
+#include "core/engine/limbs/rigid_bodies.h"
+#include "core/engine/limbs/soft_constraints.h"
 
 namespace twinbench {
 

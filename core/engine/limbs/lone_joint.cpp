@@ -1,8 +1,8 @@
-#include "core/engine/lone_joint.h"
+#include "core/engine/limbs/lone_joint.h"
 
 #include <cmath>
 
-#include "core/engine/rigid_bodies.h"
+#include "core/engine/limbs/rigid_bodies.h"
 
 namespace twinbench {
 

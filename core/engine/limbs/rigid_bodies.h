@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/engine/limb_packs.h"
-#include "core/engine/spatial.h"
+#include "core/engine/limbs/limb_packs.h"
+#include "core/engine/limbs/spatial.h"
 #include "core/mechanism/plain_tree.h"
 
 namespace twinbench {

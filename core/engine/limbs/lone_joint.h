@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/engine/shaft.h"
+#include "core/engine/limbs/shaft.h"
 #include "core/mechanism/plant/limb.h"
 
 namespace twinbench {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "core/engine/lone_joint.h"
-#include "core/engine/ports.h"
+#include "core/engine/limbs/lone_joint.h"
+#include "core/engine/limbs/ports.h"
 #include "core/mechanism/plant/limb.h"
 
 namespace twinbench {
