@@ -34,7 +34,8 @@ Obstacle obstacleToLimbs(const Experiment& experiment, const Mechanism& moving) 
 }
 
 Obstacle obstacleToLongSteps(const Experiment& experiment, const Mechanism& moving) {
-  if (Clock::of(experiment).step() * SubStepper::minTicks > SubStepper::maxLongStep * (1 + 1e-6)) {
+  // A long step must have room to shrink.
+  if (Clock::of(experiment).step() * 2 * SubStepper::minTicks > SubStepper::maxLongStep * (1 + 1e-6)) {
     return "the step is long already";
   }
   return obstacleToSubSteps(moving.model());

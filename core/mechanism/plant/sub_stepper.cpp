@@ -15,8 +15,9 @@ using Vector = Eigen::VectorXd;
 // Heuristics. A tolerance, in rad/s or m/s, is on the surprise in a₀ times the long step.
 constexpr double dampedTolerance = 5e-3;
 constexpr double changeTolerance = 2e-4;  // Where a contact or a limit begins or ends.
-constexpr double freeTolerance = 2e-5;
-constexpr double alertTime = 0.25;          // s after such a change, in which another is looked out for.
+constexpr double freeTolerance = 5e-6;
+constexpr double minImpactSpeed = 0.3;      // m/s or rad/s
+constexpr double alertTime = 0.25;          // s after an impact, in which another is looked out for.
 constexpr double trendWeight = 0.1;         // Even a change that keeps to its trend counts for this much.
 constexpr double rejectedExcess = 3;        // Times the tolerance.
 constexpr double maxDecayPerStep = 0.67;    // A damping rate times the long step. It is unstable from 1.
@@ -90,7 +91,8 @@ struct SubStepper::LongStep {
   int done = 0;
   int constraints = 0;             ///< MuJoCo's rows in that step.
   int touches = 0;                 ///< Its contacts and limits.
-  double lastImpact = -unlimited;  ///< When they last changed, in s.
+  double impactSpeed = 0.0;        ///< The highest of a series of impacts, or 0 once it is over.
+  double alertUntil = -unlimited;  ///< s
   bool wasCutShort = false;  ///< Whether the plant's next own step follows a long step that met a surprise.
 
   Vector startPose;
@@ -116,8 +118,13 @@ struct SubStepper::LongStep {
 
   void countConstraints(const mjModel& model, const mjData& data) {
     constraints = data.nefc;
-    if (const int now = touchesIn(model, data); std::exchange(touches, now) != now) {
-      lastImpact = data.time;
+    const int before = std::exchange(touches, touchesIn(model, data));
+    impactSpeed = data.time < alertUntil ? impactSpeed : 0.0;
+    for (int row = data.ne + data.nf; row < data.nefc && touches > before; ++row) {
+      if (-data.efc_vel[row] > minImpactSpeed) {
+        impactSpeed = std::max(impactSpeed, -data.efc_vel[row]);
+        alertUntil = data.time + alertTime;
+      }
     }
   }
 
@@ -216,7 +223,7 @@ bool SubStepper::expectsImpactWithin(int ticks) {
   const mjModel* model = plant_.model_.get();
   mjData* data = plant_.data_.get();
   const bool flies = long_->touches == 0 && !plant_.moving().baseJoints().empty();
-  if (isWellDamped_ && !flies && data->time > long_->lastImpact + alertTime) {
+  if (isWellDamped_ && !flies && long_->impactSpeed == 0) {
     return false;
   }
   extrapolate(ticks * plant_.timeStep());
@@ -263,6 +270,15 @@ int SubStepper::ticksAllowed(int ticks, double excess) const {
   return allowed >= 1 ? static_cast<int>(allowed) : 0;  // Also for NaN.
 }
 
+/// A series of impacts multiplies errors, the more the harder they are.
+double SubStepper::tolerance() const {
+  double allowed = plant_.data_->nefc == long_->constraints ? dampedTolerance : changeTolerance;
+  if (long_->impactSpeed > 0) {
+    allowed = changeTolerance * std::pow(minImpactSpeed / long_->impactSpeed, 2);
+  }
+  return coarseness_ * (isWellDamped_ ? std::max(allowed, freeTolerance) : freeTolerance);
+}
+
 bool SubStepper::beginLongStep() {
   LongStep& step = *long_;
   mjData& data = *plant_.data_;
@@ -278,9 +294,7 @@ bool SubStepper::beginLongStep() {
     const Vector& change = step.loadChange();
     const double surprise = trendWeight * change.lpNorm<Eigen::Infinity>() +
                             (change - apart * step.trend).lpNorm<Eigen::Infinity>();
-    const double damped = data.nefc == step.constraints ? dampedTolerance : changeTolerance;
-    const double tolerance = isWellDamped_ ? damped : freeTolerance;
-    const double excess = surprise * ticks * plant_.timeStep() / (coarseness_ * tolerance);
+    const double excess = surprise * ticks * plant_.timeStep() / tolerance();
     if (ticksAllowed(ticks, excess / rejectedExcess) >= ticks) {
       nextTicks_ = std::max(ticksAllowed(ticks, excess), minTicks);
       step.trend = change / apart;

@@ -22,7 +22,7 @@ namespace twinbench {
 /// an impact that it foresees, and there the plant takes its own steps.
 class SubStepper {
  public:
-  static constexpr double maxLongStep = 2e-3;  // s
+  static constexpr double maxLongStep = 4e-3;  // s
   static constexpr int minTicks = 4;           ///< A shorter long step would not pay.
 
   /// `plant` outlives this. Nothing else may change it, but after `handBack`. Where servos damp the errors of
@@ -58,6 +58,7 @@ class SubStepper {
   bool expectsImpactWithin(int ticks);
   void evaluate(int ticks);
   [[nodiscard]] int ticksAllowed(int ticks, double excess) const;
+  [[nodiscard]] double tolerance() const;
   void accept(int ticks);
   void takeTick();
   void takeOwnStep();
