@@ -16,7 +16,7 @@ using Vector = Eigen::VectorXd;
 constexpr double dampedTolerance = 5e-3;
 constexpr double changeTolerance = 2e-4;  // Where a contact or a limit begins or ends.
 constexpr double freeTolerance = 5e-6;
-constexpr double minImpactSpeed = 0.3;      // m/s or rad/s
+constexpr double minImpactSpeed = 0.3;      // m/s
 constexpr double alertTime = 0.25;          // s after an impact, in which another is looked out for.
 constexpr double trendWeight = 0.1;         // Even a change that keeps to its trend counts for this much.
 constexpr double rejectedExcess = 3;        // Times the tolerance.
@@ -55,18 +55,20 @@ double slowConstraints(const mjModel& model, mjData& data, double length) {
   return fastest;
 }
 
-/// The contacts and the joint limits that act in the pose, once its collisions have been found.
-int touchesIn(const mjModel& model, const mjData& data) {
-  auto count = std::ranges::count(std::span(data.contact, data.ncon), 0, &mjContact::exclude);
+int contactsIn(const mjData& data) {
+  return static_cast<int>(std::ranges::count(std::span(data.contact, data.ncon), 0, &mjContact::exclude));
+}
+
+int stopsReachedIn(const mjModel& model, const double* pose) {
+  int count = 0;
   for (std::ptrdiff_t joint = 0; joint < model.njnt; ++joint) {
-    const double position = data.qpos[model.jnt_qposadr[joint]];
-    const double room =
-        std::min(position - model.jnt_range[2 * joint], model.jnt_range[2 * joint + 1] - position);
-    count += model.jnt_limited[joint] && model.jnt_type[joint] != mjJNT_BALL && room < model.jnt_margin[joint]
-                 ? 1
-                 : 0;
+    if (model.jnt_limited[joint] && model.jnt_type[joint] != mjJNT_BALL) {
+      const double position = pose[model.jnt_qposadr[joint]];
+      const double* range = model.jnt_range + 2 * joint;
+      count += std::min(position - range[0], range[1] - position) < model.jnt_margin[joint] ? 1 : 0;
+    }
   }
-  return static_cast<int>(count);
+  return count;
 }
 
 }  // namespace
@@ -89,8 +91,9 @@ struct SubStepper::LongStep {
   double fastestRate = 0.0;   ///< Of the constraints that cannot be slowed.
   int ticks = 1;              ///< Of the present step, long or not, or else of the last.
   int done = 0;
-  int constraints = 0;             ///< MuJoCo's rows in that step.
-  int touches = 0;                 ///< Its contacts and limits.
+  int constraints = 0;  ///< MuJoCo's rows in that step.
+  int contacts = 0;
+  int stops = 0;
   double impactSpeed = 0.0;        ///< The highest of a series of impacts, or 0 once it is over.
   double alertUntil = -unlimited;  ///< s
   bool wasCutShort = false;  ///< Whether the plant's next own step follows a long step that met a surprise.
@@ -118,9 +121,10 @@ struct SubStepper::LongStep {
 
   void countConstraints(const mjModel& model, const mjData& data) {
     constraints = data.nefc;
-    const int before = std::exchange(touches, touchesIn(model, data));
+    stops = stopsReachedIn(model, data.qpos);
+    const int before = std::exchange(contacts, contactsIn(data));
     impactSpeed = data.time < alertUntil ? impactSpeed : 0.0;
-    for (int row = data.ne + data.nf; row < data.nefc && touches > before; ++row) {
+    for (int row = data.ne + data.nf + data.nl; row < data.nefc && contacts > before; ++row) {
       if (-data.efc_vel[row] > minImpactSpeed) {
         impactSpeed = std::max(impactSpeed, -data.efc_vel[row]);
         alertUntil = data.time + alertTime;
@@ -163,9 +167,12 @@ void SubStepper::step() {
     ownStepsLeft_ = inLongStep_ ? 0 : ownStepsAfterFailure_;
     ownStepsAfterFailure_ = inLongStep_ ? minTicks : std::min(ownStepsAfterFailure_ * 3 / 2, maxOwnSteps);
   }
-  if (inLongStep_) {
-    takeTick();
-  } else {
+  if (inLongStep_ && !tryTick()) {
+    handBack();
+    ownStepsLeft_ = minTicks;
+    nextTicks_ = minTicks;
+  }
+  if (!inLongStep_) {
     takeOwnStep();
   }
 }
@@ -222,15 +229,18 @@ void SubStepper::extrapolate(double time) {
 bool SubStepper::expectsImpactWithin(int ticks) {
   const mjModel* model = plant_.model_.get();
   mjData* data = plant_.data_.get();
-  const bool flies = long_->touches == 0 && !plant_.moving().baseJoints().empty();
-  if (isWellDamped_ && !flies && long_->impactSpeed == 0) {
+  extrapolate(ticks * plant_.timeStep());
+  if (stopsReachedIn(*model, data->qpos) != long_->stops) {
+    return true;
+  }
+  const bool flies = long_->contacts == 0 && !plant_.moving().baseJoints().empty();
+  if (isQuiet() && !flies) {
     return false;
   }
-  extrapolate(ticks * plant_.timeStep());
   mj_kinematics(model, data);
   mj_flex(model, data);
   mj_collision(model, data);
-  return touchesIn(*model, *data) != long_->touches;
+  return contactsIn(*data) != long_->contacts;
 }
 
 /// MuJoCo's forward dynamics, at the state that is expected halfway through so many ticks.
@@ -268,6 +278,10 @@ int SubStepper::ticksAllowed(int ticks, double excess) const {
   const double allowed =
       std::min({ticks / std::sqrt(excess), stable, 2.0 * ticks, static_cast<double>(maxTicks_)});
   return allowed >= 1 ? static_cast<int>(allowed) : 0;  // Also for NaN.
+}
+
+bool SubStepper::isQuiet() const {
+  return isWellDamped_ && long_->impactSpeed == 0;
 }
 
 /// A series of impacts multiplies errors, the more the harder they are.
@@ -332,7 +346,8 @@ void SubStepper::accept(int ticks) {
   plant_.measureLoopGaps();
 }
 
-void SubStepper::takeTick() {
+/// Returns false, and does nothing, if the torques would pull a joint off its stop, or a body off a contact.
+bool SubStepper::tryTick() {
   LongStep& step = *long_;
   DryFriction& friction = plant_.friction_;
   const Eigen::Index count = step.applied.size();
@@ -347,6 +362,9 @@ void SubStepper::takeTick() {
     step.deviation[joint] = deviationOf(joint);
     step.next[joint] = velocities_[joint] + step.drift[joint];
   }
+  if (step.response.releases(*plant_.data_, step.deviation, !isQuiet() && step.done % minTicks == 0)) {
+    return false;
+  }
   step.next.noalias() += response * step.deviation;
   friction.solve({response.data(), static_cast<std::size_t>(response.size())},
                  {step.next.data(), positions_.size()});
@@ -360,6 +378,7 @@ void SubStepper::takeTick() {
     positions_[joint] += tick * step.next[joint];
   }
   ++step.done;
+  return true;
 }
 
 void SubStepper::poseSoFar(double* pose) {
@@ -385,7 +404,7 @@ void SubStepper::handBack() {
   const double length = plant_.timeStep() * step.done;
   poseSoFar(data.qpos);
   step.meanAcceleration.noalias() = step.response.accelerations() * step.impulse;
-  step.meanAcceleration = step.base + step.meanAcceleration / step.done;
+  step.meanAcceleration = step.base + step.meanAcceleration / std::max(step.done, 1);
   Vector::Map(data.qvel, step.base.size()) = step.startVelocity + length * step.meanAcceleration;
   for (std::size_t joint = 0; joint < positions_.size(); ++joint) {
     *plant_.joints_[joint].velocity = velocities_[joint];
@@ -394,7 +413,7 @@ void SubStepper::handBack() {
   step.travel += length * step.startVelocity.lpNorm<Eigen::Infinity>();
   step.lastSolved = step.solved;
   step.lastApplied = step.applied;
-  step.applied = step.torqueSum / step.done;
+  step.applied = step.torqueSum / std::max(step.done, 1);
 }
 
 bool SubStepper::hasRunAway() const {

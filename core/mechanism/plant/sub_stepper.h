@@ -58,9 +58,10 @@ class SubStepper {
   bool expectsImpactWithin(int ticks);
   void evaluate(int ticks);
   [[nodiscard]] int ticksAllowed(int ticks, double excess) const;
+  [[nodiscard]] bool isQuiet() const;
   [[nodiscard]] double tolerance() const;
   void accept(int ticks);
-  void takeTick();
+  bool tryTick();
   void takeOwnStep();
   void makeUpForLateContact();
   /// The whole model's qpos after the ticks so far.

@@ -50,6 +50,7 @@ TorqueResponse::TorqueResponse(const mjModel& model, std::vector<int> dofs)
   accelerations_.setZero(model.nv, std::ssize(dofs_));
   scratch_.resize(std::ssize(dofs_) - joints_);
   entries_.reserve(model.nv);
+  forces_.resize(model.nv, joints_);
 }
 
 void TorqueResponse::measure(const mjModel& model, mjData& data) {
@@ -82,9 +83,7 @@ void TorqueResponse::measure(const mjModel& model, mjData& data) {
     dampingRate_ =
         std::max(dampingRate_, model.dof_damping[dofs_[other]] * accelerations_(dofs_[other], other));
   }
-  if (model.nsensor > 0) {
-    measureForces(model, data);
-  }
+  measureForces(model, data);
   signature_ = signatureOf(data);
 }
 
@@ -92,7 +91,7 @@ void TorqueResponse::measureForces(const mjModel& model, const mjData& data) {
   if (forces_.rows() < data.nefc) {
     forces_.resize(2L * data.nefc, joints_);
   }
-  forces_.setZero();
+  forces_.topRows(data.nefc).setZero();
   for (int row = 0; row < data.nefc; ++row) {
     if (holds(data, row)) {
       readRow(model, data, row, entries_);
@@ -113,6 +112,19 @@ void TorqueResponse::dampOthers(const mjModel& model, Eigen::VectorXd& accelerat
 
 bool TorqueResponse::fits(const mjData& data) const {
   return signatureOf(data) == signature_;
+}
+
+bool TorqueResponse::releases(const mjData& data, const Eigen::VectorXd& torques, bool withContacts) const {
+  const int first = data.ne + data.nf;
+  for (int row = first; row < (withContacts ? data.nefc : first + data.nl); ++row) {
+    // Of an elliptic cone, only the first row is a normal force.
+    const bool isOneSided =
+        data.efc_type[row] != mjCNSTR_CONTACT_ELLIPTIC || data.contact[data.efc_id[row]].efc_address == row;
+    if (isOneSided && data.efc_force[row] + forces_.row(row).dot(torques) < 0) {
+      return true;
+    }
+  }
+  return false;
 }
 
 void TorqueResponse::apply(const Eigen::VectorXd& torques, mjData& data) const {

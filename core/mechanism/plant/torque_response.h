@@ -33,6 +33,9 @@ class TorqueResponse {
   /// The fastest rate, in 1/s, at which damping stops one of the other degrees of freedom.
   [[nodiscard]] double dampingRate() const { return dampingRate_; }
 
+  /// Whether `torques` more would make a limit pull, or a contact.
+  [[nodiscard]] bool releases(const mjData_& data, const Eigen::VectorXd& torques, bool withContacts) const;
+
  private:
   using RowMatrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
@@ -45,7 +48,7 @@ class TorqueResponse {
   Eigen::MatrixXd accelerations_;
   Eigen::MatrixXd velocities_;
   Eigen::VectorXd scratch_;
-  RowMatrix forces_;  ///< A row for each constraint; only for a model with sensors.
+  RowMatrix forces_;  ///< A row for each constraint.
   std::size_t signature_ = 0;
   double dampingRate_ = 0.0;
 };

@@ -69,6 +69,19 @@ class SubStepTest : public QObject {
     CHECK_NEAR(largestGap(run, simulate(rig.bundle(), EngineKind::Exact), "hinge.position"), 0, 5e-4);
   }
 
+  /// It has no gravity and no damping to speak of, so it leaves at τ/J.
+  void aJointLeavesAStiffStopAtOnce() {
+    const Result run =
+        Rig{.model = flangeModel("range='-30 0' solreflimit='0.0004 1' solimplimit='0.999 0.999 0.001'"),
+            .actuator = "ideal-pd",
+            .duration = 0.2,
+            .reference = steps("0.1, -0.1", 0.13),
+            .parameters = "control.mode = 'torque'",
+            .engine = EngineKind::SubStep}
+            .run();
+    CHECK_NEAR(run.at("hinge.velocity", 0.2), -0.1 / flangeInertia * 0.07, 0.01);
+  }
+
   /// A parallelogram's coupler does not turn, so its weight acts as if it hung from the crank's end.
   void aClosedLoopLoadsItsCrank() {
     const Rig rig{
