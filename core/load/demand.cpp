@@ -6,6 +6,7 @@
 
 #include "core/actuator/capability.h"
 #include "core/actuator/parts/friction_law.h"
+#include "core/actuator/servo/timing.h"
 #include "core/mechanism/kinematics.h"
 #include "core/simulation/setup.h"
 
@@ -77,13 +78,14 @@ double passiveTorqueOf(const Follower& joint, const JointTerms& terms) {
 }
 
 /// The torque into the gear that leaves `output`. At rest friction is not counted on to hold any of the load.
-double inputFor(const FrictionLaw<double>& law, double velocity, double acceleration, double output) {
+double inputFor(const FrictionLaw<double>& law, Stages on, double velocity, double acceleration,
+                double output) {
   const double direction = velocity != 0 ? velocity : acceleration;
   if (std::abs(direction) < restThreshold) {
     return output + law.offset;
   }
   const auto surplus = [&](double input) {
-    const StepFriction<double> friction = law.at(velocity, input, output, 0, Stages::all());
+    const StepFriction<double> friction = law.at(velocity, input, output, 0, on);
     return input + friction.bias - std::copysign(friction.dryLimit, direction) - law.viscous * velocity -
            output;
   };
@@ -129,10 +131,11 @@ void findExcesses(const ActuatorParameters& actuator, const JointInfo& info, Dem
 std::vector<double> motorTorquesOf(const ActuatorParameters& actuator, const JointCycle& cycle) {
   const ServoParts parts = partsOf(actuator);
   const FrictionLaw<double> law(parts.friction, parts.gear);
+  const Stages on = stagesOf(parts, Timing(parts, maxShortStep));
   std::vector<double> torques(cycle.time.size());
   for (std::size_t i = 0; i < torques.size(); ++i) {
     torques[i] = parts.shaftLoad().inertia * cycle.acceleration[i] +
-                 inputFor(law, cycle.velocity[i], cycle.acceleration[i], cycle.load[i]);
+                 inputFor(law, on, cycle.velocity[i], cycle.acceleration[i], cycle.load[i]);
   }
   return torques;
 }

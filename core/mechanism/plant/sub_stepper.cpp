@@ -233,8 +233,7 @@ bool SubStepper::expectsImpactWithin(int ticks) {
   if (stopsReachedIn(*model, data->qpos) != long_->stops) {
     return true;
   }
-  const bool flies = long_->contacts == 0 && !plant_.moving().baseJoints().empty();
-  if (isQuiet() && !flies) {
+  if (isQuiet()) {
     return false;
   }
   mj_kinematics(model, data);
@@ -280,8 +279,13 @@ int SubStepper::ticksAllowed(int ticks, double excess) const {
   return allowed >= 1 ? static_cast<int>(allowed) : 0;  // Also for NaN.
 }
 
+/// No servo damps the errors of a base that is in the air.
+bool SubStepper::isDamped() const {
+  return isWellDamped_ && (long_->contacts > 0 || plant_.moving().baseJoints().empty());
+}
+
 bool SubStepper::isQuiet() const {
-  return isWellDamped_ && long_->impactSpeed == 0;
+  return isDamped() && long_->impactSpeed == 0;
 }
 
 /// A series of impacts multiplies errors, the more the harder they are.
@@ -290,7 +294,7 @@ double SubStepper::tolerance() const {
   if (long_->impactSpeed > 0) {
     allowed = changeTolerance * std::pow(minImpactSpeed / long_->impactSpeed, 2);
   }
-  return coarseness_ * (isWellDamped_ ? std::max(allowed, freeTolerance) : freeTolerance);
+  return coarseness_ * (isDamped() ? std::max(allowed, freeTolerance) : freeTolerance);
 }
 
 bool SubStepper::beginLongStep() {

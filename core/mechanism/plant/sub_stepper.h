@@ -58,6 +58,7 @@ class SubStepper {
   bool expectsImpactWithin(int ticks);
   void evaluate(int ticks);
   [[nodiscard]] int ticksAllowed(int ticks, double excess) const;
+  [[nodiscard]] bool isDamped() const;
   [[nodiscard]] bool isQuiet() const;
   [[nodiscard]] double tolerance() const;
   void accept(int ticks);
