@@ -34,8 +34,7 @@ Obstacle obstacleToLimbs(const Experiment& experiment, const Mechanism& moving) 
 }
 
 Obstacle obstacleToLongSteps(const Experiment& experiment, const Mechanism& moving) {
-  // A long step must have room to shrink.
-  if (Clock::of(experiment).step() * 2 * SubStepper::minTicks > SubStepper::maxLongStep * (1 + 1e-6)) {
+  if (Clock::of(experiment).step() * SubStepper::minTicks > SubStepper::maxLongStep * (1 + 1e-6)) {
     return "the step is long already";
   }
   return obstacleToSubSteps(moving.model());

@@ -102,6 +102,23 @@ class PreviewTest : public QObject {
     CHECK_CONTAINS(bench.label("status"), "exact engine");
   }
 
+  void aLongPreviewIsDraftedDuringADrag() {
+    Scratch home;
+    const Rig rig{.model = linkModel(), .duration = 400, .reference = steps("0, 1", 399.5)};
+    Workbench bench(experimentIn(home, rig));
+    bench.grab("control.position_kp");
+    bench.dragBy(-10);
+    bench.settle();
+    const Curve draft = frontCurve(bench);
+    QCOMPARE(draft.name, "Draft");
+    QCOMPARE(bench.workspace.runs.shown().back().record.outcome.step, 2e-3);
+    bench.release();
+    bench.settle();
+    QCOMPARE(frontCurve(bench).name, "Preview");
+    QCOMPARE(bench.workspace.runs.shown().back().record.outcome.step, 1e-4);
+    CHECK_NEAR(draft.value->back(), frontCurve(bench).value->back(), 2e-3);
+  }
+
   void suggestedGainsAreOneEdit() {
     const Scratch home;
     useHome(home);

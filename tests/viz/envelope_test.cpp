@@ -78,6 +78,12 @@ class EnvelopeTest : public QObject {
     }
   }
 
+  void aBandKeepsOnlyItsLongerGaps() {
+    const Series band = bridged({{0, 1, 2, 3, 4, 5, 9, 10, 11}, {0, 1, 0, 1, 1, 0, 1, 0, 0}}, 2);
+    QCOMPARE(band.time, (std::vector<double>{0, 1, 5, 9, 10, 11}));
+    QCOMPARE(band.value, (std::vector<double>{0, 1, 0, 1, 0, 0}));
+  }
+
   void aGapStaysAGap() {
     const Series gapped{{0, 1, 2}, {5, std::nan(""), 6}};
     const Series drawn = envelope(gapped.time, gapped.value, 0, 2, 100);

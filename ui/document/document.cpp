@@ -253,6 +253,7 @@ void Document::beginDrag() {
 void Document::endDrag() {
   dragging_ = false;
   store();
+  emit dragEnded();
 }
 
 void Document::store(const std::vector<Snapshot>& others) {

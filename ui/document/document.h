@@ -85,6 +85,7 @@ class Document : public QObject {
   /// The open experiment has changed in any way. This follows `experimentOpened` too.
   void experimentChanged();
   void jointChanged();
+  void dragEnded();
 
  private:
   class Replacement;

@@ -13,6 +13,7 @@ namespace {
 
 constexpr const char* previewJob = "preview";
 constexpr int slowPreviewMilliseconds = 250;
+constexpr double maxSecondsInDrag = 2;
 
 }  // namespace
 
@@ -26,6 +27,12 @@ Previewer::Previewer(const Document& document, RunList& runs, const Runner& runn
     jobs_.cancel(previewJob);
   });
   connect(&document, &Document::experimentChanged, this, &Previewer::noteEdit);
+  connect(&document, &Document::dragEnded, this, [this] {
+    if (mayBeDraft_) {
+      jobs_.cancel(previewJob);
+      update();
+    }
+  });
   connect(&runner, &Runner::stateChanged, this, &Previewer::update);
 }
 
@@ -36,6 +43,11 @@ void Previewer::setEnabled(bool enabled) {
 
 bool Previewer::isSlow() const {
   return jobs_.isRunning(previewJob) && !slowTimer_.isActive();
+}
+
+/// In a drag there is always a later edit, so a preview that gave way to each would never be seen.
+bool Previewer::shouldGiveWay() const {
+  return isSlow() && (document_.drag() < 0 || progress_.wallSeconds > maxSecondsInDrag * progress_.fraction);
 }
 
 void Previewer::noteEdit() {
@@ -51,14 +63,14 @@ void Previewer::update() {
     slowTimer_.stop();
     jobs_.cancel(previewJob);
     runs_.setPreview(std::nullopt);
-  } else if (!jobs_.isRunning(previewJob) || isSlow()) {
+  } else if (!jobs_.isRunning(previewJob) || shouldGiveWay()) {
     start();
   }
 }
 
 void Previewer::handleSlowPreview() {
   runs_.outdatePreview();
-  if (jobs_.isRunning(previewJob) && started_ != current_) {
+  if (shouldGiveWay() && started_ != current_) {
     start();
   }
   emit progressed();
@@ -66,10 +78,11 @@ void Previewer::handleSlowPreview() {
 
 void Previewer::start() {
   started_ = current_;
+  mayBeDraft_ = document_.drag() >= 0;
   progress_ = {};
   slowTimer_.start();
-  const auto work = [this, experiment = document_.experiment(),
-                     engine = runner_.engine()](RunControl& control) -> Jobs::Completion {
+  const auto work = [this, experiment = document_.experiment(), engine = runner_.engine(),
+                     drafts = mayBeDraft_](RunControl& control) -> Jobs::Completion {
     QElapsedTimer sincePost;
     sincePost.start();
     const auto onChunk = [&](const Trace& /*chunk*/, const RunProgress& progress) {
@@ -82,15 +95,19 @@ void Previewer::start() {
       }
     };
     const auto trace = std::make_shared<Trace>();
+    const std::optional<Experiment> draft = drafts ? draftOf(experiment->resolved) : std::nullopt;
     const RunOutcome outcome =
-        previewRun(experiment->resolved,
+        previewRun(draft ? *draft : experiment->resolved,
                    {.engine = engine, .control = &control, .trace = trace.get(), .onChunk = onChunk},
                    &experiment->bundle);
-    return [this, experiment, outcome, trace] {
+    return [this, experiment, outcome, trace, isDraft = draft.has_value()] {
       slowTimer_.stop();
-      runs_.setPreview(ShownRun{
-          {.experiment = experiment->bundle.spec.name, .snapshot = experiment->hash, .outcome = outcome},
-          trace});
+      runs_.setPreview(ShownRun{.record = {.experiment = experiment->bundle.spec.name,
+                                           .snapshot = experiment->hash,
+                                           .outcome = outcome},
+                                .trace = trace,
+                                .isDraft = isDraft});
+      mayBeDraft_ = isDraft;
       if (experiment->hash != current_) {
         start();
       }

@@ -15,6 +15,7 @@ class Runner;
 
 /// Keeps a run of the experiment as it is now on the screen, without storing it. A preview that ends soon is
 /// allowed to finish, so that a drag shows results all the way; a slower one gives way to the latest edit.
+/// During a drag, much work is drafted at a long step.
 class Previewer : public QObject {
   Q_OBJECT
 
@@ -36,14 +37,16 @@ class Previewer : public QObject {
   void update();
   void start();
   void handleSlowPreview();
+  [[nodiscard]] bool shouldGiveWay() const;
 
   const Document& document_;
   RunList& runs_;
   const Runner& runner_;
   Jobs& jobs_;
   bool enabled_ = true;
-  std::string current_;  ///< The hash of the experiment as it is now.
-  std::string started_;  ///< The hash of the experiment when the last preview started.
+  std::string current_;      ///< The hash of the experiment as it is now.
+  std::string started_;      ///< The hash of the experiment when the last preview started.
+  bool mayBeDraft_ = false;  ///< The preview that runs, or else the last.
   int drag_ = -1;
   QTimer slowTimer_;
   RunProgress progress_;

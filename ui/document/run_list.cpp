@@ -176,7 +176,7 @@ void RunList::setLive(std::optional<ShownRun> live) {
 void RunList::setPreview(std::optional<ShownRun> preview) {
   if (preview) {
     preview->record.id = nextId();
-    preview->record.label = tr("Preview").toStdString();
+    preview->record.label = (preview->isDraft ? tr("Draft") : tr("Preview")).toStdString();
     preview->kind = ShownRun::Kind::Preview;
   } else {
     earlierPreview_.reset();
@@ -196,7 +196,8 @@ void RunList::outdatePreview() {
 
 void RunList::setBefore(const std::string& snapshot) {
   before_ = snapshot;
-  earlierPreview_ = preview_ && preview_->record.snapshot == snapshot ? preview_ : std::nullopt;
+  earlierPreview_ =
+      preview_ && !preview_->isDraft && preview_->record.snapshot == snapshot ? preview_ : std::nullopt;
   if (earlierPreview_) {
     earlierPreview_->record.label = tr("Before the edit").toStdString();
     earlierPreview_->isFaint = true;

@@ -26,6 +26,7 @@ struct ShownRun {
   std::size_t stride = 1;              ///< The trace has one in so many of the recorded samples.
   Kind kind = Kind::Stored;
   bool isFaint = false;  ///< It shows how things were before an edit.
+  bool isDraft = false;  ///< A preview at a longer step than the experiment's.
 
   [[nodiscard]] QString name() const;
 };

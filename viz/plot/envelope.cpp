@@ -104,6 +104,24 @@ Series envelope(std::span<const double> time, std::span<const double> value, dou
   return drawn;
 }
 
+Series bridged(const Series& held, double minGap) {
+  Series changes;
+  for (std::size_t i = 0; i < held.size(); ++i) {
+    const double level = held.value[i] > 0 ? 1.0 : 0.0;
+    const bool differs = changes.empty() || changes.value.back() != level;
+    if (differs && level > 0 && changes.size() > 1 && held.time[i] - changes.time.back() < minGap) {
+      changes.time.pop_back();
+      changes.value.pop_back();
+    } else if (differs) {
+      changes.append(held.time[i], level);
+    }
+  }
+  if (!held.empty()) {
+    changes.append(held.time.back(), changes.value.back());
+  }
+  return changes;
+}
+
 Outline outline(std::span<const double> time, const Edge& low, const Edge& high, double from, double to,
                 int columns) {
   Outline drawn;

@@ -30,6 +30,10 @@ class BlockExtremes {
 Series envelope(std::span<const double> time, std::span<const double> value, double from, double to,
                 int columns, const BlockExtremes* extremes = nullptr);
 
+/// A held signal that is above zero or not, with only its changes, and without the gaps shorter than
+/// `minGap`. A band with a gap in every column would take a hundred times as long to fill.
+Series bridged(const Series& held, double minGap);
+
 /// The lower or the upper side of an area.
 struct Edge {
   std::span<const double> value;

@@ -176,7 +176,9 @@ void SignalPlot::fillLane(const Lane& lane, QCPAxisRect* rect) {
   valueAxis->setLabel(lane.label);
 
   for (const Curve& band : lane.bands) {
-    QCPGraph* graph = addGraph(timeAxis, rect->axis(QCPAxis::atRight), inView(band));
+    constexpr double minGapPixels = 6;  // Its pen would close most of such a gap anyway.
+    QCPGraph* graph = addGraph(timeAxis, rect->axis(QCPAxis::atRight),
+                               bridged(inView(band), minGapPixels * (viewTo_ - viewFrom_) / width()));
     graph->setLineStyle(QCPGraph::lsStepLeft);
     graph->setBrush(QColor(band.colour.red(), band.colour.green(), band.colour.blue(), 42));
     graph->setPen(QPen(graph->brush(), 3));  // So that a brief one shows.

@@ -111,7 +111,7 @@ class ActuatorChange {
       const std::string& path = state.info->path;
       const std::string text = path + " = " + state.info->format(state.value, bundle_.motionOf(spec));
       if (existsInNewSet(state) && isKept(state)) {
-        setParameter(bundle_, joint_, path, state.value);
+        setActuatorsOwn(bundle_, joint_, path, state.value);
         if (spec.overrides.contains(path)) {
           kept.push_back(text);
         }
@@ -172,7 +172,7 @@ class ActuatorChange {
     for (const auto& [path, value] : fittedBodiesOf(set_, *bundle_.model)) {
       const ParameterValues before = bundle_.spec.bodyValues;
       if (wasIdentifiedHere_ || !before.contains(path)) {
-        setParameter(bundle_, joint_, path, value);
+        setActuatorsOwn(bundle_, joint_, path, value);
       }
       if (bundle_.spec.bodyValues != before) {
         taken.push_back(fmt::format("{} = {:.4g}", path, value));

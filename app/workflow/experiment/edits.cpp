@@ -18,6 +18,16 @@ ParameterContext contextOf(const ExperimentBundle& bundle, const JointSpec& join
   return {bundle.motionOf(joint), bundle.model->mechanism.get()};
 }
 
+/// Where the joint's recorded reference would name a channel for this parameter. Null if it could not.
+template <class Joint>
+auto* gainChannelOf(Joint& joint, const std::string& path) {
+  auto* recorded = std::get_if<RecordingUse>(&joint.reference);
+  if (recorded != nullptr && path == "control.stiffness") {
+    return &recorded->stiffness;
+  }
+  return recorded != nullptr && path == "control.damping" ? &recorded->damping : nullptr;
+}
+
 /// A body's value may come from any joint's parameter set; the first to give one wins.
 ParameterState stateOf(const ExperimentBundle& bundle, const JointSpec& joint, const ParameterInfo& info) {
   const bool isBodyParameter = isBodyPath(info.path);
@@ -33,6 +43,9 @@ ParameterState stateOf(const ExperimentBundle& bundle, const JointSpec& joint, c
   if (set != nullptr) {
     state.baseValue = set->values.contains(info.path) ? set->values.at(info.path) : info.defaultValue;
     state.source = set->sourceOf(info.path);
+  }
+  if (const auto* channel = gainChannelOf(joint, info.path); channel != nullptr && *channel) {
+    state.source = {Origin::Unstated, "the recording sends its own, until you change this"};
   }
   const ParameterValues& overrides = isBodyParameter ? bundle.spec.bodyValues : joint.overrides;
   state.overridden = overrides.contains(info.path);
@@ -78,6 +91,13 @@ std::vector<ParameterState> parameterStates(const ExperimentBundle& bundle, std:
 }
 
 void setParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value) {
+  setActuatorsOwn(bundle, joint, path, value);
+  if (auto* channel = gainChannelOf(bundle.spec.joints[joint], path)) {
+    channel->reset();
+  }
+}
+
+void setActuatorsOwn(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value) {
   const JointSpec& spec = bundle.spec.joints.at(joint);
   const ParameterContext context = contextOf(bundle, spec);
   const ParameterInfo& info = parameterAt(path, bundle.setOf(spec).kind, context);

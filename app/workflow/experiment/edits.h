@@ -22,7 +22,10 @@ struct ParameterState {
 std::vector<ParameterState> parameterStates(const ExperimentBundle& bundle, std::size_t joint);
 
 /// Overrides a parameter of the joint's actuator or of a body, unless the value is its base value.
+/// A gain then no longer comes from the commands of a recording.
 void setParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value);
+/// The same, but gains that a recording sends still replace it.
+void setActuatorsOwn(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value);
 void resetParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path);
 
 struct ParameterTarget {

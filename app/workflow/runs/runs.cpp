@@ -9,19 +9,24 @@
 #include "app/workflow/provenance.h"
 #include "app/workflow/runs/run_export.h"
 #include "app/workflow/storing.h"
+#include "core/actuator/servo/timing.h"
 #include "core/base/text.h"
 #include "core/load/demand.h"
 #include "core/metrics/tolerances.h"
 #include "core/simulation/channels.h"
+#include "core/simulation/clock.h"
 #include "core/simulation/engine_choice.h"
 #include "storage/project/sample_spool.h"
 #include "storage/resolve/resolve.h"
+#include "storage/resolve/resolve_actuators.h"
 
 namespace twinbench {
 namespace {
 
 constexpr std::size_t maxChangesInLabel = 2;
 constexpr double maxValuesInPreview = 400'000;
+constexpr double minSamplesInPreview = 6000;   // A few for each pixel, however many channels a robot has.
+constexpr double minJointTicksForDraft = 3e6;  // About 50 ms of work.
 constexpr double lastDigits = 1e-4;  // rad or m: about what the engines agree to, and an encoder's count.
 
 /// Compares the chunks of a run with those of a stored one, which are cut at other places.
@@ -171,9 +176,24 @@ RunRecord performAndTryToStoreRun(Project& project, const ExperimentBundle& bund
   }
 }
 
+std::optional<Experiment> draftOf(const Experiment& experiment) {
+  const Clock clock = Clock::of(experiment);
+  if (static_cast<double>((clock.last - clock.first) * std::ssize(experiment.joints)) <
+          minJointTicksForDraft ||
+      !stepsLimbs(chooseEngine(experiment, EngineKind::Auto).kind)) {
+    return std::nullopt;
+  }
+  Experiment draft = experiment;
+  draft.maxTimeStep = maxLongStep;
+  shortenLongStep(draft);
+  draft.warnings = experiment.warnings;
+  return Clock::of(draft).step() > 2 * clock.step() ? std::optional(std::move(draft)) : std::nullopt;
+}
+
 RunOutcome previewRun(Experiment experiment, const RunOptions& options, const ExperimentBundle* source) {
   experiment.channels.clear();
-  const double samples = maxValuesInPreview / static_cast<double>(availableChannels(experiment).size());
+  const double samples = std::max(
+      maxValuesInPreview / static_cast<double>(availableChannels(experiment).size()), minSamplesInPreview);
   experiment.recordRate = samples / (experiment.end - experiment.start);
   return source != nullptr ? runAndCheckEnvelope(experiment, *source, options)
                            : runAndCheck(experiment, options);

@@ -37,6 +37,10 @@ RunRecord performAndStoreRun(Project& project, const ExperimentBundle& bundle, R
 RunRecord performAndTryToStoreRun(Project& project, const ExperimentBundle& bundle, const RunOptions& options,
                                   Warnings& findings, const std::string& label = {});
 
+/// The experiment at the longest step that it can take, for previews that keep up with a drag. Nothing if it
+/// is quick enough as it is, or if that would gain little.
+std::optional<Experiment> draftOf(const Experiment& experiment);
+
 /// A preview has a full run's scores and verdicts, and every channel, but no more samples than a plot
 /// needs. Given the `source` that it was resolved from, it also warns if it leaves an identified set's
 /// envelope.

@@ -1,3 +1,4 @@
+#include "app/workflow/experiment/edits.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/urdf_text.h"
@@ -67,6 +68,14 @@ class PdJointTest : public QObject {
     CHECK_NEAR(run.at("hinge.torque", 1.0015), -2, 1e-3);
     CHECK_NEAR(run.at("hinge.torque", 1.0021), -0.5, 0.02);
     CHECK_CONTAINS(run.warnings(), "sends control.stiffness with each command, from 10 to 40");
+  }
+
+  void aGainThatIsSetReplacesTheRecordings() {
+    ExperimentBundle bundle = sentGains("0,0,40,1\n1,0,10,0.7\n2,0,10,0.7\n").bundle();
+    useIdealCounterparts(bundle);
+    CHECK_NEAR(simulate(bundle).at("hinge.position", 2), 2.0 / 10, 1e-4);
+    applyAssignment(bundle, "control.stiffness=20");
+    CHECK_NEAR(simulate(bundle).at("hinge.position", 2), 2.0 / 20, 1e-4);
   }
 
   /// With no stiffness, the load is carried by the damping alone.

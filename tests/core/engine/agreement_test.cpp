@@ -127,7 +127,7 @@ class AgreementTest : public QObject {
   void soItDoesAtALongStep() { compareWithExact({Population::Plain, 2, 7, "multi-rate", 1e-3, 60, 2e-3}); }
 
   void theSubStepEngineAgreesWithExact() {
-    compareWithExact({Population::Touching, 1, 5, "sub-step", 1e-3, 20});
+    compareWithExact({Population::Touching, 1, 5, "sub-step", 1e-3, 16});
   }
 
   void neitherTheInstructionsNorTheRecordingChangeAResult() {
