@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/actuator/servo/timing.h"
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/metrics/tolerances.h"
@@ -17,8 +16,6 @@ namespace twinbench {
 namespace {
 
 constexpr Range referenceRateRange = above(0).upTo(1e6);  // Hz
-constexpr Range stepRange =
-    atLeast(1e-6).upTo(maxLongStep * (1 + 1e-12));  // s, with a margin for a unit's rounding.
 // Far beyond any real joint, in SI. They only rule out nonsense.
 constexpr Range initialPositionRange = atLeast(-1e9).upTo(1e9);
 constexpr Range initialVelocityRange = atLeast(-1e5).upTo(1e5);

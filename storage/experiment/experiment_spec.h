@@ -126,6 +126,9 @@ auto recordingUsesIn(Spec& spec) {
   return uses;
 }
 
+inline constexpr double maxLongStep = 2e-3;  // s
+inline constexpr Range stepRange =
+    atLeast(1e-6).upTo(maxLongStep * (1 + 1e-12));  // With a margin for a unit's rounding.
 inline constexpr Range recordRateRange = above(0).orUnlimited();
 inline constexpr double isoRecordRate = 25;  // Hz, by default: an ISO 9283 test lasts many minutes.
 inline constexpr Range seedRange = atLeast(0).upTo(std::numeric_limits<std::uint32_t>::max()).whole();

@@ -147,11 +147,13 @@ class PreviewTest : public QObject {
       channels.item(row)->setCheckState(Qt::Unchecked);
     }
     bench.type("recordRate", "0.1 kHz");
-    CHECK_CONTAINS(bench.label("size"), "101 samples of 1 channel");
+    bench.type("step", "1 ms");
+    CHECK_CONTAINS(bench.label("size"), "Steps of 1 ms. 101 samples of 1 channel");
     bench.photograph("sampling", channels.window());
     acceptDialog(bench);
     bench.run();
     const Trace stored = storedTrace(*bench.workspace.document.project(), 1);
+    QCOMPARE(bench.workspace.document.project()->run(1).outcome.step, 1e-3);
     QCOMPARE(stored.size(), 101);
     QCOMPARE(stored.channels.size(), 2);
     CHECK_CONTAINS(bench.label("legend"), "#1 PULSE115 has no torque");

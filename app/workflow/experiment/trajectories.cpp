@@ -7,10 +7,26 @@
 #include "core/load/demand.h"
 #include "core/task/drawn_motion.h"
 #include "core/trajectory/sampling.h"
+#include "storage/resolve/resolve.h"
 #include "storage/resolve/resolve_recording.h"
 
 namespace twinbench {
 namespace {
+
+/// Segments carry no gains, so those of a recording that they replace become the joint's own.
+void keepSentGains(ExperimentBundle& bundle, std::size_t joint) {
+  JointSpec& spec = bundle.spec.joints.at(joint);
+  const auto* recorded = std::get_if<RecordingUse>(&spec.reference);
+  if (recorded != nullptr && (recorded->stiffness || recorded->damping)) {
+    const ParameterValues sent = resolve(bundle).joints[joint].parameters;
+    for (const auto& [path, channel] :
+         {std::pair{"control.stiffness", recorded->stiffness}, {"control.damping", recorded->damping}}) {
+      if (channel) {
+        spec.overrides[path] = sent.at(path);
+      }
+    }
+  }
+}
 
 constexpr double minRecordedDuration = 1e-3;  // s; gives a recording of one sample a length.
 
@@ -169,6 +185,7 @@ void setTrajectory(ExperimentBundle& bundle, const TrajectoryTarget& target, Gen
   } else if (target.input) {
     setInput(bundle.spec.joints.at(target.joint), *target.input, reference);
   } else {
+    keepSentGains(bundle, target.joint);
     setJointReference(bundle, target.joint, std::move(reference));
   }
 }

@@ -9,7 +9,6 @@
 #include "app/workflow/provenance.h"
 #include "app/workflow/runs/run_export.h"
 #include "app/workflow/storing.h"
-#include "core/actuator/servo/timing.h"
 #include "core/base/text.h"
 #include "core/load/demand.h"
 #include "core/metrics/tolerances.h"

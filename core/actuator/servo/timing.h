@@ -9,7 +9,6 @@ namespace twinbench {
 
 /// The default physics step, in s. Up to it, every loop runs at its own rate and a torque is simply held.
 inline constexpr double maxShortStep = 1e-4;
-inline constexpr double maxLongStep = 2e-3;  // s
 
 /// How an actuator's loops fit into physics steps of length h.
 ///

@@ -1,4 +1,6 @@
 #include "app/workflow/experiment/edits.h"
+#include "app/workflow/experiment/trajectories.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/rig.h"
 #include "tests/support/urdf_text.h"
@@ -76,6 +78,12 @@ class PdJointTest : public QObject {
     CHECK_NEAR(simulate(bundle).at("hinge.position", 2), 2.0 / 10, 1e-4);
     applyAssignment(bundle, "control.stiffness=20");
     CHECK_NEAR(simulate(bundle).at("hinge.position", 2), 2.0 / 20, 1e-4);
+  }
+
+  void aRecordingThatIsEditedLeavesItsGains() {
+    ExperimentBundle bundle = sentGains("0,0,40,1\n2,0,40,1\n").bundle();
+    setTrajectory(bundle, {0}, asSegments(bundle, resolve(bundle), {0}));
+    CHECK_NEAR(simulate(bundle).at("hinge.position", 2), 2.0 / 40, 1e-6);
   }
 
   /// With no stiffness, the load is carried by the damping alone.

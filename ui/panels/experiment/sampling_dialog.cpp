@@ -19,13 +19,17 @@ namespace twinbench {
 SamplingDialog::SamplingDialog(Document& document, QWidget* parent)
     : QDialog(parent),
       document_(document),
+      step_(new QLineEdit(this)),
       rate_(new QLineEdit(this)),
       channels_(new QListWidget(this)),
       size_(quietLabel({}, this)),
       error_(errorLabel(this)),
       buttons_(okAndCancel(this)) {
-  setWindowTitle(tr("What to record"));
+  setWindowTitle(tr("Step and recording"));
   resize(420, 560);
+  step_->setObjectName("step");
+  step_->setText(toQt(formatQuantity(1e3 * document.experiment()->bundle.spec.simulation.step, "ms", 12)));
+  step_->setToolTip(tr("Up to 2 ms. A longer step is quicker; Study ▸ Numerical Check says what it costs."));
   const double rate = document.experiment()->bundle.spec.simulation.recordRate;
   rate_->setObjectName("recordRate");
   rate_->setPlaceholderText(tr("Every tick"));
@@ -35,10 +39,12 @@ SamplingDialog::SamplingDialog(Document& document, QWidget* parent)
   listChannels();
 
   auto* layout = new QFormLayout(this);
-  layout->addRow(tr("&Rate"), rate_);
+  layout->addRow(tr("Longest physics &step"), step_);
+  layout->addRow(tr("Recording &rate"), rate_);
   for (QWidget* widget : std::initializer_list<QWidget*>{channels_, size_, error_, buttons_}) {
     layout->addRow(widget);
   }
+  connect(step_, &QLineEdit::textEdited, this, &SamplingDialog::showSize);
   connect(rate_, &QLineEdit::textEdited, this, &SamplingDialog::showSize);
   connect(channels_, &QListWidget::itemChanged, this, &SamplingDialog::showSize);
   connect(&document, &Document::experimentOpened, this, &QDialog::reject);
@@ -62,6 +68,8 @@ void SamplingDialog::listChannels() {
 
 void SamplingDialog::apply(ExperimentBundle& bundle) const {
   SimulationSpec& simulation = bundle.spec.simulation;
+  simulation.step = locateErrors(
+      "Step", [&] { return stepRange.check(parseQuantity(typedNumber(step_->text()), "s"), "s"); });
   simulation.recordRate = rate_->text().trimmed().isEmpty() ? unlimited : locateErrors("Rate", [&] {
     return recordRateRange.check(parseQuantity(typedNumber(rate_->text()), "Hz"), "Hz");
   });
@@ -89,10 +97,11 @@ void SamplingDialog::showSize() {
     const auto channels = static_cast<qint64>(recordedChannels(experiment).size());
     const qint64 samples = Recorder(Clock::of(experiment), experiment.recordRate).totalSamples();
     size_->setText(
-        tr("%L1 samples of %2: %3 before compression. Scores do not depend on this.")
+        tr("Steps of %4. %L1 samples of %2: %3 before compression. Scores do not depend on what is recorded.")
             .arg(samples)
             .arg(channels == 1 ? tr("1 channel") : tr("%1 channels").arg(channels))
-            .arg(locale().formattedDataSize(samples * (channels + 1) * 8, 1, QLocale::DataSizeSIFormat)));
+            .arg(locale().formattedDataSize(samples * (channels + 1) * 8, 1, QLocale::DataSizeSIFormat))
+            .arg(toQt(formatQuantity(1e3 * Clock::of(experiment).step(), "ms", 3))));
   } catch (const InputError& failure) {
     error = failure.what();
   }
@@ -101,7 +110,7 @@ void SamplingDialog::showSize() {
 }
 
 void SamplingDialog::accept() {
-  document_.edit(tr("Change what is recorded"), [this](ExperimentBundle& bundle) { apply(bundle); });
+  document_.edit(tr("Change the step or the recording"), [this](ExperimentBundle& bundle) { apply(bundle); });
   QDialog::accept();
 }
 

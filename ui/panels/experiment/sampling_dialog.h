@@ -12,7 +12,8 @@ namespace twinbench {
 class Document;
 struct ExperimentBundle;
 
-/// Chooses which channels a run records, and how often. Accepting it makes that an edit of the experiment.
+/// Chooses the physics step, which channels a run records, and how often. Accepting it makes that an edit of
+/// the experiment.
 class SamplingDialog : public QDialog {
   Q_OBJECT
 
@@ -29,6 +30,7 @@ class SamplingDialog : public QDialog {
   void showSize();
 
   Document& document_;
+  QLineEdit* step_;
   QLineEdit* rate_;
   QListWidget* channels_;
   QLabel* size_;
