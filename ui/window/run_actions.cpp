@@ -35,7 +35,7 @@ RunActions::RunActions(Workspace& workspace, QWidget* window)
       preview_(makeAction("preview", tr("Instant Pre&view"), Qt::Key_F4)),
       exact_(makeAction("exact", tr("Always Use the E&xact Engine"))),
       suggestGains_(makeAction("suggestGains", tr("Suggest &Gains…"), Qt::CTRL | Qt::Key_G)),
-      sampling_(makeAction("sampling", tr("S&tep and Recording…"))),
+      sampling_(makeAction("sampling", tr("Step &and Recording…"))),
       onSelectedRun_{makeAction("provenance", tr("Show Pr&ovenance")),
                      makeAction("repeat", tr("Repeat and Chec&k")),
                      makeAction("export", tr("&Export Samples…"))} {
