@@ -21,6 +21,7 @@ struct Governor {
   T shapesPosition;  ///< 1 or 0.
   T shapesVelocity;  ///< 1 or 0.
 
+  static constexpr int maxRepeats = 20;
   static constexpr double maxSpeedStep = 1e12;  // Stands for no limit, since infinity would give NaN.
 
   Governor(const Limits& limits, ControlMode mode, double controlPeriod, double periods = 1)
@@ -44,13 +45,13 @@ struct Governor {
     }
     follow(shaped, command);
     JointState<T> mean = shaped;
-    for (double done = 1; inAnyLane(repeats > T(done)); ++done) {
-      const auto goesOn = repeats > T(done);
+    for (int done = 1; done < maxRepeats && inAnyLane(repeats > T(1.0 * done)); ++done) {
+      const auto goesOn = repeats > T(1.0 * done);
       JointState<T> next = shaped;
       follow(next, command);
       shaped = {select(goesOn, next.position, shaped.position),
                 select(goesOn, next.velocity, shaped.velocity)};
-      const T weight(1 / (done + 1));
+      const T weight(1.0 / (done + 1));
       mean = {select(goesOn, mean.position + weight * (next.position - mean.position), mean.position),
               select(goesOn, mean.velocity + weight * (next.velocity - mean.velocity), mean.velocity)};
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include "core/actuator/firmware/governor.h"
 #include "core/actuator/servo/feedback.h"
 
@@ -124,7 +125,7 @@ class OuterLoop {
   static constexpr double governorTolerance = 1e-9;  // A smaller change of the command is only rounding.
 
   static double repeatsOf(const ServoParts& parts, double period) {
-    return std::fmax(std::round(period * parts.outerRate()), 1);
+    return std::clamp<double>(std::round(period * parts.outerRate()), 1, Governor<T>::maxRepeats);
   }
 
   /// The gain of back-calculation anti-windup: the period over the integral time, T·ki/kp, and at most 1.
