@@ -104,7 +104,7 @@ constexpr std::array rows{
     Row{"auto, pendulum", pendulum, onAuto, "20×"},
     Row{"auto, four-joint arm", arm, onAuto, "10×"},
     Row{"batch, pendulum, per core", pendulum, batchedRun<VectorPath::Widest>, "100×"},
-    Row{"batch, without AVX2", pendulum, batchedRun<VectorPath::Baseline>, ""},
+    Row{"batch, without AVX", pendulum, batchedRun<VectorPath::Baseline>, ""},
     Row{"auto, plain pendulum", plainPendulum, onAuto, ""},
     Row{"batch, plain pendulum", plainPendulum, batchedRun<VectorPath::Widest>, ""}};
 

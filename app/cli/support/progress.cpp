@@ -15,7 +15,7 @@ std::function<void(double)> progressLines(const std::string& verb) {
   static constexpr double growth = 1.1;     // So that an hour's work fills no log.
   return [verb, began = Time::now(), due = minInterval](double fraction) mutable {
     const double spent = std::chrono::duration<double>(Time::now() - began).count();
-    if (spent > due && fraction > 0 && fraction < 1) {
+    if (spent > due && fraction >= 0.01 && fraction < 1) {
       due = std::max(spent + minInterval, growth * spent);
       printMessage(
           fmt::format("{:.0f}% {}, {:.0f} s left", 100 * fraction, verb, spent * (1 / fraction - 1)));
