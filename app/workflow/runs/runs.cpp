@@ -15,6 +15,7 @@
 #include "core/simulation/channels.h"
 #include "core/simulation/clock.h"
 #include "core/simulation/engine_choice.h"
+#include "core/simulation/run_figures.h"
 #include "storage/project/sample_spool.h"
 #include "storage/resolve/resolve.h"
 #include "storage/resolve/resolve_actuators.h"

@@ -54,7 +54,7 @@ class SoftConstraints {
       for (std::size_t i = 0; i < limb.shape.constraints; ++i) {
         ConstraintLanes<T>& row = limb.constraints()[i];
         changed = (inAnyLane(exceeds(row.sign, T(0.0))) &&
-                   relax(limb.shape, limb.shape.shapes[i], row, response, velocities)) ||
+                   relax(limb, limb.shape.shapes[i], row, response, velocities)) ||
                   changed;
       }
     }
@@ -100,11 +100,26 @@ class SoftConstraints {
     return softness.minImpedance + fraction * (softness.maxImpedance - softness.minImpedance);
   }
 
+  /// The joint's velocity as MuJoCo's solver sees it, before the other joints' implicit damping acts on it.
+  static T beforeDamping(const LimbPack<T>& limb, std::size_t joint, const T* response, const T* velocities) {
+    T velocity = velocities[joint];
+    for (std::size_t i = 0; i < limb.shape.joints; ++i) {
+      const JointLanes<T>& other = limb.joints()[i];
+      if (i != joint) {
+        velocity = velocity + response[entryOf(joint, i)] * other.viscous * (T(1.0) + other.lingering) *
+                                  (velocities[i] - other.state.velocity);
+      }
+    }
+    return velocity;
+  }
+
   /// Returns whether the force has changed in any lane.
-  static bool relax(const LimbPacks& shape, const ConstraintShape& joints, ConstraintLanes<T>& row,
+  static bool relax(const LimbPack<T>& limb, const ConstraintShape& joints, ConstraintLanes<T>& row,
                     const T* response, T* velocities) {
     const bool hasLeader = joints.kind == ConstraintShape::Mimic;
-    T error = row.target - row.compliance * row.force - row.sign * velocities[joints.joint];
+    T error = row.target - row.compliance * row.force -
+              row.sign * (hasLeader ? velocities[joints.joint]
+                                    : beforeDamping(limb, joints.joint, response, velocities));
     if (hasLeader) {
       error = error - row.leaderSign * velocities[joints.leader];
     }
@@ -115,7 +130,7 @@ class SoftConstraints {
     }
     const T change = select(changes, force - row.force, T(0.0));
     row.force = select(changes, force, row.force);
-    for (std::size_t i = 0; i < shape.joints; ++i) {
+    for (std::size_t i = 0; i < limb.shape.joints; ++i) {
       velocities[i] = velocities[i] + response[entryOf(i, joints.joint)] * (row.sign * change);
       if (hasLeader) {
         velocities[i] = velocities[i] + response[entryOf(i, joints.leader)] * (row.leaderSign * change);

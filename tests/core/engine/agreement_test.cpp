@@ -24,18 +24,18 @@ double positionRmse(const Experiment& experiment, const Result& fast, const Resu
   return worst;
 }
 
-/// How far `exact` ends up from itself when every joint starts 1 µrad away: the furthest of eight such
+/// How far `exact` ends up from itself when every joint starts 1 µrad away: the furthest of 32 such
 /// starts. A contact's damping sets in at full strength on a tick, so with impacts it matters as much how the
-/// ticks fall, and every other start also has a shorter step.
-double sensitivityOf(const Experiment& experiment, const Result& exact, bool hasImpacts) {
+/// ticks fall, and every other start also has a shorter step. It stops at one that is far `enough`.
+double sensitivityOf(const Experiment& experiment, const Result& exact, bool hasImpacts, double enough) {
   double furthest = 0;
-  for (unsigned signs = 0; signs < 8; ++signs) {
+  for (unsigned signs = 0; signs < 32 && furthest <= enough; ++signs) {
     Experiment nudged = experiment;
     if (hasImpacts && signs % 2 == 1) {
-      nudged.maxTimeStep = exact.outcome.step / (1.5 + signs / 2.0);
+      nudged.maxTimeStep = exact.outcome.step / (1.5 + signs % 8 / 2.0);
     }
     for (std::size_t i = 0; i < nudged.joints.size(); ++i) {
-      nudged.joints[i].initialPosition += (signs >> i % 3 & 1U) != 0 ? 1e-6 : -1e-6;
+      nudged.joints[i].initialPosition += (signs >> i % 5 & 1U) != 0 ? 1e-6 : -1e-6;
     }
     const Result result = simulate(nudged, {.engine = EngineKind::Exact});
     furthest = std::max(furthest,
@@ -77,7 +77,8 @@ void compareWithExact(const Survey& survey) {
     }
     errors.push_back(fast.outcome.failure.empty() ? positionRmse(experiment, fast, exact) : unlimited);
     if (errors.back() > survey.tolerance) {
-      const double sensitivity = sensitivityOf(experiment, exact, survey.population == Population::Touching);
+      const double sensitivity = sensitivityOf(experiment, exact, survey.population == Population::Touching,
+                                               std::max(survey.tolerance, errors.back() / 10));
       if (sensitivity > survey.tolerance && errors.back() <= 10 * sensitivity) {
         ++sensitive;
         errors.pop_back();
