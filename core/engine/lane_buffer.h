@@ -11,7 +11,7 @@ namespace twinbench {
 
 /// The doubles in a flat struct of them.
 template <class Flat>
-inline constexpr std::size_t numbersIn = sizeof(Flat) / sizeof(double);
+inline constexpr std::size_t numbersIn = sizeof(std::array<Flat, 1>) / sizeof(double);
 
 /// Numbers of `width` lanes each, which SIMD code takes for flat structs of packs. A lane that is never
 /// written holds NaN, with which every comparison fails, so it never asks for any work.

@@ -62,8 +62,8 @@ class LimbStep {
   static constexpr int maxFrictionSweeps = 100;
   static constexpr double maxVelocityError =
       0.1;  // rad/s or m/s from the expected one. More ends an interval.
-  static constexpr double briefSaturation = 0.02;  // s at a limit, after which the tolerance has halved.
-  static constexpr double maxTimeAtLimit = 1.0;    // s
+  static constexpr double briefSaturation = 0.004;  // s at a limit, after which the tolerance has halved.
+  static constexpr double maxTimeAtLimit = 1.0;     // s
 
   [[nodiscard]] std::size_t size() const { return Size > 0 ? Size : limb_.shape.joints; }
   [[nodiscard]] std::size_t entries() const { return size() * (size() + 1) / 2; }

@@ -13,6 +13,7 @@ namespace {
 constexpr int stepsPerResponse = 32;      // How long h·M⁻¹ is reused while constraints act.
 constexpr double sweepTolerance = 1e-12;  // A fraction of the friction's limit.
 constexpr double coarseTolerance = 1e-4;
+constexpr double minStepWithCoupledDamping = 1.5e-4;  // s
 constexpr int maxFreeSweeps = 100;
 constexpr int maxConstrainedSweeps = 2;
 
@@ -51,14 +52,28 @@ DryFriction::DryFriction(const mjModel& model, std::vector<int> dofs)
 
 void DryFriction::measureResponse(const mjModel& model, mjData& data) {
   for (std::size_t row = 0; row < dofs_.size(); ++row) {
-    std::fill(forces_.begin(), forces_.end(), 0.0);
-    forces_[dofs_[row]] = model.opt.timestep;
-    mj_solveM(&model, &data, accelerations_.data(), forces_.data(), 1);
+    std::ranges::fill(accelerations_, 0.0);
+    accelerations_[dofs_[row]] = model.opt.timestep;
+    mj_solveM(&model, &data, accelerations_.data(), accelerations_.data(), 1);
     for (std::size_t column = 0; column < dofs_.size(); ++column) {
       response_[row * dofs_.size() + column] = accelerations_[dofs_[column]];
     }
   }
   stepsUntilStale_ = stepsPerResponse;
+}
+
+/// Implicit damping D takes h²·M⁻¹·D·a from the velocities. At a long step, what the other joints' damping
+/// takes would make a stuck joint creep. `forces_` give the accelerations a.
+void DryFriction::addOthersDamping(const mjModel& model, mjData& data) {
+  mj_solveM(&model, &data, forces_.data(), forces_.data(), 1);
+  for (int dof = 0; dof < model.nv; ++dof) {
+    forces_[dof] *= model.opt.timestep * model.dof_damping[dof];
+  }
+  mj_solveM(&model, &data, accelerations_.data(), forces_.data(), 1);
+  for (std::size_t i = 0; i < dofs_.size(); ++i) {
+    const double own = response_[i * dofs_.size() + i] * forces_[dofs_[i]];
+    velocities_[i] -= model.opt.timestep * accelerations_[dofs_[i]] - own;
+  }
 }
 
 /// Whether every joint goes on sliding against its whole friction, so that there is nothing to solve.
@@ -100,8 +115,20 @@ void DryFriction::apply(const mjModel& model, mjData& data) {
     if (!constrained || stepsUntilStale_ <= 0) {
       measureResponse(model, data);
     }
-    FrictionProblem{response_, dofs_.size(), limits_, torques_, velocities_}.solve(
-        sweepTolerance, constrained ? maxConstrainedSweeps : maxFreeSweeps);
+    const FrictionProblem problem{response_, dofs_.size(), limits_, torques_, velocities_};
+    const int maxSweeps = constrained ? maxConstrainedSweeps : maxFreeSweeps;
+    if (model.opt.timestep > minStepWithCoupledDamping) {
+      const auto addFriction = [&](double sign) {
+        for (std::size_t i = 0; i < dofs_.size(); ++i) {
+          forces_[dofs_[i]] += sign * torques_[i];
+        }
+      };
+      addFriction(-1);
+      problem.solve(sweepTolerance, maxSweeps);
+      addFriction(1);
+      addOthersDamping(model, data);
+    }
+    problem.solve(sweepTolerance, maxSweeps);
   }
   --stepsUntilStale_;
   for (std::size_t i = 0; i < dofs_.size(); ++i) {

@@ -56,6 +56,7 @@ class DryFriction {
  private:
   [[nodiscard]] bool allSlide(std::span<const double> velocities) const;
   void measureResponse(const mjModel_& model, mjData_& data);
+  void addOthersDamping(const mjModel_& model, mjData_& data);
 
   std::vector<int> dofs_;
   std::vector<double> limits_;
