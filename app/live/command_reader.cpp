@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/load/demand.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {
@@ -26,7 +27,9 @@ CommandReader::CommandReader(const Experiment& experiment) : names_(namesOf(expe
     commanded_.push_back(commandOf(commandedAt(experiment.joints[joint])));
     paths_[name + "/reference"] = {joint, commanded_.back()};
     for (const Signal signal : commandSignals) {
-      paths_[fmt::format("{}/{}", name, nameOf(signal))] = {joint, signal};
+      if (!isGain(signal) || partsOf(actuatorOf(experiment.joints[joint])).control.takesSentGains) {
+        paths_[fmt::format("{}/{}", name, nameOf(signal))] = {joint, signal};
+      }
     }
   }
 }
@@ -55,6 +58,9 @@ std::variant<CommandMessage, Refusal> CommandReader::read(const std::vector<Mess
                      fmt::format("{} is beyond ±{:g}", inQuotes(field.path), maxSignal)};
     }
     const auto [joint, signal] = known->second;
+    if (isGain(signal) && value < 0) {
+      return malformed(inQuotes(field.path) + " is negative");
+    }
     JointSignals& signals = joints[joint] ? *joints[joint] : joints[joint].emplace();
     if (signals.has(signal)) {
       return malformed(fmt::format("it gives {}'s reference twice", names_[joint]));

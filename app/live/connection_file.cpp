@@ -1,4 +1,5 @@
 #include "app/live/connection.h"
+#include "app/live/telemetry_map.h"
 #include "app/workflow/identify/study_file.h"
 #include "core/base/text.h"
 #include "storage/experiment/signal_reader.h"
@@ -46,11 +47,13 @@ Fault readFault(const TomlNode& table, const Experiment& experiment) {
 
 /// Calls `take` with each of these signals that the table has.
 template <class Take>
-void readSignals(const TomlNode* table, const std::array<Signal, 4>& signals, const Take& take) {
+void readSignals(const TomlNode* table, std::span<const Signal> signals, const Take& take) {
   if (table == nullptr) {
     return;
   }
-  table->allowOnly({keyOf(signals[0]), keyOf(signals[1]), keyOf(signals[2]), keyOf(signals[3])});
+  std::vector<std::string> keys(signals.size());
+  std::ranges::transform(signals, keys.begin(), keyOf);
+  table->allowOnly(keys);
   for (const Signal signal : signals) {
     if (const TomlNode* node = table->find(keyOf(signal))) {
       take(signal, *node);
@@ -64,8 +67,9 @@ JointTelemetry readJoint(const TomlNode& table, const ExperimentBundle& bundle) 
   const Motion motion = bundle.motionOf(bundle.spec.joints[locateErrors(
       table.at("name").place(), [&] { return bundle.jointIndex(joint.name); })]);
   const auto check = [&](Signal signal, const TomlNode& node) {
-    if (signal == Signal::LoadCell && !bundle.model->mechanism->loadCellOf(joint.name)) {
-      node.fail("the model has no load cell on this joint");
+    if (!hasSignal(bundle, joint.name, signal)) {
+      node.fail(isGain(signal) ? "only a PD in impedance mode takes its gains from its commands"
+                               : "the model has no load cell on this joint");
     }
   };
   const auto readChannel = [&](Signal signal, const TomlNode& node) {

@@ -4,18 +4,12 @@
 
 #include <algorithm>
 
+#include "app/workflow/experiment/trajectories.h"
 #include "core/actuator/actuator.h"
 #include "storage/recording/text/csv_writer.h"
 
 namespace twinbench {
 namespace {
-
-/// What a signal with no column is.
-double usualValueOf(Signal signal) {
-  JointSignals usual;
-  usual.setCommand(usual.command());
-  return usual[signal];
-}
 
 std::optional<double> firstOf(const std::vector<double>& values) {
   const auto found = std::ranges::find_if(values, [](double value) { return !std::isnan(value); });
@@ -36,6 +30,7 @@ ExperimentBundle withoutPlan(ExperimentBundle bundle, const Experiment& resolved
     JointSpec& joint = spec.joints[i];
     joint.initialPosition = resolved.joints[i].initialPosition;
     joint.initialVelocity = resolved.joints[i].initialVelocity;
+    keepSentGains(joint, resolved.joints[i]);
     joint.reference = GeneratedReference{Steps{{*joint.initialPosition}, 1}};
     joint.measured.reset();
     joint.inputs[static_cast<std::size_t>(JointInput::Enable)].reset();
@@ -50,8 +45,11 @@ ExperimentBundle withoutPlan(ExperimentBundle bundle, const Experiment& resolved
 SignalLog::SignalLog(ExperimentBundle bundle)
     : bundle_(std::move(bundle)), columns_(bundle_.spec.joints.size()) {
   for (const JointSpec& joint : bundle_.spec.joints) {
-    commanded_.push_back(commandOf(
-        commandedQuantity(modeOf(makeActuator(bundle_.setOf(joint).kind, bundle_.valuesOf(joint))))));
+    const FirmwareModel control =
+        partsOf(makeActuator(bundle_.setOf(joint).kind, bundle_.valuesOf(joint))).control;
+    commanded_.push_back(commandOf(commandedQuantity(control.mode)));
+    usual_.emplace_back().setCommand(
+        {.enable = 1, .stiffness = control.law.stiffness, .damping = control.law.damping});
   }
 }
 
@@ -61,8 +59,8 @@ void SignalLog::append(const Frame& frame) {
       std::vector<double>& column = columns_[joint][signal];
       const double value = frame.joints[joint][signal];
       if (!column.empty() || signal == commanded_[joint] ||
-          (!std::isnan(value) && value != usualValueOf(signal))) {
-        column.resize(time_.size(), usualValueOf(signal));
+          (!std::isnan(value) && value != usual_[joint][signal])) {
+        column.resize(time_.size(), usual_[joint][signal]);
         column.push_back(value);
       }
     }
@@ -147,6 +145,8 @@ ExperimentBundle SignalLog::experiment(const std::string& name, bool synthetic) 
     RecordingUse reference = use;
     RecordingUse measured = use;
     reference.enable = chosen[Signal::Enable];
+    reference.stiffness = chosen[Signal::Stiffness];
+    reference.damping = chosen[Signal::Damping];
     measured.atLoadCell = chosen[Signal::LoadCell].has_value();
     for (const Quantity quantity : quantities) {
       reference.channels[quantity] = chosen[commandOf(quantity)];

@@ -36,6 +36,7 @@ class SignalLog {
 
   ExperimentBundle bundle_;
   std::vector<Signal> commanded_;
+  std::vector<JointSignals> usual_;  ///< What a signal with no column is.
   std::vector<double> time_;
   std::vector<PerSignal<std::vector<double>>> columns_;
 };

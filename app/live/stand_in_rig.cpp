@@ -115,7 +115,9 @@ class StandInRig {
       joint[Signal::LoadCell] += telemetry_.noise[Quantity::Torque] * drawNoise(noise_);
       MessageText text = measurementsText(joint);
       for (const Signal signal : commandSignals) {
-        text.number(nameOf(signal), joint[signal]);
+        if (joint.has(signal)) {
+          text.number(nameOf(signal), joint[signal]);
+        }
       }
       message.object(plan_.joints[i].name, text);
     }

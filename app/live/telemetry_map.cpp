@@ -31,6 +31,9 @@ std::optional<ChannelChoice> recordedChoice(const JointSpec& joint, Signal signa
       return joint.measured->channels[quantity];
     }
   }
+  if (reference != nullptr && isGain(signal)) {
+    return signal == Signal::Stiffness ? reference->stiffness : reference->damping;
+  }
   return reference != nullptr && signal == Signal::Enable ? reference->enable : std::nullopt;
 }
 
@@ -58,6 +61,14 @@ long double valueOf(const MessageField& field) {
 
 }  // namespace
 
+bool hasSignal(const ExperimentBundle& bundle, const std::string& joint, Signal signal) {
+  if (isGain(signal)) {
+    const JointSpec& spec = bundle.spec.joints[bundle.jointIndex(joint)];
+    return partsOf(makeActuator(bundle.setOf(spec).kind, bundle.valuesOf(spec))).control.takesSentGains;
+  }
+  return signal != Signal::LoadCell || bundle.model->mechanism->loadCellOf(joint);
+}
+
 TelemetryMap::TelemetryMap(const ExperimentBundle& bundle, const Connection& connection,
                            std::function<void(const Finding&)> note)
     : timeChoice_(connection.time), note_(std::move(note)), jointCount_(bundle.spec.joints.size()) {
@@ -66,7 +77,7 @@ TelemetryMap::TelemetryMap(const ExperimentBundle& bundle, const Connection& con
     const JointSpec& joint = bundle.spec.joints[i];
     for (const Signal signal : allSignals) {
       const std::optional<ChannelChoice>& stated = telemetry[i].channels[signal];
-      if (signal != Signal::LoadCell || bundle.model->mechanism->loadCellOf(joint.name)) {
+      if (hasSignal(bundle, joint.name, signal)) {
         bindings_.push_back({i, signal, std::string(unitOf(signal).on(bundle.motionOf(joint))),
                              stated ? std::vector{*stated} : candidatesFor(bundle, joint, signal)});
       }
@@ -162,13 +173,18 @@ double TelemetryMap::valueFor(const Binding& binding, const MessageField& field)
                                               inQuotes(field.path), maxSignal)));
     return noValue;
   }
+  if (isGain(binding.signal) && value < 0) {
+    noteOnce(unusable(field.path,
+                      fmt::format("a value of {} is negative, and counts as missing", inQuotes(field.path))));
+    return noValue;
+  }
   return value;
 }
 
 std::variant<std::monostate, TelemetryMap::Sample, Refusal> TelemetryMap::read(const Message& message) {
   learn(message.fields);
   Sample sample{{{0, std::vector<JointSignals>(jointCount_)}}, noValue, timeUnit_};
-  bool hasSignal = false;
+  bool isMapped = false;
   bool synthetic = false;
   for (const MessageField& field : message.fields) {
     const long double number = valueOf(field);
@@ -183,10 +199,10 @@ std::variant<std::monostate, TelemetryMap::Sample, Refusal> TelemetryMap::read(c
     for (std::size_t i = 0; uses != uses_.end() && i < uses->second.size(); ++i) {
       const Binding& binding = bindings_[uses->second[i]];
       sample.frame.joints[binding.joint][binding.signal] = valueFor(binding, field);
-      hasSignal = true;
+      isMapped = true;
     }
   }
-  if (!hasSignal) {
+  if (!isMapped) {
     return {};
   }
   if (!timeKey_ && !timeChoice_) {

@@ -7,6 +7,9 @@
 
 namespace twinbench {
 
+/// Only some joints have a load cell, or take their gains from their commands.
+bool hasSignal(const ExperimentBundle& bundle, const std::string& joint, Signal signal);
+
 /// Gives a rig's messages the meanings that a recording with the same keys would have. Keys are learnt as
 /// they come, since each message may carry only some.
 class TelemetryMap {

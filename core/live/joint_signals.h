@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "core/actuator/parts/signals.h"
@@ -10,12 +11,14 @@
 
 namespace twinbench {
 
-/// What crosses the wire for one joint: four commands, then four measurements.
+/// What crosses the wire for one joint: its commands, then its measurements.
 enum class Signal {
   ReferencePosition,
   ReferenceVelocity,
   ReferenceTorque,
   Enable,
+  Stiffness,
+  Damping,
   Position,
   Velocity,
   Torque,
@@ -23,12 +26,20 @@ enum class Signal {
 };
 
 inline constexpr std::array commandSignals{Signal::ReferencePosition, Signal::ReferenceVelocity,
-                                           Signal::ReferenceTorque, Signal::Enable};
+                                           Signal::ReferenceTorque,   Signal::Enable,
+                                           Signal::Stiffness,         Signal::Damping};
 inline constexpr std::array measuredSignals{Signal::Position, Signal::Velocity, Signal::Torque,
                                             Signal::LoadCell};
-inline constexpr std::array allSignals{
-    Signal::ReferencePosition, Signal::ReferenceVelocity, Signal::ReferenceTorque, Signal::Enable,
-    Signal::Position,          Signal::Velocity,          Signal::Torque,          Signal::LoadCell};
+inline constexpr std::array allSignals{Signal::ReferencePosition,
+                                       Signal::ReferenceVelocity,
+                                       Signal::ReferenceTorque,
+                                       Signal::Enable,
+                                       Signal::Stiffness,
+                                       Signal::Damping,
+                                       Signal::Position,
+                                       Signal::Velocity,
+                                       Signal::Torque,
+                                       Signal::LoadCell};
 
 template <class Value>
 struct PerSignal {
@@ -42,12 +53,17 @@ struct PerSignal {
 /// As a run calls the channel.
 constexpr std::string_view nameOf(Signal signal) {
   return PerSignal<std::string_view>{{"reference_position", "reference_velocity", "reference_torque",
-                                      "enable", "position", "velocity", "torque", loadCellChannel}}[signal];
+                                      "enable", "stiffness", "damping", "position", "velocity", "torque",
+                                      loadCellChannel}}[signal];
 }
 
 constexpr Unit unitOf(Signal signal) {
-  return PerSignal<Unit>{{unit::position, unit::velocity, unit::torque, unit::none, unit::position,
-                          unit::velocity, unit::torque, unit::torque}}[signal];
+  return PerSignal<Unit>{{unit::position, unit::velocity, unit::torque, unit::none, unit::stiffness,
+                          unit::damping, unit::position, unit::velocity, unit::torque, unit::torque}}[signal];
+}
+
+constexpr bool isGain(Signal signal) {
+  return signal == Signal::Stiffness || signal == Signal::Damping;
 }
 
 constexpr Signal commandOf(Quantity quantity) {
@@ -73,15 +89,25 @@ struct JointSignals : PerSignal<double> {
   /// A reference that is missing is zero, and the drive is on unless it is switched off.
   [[nodiscard]] Command<double> command() const {
     const auto orZero = [&](Signal signal) { return has(signal) ? (*this)[signal] + 0.0 : 0.0; };
-    return {orZero(Signal::ReferencePosition), orZero(Signal::ReferenceVelocity),
-            orZero(Signal::ReferenceTorque), (*this)[Signal::Enable] == 0 ? 0.0 : 1.0};
+    const auto gain = [&](Signal signal) { return has(signal) ? (*this)[signal] : gainNotSent; };
+    return {.position = orZero(Signal::ReferencePosition),
+            .velocity = orZero(Signal::ReferenceVelocity),
+            .torque = orZero(Signal::ReferenceTorque),
+            .enable = (*this)[Signal::Enable] == 0 ? 0.0 : 1.0,
+            .stiffness = gain(Signal::Stiffness),
+            .damping = gain(Signal::Damping)};
   }
 
+  /// A gain stays until another is sent.
   void setCommand(const Command<double>& command) {
     (*this)[Signal::ReferencePosition] = command.position;
     (*this)[Signal::ReferenceVelocity] = command.velocity;
     (*this)[Signal::ReferenceTorque] = command.torque;
     (*this)[Signal::Enable] = command.enable;
+    for (const auto& [signal, gain] :
+         {std::pair{Signal::Stiffness, command.stiffness}, {Signal::Damping, command.damping}}) {
+      (*this)[signal] = gain >= 0 ? gain : (*this)[signal];
+    }
   }
 
   /// Takes the values that `newer` has.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/load/demand.h"
+#include "core/simulation/setup.h"
 
 namespace twinbench {
 
@@ -21,8 +22,9 @@ ServedPlant::ServedPlant(const Experiment& experiment, double rate, Watchdog wat
       state_(run_.read()),
       sensed_(state_) {
   for (std::size_t i = 0; i < experiment.joints.size(); ++i) {
-    joints_.push_back(
-        {experiment.mechanism->joint(experiment.joints[i].name), commandedAt(experiment.joints[i])});
+    joints_.push_back({experiment.mechanism->joint(experiment.joints[i].name),
+                       commandedAt(experiment.joints[i]),
+                       partsOf(actuatorOf(experiment.joints[i])).control.law});
     commands_.joints[i].setCommand(holding(i));
   }
   sense();
@@ -63,6 +65,9 @@ void ServedPlant::takeCommands(std::size_t index) {
     Command<double> safe = holding(index);
     // A drive that was switched off stays off.
     safe.enable = watchdog_.state == Watchdog::State::Off ? 0 : inForce[Signal::Enable];
+    // The gains that were sent last might hold nothing.
+    safe.stiffness = inForce.has(Signal::Stiffness) ? joint.ownLaw.stiffness : gainNotSent;
+    safe.damping = inForce.has(Signal::Damping) ? joint.ownLaw.damping : gainNotSent;
     inForce.setCommand(safe);
     joint.isSafe = true;
     const PerQuantity<const char*> holds{{"holds its position", "is brought to rest", "gets no torque"}};

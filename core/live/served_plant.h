@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "core/actuator/firmware/firmware_model.h"
 #include "core/live/episode.h"
 #include "core/live/faults.h"
 #include "core/live/steered_run.h"
@@ -50,6 +51,7 @@ class ServedPlant {
   struct Joint {
     JointInfo info;
     Quantity commanded = Quantity::Position;
+    ControlLaw<double> ownLaw{};
     std::deque<std::pair<double, Command<double>>> queue;  ///< With the times at which they are due.
     std::optional<double> lastCommand;
     bool isSafe = false;

@@ -24,8 +24,12 @@ Command<double> plannedCommand(const Reference& reference, double time) {
   const auto at = [&](const Series& series, double otherwise) {
     return series.empty() ? otherwise : heldValue(series, time, series.value.front());
   };
-  return {at(reference.series[Quantity::Position], 0), at(reference.series[Quantity::Velocity], 0),
-          at(reference.series[Quantity::Torque], 0), at(reference.enable, 1)};
+  return {.position = at(reference.series[Quantity::Position], 0),
+          .velocity = at(reference.series[Quantity::Velocity], 0),
+          .torque = at(reference.series[Quantity::Torque], 0),
+          .enable = at(reference.enable, 1),
+          .stiffness = at(reference.stiffness, gainNotSent),
+          .damping = at(reference.damping, gainNotSent)};
 }
 
 Experiment unscored(Experiment experiment) {

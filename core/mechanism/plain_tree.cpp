@@ -142,9 +142,9 @@ bool isActiveMimic(const mjModel& model, int equality) {
 }
 
 std::vector<std::size_t> limbNumbersOf(const mjModel& model) {
-  std::vector<int> firsts;  // For each joint, the first of its limb.
+  std::vector<int> firsts(model.njnt);  // For each joint, the first of its limb.
   for (int joint = 0; joint < model.njnt; ++joint) {
-    firsts.push_back(model.dof_parentid[joint] < 0 ? joint : firsts[model.dof_parentid[joint]]);
+    firsts[joint] = model.dof_parentid[joint] < 0 ? joint : firsts[model.dof_parentid[joint]];
   }
   for (int equality = 0; equality < model.neq; ++equality) {
     if (isActiveMimic(model, equality) && model.eq_obj2id[equality] >= 0) {
@@ -153,10 +153,10 @@ std::vector<std::size_t> limbNumbersOf(const mjModel& model) {
       std::ranges::replace(firsts, joined, kept);
     }
   }
-  std::vector<std::size_t> numbers;
+  std::vector<std::size_t> numbers(model.njnt);
   std::size_t count = 0;
   for (int joint = 0; joint < model.njnt; ++joint) {
-    numbers.push_back(firsts[joint] == joint ? count++ : numbers[firsts[joint]]);
+    numbers[joint] = firsts[joint] == joint ? count++ : numbers[firsts[joint]];
   }
   return numbers;
 }

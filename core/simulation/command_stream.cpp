@@ -60,13 +60,14 @@ void CommandStream::schedule(Signal& signal) const {
         std::clamp((arrivalOf(signal) + timeTolerance) * clock_.rate - static_cast<double>(clock_.first), 0.0,
                    static_cast<double>(clock_.last + 1 - clock_.first) + ticksPerPeriod_);
     if (isAveraged_) {
-      const auto tick = static_cast<std::int64_t>(ticks + 0.5);
+      const double stepEnd = ticks + 0.5;  // A tick's step is centred on it.
+      const auto tick = static_cast<std::int64_t>(stepEnd);
       const bool isSwitch = signal.member == &Command<double>::enable;
-      signal.lateness = tick > 0 && !isSwitch ? ticks + 0.5 - static_cast<double>(tick) : 0.0;
+      signal.lateness = tick > 0 && !isSwitch ? stepEnd - static_cast<double>(tick) : 0.0;
       signal.due = clock_.first + tick;
     } else {
       constexpr double almostOne = 1 - 1e-6;  // Rounds up, but not what is whole within rounding.
-      const auto periods = static_cast<std::int64_t>(ticks / ticksPerPeriod_ + 0.5);
+      const auto periods = (static_cast<std::int64_t>(2 * ticks / ticksPerPeriod_) + 1) / 2;  // The nearest.
       signal.due = clock_.first +
                    static_cast<std::int64_t>(static_cast<double>(periods) * ticksPerPeriod_ + almostOne);
     }
@@ -76,7 +77,7 @@ void CommandStream::schedule(Signal& signal) const {
 void CommandStream::send(double time, const Command<double>& command) {
   const bool isFirst = !sent_;
   if (isFirst) {
-    sent_ = std::make_shared<std::array<Series, 4>>();
+    sent_ = std::make_shared<std::array<Series, 6>>();
     resendPeriod_ = 0;
   }
   for (std::size_t i = 0; i < sent_->size(); ++i) {

@@ -62,7 +62,7 @@ class CommandStream {
   std::uint32_t busSeed_;
   double resendPeriod_;
   std::array<Signal, 8> signals_;
-  std::shared_ptr<std::array<Series, 4>> sent_;
+  std::shared_ptr<std::array<Series, 6>> sent_;
   Command<double> held_{0, 0, 0, 1};
   Command<double> command_ = held_;
   std::int64_t nextChange_ = 0;

@@ -2,9 +2,9 @@
 
 // What a run gathers at every tick, so that no peak, margin or step depends on what is recorded.
 
+#include <cstdint>
 #include <vector>
 
-#include <cstdint>
 #include "core/analysis/step_response.h"
 
 namespace twinbench {

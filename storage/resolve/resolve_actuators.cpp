@@ -88,11 +88,11 @@ void resolveInputs(const ExperimentBundle& bundle, Experiment& experiment) {
   }
 }
 
-void takeSentGains(const std::string& file, const ChosenSignals& signals, JointSetup& joint,
+void takeSentGains(const std::string& file, const ChosenSignals& chosen, JointSetup& joint,
                    Warnings& warnings) {
   for (const auto& [name, sent, series] :
-       {std::tuple{"stiffness", &signals.stiffness, &joint.reference.stiffness},
-        {"damping", &signals.damping, &joint.reference.damping}}) {
+       {std::tuple{"stiffness", &chosen.stiffness, &joint.reference.stiffness},
+        {"damping", &chosen.damping, &joint.reference.damping}}) {
     if (sent->empty()) {
       continue;
     }

@@ -19,7 +19,8 @@ void checkActuators(const Experiment& experiment);
 /// Gives the joint the gains that a recording's commands carry. One that never changes simply becomes the
 /// joint's parameter. For one that does, the parameter is the largest, which is what analyses and exports
 /// then take.
-void takeSentGains(const std::string& file, const ChosenSignals& sent, JointSetup& joint, Warnings& warnings);
+void takeSentGains(const std::string& file, const ChosenSignals& chosen, JointSetup& joint,
+                   Warnings& warnings);
 
 /// Lowers the limit on a long step to one at which every actuator is simulated properly, and says so.
 void shortenLongStep(Experiment& experiment);

@@ -37,7 +37,7 @@ std::string legText(int leg, bool touches) {
              <body pos="0 0 -0.213"><joint name="calf{0}" axis="0 1 0" range="-2.72 -0.84" ref="-1.5"/>
                <geom type="capsule" fromto="0 0 0 0.2 0 -0.014" size="0.012" mass="0.16"/>
                <geom pos="0.2125 0 -0.015" size="0.022" mass="0.04" contype="{4}"/></body></body></body>)",
-      leg, 0.193 - 0.386 * (leg / 2), 0.0465 * side, 0.0955 * side, touches ? 1 : 0);
+      leg, 0.193 - 0.386 * std::floor(leg / 2.0), 0.0465 * side, 0.0955 * side, touches ? 1 : 0);
 }
 
 std::string modelText(const Quadruped& robot) {

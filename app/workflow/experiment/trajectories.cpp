@@ -13,21 +13,6 @@
 namespace twinbench {
 namespace {
 
-/// Segments carry no gains, so those of a recording that they replace become the joint's own.
-void keepSentGains(ExperimentBundle& bundle, std::size_t joint) {
-  JointSpec& spec = bundle.spec.joints.at(joint);
-  const auto* recorded = std::get_if<RecordingUse>(&spec.reference);
-  if (recorded != nullptr && (recorded->stiffness || recorded->damping)) {
-    const ParameterValues sent = resolve(bundle).joints[joint].parameters;
-    for (const auto& [path, channel] :
-         {std::pair{"control.stiffness", recorded->stiffness}, {"control.damping", recorded->damping}}) {
-      if (channel) {
-        spec.overrides[path] = sent.at(path);
-      }
-    }
-  }
-}
-
 constexpr double minRecordedDuration = 1e-3;  // s; gives a recording of one sample a length.
 
 GeneratedReference withSegments(GeneratedReference reference) {
@@ -170,6 +155,17 @@ Segment recordedSegmentOf(const RecordingUse& use, const ExperimentBundle& bundl
           .recording = reference.recordings.size() - 1};
 }
 
+void keepSentGains(JointSpec& joint, const JointSetup& resolved) {
+  if (const auto* recorded = std::get_if<RecordingUse>(&joint.reference)) {
+    for (const auto& [path, channel] :
+         {std::pair{"control.stiffness", recorded->stiffness}, {"control.damping", recorded->damping}}) {
+      if (channel) {
+        joint.overrides[path] = resolved.parameters.at(path);
+      }
+    }
+  }
+}
+
 void setTrajectory(ExperimentBundle& bundle, const TrajectoryTarget& target, GeneratedReference reference) {
   std::vector<RecordingUse> played;
   for (Segment& segment : std::get<Segments>(reference.profile).segments) {
@@ -185,7 +181,10 @@ void setTrajectory(ExperimentBundle& bundle, const TrajectoryTarget& target, Gen
   } else if (target.input) {
     setInput(bundle.spec.joints.at(target.joint), *target.input, reference);
   } else {
-    keepSentGains(bundle, target.joint);
+    if (JointSpec& joint = bundle.spec.joints.at(target.joint);
+        std::holds_alternative<RecordingUse>(joint.reference)) {
+      keepSentGains(joint, resolve(bundle).joints[target.joint]);
+    }
     setJointReference(bundle, target.joint, std::move(reference));
   }
 }

@@ -36,4 +36,7 @@ void reinterpretSegments(ExperimentBundle& bundle, std::size_t joint);
 /// large.
 Trace streamedReference(const Experiment& experiment, double rate);
 
+/// Makes the gains that the joint's recorded reference sends its own, before that reference is replaced.
+void keepSentGains(JointSpec& joint, const JointSetup& resolved);
+
 }  // namespace twinbench

@@ -257,6 +257,30 @@ class ServeTest : public QObject {
     }
   }
 
+  /// Under a load of 2 N·m, the joint gives way by 2/kp.
+  void aCommandCarriesItsGains() {
+    const Scratch scratch;
+    Project project(scratch.path("p"), Project::Open::OrCreate);
+    const Rig rig{
+        .actuator = "generic-joint", .parameters = "friction.coulomb = 0", .joint = "load = " + steps("2")};
+    ScriptedWire wire;
+    const std::map<int, std::string> gains{{5, R"(, "stiffness": 40, "damping": 1)"},
+                                           {100, R"(, "stiffness": 10, "damping": 0.6)"},
+                                           {150, R"(, "stiffness": -1)"}};
+    for (int sequence = 0; sequence <= 200; ++sequence) {
+      wire.add(sequence * 0.01, R"({"sequence": )" + std::to_string(sequence) +
+                                    R"(, "hinge": {"reference": 0)" +
+                                    (gains.contains(sequence) ? gains.at(sequence) : "") + "}}");
+    }
+    const LiveResult result = wire.run(serve, rig.bundle(), {.project = project.path()});
+    QCOMPARE(result.summary.numberAt({"malformed"}), 1.0);
+    const Result run{{}, storedTrace(project, result.run->id)};
+    CHECK_NEAR(run.at("hinge.position", 0.98), 2.0 / 40, 1e-5);
+    CHECK_NEAR(run.at("hinge.position", 1.98), 2.0 / 10, 1e-5);
+    const Rerun again = rerun(project, result.run->id);
+    QVERIFY2(again.identical(), again.verdict().c_str());
+  }
+
   void aPlatformsExchangeReplaysToo() {
     const Scratch scratch;
     Project project(scratch.path("p"), Project::Open::OrCreate);

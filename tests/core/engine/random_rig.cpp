@@ -104,6 +104,19 @@ std::string mixedJoint(Dice& dice, bool slides) {
   return text + "drive.rate = " + dice.oneOf({"10000", "10000", "5000", isGeared ? "20000" : "1000"}) + "\n";
 }
 
+void drawGains(Dice& dice, Experiment& experiment) {
+  const double slack =
+      dice.chance(0.3) ? std::exp(dice.between(-3.5, 0)) : 1.0;  // Down to hardly any damping.
+  const GainSuggestion gains = suggestGains(experiment, dice.between(1, 5));
+  for (std::size_t joint = 0; joint < experiment.joints.size(); ++joint) {
+    for (const auto& [path, value] : gains.joints[joint].values) {
+      experiment.joints[joint].parameters[path] =
+          value * dice.between(0.6, 1.5) *
+          (path == "control.damping" || path == "control.velocity_kp" ? slack : 1.0);
+    }
+  }
+}
+
 }  // namespace
 
 Experiment randomExperiment(unsigned seed, int joints, Population population) {
@@ -149,16 +162,7 @@ Experiment randomExperiment(unsigned seed, int joints, Population population) {
   model += "</worldbody><equality>" + equalities + "</equality></mujoco>";
 
   Experiment experiment = resolve(bundleOf(text, {{"model.xml", model}}));
-  const double slack =
-      dice.chance(0.3) ? std::exp(dice.between(-3.5, 0)) : 1.0;  // Down to hardly any damping.
-  const GainSuggestion gains = suggestGains(experiment, dice.between(1, 5));
-  for (std::size_t joint = 0; joint < experiment.joints.size(); ++joint) {
-    for (const auto& [path, value] : gains.joints[joint].values) {
-      experiment.joints[joint].parameters[path] =
-          value * dice.between(0.6, 1.5) *
-          (path == "control.damping" || path == "control.velocity_kp" ? slack : 1.0);
-    }
-  }
+  drawGains(dice, experiment);
   std::reverse(experiment.joints.begin(), experiment.joints.end());  // Not in the model's order.
   return experiment;
 }

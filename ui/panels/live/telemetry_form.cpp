@@ -8,6 +8,7 @@
 #include <QPushButton>
 #include <QStackedWidget>
 
+#include "app/live/telemetry_map.h"
 #include "ui/document/qt_text.h"
 #include "ui/figures/plot_lanes.h"
 #include "ui/widgets/fields.h"
@@ -154,7 +155,7 @@ QWidget* TelemetryForm::addJoint(const ExperimentBundle& bundle, const JointTele
   QGridLayout* grid = makeGrid(page);
   Joint& joint = joints_.emplace_back(Joint{defaults.name});
   for (const Signal signal : allSignals) {
-    if (signal == Signal::LoadCell && !bundle.model->mechanism->loadCellOf(defaults.name)) {
+    if (!hasSignal(bundle, defaults.name, signal)) {
       continue;
     }
     const std::string_view unit = unitOf(signal).on(motion);
