@@ -12,7 +12,7 @@ namespace {
 // step, whose own error grows with it too.
 constexpr double maxInterval = 4e-3;     // s
 constexpr double dampedTolerance = 1.0;  // rad/s² or m/s²
-constexpr double freeTolerance = 2e-3;
+constexpr double freeTolerance = 2e-4;
 
 /// The memory behind the `LimbPacks` of one group.
 struct LimbGroup {

@@ -15,7 +15,7 @@ using Vector = Eigen::VectorXd;
 // Heuristics. A tolerance, in rad/s or m/s, is on the surprise in a₀ times the long step.
 constexpr double dampedTolerance = 5e-3;
 constexpr double changeTolerance = 2e-4;  // Where a contact or a limit begins or ends.
-constexpr double freeTolerance = 5e-6;
+constexpr double freeTolerance = 5e-7;
 constexpr double minImpactSpeed = 0.3;      // m/s
 constexpr double alertTime = 0.25;          // s after an impact, in which another is looked out for.
 constexpr double trendWeight = 0.1;         // Even a change that keeps to its trend counts for this much.
