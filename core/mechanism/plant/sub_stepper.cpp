@@ -300,6 +300,9 @@ double SubStepper::tolerance() const {
 bool SubStepper::beginLongStep() {
   LongStep& step = *long_;
   mjData& data = *plant_.data_;
+  if (step.contacts > 0 && tolerance() <= coarseness_ * freeTolerance) {
+    return false;  // A slip within the step would go unseen, and nothing would damp that error.
+  }
   step.startPose = Vector::Map(data.qpos, step.startPose.size());
   step.startVelocity = Vector::Map(data.qvel, step.startVelocity.size());
   for (int ticks = std::exchange(nextTicks_, minTicks); ticks >= minTicks && ticks <= maxTicks_;) {

@@ -101,9 +101,16 @@ class PlatformDynamicsTest : public QObject {
     CHECK_NEAR(worst, 0, 0.01 * swing);
   }
 
+  void simulatedLegForcesAgreeWithNewtonEuler_data() {
+    QTest::addColumn<bool>("isExact");
+    QTest::newRow("exact") << true;
+    QTest::newRow("auto") << false;
+  }
+
   void simulatedLegForcesAgreeWithNewtonEuler() {
+    QFETCH(const bool, isExact);
     const Move move;
-    const Result run = simulate(move.bundle());
+    const Result run = simulate(move.bundle(), isExact ? EngineKind::Exact : EngineKind::Auto);
     QCOMPARE(run.warnings(), "");
     CHECK_NEAR(distance(toolAt(run, 10'000).position, move.at(1).position), 0, 1e-3);
     double worst = 0;
@@ -119,7 +126,7 @@ class PlatformDynamicsTest : public QObject {
     const PerLeg<double> atRest = Platform(move.design).at(move.at(0)).staticForces;
     const double least = *std::min_element(atRest.begin(), atRest.end());
     qInfo("The worst is %.3g N, where the lightest leg bears %.3g N at rest.", worst, least);
-    CHECK_NEAR(worst, 0, 0.01 * least);
+    CHECK_NEAR(worst, 0, (isExact ? 1e-4 : 0.01) * least);
   }
 
   void theLoopsStayClosedAtRatedLoad() {
