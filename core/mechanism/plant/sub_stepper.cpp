@@ -17,7 +17,7 @@ constexpr double dampedTolerance = 5e-3;
 constexpr double changeTolerance = 2e-4;  // Where a contact or a limit begins or ends.
 constexpr double freeTolerance = 5e-7;
 constexpr double minImpactSpeed = 0.3;      // m/s
-constexpr double alertTime = 0.25;          // s after an impact, in which another is looked out for.
+constexpr double alertTime = 0.3;           // s without a change of contacts, which ends a series of impacts.
 constexpr double trendWeight = 0.1;         // Even a change that keeps to its trend counts for this much.
 constexpr double rejectedExcess = 3;        // Times the tolerance.
 constexpr double maxDecayPerStep = 0.67;    // A damping rate times the long step. It is unstable from 1.
@@ -127,9 +127,9 @@ struct SubStepper::LongStep {
     for (int row = data.ne + data.nf + data.nl; row < data.nefc && contacts > before; ++row) {
       if (-data.efc_vel[row] > minImpactSpeed) {
         impactSpeed = std::max(impactSpeed, -data.efc_vel[row]);
-        alertUntil = data.time + alertTime;
       }
     }
+    alertUntil = contacts != before ? data.time + alertTime : alertUntil;
   }
 
   /// The part of the accelerations' change that the change in τ₀ does not explain.
@@ -300,9 +300,6 @@ double SubStepper::tolerance() const {
 bool SubStepper::beginLongStep() {
   LongStep& step = *long_;
   mjData& data = *plant_.data_;
-  if (step.contacts > 0 && tolerance() <= coarseness_ * freeTolerance) {
-    return false;  // A slip within the step would go unseen, and nothing would damp that error.
-  }
   step.startPose = Vector::Map(data.qpos, step.startPose.size());
   step.startVelocity = Vector::Map(data.qvel, step.startVelocity.size());
   for (int ticks = std::exchange(nextTicks_, minTicks); ticks >= minTicks && ticks <= maxTicks_;) {
