@@ -15,6 +15,19 @@ Refusal malformed(std::string why) {
   return {Refusal::Cause::Malformed, std::move(why)};
 }
 
+std::optional<Refusal> refusalOf(const std::string& path, Signal signal, double value) {
+  if (std::isnan(value)) {
+    return malformed(inQuotes(path) + " is not a number");
+  }
+  if (std::abs(value) > maxSignal) {
+    return Refusal{Refusal::Cause::NonFinite, fmt::format("{} is beyond ±{:g}", inQuotes(path), maxSignal)};
+  }
+  if (isGain(signal) && value < 0) {
+    return malformed(inQuotes(path) + " is negative");
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 CommandReader::CommandReader(const Experiment& experiment) : names_(namesOf(experiment.joints)) {
@@ -50,16 +63,9 @@ std::variant<CommandMessage, Refusal> CommandReader::read(const std::vector<Mess
       return malformed(fmt::format("it has {}, where a key such as {} belongs", inQuotes(field.path),
                                    inQuotes(names_.front() + "/reference")));
     }
-    if (std::isnan(value)) {
-      return malformed(inQuotes(field.path) + " is not a number");
-    }
-    if (std::abs(value) > maxSignal) {
-      return Refusal{Refusal::Cause::NonFinite,
-                     fmt::format("{} is beyond ±{:g}", inQuotes(field.path), maxSignal)};
-    }
     const auto [joint, signal] = known->second;
-    if (isGain(signal) && value < 0) {
-      return malformed(inQuotes(field.path) + " is negative");
+    if (std::optional<Refusal> refusal = refusalOf(field.path, signal, value)) {
+      return *refusal;
     }
     JointSignals& signals = joints[joint] ? *joints[joint] : joints[joint].emplace();
     if (signals.has(signal)) {
