@@ -74,6 +74,7 @@ struct BatchCommand : Command {
     Report report{.json = {{"wall_seconds", spent.count()}, {"results", Json::array()}},
                   .text = variantsText(table, results),
                   .warnings = experiment.warnings};
+    addUnique(report.warnings, foundIn(variantsPath, table.warnings));
     std::vector<Response> responses;
     for (std::size_t row = 0; row < results.size(); ++row) {
       Json result = jsonOf(results[row].scores);

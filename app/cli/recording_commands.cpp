@@ -7,6 +7,7 @@
 #include "app/workflow/experiment/loading.h"
 #include "app/workflow/runs/comparison.h"
 #include "core/metrics/score_table.h"
+#include "storage/recording/settings.h"
 #include "storage/recording/signals/summary.h"
 
 namespace twinbench::cli {
@@ -27,7 +28,7 @@ RecordingClock clockOf(const std::string& time, const std::string& unit, const s
   RecordingClock clock;
   if (!rate.empty()) {
     clock.rate = quantityOf("--rate", rate, "Hz", above(0));
-  } else if (!time.empty()) {
+  } else if (!time.empty() || !unit.empty()) {
     clock.time = ChannelChoice{.channel = time};
   }
   if (!unit.empty() && clock.time) {
@@ -43,6 +44,86 @@ RecordingClock clockOf(const std::string& time, const std::string& unit, const s
   return clock;
 }
 
+/// Splits "KEY=VALUE". `form` is for the message.
+std::pair<std::string, std::string> splitAtEquals(const std::string& option, const std::string& text,
+                                                  std::string_view form) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) {
+    throw InputError(fmt::format("{} {}: must be {}", option, text, form));
+  }
+  return {std::string(trim(std::string_view(text).substr(0, equals))), text.substr(equals + 1)};
+}
+
+/// --where and --layout.
+struct TableOptions {
+  std::vector<std::string> conditions;
+  std::vector<std::string> parts;
+
+  void declare(Options& options) {
+    options.list("--where", conditions, "Read only these rows of a table with one for each motor",
+                 "NAME=VALUE");
+    options.list("--layout", parts, "Overrule a part of the guessed layout, such as header_line=3",
+                 "[TABLE:]KEY=VALUE");
+  }
+
+  [[nodiscard]] RecordingClock narrowed(RecordingClock clock) const {
+    for (const std::string& condition : conditions) {
+      clock.where.insert(splitAtEquals("--where", condition, "NAME=VALUE, such as motor_id=1"));
+    }
+    return clock;
+  }
+
+  [[nodiscard]] TableLayouts layouts() const {
+    TableLayouts stated;
+    for (const std::string& part : parts) {
+      const auto [place, value] = splitAtEquals("--layout", part, "[TABLE:]KEY=VALUE, such as header_line=3");
+      const std::size_t colon = place.rfind(':');
+      TableLayout& layout = stated[colon == std::string::npos ? "" : place.substr(0, colon)];
+      locateErrors("--layout", [&, key = place.substr(colon + 1), text = value] {
+        layoutPartNamed(key).setTyped(layout, text);
+      });
+    }
+    return stated;
+  }
+};
+
+void addSettings(const Recording& recording, Report& report) {
+  report.json["settings"] = Json::object();
+  TextTable table("ll", {"Setting", "Value"});
+  for (const Setting& setting : recording.settings) {
+    report.json["settings"][setting.name] = {
+        {"value", setting.value ? Json(*setting.value) : Json(setting.text)}, {"unit", setting.unit}};
+    table.add({setting.name, textOf(setting)});
+  }
+  report.text += recording.settings.empty() ? "" : '\n' + table.text();
+}
+
+void addLayouts(const Recording& recording, Report& report) {
+  report.json["layout"] = Json::object();
+  std::string lines;
+  for (const auto& [table, layout] : recording.layouts) {
+    Json& json = table.empty() ? report.json["layout"] : report.json["layout"]["tables"][table];
+    std::vector<std::string> pairs;
+    for (const LayoutPart& part : layoutParts()) {
+      const std::vector<std::string> words = part.get(layout);
+      if (words.empty()) {
+        continue;
+      }
+      pairs.push_back(fmt::format("{}={}", part.key, join(words, ",")));
+      if (part.form == LayoutPart::Form::List) {
+        json[part.key] = words;
+      } else {
+        json[part.key] =
+            part.form == LayoutPart::Form::Text ? Json(words.front()) : Json::parse(words.front());
+      }
+    }
+    lines += pairs.empty()
+                 ? ""
+                 : fmt::format("Layout{}: {}\n", table.empty() ? "" : " of " + table, join(pairs, "  "));
+  }
+  report.text += lines.empty() ? "" : '\n' + lines;
+}
+
 struct InspectCommand : Command {
   std::string file;
   std::vector<std::string> packagePaths;
@@ -50,25 +131,26 @@ struct InspectCommand : Command {
   std::string rate;
   std::string timeUnit;
   std::string clockRun;
+  TableOptions tables;
 
   void declare(Options& options) override {
-    options
-        .add("RECORDING", file, "A table, workbook, JSON or MAT file, or ROS 2 bag; or a URDF or MJCF file")
+    options.add("RECORDING", file, "A log, or a folder of its tables; or a URDF, SDF or MJCF file")
         .required();
     options.list("--package-path", packagePaths, "Look here for a URDF's packages and meshes", "FOLDER");
     options.add("--time", time, "The name of the time channel", "NAME");
     options.add("--rate", rate, "Samples per second, in place of a time channel", "HZ").excludes("--time");
     options.add("--time-unit", timeUnit, "The time channel's unit, such as ms or \"125 us\"", "UNIT")
-        .needs("--time");
+        .excludes("--rate");
     options.add("--run", clockRun, "The run to read, from 1, if the recording's clock restarts", "N");
+    tables.declare(options);
   }
 
   Report run() override {
     if (isModelFile(file)) {
       return reportOnModel(file, packagePaths);
     }
-    const RecordingClock clock = clockOf(time, timeUnit, rate, clockRun);
-    const Recording recording = loadSamples(file, progressLines("read"));
+    const RecordingClock clock = tables.narrowed(clockOf(time, timeUnit, rate, clockRun));
+    const Recording recording = loadSamples(file, progressLines("read"), tables.layouts());
     const RecordingSummary summary = locateErrors(file, [&] { return summarise(recording, clock); });
 
     Report report{.json = {{"duration", summary.duration},
@@ -89,6 +171,8 @@ struct InspectCommand : Command {
     report.text =
         fmt::format("{} of {:g} s.\n\n{}", recording.synthetic ? "A synthetic recording" : "A recording",
                     summary.duration, table.text());
+    addSettings(recording, report);
+    addLayouts(recording, report);
     return report;
   }
 };
@@ -107,6 +191,7 @@ struct CompareCommand : Command {
   std::vector<std::string> timeUnits;
   std::vector<std::string> rates;
   std::vector<std::string> runs;
+  TableOptions tables;  ///< For both files.
 
   void declare(Options& options) override {
     options.add("A", first, "The first recording").required();
@@ -119,9 +204,10 @@ struct CompareCommand : Command {
     options.list("--as", secondChannels, "The name in B of each --channel, if the names differ", "NAME");
     const std::string each = " (once for both files, or for A and then for B)";
     options.list("--time", times, "The time channel" + each, "NAME");
-    options.list("--time-unit", timeUnits, "The time channel's unit" + each, "UNIT").needs("--time");
+    options.list("--time-unit", timeUnits, "The time channel's unit" + each, "UNIT");
     options.list("--rate", rates, "Samples per second" + each, "HZ");
     options.list("--run", runs, "The run to read if the clock restarts" + each, "N");
+    tables.declare(options);
   }
 
   Report run() override {
@@ -135,8 +221,9 @@ struct CompareCommand : Command {
          .lag = aligns ? std::nullopt : std::optional(quantityOf("--lag", lag, "s").value_or(0)),
          .window = span.window(),
          .secondChannels = secondChannels,
-         .firstClock = clockFor(0),
-         .secondClock = clockFor(1),
+         .firstClock = tables.narrowed(clockFor(0)),
+         .secondClock = tables.narrowed(clockFor(1)),
+         .layouts = tables.layouts(),
          .isRaw = isRaw,
          .progress = progressLines("read")});
     Report report{.json = {{"lag", comparison.lag}, {"synthetic", comparison.synthetic}},

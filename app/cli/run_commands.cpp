@@ -6,11 +6,13 @@
 #include "app/cli/support/run_report.h"
 #include "app/workflow/experiment/edits.h"
 #include "app/workflow/experiment/loading.h"
+#include "app/workflow/experiment/recording_edits.h"
 #include "app/workflow/runs/runs.h"
 #include "app/workflow/runs/synthetic.h"
 #include "core/base/text.h"
 #include "core/metrics/tolerances.h"
 #include "core/simulation/channels.h"
+#include "storage/recording/formats/recording_file.h"
 #include "storage/resolve/resolve.h"
 
 namespace twinbench::cli {
@@ -34,6 +36,7 @@ void addVerdict(const RunRecord& run, Report& report) {
 
 struct RunCommand : Command {
   ExperimentOptions source;
+  std::string recording;
   bool ideal = false;
   ExportOptions exports;
   std::string projectPath;
@@ -44,6 +47,7 @@ struct RunCommand : Command {
 
   void declare(Options& options) override {
     source.declare(options, fileOrListedHelp);
+    options.add("--recording", recording, "Use this log of the same logger, with its settings", "FILE");
     options.flag("--ideal", ideal, "Replace each twin by an ideal PD with the same gains");
     exports.declare(options);
     options.project(projectPath, "Store the run in this project file, which is created if need be");
@@ -56,7 +60,10 @@ struct RunCommand : Command {
   }
 
   Report run() override {
-    const ExperimentBundle original = experimentNamed(source.name, projectPath);
+    ExperimentBundle original = experimentNamed(source.name, projectPath);
+    if (!recording.empty()) {
+      original = withRecording(std::move(original), recording, recordingFileName(recording));
+    }
     ExperimentBundle bundle = source.variantOf(original);
     chooseWhatIsRecorded(bundle);
     const Warnings advice = bandwidth.empty() ? Warnings() : useSuggestedGains(bundle);

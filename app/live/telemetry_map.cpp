@@ -8,7 +8,8 @@
 
 #include "core/actuator/actuator.h"
 #include "core/base/text.h"
-#include "storage/recording/text/json_reader.h"
+#include "storage/recording/headings.h"
+#include "storage/recording/signals/registers.h"
 
 namespace twinbench {
 namespace {
@@ -105,7 +106,7 @@ void TelemetryMap::learn(const std::vector<MessageField>& fields) {
   const std::size_t known = uses_.size();
   for (const MessageField& field : fields) {
     if (uses_.size() < maxKeys && uses_.try_emplace(field.path).second && field.path != planTimeKey) {
-      RecordedChannel& channel = keys_.channels.emplace_back(channelOfKey(field.path));
+      RecordedChannel& channel = keys_.channels.emplace_back(channelHeaded(field.path));
       std::ranges::replace(channel.aliases.emplace_back(channel.name), '/', '.');
     }
   }
@@ -130,12 +131,16 @@ void TelemetryMap::bind(std::size_t index) {
       continue;
     }
     try {
-      binding.factor = factorOf(*channel, choice, binding.unit);
+      Warnings doubts;
+      binding.factor = factorOf(*channel, choice, binding.unit, doubts);
+      if (const Finding* error = firstError(doubts)) {
+        throw InputError(error->text);
+      }
     } catch (const InputError& error) {
       noteOnce(unusable(channel->name, error.what()));
       continue;
     }
-    binding.offset = choice.offset;
+    binding.choice = choice;
     binding.channel = channel->name;
     binding.isTurnStated = choice.unwrap.value_or(false);
     if (choice.unwrap.value_or(binding.unit == "rad")) {
@@ -148,9 +153,10 @@ void TelemetryMap::bind(std::size_t index) {
 }
 
 void TelemetryMap::bindTime() {
-  const RecordedChannel* channel = timeChoice_ ? find(timeChoice_->channel) : detectTimeChannel(keys_);
+  const bool isNamed = timeChoice_ && !timeChoice_->channel.empty();
+  const RecordedChannel* channel = isNamed ? find(timeChoice_->channel) : detectTimeChannel(keys_);
   for (const char* name : {"ts", "stamp"}) {
-    if (channel == nullptr && !timeChoice_) {
+    if (channel == nullptr && !isNamed) {
       channel = find(name);
     }
   }
@@ -167,7 +173,8 @@ void TelemetryMap::bindTime() {
 }
 
 double TelemetryMap::valueFor(const Binding& binding, const MessageField& field) {
-  const double value = static_cast<double>(valueOf(field)) * binding.factor + binding.offset;
+  const double value = decodeSign(static_cast<double>(valueOf(field)), binding.choice) * binding.factor +
+                       binding.choice.offset;
   if (std::abs(value) > maxSignal) {
     noteOnce(unusable(field.path, fmt::format("a value of {} is beyond ±{:g}, and counts as missing",
                                               inQuotes(field.path), maxSignal)));

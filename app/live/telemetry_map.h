@@ -43,7 +43,7 @@ class TelemetryMap {
     std::vector<ChannelChoice> candidates;
     bool isBound = false;
     double factor = 1.0;
-    double offset = 0.0;
+    ChannelChoice choice;
     double turn = 0.0;          ///< In SI; 0 if it is not unwrapped.
     bool isTurnStated = false;  ///< Any jump of over half a turn is then a wrap.
     std::string channel;

@@ -53,7 +53,16 @@ std::vector<MixUp> mixUpsOf(Quantity quantity, Motion motion, double gearRatio) 
   if (motion == Motion::Linear && quantity != Quantity::Torque) {
     known = {{1000, "millimetres and metres"}};
   } else if (quantity != Quantity::Torque) {
-    known = {{360 / turn, "degrees and radians"}, {turn, "revolutions and radians"}};
+    known = {{360 / turn, "degrees and radians"},
+             {turn, "revolutions and radians"},
+             {1000, "milliradians and radians"}};
+  } else {
+    for (const char* unit : motion == Motion::Rotary
+                                ? std::vector{"mN*m", "N*cm", "kgf*cm", "oz*in", "lbf*in"}
+                                : std::vector{"mN", "kgf", "lbf"}) {
+      const std::string_view own = unit::torque.on(motion);
+      known.push_back({1 / conversionFactor(unit, own), displayUnit(unit) + " and " + displayUnit(own)});
+    }
   }
   if (motion == Motion::Rotary && quantity == Quantity::Velocity) {
     known.push_back({60 / turn, "rpm and rad/s"});
@@ -93,6 +102,38 @@ std::optional<double> scaleBetween(const Series& commanded, const Series& measur
                 : std::nullopt;
 }
 
+std::optional<double> scaleToSlope(const Series& position, const Series& velocity) {
+  constexpr std::size_t maxSpanSamples = 10;
+  constexpr std::size_t minSpans = 5;
+  const Series positions = position.withoutMissing();
+  const Series velocities = velocity.withoutMissing();
+  const std::size_t length = std::min(velocities.size() / (2 * minSpans), maxSpanSamples);
+  Series slopes;
+  Series means;
+  for (std::size_t i = 0; length > 0 && i + length < velocities.size() && !positions.empty();
+       i += std::max(length, velocities.size() / maxComparedSamples)) {
+    const double from = velocities.time[i];
+    const double to = velocities.time[i + length];
+    double travel = 0.0;  // By the trapezoid rule.
+    for (std::size_t k = i; k < i + length; ++k) {
+      travel +=
+          (velocities.value[k] + velocities.value[k + 1]) / 2 * (velocities.time[k + 1] - velocities.time[k]);
+    }
+    if (from >= positions.time.front() && to <= positions.time.back() && to > from) {
+      const auto at = [&](double time) { return interpolate(positions.time, positions.value, time); };
+      slopes.append(from, (at(to) - at(from)) / (to - from));
+      means.append(from, travel / (to - from));
+    }
+  }
+  if (slopes.size() < minSpans) {
+    return std::nullopt;
+  }
+  // A steady speed has no variance to correlate.
+  const std::optional<double> steadySlope = settledValue(slopes.value);
+  const std::optional<double> steadyMean = settledValue(means.value);
+  return steadySlope && steadyMean ? *steadyMean / *steadySlope : scaleBetween(slopes, means);
+}
+
 long turnsBetween(const Series& commanded, const Series& measured) {
   const auto [commands, values] = pairsOf(commanded, measured);
   std::vector<double> turns(values.size());
@@ -104,7 +145,8 @@ long turnsBetween(const Series& commanded, const Series& measured) {
   return 4 * near > 3 * std::ssize(turns) ? std::lround(whole) : 0;
 }
 
-std::string explainScale(double factor, Quantity quantity, Motion motion, double gearRatio) {
+std::string explainScale(double factor, Quantity quantity, Motion motion, double gearRatio,
+                         std::string_view comparedWith) {
   const double sign = std::copysign(1.0, factor);
   std::vector<std::string> causes;
   for (const MixUp& mixUp : mixUpsOf(quantity, motion, gearRatio)) {
@@ -117,10 +159,9 @@ std::string explainScale(double factor, Quantity quantity, Motion motion, double
   if (causes.empty() && std::abs(factor + 1) <= scaleTolerance) {
     causes.emplace_back("the two directions (undone by scale -1)");
   }
-  return causes.empty()
-             ? ""
-             : fmt::format("the measured {} is about {:.3g} times the commanded one, as if from mixing up {}",
-                           nameOf(quantity), factor, join(causes, ", or "));
+  return causes.empty() ? ""
+                        : fmt::format("the measured {} is about {:.3g} times {}, as if from mixing up {}",
+                                      nameOf(quantity), factor, comparedWith, join(causes, ", or "));
 }
 
 }  // namespace twinbench

@@ -158,12 +158,11 @@ const Finding* firstError(const Warnings& warnings) {
 }
 
 const std::vector<std::string>& errorCodes() {
-  static const std::vector<std::string> codes{"bad-track",        "beyond-stroke",      "fit-diverges",
-                                              "implausible-unit", "inertia-too-large",  "loop-gap",
-                                              "mixed-devices",    "mujoco-solver",      "no-fit",
-                                              "no-match",         "no-reference",       "start-outside-range",
-                                              "too-little-data",  "worse-than-command", "worse-than-start",
-                                              "wrong-scale"};
+  static const std::vector<std::string> codes{
+      "bad-track",          "beyond-stroke",       "fit-diverges",    "implausible-unit", "inertia-too-large",
+      "loop-gap",           "mixed-devices",       "mujoco-solver",   "no-fit",           "no-match",
+      "no-reference",       "start-outside-range", "too-little-data", "unknown-unit",     "unsigned-register",
+      "worse-than-command", "worse-than-start",    "wrong-scale"};
   return codes;
 }
 

@@ -16,6 +16,11 @@ namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
 constexpr std::size_t maxUnitLength = 64;
+// By definition.
+constexpr double standardGravity = 9.80665;  // m/s²
+constexpr double pound = 0.45359237;         // kg
+constexpr double ounce = pound / 16;
+constexpr double inch = 0.0254;  // m
 
 /// Powers of m, kg, s, A, rad, cycle, K and °C. A temperature is thus never taken for a difference of two.
 using Dimension = std::array<int, 8>;
@@ -45,6 +50,7 @@ constexpr Dimension duration{0, 0, 1};
 constexpr Dimension angularSpeed{0, 0, -1, 0, 1};
 
 constexpr Dimension pressure{-1, 1, -2};
+constexpr Dimension force{1, 1, -2};
 
 constexpr std::array symbols{
     Symbol{" m ", {1, {1}}, true},
@@ -80,6 +86,23 @@ constexpr std::array symbols{
     Symbol{" L l ", {1e-3, {3}, true}, true},
     Symbol{" K ", {1, {0, 0, 0, 0, 0, 0, 1}, true}},
     Symbol{" degC °C ", {1, {0, 0, 0, 0, 0, 0, 0, 1}, true}},
+    Symbol{" arcsec ", {turn / 1'296'000, angle, true}},
+    Symbol{" mdeg ", {turn / 360'000, angle, true}},
+    Symbol{" in inch inches ", {inch, {1}, true}},
+    Symbol{" ft foot feet ", {12 * inch, {1}, true}},
+    Symbol{" lb lbs pound pounds ", {pound, {0, 1}, true}},
+    Symbol{" oz ounce ounces ", {ounce, {0, 1}, true}},
+    Symbol{" gf ", {1e-3 * standardGravity, force, true}, true},
+    Symbol{" lbf ", {pound * standardGravity, force, true}},
+    Symbol{" ozf ", {ounce * standardGravity, force, true}},
+    // Spelt out.
+    Symbol{" metre metres meter meters ", {1, {1}, true}, true},
+    Symbol{" newton newtons ", {1, force, true}, true},
+    Symbol{" volt volts ", {1, {2, 1, -3, -1}, true}, true},
+    Symbol{" amp amps ampere amperes ", {1, {0, 0, 0, 1}, true}, true},
+    Symbol{" revolution revolutions rot rotations ", {turn, angle, true}},
+    Symbol{" minute minutes ", {60, duration, true}},
+    Symbol{" secs ", {1, duration, true}, true},
     // Headings in capitals, where that leaves no doubt.
     Symbol{" M ", {1, {1}}},
     Symbol{" MM ", {1e-3, {1}}},
@@ -161,10 +184,7 @@ std::optional<Scaled> takeSymbol(std::string_view& text) {
 }
 
 /// Factors joined by "*", "/" or a space. A "/" applies to the next factor or bracketed group alone.
-std::optional<Scaled> parseUnit(std::string_view original) {
-  if (original.size() > maxUnitLength) {
-    return std::nullopt;
-  }
+std::optional<Scaled> parseProduct(std::string_view original) {
   std::string plain(trim(original));
   for (const auto& [from, to] :
        {std::pair{"·", "*"}, {"⋅", "*"}, {".", "*"}, {"N-m", "N*m"}, {"²", "^2"}, {"³", "^3"}}) {
@@ -194,6 +214,73 @@ std::optional<Scaled> parseUnit(std::string_view original) {
   return groupSigns.size() == 1 ? std::optional(product) : std::nullopt;
 }
 
+/// A unit as datasheets and loggers write it, such as "Oz-In", "kgcm" or "r/min", in the form of a product.
+std::string fromTradeSpelling(std::string_view original) {
+  static constexpr std::array<std::pair<std::string_view, std::string_view>, 12> contractions{{
+      {" r/min u/min 1/min min-1 min^-1 min⁻¹ ", "rpm"},
+      {" r/s ", "rps"},
+      {" dps ", "deg/s"},
+      {" mnm mn-m ", "mN*m"},
+      {" ncm n-cm ", "N*cm"},
+      {" nmm n-mm ", "N*mm"},
+      {" n-m ", "N*m"},
+      {" kgcm kgfcm ", "kgf*cm"},
+      {" gcm gfcm ", "gf*cm"},
+      {" ozin ozfin inoz ", "ozf*in"},
+      {" lbin lbfin inlb inlbf inlbs ", "lbf*in"},
+      {" lbft lbfft ftlb ftlbf ftlbs ", "lbf*ft"},
+  }};
+  std::string text = lowerCase(trim(original));
+  for (const auto& [spellings, unit] : contractions) {
+    if (spellings.find(' ' + text + ' ') != std::string_view::npos) {
+      return std::string(unit);
+    }
+  }
+  // The letter case tells symbols and prefixes apart, but for those of weights and inches, and whole words.
+  const auto has = [&](const char* word) { return text.find(word) != std::string::npos; };
+  const bool ignoresCase = std::ranges::any_of(
+      std::array{"oz", "lb", "kg", "ounce", "pound", "inch", "newton", "met", "volt", "amp", "second",
+                 "minute", "degree", "radian", "revol", "rotation", "turn", "rpm"},
+      has);
+  text = replaceAll(ignoresCase ? text : std::string(original), " per ", "/");
+  for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+    if (text[i] == '-' && std::isalpha(static_cast<unsigned char>(text[i + 1])) != 0) {
+      text[i] = '*';
+    }
+  }
+  return text;
+}
+
+std::optional<Scaled> parseUnit(std::string_view text) {
+  if (text.size() > maxUnitLength) {
+    return std::nullopt;
+  }
+  if (text != "1/min" && text != "min^-1") {
+    if (const auto product = parseProduct(text)) {
+      return product;
+    }
+  }
+  std::optional<Scaled> product = parseProduct(fromTradeSpelling(text));
+  if (product) {
+    product->isRare = true;
+  }
+  return product;
+}
+
+/// The factor between two units of one kind. A mass on a lever, as in kg·cm or oz·in, stands for its weight.
+std::optional<double> factorBetween(std::string_view from, std::string_view to) {
+  std::optional<Scaled> source = parseUnit(from);
+  const std::optional<Scaled> target = parseUnit(to);
+  if (!source || !target) {
+    return std::nullopt;
+  }
+  const Dimension& given = source->dimension;
+  if (given != target->dimension && given[0] == 1 && given[1] == 1 && given[2] >= 0) {
+    source->multiply({standardGravity, {1, 0, -2}}, 1);
+  }
+  return given == target->dimension ? std::optional(source->scale / target->scale) : std::nullopt;
+}
+
 }  // namespace
 
 bool isUnit(std::string_view text) {
@@ -202,23 +289,17 @@ bool isUnit(std::string_view text) {
 }
 
 bool isUnitOfKind(std::string_view text, std::string_view siUnit) {
-  const auto given = parseUnit(text);
-  const auto wanted = parseUnit(siUnit);
-  return given && wanted && given->dimension == wanted->dimension;
+  return factorBetween(text, siUnit).has_value();
 }
 
 double conversionFactor(std::string_view from, std::string_view to) {
-  const auto source = parseUnit(from);
-  const auto target = parseUnit(to);
-  const std::string wanted =
-      to.empty() ? "give a plain number" : fmt::format("use {} or a unit of the same kind", displayUnit(to));
-  if (!source) {
-    throw InputError(fmt::format("{} is not a known unit; {}", inQuotes(from), wanted));
+  if (const std::optional<double> factor = factorBetween(from, to)) {
+    return *factor;
   }
-  if (!target || !isUnitOfKind(from, to)) {
-    throw InputError(fmt::format("{} is the wrong kind of unit; {}", inQuotes(from), wanted));
-  }
-  return source->scale / target->scale;
+  throw InputError(fmt::format(
+      "{} is {}; {}", inQuotes(from), parseUnit(from) ? "the wrong kind of unit" : "not a known unit",
+      to.empty() ? "give a plain number"
+                 : fmt::format("use {} or a unit of the same kind", displayUnit(to))));
 }
 
 double parseQuantity(std::string_view text, std::string_view siUnit) {

@@ -150,8 +150,10 @@ CompiledRobot compileRobot(const std::string& name, const ModelFileReader& read,
                            Warnings& warnings) {
   const Bytes text = read(name);
   Warnings found;
-  CompiledRobot compiled = text && isUrdfOrUnsupported(*text) ? compileUrdf(name, *text, find, found)
-                                                              : compileMjcf(name, read, found);
+  const std::string root = text ? rootElementOf(*text) : "";
+  CompiledRobot compiled = root == "robot" || root == "sdf" || root == "COLLADA"
+                               ? compileUrdf(name, *text, find, found)
+                               : compileMjcf(name, read, found);
   addUnique(warnings, foundIn(name, found));
   return compiled;
 }

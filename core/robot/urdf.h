@@ -64,8 +64,11 @@ struct UrdfRobot {
 inline constexpr std::size_t maxLinks = 1000;
 inline constexpr double minLinkMass = 1e-12;  // kg. A lighter link counts as massless.
 
-/// Whether the document is URDF, which `readUrdf` reads, or SDF or COLLADA, which it refuses by name.
-bool isUrdfOrUnsupported(std::string_view text);
+/// The name of an XML document's root, such as "robot", even if the rest is broken.
+std::string rootElementOf(std::string_view text);
+
+/// Whether an XML document has xacro's macros.
+bool holdsMacros(std::string_view text);
 
 /// `text` is UTF-8, and `file` its name in messages. What is repaired or ignored goes into `warnings`.
 /// Throws InputError.

@@ -21,11 +21,16 @@ bool isMacro(pugi::xml_node node) {
 
 }  // namespace
 
-bool isUrdfOrUnsupported(std::string_view text) {
+std::string rootElementOf(std::string_view text) {
   pugi::xml_document document;
   document.load_buffer(text.data(), text.size(), pugi::parse_minimal, pugi::encoding_utf8);
-  const std::string_view root = document.document_element().name();  // Known even if the rest is broken.
-  return root == "robot" || root == "sdf" || root == "COLLADA";
+  return document.document_element().name();
+}
+
+bool holdsMacros(std::string_view text) {
+  pugi::xml_document document;
+  document.load_buffer(text.data(), text.size(), pugi::parse_minimal, pugi::encoding_utf8);
+  return !document.find_node(isMacro).empty();
 }
 
 UrdfDocument::UrdfDocument(std::string_view text, const std::string& file) {
@@ -38,20 +43,21 @@ UrdfDocument::UrdfDocument(std::string_view text, const std::string& file) {
     throw InputError(
         fmt::format("line {}: is not valid XML: {}", lineAt(result.offset), result.description()));
   }
-  if (const std::string_view root = document_.document_element().name(); root != "robot") {
-    throw InputError(
-        fmt::format("is {}; a model must be URDF or MJCF", root == "sdf" ? "an SDF file" : "a mesh"));
-  }
   refuseMacros(file);
+  if (const std::string_view root = document_.document_element().name(); root != "robot") {
+    throw InputError(fmt::format("is {}; a model must be URDF, SDF or MJCF",
+                                 root == "sdf" ? "an SDF file that was not converted" : "a mesh"));
+  }
 }
 
 void UrdfDocument::refuseMacros(const std::string& file) const {
   if (const pugi::xml_node macro = document_.find_node(isMacro)) {
     const std::string stem = file.substr(0, file.find('.', 1));
-    throw InputError(fmt::format(
-        "line {}: this is a xacro file, whose macros must be expanded first. With ROS sourced, or after `pip "
-        "install xacro`, run: xacro '{}' > '{}_expanded.urdf'",
-        lineAt(macro.offset_debug()), file, stem));
+    throw InputError(
+        fmt::format("line {}: this is a xacro file, and the program xacro is not on the PATH. Source ROS or "
+                    "`pip install xacro`, "
+                    "and open it again. Or run elsewhere: xacro '{}' > '{}_expanded.urdf'",
+                    lineAt(macro.offset_debug()), file, stem));
   }
 }
 

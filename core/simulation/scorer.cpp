@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/analysis/coverage.h"
+#include "core/analysis/scale_check.h"
 #include "core/base/text.h"
 
 namespace twinbench {
@@ -17,6 +18,28 @@ std::vector<double> commandAt(const Series& reference, std::span<const double> t
 
 std::string spanName(const TimeWindow& window) {
   return window.name.empty() ? "the run" : "the window " + inQuotes(window.name);
+}
+
+/// A recorded torque that has the twin's shape at a very different size is more likely in another unit.
+void checkSizeOfTorque(const Score& score, const std::vector<double>& predicted, const Series& recorded,
+                       Warnings& warnings) {
+  constexpr std::size_t maxSamples = 200;
+  constexpr double maxFactor = 7;  // Heuristic; N·m to lbf·in is the smallest step between units.
+  Series twin;
+  Series rig;
+  for (std::size_t i = 0; i < predicted.size(); i += predicted.size() / maxSamples + 1) {
+    twin.append(recorded.time[i], predicted[i]);
+    rig.append(recorded.time[i], recorded.value[i]);
+  }
+  if (const double factor = std::abs(scaleBetween(twin, rig).value_or(1));
+      factor > maxFactor || factor < 1 / maxFactor) {
+    warnings.push_back(Finding::warning(
+        "doubtful-scale", score.channel,
+        fmt::format(
+            "{}: the recording has the twin's shape at about {:.3g} times its size. If the channel is "
+            "not in {}, or is the motor's own, give its `unit` or `scale`.",
+            score.channel, factor, displayUnit(score.unit))));
+  }
 }
 
 }  // namespace
@@ -107,6 +130,10 @@ std::vector<Score> Scorer::scores(Warnings& warnings) const {
     scores.push_back(score);
     scores.back().error = predictionError(predictions_[channel].resampled.values(),
                                           *sheet_->channels[channel].recorded, window);
+    if (sheet_->channels[channel].quantity == Quantity::Torque && window.name.empty()) {
+      checkSizeOfTorque(score, predictions_[channel].resampled.values(), *sheet_->channels[channel].recorded,
+                        warnings);
+    }
   }
   addUnique(warnings, sheet_->warnings);
   return scores;

@@ -12,6 +12,8 @@ pkg_check_modules(Matio REQUIRED IMPORTED_TARGET matio hdf5)
 find_package(FastFloat REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(BZip2 REQUIRED)
+find_package(sdformat12 REQUIRED)
 # Only its base library, which has no GUI, for wxConvAuto: it tells encodings apart by rule, and not by statistics.
 find_package(wxWidgets 3.2 REQUIRED COMPONENTS base)
 list(FILTER wxWidgets_DEFINITIONS EXCLUDE REGEX _FILE_OFFSET_BITS)  # It would void the precompiled header.

@@ -9,12 +9,14 @@
 namespace twinbench {
 
 std::shared_ptr<const LoadedRecording> LoadedRecording::read(const Blob& file, const std::string& name,
-                                                             const ReadProgress& progress) {
+                                                             const ReadProgress& progress,
+                                                             const TableLayouts& stated, bool statesLayout) {
   const auto parse = [&] {
-    return file.isInMemory() ? readRecording(file.bytes(), progress)
-                             : consumeRecording(file.copy(), progress);
+    return file.isInMemory() ? readRecording(file.bytes(), stated, progress)
+                             : consumeRecording(file.copy(), stated, progress);
   };
-  return std::make_shared<const LoadedRecording>(LoadedRecording{file, locateErrors(name, parse)});
+  return std::make_shared<const LoadedRecording>(
+      LoadedRecording{file, locateErrors(name, parse), statesLayout});
 }
 
 std::size_t ExperimentBundle::jointIndex(std::string_view name) const {
@@ -78,24 +80,6 @@ Snapshot ExperimentBundle::snapshot() const {
     addRecording(use);
   }
   return snapshot;
-}
-
-ExperimentBundle readExperiment(const Snapshot& snapshot) {
-  const InputFile& experiment = snapshot.files.at(0);
-  ExperimentBundle bundle =
-      readExperiment(experiment.blob.bytes(), experiment.title, [&](FileRole role, const std::string& name) {
-        const InputFile* file = snapshot.find(role, name);
-        return file != nullptr ? std::optional(file->blob) : std::nullopt;
-      });
-  for (JointSpec& joint : bundle.spec.joints) {
-    for (RecordingUse* use :
-         {joint.measured ? &*joint.measured : nullptr, std::get_if<RecordingUse>(&joint.reference)}) {
-      if (use != nullptr) {
-        use->clock.sortsShortRuns = true;
-      }
-    }
-  }
-  return bundle;
 }
 
 }  // namespace twinbench

@@ -28,9 +28,15 @@ struct LoadedRecording {
   Blob file;
   Recording recording;
 
+  /// False for one of an experiment that was stored with no layouts. It is written with none, so that the
+  /// experiment keeps its hash.
+  bool statesLayout = true;
+
   /// `name` is for messages. Throws InputError.
   static std::shared_ptr<const LoadedRecording> read(const Blob& file, const std::string& name,
-                                                     const ReadProgress& progress = {});
+                                                     const ReadProgress& progress = {},
+                                                     const TableLayouts& stated = {},
+                                                     bool statesLayout = true);
 };
 
 /// An experiment with the content of every file that it names, so that it no longer depends on the disk.
@@ -87,10 +93,12 @@ std::shared_ptr<const LoadedModel> readModel(const std::string& path,
                                              const std::vector<std::string>& packagePaths,
                                              const FileLookup& lookUp, const AssetSearch& search);
 
+/// The `package_paths` of an experiment file. Throws InputError.
+std::vector<std::string> packagePathsIn(std::string_view bytes, const std::string& file);
+
 /// Reads an experiment file and all that it names; `file` is its name in messages. Throws InputError.
-ExperimentBundle readExperiment(std::string_view bytes, const std::string& file, const FileLookup& lookUp);
 ExperimentBundle readExperiment(std::string_view bytes, const std::string& file, const FileLookup& lookUp,
-                                const AssetSearch& search);
+                                const AssetSearch& search = {});
 ExperimentBundle readExperiment(const Snapshot& snapshot);
 
 /// The experiment's own file.

@@ -5,9 +5,11 @@
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/metrics/tolerances.h"
+#include "storage/experiment/bindings.h"
 #include "storage/experiment/bundle.h"
 #include "storage/experiment/catalogue.h"
 #include "storage/experiment/parameter_file.h"
+#include "storage/experiment/recording_tables.h"
 #include "storage/experiment/signal_reader.h"
 #include "storage/experiment/task_file.h"
 #include "storage/file/files.h"
@@ -29,6 +31,16 @@ std::vector<std::string> readAccepted(const TomlNode& list) {
     codes.push_back(item.text());
   }
   return codes;
+}
+
+std::vector<std::string> readPackagePaths(const TomlNode& mechanism) {
+  std::vector<std::string> paths;
+  if (const TomlNode* folders = mechanism.find("package_paths")) {
+    for (const TomlNode& folder : folders->items()) {
+      paths.push_back(folder.text());
+    }
+  }
+  return paths;
 }
 
 SimulationSpec readSimulation(const TomlNode& table) {
@@ -108,11 +120,12 @@ std::vector<Tolerance> readTolerances(const TomlNode& list, const ExperimentBund
 /// Fills a bundle from an experiment file, fetching each file when the experiment names it.
 class ExperimentReader {
  public:
-  ExperimentReader(const FileLookup& lookUp, const AssetSearch& search) : lookUp_(lookUp), search_(search) {}
+  ExperimentReader(const FileLookup& lookUp, const AssetSearch& search, bool isStored)
+      : lookUp_(lookUp), search_(search), isStored_(isStored) {}
 
   ExperimentBundle read(const TomlNode& top, const std::string& defaultName) {
     top.allowOnly({"name", "description", "if_missing", "mechanism", "simulation", "window", "joint", "tool",
-                   "task", "iso9283", "tolerance", "accept"});
+                   "task", "iso9283", "tolerance", "accept", "recording"});
     ExperimentSpec& spec = bundle_.spec;
     spec.name = top.textOr("name", "");
     if (trim(spec.name).empty()) {
@@ -128,6 +141,9 @@ class ExperimentReader {
     }
     if (const TomlNode* windows = top.find("window")) {
       spec.windows = readWindows(*windows);
+    }
+    if (const TomlNode* recordings = top.find("recording")) {
+      layouts_ = readRecordingTables(*recordings);
     }
     readMechanism(top.at("mechanism"));
     readToolAndProgram(top, *bundle_.model->mechanism, spec);
@@ -150,6 +166,8 @@ class ExperimentReader {
     if (spec.joints.empty()) {
       top.at("joint").fail("an experiment needs at least one [[joint]] with an actuator");
     }
+    refuseUnusedLayouts(top.find("recording"));
+    locateErrors(top.place(), [&] { applyBindings(bundle_); });
     if (const TomlNode* tolerances = top.find("tolerance")) {
       spec.tolerances = readTolerances(*tolerances, bundle_);
     }
@@ -157,14 +175,26 @@ class ExperimentReader {
   }
 
  private:
+  void refuseUnusedLayouts(const TomlNode* list) const {
+    for (std::size_t i = 0; list != nullptr && i < list->items().size(); ++i) {
+      const TomlNode& file = list->items()[i].at("file");
+      const auto loaded = bundle_.recordings.find(file.text());
+      if (loaded == bundle_.recordings.end()) {
+        file.fail("is no file that the experiment uses. " +
+                  suggestion(file.text(), keysOf(bundle_.recordings)));
+      }
+      const TableLayouts& layouts = loaded->second->recording.layouts;
+      if (const TomlNode* table = list->items()[i].find("table");
+          table != nullptr && !layouts.contains(table->text())) {
+        table->fail("is none of the recording's tables. " + suggestion(table->text(), keysOf(layouts)));
+      }
+    }
+  }
+
   void readMechanism(const TomlNode& table) {
     table.allowOnly({"model", "parameters", "package_paths", "other_joints", "contacts", "keyframe",
                      "fixed_base", "add_joint_dynamics"});
-    if (const TomlNode* folders = table.find("package_paths")) {
-      for (const TomlNode& folder : folders->items()) {
-        bundle_.spec.packagePaths.push_back(folder.text());
-      }
-    }
+    bundle_.spec.packagePaths = readPackagePaths(table);
     if (const TomlNode* others = table.find("other_joints")) {
       bundle_.spec.otherJoints = static_cast<IdleState>(others->choice(idleStateNames));
     }
@@ -191,7 +221,8 @@ class ExperimentReader {
           leaf->fail("only body.NAME.* belongs here; an actuator's values go under [joint.parameters]");
         }
       }
-      bundle_.spec.bodyValues = readValues(*parameters, "", {.mechanism = bundle_.model->mechanism.get()});
+      std::tie(bundle_.spec.bodyValues, bundle_.spec.bodyBindings) =
+          readBoundValues(*parameters, "", {.mechanism = bundle_.model->mechanism.get()});
     }
   }
 
@@ -230,12 +261,12 @@ class ExperimentReader {
                                    bundle_.model->mechanism.get()};
     loadParameterSet(table.at("actuator"), context);
     if (const TomlNode* parameters = table.find("parameters")) {
-      for (const auto& [path, value] : readValues(*parameters, bundle_.setOf(joint).kind, context)) {
-        if (isBodyPath(path)) {
-          bundle_.spec.bodyValues[path] = value;
-        } else {
-          joint.overrides[path] = value;
-        }
+      const auto [values, bindings] = readBoundValues(*parameters, bundle_.setOf(joint).kind, context);
+      for (const auto& [path, value] : values) {
+        (isBodyPath(path) ? bundle_.spec.bodyValues : joint.overrides)[path] = value;
+      }
+      for (const auto& [path, binding] : bindings) {
+        (isBodyPath(path) ? bundle_.spec.bodyBindings : joint.bindings)[path] = binding;
       }
     }
     for (const auto& [key, position] :
@@ -299,23 +330,41 @@ class ExperimentReader {
       path.fail(bundle_.spec.ifMissing.empty() ? std::string(noSuchFile)
                                                : "there is no such file. " + bundle_.spec.ifMissing);
     }
-    bundle_.recordings[name] = LoadedRecording::read(*file, name);
+    const bool statesLayout = layouts_.contains(name) || !isStored_;
+    bundle_.recordings[name] = LoadedRecording::read(*file, name, {}, layouts_[name], statesLayout);
   }
 
   const FileLookup& lookUp_;
   const AssetSearch& search_;
+  bool isStored_;
+  std::map<std::string, TableLayouts> layouts_;
   ExperimentBundle bundle_;
 };
 
 }  // namespace
 
-ExperimentBundle readExperiment(std::string_view bytes, const std::string& file, const FileLookup& lookUp) {
-  return readExperiment(bytes, file, lookUp, {});
+std::vector<std::string> packagePathsIn(std::string_view bytes, const std::string& file) {
+  const TomlNode top = TomlNode::parse(bytes, file);
+  return top.find("mechanism") != nullptr ? readPackagePaths(top.at("mechanism"))
+                                          : std::vector<std::string>();
 }
 
 ExperimentBundle readExperiment(std::string_view bytes, const std::string& file, const FileLookup& lookUp,
                                 const AssetSearch& search) {
-  return ExperimentReader(lookUp, search).read(TomlNode::parse(bytes, file), stemOf(file));
+  return ExperimentReader(lookUp, search, false).read(TomlNode::parse(bytes, file), stemOf(file));
+}
+
+ExperimentBundle readExperiment(const Snapshot& snapshot) {
+  const InputFile& experiment = snapshot.files.at(0);
+  const FileLookup lookUp = [&](FileRole role, const std::string& name) {
+    const InputFile* file = snapshot.find(role, name);
+    return file != nullptr ? std::optional(file->blob) : std::nullopt;
+  };
+  ExperimentBundle bundle =
+      ExperimentReader(lookUp, {}, true)
+          .read(TomlNode::parse(experiment.blob.bytes(), experiment.title), stemOf(experiment.title));
+  keepEarlierReading(bundle);
+  return bundle;
 }
 
 }  // namespace twinbench

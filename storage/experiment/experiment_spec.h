@@ -48,6 +48,16 @@ using ReferenceSpec = std::variant<GeneratedReference, RecordingUse>;
 enum class JointInput { Disturbance, Load, Enable };
 inline constexpr std::array<std::string_view, 3> jointInputNames{"disturbance", "load", "enable"};
 
+/// A parameter that takes its value from a setting of the recording: scale · setting + offset.
+struct Binding {
+  std::string setting;
+  double scale = 1.0;
+  double offset = 0.0;
+  double value = 0.0;  ///< What it last gave. It holds only while the parameter's override has this value.
+};
+
+using Bindings = std::map<std::string, Binding>;  ///< By the parameters' paths.
+
 struct JointSpec {
   std::string name;
   std::string actuator;  ///< A catalogue name or a file.
@@ -58,6 +68,7 @@ struct JointSpec {
   std::optional<RecordingUse> measured;
   std::array<std::optional<ReferenceSpec>, jointInputNames.size()> inputs;
   std::optional<double> homePosition;  ///< Where it starts if neither `initialPosition` nor a recording says.
+  Bindings bindings;
 
   /// A joint with no reference, as when `reference` is left at its default, follows the tool's program or
   /// holds its position.
@@ -95,34 +106,43 @@ struct ExperimentSpec {
   std::vector<Tolerance> tolerances;
   std::array<std::vector<RecordingUse>, 6> toolRecordings;  ///< Played by each tool axis's segments.
   std::vector<std::string> accepted;  ///< Codes of findings that do not fail its results.
+  Bindings bodyBindings;
 };
+
+/// Each use of a recording by `joint`, which may be const. The measurement comes first.
+template <class Joint>
+auto recordingUsesOf(Joint& joint) {
+  std::vector uses{joint.measured ? &*joint.measured : nullptr};
+  const auto addOf = [&](auto& reference) {
+    uses.push_back(std::get_if<RecordingUse>(&reference));
+    if (auto* generated = std::get_if<GeneratedReference>(&reference)) {
+      for (auto& use : generated->recordings) {
+        uses.push_back(&use);
+      }
+    }
+  };
+  addOf(joint.reference);
+  for (auto& input : joint.inputs) {
+    if (input) {
+      addOf(*input);
+    }
+  }
+  std::erase(uses, nullptr);
+  return uses;
+}
 
 /// Each use of a recording in `spec`, which may be const.
 template <class Spec>
 auto recordingUsesIn(Spec& spec) {
   std::vector<decltype(spec.toolRecordings[0].data())> uses;
-  const auto addAll = [&](auto& list) {
+  for (auto& joint : spec.joints) {
+    std::ranges::copy(recordingUsesOf(joint), std::back_inserter(uses));
+  }
+  for (auto& list : spec.toolRecordings) {
     for (auto& use : list) {
       uses.push_back(&use);
     }
-  };
-  const auto addOf = [&](auto& reference) {
-    uses.push_back(std::get_if<RecordingUse>(&reference));
-    if (auto* generated = std::get_if<GeneratedReference>(&reference)) {
-      addAll(generated->recordings);
-    }
-  };
-  for (auto& joint : spec.joints) {
-    uses.push_back(joint.measured ? &*joint.measured : nullptr);
-    addOf(joint.reference);
-    for (auto& input : joint.inputs) {
-      if (input) {
-        addOf(*input);
-      }
-    }
   }
-  std::for_each(spec.toolRecordings.begin(), spec.toolRecordings.end(), addAll);
-  std::erase(uses, nullptr);
   return uses;
 }
 
@@ -133,6 +153,8 @@ inline constexpr Range recordRateRange = above(0).orUnlimited();
 inline constexpr double isoRecordRate = 25;  // Hz, by default: an ISO 9283 test lasts many minutes.
 inline constexpr Range seedRange = atLeast(0).upTo(std::numeric_limits<std::uint32_t>::max()).whole();
 inline constexpr Range runRange = atLeast(1).upTo(1e9).whole();
+inline constexpr Range signedBitsRange = atLeast(2).upTo(53).whole();  // A double has no more.
+inline constexpr Range signBitRange = atLeast(1).upTo(52).whole();
 inline constexpr Range payloadRange = atLeast(0).upTo(1e6);
 inline constexpr double maxRunDuration = 1e6;  // s
 

@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include "core/base/text.h"
+#include "storage/experiment/bindings.h"
 #include "storage/experiment/bundle.h"
+#include "storage/experiment/recording_tables.h"
 #include "storage/experiment/segment_file.h"
 #include "storage/experiment/signal_reader.h"
 #include "storage/experiment/task_file.h"
@@ -75,7 +77,8 @@ std::string jointText(const ExperimentBundle& bundle, const JointSpec& joint) {
   if (joint.measured) {
     table.raw("measured", writeMeasured(*joint.measured));
   }
-  const std::string overrides = tomlValues(joint.overrides, parametersOf(bundle.setOf(joint).kind));
+  const std::string overrides =
+      writeBoundValues(joint.overrides, joint.bindings, parametersOf(bundle.setOf(joint).kind));
   return table.under("\n[[joint]]\n") + (overrides.empty() ? "" : "\n[joint.parameters]\n" + overrides);
 }
 
@@ -123,7 +126,9 @@ void addChoice(Pairs& table, std::string_view key, const std::optional<ChannelCh
     return;
   }
   Pairs details;
-  details.raw("channel", tomlString(choice->channel));
+  details.text("channel", choice->channel);
+  details.number("signed_bits", choice->signedBits, 0.0);
+  details.number("sign_bit", choice->signBit, 0.0);
   details.text("unit", choice->unit);
   details.number("scale", choice->scale, 1.0);
   details.number("offset", choice->offset, 0.0);
@@ -140,6 +145,15 @@ void addRecordingUse(Pairs& table, const RecordingUse& use) {
   table.number("rate", use.clock.rate);
   table.number("shift", use.clock.shift, 0.0);
   table.number("run", use.clock.run, 0.0);
+  if (!use.clock.where.empty()) {
+    Pairs where;
+    for (const auto& [channel, value] : use.clock.where) {
+      const std::optional<double> number = parseNumber(value);
+      where.raw(tomlString(channel),
+                number && std::isfinite(*number) ? tomlNumber(*number) : tomlString(value));
+    }
+    table.raw("where", where.inLine());
+  }
   for (const Quantity quantity : quantities) {
     addChoice(table, use.keyOf(quantity), use.channels[quantity]);
   }
@@ -157,7 +171,7 @@ std::string writeMeasured(const RecordingUse& use) {
 }
 
 std::string writeExperiment(const ExperimentBundle& bundle) {
-  const ExperimentSpec& spec = bundle.spec;
+  const ExperimentSpec spec = withUnitsStated(bundle);
   Pairs top;
   top.text("name", spec.name);
   top.text("description", spec.description);
@@ -165,7 +179,7 @@ std::string writeExperiment(const ExperimentBundle& bundle) {
   top.texts("accept", spec.accepted);
   std::string text = top.under("") + mechanismText(spec);
   if (!spec.bodyValues.empty()) {
-    text += "\n[mechanism.parameters]\n" + tomlValues(spec.bodyValues, {});
+    text += "\n[mechanism.parameters]\n" + writeBoundValues(spec.bodyValues, spec.bodyBindings, {});
   }
   text += simulationText(spec.simulation, spec.program.isoTest ? isoRecordRate : unlimited);
   text += writeToolAndProgram(spec);
@@ -195,7 +209,7 @@ std::string writeExperiment(const ExperimentBundle& bundle) {
     table.number("initial_position", joint.position);
     text += table.under("\n[[joint]]\n");
   }
-  return text;
+  return text + writeRecordingTables(bundle);
 }
 
 }  // namespace twinbench

@@ -121,14 +121,6 @@ const ParameterInfo& parameterAt(std::string_view path, std::string_view kind,
   throw InputError("unknown parameter. " + suggestParameter(known, path));
 }
 
-ParameterValues readValues(const TomlNode& table, std::string_view kind, const ParameterContext& context) {
-  ParameterValues values;
-  for (const TomlNode* leaf : table.leaves()) {
-    addValue(values, *leaf, leaf->keyWithin(table), kind, context);
-  }
-  return values;
-}
-
 ParameterSet readParameterSet(std::string_view bytes, const std::string& file,
                               const ParameterContext& context) {
   ParameterSet set = readAsWritten(bytes, file, context);

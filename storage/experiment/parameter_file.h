@@ -20,9 +20,6 @@ struct ParameterContext {
 const ParameterInfo& parameterAt(std::string_view path, std::string_view kind,
                                  const ParameterContext& context);
 
-/// Reads a table of paths and values. Throws InputError.
-ParameterValues readValues(const TomlNode& table, std::string_view kind, const ParameterContext& context);
-
 /// Reads a parameter set file; `file` is its name in messages. Throws InputError.
 ParameterSet readParameterSet(std::string_view bytes, const std::string& file,
                               const ParameterContext& context = {});

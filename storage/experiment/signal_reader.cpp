@@ -58,8 +58,18 @@ std::optional<ChannelChoice> readChoice(const TomlNode* node, std::string_view s
   if (!node->isTable()) {
     node->fail("must be a channel's name in quotes, or a table with channel, unit, scale and offset");
   }
-  node->allowOnly({"channel", "unit", "scale", "offset", "unwrap"});
-  ChannelChoice choice{.channel = node->at("channel").text(), .unit = node->textOr("unit", "")};
+  node->allowOnly({"channel", "unit", "scale", "offset", "unwrap", "signed_bits", "sign_bit"});
+  ChannelChoice choice{.channel = siUnit == "s" ? node->textOr("channel", "") : node->at("channel").text(),
+                       .unit = node->textOr("unit", "")};
+  if (const TomlNode* bits = node->find("signed_bits")) {
+    choice.signedBits = static_cast<int>(bits->quantity("", signedBitsRange));
+  }
+  if (const TomlNode* bit = node->find("sign_bit")) {
+    choice.signBit = static_cast<int>(bit->quantity("", signBitRange));
+    if (choice.signedBits > 0) {
+      bit->fail("cannot go with `signed_bits`; a register has its sign in one of the two ways");
+    }
+  }
   if (!choice.unit.empty()) {
     locateErrors(node->at("unit").place(), [&] { return conversionFactor(choice.unit, siUnit); });
   }
@@ -81,8 +91,8 @@ std::optional<ChannelChoice> readChoice(const TomlNode* node, std::string_view s
 }
 
 RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<std::string> ownKeys) {
-  ownKeys.insert(ownKeys.end(),
-                 {"file", "position", "velocity", "torque", "time", "rate", "shift", "synthetic", "run"});
+  ownKeys.insert(ownKeys.end(), {"file", "position", "velocity", "torque", "time", "rate", "shift",
+                                 "synthetic", "run", "where"});
   table.allowOnly(ownKeys);
   RecordingUse use{.file = table.at("file").text(),
                    .clock = {.time = readChoice(table.find("time"), "s")},
@@ -112,6 +122,13 @@ RecordingUse readRecordingUse(const TomlNode& table, Motion motion, std::vector<
   }
   if (const TomlNode* run = table.find("run")) {
     use.clock.run = static_cast<int>(run->quantity("", runRange));
+  }
+  if (const TomlNode* where = table.find("where")) {
+    for (const TomlNode* leaf : where->leaves()) {
+      const bool isOn = leaf->isFlag() && leaf->flag();
+      use.clock.where[leaf->keyWithin(*where)] =
+          leaf->isFlag() ? std::to_string(isOn ? 1 : 0) : leaf->written();
+    }
   }
   if (const TomlNode* synthetic = table.find("synthetic")) {
     use.synthetic = synthetic->flag();

@@ -105,6 +105,18 @@ const std::string& TomlNode::text() const {
   return text_;
 }
 
+const std::string& TomlNode::written() const {
+  if (type_ != Type::Number && type_ != Type::Flag) {
+    require(Type::Text, "must be a number, a text in quotes, true or false");
+  }
+  return text_;
+}
+
+const std::vector<TomlNode>& TomlNode::entries() const {
+  require(Type::Table, "must be a table");
+  return children_;
+}
+
 bool TomlNode::flag() const {
   require(Type::Flag, "must be true or false");
   return text_ == "true";

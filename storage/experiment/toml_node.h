@@ -28,6 +28,8 @@ class TomlNode {
 
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] bool flag() const;
+  /// A text's content, or a number or a flag as the file would have it.
+  [[nodiscard]] const std::string& written() const;
   /// Which of `names` the text is.
   [[nodiscard]] std::size_t choice(std::span<const std::string_view> names) const;
   /// A number in `siUnit`, or a string with its own unit.
@@ -37,6 +39,8 @@ class TomlNode {
 
   /// A table's value for this key; null if the key is absent.
   [[nodiscard]] const TomlNode* find(std::string_view name) const;
+  /// A table's values. Each knows its `key`.
+  [[nodiscard]] const std::vector<TomlNode>& entries() const;
   [[nodiscard]] const TomlNode& at(std::string_view name) const;
   [[nodiscard]] std::string textOr(std::string_view name, const std::string& fallback) const;
   /// Refuses any key of a table that is not in `names`, and suggests the nearest that is.

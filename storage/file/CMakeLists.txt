@@ -1,3 +1,3 @@
 twinbench_library(
   PUBLIC core_base
-  PRIVATE OpenSSL::Crypto PkgConfig::Lz4 PkgConfig::Zip PkgConfig::Zstd wxWidgets::base ZLIB::ZLIB)
+  PRIVATE BZip2::BZip2 OpenSSL::Crypto PkgConfig::Lz4 PkgConfig::Zip PkgConfig::Zstd wxWidgets::base ZLIB::ZLIB)

@@ -1,6 +1,7 @@
 #include "storage/file/files.h"
 
 #include <fmt/core.h>
+#include <fnmatch.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -84,6 +85,22 @@ std::string relativeTo(const std::string& file, const std::string& path) {
   const fs::path folder =
       fs::relative(target.parent_path(), fs::path(absolutePath(file)).parent_path(), ignored);
   return folder.empty() ? target : (folder / target.filename()).lexically_normal();
+}
+
+std::vector<std::string> filesMatching(const std::string& file, const std::string& pattern) {
+  if (fileExists(besideFile(file, pattern))) {
+    return {pattern};
+  }
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator each(besideFile(besideFile(file, pattern), "."), error), end;
+       !error && each != end; each.increment(error)) {
+    if (fnmatch(fileNameOf(pattern).c_str(), each->path().filename().c_str(), FNM_PERIOD) == 0) {
+      names.push_back(besideFile(pattern, each->path().filename()));
+    }
+  }
+  std::ranges::sort(names);
+  return names;
 }
 
 std::string readFile(const std::string& path, std::size_t maxBytes) {

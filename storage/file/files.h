@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace twinbench {
 
@@ -24,6 +25,10 @@ std::string besideFile(const std::string& file, const std::string& name);
 std::string absolutePath(const std::string& path);
 /// The inverse of `besideFile`: `path` by a relative name, as seen from the folder of `file`.
 std::string relativeTo(const std::string& file, const std::string& path);
+
+/// The names, as seen from the folder of `file`, that fit a pattern with "*" and "?" in its last part.
+/// Sorted.
+std::vector<std::string> filesMatching(const std::string& file, const std::string& pattern);
 
 /// Throws InputError if it cannot be read or is larger than `maxBytes`.
 std::string readFile(const std::string& path, std::size_t maxBytes);

@@ -1,6 +1,8 @@
 #include "storage/file/isolation.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -63,6 +65,27 @@ bool runIsolated(const std::function<void()>& work, const IsolationLimits& limit
     runChild(work, limits.seconds, bytes);
   }
   return waitFor(child, whileWaiting) == 0;
+}
+
+int spawnProgram(std::vector<std::string> words, const std::string& output, const std::string& errors) {
+  std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (std::string& word : words) {
+    arguments.push_back(word.data());
+  }
+  arguments.push_back(nullptr);
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, errors.c_str(), O_WRONLY | O_CREAT, 0600);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, arguments[0], &files, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) {
+    throw WorkError(fmt::format("cannot start {}: {}", words[0], std::generic_category().message(error)));
+  }
+  return child;
 }
 
 std::optional<int> waitFor(int child, const std::function<void()>& whileWaiting) {

@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace twinbench {
 
@@ -16,6 +18,10 @@ struct IsolationLimits {
 /// `whileWaiting` may throw to end it early. Returns whether it finished. Throws WorkError.
 bool runIsolated(const std::function<void()>& work, const IsolationLimits& limits,
                  const std::function<void()>& whileWaiting);
+
+/// Starts a program, from the PATH unless the first word is a path, with its standard output and standard
+/// error in these files. Returns its process. Throws WorkError.
+int spawnProgram(std::vector<std::string> words, const std::string& output, const std::string& errors);
 
 /// A child process's exit status; none if a signal ended it. If `whileWaiting` throws, it is killed.
 std::optional<int> waitFor(int child, const std::function<void()>& whileWaiting);

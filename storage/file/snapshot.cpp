@@ -73,6 +73,15 @@ std::string Blob::copy() const {
   return bytes;
 }
 
+std::string Blob::start(std::size_t maxBytes) const {
+  if (!content_->spilled) {
+    return content_->inMemory->substr(0, maxBytes);
+  }
+  std::string bytes(std::min(maxBytes, size()), '\0');
+  content_->spilled->read(0, bytes);
+  return bytes;
+}
+
 void Blob::forEachPiece(const std::function<void(std::string_view)>& take) const {
   if (!content_->spilled) {
     take(*content_->inMemory);

@@ -23,8 +23,9 @@ class Blob {
   [[nodiscard]] const std::string& bytes() const { return *shared(); }
   [[nodiscard]] const std::shared_ptr<const std::string>& shared() const;
 
-  /// `copy` and `forEachPiece` leave spilled bytes on the disk.
+  /// `copy`, `start` and `forEachPiece` leave spilled bytes on the disk.
   [[nodiscard]] std::string copy() const;
+  [[nodiscard]] std::string start(std::size_t maxBytes) const;
   void forEachPiece(const std::function<void(std::string_view)>& take) const;
 
   [[nodiscard]] bool isInMemory() const;

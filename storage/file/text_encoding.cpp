@@ -28,16 +28,34 @@ bool isAscii(std::string_view bytes) {
 }
 
 /// The library is slow, and takes four bytes for each character. So a large text goes to it in pieces of
-/// whole lines, and a piece that is plain ASCII need not go at all. A text with zeros in it is wide, and
-/// stays in one piece.
-std::vector<std::string_view> piecesOf(std::string_view bytes) {
-  constexpr std::size_t pieceBytes = 1 << 16;
-  const std::size_t minBytes = bytes.find('\0') == std::string_view::npos ? pieceBytes : bytes.size();
+/// whole lines, of at least `minBytes`, and a piece that is plain ASCII need not go at all.
+std::vector<std::string_view> piecesOf(std::string_view bytes, std::size_t minBytes = 1 << 16) {
   std::vector<std::string_view> pieces;
   for (; !bytes.empty(); bytes.remove_prefix(pieces.back().size())) {
     pieces.push_back(bytes.substr(0, std::min(bytes.find('\n', minBytes), bytes.size())));
   }
   return pieces;
+}
+
+bool isUtf8(std::string_view piece) {
+  return piece.find('\0') == std::string_view::npos && (isAscii(piece) || toUtf8(piece) == piece);
+}
+
+/// Adds each line as the library decodes it alone, so that a stray byte changes no other. In a line that is
+/// no text, every byte beyond ASCII's letters becomes "?". Returns the size of those lines, in bytes.
+std::size_t appendLines(std::string_view piece, std::string& text) {
+  std::size_t damaged = 0;
+  for (const std::string_view line : piecesOf(piece, 1)) {
+    std::string decoded = isAscii(line) ? std::string(line) : toUtf8(line);
+    if (decoded.empty() || decoded.find('\0') != std::string::npos) {
+      decoded = line;
+      std::ranges::replace_if(
+          decoded, [](unsigned char byte) { return byte == 0 || byte >= 0x80; }, '?');
+      damaged += line.size();
+    }
+    text += decoded;
+  }
+  return damaged;
 }
 
 /// A file that several programs have saved in turn may begin with several.
@@ -66,16 +84,29 @@ void unifyLineEnds(std::string& text) {
 
 std::string decodeText(std::string_view bytes) {
   std::string text;
-  text.reserve(bytes.size());
-  bool isUndecodable = false;
-  for (const std::string_view piece : piecesOf(bytes)) {
-    const std::string decoded = isAscii(piece) ? std::string(piece) : toUtf8(piece);
-    isUndecodable = isUndecodable || (decoded.empty() && !withoutMarks(piece).empty());
-    text += decoded;
+  const auto withoutPadding = [](std::string_view whole) {
+    return whole.substr(0, whole.find_last_not_of("\0\x1A"sv) + 1);  // Zeros from a power cut; DOS's Ctrl-Z.
+  };
+  bool isText = true;
+  if (const wxBOM mark = wxConvAuto::DetectBOM(bytes.data(), bytes.size());
+      mark >= wxBOM_UTF32BE && mark <= wxBOM_UTF16LE) {
+    text = toUtf8(bytes);
+    text.resize(withoutPadding(text).size());
+    isText = (!text.empty() || bytes.size() <= sizeof(char32_t)) && text.find('\0') == std::string::npos;
+  } else {
+    bytes = withoutMarks(withoutPadding(bytes));
+    text.reserve(bytes.size());
+    std::size_t damaged = 0;
+    for (const std::string_view piece : piecesOf(bytes)) {
+      if (isUtf8(piece)) {
+        text += piece;
+      } else if (damaged += appendLines(piece, text); 2 * damaged > bytes.size()) {
+        isText = false;
+        break;
+      }
+    }
   }
-  // Loggers that lose power leave zeros at the end, and DOS programs a Ctrl-Z.
-  text.erase(text.find_last_not_of("\0\x1A"sv) + 1);
-  if (isUndecodable || text.find('\0') != std::string::npos) {
+  if (!isText) {
     throw InputError("is not a text file in UTF-8, in Windows-1252, or in UTF-16 with a byte-order mark");
   }
   text.erase(0, text.size() - withoutMarks(text).size());
@@ -93,8 +124,7 @@ std::optional<std::string_view> textInPlace(std::string_view bytes) {
     }
   }
   const std::string_view text = withoutMarks(bytes);
-  const auto needsNoChange = [](std::string_view piece) { return isAscii(piece) || toUtf8(piece) == piece; };
-  return std::ranges::all_of(piecesOf(text), needsNoChange) ? std::optional(text) : std::nullopt;
+  return std::ranges::all_of(piecesOf(text), isUtf8) ? std::optional(text) : std::nullopt;
 }
 
 std::string printableName(std::string_view bytes) {

@@ -1,6 +1,7 @@
 #include "storage/file/unpacking.h"
 
 #define ZLIB_CONST
+#include <bzlib.h>
 #include <fmt/core.h>
 #include <lz4frame.h>
 #include <zlib.h>
@@ -74,6 +75,24 @@ Unpacked unpackLz4(std::string_view packed, std::uint64_t maxBytes) {
   });
 }
 
+Unpacked unpackBzip2(std::string_view packed, std::uint64_t maxBytes) {
+  bz_stream stream{};
+  if (BZ2_bzDecompressInit(&stream, 0, 0) != BZ_OK) {
+    throw std::bad_alloc();
+  }
+  const std::unique_ptr<bz_stream, decltype(&BZ2_bzDecompressEnd)> closer(&stream, BZ2_bzDecompressEnd);
+  return drain(packed, maxBytes, [&](std::string_view from, std::span<char> to) {
+    stream.next_in =
+        const_cast<char*>(from.data());  // NOLINT(cppcoreguidelines-pro-type-const-cast): it only reads.
+    stream.avail_in = static_cast<unsigned>(from.size());
+    stream.next_out = to.data();
+    stream.avail_out = static_cast<unsigned>(to.size());
+    const int status = BZ2_bzDecompress(&stream);
+    return Step{from.size() - stream.avail_in, to.size() - stream.avail_out, status == BZ_STREAM_END,
+                status < 0};
+  });
+}
+
 Unpacked unpackDeflate(std::string_view packed, std::uint64_t maxBytes) {
   constexpr int eitherWrapping = MAX_WBITS + 32;
   z_stream stream{};
@@ -126,6 +145,9 @@ Unpacked unpack(Packing packing, std::string_view packed, std::uint64_t declared
   checkUnpackedSize(declared, maxUnpackedAtOnce);
   if (packing == Packing::Deflate) {
     return unpackDeflate(packed, declared);
+  }
+  if (packing == Packing::Bzip2) {
+    return unpackBzip2(packed, declared);
   }
   return packing == Packing::Zstd ? unpackZstd(packed, declared) : unpackLz4(packed, declared);
 }

@@ -15,6 +15,7 @@ void checkUnpackedSize(std::uint64_t size, std::uint64_t maxBytes);
 
 enum class Packing {
   Zstd,
+  Bzip2,
   Lz4,      ///< In frames.
   Deflate,  ///< In zlib's wrapping or gzip's.
 };

@@ -1,8 +1,11 @@
 twinbench_library(PUBLIC storage_file PRIVATE FastFloat::fast_float)
 
+add_subdirectory(arrays)
 add_subdirectory(excel)
 add_subdirectory(formats)
+add_subdirectory(hdf5)
 add_subdirectory(matlab)
+add_subdirectory(python)
 add_subdirectory(ros)
 add_subdirectory(signals)
 add_subdirectory(text)

@@ -8,7 +8,6 @@
 #include <limits>
 
 #include "core/base/text.h"
-#include "core/base/units.h"
 
 namespace twinbench {
 namespace {
@@ -143,40 +142,53 @@ bool isNumberCell(std::string_view cell) {
   return value && !std::isnan(*value);
 }
 
-Heading parseHeading(std::string_view cell) {
-  std::string text(cell);
-  for (auto at = text.find("\"\""); at != std::string::npos; at = text.find("\"\"", at + 1)) {
-    text.erase(at, 1);
+std::optional<CellQuantity> quantityIn(std::string_view cell, DecimalMark mark) {
+  double value = 0.0;
+  std::size_t length = readPlainNumber(cell.substr(cell.starts_with('+') ? 1 : 0), mark, value);
+  if (length == 0) {
+    return std::nullopt;
   }
-  std::replace(text.begin(), text.end(), '\n', ' ');
-  const std::string_view heading = text;
-
-  const bool square = heading.ends_with(']');
-  const std::size_t open = square ? heading.rfind('[') : heading.find('(');
-  if ((square || heading.ends_with(')')) && open != std::string_view::npos && open > 0) {
-    const std::string_view inside = trim(heading.substr(open + 1, heading.size() - open - 2));
-    // "q[0]" is an element of an array, and "torque (1)" a copy.
-    if (!parseNumber(inside) && (square || isUnit(inside))) {
-      return {std::string(trim(heading.substr(0, open))), std::string(bareUnit(inside))};
-    }
-  }
-  static constexpr std::array<std::string_view, 9> suffixes{"ms",  "us",  "µs",  "ns", "deg",
-                                                            "rev", "rpm", "rad", "mm"};
-  const std::size_t separator = heading.find_last_of("_ /");
-  const std::string suffix =
-      separator == std::string_view::npos ? "" : lowerCase(heading.substr(separator + 1));
-  const std::string lower = lowerCase(heading);
-  if (lower.ends_with("_deg_s") || lower.ends_with("deg/s") || lower.ends_with("_dps")) {
-    return {text, "deg/s"};
-  }
-  return {text, isOneOf(suffix, suffixes) ? suffix : ""};
+  length =
+      std::min(cell.find_first_not_of("0123456789.,", length + (cell.starts_with('+') ? 1 : 0)), cell.size());
+  const std::optional<double> number = cellValue(cell.substr(0, length), mark);
+  const std::string_view unit = trim(cell.substr(length));
+  return number && !unit.empty() && unit.find_first_of("0123456789/*.:-+)(") != 0
+             ? std::optional(CellQuantity{*number, unit})
+             : std::nullopt;
 }
 
-std::string_view bareUnit(std::string_view cell) {
-  if ((cell.starts_with('[') && cell.ends_with(']')) || (cell.starts_with('(') && cell.ends_with(')'))) {
-    cell = trim(cell.substr(1, cell.size() - 2));
+bool splitList(std::string_view cell, std::vector<std::string_view>& elements) {
+  elements.clear();
+  if (const std::size_t open = cell.find('[');
+      open != std::string_view::npos && (cell.starts_with("array(") || cell.starts_with("tensor("))) {
+    cell = cell.substr(open, cell.rfind(']') + 1 - open);
   }
-  return cell == "-" ? "" : cell;
+  // "(0,5)" is a negative number in an accountant's spreadsheet.
+  const bool isTuple =
+      cell.starts_with('(') && cell.ends_with(')') && cell.find(", ") != std::string_view::npos;
+  if (!isTuple && !(cell.starts_with('[') && cell.ends_with(']'))) {
+    return false;
+  }
+  const auto separates = [](char letter) {
+    return static_cast<unsigned char>(letter) <= ' ' || letter == ',' || letter == ';' || letter == '[' ||
+           letter == ']' || letter == '(' || letter == ')';
+  };
+  for (std::size_t at = 0; at < cell.size(); ++at) {
+    if (cell[at] == '\'' || cell[at] == '"') {
+      const std::size_t start =
+          std::min(cell.find_first_not_of(cell[at], at), cell.size());  // CSV doubles it.
+      const std::size_t end = std::min(cell.find(cell[at], start), cell.size());
+      elements.push_back(cell.substr(start, end - start));
+      at = std::min(cell.find_first_not_of(cell[at], end), cell.size()) - 1;
+    } else if (!separates(cell[at])) {
+      const auto* const end = std::find_if(cell.begin() + at, cell.end(), separates);
+      if (end == cell.end() || *end != '(') {  // As it does after the "np.float64" of "np.float64(1.5)".
+        elements.emplace_back(cell.begin() + at, end);
+      }
+      at = static_cast<std::size_t>(end - cell.begin());
+    }
+  }
+  return true;
 }
 
 }  // namespace twinbench

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
+#include <vector>
 
 namespace twinbench {
 
@@ -22,16 +22,17 @@ std::size_t readPlainNumber(std::string_view text, DecimalMark mark, double& val
 /// Whether the cell holds a number, and is not merely missing.
 bool isNumberCell(std::string_view cell);
 
-struct Heading {
-  std::string name;
-  std::string unit;
+/// A number with its unit in the same cell.
+struct CellQuantity {
+  double value = 0.0;
+  std::string_view unit;
 };
 
-/// Reads "angle [deg]", "angle (deg)" and "angle_deg". Round brackets and suffixes count only if they hold a
-/// known unit, and a suffix stays part of the name.
-Heading parseHeading(std::string_view cell);
+/// Reads "0.01 sec" and "12,5°". The unit may be any word.
+std::optional<CellQuantity> quantityIn(std::string_view cell, DecimalMark mark);
 
-/// A cell of a row of units, without its brackets. A dash is no unit.
-std::string_view bareUnit(std::string_view cell);
+/// Reads a list as Python, NumPy and PyTorch print one: "[1, 2]", "[1. 2.]", "(1, 2)", "['a', 'b']" or
+/// "tensor([[1, 2]], device='cuda:0')". Nested lists are flattened. Returns false if the cell is no list.
+bool splitList(std::string_view cell, std::vector<std::string_view>& elements);
 
 }  // namespace twinbench

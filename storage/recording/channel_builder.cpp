@@ -8,7 +8,9 @@
 #include <utility>
 
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "storage/file/large_memory.h"
+#include "storage/recording/headings.h"
 
 namespace twinbench {
 namespace {
@@ -85,9 +87,13 @@ void ChannelBuilder::addAnyCell(std::string_view cell, std::uint32_t line) {
   if ((isClock || !hasValue_) && addClockTime(cell, line)) {
     return;
   }
-  const std::optional<double> value = cellValue(cell, mark_);
+  std::optional<double> value = cellValue(cell, mark_);
+  if (!value) {
+    value = valueWithUnit(cell);
+  }
   if (!value || (isClock && !std::isnan(*value))) {
     addUnreadable(cell, line);
+    addLabel(cell);
     channel_.values.push_back(missing);
     return;
   }
@@ -97,6 +103,50 @@ void ChannelBuilder::addAnyCell(std::string_view cell, std::uint32_t line) {
   }
   hasValue_ = hasValue_ || !std::isnan(*value);
   channel_.values.push_back(*value);
+}
+
+std::optional<double> ChannelBuilder::valueWithUnit(std::string_view cell) {
+  const std::optional<double> seconds = parseTimeDifference(cell);
+  const std::optional<CellQuantity> quantity =
+      seconds ? CellQuantity{*seconds, "s"} : quantityIn(cell, mark_);
+  if (!quantity) {
+    return std::nullopt;
+  }
+  if (quantity->unit != cellUnit_) {
+    cellUnit_ = quantity->unit;
+    if (!hasValue_ && channel_.unit.empty() && isAnyUnit(cellUnit_)) {
+      channel_.unit = cellUnit_;
+    }
+    cellFactor_.reset();
+    if (cellUnit_ == channel_.unit) {
+      cellFactor_ = 1.0;
+    } else if (!channel_.unit.empty() && isUnitOfKind(cellUnit_, channel_.unit)) {
+      cellFactor_ = conversionFactor(cellUnit_, channel_.unit);
+    }
+  }
+  return cellFactor_ && std::isfinite(quantity->value * *cellFactor_)
+             ? std::optional(quantity->value * *cellFactor_)
+             : std::nullopt;
+}
+
+void ChannelBuilder::addLabel(std::string_view cell) {
+  constexpr std::size_t maxLabels = std::numeric_limits<std::uint8_t>::max();
+  if (hasTooManyLabels_) {
+    return;
+  }
+  std::vector<std::string>& labels = channel_.labels;
+  const auto index = static_cast<std::size_t>(std::ranges::find(labels, cell) - labels.begin());
+  if (index == maxLabels) {
+    hasTooManyLabels_ = true;
+    labels.clear();
+    channel_.labelNumbers = {};
+    return;
+  }
+  if (index == labels.size()) {
+    labels.emplace_back(cell);
+  }
+  channel_.labelNumbers.resize(channel_.values.size());
+  channel_.labelNumbers.push_back(static_cast<std::uint8_t>(index + 1));
 }
 
 void ChannelBuilder::reserve(std::size_t rows) {
@@ -158,7 +208,9 @@ RecordedChannel ChannelBuilder::finish() {
   }
   if (channel_.clockForm != ClockForm::None) {
     channel_.unit = "s";
+    channel_.isUnitImplied = false;
   }
+  channel_.labelNumbers.resize(channel_.labels.empty() ? 0 : channel_.values.size());
   return std::move(channel_);
 }
 

@@ -10,7 +10,7 @@
 namespace twinbench {
 
 /// Fills a channel cell by cell. Its first value decides whether it holds numbers or clock times, and
-/// whether it is so large that `sinceFirst` is needed.
+/// whether it is so large that `sinceFirst` is needed. If that value has a unit, the channel takes it.
 class ChannelBuilder {
  public:
   explicit ChannelBuilder(RecordedChannel channel, DecimalMark mark = DecimalMark::Point);
@@ -55,13 +55,18 @@ class ChannelBuilder {
 
   void addAnyCell(std::string_view cell, std::uint32_t line);
   bool addClockTime(std::string_view cell, std::uint32_t line);
+  std::optional<double> valueWithUnit(std::string_view cell);
   void addUnreadable(std::string_view cell, std::uint32_t line);
+  void addLabel(std::string_view cell);
 
   RecordedChannel channel_;
   DecimalMark mark_;
   bool hasValue_ = false;
   ElapsedTimes stamps_;
   ElapsedTimes monthFirst_;
+  bool hasTooManyLabels_ = false;
+  std::string cellUnit_;              ///< The last unit that a cell had.
+  std::optional<double> cellFactor_;  ///< From that to the channel's unit; empty if they do not convert.
 };
 
 /// Throws InputError if a recording has too many columns or cells.

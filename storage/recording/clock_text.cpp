@@ -194,6 +194,21 @@ std::optional<Stamp> parseStamp(std::string_view text) {
   return text.empty() ? std::optional(stamp) : std::nullopt;
 }
 
+std::optional<double> parseTimeDifference(std::string_view text) {
+  const int sign = take(text, "-") ? -1 : 1;
+  const int days = fieldOf(takeDigits(text));
+  if (days < 0 || !(take(text, " days") || take(text, " day"))) {
+    return std::nullopt;
+  }
+  take(text, ",");
+  text = trim(text);
+  take(text, "+");
+  const std::optional<TimeOfDay> rest = text.empty() ? TimeOfDay() : takeTimeOfDay(text, true);
+  return rest && text.empty()
+             ? std::optional(static_cast<double>(day * sign * days) + rest->seconds.rounded())
+             : std::nullopt;
+}
+
 std::optional<ClockTime> parseClockTime(std::string_view text) {
   if (text.size() > maxClockTimeLength || text.find(':') == std::string_view::npos) {
     return std::nullopt;

@@ -37,6 +37,10 @@ struct ClockTime {
   std::optional<Stamp> monthFirst;
 };
 
+/// Seconds, from a difference of times as pandas and Python print one: "0 days 00:00:01.5" or
+/// "1 day, 0:00:01".
+std::optional<double> parseTimeDifference(std::string_view text);
+
 /// Reads a time of day, with any date before it, and any AM or PM and offset from UTC after it.
 std::optional<ClockTime> parseClockTime(std::string_view text);
 

@@ -1,1 +1,1 @@
-twinbench_library(PUBLIC storage_experiment)
+twinbench_library(PUBLIC storage_experiment storage_robot)

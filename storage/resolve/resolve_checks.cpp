@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/actuator/actuator.h"
+#include "core/actuator/capability.h"
 #include "core/analysis/coverage.h"
 #include "core/analysis/scale_check.h"
 #include "core/base/text.h"
@@ -68,6 +69,51 @@ bool actsOnCommand(const JointSetup& joint, const ActuatorParameters& actuator) 
   return !isOff && !hasNoStiffness;
 }
 
+/// Whether the measured velocity is the slope of the measured position.
+void checkSlope(const JointSetup& joint, Motion motion, double gearRatio, Warnings& warnings) {
+  constexpr double maxFactor = 3;  // Heuristic. A filter may take much of a fast motion's speed.
+  const PerQuantity<Series>& measured = joint.measured.series;
+  const std::optional<double> factor =
+      scaleToSlope(measured[Quantity::Position], measured[Quantity::Velocity]);
+  if (!factor || (*factor<maxFactor&& * factor> 1 / maxFactor)) {
+    return;
+  }
+  constexpr std::string_view slope = "the slope of the measured position";
+  const std::string cause = explainScale(*factor, Quantity::Velocity, motion, gearRatio, slope);
+  warnings.push_back(Finding::error(
+      "wrong-scale", joint.name,
+      fmt::format("{}: {}. Or else the position or the time has the wrong unit.", joint.name,
+                  cause.empty()
+                      ? fmt::format("the measured velocity is about {:.3g} times {} (undone by scale {:.3g})",
+                                    *factor, slope, 1 / *factor)
+                      : cause)));
+}
+
+/// Whether the actuator could give the measured torque and speed. A load or an impact may exceed either for a
+/// while, but not by so much for a tenth of the time.
+void checkReach(const JointSetup& joint, const ActuatorParameters& actuator, Motion motion,
+                Warnings& warnings) {
+  constexpr double maxFactor = 5;  // Heuristic.
+  constexpr std::ptrdiff_t timeDivisor = 10;
+  for (const auto& [quantity, reach] : {std::pair{Quantity::Velocity, topSpeedOf(actuator)},
+                                        {Quantity::Torque, TorqueEnvelope(actuator).ceiling()}}) {
+    const std::vector<double>& values = joint.measured.series[quantity].value;
+    const double limit = maxFactor * reach;
+    const auto beyond = std::ranges::count_if(values, [&](double value) { return std::abs(value) > limit; });
+    if (reach > 0 && timeDivisor * beyond > std::ssize(values) &&
+        !(quantity == Quantity::Torque && joint.measured.atLoadCell)) {
+      const std::string_view unit = unitOf(quantity).on(motion);
+      warnings.push_back(Finding::error(
+          "implausible-unit", joint.name,
+          fmt::format(
+              "{}: the measured {} is often above {}, and the actuator reaches {}. If the channel is not "
+              "in {}, give its `unit`.",
+              joint.name, nameOf(quantity), formatQuantity(limit, unit, 3), formatQuantity(reach, unit, 3),
+              displayUnit(unit))));
+    }
+  }
+}
+
 }  // namespace
 
 void completeReference(const std::string& file, JointSetup& joint, Warnings& warnings) {
@@ -109,18 +155,26 @@ void checkScale(const JointSetup& joint, Motion motion, Warnings& warnings) {
     return;
   }
   const auto ratio = joint.parameters.find("gear.ratio");
-  const Quantity followed = commandedQuantity(modeOf(makeActuator(joint.actuatorKind, joint.parameters)));
+  const double gearRatio = ratio == joint.parameters.end() ? 1.0 : ratio->second;
+  const ActuatorParameters actuator = makeActuator(joint.actuatorKind, joint.parameters);
+  const Quantity followed = commandedQuantity(modeOf(actuator));
+  const std::size_t known = warnings.size();
   for (const Quantity quantity : quantities) {
     const auto factor = scaleBetween(joint.reference.series[quantity], joint.measured.series[quantity]);
-    const std::string cause = factor ? explainScale(*factor, quantity, motion,
-                                                    ratio == joint.parameters.end() ? 1.0 : ratio->second)
-                                     : "";
+    const std::string cause = factor ? explainScale(*factor, quantity, motion, gearRatio) : "";
     // A torque that is only fed forward may well be any fraction of the whole.
     if (const std::string text = fmt::format("{}: {}.", joint.name, cause); !cause.empty()) {
       warnings.push_back(quantity == Quantity::Torque && followed != quantity
                              ? Finding::warning("doubtful-scale", joint.name, text)
                              : Finding::error("wrong-scale", joint.name, text));
     }
+  }
+  // One wrong unit would show in each check.
+  if (warnings.size() == known) {
+    checkSlope(joint, motion, gearRatio, warnings);
+  }
+  if (warnings.size() == known) {
+    checkReach(joint, actuator, motion, warnings);
   }
 }
 

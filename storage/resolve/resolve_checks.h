@@ -12,7 +12,8 @@ namespace twinbench {
 /// an error. The joint has its initial state, and its reference still has the missing values.
 void completeReference(const std::string& file, JointSetup& joint, Warnings& warnings);
 
-/// An error if the measurement is a known multiple of the command, or whole turns from it.
+/// An error if the measurement is a known multiple of the command, or whole turns from it; if its velocity is
+/// not the slope of its position; or if its speed or torque is far beyond what the actuator reaches.
 void checkScale(const JointSetup& joint, Motion motion, Warnings& warnings);
 
 /// A warning for each value that the experiment sets, and that the joint's control mode does not use.

@@ -19,7 +19,7 @@ const std::vector<Layer>& layers() {
   const QString actuator = "core/(base|actuator.*)";
   const QString core = "core/.*";
   const QString study = "core/(?!study/).*";  // No kind of study knows another.
-  const QString recording = "core/base|storage/(file|recording(/text|/signals)?)";
+  const QString recording = "core/base|storage/(file|recording(/text|/signals|/arrays)?)";
   const QString workflow = "(core|storage)/.*|app/workflow.*";
   const QString panel = "(?!ui/panels|app/cli).*";  // No panel knows another.
   static const std::vector<Layer> all{{"core/base", "", ""},
@@ -57,11 +57,15 @@ const std::vector<Layer>& layers() {
                                       {"storage/recording", recording, ""},
                                       {"storage/recording/signals", recording, ""},
                                       {"storage/recording/text", recording, ""},
+                                      {"storage/recording/arrays", recording, ""},
                                       {"storage/recording/excel", recording, ""},
+                                      {"storage/recording/hdf5", recording, ""},
                                       {"storage/recording/matlab", recording, ""},
+                                      {"storage/recording/python", recording, ""},
                                       {"storage/recording/ros", recording, "SQLite"},
                                       {"storage/recording/tracker", recording + "|core/accuracy", ""},
                                       {"storage/recording/formats", "core/base|storage/.*", ""},
+                                      {"storage/robot", "core/(base|robot)|storage/file", ""},
                                       {"storage/experiment", "(core|storage)/.*", ""},
                                       {"storage/resolve", "(core|storage)/.*", ""},
                                       {"storage/project", "core/.*|storage/file", "SQLite"},

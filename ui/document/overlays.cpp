@@ -1,6 +1,7 @@
 #include "ui/document/overlays.h"
 
 #include "app/workflow/experiment/mappings.h"
+#include "app/workflow/experiment/recording_edits.h"
 #include "storage/recording/signals/recorded_signals.h"
 #include "ui/document/document.h"
 #include "ui/document/jobs.h"
@@ -32,7 +33,8 @@ Overlays::Overlay readOverlay(const LoadedRecording& loaded, const QString& name
   const Recording& recording = loaded.recording;
   const RecordingUse use =
       useWithin(bundle, joint, loaded.file.hash())
-          .value_or(rememberedMapping(recording, bundle, joint).value_or(guessUse(recording, bundle, joint)));
+          .value_or(rememberedMapping(recording, bundle, joint)
+                        .value_or(guessUse(recording, bundle, joint, name.toStdString())));
   if (use.channels.values == decltype(use.channels.values){}) {
     throw InputError("no channel is clearly this joint's. Double-click it to choose them");
   }
@@ -72,19 +74,22 @@ void Overlays::clear() {
 
 void Overlays::setTicked(const std::string& sha256, const QString& name, bool ticked) {
   if (ticked && !isTicked(sha256) && document_.experiment()) {
-    jobs_.start(
-        keyOf(sha256), tr("Reading the recording"),
-        [=, this, experiment = document_.experiment(), joint = document_.joint(),
-         path = document_.project()->path()](RunControl& control) -> Jobs::Completion {
-          const auto loaded = LoadedRecording::read(Project(path, Project::Open::Existing).file(sha256),
+    jobs_.start(keyOf(sha256), tr("Reading the recording"),
+                [=, this, experiment = document_.experiment(), joint = document_.joint(),
+                 path = document_.project()->path()](RunControl& control) -> Jobs::Completion {
+                  const RecordingPtr known = recordingInUse(experiment->bundle, sha256);
+                  const auto loaded =
+                      known ? known
+                            : LoadedRecording::read(Project(path, Project::Open::Existing).file(sha256),
                                                     name.toStdString(), jobs_.progressOf(control));
-          const auto overlay = std::make_shared<const Overlay>(locateErrors(
-              name.toStdString(), [&] { return readOverlay(*loaded, name, experiment->bundle, joint); }));
-          return [=, this] {
-            ticked_[sha256] = overlay;
-            emit changed();
-          };
-        });
+                  const auto overlay = std::make_shared<const Overlay>(locateErrors(name.toStdString(), [&] {
+                    return readOverlay(*loaded, name, experiment->bundle, joint);
+                  }));
+                  return [=, this] {
+                    ticked_[sha256] = overlay;
+                    emit changed();
+                  };
+                });
     ticked_[sha256] = nullptr;
   } else if (!ticked) {
     ticked_.erase(sha256);

@@ -149,7 +149,7 @@ void chooseFileToRead(QWidget* parent, const QString& title, const QString& filt
 QString recordingFilter() {
   return QObject::tr(
       "Recordings (*.csv *.tsv *.txt *.dat *.log *.xlsx *.xlsm *.json *.jsonl *.ndjson *.mat *.mcap *.db3 "
-      "metadata.yaml *.gz *.zst *.zstd);;All files (*)");
+      "*.bag *.h5 *.hdf5 *.npy *.npz *.pt *.pth *.pkl *.zip metadata.yaml *.gz *.zst *.zstd);;All files (*)");
 }
 
 void chooseFileToWrite(QWidget* parent, const QString& title, const QString& name, const QString& filters,

@@ -3,6 +3,7 @@
 #include <QDir>
 #include <QFileDialog>
 #include <QMenu>
+#include <QRegularExpression>
 #include <QSettings>
 #include <QStandardPaths>
 
@@ -17,6 +18,7 @@
 #include "ui/document/qt_text.h"
 #include "ui/document/workspace.h"
 #include "ui/figures/plot_lanes.h"
+#include "ui/panels/experiment/layout_dialog.h"
 #include "ui/panels/experiment/recording_dialog.h"
 #include "ui/panels/platform/designer_dialog.h"
 #include "ui/panels/robot/robot_dialog.h"
@@ -85,8 +87,18 @@ void FileActions::fill(QMenu* menu) {
   menu->addAction(tr("Open &Recording…"), Qt::CTRL | Qt::Key_I, this, [this] {
     chooseAndOpen(tr("Open a recording"), recordingFilter(), &FileActions::openRecording);
   });
+  menu->addAction(tr("Open Recording &Folder…"), this,
+                  [this] {
+                    auto* dialog = new QFileDialog(window_, tr("Open a folder of tables, or a bag"),
+                                                   QSettings().value(lastFolderKey).toString());
+                    dialog->setFileMode(QFileDialog::Directory);
+                    connect(dialog, &QFileDialog::fileSelected, this, &FileActions::openRecording);
+                    openDialog(dialog);
+                  })
+      ->setObjectName("openRecordingFolder");
   menu->addAction(tr("&Import Robot…"), Qt::CTRL | Qt::Key_U, this, [this] {
-    chooseAndOpen(tr("Import a robot"), tr("URDF and MJCF (*.urdf *.xml *.mjcf *.xacro);;All files (*)"),
+    chooseAndOpen(tr("Import a robot"),
+                  tr("URDF, SDF and MJCF (*.urdf *.xml *.mjcf *.xacro *.sdf *.world);;All files (*)"),
                   &FileActions::openRobot);
   });
   menu->addAction(tr("Open &Tracker Data…"), Qt::CTRL | Qt::Key_T, this, &FileActions::openTrackerData);
@@ -297,19 +309,42 @@ void FileActions::chooseChannels(const QString& name, const std::function<Blob()
   workspace_.notices.withdraw();
   workspace_.jobs.start(
       "recording", tr("Reading the recording"),
-      [this, read, file = name.toStdString()](RunControl& control) -> Jobs::Completion {
-        const auto recording = LoadedRecording::read(read(), file, workspace_.jobs.progressOf(control));
-        return [this, file, recording] {
-          if (workspace_.document.experiment()) {
-            auto* dialog = new RecordingDialog(workspace_.document, file, recording, window_);
-            if (const std::vector<ShownRun> shown = workspace_.runs.shown();
-                !shown.empty() && shown.back().kind != ShownRun::Kind::Live) {
-              dialog->showRun(shown.back());
-            }
-            openDialog(dialog);
+      [this, read, file = name.toStdString(),
+       experiment = workspace_.document.experiment()](RunControl& control) -> Jobs::Completion {
+        const Blob blob = read();
+        const auto show = [this, file](const RecordingPtr& recording) { showChannels(file, recording); };
+        try {
+          const RecordingPtr known = recordingInUse(experiment->bundle, blob.hash());
+          return [show, recording =
+                            known ? known
+                                  : LoadedRecording::read(blob, file, workspace_.jobs.progressOf(control))] {
+            show(recording);
+          };
+        } catch (const InputError& error) {
+          // Only lines with numbers in them leave a layout to state.
+          if (!LayoutDialog::topOf(blob).contains(QRegularExpression(R"(\n *\d+  .*\d)"))) {
+            throw;
           }
-        };
+          return [this, file, blob, show, problem = QString(error.what())] {
+            openDialog(new LayoutDialog(workspace_.jobs, file, blob, {}, problem, show, window_));
+          };
+        }
       });
+}
+
+void FileActions::showChannels(const std::string& name,
+                               const std::shared_ptr<const LoadedRecording>& recording) {
+  if (!workspace_.document.experiment()) {
+    return;
+  }
+  auto* dialog = new RecordingDialog(workspace_.document, name, recording, window_);
+  if (const std::vector<ShownRun> shown = workspace_.runs.shown();
+      !shown.empty() && shown.back().kind != ShownRun::Kind::Live) {
+    dialog->showRun(shown.back());
+  }
+  connect(dialog, &RecordingDialog::readAgain, this,
+          [this, name](const RecordingPtr& again) { showChannels(name, again); });
+  openDialog(dialog);
 }
 
 }  // namespace twinbench

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <functional>
+#include <memory>
 
 class QMenu;
 
@@ -10,6 +11,7 @@ namespace twinbench {
 class Blob;
 class Workspace;
 struct Example;
+struct LoadedRecording;
 struct PlatformDesign;
 
 /// The File menu: projects, examples, experiments, robots, recordings and trackers' tables.
@@ -53,6 +55,7 @@ class FileActions : public QObject {
   [[nodiscard]] QString targetProject() const;
   void openExample(const Example& example);
   void chooseChannels(const QString& name, const std::function<Blob()>& read);
+  void showChannels(const std::string& name, const std::shared_ptr<const LoadedRecording>& recording);
   void fillRecent(QMenu* menu);
   void fillTemplates(QMenu* menu);
   void fillExamples(QMenu* menu);

@@ -8,6 +8,7 @@
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/mechanism/plant/joint_dynamics.h"
+#include "storage/experiment/bindings.h"
 #include "storage/experiment/parameter_file.h"
 #include "storage/resolve/set_bodies.h"
 
@@ -50,6 +51,10 @@ ParameterState stateOf(const ExperimentBundle& bundle, const JointSpec& joint, c
   const ParameterValues& overrides = isBodyParameter ? bundle.spec.bodyValues : joint.overrides;
   state.overridden = overrides.contains(info.path);
   state.value = state.overridden ? overrides.at(info.path) : state.baseValue;
+  if (const Binding* binding =
+          bindingOf(info.path, isBodyParameter ? bundle.spec.bodyBindings : joint.bindings, overrides)) {
+    state.setting = binding->setting;
+  }
   return state;
 }
 
@@ -92,6 +97,7 @@ std::vector<ParameterState> parameterStates(const ExperimentBundle& bundle, std:
 
 void setParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value) {
   setActuatorsOwn(bundle, joint, path, value);
+  (isBodyPath(path) ? bundle.spec.bodyBindings : bundle.spec.joints[joint].bindings).erase(path);
   if (auto* channel = gainChannelOf(bundle.spec.joints[joint], path)) {
     channel->reset();
   }
@@ -189,21 +195,6 @@ std::vector<LiveEdit> takeLiveEdits(ExperimentBundle& running, const ExperimentB
     }
   }
   return edits;
-}
-
-std::string addRecording(ExperimentBundle& bundle, const std::string& file,
-                         const std::shared_ptr<const LoadedRecording>& recording) {
-  const auto known = bundle.recordings.find(file);
-  const bool taken = known != bundle.recordings.end() && known->second->file.hash() != recording->file.hash();
-  std::string name = taken ? unusedName(file, keysOf(bundle.recordings)) : file;
-  bundle.recordings[name] = recording;
-  return name;
-}
-
-void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use,
-                 const std::shared_ptr<const LoadedRecording>& recording) {
-  use.file = addRecording(bundle, use.file, recording);
-  bundle.spec.joints.at(joint).measured = std::move(use);
 }
 
 }  // namespace twinbench

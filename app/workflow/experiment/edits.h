@@ -15,14 +15,15 @@ struct ParameterState {
   double value = 0.0;
   double baseValue = 0.0;  ///< What it would be without the experiment's override.
   bool overridden = false;
-  Source source;  ///< Where `baseValue` comes from.
+  Source source;        ///< Where `baseValue` comes from.
+  std::string setting;  ///< The recording's setting that `value` comes from, if any.
 };
 
 /// The actuator's parameters, then the mechanism's.
 std::vector<ParameterState> parameterStates(const ExperimentBundle& bundle, std::size_t joint);
 
 /// Overrides a parameter of the joint's actuator or of a body, unless the value is its base value.
-/// A gain then no longer comes from the commands of a recording.
+/// It then no longer comes from a recording's commands or settings.
 void setParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value);
 /// The same, but gains that a recording sends still replace it.
 void setActuatorsOwn(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value);
@@ -72,13 +73,5 @@ void useIdealCounterparts(ExperimentBundle& bundle);
 /// The differences from `running` to `wanted` that can be applied during a run. They are also applied to
 /// `running`, and have no tick yet.
 std::vector<LiveEdit> takeLiveEdits(ExperimentBundle& running, const ExperimentBundle& wanted);
-
-/// Returns the recording's name in the experiment: `file`, made unique if it has to be.
-std::string addRecording(ExperimentBundle& bundle, const std::string& file,
-                         const std::shared_ptr<const LoadedRecording>& recording);
-
-/// Scores the joint against `recording`, as `use` says. `use.file` is made unique if it has to be.
-void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use,
-                 const std::shared_ptr<const LoadedRecording>& recording);
 
 }  // namespace twinbench

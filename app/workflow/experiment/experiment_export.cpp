@@ -73,10 +73,13 @@ Files gather(ExperimentBundle& bundle, const std::string& folder) {
     joint.actuator = fs::path(folder) / addFile(joint.actuator, ".toml", writeParameterSet(set), files);
     bundle.parameterSets[joint.actuator] = set;
   }
+  const auto recordings = bundle.recordings;
   for (RecordingUse* use : recordingUsesIn(bundle.spec)) {
     const std::string ending = fs::path(use->file).extension();
+    const std::shared_ptr<const LoadedRecording> loaded = recordings.at(use->file);
     use->file = fs::path(folder) / addFile(use->file, ending.empty() || ending == ".yaml" ? ".zip" : ending,
-                                           bundle.recordings.at(use->file)->file.bytes(), files);
+                                           loaded->file.bytes(), files);
+    bundle.recordings[use->file] = loaded;
   }
   return files;
 }

@@ -12,6 +12,7 @@
 #include "storage/file/package_search.h"
 #include "storage/recording/formats/reader.h"
 #include "storage/recording/formats/recording_file.h"
+#include "storage/robot/conversion.h"
 
 namespace twinbench {
 namespace {
@@ -20,15 +21,25 @@ Blob readBlob(const std::string& path, FileRole role) {
   return Blob(readFile(path, maxBytesOf(role)));
 }
 
+/// A COLLADA mesh starts as a model does.
+bool mayBeConverted(const std::string& path) {
+  return isModelFile(path) && !lowerCase(path).ends_with(".dae");
+}
+
 /// Reads files by paths relative to the folder of `origin`.
 struct DiskReader {
   std::string origin;
+  std::vector<std::string> packagePaths;  ///< For what an SDF file includes.
 
   [[nodiscard]] Blob read(const std::string& file, FileRole role) const {
     if (role == FileRole::Recording) {
       return Blob(readRecordingFile(file));
     }
-    return readBlob(file, role);
+    const Blob blob = readBlob(file, role);
+    const std::optional<std::string> converted = role == FileRole::Model && mayBeConverted(file)
+                                                     ? convertedRobot(file, blob.bytes(), packagePaths)
+                                                     : std::nullopt;
+    return converted ? Blob(*converted) : blob;
   }
 
   std::optional<Blob> operator()(FileRole role, std::string name) const {
@@ -66,12 +77,16 @@ struct DiskReader {
 }  // namespace
 
 ExperimentBundle loadExperiment(const std::string& path) {
-  const DiskReader disk{path};
-  return readExperiment(disk.read(path, FileRole::Experiment).bytes(), path, disk, disk.search());
+  DiskReader disk{path};
+  const Blob file = disk.read(path, FileRole::Experiment);
+  for (const std::string& folder : packagePathsIn(file.bytes(), path)) {
+    disk.packagePaths.push_back(disk.locate(folder));
+  }
+  return readExperiment(file.bytes(), path, disk, disk.search());
 }
 
 bool isModelFile(const std::string& path) {
-  for (const char* extension : {".urdf", ".xacro", ".xml", ".mjcf", ".sdf"}) {
+  for (const char* extension : {".urdf", ".xacro", ".xml", ".mjcf", ".sdf", ".world"}) {
     if (lowerCase(path).ends_with(extension)) {
       return true;
     }
@@ -86,10 +101,10 @@ bool isModelFile(const std::string& path) {
 }
 
 ExperimentBundle loadRobot(const std::string& path, const std::vector<std::string>& packagePaths) {
-  const DiskReader disk{path};
   ExperimentBundle bundle{{.name = stemOf(path), .model = fileNameOf(path)}};
   std::vector<std::string> folders = packagePaths;
   std::transform(folders.begin(), folders.end(), folders.begin(), absolutePath);
+  const DiskReader disk{path, folders};
   if (!fileExists(path)) {
     throw InputError(path + ": there is no such file");
   }
@@ -113,9 +128,9 @@ std::shared_ptr<const LoadedRecording> loadRecording(const std::string& path) {
   return LoadedRecording::read(Blob(readRecordingFile(path)), path);
 }
 
-Recording loadSamples(const std::string& path, const ReadProgress& progress) {
+Recording loadSamples(const std::string& path, const ReadProgress& progress, const TableLayouts& stated) {
   std::string bytes = readRecordingFile(path);
-  return locateErrors(path, [&] { return consumeRecording(std::move(bytes), progress); });
+  return locateErrors(path, [&] { return consumeRecording(std::move(bytes), stated, progress); });
 }
 
 }  // namespace twinbench

@@ -22,10 +22,11 @@ ExperimentBundle loadRobot(const std::string& path, const std::vector<std::strin
 /// A parameter set file, from the catalogue or else from the disk.
 Blob loadParameterFile(const std::string& nameOrPath);
 
-/// `path` is a file, or a ROS 2 bag's folder.
+/// `path` is a file, or a folder of tables or of a bag.
 std::shared_ptr<const LoadedRecording> loadRecording(const std::string& path);
 
 /// A recording's samples alone. The file's bytes are not kept, which saves memory.
-Recording loadSamples(const std::string& path, const ReadProgress& progress = {});
+Recording loadSamples(const std::string& path, const ReadProgress& progress = {},
+                      const TableLayouts& stated = {});
 
 }  // namespace twinbench

@@ -9,8 +9,14 @@
 
 namespace twinbench {
 
-/// Guesses the mapping from names, units and the conventions of known loggers. The result names no file.
-RecordingUse guessUse(const Recording& recording, const ExperimentBundle& bundle, std::size_t joint);
+/// Guesses the mapping from names, units and the conventions of known loggers, and a clock's unit from its
+/// steps. With no clock, the rate may come from a setting or from the `file`'s name. The result names no
+/// file.
+RecordingUse guessUse(const Recording& recording, const ExperimentBundle& bundle, std::size_t joint,
+                      const std::string& file);
+
+/// The channel that tells whose row each is, if the recording has a row for each motor.
+std::optional<DeviceColumn> devicesIn(const Recording& recording);
 
 /// The number of runs, split where the first chosen channel's clock restarts; 0 if that channel is missing.
 int runsIn(const Recording& recording, const RecordingUse& use);

@@ -1,8 +1,6 @@
 #include "app/workflow/export/reports.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -20,27 +18,6 @@ namespace twinbench {
 namespace {
 
 constexpr std::size_t maxRuns = 200;
-
-/// Starts a program, with its standard output and standard error redirected to these files.
-pid_t spawnProgram(std::vector<std::string> words, const std::string& output, const std::string& errors) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) {
-    arguments.push_back(word.data());
-  }
-  arguments.push_back(nullptr);
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, errors.c_str(), O_WRONLY | O_CREAT, 0600);
-  pid_t child = 0;
-  const int error = posix_spawn(&child, arguments[0], &files, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&files);
-  if (error != 0) {
-    throw WorkError(fmt::format("cannot start {}: {}", words[0], std::generic_category().message(error)));
-  }
-  return child;
-}
 
 std::vector<std::string> linesOf(const std::string& path) {
   std::vector<std::string> lines;

@@ -2,6 +2,7 @@
 
 #include "app/workflow/experiment/edits.h"
 #include "app/workflow/experiment/loading.h"
+#include "app/workflow/experiment/recording_edits.h"
 #include "core/base/text.h"
 #include "storage/experiment/signal_reader.h"
 #include "storage/experiment/toml_pairs.h"
@@ -15,29 +16,58 @@ constexpr std::size_t maxExperiments = 200;
 constexpr std::array<std::string_view, 2> lossNames{"squares", "robust"};
 constexpr std::array<std::string_view, 2> startNames{"present", "middle"};
 
-using Loader = std::function<ExperimentBundle(const std::string& name)>;
+struct Loader {
+  std::function<ExperimentBundle(const std::string& name)> load;
+  std::string origin;  ///< The study's file; empty for a stored study, which names no recording.
+};
 
 Loader loaderBeside(const std::string& path) {
-  return [=](const std::string& name) { return loadExperiment(besideFile(path, name)); };
+  return {[=](const std::string& name) { return loadExperiment(besideFile(path, name)); }, path};
+}
+
+/// The files that an item's `recordings` name, as seen from the study. Each may be a pattern.
+std::vector<std::string> recordingsNamed(const TomlNode& list, const std::string& origin) {
+  std::vector<std::string> names;
+  for (const TomlNode& pattern : list.items()) {
+    const std::vector<std::string> found =
+        origin.empty() ? std::vector<std::string>() : filesMatching(origin, pattern.text());
+    if (found.empty()) {
+      pattern.fail("there is no such file; a path starts from the study's folder");
+    }
+    addUnique(names, found);
+  }
+  return names;
 }
 
 std::vector<ExperimentBundle> loadExperiments(const TomlNode& list, const Loader& load, StudySetup& setup) {
-  if (list.items().size() > maxExperiments) {
-    list.fail("may have at most 200 experiments");
-  }
   std::vector<ExperimentBundle> bundles;
   for (const TomlNode& item : list.items()) {
-    const TomlNode& file = item.isTable() ? item.at("experiment") : item;
-    Excerpt excerpt{locateErrors(file.place(), [&] { return load(file.text()); })};
-    if (item.isTable()) {
-      item.allowOnly({"experiment", "window"});
-      const std::vector<TomlNode>& ends = item.at("window").items();
-      if (ends.size() != 2) {
-        item.at("window").fail("must be [from, to], in seconds");
-      }
-      excerpt.window = readWindow("", ends[0], ends[1]);
+    const TomlNode* window = item.isTable() ? item.find("window") : nullptr;
+    const TomlNode* logs = item.isTable() ? item.find("recordings") : nullptr;
+    const std::vector<std::string> recordings =
+        logs != nullptr ? recordingsNamed(*logs, load.origin) : std::vector<std::string>();
+    if (std::max(list.items().size(), bundles.size() + std::max<std::size_t>(recordings.size(), 1)) >
+        maxExperiments) {
+      list.fail("may have at most 200 experiments");
     }
-    bundles.push_back(setup.cut(excerpt));
+    const TomlNode& file = item.isTable() ? item.at("experiment") : item;
+    Excerpt excerpt{locateErrors(file.place(), [&] { return load.load(file.text()); })};
+    if (item.isTable()) {
+      item.allowOnly({"experiment", "window", "recordings"});
+    }
+    if (window != nullptr) {
+      if (window->items().size() != 2) {
+        window->fail("must be [from, to], in seconds");
+      }
+      excerpt.window = readWindow("", window->items()[0], window->items()[1]);
+    }
+    if (logs == nullptr) {
+      bundles.push_back(setup.cut(excerpt));
+    }
+    for (const std::string& name : recordings) {
+      bundles.push_back(
+          setup.cut({withRecording(excerpt.whole, besideFile(load.origin, name), name), excerpt.window}));
+    }
   }
   return bundles;
 }
@@ -165,12 +195,12 @@ StudySetup loadStudySetup(const std::string& path) {
 }
 
 StudySetup readSetup(const std::string& text, const std::map<std::string, ExperimentBundle>& experiments) {
-  return readIdentification(TomlNode::parse(text, "its set-up"), "", [&](const std::string& name) {
-    if (!experiments.contains(name)) {
-      throw InputError("the stored study has no such experiment");
-    }
-    return experiments.at(name);
-  });
+  return readIdentification(TomlNode::parse(text, "its set-up"), "", {[&](const std::string& name) {
+                              if (!experiments.contains(name)) {
+                                throw InputError("the stored study has no such experiment");
+                              }
+                              return experiments.at(name);
+                            }});
 }
 
 std::string writeSetup(const StudySetup& setup, const std::vector<std::string>& names) {

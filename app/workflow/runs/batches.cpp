@@ -11,6 +11,8 @@
 #include "storage/file/files.h"
 #include "storage/file/text_encoding.h"
 #include "storage/recording/cells.h"
+#include "storage/recording/headings.h"
+#include "storage/recording/tally.h"
 #include "storage/recording/text/csv_rows.h"
 
 namespace twinbench {
@@ -66,9 +68,74 @@ std::string quantityText(std::string_view cell, const std::string& unit, std::op
   return number ? fmt::format("{} {}", *number, unit) : std::string(cell);
 }
 
-void addColumn(const std::vector<CsvRow>& rows, std::size_t column, const ExperimentBundle& bundle,
-               VariantTable& table) {
-  const Heading heading = parseHeading(rows.front().cells[column]);
+/// Whether the cell is meant as a value, rightly or not: it starts as a number does.
+bool startsAsNumber(std::string_view cell) {
+  return takeNumber(cell).has_value();
+}
+
+std::string_view cellOf(const CsvRow& row, std::size_t column) {
+  return column < row.cells.size() ? row.cells[column] : "";
+}
+
+/// Removes a row of units under the header, and returns its cells.
+std::vector<std::string_view> takeUnits(std::vector<CsvRow>& rows) {
+  std::vector<std::string_view> units = rows.at(1).cells;
+  std::ranges::transform(units, units.begin(), bareUnit);
+  const auto isUnitCell = [](std::string_view cell) {
+    return isAnyUnit(cell) && (!startsAsNumber(cell) || cell.starts_with("1/"));
+  };
+  if (std::ranges::none_of(units, isUnitCell) || std::ranges::any_of(units, [&](std::string_view cell) {
+        return startsAsNumber(cell) && !isUnitCell(cell) && cell != "1";
+      })) {
+    return {};
+  }
+  rows.erase(rows.begin() + 1);
+  return units;
+}
+
+/// Removes the rows of words alone, and returns whether each column holds parameters. One of remarks has no
+/// path as its heading, and fewer numbers than words.
+std::vector<bool> takeRemarks(std::vector<CsvRow>& rows, Warnings& warnings) {
+  std::size_t width = 0;
+  for (const CsvRow& row : rows) {
+    width = std::max(width, row.cells.size());
+  }
+  std::vector<bool> holdsParameter(width);
+  for (std::size_t column = 0; column < width; ++column) {
+    int lead = 0;
+    for (const CsvRow& row : std::span(rows).subspan(1)) {
+      const std::string_view cell = cellOf(row, column);
+      lead += (isNumberCell(cell) ? 1 : -1) * (cell.empty() ? 0 : 1);
+    }
+    const std::string_view heading = cellOf(rows.front(), column);
+    holdsParameter[column] = heading.find('.') < heading.size() - 1 || lead > 0;
+  }
+  Tally remarks;
+  const auto isRemark = [&](const CsvRow& row) {
+    const bool hasWords = std::ranges::any_of(row.cells, [&](const std::string_view& cell) {
+      return !cell.empty() && holdsParameter[&cell - row.cells.data()] &&
+             !cellValue(cell, DecimalMark::Point);
+    });
+    if (hasWords && std::ranges::none_of(row.cells, startsAsNumber)) {
+      remarks.add(row.line);
+      return true;
+    }
+    return false;
+  };
+  rows.erase(std::remove_if(rows.begin() + 1, rows.end(), isRemark), rows.end());
+  remarks.report("has words and no number, so it is left out", warnings);
+  return holdsParameter;
+}
+
+void addColumn(const std::vector<CsvRow>& rows, std::size_t column, std::string_view unitBelow,
+               const ExperimentBundle& bundle, VariantTable& table) {
+  Heading heading = parseHeading(rows.front().cells[column]);
+  if (heading.isUnitImplied && heading.name == rows.front().cells[column]) {
+    heading.unit.clear();  // A path, such as "sensor.counts", implies none.
+  }
+  if (!unitBelow.empty()) {
+    heading.unit = unitBelow;
+  }
   const std::vector<ParameterTarget> targets = findTargets(bundle, heading.name);
   if (!targets.front().info->choices.empty()) {
     throw InputError("is a choice, and a batch varies only numbers");
@@ -77,7 +144,7 @@ void addColumn(const std::vector<CsvRow>& rows, std::size_t column, const Experi
   const std::optional<DecimalMark> mark = decimalMarkIn(rows);
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
     const CsvRow& line = rows[row + 1];
-    const std::string_view cell = column < line.cells.size() ? line.cells[column] : "";
+    const std::string_view cell = cellOf(line, column);
     Variant& variant = table.variants[row];
     double value = std::nan("");
     if (cell.empty()) {
@@ -103,21 +170,29 @@ void addColumn(const std::vector<CsvRow>& rows, std::size_t column, const Experi
 }
 
 VariantTable readVariants(std::string_view text, const ExperimentBundle& bundle) {
-  const std::vector<CsvRow> rows = readRows(text);
-  const std::vector<std::string_view>& headings = rows.front().cells;
-  VariantTable table{.variants = std::vector<Variant>(rows.size() - 1)};
+  std::vector<CsvRow> rows = readRows(text);
+  const std::vector<std::string_view> headings = rows.front().cells;
+  std::vector<std::string_view> units = takeUnits(rows);
+  units.resize(headings.size());
+  VariantTable table;
+  const std::vector<bool> holdsParameter = takeRemarks(rows, table.warnings);
+  if (rows.size() < 2 || std::ranges::count(holdsParameter, true) == 0) {
+    throw InputError("needs a header of parameter paths, and a row of values for each variant");
+  }
+  table.variants.resize(rows.size() - 1);
   for (const CsvRow& row : std::span(rows).subspan(1)) {
     table.rows.push_back({row.line});
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
-      if (!row.cells[column].empty() && (column >= headings.size() || headings[column].empty())) {
+      if (!row.cells[column].empty() && holdsParameter[column] &&
+          (column >= headings.size() || headings[column].empty())) {
         throw InputError(
             fmt::format("line {}: {} is in a column with no heading", row.line, inQuotes(row.cells[column])));
       }
     }
   }
   for (std::size_t column = 0; column < headings.size(); ++column) {
-    if (!headings[column].empty()) {
-      locateErrors(headings[column], [&] { addColumn(rows, column, bundle, table); });
+    if (!headings[column].empty() && holdsParameter[column]) {
+      locateErrors(headings[column], [&] { addColumn(rows, column, units[column], bundle, table); });
     }
   }
   return table;

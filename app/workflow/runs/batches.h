@@ -19,6 +19,7 @@ struct VariantTable {
   std::vector<std::string> columns;
   std::vector<Row> rows;
   std::vector<Variant> variants;  ///< One for each row.
+  Warnings warnings;
 };
 
 inline constexpr std::size_t maxVariants = 100'000;

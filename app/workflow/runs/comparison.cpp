@@ -15,11 +15,11 @@ namespace {
 /// One of the two recordings that are compared.
 class ComparedRecording {
  public:
-  ComparedRecording(const std::string& path, const RecordingClock& clock, bool isRaw,
+  ComparedRecording(const std::string& path, const RecordingClock& clock, const ComparisonOptions& options,
                     const ReadProgress& progress)
       : path_(path),
-        isRaw_(isRaw),
-        recording_(loadSamples(path, progress)),
+        isRaw_(options.isRaw),
+        recording_(loadSamples(path, progress, options.layouts)),
         warnings_(recording_.warnings),
         signals_(locateErrors(path_, [&] { return RecordedSignals(recording_, clock, warnings_); })) {}
 
@@ -107,8 +107,8 @@ Comparison compareRecordings(const std::string& firstPath, const std::string& se
     throw InputError("give the second recording's name for each channel, or for none");
   }
   const ProgressMeter both(options.progress, 2);
-  ComparedRecording first(firstPath, options.firstClock, options.isRaw, both.piece(0, 1));
-  ComparedRecording second(secondPath, options.secondClock, options.isRaw, both.piece(1, 1));
+  ComparedRecording first(firstPath, options.firstClock, options, both.piece(0, 1));
+  ComparedRecording second(secondPath, options.secondClock, options, both.piece(1, 1));
   Comparison comparison{.lag = options.lag.value_or(0),
                         .synthetic = first.recording().synthetic || second.recording().synthetic};
   for (std::size_t i = 0; i < otherNames.size(); ++i) {

@@ -18,7 +18,8 @@ struct ComparisonOptions {
   std::vector<std::string> secondChannels;  ///< The names in the second recording; empty if the same.
   RecordingClock firstClock;
   RecordingClock secondClock;
-  bool isRaw = false;  ///< No angle is unwrapped, and no logger's unit is assumed.
+  TableLayouts layouts;  ///< For both.
+  bool isRaw = false;    ///< No angle is unwrapped, and no logger's unit is assumed.
   ReadProgress progress;
 };
 

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/base/units.h"
 #include "storage/recording/clock_text.h"
+#include "storage/recording/headings.h"
 
 namespace twinbench::excel {
 namespace {
@@ -254,7 +255,7 @@ bool Line::hasValue() const {
 
 Heading parseGroup(const std::string& cell) {
   const Heading heading = parseHeading(cell);
-  return isUnit(heading.unit) ? heading : Heading{cell, ""};
+  return isAnyUnit(heading.unit) ? heading : Heading{cell, ""};
 }
 
 bool headerContinues(const std::vector<Line>& textLines, const Line& below,

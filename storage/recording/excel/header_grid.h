@@ -16,6 +16,7 @@
 
 #include "storage/recording/cells.h"
 #include "storage/recording/excel/sheet_text.h"
+#include "storage/recording/headings.h"
 
 namespace twinbench::excel {
 

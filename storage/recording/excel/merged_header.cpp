@@ -87,6 +87,7 @@ void assignUnits(const Columns& columns, const std::vector<RecordedChannel*>& ch
   for (std::size_t i = 0; i < columns.size(); ++i) {
     if (!columns[i].unit.empty() && channels[i]->clockForm == ClockForm::None) {
       channels[i]->unit = columns[i].unit;
+      channels[i]->isUnitImplied = false;
     }
   }
   const RecordedChannel* time = detectTimeChannel(recording);
@@ -128,9 +129,9 @@ void assignNames(const Columns& columns, const std::vector<RecordedChannel*>& ch
 
 }  // namespace
 
-Recording readSheet(const SheetText& sheet) {
+Recording readSheet(const SheetText& sheet, const TableLayout& stated) {
   const FlatSheet flat(sheet);
-  Recording recording = readDecodedCsv(flat.text());
+  Recording recording = readCsv(flat.text(), stated);
   std::vector<RecordedChannel*> named;
   for (RecordedChannel& channel : recording.channels) {
     if (!channel.heading.empty()) {

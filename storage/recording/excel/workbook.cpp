@@ -10,7 +10,7 @@
 #include "core/base/text.h"
 #include "storage/recording/channel_builder.h"
 #include "storage/recording/excel/merged_header.h"
-#include "storage/recording/signals/parts.h"
+#include "storage/recording/signals/tables.h"
 
 namespace twinbench {
 namespace {
@@ -139,8 +139,9 @@ Contents readContents(const ZipArchive& archive) {
   const Entry* workbook = targetOf(relationshipsOf(archive, ""), "officeDocument");
   if (workbook == nullptr || !workbook->name.ends_with(".xml")) {
     throw InputError(
-        "is a zip archive, but neither an .xlsx workbook nor a ROS 2 bag. Unpack it, or save it as .xlsx or "
-        "CSV");
+        "is a zip archive, but neither an .xlsx workbook nor one of recordings. Unpack it, or save it as "
+        ".xlsx "
+        "or CSV");
   }
   const std::vector<Relationship> relationships = relationshipsOf(archive, workbook->name);
   Contents contents;
@@ -168,7 +169,7 @@ Contents readContents(const ZipArchive& archive) {
 
 }  // namespace
 
-Recording readWorkbook(const ZipArchive& archive, const ReadProgress& progress) {
+Recording readWorkbook(const ZipArchive& archive, const TableLayouts& stated, const ReadProgress& progress) {
   const Contents contents = readContents(archive);
   const ProgressMeter meter(progress, contents.size);
   std::size_t done = 0;
@@ -180,7 +181,8 @@ Recording readWorkbook(const ZipArchive& archive, const ReadProgress& progress) 
       const excel::SheetText sheet =
           excel::sheetWithMerges(archive, *entry, contents.shared, meter.piece(done, entry->size));
       if (sheet.text.find_first_of("0123456789") != std::string::npos) {
-        parts.push_back(excel::readSheet(sheet));
+        const TableLayout layout = layoutOf(stated, name);
+        parts.push_back(arrangeTable(excel::readSheet(sheet, layout), layout));
         parts.back().name = name;
         cells += parts.back().channels.size() * parts.back().rows();
       }
@@ -195,8 +197,7 @@ Recording readWorkbook(const ZipArchive& archive, const ReadProgress& progress) 
     throw InputError("is a workbook with no table of numbers" +
                      (faults.empty() ? "" : ": " + faults.front().text));
   }
-  alignParts(parts);
-  return joinParts(std::move(parts), std::move(faults));
+  return joinTables(std::move(parts), std::move(faults));
 }
 
 }  // namespace twinbench

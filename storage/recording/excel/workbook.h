@@ -9,6 +9,6 @@ class ZipArchive;
 
 /// Reads an Office Open XML workbook (ECMA-376), with a part for each sheet that holds a table. Throws
 /// InputError.
-Recording readWorkbook(const ZipArchive& archive, const ReadProgress& progress);
+Recording readWorkbook(const ZipArchive& archive, const TableLayouts& stated, const ReadProgress& progress);
 
 }  // namespace twinbench

@@ -1,1 +1,3 @@
-twinbench_library(PUBLIC storage_recording_excel storage_recording_matlab storage_recording_ros)
+twinbench_library(
+  PUBLIC storage_recording_excel storage_recording_hdf5 storage_recording_matlab storage_recording_python
+         storage_recording_ros)

@@ -1,76 +1,91 @@
 #include "storage/recording/formats/reader.h"
 
-#include <array>
-
-#include "storage/file/large_memory.h"
 #include "storage/file/text_encoding.h"
 #include "storage/file/unpacking.h"
-#include "storage/file/zip_archive.h"
 #include "storage/recording/excel/workbook.h"
+#include "storage/recording/formats/folder_reader.h"
+#include "storage/recording/hdf5/hdf5_reader.h"
 #include "storage/recording/matlab/mat_reader.h"
+#include "storage/recording/python/python_reader.h"
 #include "storage/recording/ros/bag_reader.h"
-#include "storage/recording/text/csv_reader.h"
-#include "storage/recording/text/json_reader.h"
-#include "storage/recording/text/twincat_reader.h"
+#include "storage/recording/signals/tables.h"
+#include "storage/recording/text/text_reader.h"
 
 namespace twinbench {
 namespace {
 
 void refuseOtherFormats(std::string_view bytes) {
-  static constexpr std::array<std::pair<std::string_view, const char*>, 4> others{{
-      {"\xD0\xCF\x11\xE0",
-       "is an Excel 97 workbook, or one with a password. Save it as .xlsx with none, or as CSV"},
-      {"#ROSBAG V", "is a ROS 1 bag. Convert it to a ROS 2 bag, or export it as CSV"},
-      {"\x89HDF", "is an HDF5 file, but not MATLAB's. Save it as a MAT file or as CSV"},
-      {"PAR1\x15", "is a Parquet file. Save it as CSV"},
-  }};
-  for (const auto& [start, advice] : others) {
-    if (bytes.starts_with(start)) {
-      throw InputError(advice);
-    }
+  if (bytes.starts_with("\xD0\xCF\x11\xE0")) {
+    throw InputError(
+        "is an Excel 97 workbook, or one with a password. Save it as .xlsx with none, or as CSV");
+  }
+  if (bytes.starts_with("#ROSBAG V") && !isBagFile(bytes)) {
+    throw InputError("is a ROS 1 bag from before version 2.0. Convert it with `rosbag fix`");
+  }
+  if (bytes.starts_with("PAR1") && (bytes.ends_with("PAR1") || bytes.starts_with("PAR1\x15"))) {
+    throw InputError(
+        "is a Parquet file, for which Debian 12 has no library. Convert it with pandas: "
+        "pandas.read_parquet(\"in.parquet\").to_json(\"out.jsonl\", orient=\"records\", lines=True, "
+        "double_precision=15, date_format=\"iso\", date_unit=\"ns\")");
   }
 }
 
-Recording readText(std::string_view bytes, bool consumes, const ReadProgress& progress) {
-  const std::optional<std::string_view> inPlace = textInPlace(bytes);
-  if (inPlace && !looksLikeTwinCat(*inPlace) && !looksLikeJson(*inPlace)) {
-    return readDecodedCsv(*inPlace, progress, consumes ? releasePages : nullptr);
+/// How one file is to be read.
+struct Request {
+  const TableLayouts& stated;
+  const ReadProgress& progress;
+  bool consumes = false;  ///< Its bytes may be released.
+  int depth = 0;          ///< The archives that it lies in.
+};
+
+Recording read(std::string_view bytes, const Request& request);
+
+Recording readArchive(std::string_view bytes, const Request& request) {
+  const auto& [stated, progress, consumes, depth] = request;
+  const ZipArchive archive(bytes);
+  if (holdsBag(archive)) {
+    return readBagArchive(archive, progress);
   }
-  std::string text;
-  try {
-    text = decodeText(bytes);
-  } catch (const InputError& error) {
-    throw InputError(error.what() +
-                     std::string(", nor a workbook, a ROS 2 bag or a MAT file of version 5 or later"));
+  if (holdsTensors(archive)) {
+    return readTensors(archive, layoutOf(stated, ""));
   }
-  if (consumes) {
-    releasePages(bytes);
+  if (!holdsTables(archive)) {
+    return readWorkbook(archive, stated, progress);
   }
-  if (looksLikeTwinCat(text)) {
-    return readTwinCat(text, progress);
+  if (depth > 1) {  // A folder may hold an .npz file, but an archive may also hold itself.
+    throw InputError("is an archive within an archive");
   }
-  return looksLikeJson(text) ? readJson(std::move(text), progress)
-                             : readDecodedCsv(text, progress, releasePages);
+  const auto readTable = [&](std::string_view file, const TableLayout& layout, const ReadProgress& own) {
+    return read(file, {{{"", layout}}, own, false, request.depth + 1});
+  };
+  return readTables(archive, stated, readTable, progress);
 }
 
-Recording readUnpacked(std::string_view bytes, bool consumes, const ReadProgress& progress) {
+Recording readUnpacked(std::string_view bytes, const Request& request) {
+  const auto& [stated, progress, consumes, depth] = request;
+  const TableLayout layout = layoutOf(stated, "");
   refuseOtherFormats(bytes);
   if (isBagFile(bytes)) {
     return readBagFile(bytes, progress);
   }
-  if (isMatFile(bytes)) {
-    return readMatFile(bytes, progress);
-  }
   if (isZip(bytes)) {
-    const ZipArchive archive(bytes);
-    return holdsBag(archive) ? readBagArchive(archive, progress) : readWorkbook(archive, progress);
+    return readArchive(bytes, request);
   }
-  return readText(bytes, consumes, progress);
+  if (isPythonFile(bytes)) {
+    return readPythonFile(bytes, layout);
+  }
+  if (isMatFile(bytes)) {
+    return readMatFile(bytes, layout, progress);
+  }
+  if (isHdf5File(bytes)) {
+    return readHdf5File(bytes, layout, progress);
+  }
+  return arrangeTable(readText(bytes, layout, progress, consumes), layout);
 }
 
-Recording read(std::string_view bytes, bool consumes, const ReadProgress& progress) {
+Recording read(std::string_view bytes, const Request& request) {
   if (!isZstd(bytes) && !isGzip(bytes)) {
-    return readUnpacked(bytes, consumes, progress);
+    return readUnpacked(bytes, request);
   }
   Unpacked content = unpack(isZstd(bytes) ? Packing::Zstd : Packing::Deflate, bytes);
   if (content.integrity == Integrity::Damaged ||
@@ -81,7 +96,7 @@ Recording read(std::string_view bytes, bool consumes, const ReadProgress& progre
   if (content.integrity == Integrity::CutShort && textInPlace(content.bytes.substr(0, probeBytes))) {
     content.bytes.resize(content.bytes.rfind('\n') + 1);  // The last number may lack digits.
   }
-  Recording recording = readUnpacked(content.bytes, true, progress);
+  Recording recording = readUnpacked(content.bytes, {request.stated, request.progress, true, request.depth});
   if (content.integrity == Integrity::CutShort) {
     recording.warnings.push_back(
         Finding::warning("partly-read", "", "the compressed file is cut short, so only its start was read"));
@@ -91,12 +106,12 @@ Recording read(std::string_view bytes, bool consumes, const ReadProgress& progre
 
 }  // namespace
 
-Recording readRecording(std::string_view bytes, const ReadProgress& progress) {
-  return read(bytes, false, progress);
+Recording readRecording(std::string_view bytes, const TableLayouts& stated, const ReadProgress& progress) {
+  return read(bytes, {stated, progress});
 }
 
-Recording consumeRecording(std::string bytes, const ReadProgress& progress) {
-  return read({bytes.data(), bytes.size()}, true, progress);
+Recording consumeRecording(std::string bytes, const TableLayouts& stated, const ReadProgress& progress) {
+  return read({bytes.data(), bytes.size()}, {stated, progress, true});
 }
 
 }  // namespace twinbench

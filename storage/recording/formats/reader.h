@@ -7,11 +7,14 @@
 
 namespace twinbench {
 
-/// Reads a recording in whichever format its content shows. Throws InputError.
-Recording readRecording(std::string_view bytes, const ReadProgress& progress = {});
+/// Reads a recording in whichever format its content shows. What is not `stated` of its layout is guessed.
+/// Throws InputError.
+Recording readRecording(std::string_view bytes, const TableLayouts& stated = {},
+                        const ReadProgress& progress = {});
 
 /// `readRecording` for a caller that has no further use for the bytes. A table releases their memory as it is
 /// read.
-Recording consumeRecording(std::string bytes, const ReadProgress& progress = {});
+Recording consumeRecording(std::string bytes, const TableLayouts& stated = {},
+                           const ReadProgress& progress = {});
 
 }  // namespace twinbench

@@ -1,1 +1,1 @@
-twinbench_library(PUBLIC storage_recording_signals PRIVATE PkgConfig::Matio)
+twinbench_library(PUBLIC storage_recording_arrays PRIVATE PkgConfig::Matio)

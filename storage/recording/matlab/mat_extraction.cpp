@@ -1,21 +1,19 @@
+#include "storage/recording/matlab/mat_extraction.h"
+
 #include <fmt/core.h>
 #include <matio.h>
 
 #include <algorithm>
-#include <fstream>
 #include <memory>
 #include <span>
 
 #include "storage/file/byte_cursor.h"
 #include "storage/file/isolation.h"
 #include "storage/recording/channel_builder.h"
-#include "storage/recording/matlab/mat_arrays.h"
 
 namespace twinbench::matlab {
 namespace {
 
-constexpr int maxNestingDepth = 32;
-constexpr std::size_t maxArrays = 100'000;
 constexpr std::size_t maxLabels = 1000;  // More texts side by side are samples.
 constexpr std::size_t maxTextBytes = 256;
 
@@ -30,14 +28,10 @@ std::span<const std::size_t> dimensionsOf(const matvar_t& variable) {
   return {variable.dims, variable.dims == nullptr ? 0 : static_cast<std::size_t>(variable.rank)};
 }
 
-/// The number of elements. It saturates well past every limit, so that it cannot overflow.
 std::size_t countOf(const matvar_t& variable) {
-  constexpr std::size_t maxCount = std::size_t{1} << 31;
-  std::size_t count = variable.dims == nullptr ? 0 : 1;
-  for (const std::size_t length : dimensionsOf(variable)) {
-    count = std::min(count * std::min(length, maxCount), maxCount);
-  }
-  return count;
+  return variable.dims == nullptr
+             ? 0
+             : elementsIn({dimensionsOf(variable).begin(), dimensionsOf(variable).end()});
 }
 
 bool isContainer(const matvar_t& variable) {
@@ -51,8 +45,8 @@ std::span<matvar_t* const> childrenOf(const matvar_t& variable) {
 }
 
 std::size_t cellsIn(const matvar_t& variable, int depth) {
-  if (depth > maxNestingDepth) {
-    throw InputError(fmt::format("nests deeper than {} levels, which is the maximum", maxNestingDepth));
+  if (depth > maxArrayNesting) {
+    throw InputError(fmt::format("nests deeper than {} levels, which is the maximum", maxArrayNesting));
   }
   std::size_t cells = isContainer(variable) || variable.class_type == MAT_C_SPARSE ? 0 : countOf(variable);
   for (const matvar_t* child : childrenOf(variable)) {
@@ -117,7 +111,7 @@ std::string textOf(const matvar_t& variable) {
 
 class Extractor {
  public:
-  explicit Extractor(const std::string& path) : file_(path, std::ios::binary) {}
+  explicit Extractor(ArrayWriter& writer) : writer_(writer) {}
 
   void addFile(mat_t* file) {
     std::size_t cells = 0;
@@ -133,8 +127,7 @@ class Extractor {
       const bool hasData = isContainer(*variable) ||
                            (variable->class_type >= MAT_C_CHAR && variable->class_type <= MAT_C_UINT64);
       if (hasData && (Mat_VarReadDataAll(file, variable.get()) != 0 || faultLogged)) {
-        write(Content::Unread, name, {},
-              std::string("is damaged, or holds an object such as a table or a timeseries"));
+        writer_.write(Array::unread(name, "is damaged, or holds an object such as a table or a timeseries"));
       } else {
         add(*variable, name);
       }
@@ -142,28 +135,16 @@ class Extractor {
     }
   }
 
-  template <class Values>
-  void write(Content content, const std::string& path, std::vector<std::size_t> size, const Values& values) {
-    if (content != Content::Finished && ++arrays_ > maxArrays) {
-      throw InputError(fmt::format("has more than {} arrays, which is the maximum", maxArrays));
-    }
-    std::erase(size, 1);
-    file_.put(static_cast<char>(content));
-    writeCounted(path);
-    writeCounted(size);
-    writeCounted(values);
-    file_.flush();
-  }
-
  private:
   using Variable = std::unique_ptr<matvar_t, decltype(&Mat_VarFree)>;
 
-  template <class Items>
-  void writeCounted(const Items& items) {
-    const std::uint64_t count = items.size();
-    file_.write(reinterpret_cast<const char*>(&count), sizeof count);
-    file_.write(reinterpret_cast<const char*>(items.data()),
-                static_cast<std::streamsize>(count * sizeof(items[0])));
+  void write(const std::string& path, const std::vector<std::size_t>& size, std::vector<double> numbers) {
+    writer_.write({.path = path, .size = size, .numbers = std::move(numbers)});
+  }
+
+  void write(const std::string& path, const std::vector<std::size_t>& size,
+             std::vector<std::int64_t> counts) {
+    writer_.write({.content = Content::Counts, .path = path, .size = size, .counts = std::move(counts)});
   }
 
   void add(matvar_t& variable, const std::string& path) {
@@ -171,9 +152,8 @@ class Extractor {
     const bool isObject = variable.class_type == MAT_C_OBJECT || variable.class_type == MAT_C_OPAQUE ||
                           (variable.class_type == MAT_C_EMPTY && countOf(variable) > 0);
     if (isObject) {
-      write(Content::Unread, path, {},
-            std::string(
-                "is an object, such as a table or a timeseries. Save its columns as arrays or in a struct"));
+      writer_.write(Array::unread(
+          path, "is an object, such as a table or a timeseries. Save its columns as arrays or in a struct"));
     } else if (countOf(variable) == 0 || variable.class_type == MAT_C_FUNCTION) {
       return;
     } else if (variable.class_type == MAT_C_STRUCT) {
@@ -182,13 +162,13 @@ class Extractor {
       addEach(childrenOf(variable), path,
               [&](std::size_t i) { return fmt::format("{}{{{}}}", path, i + 1); });
     } else if (variable.class_type == MAT_C_CHAR) {
-      write(Content::Text, path, size, textOf(variable));
+      writer_.write({.content = Content::Texts, .path = path, .texts = {textOf(variable)}});
     } else if (std::vector<std::int64_t> counts; appendValues(variable, counts)) {
-      write(Content::Counts, path, size, counts);
+      write(path, size, std::move(counts));
     } else if (std::vector<double> numbers; appendValues(variable, numbers)) {
-      write(Content::Numbers, path, size, numbers);
+      write(path, size, std::move(numbers));
     } else {
-      write(Content::Unread, path, {}, std::string("is complex, sparse or damaged"));
+      writer_.write(Array::unread(path, "is complex, sparse or damaged"));
     }
   }
 
@@ -239,13 +219,11 @@ class Extractor {
       return false;
     }
     checkCells(width * elements.size());
-    return addSamplesAs<std::int64_t>(Content::Counts, elements, width, path) ||
-           addSamplesAs<double>(Content::Numbers, elements, width, path);
+    return addSamplesAs<std::int64_t>(elements, width, path) || addSamplesAs<double>(elements, width, path);
   }
 
   template <class Number>
-  bool addSamplesAs(Content content, std::span<matvar_t* const> elements, std::size_t width,
-                    const std::string& path) {
+  bool addSamplesAs(std::span<matvar_t* const> elements, std::size_t width, const std::string& path) {
     std::vector<Number> values;
     for (const matvar_t* element : elements) {
       const std::size_t count = element != nullptr ? countOf(*element) : 0;
@@ -255,33 +233,24 @@ class Extractor {
         return false;
       }
     }
-    write(content, path, {width, elements.size()}, values);
+    write(path, {width, elements.size()}, std::move(values));
     return true;
   }
 
-  std::ofstream file_;
-  std::size_t arrays_ = 0;
+  ArrayWriter& writer_;
 };
 
 }  // namespace
 
-void extractArrays(const std::string& from, const std::string& to) {
-  Extractor extractor(to);
+bool extractArrays(const std::string& path, ArrayWriter& writer) {
   Mat_LogInitFunc("twinbench", noteFault);
-  mat_t* file = Mat_Open(from.c_str(), MAT_ACC_RDONLY);  // It closes with the process.
+  mat_t* file = Mat_Open(path.c_str(), MAT_ACC_RDONLY);  // It closes with the process.
   if (file == nullptr) {
-    return;
+    return false;
   }
   forbidOpeningFiles();  // HDF5 can link to other files.
-  std::string limit;
-  try {
-    extractor.addFile(file);
-  } catch (const InputError& error) {
-    limit = error.what();
-  }
-  if (!faultLogged || !limit.empty()) {
-    extractor.write(Content::Finished, "", {}, limit);
-  }
+  Extractor(writer).addFile(file);
+  return !faultLogged;
 }
 
 }  // namespace twinbench::matlab

@@ -25,6 +25,8 @@ void addFile(std::string_view bytes, std::string_view log, const std::string& pl
   }
   if (bytes.starts_with(ros::mcapMagic)) {
     ros::readMcap(bytes, place, topics, progress);
+  } else if (bytes.starts_with(ros::ros1Magic)) {
+    ros::readRos1Bag(bytes, place, topics, progress);
   } else if (bytes.starts_with(ros::sqliteMagic) && bytes.size() >= sqliteHeader) {
     ros::readSqliteBag(bytes, log, place, topics, progress);
   } else {
@@ -76,12 +78,13 @@ void warnOfMissingFiles(std::string_view metadata, const std::vector<ZipArchive:
 
 bool isBagFileName(std::string_view name) {
   const std::string plain = withoutZstd(lowerCase(name));
-  return (plain.ends_with(".mcap") || plain.ends_with(".db3")) &&
+  return (plain.ends_with(".mcap") || plain.ends_with(".db3") || plain.ends_with(".bag")) &&
          !plain.starts_with("._");  // "._" starts the metadata files of macOS.
 }
 
 bool isBagFile(std::string_view bytes) {
-  return bytes.starts_with(ros::mcapMagic) || bytes.starts_with(ros::sqliteMagic);
+  return bytes.starts_with(ros::mcapMagic) || bytes.starts_with(ros::sqliteMagic) ||
+         bytes.starts_with(ros::ros1Magic);
 }
 
 Recording readBagFile(std::string_view bytes, const ReadProgress& progress) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// ROS 2 bags. A bag's folder is read and kept as a zip archive of its files. Readers throw InputError.
+// ROS bags. A bag's folder is read and kept as a zip archive of its files. Readers throw InputError.
 
 #include <string_view>
 
@@ -17,7 +17,7 @@ inline constexpr std::string_view bagLogSuffix = "-wal";
 /// Whether a file of this name holds a bag's messages.
 bool isBagFileName(std::string_view name);
 
-/// Whether the bytes are MCAP or SQLite.
+/// Whether the bytes are MCAP, SQLite or a ROS 1 bag.
 bool isBagFile(std::string_view bytes);
 Recording readBagFile(std::string_view bytes, const ReadProgress& progress);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <unordered_map>
 
 #include "core/base/text.h"
@@ -11,8 +12,13 @@
 #include "storage/file/text_encoding.h"
 #include "storage/file/unpacking.h"
 #include "storage/recording/channel_builder.h"
+#include "storage/recording/headings.h"
 #include "storage/recording/ros/cdr_decoder.h"
+#include "storage/recording/signals/element_names.h"
 #include "storage/recording/signals/parts.h"
+#include "storage/recording/signals/table_clocks.h"
+#include "storage/recording/text/json_reader.h"
+#include "storage/recording/text/json_table.h"
 
 namespace twinbench::ros {
 namespace {
@@ -23,13 +29,14 @@ constexpr std::size_t maxDefinitionBytes = 1'000'000;
 constexpr std::size_t maxTopicNameBytes = 256;
 
 std::vector<CdrDecoder> decodersFor(const TopicInfo& info) {
-  if (info.encoding != "cdr") {
-    throw InputError("its messages are encoded as " + inQuotes(info.encoding) + ", and not as ROS 2's cdr");
+  if (info.encoding != "cdr" && info.encoding != "ros1") {
+    throw InputError("its messages are encoded as " + inQuotes(info.encoding) +
+                     ", and not as cdr, ros1 or json");
   }
   const std::string type = shortTypeName(info.type);
   const bool isIdl = info.definitionEncoding == "ros2idl";
   std::vector<Types> layouts;
-  if (info.definition && !info.definition->empty() && (isIdl || info.definitionEncoding == "ros2msg")) {
+  if (info.definition && !info.definition->empty() && (isIdl || info.definitionEncoding.ends_with("msg"))) {
     if (info.definition->size() > maxDefinitionBytes) {
       throw InputError("its definition is longer than 1 MB, which is the maximum");
     }
@@ -42,7 +49,7 @@ std::vector<CdrDecoder> decodersFor(const TopicInfo& info) {
   std::vector<CdrDecoder> decoders;
   decoders.reserve(layouts.size());
   for (const Types& types : layouts) {
-    decoders.emplace_back(types, type);
+    decoders.emplace_back(types, type, info.encoding == "cdr" ? Encoding::Cdr : Encoding::Ros1);
   }
   return decoders;
 }
@@ -60,6 +67,15 @@ void warnOfChangingIds(const Recording& part, Warnings& warnings) {
   }
 }
 
+void sortByLogTime(Recording& part) {
+  const RecordedChannel& clock = part.channels.front();
+  const std::vector<double>& times = clock.sinceFirst.empty() ? clock.values : clock.sinceFirst;
+  std::vector<std::size_t> rows(part.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::stable_sort(rows, {}, [&](std::size_t row) { return times[row]; });
+  keepRows(part, rows);
+}
+
 }  // namespace
 
 class BagTopics::Topic final : public ValueSink {
@@ -68,29 +84,25 @@ class BagTopics::Topic final : public ValueSink {
 
   [[nodiscard]] std::size_t cells() const { return (columns_.size() + 1) * lines_.size(); }
 
-  void add(std::int64_t time, std::string_view message) {
-    if (messages_++ == 0) {
+  void add(std::int64_t time, std::string_view message, std::size_t chunk) {
+    if (messages_++ == 0 && !isJson()) {
       prepare();
     }
     if (!fault_.empty()) {
       return;
     }
-    const auto decoder = std::find_if(decoders_.begin(), decoders_.end(),
-                                      [&](const CdrDecoder& each) { return each.fits(message); });
-    if (decoder == decoders_.end()) {
-      if (firstUnfit_ == 0) {
-        firstUnfit_ = messages_;
-      }
-      return;
-    }
-    std::iter_swap(decoder, decoders_.begin());
-    next_ = 0;
-    const std::string_view sender = decoders_.front().nameIn(message);
-    prefix_ = sender.empty() ? "" : '/' + std::string(sender);
-    onlyPrefix_ = lines_.empty() || onlyPrefix_ == prefix_ ? prefix_ : "";
     constexpr std::int64_t year2001 = 1'000'000'000;  // s since 1970. No simulation's clock gets so far.
     wallClock_ = time / nanosecondsPerSecond > year2001;
-    decoders_.front().decode(message, *this);
+    next_ = 0;
+    if (!(isJson() ? decodeJson(message) : decodeBinary(message))) {
+      firstUnfit_ = firstUnfit_ == 0 ? messages_ : firstUnfit_;
+      return;
+    }
+    if (!lines_.empty() && time < last_) {
+      (chunk == lastChunk_ ? stepsBackInChunk_ : stepsBackAtChunk_) = true;
+    }
+    last_ = time;
+    lastChunk_ = chunk;
     lines_.push_back(messages_);
     clock_.add(Stamp{time / nanosecondsPerSecond,
                      static_cast<double>(time % nanosecondsPerSecond) / nanosecondsPerSecond});
@@ -134,17 +146,67 @@ class BagTopics::Topic final : public ValueSink {
       RecordedChannel& channel = part.channels.emplace_back(column.finish());
       channel.name.erase(0, onlyPrefix_.size());  // One sender's name tells nothing apart.
     }
+    part.lines = std::move(lines_);
+    if (isJson()) {
+      nameElements(part, {});
+      joinSecondsAndFractions(part);
+      part.warnings.clear();  // That is how JSON messages have their stamps.
+    }
+    // A simulation's clock that restarts does so within a chunk.
+    if (stepsBackAtChunk_ && (wallClock_ || !stepsBackInChunk_)) {
+      sortByLogTime(part);
+    }
     for (RecordedChannel& channel : part.channels) {
-      channel.aliases = {channel.name.substr(std::min<std::size_t>(1, channel.name.size()))};
+      for (std::string& alias : channel.aliases) {
+        alias.insert(0, name);
+      }
+      channel.aliases.push_back(channel.name.substr(std::min<std::size_t>(1, channel.name.size())));
+      channel.heading.clear();
+      if (const Heading heading = parseHeading(channel.name); channel.unit.empty() && !heading.unit.empty()) {
+        channel.unit = printableName(heading.unit);
+        channel.isUnitImplied = true;
+      }
       channel.name = name + printableName(channel.name);
       channel.lead = isUnitOfKind(channel.unit, "s") ? lead / conversionFactor(channel.unit, "s") : 0.0;
     }
     warnOfChangingIds(part, warnings);
-    part.lines = std::move(lines_);
     return part;
   }
 
  private:
+  [[nodiscard]] bool isJson() const { return info_.encoding == "json"; }
+
+  /// These two return false if the message does not fit.
+  bool decodeBinary(std::string_view message) {
+    const auto decoder =
+        std::ranges::find_if(decoders_, [&](const CdrDecoder& each) { return each.fits(message); });
+    if (decoder == decoders_.end()) {
+      return false;
+    }
+    std::iter_swap(decoder, decoders_.begin());
+    const std::string_view sender = decoders_.front().nameIn(message);
+    prefix_ = sender.empty() ? "" : '/' + std::string(sender);
+    onlyPrefix_ = lines_.empty() || onlyPrefix_ == prefix_ ? prefix_ : "";
+    decoders_.front().decode(message, *this);
+    return true;
+  }
+
+  bool decodeJson(std::string_view message) {
+    try {
+      if (!readJsonCells(withoutNonFinite(std::string(message)), messages_, cells_)) {
+        return false;
+      }
+    } catch (const InputError& error) {
+      fault_ = error.what();
+      return true;
+    }
+    for (const auto& [path, cell] : cells_) {
+      put((path.empty() || path.starts_with('[') ? "/data" : "/") + path, "", std::string_view(cell),
+          messages_);
+    }
+    return true;
+  }
+
   void prepare() {
     try {
       decoders_ = decodersFor(info_);
@@ -153,8 +215,9 @@ class BagTopics::Topic final : public ValueSink {
     }
   }
 
-  template <class Value>
-  void put(const std::string& path, const std::string& unit, const Value& value) {
+  /// `value` is what ChannelBuilder::add takes.
+  template <class... Value>
+  void put(const std::string& path, const std::string& unit, const Value&... value) {
     // Most messages have the same numbers in the same order as the last.
     std::size_t index =
         next_ < columns_.size() && columns_[next_].channel().name == path ? next_ : indexOf(path, unit);
@@ -163,7 +226,7 @@ class BagTopics::Topic final : public ValueSink {
     }
     if (fault_.empty()) {
       columns_[index].padTo(lines_.size());
-      columns_[index].add(value);
+      columns_[index].add(value...);
       next_ = index + 1;
     }
   }
@@ -208,6 +271,11 @@ class BagTopics::Topic final : public ValueSink {
   std::uint32_t messages_ = 0;
   std::uint32_t firstUnfit_ = 0;
   std::int64_t first_ = 0;
+  std::int64_t last_ = 0;
+  std::size_t lastChunk_ = 0;
+  bool stepsBackInChunk_ = false;
+  bool stepsBackAtChunk_ = false;
+  KeyedTable::Cells cells_;
   std::vector<std::uint32_t> lines_;
   ChannelBuilder clock_{{.name = "/log_time", .unit = "s"}};
   std::vector<ChannelBuilder> columns_;
@@ -241,7 +309,7 @@ void BagTopics::add(std::size_t topic, std::int64_t time, std::string_view messa
   }
   Topic& target = *topics_.at(topic);
   cells_ -= target.cells();
-  target.add(std::max<std::int64_t>(time, 0), time < 0 ? std::string_view() : message);
+  target.add(std::max<std::int64_t>(time, 0), time < 0 ? std::string_view() : message, chunk_);
   checkCells(cells_ += target.cells());
   if (time >= 0) {
     start_ = std::min(start_.value_or(time), time);

@@ -16,7 +16,7 @@ struct TopicInfo {
   std::string name;
   std::string type;
   std::string encoding;            ///< The messages' encoding.
-  std::string definitionEncoding;  ///< "ros2msg" or "ros2idl"; anything else if the bag holds no definition.
+  std::string definitionEncoding;  ///< "ros1msg", "ros2msg" or "ros2idl"; anything else for no definition.
   std::shared_ptr<const std::string> definition;
 };
 
@@ -35,6 +35,9 @@ class BagTopics {
   /// `time` is when the recorder got it, in ns.
   void add(std::size_t topic, std::int64_t time, std::string_view message);
 
+  /// Says that the next messages lie in another chunk or file. Chunks may be in any order.
+  void beginChunk() { ++chunk_; }
+
   /// Counts towards the limit on all that the bag unpacks to.
   void countUnpacked(std::uint64_t bytes);
 
@@ -52,6 +55,7 @@ class BagTopics {
   std::map<std::pair<std::string, std::string>, std::size_t> numbers_;
   std::optional<std::int64_t> start_;
   std::size_t cells_ = 0;
+  std::size_t chunk_ = 0;
   std::uint64_t unpacked_ = 0;
   Warnings warnings_;
 };

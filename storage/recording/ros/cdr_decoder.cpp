@@ -6,6 +6,7 @@
 
 #include "core/base/text.h"
 #include "storage/file/byte_cursor.h"
+#include "storage/recording/signals/element_names.h"
 
 namespace twinbench::ros {
 namespace {
@@ -21,9 +22,8 @@ std::size_t sizeOf(Kind kind) {
 }
 
 /// Whether the field lists the names of the elements of the arrays that follow it.
-bool isListOfNames(const Field& field) {
-  return field.kind == Kind::String && field.shape != Shape::Single &&
-         (field.name == "name" || field.name == "names" || field.name.ends_with("_names"));
+bool listsNames(const Field& field) {
+  return field.kind == Kind::String && field.shape != Shape::Single && isListOfNames(field.name);
 }
 
 /// Whether the field is the name of the message that holds it.
@@ -39,7 +39,10 @@ class CdrDecoder::Reader {
  public:
   Reader(const CdrDecoder& decoder, std::string_view message)
       : layouts_(&decoder.layouts_),
-        cursor_(message.substr(headerSize), message[1] == 1 ? std::endian::little : std::endian::big) {}
+        isCdr_(decoder.isCdr_),
+        cursor_(message.substr(isCdr_ ? headerSize : 0),
+                !isCdr_ || message[1] == 1 ? std::endian::little : std::endian::big),
+        messagesLeft_(maxNestingDepth * (message.size() + maxArrayLength)) {}
 
   [[nodiscard]] std::string_view rest() const { return cursor_.rest(); }
   [[nodiscard]] const Layout& layoutOf(const Member& member) const { return (*layouts_)[member.layout]; }
@@ -59,7 +62,6 @@ class CdrDecoder::Reader {
     return member.shape == Shape::Sequence ? read<std::uint32_t>() : member.length;
   }
 
-  /// Every element takes at least one byte, so the work is bounded by the message's size.
   void skipElements(const Member& member, std::size_t count, int depth = 0) {
     if (const std::size_t size = sizeOf(member.kind); size > 0) {
       align(count > 0 ? size : 1);
@@ -77,11 +79,11 @@ class CdrDecoder::Reader {
   }
 
   void skipMessage(const Layout& layout, int depth) {
-    if (depth > maxNestingDepth) {
+    if (depth > maxNestingDepth || messagesLeft_-- == 0) {
       throw DamagedData();
     }
-    if (layout.members.empty()) {
-      cursor_.take(1);  // ROS gives an empty message one byte.
+    if (layout.members.empty() && isCdr_) {
+      cursor_.take(1);  // ROS 2 gives an empty message one byte.
     }
     for (const Member& member : layout.members) {
       skipElements(member, readCount(member), depth);
@@ -102,10 +104,12 @@ class CdrDecoder::Reader {
   }
 
  private:
-  void align(std::size_t size) { cursor_.take((size - cursor_.position() % size) % size); }
+  void align(std::size_t size) { cursor_.take(isCdr_ ? (size - cursor_.position() % size) % size : 0); }
 
   const std::vector<Layout>* layouts_;
+  bool isCdr_;
   ByteCursor cursor_;
+  std::size_t messagesLeft_;  ///< Bounds the work, since ROS 1's empty messages take no byte.
 };
 
 /// Names each number. An element goes by its name where the message has one, since their order may change
@@ -128,7 +132,7 @@ class CdrDecoder::Walker {
     const Names* names = &outer;
     for (const Member& member : layout.members) {
       const std::size_t count = reader_.readCount(member);
-      if (isListOfNames(member) && count <= maxArrayLength) {
+      if (listsNames(member) && count <= maxArrayLength) {
         own.words.resize(count);
         std::generate(own.words.begin(), own.words.end(), [this] { return reader_.readString(); });
         names = &own;
@@ -190,7 +194,7 @@ class CdrDecoder::Walker {
   void walkElement(const Member& member, const Names& names) {
     if (member.type == "builtin_interfaces/Time" || member.type == "builtin_interfaces/Duration") {
       const std::int64_t whole = reader_.read<std::int32_t>();
-      sink_.stamp(path_, seconds_, {whole, reader_.read<std::uint32_t>() / 1e9});
+      sink_.stamp(path_, seconds_, {whole, reader_.read<std::int32_t>() / 1e9});
     } else if (member.kind == Kind::Message) {
       walkMessage(reader_.layoutOf(member), names);
     } else if (member.kind == Kind::Int64) {
@@ -231,7 +235,8 @@ class CdrDecoder::Walker {
   std::string seconds_ = "s";
 };
 
-CdrDecoder::CdrDecoder(const Types& types, const std::string& root) : layouts_{{root}} {
+CdrDecoder::CdrDecoder(const Types& types, const std::string& root, Encoding encoding)
+    : isCdr_(encoding == Encoding::Cdr), layouts_{{root}} {
   // Times are read as ROS defines them, whatever the bag says.
   static const Types standard = builtInLayouts("builtin_interfaces/Time").front();
   std::map<std::string, std::size_t> indices{{root, 0}};
@@ -243,6 +248,7 @@ CdrDecoder::CdrDecoder(const Types& types, const std::string& root) : layouts_{{
     }
     for (const Field& field : type->second) {
       Member member{field};
+      member.kind = field.isByte && !isCdr_ ? Kind::Int8 : field.kind;
       if (field.kind == Kind::Message) {
         const auto [entry, isNew] = indices.try_emplace(field.type, layouts_.size());
         member.layout = entry->second;
@@ -256,12 +262,15 @@ CdrDecoder::CdrDecoder(const Types& types, const std::string& root) : layouts_{{
 }
 
 bool CdrDecoder::fits(std::string_view message) const {
-  if (message.size() < headerSize || message[0] != 0 || (message[1] != 0 && message[1] != 1)) {
+  if (isCdr_ && (message.size() < headerSize || message[0] != 0 || (message[1] != 0 && message[1] != 1))) {
     return false;
   }
   try {
     Reader reader(*this, message);
     reader.skipMessage(layouts_.front(), 0);
+    if (!isCdr_) {
+      return reader.rest().empty();
+    }
     // Writers pad to four bytes with anything, and some further with zeros.
     return reader.rest().size() < 4 || reader.rest().find_first_not_of('\0') == std::string_view::npos;
   } catch (const DamagedData&) {

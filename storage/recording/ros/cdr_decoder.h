@@ -23,11 +23,16 @@ class ValueSink {
   virtual void longArray(const std::string& path) = 0;
 };
 
-/// Reads messages of one type in OMG's Common Data Representation, version 1, in either byte order.
+enum class Encoding {
+  Cdr,   ///< ROS 2's: OMG's Common Data Representation, version 1, in either byte order.
+  Ros1,  ///< As little-endian CDR, but with no header and no padding.
+};
+
+/// Reads messages of one type.
 class CdrDecoder {
  public:
   /// Throws InputError if a type that is needed is missing.
-  CdrDecoder(const Types& types, const std::string& root);
+  CdrDecoder(const Types& types, const std::string& root, Encoding encoding = Encoding::Cdr);
 
   /// Whether `message` is a whole one of this type, and nothing more.
   [[nodiscard]] bool fits(std::string_view message) const;
@@ -49,6 +54,7 @@ class CdrDecoder {
     std::vector<Member> members;
   };
 
+  bool isCdr_;
   std::vector<Layout> layouts_;  ///< The root's comes first.
 };
 

@@ -100,6 +100,7 @@ class McapReader {
 
   void readChunk(const Record& record) {
     const Chunk chunk(record.content);
+    topics_.beginChunk();
     Unpacked unpacked;
     std::string_view records = chunk.records;
     if (chunk.compression == "zstd" || chunk.compression == "lz4") {

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <utility>
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/base/units.h"
+#include "storage/recording/headings.h"
+#include "storage/recording/text/csv_rows.h"
 
 namespace twinbench::ros {
 namespace {
@@ -23,19 +25,23 @@ std::string_view takeUntil(std::string_view& text, std::string_view separators) 
   return trim(piece);
 }
 
-/// By ROS's convention a comment gives a unit in square brackets, which start or end it.
+/// As rosidl_adapter has it: what stands in square brackets, if the comment has one such pair with no comma.
+/// "[1]" and other texts that are no known unit are passed over.
 std::string unitIn(std::string_view comment) {
-  const bool starts = takeUntil(comment, "[").empty();
-  const bool closes = comment.find(']') != npos;
-  const std::string_view unit = takeUntil(comment, "]");
-  // "[m] or [rad]" is no one unit, and "[1]" is a footnote.
-  const bool alone = starts ? comment.find('[') == npos : comment.find_first_not_of(" .\r") == npos;
-  return closes && alone && unit != "1" && isUnit(unit) ? std::string(unit) : "";
+  std::vector<std::string_view> found;
+  for (auto open = comment.find('['); open != npos; open = comment.find('[')) {
+    const std::size_t end = std::min(comment.find_first_of(",]", open), comment.size());
+    if (end > open + 1 && comment.substr(end).starts_with(']')) {
+      found.push_back(trim(comment.substr(open + 1, end - open - 1)));
+    }
+    comment.remove_prefix(end);
+  }
+  return found.size() == 1 && found.front() != "1" && isAnyUnit(found.front()) ? std::string(found.front())
+                                                                               : "";
 }
 
 /// A line such as "float64[<=3] gains [1, 2]  # remark". Blank lines and constants add nothing.
-void addField(std::string_view line, std::string_view owner, std::vector<Field>& fields,
-              std::string_view commentAbove = {}) {
+void addField(std::string_view line, std::string_view owner, std::vector<Field>& fields) {
   std::string_view code = takeUntil(line, "#");
   if (code.empty()) {
     return;
@@ -50,8 +56,7 @@ void addField(std::string_view line, std::string_view owner, std::vector<Field>&
   if (name.empty() || (type.find('[') != npos && !type.ends_with(']'))) {
     throw InputError("its definition has the line " + whole + ", which is no field");
   }
-  Field& field = fields.emplace_back(
-      Field{.name = std::string(name), .unit = unitIn(line.empty() ? commentAbove : line)});
+  Field& field = fields.emplace_back(Field{.name = std::string(name), .unit = unitIn(line)});
   if (const std::size_t open = type.find('['); open != npos) {
     const std::string_view length = type.substr(open + 1, type.size() - open - 2);
     field.shape = length.empty() || length.starts_with('<') ? Shape::Sequence : Shape::Fixed;
@@ -59,13 +64,54 @@ void addField(std::string_view line, std::string_view owner, std::vector<Field>&
   }
   type = takeUntil(type, "[<");
   field.kind = kindNamed(type);
-  if (type == "Header" && owner != "std_msgs/Header") {
+  field.isByte = type == "byte";
+  if (type == "time" || type == "duration") {  // ROS 1's.
+    field.type = type == "time" ? "builtin_interfaces/Time" : "builtin_interfaces/Duration";
+  } else if (type == "Header" && owner != "std_msgs/Header") {
     field.type = "Header";  // Resolved once all types are known.
   } else if (field.kind == Kind::Message) {
     field.type = type.find('/') != npos ? shortTypeName(type)
                                         : std::string(takeUntil(owner, "/")) + '/' + std::string(type);
   }
 }
+
+/// Reads one .msg text line by line, and gives each comment to the field that rosidl_adapter would. Those at
+/// the top are the message's own. An indented one continues the comment of the line before. Any other belongs
+/// to the next field or constant.
+class MessageReader {
+ public:
+  MessageReader(const std::string& type, std::vector<Field>& fields) : type_(&type), fields_(&fields) {}
+
+  void addLine(std::string_view line) {
+    const std::size_t mark = std::min(line.find('#'), line.size());
+    const bool hasCode = !trim(line.substr(0, mark)).empty();
+    isAtTop_ = isAtTop_ && line.starts_with('#');
+    if (!isAtTop_) {
+      (hasCode || mark == 0 ? next_ : last_).append(line.substr(mark)).append("\n");
+    }
+    if (hasCode) {
+      finish();
+      const std::size_t before = fields_->size();
+      addField(line, *type_, *fields_);
+      endsWithField_ = fields_->size() > before;
+      last_ = std::exchange(next_, {});
+    }
+  }
+
+  void finish() {
+    if (endsWithField_) {
+      fields_->back().unit = unitIn(last_);
+    }
+  }
+
+ private:
+  const std::string* type_;
+  std::vector<Field>* fields_;
+  bool isAtTop_ = true;
+  bool endsWithField_ = false;
+  std::string last_;  ///< The comments of the last field or constant.
+  std::string next_;
+};
 
 /// A bare "Header" is the package's own if it has one, and otherwise the usual one.
 void resolveHeaders(Types& types) {
@@ -144,15 +190,18 @@ std::size_t arrayLength(std::string_view digits) {
 Types parseMessages(std::string_view type, std::string_view text) {
   Types types;
   auto current = types.try_emplace(shortTypeName(type)).first;
-  for (std::string_view line; !text.empty();) {
-    const std::string_view commentAbove = line.starts_with('#') ? line.substr(1) : "";
-    line = takeUntil(text, "\n");
-    if (line.starts_with("MSG:")) {
-      current = types.insert_or_assign(shortTypeName(trim(line.substr(4))), std::vector<Field>()).first;
-    } else if (!line.starts_with("==")) {
-      addField(line, current->first, current->second, commentAbove);
+  MessageReader reader(current->first, current->second);
+  while (!text.empty()) {
+    const std::string_view line = takeLine(text);
+    if (trim(line).starts_with("MSG:")) {
+      reader.finish();
+      current = types.insert_or_assign(shortTypeName(trim(trim(line).substr(4))), std::vector<Field>()).first;
+      reader = MessageReader(current->first, current->second);
+    } else if (!trim(line).starts_with("==")) {
+      reader.addLine(line);
     }
   }
+  reader.finish();
   resolveHeaders(types);
   return types;
 }

@@ -38,6 +38,7 @@ struct Field {
   Shape shape = Shape::Single;
   std::size_t length = 1;  ///< For a fixed array.
   std::string unit;
+  bool isByte = false;  ///< ROS 1 takes a `byte` as signed.
 };
 
 /// By "package/Name".

@@ -8,15 +8,18 @@
 
 namespace twinbench {
 
-/// A channel of a recording, and how it becomes a value in SI: convert from its unit, scale, then offset.
+/// A channel of a recording, and how it becomes a value in SI: decode its sign, convert from its unit, scale,
+/// then offset.
 struct ChannelChoice {
-  std::string channel;
-  std::string unit;  ///< Replaces the file's own. With neither, it is the logger's or else SI.
+  std::string channel;  ///< For a time, empty means the one that is detected.
+  std::string unit;     ///< Replaces the file's own. With neither, it is the logger's or else SI.
   double scale = 1.0;
   double offset = 0.0;
   /// Whether to unwrap the channel. By default, angles and clocks are unwrapped. `valuesOf` never unwraps.
   std::optional<bool> unwrap;
-  double turn = 0.0;  ///< The wrap period, in the file's own values; 0 for 2π rad.
+  double turn = 0.0;   ///< The wrap period, in the file's own values; 0 for 2π rad.
+  int signedBits = 0;  ///< The width of a two's complement register that was logged as unsigned; or 0.
+  int signBit = 0;     ///< The bit, from 0, that is the sign of the bits below it; or 0.
 
   bool operator==(const ChannelChoice&) const = default;
 };
@@ -27,6 +30,9 @@ const RecordedChannel& findChannel(const Recording& recording, const std::string
 
 /// As `findChannel`, but null if there is no such channel.
 const RecordedChannel* lookUpChannel(const Recording& recording, const std::string& name);
+
+/// A name under which `findChannel` gives this channel of the recording's.
+std::string uniqueNameOf(const Recording& recording, const RecordedChannel& channel);
 
 /// A note that the channel is taken in its `likelyUnit`.
 Finding noteLikelyUnit(const RecordedChannel& channel);
@@ -57,7 +63,12 @@ std::optional<std::string> guessChannel(const Recording& recording, Quantity qua
 /// Throws InputError if the channel is empty or mostly unreadable, and notes a few unreadable cells.
 void checkValues(const RecordedChannel& channel, Warnings& warnings);
 
-/// What turns the channel's values into `siUnit`, the choice's scale included. Throws InputError.
-double factorOf(const RecordedChannel& channel, const ChannelChoice& choice, std::string_view siUnit);
+/// What turns the channel's values into `siUnit`, the choice's scale included. A stated unit that does not
+/// convert is an InputError; one that a name only implies is an error among the findings.
+double factorOf(const RecordedChannel& channel, const ChannelChoice& choice, std::string_view siUnit,
+                Warnings& warnings);
+
+/// `choice`, with the `unit` stated where it depends on how the channel's name is understood.
+ChannelChoice withUnitStated(const RecordedChannel& channel, ChannelChoice choice, std::string_view siUnit);
 
 }  // namespace twinbench

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.h"
+#include "storage/recording/headings.h"
 #include "storage/recording/signals/channel_choice.h"
 #include "storage/recording/signals/parts.h"
 
@@ -47,7 +48,8 @@ int jointMatchRank(const std::string& name, const JointHint& joint) {
   }
   const bool numbered = name.ends_with(fmt::format("_{}", joint.index)) ||
                         name.ends_with(fmt::format("[{}]", joint.index)) ||
-                        name.ends_with(fmt::format("({})", joint.index + 1));
+                        name.ends_with(fmt::format("({})", joint.index + 1)) ||
+                        name.substr(name.find_last_not_of("0123456789") + 1) == std::to_string(joint.index);
   return numbered ? 1 : 0;
 }
 
@@ -61,11 +63,12 @@ std::optional<std::string> guessChannel(const Recording& recording, Quantity qua
     const std::string name = lowerCase(channel->name);
     const bool unitFits = isUnitOfKind(channel->unit, unitOf(quantity).on(motion));
     const int evidence = (unitFits ? unitScore : 0) + (suggests(name, quantity) ? nameScore : 0);
-    if (evidence == 0 || (!channel->unit.empty() && !unitFits)) {
+    if (evidence == 0 || (!channel->unit.empty() && !unitFits && !isCountUnit(channel->unit)) ||
+        channel->unreadable == channel->values.size()) {
       continue;
     }
     const bool isCommand =
-        mentions(name, {"ref", "cmd", "command", "des", "target", "goal", "setpoint", "error"});
+        mentions(name, {"ref", "cmd", "command", "des", "target", "goal", "setpoint", "error", "control"});
     if (const std::pair score{evidence - (isCommand ? commandPenalty : 0), jointMatchRank(name, joint)};
         score > bestScore) {
       bestScore = score;

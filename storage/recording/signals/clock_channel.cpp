@@ -103,6 +103,15 @@ void inferUnit(const RecordedChannel& channel, double step, bool named, ChannelC
                                                  inQuotes(channel.name), origin)));
   }
   if (*first <= maxPlausibleSeconds) {
+    constexpr std::size_t minRows = 20;  // A few rows may be waypoints.
+    if (const std::string unit = likelyTimeUnit(step); !unit.empty() && channel.values.size() >= minRows) {
+      warnings.push_back(Finding::warning(
+          "uncertain-scale", "",
+          fmt::format(
+              "channel {} states no unit, so its samples are taken as {:.4g} s apart. If it counts {}, "
+              "write time = {{ unit = \"{}\" }}",
+              inQuotes(channel.name), step, unit, unit)));
+    }
     return;
   }
   if (const auto unit = epochUnit(*first, step)) {
@@ -249,6 +258,25 @@ void undoSummerTime(std::vector<double>& stamps, const RecordedChannel& channel,
 
 }  // namespace
 
+std::string likelyTimeUnit(double step) {
+  constexpr double maxSeconds = 1.5;  // Heuristic, as are the bounds that make 5 Hz the slowest of each unit.
+  if (step <= maxSeconds) {
+    return {};
+  }
+  if (step <= 200) {
+    return "ms";
+  }
+  return step <= 2e5 ? "us" : "ns";
+}
+
+std::string likelyTimeUnit(const RecordedChannel& channel) {
+  const bool isOpen = channel.unit.empty() && channel.tick == 0;
+  const auto first = std::ranges::find_if(channel.values, [](double value) { return !std::isnan(value); });
+  const double step =
+      isOpen ? medianStepOf(channel.sinceFirst.empty() ? channel.values : channel.sinceFirst) : 0.0;
+  return step > 0 ? epochUnit(*first, step).value_or(likelyTimeUnit(step)) : "";
+}
+
 ClockReading readClock(const Recording& recording, ChannelChoice choice, bool named, Warnings& warnings) {
   const RecordedChannel& channel = findChannel(recording, choice.channel);
   checkValues(channel, warnings);
@@ -268,7 +296,7 @@ ClockReading readClock(const Recording& recording, ChannelChoice choice, bool na
       undoSummerTime(stamps, channel, medianStep, recording, warnings);
     }
   }
-  const double factor = factorOf(channel, choice, "s");
+  const double factor = factorOf(channel, choice, "s", warnings);
   for (double& stamp : stamps) {
     stamp = stamp * factor + choice.offset;
   }

@@ -11,6 +11,11 @@ struct ClockReading {
   double lead = 0.0;            ///< The channel's `lead`, in s.
 };
 
+/// "ms", "us" or "ns", if a usual step of this size is too long to be in seconds; else empty.
+std::string likelyTimeUnit(double step);
+/// The same for a channel that states no unit. It is a guess to show the user, and is never applied unasked.
+std::string likelyTimeUnit(const RecordedChannel& channel);
+
 /// Reads a time channel in seconds. Every rule is a heuristic, and leaves a note where it applies.
 ///
 /// 1. Unit. If neither the file nor `choice` gives one, the first value and the median step show whether the

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "core/base/text.h"
 #include "storage/recording/channel_builder.h"
@@ -20,15 +21,15 @@ void detectClock(Recording& part) {
 }
 
 void qualifySharedNames(std::vector<Recording>& parts) {
-  std::map<std::string, int> uses;
+  std::map<std::string, std::set<std::string>> uses;
   for (const Recording& part : parts) {
     for (const RecordedChannel& channel : part.channels) {
-      ++uses[channel.name];
+      uses[channel.name].insert(part.name);
     }
   }
   for (Recording& part : parts) {
     for (RecordedChannel& channel : part.channels) {
-      if (uses[channel.name] > 1 && !part.name.empty()) {
+      if (uses[channel.name].size() > 1 && !part.name.empty()) {
         channel.aliases.push_back(channel.name);
         channel.name.insert(0, part.name + '/');
         if (!channel.heading.empty()) {
@@ -124,6 +125,23 @@ Recording joinParts(std::vector<Recording> parts, Warnings warnings) {
   }
   whole.warnings = std::move(warnings);
   return whole;
+}
+
+void keepRows(Recording& part, const std::vector<std::size_t>& rows) {
+  const auto pick = [&](auto& values) {
+    std::remove_reference_t<decltype(values)> kept;
+    kept.reserve(values.empty() ? 0 : rows.size());
+    for (std::size_t i = 0; i < rows.size() && !values.empty(); ++i) {
+      kept.push_back(values[rows[i]]);
+    }
+    values = std::move(kept);
+  };
+  for (RecordedChannel& channel : part.channels) {
+    pick(channel.values);
+    pick(channel.sinceFirst);
+    pick(channel.labelNumbers);
+  }
+  pick(part.lines);
 }
 
 std::vector<std::uint32_t> countedRows(std::size_t rows) {

@@ -24,6 +24,9 @@ void alignParts(std::vector<Recording>& parts);
 /// name before it. Throws InputError past the limit on cells.
 Recording joinParts(std::vector<Recording> parts, Warnings warnings);
 
+/// Keeps these rows of a part, in this order.
+void keepRows(Recording& part, const std::vector<std::size_t>& rows);
+
 /// `lines` for a file that has none: 1, 2, 3 and so on.
 std::vector<std::uint32_t> countedRows(std::size_t rows);
 

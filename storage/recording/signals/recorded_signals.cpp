@@ -9,6 +9,7 @@
 
 #include "core/base/text.h"
 #include "storage/recording/signals/parts.h"
+#include "storage/recording/signals/registers.h"
 #include "storage/recording/signals/unwrapping.h"
 
 namespace twinbench {
@@ -69,24 +70,59 @@ void checkDevices(const Recording& recording, const RecordedChannel& channel, Wa
   for (const Finding& finding : recording.warnings) {
     if (finding.code == "mixed-devices" && channel.name != finding.subject &&
         channel.name.starts_with(finding.subject.substr(0, finding.subject.rfind('/') + 1))) {
-      addUnique(warnings, {Finding::error("mixed-devices", channel.name,
-                                          fmt::format("channel {} mixes several devices, since {} changes",
-                                                      inQuotes(channel.name), finding.subject))});
+      addUnique(warnings,
+                {Finding::error(
+                    "mixed-devices", channel.name,
+                    fmt::format("channel {} mixes several devices, since {} changes. Pick one with `where`",
+                                inQuotes(channel.name), finding.subject))});
     }
+  }
+}
+
+/// The channel of that name in the first part that has one. Throws InputError, with a suggestion.
+const RecordedChannel* ownerOf(const Recording& recording, const std::string& name) {
+  for (const Recording& part : recording.parts) {
+    if (const RecordedChannel* channel = lookUpChannel(part, name)) {
+      return channel;
+    }
+  }
+  return &findChannel(recording, name);
+}
+
+/// Decodes the sign, or finds that it should be. An angle that wraps with its register needs only unwrapping.
+void decodeSigns(std::vector<double>& values, const RecordedChannel& channel, const ChannelChoice& choice,
+                 std::string_view siUnit, double factor, Warnings& warnings) {
+  if (choice.signedBits + choice.signBit > 0) {
+    checkFitsRegister(values, choice);
+    for (double& value : values) {
+      value = decodeSign(value, choice);
+    }
+    return;
+  }
+  const bool isPosition = siUnit == "rad" || siUnit == "m";
+  const std::string advice =
+      siUnit.empty() ? "" : describeUnsignedRegister(channel.name, values, !isPosition);
+  if (!advice.empty() && !choice.unwrap &&
+      !(siUnit == "rad" && fillsOneTurn(values, turnOf(choice, factor, values)))) {
+    addUnique(warnings, {Finding::error("unsigned-register", channel.name, advice)});
   }
 }
 
 }  // namespace
 
 RecordingClock clockWithin(const Recording& recording, const Recording& part, RecordingClock clock) {
-  if (clock.time && lookUpChannel(part, clock.time->channel) == nullptr) {
-    const auto hasIt = [&](const Recording& other) {
-      return lookUpChannel(other, clock.time->channel) != nullptr;
-    };
-    if (std::none_of(recording.parts.begin(), recording.parts.end(), hasIt)) {
-      findChannel(recording, clock.time->channel);  // Throws, with a suggestion.
+  std::erase_if(clock.where, [&](const auto& entry) {
+    return lookUpChannel(part, entry.first) == nullptr && ownerOf(recording, entry.first) != nullptr;
+  });
+  if (clock.time && !clock.time->channel.empty() && lookUpChannel(part, clock.time->channel) == nullptr) {
+    const RecordedChannel* named = ownerOf(recording, clock.time->channel);
+    const RecordedChannel* own = detectTimeChannel(part);
+    // One logger's clocks count alike, so a unit that is given for one holds for those that state none.
+    if (named->unit.empty() && own != nullptr && own->unit.empty()) {
+      clock.time->channel.clear();
+    } else {
+      clock.time.reset();
     }
-    clock.time.reset();
   }
   return clock;
 }
@@ -104,7 +140,7 @@ const Timeline& RecordedSignals::timelineOf(const Recording& part) {
   }
   const RecordingClock own = clockWithin(recording_, part, clock_);
   Timeline timeline = Timeline::of(part, own, warnings_);
-  if (clock_.time && !own.time && !own.rate) {
+  if (clock_.time && (!own.time || own.time->channel != clock_.time->channel) && !own.rate) {
     warnings_.push_back(Finding::note(
         "own-clock", "",
         fmt::format("{} is not sampled with {}, so it keeps its own clock, {}", inQuotes(part.name),
@@ -118,10 +154,15 @@ Series RecordedSignals::read(const ChannelChoice& choice, std::string_view siUni
   const Recording& part = partWith(recording_, channel);
   const Timeline& timeline = timelineOf(part);
   checkValues(channel, warnings_);
-  const double factor = factorOf(channel, choice, siUnit);
+  const double factor = factorOf(channel, choice, siUnit, warnings_);
   checkLikelyUnit(channel, choice, siUnit, warnings_);
-  checkDevices(recording_, channel, warnings_);
+  if (const std::optional<DeviceColumn> devices = findDeviceColumn(part, timeline.rows, &channel)) {
+    addUnique(warnings_, {Finding::error("mixed-devices", channel.name, devices->advice())});
+  } else if (clock_.where.empty()) {
+    checkDevices(recording_, channel, warnings_);
+  }
   Series series = timeline.arrange(channel.values);
+  decodeSigns(series.value, channel, choice, siUnit, factor, warnings_);
   if (choice.unwrap.value_or(siUnit == "rad")) {
     const auto placeOf = [&](const std::vector<std::size_t>& at) {
       return fmt::format("{}{}: channel {}", part.placeOf(timeline.rows[at.front()]),

@@ -27,8 +27,8 @@ class RecordedSignals {
   std::map<const Recording*, Timeline> timelines_;
 };
 
-/// What `clock` means for one of the recording's parts: a part without the named time channel keeps its own.
-/// Throws InputError if no part has it.
+/// What `clock` means for one of the recording's parts: a part without the named time channel keeps its own,
+/// and one without a channel of `where` keeps its rows. Throws InputError if no part has such a channel.
 RecordingClock clockWithin(const Recording& recording, const Recording& part, RecordingClock clock);
 
 }  // namespace twinbench

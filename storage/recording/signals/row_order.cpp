@@ -88,24 +88,22 @@ void warnOfUnevenSteps(const std::vector<std::size_t>& rows, const std::vector<d
 }  // namespace
 
 std::vector<std::size_t> timedRows(const Recording& recording, const std::vector<double>& stamps,
-                                   Warnings& warnings) {
+                                   const std::vector<bool>& passes, Warnings& warnings) {
   std::vector<std::size_t> rows;
+  std::vector<std::size_t> untimed;
   rows.reserve(stamps.size());
   for (std::size_t row = 0; row < stamps.size(); ++row) {
-    if (std::isfinite(stamps[row])) {
-      rows.push_back(row);
+    if (passes[row]) {
+      (std::isfinite(stamps[row]) ? rows : untimed).push_back(row);
     }
   }
   if (rows.empty()) {
     throw InputError("no row has a time that is a finite number of seconds");
   }
-  if (rows.size() < stamps.size()) {
-    const auto first =
-        std::find_if(stamps.begin(), stamps.end(), [](double at) { return !std::isfinite(at); });
-    warnings.push_back(
-        Finding::note("faulty-rows", "",
-                      fmt::format("{}: the row has no time, so it is left out ({} in all)",
-                                  recording.placeOf(first - stamps.begin()), stamps.size() - rows.size())));
+  if (!untimed.empty()) {
+    warnings.push_back(Finding::note("faulty-rows", "",
+                                     fmt::format("{}: the row has no time, so it is left out ({} in all)",
+                                                 recording.placeOf(untimed.front()), untimed.size())));
   }
   // A logger that dumps its whole buffer leaves rows that it never filled.
   const double last = stamps[rows.back()];

@@ -8,10 +8,10 @@
 
 namespace twinbench {
 
-/// The rows that have a time, in the file's order, without a logger's unfilled buffer at the end: two or more
-/// rows of one time, which is no later than the first.
+/// The rows that have a time and for which `passes` holds, in the file's order, without a logger's unfilled
+/// buffer at the end: two or more rows of one time, which is no later than the first.
 std::vector<std::size_t> timedRows(const Recording& recording, const std::vector<double>& stamps,
-                                   Warnings& warnings);
+                                   const std::vector<bool>& passes, Warnings& warnings);
 
 /// The places in `rows` at which the clock starts again. A step back is a restart, and not late samples, if:
 /// - 8 or more rising rows follow that are no later than the time before the step; or

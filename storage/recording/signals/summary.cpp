@@ -7,8 +7,10 @@
 #include <set>
 
 #include "core/base/text.h"
+#include "storage/recording/signals/element_names.h"
 #include "storage/recording/signals/parts.h"
 #include "storage/recording/signals/recorded_signals.h"
+#include "storage/recording/signals/registers.h"
 
 namespace twinbench {
 namespace {
@@ -30,11 +32,13 @@ ChannelSummary summaryOf(const RecordedChannel& channel, const Timeline& timelin
 void addPart(const Recording& part, const RecordingClock& clock, RecordingSummary& summary) {
   const Timeline timeline = Timeline::of(part, clock, summary.warnings);
   summary.duration = std::max(summary.duration, timeline.time.back() - clock.shift);
-  const RecordedChannel* time =
-      clock.time ? &findChannel(part, clock.time->channel) : detectTimeChannel(part);
+  const RecordedChannel* time = timeChannelOf(part, clock);
+  if (const std::optional<DeviceColumn> devices = findDeviceColumn(part, timeline.rows)) {
+    summary.warnings.push_back(Finding::warning("mixed-devices", devices->name, devices->advice()));
+  }
   for (const RecordedChannel& channel : part.channels) {
     const ChannelSummary figures = summaryOf(channel, timeline);
-    if (figures.samples == 0 &&
+    if (figures.samples == 0 && !isListOfNames(channel.name.substr(0, channel.name.find('['))) &&
         channel.firstUnreadableText.find_first_of("=0123456789") != std::string::npos) {
       summary.warnings.push_back(
           Finding::note("left-out", "", describeUnreadable(channel) + ", so the channel is left out"));
@@ -43,6 +47,11 @@ void addPart(const Recording& part, const RecordingClock& clock, RecordingSummar
       continue;
     }
     summary.channels.push_back(figures);
+    if (const std::string advice =
+            figures.min >= 0 ? describeUnsignedRegister(channel.name, channel.values, true) : "";
+        !advice.empty()) {
+      summary.warnings.push_back(Finding::warning("unsigned-register", channel.name, advice));
+    }
     if (channel.unreadable > 0) {
       summary.warnings.push_back(
           Finding::note("missing-cells", "", describeUnreadable(channel) + "; counted as missing"));
@@ -75,7 +84,7 @@ RecordingSummary summarise(const Recording& recording, const RecordingClock& clo
   std::size_t maxReadRows = 0;
   for (const Recording* part : partsOf(recording)) {
     const RecordingClock own = clockWithin(recording, *part, clock);
-    if (clock.time && !own.time && !clock.rate && part->clock) {
+    if (clock.time && (!own.time || own.time->channel != clock.time->channel) && !clock.rate && part->clock) {
       addUnique(summary.warnings,
                 {Finding::note("own-clock", "",
                                "channels that are not sampled with " + inQuotes(clock.time->channel) +

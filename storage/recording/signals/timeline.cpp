@@ -12,7 +12,7 @@
 namespace twinbench {
 namespace {
 
-/// How clearly a channel's name and unit say that it is the time, from 0 (not at all) to 6. Only the order of
+/// How clearly a channel's name and unit say that it is the time, from 0 (not at all) to 7. Only the order of
 /// the ranks matters.
 int timeRank(const RecordedChannel& channel) {
   std::string name = lowerCase(channel.name);
@@ -25,37 +25,26 @@ int timeRank(const RecordedChannel& channel) {
     return 0;  // "T [N*m]" is a torque.
   }
   if (name == "time") {
-    return 6;
+    return 7;
   }
   if (name == "t" || name == "timestamp" || name == "seconds" || name == "secs" || name == "elapsed") {
+    return 6;
+  }
+  const bool isInSeconds = isUnitOfKind(channel.unit, "s");
+  // PlotJuggler's own, beside any that the messages have; and "timeMs", beside "loopTimeMs".
+  if (name == "__time" || (isInSeconds && name == "time" + lowerCase(channel.unit))) {
     return 5;
   }
-  if (name == "__time") {
-    return 4;  // PlotJuggler's own, beside any that the messages have.
-  }
   if (name.find("time") != std::string::npos) {
-    return 3;
+    return 4;
   }
   if (channel.clockForm != ClockForm::None) {
-    return 1;
+    return 2;
   }
-  return isUnitOfKind(channel.unit, "s") ? 2 : 0;
-}
-
-/// The last value minus the first, if at least 90 % of the steps go forwards; otherwise 0. The other 10 %
-/// allow for repeated and late samples (heuristic).
-double spanIfRising(const RecordedChannel& channel) {
-  const std::vector<double> values = Series{channel.values, channel.values}.withoutMissing().value;
-  std::size_t forwards = 0;
-  for (std::size_t i = 1; i < values.size(); ++i) {
-    if (values[i] > values[i - 1]) {
-      ++forwards;
-    }
+  if (channel.isUnitImplied) {
+    return isInSeconds ? 1 : 0;
   }
-  constexpr std::size_t minRisingPercent = 90;
-  return forwards > 0 && 100 * forwards >= minRisingPercent * (values.size() - 1)
-             ? values.back() - values.front()
-             : 0.0;
+  return isInSeconds || channel.tick > 0 ? 3 : 0;
 }
 
 /// A capital T is as often a torque or a temperature, so it gives way to a rising channel that is called t
@@ -71,29 +60,29 @@ bool isOutrankedCapitalT(const RecordedChannel& channel, const Recording& record
 void warnOfSecondClock(const Recording& recording, const RecordedChannel& time, Warnings& warnings) {
   constexpr double spanTolerance = 0.05;  // Relative, heuristic. Spans that agree so well are one clock's.
   for (const RecordedChannel& other : recording.channels) {
-    const bool mayBeClock = &other != &time && other.name != "T" && other.unit == time.unit &&
-                            (timeRank(other) > 0 || isNumberedTime(other.name));
-    if (const double span = mayBeClock ? spanIfRising(other) : 0.0;
+    if (const double span =
+            &other != &time && other.unit == time.unit && mayBeClock(other) ? spanIfRising(other) : 0.0;
         span > 0 && std::abs(spanIfRising(time) / span - 1) > spanTolerance) {
       warnings.push_back(Finding::warning(
           "second-clock", "",
           fmt::format("channel {} looks like a second clock, but every channel is put on {}. For those that "
-                      "are on it, name it as the `time`",
+                      "are on it, name it as the `time`, or list both as the recording's `clocks`",
                       inQuotes(other.name), inQuotes(time.name))));
       return;
     }
   }
 }
 
-ClockReading clockOf(const Recording& recording, const RecordingClock& clock, Warnings& warnings) {
+ClockReading clockOf(const Recording& recording, const RecordingClock& clock, const std::vector<bool>& passes,
+                     Warnings& warnings) {
   if (clock.rate) {
     std::vector<double> stamps(recording.rows());
-    for (std::size_t row = 0; row < stamps.size(); ++row) {
-      stamps[row] = static_cast<double>(row) / *clock.rate;
+    for (std::size_t row = 0, count = 0; row < stamps.size(); count += passes[row++] ? 1 : 0) {
+      stamps[row] = static_cast<double>(count) / *clock.rate;
     }
     return {std::move(stamps)};
   }
-  if (clock.time) {
+  if (clock.time && !clock.time->channel.empty()) {
     return readClock(recording, *clock.time, true, warnings);
   }
   const RecordedChannel* detected = detectTimeChannel(recording);
@@ -106,8 +95,9 @@ ClockReading clockOf(const Recording& recording, const RecordingClock& clock, Wa
         suggestion("", namesOf(recording.channels)));
   }
   warnOfSecondClock(recording, *detected, warnings);
-  return readClock(recording, {.channel = detected->heading.empty() ? detected->name : detected->heading},
-                   false, warnings);
+  ChannelChoice choice = clock.time.value_or(ChannelChoice());
+  choice.channel = uniqueNameOf(recording, *detected);
+  return readClock(recording, choice, false, warnings);
 }
 
 /// Keeps the rows of one run, or refuses a clock that starts again if none is picked.
@@ -141,6 +131,30 @@ void pickRun(const RecordingClock& clock, std::vector<std::size_t>& rows, const 
 
 }  // namespace
 
+double spanIfRising(const RecordedChannel& channel) {
+  const std::vector<double> values = Series{channel.values, channel.values}.withoutMissing().value;
+  std::size_t forwards = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    if (values[i] > values[i - 1]) {
+      ++forwards;
+    }
+  }
+  constexpr std::size_t minRisingPercent = 90;
+  return forwards > 0 && 100 * forwards >= minRisingPercent * (values.size() - 1)
+             ? values.back() - values.front()
+             : 0.0;
+}
+
+bool mayBeClock(const RecordedChannel& channel) {
+  return channel.name != "T" &&
+         (timeRank(channel) > 0 || isNumberedTime(channel.name) || channel.name.ends_with("_t"));
+}
+
+const RecordedChannel* timeChannelOf(const Recording& recording, const RecordingClock& clock) {
+  return clock.time && !clock.time->channel.empty() ? &findChannel(recording, clock.time->channel)
+                                                    : detectTimeChannel(recording);
+}
+
 bool isNumberedTime(std::string_view name) {
   return name.size() > 1 && name[0] == 't' && name.find_first_of("_{0123456789") == 1;
 }
@@ -163,19 +177,28 @@ const RecordedChannel* detectTimeChannel(const Recording& recording) {
 int countRuns(const Recording& recording, const RecordingClock& clock) {
   try {
     Warnings ignored;
-    const std::vector<double> stamps = clockOf(recording, clock, ignored).seconds;
-    return static_cast<int>(restartsIn(timedRows(recording, stamps, ignored), stamps).size()) + 1;
+    const std::vector<bool> passes = rowsWhere(recording, clock.where);
+    const std::vector<double> stamps = clockOf(recording, clock, passes, ignored).seconds;
+    return static_cast<int>(restartsIn(timedRows(recording, stamps, passes, ignored), stamps).size()) + 1;
   } catch (const InputError&) {
     return 1;
   }
 }
 
 Timeline Timeline::of(const Recording& recording, const RecordingClock& clock, Warnings& warnings) {
-  const auto [stamps, lead] = clockOf(recording, clock, warnings);
-  Timeline timeline{.rows = timedRows(recording, stamps, warnings)};
+  const std::vector<bool> passes = rowsWhere(recording, clock.where);
+  const auto [stamps, lead] = clockOf(recording, clock, passes, warnings);
+  Timeline timeline{.rows = timedRows(recording, stamps, passes, warnings)};
   pickRun(clock, timeline.rows, stamps, recording, warnings);
   putInOrder(timeline.rows, stamps, recording, warnings);
-  const double start = clock.shift + (clock.run > 1 ? 0.0 : lead);
+  double start = clock.shift + (clock.run > 1 ? 0.0 : lead);
+  // Motors that take turns share the table's time zero. One whose rows come after the others' has its own.
+  constexpr std::size_t maxTurns = 64;
+  const auto first = std::ranges::find_if(stamps, [](double stamp) { return std::isfinite(stamp); });
+  if (!clock.where.empty() && clock.run <= 1 && timeline.rows.size() > 1 &&
+      timeline.rows.front() < maxTurns && timeline.rows[1] > timeline.rows[0] + 1) {
+    start += std::max(stamps[timeline.rows.front()] - *first, 0.0);
+  }
   timeline.time.reserve(timeline.rows.size());
   for (const std::size_t row : timeline.rows) {
     timeline.time.push_back(stamps[row] - stamps[timeline.rows.front()] + start);

@@ -5,6 +5,7 @@
 
 #include "core/base/series.h"
 #include "storage/recording/signals/channel_choice.h"
+#include "storage/recording/signals/devices.h"
 
 namespace twinbench {
 
@@ -17,6 +18,7 @@ struct RecordingClock {
   /// With no `run`, runs of under eight rows are sorted together. A project may hold an experiment that
   /// was accepted so, and it has to open.
   bool sortsShortRuns = false;
+  RowFilter where;  ///< Only these rows are read.
 
   bool operator==(const RecordingClock&) const = default;
 };
@@ -36,6 +38,16 @@ struct Timeline {
 
 /// The channel that holds the time, going by names and units. Null if there is none, or no clear winner.
 const RecordedChannel* detectTimeChannel(const Recording& recording);
+
+/// The channel that `clock` names, or else the detected one, which may be null. Throws InputError.
+const RecordedChannel* timeChannelOf(const Recording& recording, const RecordingClock& clock);
+
+/// Whether the channel is named as a time, or is in a unit of time.
+bool mayBeClock(const RecordedChannel& channel);
+
+/// The last value minus the first, if at least 90 % of the steps go forwards; otherwise 0. The other 10 %
+/// allow for repeated and late samples (heuristic).
+double spanIfRising(const RecordedChannel& channel);
 
 /// Whether the name is that of one clock among several: "t2", "t_slow" or "t{2}".
 bool isNumberedTime(std::string_view name);

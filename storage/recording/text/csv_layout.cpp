@@ -4,150 +4,141 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
-#include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/base/units.h"
 #include "storage/recording/channel_builder.h"
-#include "storage/recording/text/csv_rows.h"
+#include "storage/recording/text/csv_header.h"
 
 namespace twinbench {
 namespace {
 
 // The steps are those of `detectLayout`, in the header.
 
-/// Limits on the sample, which bound the time and memory for a long or a wide file. Both are heuristic.
-constexpr std::size_t maxSampledRows = 500;
-constexpr std::size_t maxSampledCells = 200'000;
-
 /// In order of preference. The comma comes late because it may be the decimal mark, and the space last
 /// because it may be padding.
 constexpr std::array delimiterCandidates{'\t', ';', '|', ',', ' '};
 
-// The rules are majority votes, so that a few odd rows or cells do not decide.
-
-bool isMoreThanHalf(std::size_t part, std::size_t whole) {
-  return 2 * part > whole;
-}
-
-bool isAtLeastHalf(std::size_t part, std::size_t whole) {
-  return 2 * part >= whole;
-}
-
-/// A row near the top of the file, with counts of its cells.
-struct SampledRow : CsvRow {
-  std::size_t filledCells = 0;
-  std::size_t numberCells = 0;  ///< At least 1 if the row starts with a clock time.
-
-  [[nodiscard]] bool isData() const { return !isComment && numberCells > 0; }
-};
-
-/// Whether the row starts with a clock time, which makes it a sample even if its values are missing.
-bool startsWithClockTime(const CsvRow& row) {
-  return row.cells.size() > 1 && !row.isComment && parseClockTime(row.cells.front());
-}
-
-std::vector<SampledRow> sampleRows(std::string_view text, char delimiter) {
-  std::vector<SampledRow> rows;
-  CsvRows reader(text, delimiter);
-  std::size_t cells = 0;
-  for (CsvRow row; rows.size() < maxSampledRows && cells < maxSampledCells && reader.next(row);) {
-    const auto count = [&](auto test) {
-      return static_cast<std::size_t>(std::count_if(row.cells.begin(), row.cells.end(), test));
-    };
-    const std::size_t numbers = std::max<std::size_t>(count(isNumberCell), startsWithClockTime(row) ? 1 : 0);
-    rows.push_back({row, count([](std::string_view cell) { return !cell.empty(); }), numbers});
-    cells += row.cells.size();
-  }
-  return rows;
-}
-
 /// Step 1. The highest count need not win: a comma also splits every row that has a decimal comma.
-char detectDelimiter(std::string_view text) {
-  std::array<std::size_t, delimiterCandidates.size()> splitRows{};
+char detectDelimiter(std::string_view text, std::uint32_t fromLine) {
+  std::array<std::ptrdiff_t, delimiterCandidates.size()> splitRows{};
   for (std::size_t i = 0; i < delimiterCandidates.size(); ++i) {
-    const std::vector<SampledRow> rows = sampleRows(text, delimiterCandidates[i]);
     splitRows[i] =
-        static_cast<std::size_t>(std::count_if(rows.begin(), rows.end(), [](const SampledRow& row) {
-          return row.isData() && row.cells.size() > 1;
-        }));
+        std::ranges::count_if(sampleRows(text, delimiterCandidates[i], fromLine),
+                              [](const SampledRow& row) { return row.isData() && row.cells.size() > 1; });
   }
-  const std::size_t maxSplitRows = *std::max_element(splitRows.begin(), splitRows.end());
   for (std::size_t i = 0; i < delimiterCandidates.size(); ++i) {
-    if (isMoreThanHalf(splitRows[i], maxSplitRows)) {
+    if (2 * splitRows[i] > std::ranges::max(splitRows)) {
       return delimiterCandidates[i];
     }
   }
   return ',';
 }
 
-/// Step 3. Half of the cells suffice, since a file may use units that are not known here.
-bool isUnitsRow(const SampledRow& row, const SampledRow& header) {
-  const auto unitCells = std::count_if(row.cells.begin(), row.cells.end(), [](std::string_view cell) {
-    return isUnit(bareUnit(cell)) || cell.starts_with('[') || cell == "-";
+/// Where the table starts, as far as the user has said, since that may lie beyond a sample from line 1.
+std::uint32_t topLineOf(const TableLayout& stated) {
+  constexpr std::uint32_t headerAndUnits = 2;  // Lines.
+  const std::uint32_t top = stated.headerLine > 0U
+                                ? stated.headerLine.value_or(1)
+                                : std::max(stated.firstLine.value_or(0), headerAndUnits + 1) - headerAndUnits;
+  return stated.unitsLine > 0U ? std::min(top, stated.unitsLine.value_or(1)) : top;
+}
+
+/// The row on a line that the user has stated; null for line 0.
+const SampledRow* rowOnLine(const RowSample& rows, std::uint32_t line, std::string_view key) {
+  const auto row = std::ranges::find(rows, line, &SampledRow::line);
+  if (line != 0 && row == rows.end()) {
+    throw InputError(
+        fmt::format("{} = {}: that line is blank, or is not at the top of the table", key, line));
+  }
+  return line == 0 ? nullptr : &*row;
+}
+
+std::uint32_t firstLineWithNoHeader(const RowSample& rows) {
+  const std::size_t usual = usualCellsIn(rows, 1);
+  const auto isUsual = [&](const SampledRow& row) { return row.isData() && row.cells.size() == usual; };
+  const auto withValue =
+      std::ranges::count_if(rows, [&](auto& row) { return isUsual(row) && row.startsWithValue; });
+  const bool startsWithValue = 2 * withValue > std::ranges::count_if(rows, isUsual);
+  return std::ranges::find_if(rows,
+                              [&](const SampledRow& row) {
+                                return isUsual(row) &&
+                                       (row.startsWithValue || !startsWithValue || row.cells.front().empty());
+                              })
+      ->line;
+}
+
+/// Step 2: fills in the lines of `layout.chosen`, and takes their cells.
+void findLines(RowSample& rows, CsvLayout& layout) {
+  TableLayout& chosen = layout.chosen;
+  const std::optional<std::size_t> guessed = findHeader(rows);
+  if (!chosen.headerLine) {
+    const bool isAboveData = guessed && rows[*guessed].line < chosen.firstLine.value_or(UINT32_MAX);
+    chosen.headerLine = isAboveData ? rows[*guessed].line : 0;
+  }
+  const SampledRow* header = rowOnLine(rows, *chosen.headerLine, "header_line");
+  if (!chosen.unitsLine) {
+    const bool hasUnits = header != nullptr && header != &rows.back() && isUnitsRow(header[1], *header);
+    chosen.unitsLine = hasUnits ? header[1].line : 0;
+  }
+  const SampledRow* units = rowOnLine(rows, *chosen.unitsLine, "units_line");
+  const std::uint32_t lastAbove = std::max(*chosen.headerLine, *chosen.unitsLine);
+  const auto below = std::ranges::upper_bound(rows, lastAbove, {}, &SampledRow::line);
+  if (std::none_of(below, rows.end(), std::mem_fn(&SampledRow::isData)) && !chosen.firstLine) {
+    throw InputError("has no rows of numbers; a recording is a CSV file with one column for each channel");
+  }
+  if (!chosen.firstLine) {
+    chosen.firstLine = lastAbove > 0 ? below->line : firstLineWithNoHeader(rows);
+  }
+  layout.firstDataLine = std::max(*chosen.firstLine, lastAbove + 1);
+  layout.headerCells = header != nullptr ? header->cells : std::vector<std::string_view>();
+  layout.units = units != nullptr ? units->cells : std::vector<std::string_view>();
+}
+
+void findHeadings(std::string_view text, const RowSample& rows, CsvLayout& layout) {
+  const auto data = std::ranges::find_if(rows, [&](const SampledRow& row) {
+    return row.line >= layout.firstDataLine && row.isData() && row.cells.size() == layout.usualCells;
   });
-  return row.numberCells == 0 && header.filledCells >= row.filledCells &&
-         isAtLeastHalf(static_cast<std::size_t>(unitCells), row.filledCells);
-}
-
-/// The table that a candidate header would have under it.
-struct TableBelow {
-  std::size_t numberCells = 0;  ///< The candidate's score; 0 for a title or the top of keys and values.
-  std::size_t maxNumbersInRow = 0;
-};
-
-/// Step 2: counts the numbers from `rows[firstBelow]` on.
-TableBelow measureTableBelow(const std::vector<SampledRow>& rows, const SampledRow& candidate,
-                             std::size_t firstBelow) {
-  TableBelow table;
-  bool onlyKeyValueRows = true;  // Each data row so far starts with a word, as "Gain, 5" does.
-  std::size_t numbersAboveNextHeader = 0;
-  for (std::size_t i = firstBelow; i < rows.size(); ++i) {
-    const SampledRow& row = rows[i];
-    const bool looksLikeHeader = !row.isComment && row.filledCells > 1;
-    if (row.isData()) {
-      table.numberCells += row.numberCells;
-      table.maxNumbersInRow = std::max(table.maxNumbersInRow, row.numberCells);
-      onlyKeyValueRows =
-          onlyKeyValueRows && !cellValue(row.cells.front(), DecimalMark::Point) && !startsWithClockTime(row);
-    } else if (looksLikeHeader && table.numberCells == 0) {
-      break;  // The candidate is a title.
-    } else if (looksLikeHeader && onlyKeyValueRows && row.cells != candidate.cells) {
-      numbersAboveNextHeader = table.numberCells;
+  const auto words =
+      static_cast<std::size_t>(std::ssize(layout.headerCells) - std::ranges::count(layout.headerCells, ""));
+  std::vector<std::string>& stated = layout.chosen.columns;
+  if (stated.empty() && layout.delimiter == ' ' && data != rows.end() && words > data->filledCells) {
+    stated = alignedHeadings(text, {.cells = layout.headerCells}, *data);
+    if (stated.empty()) {
+      layout.warnings.push_back(Finding::warning(
+          "table-layout", "",
+          fmt::format(
+              "line {}: the header has {} words over {} columns, and each word is taken as a heading. "
+              "If some belong together, give the `columns`",
+              layout.chosen.headerLine.value_or(0), words, data->filledCells)));
     }
   }
-  if (numbersAboveNextHeader > 0 &&
-      isMoreThanHalf(table.numberCells - numbersAboveNextHeader, table.numberCells)) {
-    table.numberCells = 0;  // The candidate heads keys and values, and the real table comes later.
+  layout.headings = stated.empty()
+                        ? std::vector<std::string>(layout.headerCells.begin(), layout.headerCells.end())
+                        : stated;
+  layout.columns = layout.headings.empty() || !stated.empty() ? std::max(layout.usualCells, stated.size())
+                                                              : layout.headings.size();
+  checkSize(layout.columns, 0);
+  if (layout.columns == 0) {
+    throw InputError(fmt::format("has no rows of numbers from line {} on", layout.firstDataLine));
   }
-  return table;
 }
 
-/// Step 2. A header may leave some columns unnamed. A comment is more often prose, so it must name them all.
-bool isWideEnough(const SampledRow& candidate, const TableBelow& table) {
-  return candidate.isComment ? candidate.filledCells >= table.maxNumbersInRow
-                             : isMoreThanHalf(candidate.filledCells, table.maxNumbersInRow);
-}
-
-/// Steps 2 and 3. Sets the headings, the units and the first data line, unless the file has no header.
-void findHeader(const std::vector<SampledRow>& rows, CsvLayout& layout) {
-  std::size_t bestScore = 0;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    const SampledRow& candidate = rows[i];
-    if (candidate.numberCells > 0) {
-      continue;
+/// A column holds lists if more of its cells are lists than plain numbers.
+void findLists(const RowSample& rows, CsvLayout& layout) {
+  std::vector<int> votes(layout.columns);
+  std::vector<std::string_view> elements;
+  for (const SampledRow& row : rows) {
+    for (std::size_t i = 0; row.line >= layout.firstDataLine && i < std::min(row.width, votes.size()); ++i) {
+      if (!row.isComment && splitList(row.cells[i], elements)) {
+        ++votes[i];
+      } else if (isNumberCell(row.cells[i])) {
+        --votes[i];
+      }
     }
-    const bool hasUnitsRow = i + 1 < rows.size() && isUnitsRow(rows[i + 1], candidate);
-    const std::size_t firstBelow = hasUnitsRow ? i + 2 : i + 1;
-    const TableBelow table = measureTableBelow(rows, candidate, firstBelow);
-    const std::size_t score = table.numberCells;
-    const bool winsTie = score == bestScore && candidate.filledCells > layout.headings.size();
-    if (isWideEnough(candidate, table) && score > 0 && (score > bestScore || winsTie)) {
-      bestScore = score;
-      layout.headings = candidate.cells;
-      layout.units = hasUnitsRow ? rows[i + 1].cells : std::vector<std::string_view>();
-      layout.firstDataLine = rows[firstBelow].line;
-    }
+  }
+  for (const int lead : votes) {
+    layout.holdsLists.push_back(lead > 0);
   }
 }
 
@@ -161,6 +152,9 @@ struct DecimalMarkEvidence {
     std::optional<DecimalMark>& mark = columnMarks[column];
     if (mark) {
       return;
+    }
+    if (const std::optional<CellQuantity> quantity = quantityIn(cell, DecimalMark::Point)) {
+      cell = trim(cell.substr(0, cell.size() - quantity->unit.size()));
     }
     mark = decimalMarkOf(cell);
     if (!firstMark) {
@@ -183,6 +177,11 @@ DecimalMarkEvidence scanDecimalMarks(std::string_view text, const CsvLayout& lay
   DecimalMarkEvidence evidence;
   evidence.columnMarks.resize(layout.columns);
   evidence.ambiguities.resize(layout.columns);
+  for (std::size_t i = 0; i < layout.columns; ++i) {
+    if (layout.holdsLists[i]) {
+      evidence.columnMarks[i] = DecimalMark::Point;
+    }
+  }
   CsvRows reader(text, layout.delimiter);
   for (CsvRow row; !evidence.isComplete() && reader.next(row);) {
     if (row.line < layout.firstDataLine || row.isComment) {
@@ -195,46 +194,63 @@ DecimalMarkEvidence scanDecimalMarks(std::string_view text, const CsvLayout& lay
   return evidence;
 }
 
-/// Step 4.
+/// Step 3.
 void findDecimalMarks(std::string_view text, CsvLayout& layout) {
   layout.marks.assign(layout.columns, DecimalMark::Point);
+  if (const std::string& stated = layout.chosen.decimal; !stated.empty()) {
+    for (std::size_t i = 0; i < layout.columns; ++i) {
+      layout.marks[i] =
+          stated[std::min(i, stated.size() - 1)] == ',' ? DecimalMark::Comma : DecimalMark::Point;
+    }
+    return;
+  }
+  layout.chosen.decimal = ".";
   if (text.find(layout.delimiter == ',' ? '"' : ',') == std::string_view::npos) {
     return;  // No cell holds a comma. Where commas delimit, only a quoted cell could.
   }
   const auto [columnMarks, firstMark, ambiguities] = scanDecimalMarks(text, layout);
+  std::string marks;
+  bool isInDoubt = false;
   for (std::size_t i = 0; i < layout.columns; ++i) {
     layout.marks[i] = columnMarks[i].value_or(firstMark.value_or(DecimalMark::Point));
+    marks += layout.marks[i] == DecimalMark::Point ? '.' : ',';
     if (!firstMark && !ambiguities[i].empty()) {
-      throw InputError(ambiguities[i] + "; save it with decimal points");
+      throw InputError(ambiguities[i] + "; give the `decimal` mark, or save it with decimal points");
     }
     if (!columnMarks[i] && !ambiguities[i].empty() && firstMark == DecimalMark::Point) {
+      isInDoubt = true;
       layout.warnings.push_back(Finding::warning(
           "uncertain-scale", "",
           ambiguities[i] + ". It is read as thousands, since another column has decimal points"));
     }
   }
+  // The last mark holds for all later columns. A doubtful guess is left open, so that its warning stays.
+  layout.chosen.decimal = isInDoubt ? "" : marks.substr(0, marks.find_last_not_of(marks.back()) + 2);
 }
 
 }  // namespace
 
-CsvLayout detectLayout(std::string_view text) {
-  CsvLayout layout{.delimiter = detectDelimiter(text)};
-  const std::vector<SampledRow> rows = sampleRows(text, layout.delimiter);
-  const auto firstData =
-      std::find_if(rows.begin(), rows.end(), [](const SampledRow& row) { return row.isData(); });
-  if (firstData == rows.end()) {
-    throw InputError("has no rows of numbers; a recording is a CSV file with one column for each channel");
+CsvLayout detectLayout(std::string_view text, const TableLayout& stated) {
+  const std::uint32_t from = topLineOf(stated);
+  CsvLayout layout{.delimiter = stated.delimiter ? *stated.delimiter : detectDelimiter(text, from),
+                   .chosen = stated};
+  layout.chosen.delimiter = layout.delimiter;
+  RowSample rows = sampleRows(text, layout.delimiter, from);
+  findLines(rows, layout);
+  if (rows.empty() || rows.back().line < layout.firstDataLine) {
+    rows = sampleRows(text, layout.delimiter, layout.firstDataLine);
   }
-  layout.firstDataLine = firstData->line;
-  findHeader(rows, layout);
-  layout.columns = layout.headings.empty() ? firstData->cells.size() : layout.headings.size();
-  checkSize(layout.columns, 0);
-  layout.synthetic = std::any_of(rows.begin(), rows.end(), [&](const SampledRow& row) {
-    return row.line < layout.firstDataLine && row.cells != layout.headings &&
-           lowerCase(row.cells.front()).starts_with("synthetic");
-  });
-  for (auto row = rows.begin(); row != rows.end() && row->line < layout.firstDataLine; ++row) {
-    layout.preamble.insert(layout.preamble.end(), row->cells.begin(), row->cells.end());
+  layout.usualCells = usualCellsIn(rows, layout.firstDataLine);
+  findHeadings(text, rows, layout);
+  findLists(rows, layout);
+
+  CsvRows reader(text, layout.delimiter);
+  reader.skipTo(layout.headerCells.empty() ? layout.firstDataLine : layout.chosen.headerLine.value_or(0));
+  layout.preamble = text.substr(0, text.size() - reader.bytesLeft());
+  reader = CsvRows(text, layout.delimiter);
+  for (CsvRow row; reader.next(row) && row.line < layout.firstDataLine;) {
+    layout.synthetic = layout.synthetic || (row.cells != layout.headerCells &&
+                                            lowerCase(row.cells.front()).starts_with("synthetic"));
   }
   findDecimalMarks(text, layout);
   return layout;

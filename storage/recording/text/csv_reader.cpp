@@ -6,12 +6,14 @@
 #include <cmath>
 
 #include "core/base/text.h"
-#include "storage/file/text_encoding.h"
 #include "storage/recording/channel_builder.h"
+#include "storage/recording/headings.h"
+#include "storage/recording/settings.h"
 #include "storage/recording/tally.h"
 #include "storage/recording/text/csv_layout.h"
-#include "storage/recording/text/csv_rows.h"
+#include "storage/recording/text/csv_sample.h"
 #include "storage/recording/text/logger_habits.h"
+#include "storage/recording/text/text_settings.h"
 
 namespace twinbench {
 namespace {
@@ -25,65 +27,25 @@ std::size_t maxRowsIn(std::string_view text, std::size_t columns) {
   return std::min(lines, text.size() / columns + 1);
 }
 
-std::vector<ChannelBuilder> columnsOf(const CsvLayout& layout, std::size_t rows) {
-  std::vector<ChannelBuilder> columns;
-  for (std::size_t i = 0; i < layout.columns; ++i) {
-    std::string cell(i < layout.headings.size() ? layout.headings[i] : "");
-    std::erase(cell, '\r');
-    const Heading heading = parseHeading(cell);
-    const std::string_view unit = i < layout.units.size() ? bareUnit(layout.units[i]) : "";
-    columns
-        .emplace_back(
-            RecordedChannel{.name = heading.name.empty() ? fmt::format("column {}", i + 1) : heading.name,
-                            .heading = cell,
-                            .unit = unit.empty() ? heading.unit : std::string(unit)},
-            layout.marks[i])
-        .reserve(rows);
+RecordedChannel channelOfColumn(const CsvLayout& layout, std::size_t column) {
+  std::string heading(column < layout.headings.size() ? layout.headings[column] : "");
+  std::erase(heading, '\r');
+  RecordedChannel channel = channelHeaded(heading);
+  (channel.name.empty() ? channel.name : channel.aliases.emplace_back()) =
+      fmt::format("column {}", column + 1);
+  if (const std::string_view unit = column < layout.units.size() ? bareUnit(layout.units[column]) : "";
+      !unit.empty()) {
+    channel.unit = unit;
+    channel.isUnitImplied = false;
   }
-  return columns;
+  return channel;
 }
 
-void appendRow(const CsvRow& row, const CsvLayout& layout, std::vector<ChannelBuilder>& columns,
-               Recording& recording) {
-  for (std::size_t i = layout.columns; i < row.cells.size(); ++i) {
-    if (!row.cells[i].empty()) {
-      throw InputError(
-          fmt::format("line {} has {} cells, but there are {} columns; a decimal comma needs another "
-                      "delimiter, or quotes",
-                      row.line, row.cells.size(), layout.columns));
-    }
-  }
-  checkSize(layout.columns, recording.rows());
-  recording.lines.push_back(row.line);
-  for (std::size_t i = 0; i < layout.columns; ++i) {
-    columns[i].add(i < row.cells.size() ? row.cells[i] : "", row.line);
-  }
-}
-
-/// Whether the row is a note or a total, and not a sample: it starts with words where samples have a number.
-bool isRemark(const CsvRow& row, const RecordedChannel& firstColumn) {
-  if (cellValue(row.cells.front(), DecimalMark::Point) || parseClockTime(row.cells.front())) {
-    return false;
-  }
-  return (!firstColumn.values.empty() && !std::isnan(firstColumn.values.front())) ||
-         firstColumn.clockForm != ClockForm::None ||
-         std::none_of(row.cells.begin(), row.cells.end(), isNumberCell);
-}
-
-/// Whether the row is a header that has one of the first header's names, but is not the same.
-bool startsAnotherTable(const CsvRow& row, const CsvLayout& layout) {
-  bool sharesHeading = false;
-  bool differs = false;
-  for (std::size_t i = 0; i < row.cells.size(); ++i) {
-    const std::string_view cell = row.cells[i];
-    sharesHeading =
-        sharesHeading || (!cell.empty() && std::find(layout.headings.begin(), layout.headings.end(), cell) !=
-                                               layout.headings.end());
-    differs = differs || (!cell.empty() &&
-                          (i >= layout.headings.size() || lowerCase(cell) != lowerCase(layout.headings[i])));
-  }
-  return sharesHeading && differs && std::none_of(row.cells.begin(), row.cells.end(), isNumberCell);
-}
+/// A column whose cells are lists. It has a channel for each place in them.
+struct ListColumn {
+  RecordedChannel whole;
+  std::vector<ChannelBuilder> elements;
+};
 
 /// Reports progress through the text, and passes what has been read to `finished`, in large pieces.
 class ReadPosition {
@@ -110,82 +72,217 @@ class ReadPosition {
   std::size_t released_ = std::string_view::npos;
 };
 
-/// The fast path: appends rows for as long as they hold only plain numbers, as nearly all do.
-void appendPlainRows(CsvRows& reader, CsvRow& row, const CsvLayout& layout,
-                     std::vector<ChannelBuilder>& columns, Recording& recording, ReadPosition& position) {
-  std::vector<double> values;
-  for (position.reach(reader); reader.nextPlain(row, layout.marks, values); position.reach(reader)) {
-    checkSize(layout.columns, recording.rows());
-    recording.lines.push_back(row.line);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      columns[i].addPlain(row.cells[i], values[i], row.line);
+class RowReader {
+ public:
+  RowReader(std::string_view text, const CsvLayout& layout, Recording& recording)
+      : layout_(layout),
+        recording_(recording),
+        reader_(text, layout.delimiter),
+        lists_(layout.columns),
+        hasLists_(std::ranges::count(layout.holdsLists, true) > 0),
+        width_(layout.columns) {
+    const std::size_t maxRows = maxRowsIn(text, layout.columns);
+    for (std::size_t i = 0; i < layout.columns; ++i) {
+      lists_[i].whole = channelOfColumn(layout, i);
+      columns_.emplace_back(lists_[i].whole, layout.marks[i]).reserve(layout.holdsLists[i] ? 0 : maxRows);
+      // A heading with a number under it, in the row of units, is an oscilloscope's setting.
+      if (!lists_[i].whole.heading.empty() &&
+          (i < layout.usualCells || !isNumberCell(lists_[i].whole.unit))) {
+        namedWidth_ = i + 1;
+      }
     }
+    recording.lines.reserve(maxRows);
   }
-}
 
-void readRows(std::string_view text, const CsvLayout& layout, ReadPosition position, Recording& recording) {
-  const std::size_t maxRows = maxRowsIn(text, layout.columns);
-  std::vector<ChannelBuilder> columns = columnsOf(layout, maxRows);
-  recording.lines.reserve(maxRows);
-  const auto named = std::find_if(layout.headings.rbegin(), layout.headings.rend(),
-                                  [](std::string_view heading) { return !heading.empty(); });
-  const auto fullWidth = static_cast<std::size_t>(layout.headings.rend() - named);
+  void read(ReadPosition position) {
+    reader_.skipTo(layout_.firstDataLine);
+    for (CsvRow row; reader_.next(row) && take(row);) {
+      position.reach(reader_);
+      if (!hasLists_) {
+        appendPlainRows(row, position);
+      }
+    }
+    // Heuristic. So many long rows are no damage, but another layout.
+    constexpr std::size_t maxLongRowDivisor = 4;
+    if (longRows_.count > 1 && longRows_.count > (recording_.rows() + longRows_.count) / maxLongRowDivisor) {
+      throw InputError(fmt::format(
+          "line {} and {} more have more cells than the {} columns; a decimal comma needs another delimiter, "
+          "or quotes. Or else give the `columns`",
+          longRows_.firstLine, longRows_.count - 1, layout_.columns));
+    }
+    finishChannels();
+    remarks_.report("not a row of samples, so it is left out", recording_.warnings);
+    longRows_.report("the row has more cells than there are columns, so it is left out", recording_.warnings);
+    hugeRows_.report("the row is longer than 1 MB, so it is left out", recording_.warnings);
+    gappedRows_.report("the row lacks a cell, and spaces do not show which, so it is left out",
+                       recording_.warnings);
+    shortRows_.report("the row is short, so its last channels count as missing", recording_.warnings);
+  }
 
-  Tally remarks;
-  Tally shortRows;
-  CsvRows reader(text, layout.delimiter);
-  for (CsvRow row; reader.next(row);) {
-    if (row.line < layout.firstDataLine || row.isComment || row.cells == layout.headings) {
-      continue;
-    }
-    const bool remark = isRemark(row, columns.front().channel());
-    if (remark && recording.rows() > 0 && startsAnotherTable(row, layout)) {
-      recording.warnings.push_back(Finding::warning(
-          "partly-read", "",
-          fmt::format("line {}: another table starts here, with other columns, so the rest is left out",
-                      row.line)));
-      break;
-    }
-    if (remark) {
-      remarks.add(row.line);
-    } else if (row.cells.size() < fullWidth && !row.isTerminated) {
-      recording.warnings.push_back(
+ private:
+  /// Returns whether the table goes on.
+  bool take(const CsvRow& row) {
+    const auto filled = [](std::string_view cell) { return !cell.empty(); };
+    const auto width = static_cast<std::size_t>(row.cells.rend() -
+                                                std::find_if(row.cells.rbegin(), row.cells.rend(), filled));
+    if (row.isTooLong) {
+      hugeRows_.add(row.line);
+    } else if (row.isComment || row.cells == layout_.headerCells) {
+      return true;
+    } else if (isRemark(row)) {
+      if (recording_.rows() > 0 && startsAnotherTable(row)) {
+        recording_.warnings.push_back(Finding::warning(
+            "partly-read", "",
+            fmt::format("line {}: another table starts here, with other columns, so the rest is left out",
+                        row.line)));
+        return false;
+      }
+      remarks_.add(row.line);
+    } else if (width > layout_.columns) {
+      longRows_.add(row.line);
+    } else if (row.cells.size() < namedWidth_ && !row.isTerminated) {
+      recording_.warnings.push_back(
           Finding::note("faulty-rows", "",
                         fmt::format("line {}: the file ends in mid-row, so that row is left out", row.line)));
+    } else if (layout_.delimiter == ' ' && width < std::min(namedWidth_, layout_.usualCells)) {
+      gappedRows_.add(row.line);
     } else {
-      if (row.cells.size() < fullWidth) {
-        shortRows.add(row.line);
+      if (row.cells.size() < namedWidth_) {
+        shortRows_.add(row.line);
       }
-      appendRow(row, layout, columns, recording);
+      append(row);
     }
-    appendPlainRows(reader, row, layout, columns, recording, position);
+    return true;
   }
-  for (ChannelBuilder& column : columns) {
-    recording.channels.push_back(column.finish());
+
+  /// Whether the row is a note or a total, and not a sample: it starts with words where samples have a
+  /// number.
+  [[nodiscard]] bool isRemark(const CsvRow& row) const {
+    const RecordedChannel& first = columns_.front().channel();
+    const std::string_view cell = row.cells.front();
+    if (cellValue(cell, DecimalMark::Point) ||
+        (!first.unit.empty() && quantityIn(cell, DecimalMark::Point)) || holdsValue(cell)) {
+      return false;
+    }
+    return (!first.values.empty() && !std::isnan(first.values.front())) ||
+           first.clockForm != ClockForm::None || std::ranges::none_of(row.cells, [](std::string_view each) {
+             return isNumberCell(each) || (each.ends_with(']') && holdsValue(each));
+           });
   }
-  remarks.report("not a row of samples, so it is left out", recording.warnings);
-  shortRows.report("the row is short, so its last channels count as missing", recording.warnings);
-}
+
+  /// Whether the row is a header that has one of the first header's names, but is not the same.
+  [[nodiscard]] bool startsAnotherTable(const CsvRow& row) const {
+    const std::vector<std::string_view>& header = layout_.headerCells;
+    bool sharesHeading = false;
+    bool differs = false;
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      const std::string_view cell = row.cells[i];
+      sharesHeading = sharesHeading || (!cell.empty() && std::ranges::find(header, cell) != header.end());
+      differs = differs || (!cell.empty() && (i >= header.size() || lowerCase(cell) != lowerCase(header[i])));
+    }
+    return sharesHeading && differs && std::ranges::none_of(row.cells, isNumberCell);
+  }
+
+  void append(const CsvRow& row) {
+    checkSize(width_, recording_.rows());
+    for (std::size_t i = 0; i < layout_.columns; ++i) {
+      const std::string_view cell = i < row.cells.size() ? row.cells[i] : "";
+      if (layout_.holdsLists[i]) {
+        appendList(cell, row.line, lists_[i]);
+      } else {
+        columns_[i].add(cell, row.line);
+      }
+    }
+    recording_.lines.push_back(row.line);
+  }
+
+  void appendList(std::string_view cell, std::uint32_t line, ListColumn& list) {
+    if (!splitList(cell, elements_) && !cellValue(cell, DecimalMark::Point)) {
+      elements_.push_back(cell);  // So that it counts as unreadable.
+    }
+    for (std::size_t i = 0; i < elements_.size(); ++i) {
+      if (i == list.elements.size()) {
+        checkSize(++width_, recording_.rows());
+        const std::string name = fmt::format("{}[{}]", list.whole.name, i);
+        list.elements.emplace_back(RecordedChannel{.name = name,
+                                                   .heading = name,
+                                                   .unit = list.whole.unit,
+                                                   .isUnitImplied = list.whole.isUnitImplied});
+      }
+      list.elements[i].padTo(recording_.rows());
+      list.elements[i].add(elements_[i], line);
+    }
+  }
+
+  /// The fast path: appends rows for as long as they hold only plain numbers, as nearly all do.
+  void appendPlainRows(CsvRow& row, ReadPosition& position) {
+    for (; reader_.nextPlain(row, layout_.marks, values_); position.reach(reader_)) {
+      if (layout_.delimiter == ' ' && row.cells.back().empty()) {
+        take(row);
+        continue;
+      }
+      checkSize(layout_.columns, recording_.rows());
+      recording_.lines.push_back(row.line);
+      for (std::size_t i = 0; i < values_.size(); ++i) {
+        columns_[i].addPlain(row.cells[i], values_[i], row.line);
+      }
+    }
+  }
+
+  void finishChannels() {
+    for (std::size_t i = 0; i < layout_.columns; ++i) {
+      if (!layout_.holdsLists[i]) {
+        recording_.channels.push_back(columns_[i].finish());
+      }
+      for (ChannelBuilder& element : lists_[i].elements) {
+        element.padTo(recording_.rows());
+        recording_.channels.push_back(element.finish());
+      }
+    }
+  }
+
+  const CsvLayout& layout_;
+  Recording& recording_;
+  CsvRows reader_;
+  std::vector<ChannelBuilder> columns_;
+  std::vector<ListColumn> lists_;  ///< For each column; with no elements unless it holds lists.
+  bool hasLists_;
+  std::size_t width_;           ///< The columns, and the elements of their lists.
+  std::size_t namedWidth_ = 0;  ///< Up to the last column that has a heading.
+  std::vector<std::string_view> elements_;
+  std::vector<double> values_;
+  Tally remarks_;
+  Tally longRows_;
+  Tally hugeRows_;
+  Tally gappedRows_;
+  Tally shortRows_;
+};
 
 }  // namespace
 
-Recording readCsv(std::string_view bytes) {
-  return readDecodedCsv(decodeText(bytes));
-}
-
-Recording readDecodedCsv(std::string_view text, const ReadProgress& progress,
-                         void (*finished)(std::string_view)) {
+Recording readCsv(std::string_view text, const TableLayout& stated, const ReadProgress& progress,
+                  void (*finished)(std::string_view)) {
   if (trim(text).empty()) {
     throw InputError("is empty");
   }
-  const CsvLayout layout = detectLayout(text);
-  Recording recording{.synthetic = layout.synthetic, .warnings = layout.warnings};
-  readRows(text, layout, ReadPosition(text, progress, finished), recording);
-
-  // A delimiter at the end of each line makes a column that is not one.
-  std::erase_if(recording.channels, [](const RecordedChannel& channel) {
-    return channel.heading.empty() && std::all_of(channel.values.begin(), channel.values.end(),
-                                                  [](double value) { return std::isnan(value); });
+  const CsvLayout layout = detectLayout(text, stated);
+  Recording recording{.synthetic = layout.synthetic,
+                      .warnings = layout.warnings,
+                      .settings = settingsIn(layout.preamble, layout.delimiter),
+                      .layouts = {{"", layout.chosen}}};
+  RowReader(text, layout, recording).read(ReadPosition(text, progress, finished));
+  // A delimiter at the end of each line makes a column that is not one, and so does a setting beside the
+  // units.
+  std::erase_if(recording.channels, [&](const RecordedChannel& channel) {
+    const bool isSetting = isNumberCell(channel.unit);
+    if ((!isSetting && !channel.heading.empty()) ||
+        !std::ranges::all_of(channel.values, [](double value) { return std::isnan(value); })) {
+      return false;
+    }
+    if (isSetting) {
+      addSetting(recording.settings, channel.heading, channel.unit);
+    }
+    return true;
   });
   if (recording.rows() == 0 || recording.channels.empty()) {
     throw InputError("has no whole row of numbers");

@@ -7,12 +7,9 @@
 
 namespace twinbench {
 
-/// Reads delimited text, as docs/reference/recording-formats.md describes it. Throws InputError.
-Recording readCsv(std::string_view bytes);
-
-/// `readCsv` for text that decodeText or textInPlace has returned. `finished` is given the pieces of the text
-/// that will not be looked at again.
-Recording readDecodedCsv(std::string_view text, const ReadProgress& progress = {},
-                         void (*finished)(std::string_view) = nullptr);
+/// Reads delimited text that decodeText or textInPlace has returned. `finished` is given the pieces of the
+/// text that will not be looked at again. Throws InputError.
+Recording readCsv(std::string_view text, const TableLayout& stated = {}, const ReadProgress& progress = {},
+                  void (*finished)(std::string_view) = nullptr);
 
 }  // namespace twinbench

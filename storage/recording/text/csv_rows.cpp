@@ -1,7 +1,5 @@
 #include "storage/recording/text/csv_rows.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -14,7 +12,7 @@ namespace {
 
 constexpr std::size_t maxRowBytes = 1'000'000;
 /// A quote that does not close within this is taken as an ordinary character. Heuristic.
-constexpr std::size_t maxQuotedCellBytes = 4096;
+constexpr std::size_t maxQuotedCellBytes = 16'384;
 
 bool startsWithSpreadsheetError(std::string_view text) {
   static constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"};
@@ -32,7 +30,35 @@ std::size_t closingQuote(std::string_view text) {
   return at;
 }
 
+/// Where the list at the start of `text` closes; npos if not on its line, or if it starts with no number.
+std::size_t closingBracket(std::string_view text) {
+  text = text.substr(0, maxQuotedCellBytes);
+  if (text.find_first_not_of("[ ") != text.find_first_of("-+.0123456789'")) {
+    return std::string_view::npos;
+  }
+  int depth = 0;
+  for (std::size_t at = 0; at < text.size() && text[at] != '\n'; ++at) {
+    depth += text[at] == '[' ? 1 : 0;
+    if (text[at] == ']' && --depth == 0) {
+      return at;
+    }
+  }
+  return std::string_view::npos;
+}
+
 }  // namespace
+
+std::string_view takeLine(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0));
+}
+
+void CsvRows::skipTo(std::uint32_t line) {
+  for (; line_ < line && !rest_.empty(); ++line_) {
+    takeLine(rest_);
+  }
+}
 
 bool CsvRows::next(CsvRow& row) {
   while (!rest_.empty()) {
@@ -68,15 +94,23 @@ bool CsvRows::nextPlain(CsvRow& row, const std::vector<DecimalMark>& marks, std:
   row.line = line_++;
   row.isComment = false;
   row.isTerminated = true;
+  row.isTooLong = false;
   return true;
 }
 
 void CsvRows::readRow(CsvRow& row) {
-  if (rest_.size() > maxRowBytes && rest_.substr(0, maxRowBytes).find('\n') == std::string_view::npos) {
-    throw InputError(fmt::format("line {} is longer than 1 MB, which is the maximum", line_));
-  }
   row.cells.clear();
   row.line = line_;
+  row.isTooLong =
+      rest_.size() > maxRowBytes && rest_.substr(0, maxRowBytes).find('\n') == std::string_view::npos;
+  if (row.isTooLong) {
+    row.cells.push_back(takeLine(rest_).substr(0, 1));
+    row.isComment = true;
+    if (line_++ == 1 && rest_.empty()) {
+      throw InputError("line 1 is longer than 1 MB, which is the maximum");
+    }
+    return;
+  }
   skipSpaces();
   // A column that is headed "#" alone is no comment.
   row.isComment = (rest_.starts_with('#') || rest_.starts_with('%') || rest_.starts_with("//")) &&
@@ -102,7 +136,8 @@ std::string_view CsvRows::takeCell(bool mayBeQuoted) {
     }
     return at;
   };
-  std::size_t end = endFrom(0);
+  const std::size_t bracket = rest_.starts_with('[') ? closingBracket(rest_) : std::string_view::npos;
+  std::size_t end = endFrom(bracket == std::string_view::npos ? 0 : bracket);
   std::string_view cell = rest_.substr(0, end);
   const std::size_t close =
       mayBeQuoted && rest_.starts_with('"') ? closingQuote(rest_) : std::string_view::npos;

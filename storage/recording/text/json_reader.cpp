@@ -3,8 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/text.h"
+#include "storage/recording/headings.h"
+#include "storage/recording/settings.h"
 #include "storage/recording/tally.h"
 #include "storage/recording/text/json_table.h"
 
@@ -38,7 +41,128 @@ std::size_t afterFirstValue(std::string_view text) {
   return npos;
 }
 
-/// Python and MATLAB write NaN and Infinity, which JSON lacks. They become missing values.
+bool opensValue(std::string_view text) {
+  return text.starts_with('{') || text.starts_with('[');
+}
+
+std::string_view afterComments(std::string_view text) {
+  for (text = trim(text); text.starts_with("//");) {
+    text = trim(text.substr(std::min(text.find('\n'), text.size())));
+  }
+  return text;
+}
+
+bool isJsonLines(std::string_view text) {
+  text = afterComments(text);
+  const std::size_t lineEnd = text.find('\n');
+  return lineEnd != npos && afterFirstValue(text.substr(0, lineEnd)) != npos &&
+         opensValue(trim(text.substr(lineEnd)));
+}
+
+KeyedTable readLines(std::string_view text, const ReadProgress& progress, Warnings& warnings) {
+  KeyedTable table;
+  KeyedTable::Cells cells;
+  Tally faulty;
+  const std::size_t size = text.size();
+  ProgressMeter meter(progress, size);
+  for (std::uint32_t line = 1; !text.empty(); ++line) {
+    meter.reach(size - text.size());
+    std::string_view row = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(row.size() + 1, text.size()));
+    row = trim(row);
+    if (row.ends_with(',')) {
+      row.remove_suffix(1);
+    }
+    if (opensValue(row) && readJsonCells(row, line, cells)) {
+      table.addRow(cells, line);
+    } else if (!afterComments(row).empty()) {
+      faulty.add(line);
+    }
+  }
+  if (faulty.count > table.lines.size()) {
+    throw InputError(fmt::format("line {} is not valid JSON, nor are most of the others", faulty.firstLine));
+  }
+  faulty.report("not valid JSON, so it is left out", warnings);
+  return table;
+}
+
+std::vector<KeyedTable> readDocument(std::string_view text, const ReadProgress& progress,
+                                     Recording& recording) {
+  JsonContent content;
+  const std::optional<JsonFault> fault = readJsonDocument(text, content, progress);
+  recording.settings = std::move(content.settings);
+  std::vector<KeyedTable> tables = std::move(content.tables);
+  std::erase_if(tables, [](const KeyedTable& table) { return table.columns.empty(); });
+  if (fault) {
+    const std::string cause =
+        fmt::format("line {}: {}", fault->line,
+                    fault->cutShort ? "the file ends before its brackets close" : "not valid JSON");
+    if (tables.empty()) {
+      throw InputError(cause);
+    }
+    recording.warnings.push_back(
+        Finding::warning("partly-read", "", cause + ", so only the samples before that were read"));
+  }
+  return tables;
+}
+
+/// Whether a shorter array than those of the samples holds settings, such as gains or names.
+bool holdsSettings(const KeyedTable& table, std::size_t samples) {
+  const bool isText = table.columns.front().channel().unreadable == table.lines.size();
+  return table.lines.size() <= maxSettingLength &&
+         (isText ? table.columns.size() == 1 : 2 * table.lines.size() <= samples);
+}
+
+void addSettingsOf(KeyedTable& table, std::vector<Setting>& settings) {
+  for (ChannelBuilder& column : table.columns) {
+    column.padTo(table.lines.size());
+    const RecordedChannel channel = column.finish();
+    for (std::size_t i = 0; i < channel.values.size(); ++i) {
+      const std::string separator = channel.name.empty() || channel.name.starts_with('[') ? "" : "/";
+      addSetting(settings, fmt::format("{}[{}]{}{}", table.path, i, separator, channel.name),
+                 std::isnan(channel.values[i]) ? std::string(channel.labelAt(i))
+                                               : fmt::format("{}", channel.values[i]));
+    }
+  }
+}
+
+/// Keeps the longest arrays, whose elements line up as rows.
+void keepLongest(std::vector<KeyedTable>& tables, Recording& recording) {
+  std::size_t rows = 0;
+  for (const KeyedTable& table : tables) {
+    if (table.columns.size() > 1 || table.columns.front().channel().unreadable < table.lines.size()) {
+      rows = std::max(rows, table.lines.size());
+    }
+  }
+  for (KeyedTable& table : tables) {
+    if (table.lines.size() != rows && holdsSettings(table, rows)) {
+      addSettingsOf(table, recording.settings);
+      table.columns.clear();
+    }
+  }
+  std::erase_if(tables, [](const KeyedTable& table) { return table.columns.empty(); });
+  const auto isShorter = [&](const KeyedTable& table) { return table.lines.size() != rows; };
+  if (const auto first = std::find_if(tables.begin(), tables.end(), isShorter); first != tables.end()) {
+    const auto others = std::count_if(tables.begin(), tables.end(), isShorter) - 1;
+    recording.warnings.push_back(
+        Finding::note("left-out", "",
+                      fmt::format("line {}: {} has {} values and not {}, so it is left out{}",
+                                  first->lines.front(), inQuotes(first->path), first->lines.size(), rows,
+                                  others > 0 ? fmt::format(", as are {} more arrays", others) : "")));
+  }
+  std::erase_if(tables, isShorter);
+}
+
+/// `within` is the path inside an element. The array's own path is needed only to tell arrays apart.
+std::string headingOf(const std::string& array, const std::string& within, bool onlyArray) {
+  if (within.empty() || within.starts_with('[')) {
+    return array + within;
+  }
+  return onlyArray ? within : array + '/' + within;
+}
+
+}  // namespace
+
 std::string withoutNonFinite(std::string text) {
   if (text.find("NaN") == npos && text.find("Infinity") == npos) {
     return text;
@@ -59,93 +183,6 @@ std::string withoutNonFinite(std::string text) {
   return plain;
 }
 
-bool opensValue(std::string_view text) {
-  return text.starts_with('{') || text.starts_with('[');
-}
-
-std::string_view afterComments(std::string_view text) {
-  for (text = trim(text); text.starts_with("//");) {
-    text = trim(text.substr(std::min(text.find('\n'), text.size())));
-  }
-  return text;
-}
-
-bool isJsonLines(std::string_view text) {
-  text = afterComments(text);
-  const std::size_t lineEnd = text.find('\n');
-  return lineEnd != npos && afterFirstValue(text.substr(0, lineEnd)) != npos &&
-         opensValue(trim(text.substr(lineEnd)));
-}
-
-JsonTable readLines(std::string_view text, const ReadProgress& progress, Warnings& warnings) {
-  JsonTable table;
-  Tally faulty;
-  const std::size_t size = text.size();
-  ProgressMeter meter(progress, size);
-  for (std::uint32_t line = 1; !text.empty(); ++line) {
-    meter.reach(size - text.size());
-    std::string_view row = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(row.size() + 1, text.size()));
-    row = trim(row);
-    if (row.ends_with(',')) {
-      row.remove_suffix(1);
-    }
-    if (!afterComments(row).empty() && !(opensValue(row) && readJsonRow(row, line, table))) {
-      faulty.add(line);
-    }
-  }
-  if (faulty.count > table.lines.size()) {
-    throw InputError(fmt::format("line {} is not valid JSON, nor are most of the others", faulty.firstLine));
-  }
-  faulty.report("not valid JSON, so it is left out", warnings);
-  return table;
-}
-
-std::vector<JsonTable> readArrays(std::string_view text, const ReadProgress& progress, Warnings& warnings) {
-  std::vector<JsonTable> tables;
-  const std::optional<JsonFault> fault = readJsonArrays(text, tables, progress);
-  std::erase_if(tables, [](const JsonTable& table) { return table.columns.empty(); });
-  if (fault) {
-    const std::string cause =
-        fmt::format("line {}: {}", fault->line,
-                    fault->cutShort ? "the file ends before its brackets close" : "not valid JSON");
-    if (tables.empty()) {
-      throw InputError(cause);
-    }
-    warnings.push_back(
-        Finding::warning("partly-read", "", cause + ", so only the samples before that were read"));
-  }
-  return tables;
-}
-
-/// Keeps the longest arrays, whose elements line up as rows.
-void keepLongest(std::vector<JsonTable>& tables, Warnings& warnings) {
-  std::size_t rows = 0;
-  for (const JsonTable& table : tables) {
-    rows = std::max(rows, table.lines.size());
-  }
-  const auto isShorter = [&](const JsonTable& table) { return table.lines.size() < rows; };
-  if (const auto first = std::find_if(tables.begin(), tables.end(), isShorter); first != tables.end()) {
-    const auto others = std::count_if(tables.begin(), tables.end(), isShorter) - 1;
-    warnings.push_back(
-        Finding::note("left-out", "",
-                      fmt::format("line {}: {} has {} values and not {}, so it is left out{}",
-                                  first->lines.front(), inQuotes(first->path), first->lines.size(), rows,
-                                  others > 0 ? fmt::format(", as are {} more arrays", others) : "")));
-  }
-  std::erase_if(tables, isShorter);
-}
-
-/// `within` is the path inside an element. The array's own path is needed only to tell arrays apart.
-std::string headingOf(const std::string& array, const std::string& within, bool onlyArray) {
-  if (within.empty() || within.starts_with('[')) {
-    return array + within;
-  }
-  return onlyArray ? within : array + '/' + within;
-}
-
-}  // namespace
-
 bool looksLikeJson(std::string_view text) {
   text = afterComments(text);
   if (!opensValue(text) || trim(text.substr(1)).find_first_of("{}[]\"-/0123456789") != 0) {
@@ -158,14 +195,14 @@ bool looksLikeJson(std::string_view text) {
 Recording readJson(std::string text, const ReadProgress& progress) {
   text = withoutNonFinite(std::move(text));
   Recording recording;
-  std::vector<JsonTable> tables;
+  std::vector<KeyedTable> tables;
   if (isJsonLines(text)) {
     tables.push_back(readLines(text, progress, recording.warnings));
   } else {
-    tables = readArrays(text, progress, recording.warnings);
+    tables = readDocument(text, progress, recording);
   }
-  keepLongest(tables, recording.warnings);
-  for (JsonTable& table : tables) {
+  keepLongest(tables, recording);
+  for (KeyedTable& table : tables) {
     checkSize(recording.channels.size() + table.columns.size(), table.lines.size());
     for (ChannelBuilder& column : table.columns) {
       column.padTo(table.lines.size());
@@ -175,6 +212,7 @@ Recording readJson(std::string text, const ReadProgress& progress) {
       channel.name = heading.name.empty() ? "column 1" : std::move(heading.name);
       if (channel.unit.empty()) {
         channel.unit = std::move(heading.unit);
+        channel.isUnitImplied = heading.isUnitImplied;
       }
     }
   }
@@ -185,11 +223,6 @@ Recording readJson(std::string text, const ReadProgress& progress) {
   }
   recording.lines = std::move(tables.front().lines);
   return recording;
-}
-
-RecordedChannel channelOfKey(const std::string& path) {
-  Heading heading = parseHeading(path);
-  return {.name = std::move(heading.name), .heading = path, .unit = std::move(heading.unit)};
 }
 
 }  // namespace twinbench

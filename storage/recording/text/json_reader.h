@@ -11,8 +11,8 @@ namespace twinbench {
 /// Whether decoded text is JSON or JSON Lines, and not a table under a title in brackets.
 bool looksLikeJson(std::string_view text);
 
-/// A channel with no values, named and with the unit as a sample's key gives them.
-RecordedChannel channelOfKey(const std::string& path);
+/// Python and MATLAB write NaN and Infinity, which JSON lacks. They become missing values.
+std::string withoutNonFinite(std::string text);
 
 /// Reads an array of samples, arrays of one length, or a sample on each line. Throws InputError.
 Recording readJson(std::string text, const ReadProgress& progress = {});

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/base/text.h"
+#include "storage/recording/settings.h"
 
 namespace twinbench {
 namespace {
@@ -42,8 +43,10 @@ struct LineCounter {
 /// Turns the parser's events into rows. Numbers stay text until ChannelBuilder has seen all their digits.
 class RowCollector final : public nlohmann::json::json_sax_t {
  public:
-  explicit RowCollector(std::vector<JsonTable>& tables) : tables_(&tables) {}
-  RowCollector(JsonTable& table, std::uint32_t line) : table_(&table), line_(line) {}
+  explicit RowCollector(JsonContent& content) : content_(&content) {}
+  /// For a text that is one row.
+  RowCollector(KeyedTable::Cells cells, std::uint32_t line)
+      : isInTable_(true), cells_(std::move(cells)), line_(line) {}
 
   bool parse(std::string_view text, const ReadProgress& progress = {}) {
     size_ = text.size();
@@ -54,26 +57,7 @@ class RowCollector final : public nlohmann::json::json_sax_t {
 
   [[nodiscard]] JsonFault fault() const { return {line_, cutShort_}; }
 
-  /// Moves the cells of the element just read into its table.
-  void addRow() {
-    const std::size_t row = table_->lines.size();
-    table_->lines.push_back(rowLine_);
-    for (const auto& [name, cell] : cells_) {
-      const auto [entry, isNew] = table_->columnIndex.try_emplace(name, table_->columns.size());
-      if (isNew) {
-        table_->columns.emplace_back(RecordedChannel{.name = name});
-        checkSize(std::max(++columns_, table_->columns.size()), row);
-      }
-      ChannelBuilder& column = table_->columns[entry->second];
-      if (column.channel().values.size() > row) {
-        throw InputError(fmt::format("line {}: the sample has {} twice", rowLine_, inQuotes(name)));
-      }
-      column.padTo(row);
-      column.add(cell, rowLine_);
-    }
-    cells_.clear();
-    checkSize(table_->columns.size(), row);
-  }
+  KeyedTable::Cells takeCells() { return std::move(cells_); }
 
   bool null() override { return leaf(""); }
   bool boolean(bool value) override { return leaf(value ? "1" : "0"); }
@@ -85,8 +69,7 @@ class RowCollector final : public nlohmann::json::json_sax_t {
     return leaf(std::move(digits));
   }
   bool string(string_t& text) override {
-    if (table_ != nullptr && text.find(',') != std::string::npos && isNumberCell(text) &&
-        !decimalMarkOf(text)) {
+    if (isInTable_ && text.find(',') != std::string::npos && isNumberCell(text) && !decimalMarkOf(text)) {
       throw InputError(
           fmt::format("line {}: {} may have a decimal comma or a thousands separator; save it as a number",
                       line_, inQuotes(text)));
@@ -123,7 +106,7 @@ class RowCollector final : public nlohmann::json::json_sax_t {
     std::size_t elements = 0;
   };
 
-  [[nodiscard]] bool atRow() const { return table_ != nullptr && levels_.size() == rowDepth_; }
+  [[nodiscard]] bool atRow() const { return isInTable_ && levels_.size() == rowDepth_; }
 
   void beginValue() {
     if (atRow()) {
@@ -136,17 +119,21 @@ class RowCollector final : public nlohmann::json::json_sax_t {
   }
 
   bool endValue() {
-    if (atRow() && tables_ != nullptr) {
-      addRow();
+    if (atRow() && content_ != nullptr) {
+      KeyedTable& table = content_->tables.back();
+      table.addRow(cells_, rowLine_);
+      checkSize(earlierColumns_ + table.columns.size(), 0);
     }
     return true;
   }
 
   bool leaf(std::string cell) {
     beginValue();
-    if (table_ != nullptr) {
+    if (isInTable_) {
       cells_.emplace_back(path_, std::move(cell));
       checkSize(cells_.size(), 0);
+    } else {
+      addSetting(content_->settings, path_, cell);
     }
     return endValue();
   }
@@ -158,9 +145,10 @@ class RowCollector final : public nlohmann::json::json_sax_t {
     }
     beginValue();
     levels_.push_back({isArray, path_.size()});
-    if (isArray && table_ == nullptr) {
-      table_ = &tables_->emplace_back(JsonTable{.path = path_});
-      checkSize(tables_->size(), 0);
+    if (isArray && !isInTable_) {
+      isInTable_ = true;
+      content_->tables.push_back({.path = path_});
+      checkSize(content_->tables.size(), 0);
       rowDepth_ = levels_.size();
     }
     return true;
@@ -168,20 +156,21 @@ class RowCollector final : public nlohmann::json::json_sax_t {
 
   bool close() {
     if (atRow()) {
-      path_ = table_->path;
-      table_ = nullptr;
+      path_ = content_->tables.back().path;
+      earlierColumns_ += content_->tables.back().columns.size();
+      isInTable_ = false;
     }
     levels_.pop_back();
     return endValue();
   }
 
-  std::vector<JsonTable>* tables_ = nullptr;  ///< Null when the whole text is one row.
-  JsonTable* table_ = nullptr;                ///< Null outside an array.
+  JsonContent* content_ = nullptr;  ///< Null when the whole text is one row.
+  bool isInTable_ = false;
   std::size_t rowDepth_ = 0;
-  std::size_t columns_ = 0;
+  std::size_t earlierColumns_ = 0;
   std::vector<Level> levels_;
   std::string path_;
-  std::vector<std::pair<std::string, std::string>> cells_;
+  KeyedTable::Cells cells_;
   std::uint32_t line_ = 1;
   std::uint32_t rowLine_ = 1;
   std::size_t size_ = 0;
@@ -190,19 +179,18 @@ class RowCollector final : public nlohmann::json::json_sax_t {
 
 }  // namespace
 
-std::optional<JsonFault> readJsonArrays(std::string_view text, std::vector<JsonTable>& tables,
-                                        const ReadProgress& progress) {
-  RowCollector collector(tables);
+std::optional<JsonFault> readJsonDocument(std::string_view text, JsonContent& content,
+                                          const ReadProgress& progress) {
+  RowCollector collector(content);
   return collector.parse(text, progress) ? std::nullopt : std::optional(collector.fault());
 }
 
-bool readJsonRow(std::string_view text, std::uint32_t line, JsonTable& table) {
-  RowCollector collector(table, line);
-  if (!collector.parse(text)) {
-    return false;
-  }
-  collector.addRow();
-  return true;
+bool readJsonCells(std::string_view text, std::uint32_t line, KeyedTable::Cells& cells) {
+  cells.clear();
+  RowCollector collector(std::move(cells), line);
+  const bool isValid = collector.parse(text);
+  cells = collector.takeCells();
+  return isValid;
 }
 
 }  // namespace twinbench

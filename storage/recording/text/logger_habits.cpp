@@ -4,22 +4,20 @@
 
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "storage/recording/settings.h"
 
 namespace twinbench {
 namespace {
 
 /// The tick in s, from "Timestep increments at 8kHz"; 0 if no line says so.
-double tickIn(const std::vector<std::string_view>& preamble) {
+double tickIn(std::string_view preamble) {
   constexpr std::string_view words = "increments at";
-  for (const std::string_view cell : preamble) {
-    if (const std::size_t at = cell.find(words); at != std::string_view::npos) {
-      std::string_view rate = trim(cell.substr(at + words.size()));
-      if (const auto number = takeNumber(rate); number && *number > 0 && isUnitOfKind(rate, "Hz")) {
-        return 1 / (*number * conversionFactor(rate, "Hz"));
-      }
-    }
-  }
-  return 0.0;
+  const std::size_t at = preamble.find(words);
+  std::string_view rate = at == std::string_view::npos ? "" : preamble.substr(at + words.size());
+  rate = trim(rate.substr(0, rate.find_first_of(",;\t\"\n")));
+  const std::optional<double> number = takeNumber(rate);
+  return number && *number > 0 && isUnitOfKind(rate, "Hz") ? 1 / (*number * conversionFactor(rate, "Hz"))
+                                                           : 0.0;
 }
 
 /// Goes by the names of registers that no other logger has.
@@ -36,7 +34,11 @@ bool isMoteus(const Recording& recording) {
 
 }  // namespace
 
-void noteLoggerHabits(Recording& recording, const std::vector<std::string_view>& preamble) {
+void noteLoggerHabits(Recording& recording, std::string_view preamble) {
+  const Setting* increment = lookUpSetting(recording.settings, "Increment");
+  if (increment != nullptr && increment->value > 0.0 && recording.channels.front().unit == "Sequence") {
+    recording.channels.front().tick = increment->value.value_or(0);
+  }
   const double tick = tickIn(preamble);
   const bool moteus = isMoteus(recording);
   for (RecordedChannel& channel : recording.channels) {

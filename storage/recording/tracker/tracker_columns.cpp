@@ -4,15 +4,17 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 #include <sstream>
 
 #include "core/base/text.h"
 #include "core/base/units.h"
+#include "storage/recording/headings.h"
+#include "storage/recording/text/csv_sample.h"
 
 namespace twinbench {
 namespace {
 
-constexpr double metresPerInch = 0.0254;
 constexpr double maxToolDistance = 1e9;  // m; only rules out nonsense.
 constexpr double maxRadians = 6.3;  // 2π, rounded up. A larger angle with no unit is probably in degrees.
 constexpr double quaternionNormTolerance = 0.01;  // Allows for components that were printed with few digits.
@@ -75,7 +77,60 @@ Meaning meaningOf(std::string_view heading) {
   return meaning;
 }
 
+/// The one unit of length that is a word of the text; empty if there is none, or several.
+std::string lengthUnitIn(std::string_view text) {
+  std::string plain = lowerCase(text);
+  std::ranges::replace_if(
+      plain, [](char letter) { return isIn({letter}, " ( ) [ ] , ; : = / # \" "); }, ' ');
+  std::istringstream stream(plain);
+  std::set<std::string> units;
+  for (std::string word; stream >> word;) {
+    // "in" alone is more often a preposition, and "m" an initial.
+    const bool isBracketed = lowerCase(text).find(word + ')') != std::string::npos ||
+                             lowerCase(text).find(word + ']') != std::string::npos;
+    if (word.size() > 1 && word != "in" ? isUnitOfKind(word, "m") : isBracketed && isUnitOfKind(word, "m")) {
+      units.insert(word);
+    }
+  }
+  return units.size() == 1 ? *units.begin() : "";
+}
+
 }  // namespace
+
+void supplyHeadings(std::string_view text, CsvLayout& layout, Warnings& warnings) {
+  constexpr std::size_t axes = 3;
+  constexpr std::size_t maxPreambleBytes = 4096;
+  const RowSample top = sampleRows(text, layout.delimiter);
+  const auto header = std::ranges::find(top, layout.chosen.headerLine.value_or(0), &SampledRow::line);
+  const bool namesX = std::ranges::any_of(layout.headings,
+                                          [](const std::string& each) { return meaningOf(each).key == "x"; });
+  const auto first = std::ranges::find_if(
+      top, [&](const SampledRow& row) { return row.line >= layout.firstDataLine && row.isData(); });
+  if (first == top.end() ||
+      (header != top.end() && (namesX || (!header->isComment && header->width >= first->width)))) {
+    return;
+  }
+  if (first->width < axes || first->width > axes + 1 ||
+      !std::all_of(first->cells.begin() + static_cast<std::ptrdiff_t>(first->width - axes),
+                   first->cells.begin() + static_cast<std::ptrdiff_t>(first->width), isNumberCell)) {
+    throw InputError(
+        fmt::format("has no headings, and its {} columns are not a name, x, y and z. Add a line of "
+                    "headings, such as pose, x [mm], y [mm], z [mm]",
+                    first->width));
+  }
+  TableLayout stated = layout.chosen;
+  stated.headerLine = stated.unitsLine = 0;
+  stated.decimal.clear();
+  stated.columns.assign(first->width - axes, "pose");
+  const std::string unit = lengthUnitIn(
+      text.substr(0, std::min<std::size_t>(first->cells.front().data() - text.data(), maxPreambleBytes)));
+  for (const char* axis : {"x", "y", "z"}) {
+    stated.columns.push_back(axis + (unit.empty() ? "" : " [" + unit + ']'));
+  }
+  layout = detectLayout(text, stated);
+  warnings.push_back(Finding::note(
+      "table-layout", "", "the table has no headings, so its columns are taken as " + join(layout.headings)));
+}
 
 TrackerColumns::TrackerColumns(const CsvLayout& layout, Warnings& warnings) : layout_(layout) {
   std::vector<std::string> ignored;
@@ -137,10 +192,7 @@ void TrackerColumns::resolveUnits(const std::vector<std::string>& keys, std::str
                                                      column.unit, *stated))});
     }
     column.unit = lowerCase(column.unit);  // "Mm" is a capital letter, and no megametre.
-    const bool inches = siUnit == "m" && isIn(column.unit, " in inch inches ");
-    column.factor =
-        inches ? metresPerInch
-               : locateErrors("column " + key, [&] { return conversionFactor(column.unit, siUnit); });
+    column.factor = locateErrors("column " + key, [&] { return conversionFactor(column.unit, siUnit); });
   }
 }
 

@@ -11,6 +11,10 @@
 
 namespace twinbench {
 
+/// Gives headings to a table that has none, as trackers export points: a name, then x, y and z, in the unit
+/// that a line above them states. A table of three numbers is one pose. Throws InputError.
+void supplyHeadings(std::string_view text, CsvLayout& layout, Warnings& warnings);
+
 /// The columns of a tracker's table, by what they mean: "pose", "x", "x_c" and so on, however the file spells
 /// them. Each function throws InputError.
 class TrackerColumns {

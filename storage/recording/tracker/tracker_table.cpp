@@ -23,7 +23,9 @@ class TableReader {
  public:
   TableReader(const CsvLayout& layout, Observations& observations, Warnings& warnings)
       : layout_(layout), columns_(layout, warnings), observations_(observations), warnings_(warnings) {
-    if (!columns_.has("pose") && !columns_.has("path") && !columns_.has("time")) {
+    if (layout.headerCells.empty() && !columns_.has("pose")) {
+      name_ = "P1";
+    } else if (!columns_.has("pose") && !columns_.has("path") && !columns_.has("time")) {
       throw InputError("needs a column called pose, or one called path, that names what each row belongs to");
     }
   }
@@ -31,7 +33,7 @@ class TableReader {
   void read(std::string_view text) {
     CsvRows reader(text, layout_.delimiter);
     for (CsvRow row; reader.next(row);) {
-      if (row.line >= layout_.firstDataLine && !row.isComment && row.cells != layout_.headings) {
+      if (row.line >= layout_.firstDataLine && !row.isComment && row.cells != layout_.headerCells) {
         try {
           readRow(row);
         } catch (const InputError& error) {
@@ -82,10 +84,10 @@ class TableReader {
     const std::string name = columns_.text(row, columns_.text(row, "path").empty() ? "pose" : "path");
     if (!name.empty()) {
       name_ = spellings_.try_emplace(lowerCase(name), name).first->second;
-    } else if (!name_.empty()) {
+    } else if (!name_.empty() && (columns_.has("pose") || columns_.has("path"))) {
       addUnique(warnings_, {Finding::note("table-layout", "",
                                           "a row with no name is taken to belong with the one above")});
-    } else if (!isSample) {
+    } else if (!isSample && name_.empty()) {
       throw InputError("has no name for its pose");
     }
   }
@@ -94,7 +96,7 @@ class TableReader {
     if (const std::string test = columns_.text(row, "test"); !test.empty()) {
       return locateErrors("test " + inQuotes(test), [&] { return testNamed(test); });
     }
-    if (!columns_.has("pose") || !columns_.text(row, "path").empty()) {
+    if ((!columns_.has("pose") && !layout_.headerCells.empty()) || !columns_.text(row, "path").empty()) {
       return TestKind::Path;
     }
     return columns_.text(row, "approach").empty() ? TestKind::Pose : TestKind::Direction;
@@ -265,7 +267,8 @@ bool readTrackerTable(std::string_view bytes, Observations& observations, Warnin
   if (trim(text).empty()) {
     throw InputError("is empty");
   }
-  const CsvLayout layout = detectLayout(text);
+  CsvLayout layout = detectLayout(text);
+  supplyHeadings(text, layout, warnings);
   TableReader(layout, observations, warnings).read(text);
   return layout.synthetic;
 }

@@ -6,8 +6,8 @@
 
 #include "core/base/text.h"
 #include "storage/recording/signals/timeline.h"
-#include "storage/recording/text/csv_reader.h"
 #include "storage/recording/text/csv_writer.h"
+#include "storage/recording/text/text_reader.h"
 #include "tests/support/checks.h"
 #include "tests/support/scratch.h"
 
@@ -17,7 +17,7 @@ namespace {
 /// A channel in rad on its clock, as a run would get it.
 Series angleIn(const std::string& text, Warnings& warnings, const RecordingClock& clock = {},
                const ChannelChoice& choice = {"angle"}) {
-  const Recording recording = readCsv(text);
+  const Recording recording = readText(text);
   warnings = recording.warnings;
   return Timeline::of(recording, clock, warnings).arrange(valuesOf(recording, choice, "rad", warnings));
 }
@@ -91,8 +91,8 @@ class CsvTest : public QObject {
         plain += std::to_string(row) + rest;
         quoted += '"' + std::to_string(row) + '"' + rest;
       }
-      const Recording fast = readCsv(plain);
-      const Recording slow = readCsv(quoted);
+      const Recording fast = readText(plain);
+      const Recording slow = readText(quoted);
       for (std::size_t i = 0; i < slow.channels.size(); ++i) {
         QCOMPARE(fmt::format("{}", fast.channels.at(i).values), fmt::format("{}", slow.channels[i].values));
         QCOMPARE(fast.channels[i].unreadable, slow.channels[i].unreadable);
@@ -129,7 +129,8 @@ class CsvTest : public QObject {
     CHECK_CONTAINS(refusalOf(" \n"), "is empty");
     CHECK_CONTAINS(refusalOf("time,angle\n"), "no rows of numbers");
     CHECK_CONTAINS(refusalOf("time;angle\n0;1,234\n1;2,345\n"), "line 2: \"1,234\" may have a decimal comma");
-    CHECK_CONTAINS(refusalOf("time,angle\n0,1\n1,2\n2,3,5\n"), "line 4 has 3 cells");
+    CHECK_CONTAINS(refusalOf("time,angle\n0,1\n1,2,5\n2,3,5\n"),
+                   "line 3 and 1 more have more cells than the 2");
     CHECK_CONTAINS(refusalOf("a,angle\n0,1\n"), "give the sampling `rate`");
     CHECK_CONTAINS(refusalOf("time,angel\n0,1\n"), "Did you mean \"angel\"?");
     CHECK_CONTAINS(refusalOf("time,angle,angle\n0,1,2\n"), "2 columns are called");
@@ -150,7 +151,7 @@ class CsvTest : public QObject {
   }
 
   void guessesMeasuredChannelsBeforeCommands() {
-    const Recording recording = readCsv("t,pos_cmd,pos,w [rpm],T [Nm]\n0,1,2,3,4\n");
+    const Recording recording = readText("t,pos_cmd,pos,w [rpm],T [Nm]\n0,1,2,3,4\n");
     QCOMPARE(guessChannel(recording, Quantity::Position, Motion::Rotary), "pos");
     QCOMPARE(guessChannel(recording, Quantity::Velocity, Motion::Rotary), "w");
     QCOMPARE(guessChannel(recording, Quantity::Torque, Motion::Rotary), "T");
@@ -166,7 +167,7 @@ class CsvTest : public QObject {
       trace.channels[1].values.push_back(std::sinh(std::uniform_real_distribution(-50.0, 50.0)(generator)));
     }
     writeCsv(scratch.path("a.csv"), trace, "Synthetic, for a test");
-    const Recording recording = readCsv(scratch.read("a.csv"));
+    const Recording recording = readText(scratch.read("a.csv"));
     QCOMPARE(recording.channels.at(1).name, trace.channels[1].name);
     QCOMPARE(recording.channels.at(1).values, trace.channels[1].values);
     QVERIFY(recording.synthetic);

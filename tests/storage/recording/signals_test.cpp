@@ -297,7 +297,7 @@ class SignalsTest : public QObject {
       text += fmt::format("{0};{0},25\r\n", row);
     }
     std::vector<double> shares;
-    const Recording recording = consumeRecording(text, [&](double share) { shares.push_back(share); });
+    const Recording recording = consumeRecording(text, {}, [&](double share) { shares.push_back(share); });
     QVERIFY(shares.size() > 100 && std::is_sorted(shares.begin(), shares.end()) && shares.back() > 0.99);
     const ChannelSummary summary = summarise(recording, {}).channels.at(0);
     QCOMPARE(summary.samples, rows);
@@ -305,9 +305,9 @@ class SignalsTest : public QObject {
     for (const std::string& bytes :
          {text, recordingFixture("plain.mcap"), recordingFixture("old.db3"), recordingFixture("dated.xlsx"),
           recordingFixture("hdf5.mat"), std::string("[[0, 1]]")}) {
-      QCOMPARE(
-          messageOf<WorkError>([&] { return readRecording(bytes, [](double) { throw WorkError("stop"); }); }),
-          "stop");
+      QCOMPARE(messageOf<WorkError>(
+                   [&] { return readRecording(bytes, {}, [](double) { throw WorkError("stop"); }); }),
+               "stop");
     }
   }
 };

@@ -137,15 +137,22 @@ void ParameterRow::display(const ParameterState& state, Motion motion) {
       isOff && state.source.origin == Origin::Assumed ? Origin::Unstated : state.source.origin;
   origin_->setText(origin == Origin::Unstated ? QString() : toQt(nameOf(origin)));
   origin_->setForegroundRole(origin == Origin::Assumed ? cautionRole : QPalette::PlaceholderText);
-  origin_->setVisible(!state.overridden);
-  reset_->setVisible(state.overridden);
+  if (!state.setting.empty()) {
+    origin_->setText(tr("log"));
+    origin_->setForegroundRole(QPalette::PlaceholderText);
+  }
+  origin_->setVisible(!state.overridden || !state.setting.empty());
+  reset_->setVisible(state.overridden && state.setting.empty());
 }
 
 bool ParameterRow::eventFilter(QObject* watched, QEvent* event) {
   if (event->type() == QEvent::Enter || event->type() == QEvent::FocusIn) {
+    const QString bound =
+        tr("\nIt follows the recording's setting %1, until you change it.").arg(toQt(state_.setting));
     emit explained(tr("%1: %2\n%3 (%4)")
                        .arg(toQt(info_.path), toQt(info_.help), toQt(info_.format(state_.baseValue, motion_)),
-                            toQt(state_.source.text())));
+                            toQt(state_.source.text())) +
+                   (state_.setting.empty() ? QString() : bound));
   }
   // Scrolling through the panel must not change the values that pass under the pointer.
   if (event->type() == QEvent::Wheel && watched != this && !static_cast<QWidget*>(watched)->hasFocus()) {

@@ -82,7 +82,8 @@ void PlayDialog::load() {
             }
             recording_ = loaded;
             for (const RecordedChannel* channel : channelsOf(loaded->recording)) {
-              channels_->addItem(toQt(channel->heading), toQt(channel->name));
+              channels_->addItem(toQt(channel->heading.empty() ? channel->name : channel->heading),
+                                 toQt(channel->name));
             }
             channels_->setCurrentIndex(std::min(1, channels_->count() - 1));  // The first is mostly the time.
           };

@@ -4,11 +4,12 @@
 #include <QLabel>
 #include <QPointer>
 #include <QPushButton>
+#include <QTabWidget>
 #include <QVBoxLayout>
 #include <cmath>
 
-#include "app/workflow/experiment/edits.h"
 #include "app/workflow/experiment/mappings.h"
+#include "app/workflow/experiment/recording_edits.h"
 #include "core/actuator/parts/signals.h"
 #include "core/analysis/lag.h"
 #include "core/base/text.h"
@@ -20,7 +21,9 @@
 #include "ui/document/qt_text.h"
 #include "ui/document/remembered_mappings.h"
 #include "ui/figures/plot_lanes.h"
+#include "ui/panels/experiment/layout_dialog.h"
 #include "ui/panels/experiment/recording_form.h"
+#include "ui/panels/experiment/settings_table.h"
 #include "ui/widgets/fields.h"
 
 namespace twinbench {
@@ -51,9 +54,11 @@ RecordingDialog::RecordingDialog(Document& document, std::string name,
       joint_(document.joint()),
       recording_(std::move(recording)),
       origin_(quietLabel({}, this)),
+      name_(std::move(name)),
       form_(new RecordingForm(recording_,
                               experiment_->bundle.motionOf(experiment_->bundle.spec.joints.at(joint_)),
-                              initialUse(std::move(name)), this)),
+                              initialUse(), this)),
+      settings_(new SettingsTable(recording_->recording.settings, experiment_->bundle, joint_, this)),
       plot_(new SignalPlot(this)),
       warnings_(plainLabel({}, this)),
       error_(errorLabel(this)),
@@ -65,7 +70,7 @@ RecordingDialog::RecordingDialog(Document& document, std::string name,
                                    previewed_->resolved.joints[joint_].measured.predictedBy(quantity)));
         return channel != nullptr ? Series{trace.time(), channel->values} : Series();
       })) {
-  resize(800, 660);
+  resize(900, 690);
   form_->offerLoadCell(
       experiment_->resolved.mechanism->loadCellOf(experiment_->resolved.joints[joint_].name).has_value());
   origin_->setObjectName("mappingOrigin");
@@ -75,10 +80,22 @@ RecordingDialog::RecordingDialog(Document& document, std::string name,
   align_->setText(tr("&Align with the Run"));
   align_->setToolTip(tr("Run the experiment first, to have something to align with"));
   offerOtherRecording();
+  offerLayout();
 
   auto* layout = new QVBoxLayout(this);
   layout->addWidget(origin_);
-  layout->addWidget(form_);
+  auto* tabs = new QTabWidget(this);
+  tabs->setDocumentMode(true);
+  tabs->setTabBarAutoHide(true);
+  tabs->addTab(form_, tr("&Channels"));
+  if (settings_->rowCount() > 0) {
+    tabs->addTab(settings_, tr("&Settings (%1)").arg(recording_->recording.settings.size()));
+    settings_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  } else {
+    settings_->hide();
+  }
+  layout->addWidget(tabs);
+  connect(settings_, &SettingsTable::changed, this, &RecordingDialog::preview);
   layout->addWidget(plot_, 1);
   layout->addWidget(warnings_);
   layout->addWidget(error_);
@@ -91,10 +108,10 @@ RecordingDialog::RecordingDialog(Document& document, std::string name,
 }
 
 /// What the joint has now, if it is this recording; else what this logger's last file had; else guesses.
-RecordingUse RecordingDialog::initialUse(std::string name) {
+RecordingUse RecordingDialog::initialUse() {
   const ExperimentBundle& bundle = experiment_->bundle;
   const JointSpec& joint = bundle.spec.joints.at(joint_);
-  setWindowTitle(tr("Channels of %1 for joint %2").arg(toQt(name), toQt(joint.name)));
+  setWindowTitle(tr("Channels of %1 for joint %2").arg(toQt(name_), toQt(joint.name)));
   if (joint.measured && bundle.recordings.at(joint.measured->file)->file.hash() == recording_->file.hash()) {
     origin_->setText(tr("The channels that the experiment uses now."));
     return *joint.measured;
@@ -102,11 +119,11 @@ RecordingUse RecordingDialog::initialUse(std::string name) {
   const std::optional<RecordingUse> remembered = rememberedMapping(recording_->recording, bundle, joint_);
   origin_->setText(remembered ? tr("The channels that you chose for the last file from this logger.")
                               : tr("Guessed from the names and units. Check them against the plot."));
-  RecordingUse use = remembered ? *remembered : guessUse(recording_->recording, bundle, joint_);
+  RecordingUse use = remembered ? *remembered : guessUse(recording_->recording, bundle, joint_, name_);
   if (const std::optional<ChannelChoice>& torque = use.channels[Quantity::Torque]; torque && !remembered) {
     use.atLoadCell = namesALoadCell(toQt(torque->channel));
   }
-  use.file = std::move(name);
+  use.file = name_;
   return use;
 }
 
@@ -135,6 +152,24 @@ void RecordingDialog::offerOtherRecording() {
   offer(std::get_if<RecordingUse>(&joint.reference), setup.reference.series);
 }
 
+void RecordingDialog::offerLayout() {
+  if (recording_->recording.layouts.empty()) {
+    return;  // A bag leaves nothing to guess.
+  }
+  QPushButton* button = buttons_->addButton(tr("La&yout…"), QDialogButtonBox::ResetRole);
+  button->setObjectName("recordingLayout");
+  button->setToolTip(tr("See how the file is read, and overrule any part of that"));
+  button->setAutoDefault(false);
+  connect(button, &QPushButton::clicked, this, [this] {
+    const auto chosen = [this](const RecordingPtr& recording) {
+      reject();
+      emit readAgain(recording);
+    };
+    openDialog(new LayoutDialog(document_.jobs(), name_, recording_->file, recording_->recording.layouts, {},
+                                chosen, this));
+  });
+}
+
 void RecordingDialog::showRun(const ShownRun& run) {
   runs_ = {run};
   align_->setText(tr("&Align with %1").arg(buttonText(run.name())));
@@ -147,17 +182,19 @@ void RecordingDialog::showRun(const ShownRun& run) {
 void RecordingDialog::preview() {
   document_.jobs().cancel(previewKey);
   RecordingUse use;
+  Bindings bindings;
   try {
     use = form_->chosenUse();
+    bindings = settings_->chosenBindings();
   } catch (const InputError& failure) {
     showTrial({.error = failure.what()});
     return;
   }
-  const auto attempt = [use, before = experiment_, joint = joint_, recording = recording_] {
+  const auto attempt = [use, bindings, before = experiment_, joint = joint_, recording = recording_] {
     Trial trial{.runs = runsIn(recording->recording, use)};
     try {
       ExperimentBundle bundle = before->bundle;
-      setMeasured(bundle, joint, use, recording);
+      setMeasured(bundle, joint, use, recording, bindings);
       trial.experiment = OpenExperiment::of(std::move(bundle));
     } catch (const InputError& failure) {
       trial.error = failure.what();
@@ -251,7 +288,7 @@ void RecordingDialog::accept() {
       throw InputError("Another experiment has been opened since. Cancel, and open the recording again.");
     }
     document_.edit(tr("Choose the recording"), [this](ExperimentBundle& bundle) {
-      setMeasured(bundle, joint_, form_->chosenUse(), recording_);
+      setMeasured(bundle, joint_, form_->chosenUse(), recording_, settings_->chosenBindings());
     });
     rememberMapping(recording_->recording, document_.experiment()->bundle, joint_);
     QDialog::accept();

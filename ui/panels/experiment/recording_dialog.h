@@ -13,6 +13,7 @@ namespace twinbench {
 
 class Document;
 class RecordingForm;
+class SettingsTable;
 class SignalPlot;
 
 /// Says which channels of a recording the shown joint is scored against, with a preview in SI beside the
@@ -30,6 +31,10 @@ class RecordingDialog : public QDialog {
 
   void accept() override;
 
+ signals:
+  /// The user has had the file read in another way. This dialog closes, since its channels may be gone.
+  void readAgain(const std::shared_ptr<const LoadedRecording>& recording);
+
  private:
   /// What the fields make of the experiment.
   struct Trial {
@@ -40,9 +45,10 @@ class RecordingDialog : public QDialog {
   /// Gives the signal to align with; empty if there is none of this quantity.
   using Target = std::function<Series(Quantity)>;
 
-  RecordingUse initialUse(std::string name);
+  RecordingUse initialUse();
   QPushButton* addAlignButton(const char* name, const Target& target);
   void offerOtherRecording();
+  void offerLayout();
   void preview();
   void showTrial(const Trial& trial);
   void align(const Target& target);
@@ -52,7 +58,9 @@ class RecordingDialog : public QDialog {
   std::size_t joint_;
   std::shared_ptr<const LoadedRecording> recording_;
   QLabel* origin_;
+  std::string name_;
   RecordingForm* form_;
+  SettingsTable* settings_;
   SignalPlot* plot_;
   QLabel* warnings_;
   QLabel* error_;

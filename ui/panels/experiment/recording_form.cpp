@@ -9,6 +9,7 @@
 #include <QRegularExpression>
 #include <QSpinBox>
 
+#include "app/workflow/experiment/mappings.h"
 #include "storage/recording/signals/parts.h"
 #include "ui/document/qt_text.h"
 #include "ui/figures/plot_lanes.h"
@@ -20,6 +21,7 @@ namespace {
 enum MappingColumn {
   LabelColumn,
   ChannelColumn,
+  SignColumn,
   UnitColumn,
   ScaleColumn,
   OffsetColumn,
@@ -46,6 +48,17 @@ void addHeadings(QGridLayout* grid, const QStringList& headings) {
   for (int column = 0; column < headings.size(); ++column) {
     grid->addWidget(quietLabel(headings[column], grid->parentWidget()), line, ChannelColumn + column);
   }
+}
+
+/// Selects how a register has its sign, adding that way if need be. An item's data is its `signedBits`, or
+/// minus its `signBit`.
+void showSign(QComboBox* chooser, int code) {
+  if (chooser->findData(code) < 0) {
+    const QString name =
+        code > 0 ? RecordingForm::tr("%1 bits").arg(code) : RecordingForm::tr("In bit %1").arg(-code);
+    chooser->addItem(code == 0 ? RecordingForm::tr("As logged") : name, code);
+  }
+  chooser->setCurrentIndex(chooser->findData(code));
 }
 
 }  // namespace
@@ -79,12 +92,16 @@ RecordingForm::RecordingForm(std::shared_ptr<const LoadedRecording> recording, M
 
 void RecordingForm::addTime(QGridLayout* grid, const RecordingUse& use) {
   const bool hasParts = !recording_->recording.parts.empty();
-  addHeadings(grid, {tr("Channel"), tr("Unit"), tr("Scale"), tr("Shift"), tr("Rate")});
+  addHeadings(grid, {tr("Channel"), {}, tr("Unit"), tr("Scale"), tr("Shift"), tr("Rate")});
   time_ = addRow(grid, "time", tr("Time"),
                  hasParts ? tr("Each channel's own") : tr("None: samples come at a fixed rate"));
-  const RecordedChannel* detected = use.clock.rate ? nullptr : detectTimeChannel(recording_->recording);
-  showChoice(time_, use.clock.time || detected == nullptr ? use.clock.time
-                                                          : ChannelChoice{.channel = detected->name});
+  time_.sign->hide();
+  ChannelChoice time = use.clock.time.value_or(ChannelChoice());
+  if (const RecordedChannel* detected = detectTimeChannel(recording_->recording);
+      detected != nullptr && time.channel.empty() && !use.clock.rate) {
+    time.channel = uniqueNameOf(recording_->recording, *detected);
+  }
+  showChoice(time_, time);
   time_.offset->setAccessibleName(tr("Shift"));
   time_.offset->setPlaceholderText("0 s");
   setShift(use.clock.shift);
@@ -94,7 +111,7 @@ void RecordingForm::addTime(QGridLayout* grid, const RecordingUse& use) {
 }
 
 void RecordingForm::addQuantities(QGridLayout* grid, const RecordingUse& use) {
-  addHeadings(grid, {{}, {}, {}, tr("Offset"), tr("Tolerance")});
+  addHeadings(grid, {{}, tr("Sign"), {}, {}, tr("Offset"), tr("Tolerance")});
   for (const Quantity quantity : quantities) {
     Row& row = rows_[quantity];
     const bool isForce = quantity == Quantity::Torque && motion_ == Motion::Linear;
@@ -152,18 +169,44 @@ void RecordingForm::addWindow(QGridLayout* grid, const RecordingUse& use) {
   run_->setToolTip(tr("The clock restarts, so the file holds several runs"));
   setRunCount(use.clock.run);
   run_->setValue(use.clock.run);
+  where_ = addRowChooser(use.clock.where);
   synthetic_ = new QCheckBox(tr("Synthetic, and not from hardware"), this);
   synthetic_->setChecked(use.synthetic || recording_->recording.synthetic);
   synthetic_->setEnabled(!recording_->recording.synthetic);
 
   auto* line = new QHBoxLayout;
-  for (QWidget* widget : std::initializer_list<QWidget*>{from_, new QLabel(tr("to"), this), to_, run_}) {
+  for (QWidget* widget :
+       std::initializer_list<QWidget*>{from_, new QLabel(tr("to"), this), to_, run_, where_}) {
     line->addWidget(widget);
   }
   line->addStretch();
   line->addWidget(synthetic_);
   grid->addWidget(new QLabel(tr("Score from"), this), grid->rowCount(), LabelColumn);
   grid->addLayout(line, grid->rowCount() - 1, ChannelColumn, 1, LastColumn);
+}
+
+QComboBox* RecordingForm::addRowChooser(const RowFilter& chosen) {
+  filters_ = {{}};
+  if (const std::optional<DeviceColumn> devices = devicesIn(recording_->recording)) {
+    for (const std::string& value : devices->values) {
+      filters_.push_back({{devices->name, value}});
+    }
+  }
+  const auto index = static_cast<std::size_t>(std::ranges::find(filters_, chosen) - filters_.begin());
+  filters_.resize(std::max(filters_.size(), index + 1), chosen);
+  auto* chooser = new QComboBox(this);
+  chooser->setObjectName("recordedRows");
+  chooser->setToolTip(tr("The table has a row for each motor"));
+  for (const RowFilter& filter : filters_) {
+    QStringList conditions;
+    for (const auto& [channel, value] : filter) {
+      conditions << toQt(channel) + " = " + toQt(value);
+    }
+    chooser->addItem(filter.empty() ? tr("All rows") : conditions.join(", "));
+  }
+  chooser->setCurrentIndex(static_cast<int>(index));
+  chooser->setVisible(filters_.size() > 1);
+  return chooser;
 }
 
 QLineEdit* RecordingForm::addField(const QString& name, const QString& label, const QString& placeholder) {
@@ -178,9 +221,16 @@ QLineEdit* RecordingForm::addField(const QString& name, const QString& label, co
 
 RecordingForm::Row RecordingForm::addRow(QGridLayout* grid, const QString& name, const QString& label,
                                          const QString& none) {
-  const Row row{new QComboBox(this), addField(name + ".unit", tr("%1 unit").arg(label), tr("SI")),
+  const Row row{new QComboBox(this), new QComboBox(this),
+                addField(name + ".unit", tr("%1 unit").arg(label), tr("SI")),
                 addField(name + ".scale", tr("%1 scale").arg(label), "1"),
                 addField(name + ".offset", tr("%1 offset").arg(label), {})};
+  row.sign->setObjectName(name + ".sign");
+  row.sign->setToolTip(tr(
+      "For a signed register that was logged as unsigned: its width in two's complement, or its sign bit"));
+  for (const int code : {0, 8, 12, 16, 24, 32, -10, -11, -15, 0}) {
+    showSign(row.sign, code);
+  }
   row.channel->setObjectName(name);
   row.channel->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
   row.channel->setStyleSheet("combobox-popup: 0");  // A list that scrolls, as a bag has hundreds.
@@ -192,8 +242,8 @@ RecordingForm::Row RecordingForm::addRow(QGridLayout* grid, const QString& name,
   }
   const int line = grid->rowCount();
   int column = LabelColumn;
-  for (QWidget* widget : std::initializer_list<QWidget*>{new QLabel(label, this), row.channel, row.unit,
-                                                         row.scale, row.offset}) {
+  for (QWidget* widget : std::initializer_list<QWidget*>{new QLabel(label, this), row.channel, row.sign,
+                                                         row.unit, row.scale, row.offset}) {
     grid->addWidget(widget, line, column++);
   }
   connect(row.channel, &QComboBox::currentIndexChanged, this, [this, row](int index) {
@@ -208,9 +258,11 @@ RecordingForm::Row RecordingForm::addRow(QGridLayout* grid, const QString& name,
 void RecordingForm::showChoice(const Row& row, const std::optional<ChannelChoice>& choice) {
   try {
     if (choice) {
-      const auto found =
-          std::find(channels_.begin(), channels_.end(), &findChannel(recording_->recording, choice->channel));
-      row.channel->setCurrentIndex(static_cast<int>(found - channels_.begin()) + 1);
+      if (!choice->channel.empty()) {
+        const auto found = std::ranges::find(channels_, &findChannel(recording_->recording, choice->channel));
+        row.channel->setCurrentIndex(static_cast<int>(found - channels_.begin()) + 1);
+      }
+      showSign(row.sign, choice->signedBits - choice->signBit);
       row.unit->setText(toQt(choice->unit));
       showNumber(row.scale, choice->scale, 1);
       showNumber(row.offset, choice->offset, 0);
@@ -225,6 +277,7 @@ void RecordingForm::enableFields() {
   unwrap_->setEnabled(rows_[Quantity::Position].channel->currentIndex() > 0);
   loadCell_->setEnabled(rows_[Quantity::Torque].channel->currentIndex() > 0);
   for (const Quantity quantity : quantities) {
+    rows_[quantity].sign->setEnabled(rows_[quantity].channel->currentIndex() > 0);
     tolerances_[quantity]->setEnabled(rows_[quantity].channel->currentIndex() > 0);
   }
 }
@@ -244,24 +297,19 @@ std::optional<ChannelChoice> RecordingForm::choiceIn(const Row& row) const {
     return std::nullopt;
   }
   const RecordedChannel& channel = *channels_.at(row.channel->currentIndex() - 1);
-  std::string name = channel.heading.empty() ? channel.name : channel.heading;
-  const auto countTo = [&](auto end, std::string RecordedChannel::*word) {
-    return std::count_if(channels_.begin(), end,
-                         [&](const RecordedChannel* other) { return other->*word == channel.*word; });
-  };
-  if (countTo(channels_.end(), channel.heading.empty() ? &RecordedChannel::name : &RecordedChannel::heading) >
-      1) {
-    name = channel.name + " (" +
-           std::to_string(countTo(channels_.begin() + row.channel->currentIndex(), &RecordedChannel::name)) +
-           ')';
-  }
-  return ChannelChoice{name, row.unit->text().trimmed().toStdString(), numberIn(row.scale, "", 1)};
+  const int sign = row.sign->currentData().toInt();
+  return ChannelChoice{.channel = uniqueNameOf(recording_->recording, channel),
+                       .unit = row.unit->text().trimmed().toStdString(),
+                       .scale = numberIn(row.scale, "", 1),
+                       .signedBits = std::max(sign, 0),
+                       .signBit = std::max(-sign, 0)};
 }
 
 RecordingClock RecordingForm::chosenClock() const {
   RecordingClock clock{.time = choiceIn(time_),
                        .shift = numberIn(time_.offset, "s", 0, atLeast(-maxRunDuration).upTo(maxRunDuration)),
-                       .run = run_->value()};
+                       .run = run_->value(),
+                       .where = filters_.at(where_->currentIndex())};
   if (clock.time && givenTime_) {
     clock.time->unwrap = givenTime_->unwrap;
     clock.time->turn = givenTime_->turn;
@@ -270,6 +318,10 @@ RecordingClock RecordingForm::chosenClock() const {
     clock.rate = rate;
   } else if (!clock.time && recording_->recording.parts.empty()) {
     throw InputError("Choose the time channel, or give the rate.");
+  } else if (const ChannelChoice each{"", time_.unit->text().trimmed().toStdString(),
+                                      numberIn(time_.scale, "", 1)};
+             !clock.time && each != ChannelChoice()) {
+    clock.time = each;
   }
   return clock;
 }

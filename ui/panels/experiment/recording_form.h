@@ -35,6 +35,7 @@ class RecordingForm : public QWidget {
  private:
   struct Row {
     QComboBox* channel = nullptr;
+    QComboBox* sign = nullptr;  ///< Hidden for the time.
     QLineEdit* unit = nullptr;
     QLineEdit* scale = nullptr;
     QLineEdit* offset = nullptr;  ///< For the time: the shift.
@@ -43,6 +44,7 @@ class RecordingForm : public QWidget {
   void addTime(QGridLayout* grid, const RecordingUse& use);
   void addQuantities(QGridLayout* grid, const RecordingUse& use);
   void addWindow(QGridLayout* grid, const RecordingUse& use);
+  QComboBox* addRowChooser(const RowFilter& chosen);
   QLineEdit* addField(const QString& name, const QString& label, const QString& placeholder);
   Row addRow(QGridLayout* grid, const QString& name, const QString& label, const QString& none);
   void showChoice(const Row& row, const std::optional<ChannelChoice>& choice);
@@ -66,6 +68,8 @@ class RecordingForm : public QWidget {
   QLineEdit* from_ = nullptr;
   QLineEdit* to_ = nullptr;
   QSpinBox* run_ = nullptr;
+  QComboBox* where_ = nullptr;
+  std::vector<RowFilter> filters_;  ///< For each item of `where_`.
   QCheckBox* synthetic_ = nullptr;
 };
 

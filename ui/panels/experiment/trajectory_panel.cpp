@@ -13,6 +13,7 @@
 #include <QVBoxLayout>
 
 #include "app/workflow/experiment/edits.h"
+#include "app/workflow/experiment/recording_edits.h"
 #include "core/actuator/parts/signals.h"
 #include "core/task/task_plan.h"
 #include "storage/file/files.h"
@@ -229,7 +230,8 @@ void TrajectoryPanel::addRecorded(int index) {
                                   const ChannelChoice& channel) {
     workspace_.document.edit(tr("Add a segment"), [&](ExperimentBundle& bundle) {
       GeneratedReference reference = reference_;
-      RecordingUse use{addRecording(bundle, file, recording)};
+      const RecordingPtr known = recordingInUse(bundle, recording->file.hash());
+      RecordingUse use{addRecording(bundle, file, known ? known : recording)};
       use.channels[reference.quantity.value_or(Quantity::Torque)] = channel;
       const Segment segment = recordedSegmentOf(use, bundle, motion_, reference);
       std::vector<Segment>& segments = std::get<Segments>(reference.profile).segments;

@@ -1,0 +1,1 @@
+twinbench_library(PUBLIC storage_recording_signals)

@@ -1,0 +1,1 @@
+twinbench_library(PUBLIC core_robot storage_file PRIVATE pugixml::pugixml sdformat12::sdformat12)
