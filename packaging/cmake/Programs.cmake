@@ -3,7 +3,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME programs)
 
 set_target_properties(twinbench twinbench-cli twinbench-report PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/twinbench")
 install(TARGETS twinbench twinbench-cli twinbench-report DESTINATION bin)
-install(TARGETS app_plugin app_fmu DESTINATION lib/twinbench)
+install(TARGETS app_plugin app_fmu twinbench-sdf DESTINATION lib/twinbench)
 cmake_path(GET MuJoCo_LIBRARY PARENT_PATH mujoco_libraries)
 install(DIRECTORY "${mujoco_libraries}/" DESTINATION lib/twinbench)
 

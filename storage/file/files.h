@@ -26,6 +26,9 @@ std::string absolutePath(const std::string& path);
 /// The inverse of `besideFile`: `path` by a relative name, as seen from the folder of `file`.
 std::string relativeTo(const std::string& file, const std::string& path);
 
+/// Where a file of the installation is, given as in "share/twinbench".
+std::string installedPath(const std::string& name);
+
 /// The names, as seen from the folder of `file`, that fit a pattern with "*" and "?" in its last part.
 /// Sorted.
 std::vector<std::string> filesMatching(const std::string& file, const std::string& pattern);

@@ -79,7 +79,7 @@ constexpr std::array namedUnits{
     NamedUnit{"ms msec millis milliseconds", "ms", true},
     NamedUnit{"us usec micros microseconds", "us", true},
     NamedUnit{"ns nsec nanos nanoseconds", "ns", true},
-    NamedUnit{"counts cnts ticks lsb pulses", "counts"},
+    NamedUnit{"counts cnts ticks lsb pulses", "counts", true},
     NamedUnit{"pct percent", "%", true},
 };
 

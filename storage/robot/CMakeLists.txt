@@ -1,1 +1,2 @@
-twinbench_library(PUBLIC core_robot storage_file PRIVATE pugixml::pugixml sdformat12::sdformat12)
+twinbench_library(PUBLIC core_robot storage_file)
+add_dependencies(storage_robot twinbench-sdf)

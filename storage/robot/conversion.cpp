@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <cstdlib>
 
 #include "core/base/text.h"
 #include "core/robot/urdf.h"
@@ -11,7 +10,6 @@
 #include "storage/file/isolation.h"
 #include "storage/file/temporary_folder.h"
 #include "storage/file/text_encoding.h"
-#include "storage/robot/sdf_to_urdf.h"
 
 namespace twinbench {
 namespace {
@@ -26,47 +24,41 @@ std::string complaintIn(const std::string& path) {
   return printableName(trim(text).substr(0, maxBytes));
 }
 
-std::optional<std::string> expandXacro(const std::string& path) {
-  const TemporaryFolder folder;
-  int child = 0;
-  try {
-    child = spawnProgram({"xacro", absolutePath(path)}, folder.path("out"), folder.path("errors"));
-  } catch (const WorkError&) {
-    return std::nullopt;
-  }
+/// Returns the program's exit status, and leaves its output in the files "out" and "errors". Throws WorkError
+/// if it does not start.
+std::optional<int> runConverter(const std::vector<std::string>& words, const TemporaryFolder& folder) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(maxConversionSeconds);
-  const std::optional<int> status = waitFor(child, [&] {
+  return waitFor(spawnProgram(words, folder.path("out"), folder.path("errors")), [&] {
     if (std::chrono::steady_clock::now() > deadline) {
       throw InputError(
-          fmt::format("xacro has not expanded it in {} s, which is the maximum", maxConversionSeconds));
+          fmt::format("takes more than {} s to convert, which is the maximum", maxConversionSeconds));
     }
   });
-  if (status != 0) {
-    throw InputError("xacro cannot expand it: " + complaintIn(folder.path("errors")));
+}
+
+std::optional<std::string> expandXacro(const std::string& path) {
+  const TemporaryFolder folder;
+  try {
+    if (runConverter({"xacro", absolutePath(path)}, folder) != 0) {
+      throw InputError("xacro cannot expand it: " + complaintIn(folder.path("errors")));
+    }
+  } catch (const WorkError&) {
+    return std::nullopt;
   }
   return decodeText(readFile(folder.path("out"), maxConvertedBytes));
 }
 
-/// In a process of its own, since sdformat prints, keeps a log in the user's home, and follows includes for
-/// ever.
 std::string convertSdf(const std::string& path, const std::string& text,
                        const std::vector<std::string>& packagePaths) {
-  constexpr std::size_t maxMemory = 2'000'000'000;
   const TemporaryFolder folder;
-  const auto work = [&] {
-    setenv("HOME", folder.path("").c_str(),
-           1);  // NOLINT(concurrency-mt-unsafe): this process has one thread.
-    try {
-      folder.append("out", sdfToUrdf(path, text, packagePaths));
-    } catch (const std::runtime_error& error) {
-      folder.append("errors", error.what());
-    }
-  };
-  if (!runIsolated(work, {maxConversionSeconds, maxMemory}, {})) {
-    throw InputError("is an SDF file that sdformat fails on, as when it includes itself");
-  }
-  if (fileExists(folder.path("errors"))) {
-    throw InputError(complaintIn(folder.path("errors")));
+  folder.append("text", text);
+  std::vector<std::string> words{installedPath("lib/twinbench/twinbench-sdf"), path, folder.path("text"),
+                                 folder.path("fault")};
+  words.insert(words.end(), packagePaths.begin(), packagePaths.end());
+  if (runConverter(words, folder) != 0) {
+    const std::string fault = complaintIn(folder.path("fault"));
+    throw InputError(fault.empty() ? "is an SDF file that sdformat fails on, as when it includes itself"
+                                   : fault);
   }
   return readFile(folder.path("out"), maxConvertedBytes);
 }

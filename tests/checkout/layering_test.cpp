@@ -72,6 +72,7 @@ const std::vector<Layer>& layers() {
                                       {"storage/wire", "core/(base|live)|storage/file", ""},
                                       {"app/plugin", actuator + "|core/hosted", "MuJoCo"},
                                       {"app/fmu", actuator + "|core/(engine.*|hosted)", ""},
+                                      {"app/sdf", "core/base|storage/file", ""},
                                       {"app/workflow", workflow, ""},
                                       {"app/workflow/experiment", workflow, ""},
                                       {"app/workflow/runs", workflow, ""},
@@ -209,7 +210,8 @@ class LayeringTest : public QObject {
     const QString page = contentsOf(sourcePath("docs/architecture.md")).c_str();
     QStringList described;
     for (const auto& match :
-         QRegularExpression("^\\| `([a-z/]+)` \\|", QRegularExpression::MultilineOption).globalMatch(page)) {
+         QRegularExpression("^\\| `([a-z0-9/]+)` \\|", QRegularExpression::MultilineOption)
+             .globalMatch(page)) {
       described << match.captured(1);
     }
     QStringList folders;

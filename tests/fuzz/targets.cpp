@@ -39,6 +39,8 @@ void use(const Recording& recording) {
     require(part->rows() > 0 && !part->channels.empty(), "a part has rows and channels");
     for (const RecordedChannel& channel : part->channels) {
       require(channel.values.size() == part->rows(), "a channel has a value for each row");
+      require(channel.labels.empty() || channel.labelNumbers.size() == part->rows(),
+              "and a label, or none has");
       require(std::none_of(channel.values.begin(), channel.values.end(),
                            [](double value) { return std::isinf(value); }),
               "a value is finite or missing");
@@ -105,6 +107,31 @@ void readWorkbookPieces(std::string_view bytes) {
   readAny(zipOf(files));
 }
 
+void readFolderPieces(std::string_view bytes) {
+  std::map<std::string, std::string> files;
+  for (const char* name : {"a.csv", "b.txt", "joint_list.txt", "config.json"}) {
+    files[name] = takePiece(bytes);
+  }
+  readAny(zipOf(files));
+}
+
+std::string indexOfTensors() {
+  const std::string bytes = fixture("tensors.pt");
+  const ZipArchive archive(bytes);
+  return archive.read(*archive.find("tensors/data.pkl"));
+}
+
+/// The fixture's storages, under another index.
+void readTensorPieces(std::string_view index) {
+  static const std::string bytes = fixture("tensors.pt");
+  const ZipArchive archive(bytes);
+  std::map<std::string, std::string> files;
+  for (const ZipArchive::Entry& entry : archive.entries()) {
+    files[entry.name] = entry.name.ends_with("data.pkl") ? std::string(index) : archive.read(entry);
+  }
+  readAny(zipOf(files));
+}
+
 /// A type, its definition and a message.
 void readMessage(std::string_view bytes) {
   ros::TopicInfo info{.name = "/a", .type = takePiece(bytes), .encoding = "cdr"};
@@ -151,6 +178,21 @@ const std::vector<FuzzTarget>& fuzzTargets() {
        {"Rig 3\ntime;\"q; 1\";on\nms;deg;-\n0;350,5;true\n1 000,0;#N/A;1\n# note\n2000;1,5;0\nMean;1;1\n",
         "%increments at 8kHz\n%timestep,q\n%[#],[turns]\n65530,0.5;\n65535,0.9;\n4,0.1;\n0,0;\n0,0;\n",
         "\xFF\xFEt\0\t\0q\0\n\0001\0\t\0002\0"s, packZstd("t q\n0 1\n1 2\n")}},
+      {"log",
+       readAny,
+       {"10:15:00.100 -> t:0,q:[1, 2],v: 3 rpm\n10:15:00.110 -> t:1,q:[1, 2],v: 3 rpm\n",
+        "# kp: 1, m = 2 kg\na,b\n1,2\n\nsecs,nsecs,id,name,q\n1,0,1,\"['a', 'b']\",\"[1, 2]\"\n1,5,2,\"['b', "
+        "'a']\",\"[1, 2]\"\n"
+        "2,0,1,\"['a', 'b']\",\"[1, 2]\"\n",
+        "Time (s)  Joint q (deg)  t2  q2\n0 1 0 65535\n1 2 3 1\n2 3 6 2\n",
+        "X,q,Start,Increment\nSequence,Volt,0,1e-3\n0,1\n1,2\n",
+        "t,q\n0 days 00:00:01,1 deg\n0 days 00:00:02,2 rad\n"}},
+      {"folder", readFolderPieces, {"t,q\n0,\"[1, 2]\"\n1,\"[1, 2]\"\n\ft,v\n0.5,1\n\fa\nb\n\f{\"k\": 1}"}},
+      {"numpy", readAny, {fixture("records.npy"), fixture("object.npy")}},
+      {"pickle", readAny, {fixture("rows2.pkl"), fixture("rows5.pkl"), fixture("old.pt")}},
+      {"tensors", readTensorPieces, {indexOfTensors()}},
+      {"hdf5", readAny, {fixture("plain.h5")}},
+      {"ros1", readAny, {fixture("none.bag"), fixture("lz4.bag"), fixture("bz2.bag")}},
       {"clock",
        readAny,
        {"time,q\n2025-03-30T01:59:59.5+01:00,1\n2025-03-30T03:00:00+02:00,2\n",
@@ -170,7 +212,8 @@ const std::vector<FuzzTarget>& fuzzTargets() {
         mergedSheet()}},
       {"mat",
        readAny,
-       {fixture("arrays.mat"), fixture("simulink.mat"), fixture("samples.mat"), fixture("hdf5.mat")}},
+       {fixture("arrays.mat"), fixture("simulink.mat"), fixture("samples.mat"), fixture("hdf5.mat"),
+        fixture("version4.mat")}},
       {"mcap", readAny, {fixture("plain.mcap").substr(0, 6000), fixture("zstd.mcap"), fixture("lz4.mcap")}},
       {"sqlite",
        readAny,

@@ -29,11 +29,18 @@ class RealRecordingsTest : public QObject {
 
   void eachImportsThroughTheDialog_data() {
     QTest::addColumn<QString>("path");
-    QDirIterator files(dataFolder(), {"*.csv", "*.json", "*.mat", "metadata.yaml"}, QDir::Files,
-                       QDirIterator::Subdirectories);
-    while (files.hasNext()) {
-      const QString path = files.next();
-      QTest::newRow(qPrintable(QDir(dataFolder()).relativeFilePath(path))) << path;
+    // Whole robots' logs lie beside those of single joints.
+    for (const QString& folder : {dataFolder(), dataFolder() + "/../rigs"}) {
+      QDirIterator files(folder, {"*.csv", "*.json", "*.mat", "*.pt", "metadata.yaml"}, QDir::Files,
+                         QDirIterator::Subdirectories);
+      while (files.hasNext()) {
+        const QFileInfo file = files.nextFileInfo();
+        const bool isInSet = file.dir().exists("joint_list.txt");
+        if (const QString path = isInSet ? file.path() : file.filePath();
+            !isInSet || file.fileName() == "control.csv") {
+          QTest::newRow(qPrintable(QDir(folder).relativeFilePath(path))) << path;
+        }
+      }
     }
   }
 
@@ -50,12 +57,14 @@ class RealRecordingsTest : public QObject {
     QPushButton* ok = bench.find<QDialogButtonBox>().button(QDialogButtonBox::Ok);
     bench.photograph("real-" + QString(QTest::currentDataTag()).section('/', 0, 0), ok->window());
     QVERIFY2(ok->isEnabled(), qPrintable(bench.find<QWidget>("recordingError").property("text").toString()));
-    QCOMPARE(bench.find<QLineEdit>("position.unit").text(), path.contains("moteus") ? "rev" : "");
+    QCOMPARE(bench.find<QLineEdit>("position.unit").text(),
+             path.contains("moteus") || path.contains("cycloid") ? "rev" : "");
     QTest::mouseClick(ok, Qt::LeftButton);
-    const Series angle =
-        bench.workspace.document.experiment()->resolved.joints[0].measured.series[Quantity::Position];
-    QVERIFY(angle.withoutMissing().size() > 200);
-    QVERIFY(angle.time.back() > 1 && angle.time.back() < 200);
+    const auto& measured = bench.workspace.document.experiment()->resolved.joints[0].measured.series;
+    const bool hasNoAngle = path.contains("dynamometer");
+    const Series signal = measured[hasNoAngle ? Quantity::Velocity : Quantity::Position].withoutMissing();
+    QVERIFY(signal.size() > (hasNoAngle ? 30 : 200));
+    QVERIFY(signal.time.back() > 1 && signal.time.back() < 200);
   }
 };
 

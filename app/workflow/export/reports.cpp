@@ -112,9 +112,7 @@ std::vector<RunRecord> runsToReport(const Project& project, const ReportRequest&
 }
 
 Warnings writeReport(const ReportRequest& request, const std::function<void()>& whileWaiting) {
-  std::error_code ignored;
-  const auto prefix = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
-  std::vector<std::string> words{prefix / "bin/twinbench-report", request.project, request.out,
+  std::vector<std::string> words{installedPath("bin/twinbench-report"), request.project, request.out,
                                  request.title};
   const Project project(request.project, Project::Open::Existing);
   for (const RunRecord& run : runsToReport(project, request)) {

@@ -53,12 +53,6 @@ Example readExample(const fs::path& manifest) {
 
 }  // namespace
 
-std::string installedPath(const std::string& name) {
-  std::error_code ignored;
-  const fs::path prefix = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
-  return fs::weakly_canonical(prefix / name, ignored);
-}
-
 std::string examplesPath(const std::string& name) {
   return examplesFolder() / name;
 }

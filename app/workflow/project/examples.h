@@ -16,9 +16,6 @@ struct Example {
   std::vector<std::string> parameterSets;  ///< The first is the baseline; with none, an ideal PD is.
 };
 
-/// Where a file of the installation is, given as in "share/twinbench".
-std::string installedPath(const std::string& name);
-
 /// The installed path of a file or folder under projects/.
 std::string examplesPath(const std::string& name);
 

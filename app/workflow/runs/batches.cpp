@@ -122,7 +122,11 @@ std::vector<bool> takeRemarks(std::vector<CsvRow>& rows, Warnings& warnings) {
     }
     return false;
   };
-  rows.erase(std::remove_if(rows.begin() + 1, rows.end(), isRemark), rows.end());
+  // With no number at all, the words are values, and `addColumn` says what is wrong with them.
+  if (std::any_of(rows.begin() + 1, rows.end(),
+                  [](const CsvRow& row) { return std::ranges::any_of(row.cells, startsAsNumber); })) {
+    rows.erase(std::remove_if(rows.begin() + 1, rows.end(), isRemark), rows.end());
+  }
   remarks.report("has words and no number, so it is left out", warnings);
   return holdsParameter;
 }

@@ -15,7 +15,7 @@
 namespace twinbench::ros {
 namespace {
 
-enum class Operation : std::uint8_t { Message = 2, Chunk = 5, Connection = 7 };
+enum class Operation : std::uint8_t { Message = 2, BagHeader = 3, Chunk = 5, Connection = 7 };
 
 /// A header's fields are "name=value", each after its length. Throws DamagedData if it has no such field.
 std::string_view fieldIn(std::string_view header, std::string_view name) {
@@ -50,6 +50,11 @@ class Ros1Reader {
       } catch (const DamagedData&) {
         firstDamaged = damaged++ == 0 ? position : firstDamaged;
       }
+    }
+    if (damaged == 0 && (index_ == 0 || index_ >= bytes.size())) {
+      topics_.warn(
+          place_ +
+          "the file is cut short before its index, as when a recorder is killed, so only its start was read");
     }
     if (damaged > 0) {
       topics_.warn(fmt::format(
@@ -102,7 +107,9 @@ class Ros1Reader {
 
   void readRecord(std::string_view header, std::string_view data) {
     const auto operation = numberIn<Operation>(header, "op");
-    if (operation == Operation::Connection) {
+    if (operation == Operation::BagHeader) {
+      index_ = numberIn<std::uint64_t>(header, "index_pos");
+    } else if (operation == Operation::Connection) {
       connections_[numberIn<std::uint32_t>(header, "conn")] = topics_.declare(
           {.name = std::string(fieldIn(header, "topic")),
            .type = std::string(fieldIn(data, "type")),
@@ -123,6 +130,7 @@ class Ros1Reader {
   const std::string& place_;
   BagTopics& topics_;
   std::map<std::uint32_t, std::size_t> connections_;
+  std::uint64_t index_ = 0;  ///< Where it starts; 0 until the recorder has written it.
 };
 
 }  // namespace

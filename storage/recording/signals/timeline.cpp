@@ -31,8 +31,9 @@ int timeRank(const RecordedChannel& channel) {
     return 6;
   }
   const bool isInSeconds = isUnitOfKind(channel.unit, "s");
-  // PlotJuggler's own, beside any that the messages have; and "timeMs", beside "loopTimeMs".
-  if (name == "__time" || (isInSeconds && name == "time" + lowerCase(channel.unit))) {
+  // PlotJuggler's own, beside any that the messages have; and "timeMs" or "time (host)", beside "loop time".
+  if (name == "__time" || (isInSeconds && name == "time" + lowerCase(channel.unit)) ||
+      name.starts_with("time (") || name.starts_with("timestamp (")) {
     return 5;
   }
   if (name.find("time") != std::string::npos) {

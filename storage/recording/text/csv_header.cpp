@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "core/base/text.h"
 #include "storage/recording/headings.h"
@@ -171,26 +172,23 @@ std::vector<std::string> alignedHeadings(std::string_view text, const CsvRow& he
     const std::ptrdiff_t from = widthOf(text.substr(0, at).substr(text.rfind('\n', at) + 1));
     return std::pair(from, from + widthOf(cell));
   };
-  const auto cellUnder = [&](std::size_t word) {
-    const auto [from, to] = spanOf(words[word]);
-    return std::ranges::min_element(cells, {}, [&, from = from, to = to](std::string_view cell) {
-      return std::max(spanOf(cell).first - to, from - spanOf(cell).second);
-    });
-  };
+  std::set<std::ptrdiff_t> starts;
+  std::set<std::ptrdiff_t> ends;
+  for (const std::string_view cell : cells) {
+    starts.insert(spanOf(cell).first);
+    ends.insert(spanOf(cell).second);
+  }
   const auto continuesBrackets = [&](std::size_t word) {
     const std::string_view before(words.front().begin(), words[word].begin());
     const std::size_t last = before.find_last_of("()[]");
     return words[word].find_first_of("([") == 0 ||
            (last != std::string_view::npos && (before[last] == '(' || before[last] == '['));
   };
-  constexpr std::size_t maxWordsByPlace = 100;  // That rule takes a time of their cube.
   const std::vector<std::function<bool(std::size_t)>> rules{
       [&](std::size_t word) { return words[word].begin() - words[word - 1].end() > 1; },
       [&](std::size_t word) { return !continuesBrackets(word); },
-      [&](std::size_t word) {
-        return words.size() <= maxWordsByPlace && !continuesBrackets(word) &&
-               cellUnder(word) != cellUnder(word - 1);
-      }};
+      [&](std::size_t word) { return starts.contains(spanOf(words[word]).first); },
+      [&](std::size_t word) { return ends.contains(spanOf(words[word - 1]).second); }};
   for (const auto& rule : rules) {
     if (std::vector<std::string> headings = joinWords(words, rule); headings.size() == cells.size()) {
       return headings;

@@ -26,8 +26,8 @@ std::optional<std::size_t> findHeader(RowSample& rows);
 bool isUnitsRow(const SampledRow& row, const SampledRow& header);
 
 /// For a table that spaces align: the words of `header` joined into a heading for each cell of `data`. They
-/// are parted where two spaces are, or else before each word that is not in brackets, or else by the cell
-/// that each stands over. Empty if none of those fits.
+/// are parted where two spaces are, or else before each word that is not in brackets, or else as the cells
+/// start or end. Empty if none of those fits.
 std::vector<std::string> alignedHeadings(std::string_view text, const CsvRow& header, const CsvRow& data);
 
 }  // namespace twinbench

@@ -173,6 +173,8 @@ void merge(std::vector<Group>& groups, const Header& header, Recording& recordin
       }
       channel.values = std::move(values);
       channel.sinceFirst.clear();
+      channel.labels.clear();
+      channel.labelNumbers.clear();
     }
   }
 }

@@ -93,7 +93,8 @@ class BagTest : public QObject {
     QCOMPARE(warnings, "the bag's metadata lists \"bag_11.mcap\", which is not there");
     QVERIFY(readRecordingFile(scratch.path("bag/metadata.yaml")) == bytes);
     QCOMPARE(recordingFileName(scratch.path("bag/metadata.yaml")), "bag");
-    CHECK_CONTAINS(messageOf([&] { return readRecordingFile(scratch.path()); }), "holds no .mcap or .db3");
+    CHECK_CONTAINS(messageOf([&] { return readRecordingFile(scratch.path()); }),
+                   "holds neither tables nor the .mcap");
   }
 
   void whatAKilledRecorderLeftInItsLogIsRead() {

@@ -155,7 +155,7 @@ class ExcelTest : public QObject {
     CHECK_CONTAINS(refusalOf(workbookOf(header, "<!DOCTYPE a [<!ENTITY b 'c'>]>")), "document type");
     CHECK_CONTAINS(refusalOf(workbookOf(QString("<a>").repeated(100).toStdString())), "64 levels");
     CHECK_CONTAINS(refusalOf(recordingFixture("dated.xlsx").substr(0, 3000)), "cut short");
-    CHECK_CONTAINS(refusalOf(zipOf({{"log.txt", "1"}})), "neither an .xlsx workbook nor");
+    CHECK_CONTAINS(refusalOf(zipOf({{"log.bin", "1"}})), "neither an .xlsx workbook nor");
     CHECK_CONTAINS(refusalOf("\xD0\xCF\x11\xE0\xA1\xB1"), "Save it as .xlsx");
   }
 

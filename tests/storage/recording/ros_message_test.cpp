@@ -84,6 +84,51 @@ class RosMessageTest : public QObject {
              "/a/n=3 /a/b[0]/x=-4 /a/b[0]/y=5 /a/q[0]=0.5 /a/q[1]=1.5");
   }
 
+  void aCommentGoesToTheFieldThatRosidlGivesIt() {
+    const std::string definition =
+        "# The message's own, in [mm]\n"
+        "int8 a  # the motor's angle,\n        # in [deg] from its zero\n"
+        "int8 b\n"
+        "# [rpm]\n\nint8 c\n"
+        "# [ms]\nint8 LIMIT=3\n  # [mm]\n"
+        "int8 d  # in [0, 9]\n"
+        "int8 e  # [m] or [rad]\n"
+        "int8 f  # in [0, 9], [oz-in]\n";
+    const std::int8_t one = 1;
+    QCOMPARE(firstValues(topicOf("rig/msg/A", definition, {Cdr(one, one, one, one, one, one)})),
+             "/a/a=1deg /a/b=1 /a/c=1rpm /a/d=1 /a/e=1 /a/f=1oz-in");
+  }
+
+  void jsonMessagesAreReadAsJsonLinesAre() {
+    ros::BagTopics topics;
+    const std::size_t topic = topics.declare({"/js", "", "json"});
+    topics.add(topic, 0,
+               R"({"stamp": {"sec": 5, "nsec": 500000000}, "name": ["a", "b"], "q_deg": [1, NaN]})");
+    topics.add(topic, 1, R"({"q": )");
+    topics.add(topic, 2, R"({"stamp": {"sec": 6, "nsec": 0}, "name": ["b", "a"], "q_deg": [9, 2]})");
+    const Recording recording = topics.finish();
+    QCOMPARE(findChannel(recording, "/js/a/q_deg").values, (std::vector{1.0, 2.0}));
+    QCOMPARE(findChannel(recording, "/js/a/q_deg").unit, "deg");
+    QCOMPARE(findChannel(recording, "/js/stamp/sec").values, (std::vector{5.5, 6.0}));
+    CHECK_CONTAINS(join(recording.warnings), "message 2 of /js: does not fit");
+  }
+
+  void chunksAreSortedButAClockThatRestartsIsNot() {
+    const auto orderOf = [](const std::vector<std::vector<int>>& chunks) {
+      ros::BagTopics topics;
+      const std::size_t topic = topics.declare({"/a", "", "json"});
+      for (const std::vector<int>& chunk : chunks) {
+        topics.beginChunk();
+        for (const int time : chunk) {
+          topics.add(topic, time, std::to_string(time));
+        }
+      }
+      return findChannel(topics.finish(), "/a/data").values;
+    };
+    QCOMPARE(orderOf({{4, 6}, {1, 2}, {3, 5}}), (std::vector{1.0, 2.0, 3.0, 4.0, 5.0, 6.0}));
+    QCOMPARE(orderOf({{4, 6, 1}, {2, 3}}), (std::vector{4.0, 6.0, 1.0, 2.0, 3.0}));
+  }
+
   void ros2ControlsMessagesGoByTheirJoints() {
     const Cdr dynamic(0, 0, "", 1, "knee", 1, 2, "position", "effort", 2, 0.5, 4.0);
     CHECK_CONTAINS(firstValues(topicOf("control_msgs/msg/DynamicJointState", "", {dynamic})),
@@ -106,7 +151,7 @@ class RosMessageTest : public QObject {
 
   void sendersThatShareATopicAreKeptApart() {
     const std::string definition =
-        "string name\n# Speed [rpm]\nfloat64 w\nfloat64 k # element [N] of the gains";
+        "string name\n# Speed [rpm]\nfloat64 w\nfloat64 k # element [i] of the gains";
     QCOMPARE(firstValues(topicOf("rig/msg/A", definition, {Cdr("hip", 1.0, 2.0), Cdr("hip", 3.0, 4.0)})),
              "/a/w=1rpm /a/k=2");
     QCOMPARE(findChannel(topicOf("rig/msg/A", definition, {Cdr("hip", 1.0, 2.0), Cdr("knee", 3.0, 4.0)}),

@@ -147,7 +147,8 @@ class SignalsTest : public QObject {
     QCOMPARE(read("t,q,q\n0,1,7\n1,2,8\n", "q (2)"), "8 at 1 s. ");
     CHECK_CONTAINS(read("t,q,tau\n0,1,50\n1,2,50\nt,tau,q\n2,50,3\n"),
                    "2 at 1 s. line 4: another table starts");
-    CHECK_CONTAINS(read("t,x,t2,q\n0,0,0,1\n1,0,2,2\n"), "\"t2\" looks like a second clock");
+    QCOMPARE(read("t,x,t2,q\n0,0,0,1\n1,0,2,2\n"), "2 at 2 s. ");
+    CHECK_CONTAINS(read("t,t2,x,q\n0,0,0,1\n1,2,0,2\n"), "\"t2\" looks like a second clock");
     CHECK_CONTAINS(read("t;q\n0;1,000\n0.5;2,000\n"),
                    "2000 at 0.5 s. line 2: \"1,000\" may have a decimal comma");
   }

@@ -73,6 +73,7 @@ RecordingDialog::RecordingDialog(Document& document, std::string name,
   resize(900, 690);
   form_->offerLoadCell(
       experiment_->resolved.mechanism->loadCellOf(experiment_->resolved.joints[joint_].name).has_value());
+  buttons_->button(QDialogButtonBox::Ok)->setObjectName("ok");
   origin_->setObjectName("mappingOrigin");
   warnings_->setObjectName("recordingWarnings");
   warnings_->setForegroundRole(cautionRole);

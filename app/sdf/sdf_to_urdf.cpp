@@ -1,4 +1,4 @@
-#include "storage/robot/sdf_to_urdf.h"
+#include "app/sdf/sdf_to_urdf.h"
 
 #include <fmt/core.h>
 
@@ -247,9 +247,13 @@ class UrdfWriter {
     ignition::math::Vector3d direction;
     requireNoFault(axis->ResolveXyz(direction));
     addElement(node, "axis", {{"xyz", tripleText(direction)}});
-    const auto rating = [](double value) { return numberText(value > 0 && value < noLimit ? value : 0.0); };
-    pugi::xml_node limit = addElement(
-        node, "limit", {{"effort", rating(axis->Effort())}, {"velocity", rating(axis->MaxVelocity())}});
+    pugi::xml_node limit = addElement(node, "limit");
+    for (const auto& [key, rating] :
+         {std::pair{"effort", axis->Effort()}, {"velocity", axis->MaxVelocity()}}) {
+      if (rating > 0 && rating < noLimit) {
+        limit.append_attribute(key) = numberText(rating).c_str();
+      }
+    }
     if (isLimited) {
       constexpr double farAway = 1e6;  // For an end that has no stop.
       limit.append_attribute("lower") = numberText(std::max(axis->Lower(), -farAway)).c_str();
