@@ -15,8 +15,8 @@ using namespace std::string_view_literals;
 
 /// By its byte-order mark; with none, as UTF-8 if it is valid as that, and else as Windows-1252. Empty if it
 /// is none of those.
-std::string toUtf8(std::string_view bytes) {
-  return wxString(bytes.data(), wxConvAuto(wxFONTENCODING_CP1252), bytes.size()).utf8_string();
+std::string toUtf8(std::string_view bytes, const wxConvAuto& decoder = wxConvAuto(wxFONTENCODING_CP1252)) {
+  return wxString(bytes.data(), decoder, bytes.size()).utf8_string();
 }
 
 bool isAscii(std::string_view bytes) {
@@ -38,15 +38,17 @@ std::vector<std::string_view> piecesOf(std::string_view bytes, std::size_t minBy
 }
 
 bool isUtf8(std::string_view piece) {
-  return piece.find('\0') == std::string_view::npos && (isAscii(piece) || toUtf8(piece) == piece);
+  return piece.find('\0') == std::string_view::npos &&
+         (isAscii(piece) || wxConvUTF8.ToWChar(nullptr, 0, piece.data(), piece.size()) != wxCONV_FAILED);
 }
 
 /// Adds each line as the library decodes it alone, so that a stray byte changes no other. In a line that is
 /// no text, every byte beyond ASCII's letters becomes "?". Returns the size of those lines, in bytes.
 std::size_t appendLines(std::string_view piece, std::string& text) {
   std::size_t damaged = 0;
+  const wxConvAuto decoder(wxFONTENCODING_CP1252);  // It is slow to set up, and keeps to its first choice.
   for (const std::string_view line : piecesOf(piece, 1)) {
-    std::string decoded = isAscii(line) ? std::string(line) : toUtf8(line);
+    std::string decoded = isUtf8(line) ? std::string(line) : toUtf8(line, decoder);
     if (decoded.empty() || decoded.find('\0') != std::string::npos) {
       decoded = line;
       std::ranges::replace_if(
@@ -128,7 +130,7 @@ std::optional<std::string_view> textInPlace(std::string_view bytes) {
 }
 
 std::string printableName(std::string_view bytes) {
-  std::string name = toUtf8(bytes);
+  std::string name = isAscii(bytes) ? std::string(bytes) : toUtf8(bytes);
   if (name.empty()) {
     name.assign(bytes.size(), '?');
   }

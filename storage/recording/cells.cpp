@@ -122,6 +122,12 @@ std::optional<double> cellValue(std::string_view cell, DecimalMark mark) {
   if (!number) {
     number = parseSpaced(cell);
   }
+  // A spreadsheet's formats for accounts write −1.5 as "(1.5)" or "1.5-".
+  const std::size_t brackets = cell.starts_with('(') && cell.ends_with(')') ? 1 : 0;
+  if (!number && cell.size() > 1 && (brackets > 0 || cell.ends_with('-')) && isDigit(cell[brackets]) &&
+      isDigit(cell[cell.size() - 2]) && cell.find(' ') == std::string_view::npos) {
+    return cellValue('-' + std::string(cell.substr(brackets, cell.size() - brackets - 1)), mark);
+  }
   if (number) {
     return std::isinf(*number) ? std::nullopt : number;
   }
@@ -137,6 +143,11 @@ std::optional<double> cellValue(std::string_view cell, DecimalMark mark) {
   return std::nullopt;
 }
 
+bool isSummaryLabel(std::string_view cell) {
+  static constexpr std::array<std::string_view, 6> words{"total", "sum", "mean", "average", "min", "max"};
+  return isOneOf(lowerCase(cell.substr(0, maxNumberLength)), words);
+}
+
 bool isNumberCell(std::string_view cell) {
   const std::optional<double> value = cellValue(cell, DecimalMark::Point);
   return value && !std::isnan(*value);
@@ -145,7 +156,7 @@ bool isNumberCell(std::string_view cell) {
 std::optional<CellQuantity> quantityIn(std::string_view cell, DecimalMark mark) {
   double value = 0.0;
   std::size_t length = readPlainNumber(cell.substr(cell.starts_with('+') ? 1 : 0), mark, value);
-  if (length == 0) {
+  if (length == 0 || cell.size() > 2 * maxNumberLength) {
     return std::nullopt;
   }
   length =

@@ -19,6 +19,9 @@ std::optional<double> cellValue(std::string_view cell, DecimalMark mark);
 /// the start of `text`. Returns its length, which is 0 if there is none.
 std::size_t readPlainNumber(std::string_view text, DecimalMark mark, double& value);
 
+/// Whether the cell heads a spreadsheet's row of totals or of means.
+bool isSummaryLabel(std::string_view cell);
+
 /// Whether the cell holds a number, and is not merely missing.
 bool isNumberCell(std::string_view cell);
 

@@ -83,6 +83,11 @@ void ChannelBuilder::add(const Stamp& stamp) {
 }
 
 void ChannelBuilder::addAnyCell(std::string_view cell, std::uint32_t line) {
+  if (!channel_.labels.empty() &&
+      cell == channel_.labels.front()) {  // For speed: it is no number, as before.
+    addText(cell, line);
+    return;
+  }
   const bool isClock = channel_.clockForm != ClockForm::None;
   if ((isClock || !hasValue_) && addClockTime(cell, line)) {
     return;
@@ -92,9 +97,7 @@ void ChannelBuilder::addAnyCell(std::string_view cell, std::uint32_t line) {
     value = valueWithUnit(cell);
   }
   if (!value || (isClock && !std::isnan(*value))) {
-    addUnreadable(cell, line);
-    addLabel(cell);
-    channel_.values.push_back(missing);
+    addText(cell, line);
     return;
   }
   if (stamps_.first || (!hasValue_ && *value >= minStamp)) {
@@ -127,6 +130,12 @@ std::optional<double> ChannelBuilder::valueWithUnit(std::string_view cell) {
   return cellFactor_ && std::isfinite(quantity->value * *cellFactor_)
              ? std::optional(quantity->value * *cellFactor_)
              : std::nullopt;
+}
+
+void ChannelBuilder::addText(std::string_view cell, std::uint32_t line) {
+  addUnreadable(cell, line);
+  addLabel(cell);
+  channel_.values.push_back(missing);
 }
 
 void ChannelBuilder::addLabel(std::string_view cell) {

@@ -57,6 +57,7 @@ class ChannelBuilder {
   bool addClockTime(std::string_view cell, std::uint32_t line);
   std::optional<double> valueWithUnit(std::string_view cell);
   void addUnreadable(std::string_view cell, std::uint32_t line);
+  void addText(std::string_view cell, std::uint32_t line);
   void addLabel(std::string_view cell);
 
   RecordedChannel channel_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
+#include <unordered_map>
 
 #include "core/base/text.h"
 #include "core/base/units.h"
@@ -85,22 +87,32 @@ constexpr std::array namedUnits{
 
 /// The unit with the longest spelling that is a word of the name; empty if there is none.
 std::string_view unitWithin(std::string_view name) {
+  static const auto bySpelling = [] {
+    std::unordered_map<std::string_view, const NamedUnit*> units;
+    for (const NamedUnit& each : namedUnits) {
+      for (const auto word : std::views::split(each.spellings, ' ')) {
+        units[{word.begin(), word.end()}] = &each;
+      }
+    }
+    return units;
+  }();
   std::string plain = lowerCase(name);
   std::ranges::replace_if(
       plain, [](char letter) { return letter == ' ' || letter == '/' || letter == '.' || letter == '-'; },
       '_');
   const std::size_t beforeNumber = plain.find_last_not_of("_0123456789") + 1;  // As in "time_ms_2".
+  constexpr std::size_t maxSpellingBytes = 12;
   std::string_view found;
   std::size_t longest = 0;
-  for (const NamedUnit& each : namedUnits) {
-    for (std::string_view rest = each.spellings; !rest.empty();) {
-      const std::string_view word = rest.substr(0, rest.find(' '));
-      rest.remove_prefix(std::min(word.size() + 1, rest.size()));
-      const std::size_t at = word.size() > longest ? plain.rfind(word) : std::string::npos;
-      if (at != std::string::npos && isWordBoundary(name, at) && isWordBoundary(name, at + word.size()) &&
-          (!each.onlyAtEnd || at + word.size() == beforeNumber)) {
-        found = each.unit;
-        longest = word.size();
+  for (std::size_t at = 0; at < name.size(); ++at) {
+    for (std::size_t end = std::min(at + maxSpellingBytes, name.size());
+         end > at + longest && isWordBoundary(name, at); --end) {
+      const auto named = isWordBoundary(name, end)
+                             ? bySpelling.find(std::string_view(plain).substr(at, end - at))
+                             : bySpelling.end();
+      if (named != bySpelling.end() && (!named->second->onlyAtEnd || end == beforeNumber)) {
+        found = named->second->unit;
+        longest = end - at;
       }
     }
   }
@@ -175,6 +187,13 @@ Heading parseHeading(std::string_view cell) {
     text.erase(at, 1);
   }
   std::replace(text.begin(), text.end(), '\n', ' ');
+  // Chinese and Japanese keyboards give wide brackets.
+  for (const auto& [wide, narrow] :
+       {std::pair<std::string_view, const char*>{"（", "("}, {"）", ")"}, {"［", "["}, {"］", "]"}}) {
+    if (const std::size_t at = text.rfind(wide); at != std::string::npos) {
+      text.replace(at, wide.size(), narrow);
+    }
+  }
   if (text.size() > maxHeadingBytes && std::ranges::count(text, '[') + std::ranges::count(text, '(') > 1) {
     return {text};
   }

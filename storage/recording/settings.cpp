@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/base/text.h"
+#include "storage/file/text_encoding.h"
 #include "storage/recording/cells.h"
 #include "storage/recording/headings.h"
 
@@ -44,6 +45,9 @@ void addSetting(std::vector<Setting>& settings, Setting setting) {
   constexpr std::size_t maxTextBytes = 256;  // More is a description, or a whole file.
   const bool hasContent = setting.value ? std::isfinite(*setting.value)
                                         : !setting.text.empty() && setting.text.size() <= maxTextBytes;
+  for (std::string* text : {&setting.name, &setting.text}) {
+    *text = settings.size() < maxSettings && hasContent ? printableName(*text) : "";
+  }
   if (hasContent && !setting.name.empty() && settings.size() < maxSettings &&
       std::ranges::find(settings, setting.name, &Setting::name) == settings.end()) {
     settings.push_back(std::move(setting));

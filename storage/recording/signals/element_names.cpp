@@ -10,6 +10,7 @@
 #include <set>
 #include <utility>
 
+#include "storage/file/text_encoding.h"
 #include "storage/recording/channel_builder.h"
 
 namespace twinbench {
@@ -192,7 +193,7 @@ void rename(RecordedChannel& channel, const std::string& name) {
       channel.aliases.push_back(old);
     }
   }
-  channel.heading = channel.name = name;
+  channel.heading = channel.name = printableName(name);
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ double relativeJumps(std::span<const double> values, const ChannelChoice& choice
       raw += std::abs(value - last);
       decoded += std::abs(decodeSign(value, choice) - decodeSign(last, choice));
     }
-    isEverNegative = isEverNegative || decodeSign(value, choice) < 0;
+    isEverNegative = isEverNegative || (value >= sign && decodeSign(value, choice) < 0);
     last = value;
   }
   return raw > 0 && isEverNegative ? decoded / raw : HUGE_VAL;
@@ -68,7 +68,7 @@ std::string describeUnsignedRegister(const std::string& channel, std::span<const
     if (value < 0 || value > std::floor(value)) {
       return {};
     }
-    highest = std::fmax(highest, value);
+    highest = std::max(highest, value);  // With NaN second, it keeps the first.
   }
   static const std::array<ChannelChoice, 6> registers{{{.signedBits = 16},
                                                        {.signedBits = 24},

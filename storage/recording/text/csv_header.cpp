@@ -17,12 +17,17 @@ bool isMoreThanHalf(std::size_t part, std::size_t whole) {
 
 bool isUnitCell(std::string_view cell) {
   return (isAnyUnit(bareUnit(cell)) || cell.starts_with('[') || cell == "-") &&
-         (cell == "[1]" || !holdsValue(cell));
+         (cell == "[1]" || cell == "(1)" || !holdsValue(cell));
+}
+
+/// Whether `below` has a cell for each of the row's, which may be blank, and no more.
+bool fitsBelow(const SampledRow& row, const SampledRow& below) {
+  return below.width <= row.width && below.cells.size() >= row.width;
 }
 
 /// Whether the row is headings of which some are numbers: those count up from 0 or 1, or units follow.
 bool hasNumberedHeadings(const SampledRow& row, const SampledRow& below) {
-  if (row.startsWithValue || below.width != row.width) {
+  if (row.startsWithValue || !fitsBelow(row, below)) {
     return false;
   }
   if (isUnitsRow(below, row)) {
@@ -74,7 +79,7 @@ bool headsUnrelatedTable(const RowSample& rows, std::size_t index, const Sampled
   const bool sharesHeading = std::ranges::any_of(row.cells, [&](std::string_view cell) {
     return !cell.empty() && std::ranges::find(candidate.cells, cell) != candidate.cells.end();
   });
-  return !sharesHeading && below != rows.end() && below->width == row.width && !namesTime(candidate) &&
+  return !sharesHeading && below != rows.end() && fitsBelow(row, *below) && !namesTime(candidate) &&
          (row.width != candidate.width || row.line > rows[index - 1].line + 1 || namesTime(row));
 }
 

@@ -160,13 +160,17 @@ class RowReader {
   [[nodiscard]] bool isRemark(const CsvRow& row) const {
     const RecordedChannel& first = columns_.front().channel();
     const std::string_view cell = row.cells.front();
-    if (cellValue(cell, DecimalMark::Point) ||
-        (!first.unit.empty() && quantityIn(cell, DecimalMark::Point)) || holdsValue(cell)) {
+    const bool isUsualWord = std::ranges::find(first.labels, cell) != first.labels.end();
+    if (!isUsualWord && (cellValue(cell, DecimalMark::Point) || holdsValue(cell) ||
+                         (!first.unit.empty() && quantityIn(cell, DecimalMark::Point)))) {
       return false;
     }
     return (!first.values.empty() && !std::isnan(first.values.front())) ||
-           first.clockForm != ClockForm::None || std::ranges::none_of(row.cells, [](std::string_view each) {
-             return isNumberCell(each) || (each.ends_with(']') && holdsValue(each));
+           first.clockForm != ClockForm::None ||
+           (!isUsualWord && recording_.rows() > 0 && isSummaryLabel(cell)) ||
+           std::ranges::none_of(row.cells, [&](std::string_view each) {
+             return (each.data() != cell.data() && isNumberCell(each)) ||
+                    (each.ends_with(']') && holdsValue(each));
            });
   }
 

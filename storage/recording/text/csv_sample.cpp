@@ -37,9 +37,9 @@ SampledRow counted(const CsvRow& cells) {
     }
     ++row.filledCells;
     row.width = i + 1;
-    // "12V" may be a heading, and "[1]" stands for no unit.
-    if (isNumberCell(cell) || (cell != "[1]" && isListOfNumbers(cell)) ||
-        (row.startsWithValue && isQuantityCell(cell))) {
+    // "12V" may be a heading, and "[1]" or "(1)" stands for no unit.
+    const bool isPlain = isNumberCell(cell) || isListOfNumbers(cell);
+    if (row.startsWithValue ? isPlain || isQuantityCell(cell) : isPlain && cell != "[1]" && cell != "(1)") {
       ++row.numberCells;
     }
   }

@@ -103,7 +103,11 @@ void splitPairs(std::string_view line, std::vector<LabelledValue>& pairs) {
       valueStart = at + 1;
     }
   }
-  endValue(line.size());
+  // A remark may end the line.
+  const std::size_t last = line.find_last_of(",;|\t");
+  const bool hasRemark = last != std::string_view::npos && last > valueStart && !line.ends_with(']') &&
+                         startsWithLetter(stripped(line.substr(last)));
+  endValue(hasRemark ? last : line.size());
 }
 
 bool looksLabelled(std::string_view text) {

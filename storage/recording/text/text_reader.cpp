@@ -33,11 +33,19 @@ std::string_view takeStamp(std::string_view& line) {
   return stamp;
 }
 
+/// A spreadsheet that quotes its cells takes the stamp for a part of the first.
+std::string_view takeQuote(std::string_view& line) {
+  const std::string_view quote = line.substr(0, line.starts_with('"') ? 1 : 0);
+  line.remove_prefix(quote.size());
+  return quote;
+}
+
 bool looksStamped(std::string_view text) {
   constexpr int maxLines = 100;
   int lead = 0;
   for (int count = 0; count < maxLines && !text.empty(); ++count) {
     if (std::string_view line = takeLine(text); !line.empty()) {
+      takeQuote(line);
       lead += takeStamp(line).empty() ? -1 : 1;
     }
   }
@@ -77,6 +85,7 @@ Recording readStamped(std::string_view text, const TableLayout& layout, const Re
   const bool isTerminated = text.ends_with('\n');
   while (!text.empty()) {
     std::string_view line = takeLine(text);
+    plain.append(takeQuote(line));
     stamps.push_back(takeStamp(line));
     plain.append(line).append(text.empty() && !isTerminated ? "" : "\n");
   }

@@ -52,10 +52,8 @@ class TableReader {
           "has more cells than there are headings; a decimal comma needs another delimiter, or quotes");
     }
     const bool cutShort = !row.isTerminated && row.cells.size() < lastRowCells_;
-    const std::string first = lowerCase(row.cells.front());
     const bool isRemark =
-        std::none_of(row.cells.begin(), row.cells.end(), isNumberCell) ||
-        std::ranges::count(std::array{"total", "sum", "mean", "average", "min", "max"}, first) > 0;
+        std::none_of(row.cells.begin(), row.cells.end(), isNumberCell) || isSummaryLabel(row.cells.front());
     const std::optional<Vector3> position = isRemark || cutShort ? std::nullopt : columns_.position(row, "");
     const TestKind test = position ? testOf(row) : TestKind::Pose;
     const bool isSample = test >= TestKind::Settling && test != TestKind::Registration;

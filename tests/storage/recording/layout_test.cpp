@@ -76,6 +76,13 @@ class LayoutTest : public QObject {
     row("an oscilloscope that counts",
         "X,q,Start,Increment,\nSequence,rad,-1,5e-01,\n0,1.5,\n1,-2.25,\n2,3,\n");
     row("lists", "kind,t,q\nA,0,\"[9, 1.5]\"\nA,0.5,\"[9, -2.25]\"\nA,1,\"[9, 3]\"\n", "q[1]");
+    row("a total under a column of words", "kind,t,q\nA,0,1.5\nA,0.5,-2.25\nA,1,3\nTotal,1.5,2.25\n");
+    row("an accountant's negatives", "t,q,v\n(s),(rad),(1)\n0,1.5,0\n0.5,(2.25),2-\n1,3,0\n");
+    row("wide brackets", "t,q（mrad）\n0,1500\n0.5,-2250\n1,3000\n");
+    row("stamps in quotes",
+        "\"10:15:00.1 -> 1.5\",\"5\"\n\"10:15:00.6 -> -2.25\",\"5\"\n\"10:15:01.1 -> 3\",\"5\"\n",
+        "column 1");
+    row("labels and a remark", "t:0,q:1.5,start\nt:0.5,q:-2.25\nt:1,q:3\n");
     row("lists with no quotes", "t,q,v\n0,[9, 1.5],1\n0.5,[9, -2.25],1\n1,[9, 3],1\n", "q[1]");
     row("lists from a German spreadsheet", "t;q\n0;[9.0, 1.5]\n0,5;[9.0, -2.25]\n1;[9.0, 3.0]\n", "q[1]");
     row("lists as NumPy prints them",

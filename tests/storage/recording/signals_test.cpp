@@ -259,8 +259,8 @@ class SignalsTest : public QObject {
   }
 
   void aColumnOfUnreadableNumbersIsNamedButOneOfWordsIsNot() {
-    QCOMPARE(join(summarise(readRecording("t,q,state\n0,(1.5),ok\n"), {}).warnings),
-             "line 2: \"(1.5)\" in channel \"q\" is not a number, so the channel is left out");
+    QCOMPARE(join(summarise(readRecording("t,q,state\n0,1.5.2,ok\n"), {}).warnings),
+             "line 2: \"1.5.2\" in channel \"q\" is not a number, so the channel is left out");
   }
 
   void plotJugglersOwnTimeWins() {
