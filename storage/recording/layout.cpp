@@ -102,19 +102,19 @@ void LayoutPart::setTyped(TableLayout& layout, std::string_view text) const {
 std::span<const LayoutPart> layoutParts() {
   static constexpr std::array parts{
       singlePart<&TableLayout::stamped>("stamped", Form::Flag,
-                                        "Whether a serial monitor's stamp starts each line"),
-      singlePart<&TableLayout::labelled>("labelled", Form::Flag, "Whether the rows are label:value pairs"),
+                                        "true if a serial monitor's stamp starts each line"),
+      singlePart<&TableLayout::labelled>("labelled", Form::Flag, "true if the rows are label:value pairs"),
       singlePart<&TableLayout::delimiter>("delimiter", Form::Text, "comma, semicolon, tab, bar or spaces"),
       singlePart<&TableLayout::headerLine>("header_line", Form::Number,
-                                           "The line of the headings; 0 for none"),
-      singlePart<&TableLayout::unitsLine>("units_line", Form::Number, "The line of the units; 0 for none"),
-      singlePart<&TableLayout::firstLine>("first_line", Form::Number, "The first line of samples"),
+                                           "the line of the headings; 0 for none"),
+      singlePart<&TableLayout::unitsLine>("units_line", Form::Number, "the line of the units; 0 for none"),
+      singlePart<&TableLayout::firstLine>("first_line", Form::Number, "the first line of samples"),
       LayoutPart{
-          "decimal", Form::Text, "The decimal mark, for all columns or for each in turn",
+          "decimal", Form::Text, "the decimal mark, for all columns or for each in turn",
           [](const TableLayout& layout) { return layout.decimal.empty() ? Words() : Words{layout.decimal}; },
           setDecimal},
-      listPart<&TableLayout::columns>("columns", "Headings, in place of those in the file"),
-      listPart<&TableLayout::clocks>("clocks", "The channels that hold times")};
+      listPart<&TableLayout::columns>("columns", "headings, in place of those in the file"),
+      listPart<&TableLayout::clocks>("clocks", "the channels that hold times")};
   return parts;
 }
 

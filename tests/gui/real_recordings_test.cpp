@@ -63,6 +63,7 @@ class RealRecordingsTest : public QObject {
     const auto& measured = bench.workspace.document.experiment()->resolved.joints[0].measured.series;
     const bool hasNoAngle = path.contains("dynamometer");
     const Series signal = measured[hasNoAngle ? Quantity::Velocity : Quantity::Position].withoutMissing();
+    QCOMPARE(measured[Quantity::Position].empty(), hasNoAngle);
     QVERIFY(signal.size() > (hasNoAngle ? 30 : 200));
     QVERIFY(signal.time.back() > 1 && signal.time.back() < 200);
   }

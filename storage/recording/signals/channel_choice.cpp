@@ -190,8 +190,9 @@ std::vector<double> valuesOf(const Recording& recording, const ChannelChoice& ch
   checkValues(channel, warnings);
   const double factor = factorOf(channel, choice, siUnit, warnings);
   std::vector<double> values = channel.values;
+  decodeSigns(values, choice);
   for (double& value : values) {
-    value = decodeSign(value, choice) * factor + choice.offset;
+    value = value * factor + choice.offset;
   }
   return values;
 }

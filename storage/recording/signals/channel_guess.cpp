@@ -30,7 +30,7 @@ bool suggests(const std::string& name, Quantity quantity) {
   std::replace_if(
       spaced.begin(), spaced.end(), [](char letter) { return letter < 'a' || letter > 'z'; }, ' ');
   return mentions(spaced, words[quantity]) &&
-         !mentions(spaced, {" q current", "covariance", " tcp ", " tool "});
+         !mentions(spaced, {" q current", " v q ", " u q ", " i q ", "covariance", " tcp ", " tool "});
 }
 
 /// 3 if the joint's name is a whole part of the channel's path, 2 if it is anywhere in it, 1 if the channel's

@@ -90,13 +90,10 @@ const RecordedChannel* ownerOf(const Recording& recording, const std::string& na
 }
 
 /// Decodes the sign, or finds that it should be. An angle that wraps with its register needs only unwrapping.
-void decodeSigns(std::vector<double>& values, const RecordedChannel& channel, const ChannelChoice& choice,
+void settleSigns(std::vector<double>& values, const RecordedChannel& channel, const ChannelChoice& choice,
                  std::string_view siUnit, double factor, Warnings& warnings) {
   if (choice.signedBits + choice.signBit > 0) {
-    checkFitsRegister(values, choice);
-    for (double& value : values) {
-      value = decodeSign(value, choice);
-    }
+    decodeSigns(values, choice);
     return;
   }
   const bool isPosition = siUnit == "rad" || siUnit == "m";
@@ -162,7 +159,7 @@ Series RecordedSignals::read(const ChannelChoice& choice, std::string_view siUni
     checkDevices(recording_, channel, warnings_);
   }
   Series series = timeline.arrange(channel.values);
-  decodeSigns(series.value, channel, choice, siUnit, factor, warnings_);
+  settleSigns(series.value, channel, choice, siUnit, factor, warnings_);
   if (choice.unwrap.value_or(siUnit == "rad")) {
     const auto placeOf = [&](const std::vector<std::size_t>& at) {
       return fmt::format("{}{}: channel {}", part.placeOf(timeline.rows[at.front()]),

@@ -15,17 +15,33 @@ int widthOf(const ChannelChoice& choice) {
   return choice.signedBits > 0 ? choice.signedBits : choice.signBit + 1;
 }
 
+/// The least of 1, 10, 100 and 1000 that makes every value whole, as far as a 32-bit float can say; or 0.
+double countsPerUnit(std::span<const double> values) {
+  constexpr double tolerance = 0.01;  // Counts.
+  for (const double factor : {1.0, 10.0, 100.0, 1000.0}) {
+    if (std::ranges::none_of(values, [&](double value) {
+          const double counts = std::abs(value) * factor + tolerance;
+          return counts < 0x1p62 &&
+                 counts - static_cast<double>(static_cast<std::int64_t>(counts)) > 2 * tolerance;
+        })) {
+      return factor;
+    }
+  }
+  return 0.0;
+}
+
 /// The steps at which the decoded sign changes, summed, as a fraction of the same steps undecoded.
-double relativeJumps(std::span<const double> values, const ChannelChoice& choice) {
+double relativeJumps(std::span<const double> values, double factor, const ChannelChoice& choice) {
   const double sign = std::ldexp(1.0, widthOf(choice) - 1);
   double raw = 0.0;
   double decoded = 0.0;
   bool isEverNegative = false;
   double last = std::nan("");
-  for (const double value : values) {
-    if (std::isnan(value)) {
+  for (const double logged : values) {
+    if (std::isnan(logged)) {
       continue;
     }
+    const double value = factor == 1 ? logged : std::round(logged * factor);
     if (!std::isnan(last) && (value >= sign) != (last >= sign)) {
       raw += std::abs(value - last);
       decoded += std::abs(decodeSign(value, choice) - decodeSign(last, choice));
@@ -49,27 +65,40 @@ double decodeSign(double value, const ChannelChoice& choice) {
   return choice.signedBits > 0 ? value - 2 * sign : sign - value;
 }
 
-void checkFitsRegister(std::span<const double> values, const ChannelChoice& choice) {
-  const double end = choice.signedBits + choice.signBit > 0 ? std::ldexp(1.0, widthOf(choice)) : HUGE_VAL;
-  if (const auto beyond = std::ranges::find_if(values, [&](double value) { return value >= end; });
-      beyond != values.end()) {
-    throw InputError(
-        fmt::format("channel {} has the value {}, which needs more than the {} bits that `{}` gives it",
-                    inQuotes(choice.channel), *beyond, widthOf(choice),
-                    choice.signedBits > 0 ? "signed_bits" : "sign_bit"));
+void decodeSigns(std::span<double> values, const ChannelChoice& choice) {
+  if (choice.signedBits == 0 && choice.signBit == 0) {
+    return;
+  }
+  const char* const key = choice.signedBits > 0 ? "signed_bits" : "sign_bit";
+  const double factor = countsPerUnit(values);
+  if (factor == 0) {
+    throw InputError(fmt::format("channel {} has values that are not whole counts, so `{}` cannot decode it",
+                                 inQuotes(choice.channel), key));
+  }
+  const double end = std::ldexp(1.0, widthOf(choice));
+  for (double& value : values) {
+    const double counts = std::round(value * factor);
+    if (counts >= end) {
+      throw InputError(
+          fmt::format("channel {} has the value {}, which needs more than the {} bits that `{}` gives it",
+                      inQuotes(choice.channel), value, widthOf(choice), key));
+    }
+    value = decodeSign(counts, choice) / factor;
   }
 }
 
 std::string describeUnsignedRegister(const std::string& channel, std::span<const double> values,
                                      bool triesSignBits) {
   constexpr double maxRelativeJumps = 0.25;  // Heuristic.
+  const double factor = countsPerUnit(values);
   double highest = 0.0;
-  for (const double value : values) {
-    if (value < 0 || value > std::floor(value)) {
+  for (std::size_t i = 0; i < values.size() && factor > 0; ++i) {
+    if (values[i] < 0) {
       return {};
     }
-    highest = std::max(highest, value);  // With NaN second, it keeps the first.
+    highest = std::max(highest, values[i]);  // With NaN second, it keeps the first.
   }
+  const double counts = std::round(highest * factor);
   static const std::array<ChannelChoice, 6> registers{{{.signedBits = 16},
                                                        {.signedBits = 24},
                                                        {.signedBits = 32},
@@ -77,13 +106,13 @@ std::string describeUnsignedRegister(const std::string& channel, std::span<const
                                                        {.signBit = 11},
                                                        {.signBit = 15}}};
   for (const ChannelChoice& each : registers) {
-    if (std::ilogb(highest) == widthOf(each) - 1 && (each.signBit == 0 || triesSignBits) &&
-        relativeJumps(values, each) < maxRelativeJumps) {
+    if (std::ilogb(counts) == widthOf(each) - 1 && (each.signBit == 0 || triesSignBits) &&
+        relativeJumps(values, factor, each) < maxRelativeJumps) {
       return fmt::format(
-          "channel {0} jumps as a signed register does that is logged as unsigned: {1:.0f} would be {2:.0f}. "
+          "channel {0} jumps as a signed register does that is logged as unsigned: {1:.7g} would be {2:.7g}. "
           "If it "
           "is one, write {{ channel = {0}, {3} = {4} }}",
-          inQuotes(channel), highest, decodeSign(highest, each),
+          inQuotes(channel), highest, decodeSign(counts, each) / factor,
           each.signBit > 0 ? "sign_bit" : "signed_bits", each.signBit + each.signedBits);
     }
   }

@@ -156,6 +156,15 @@ class MeaningTest : public QObject {
         "needs more than the 16 bits");
   }
 
+  void aRegisterThatItsLoggerHasDividedIsOneToo() {
+    const std::string table = tableOf({0.4F, 0.08F, 10.32F, 10.64F, 0});
+    CHECK_CONTAINS(read(table, {"x"}, "N*m").error(), "10.64 would be -0.4");
+    QCOMPARE(read(table, {.channel = "x", .signBit = 10}, "N*m").values,
+             (std::vector{0.4, 0.08, -0.08, -0.4, 0.0}));
+    CHECK_CONTAINS(messageOf([] { return read(tableOf({0.12345}), {.channel = "x", .signBit = 10}, "N*m"); }),
+                   "not whole counts");
+  }
+
   void anUnsignedSignalIsNoRegister() {
     std::vector<double> ramp;
     for (int row = 0; row < 2000; ++row) {

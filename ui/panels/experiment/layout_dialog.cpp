@@ -44,7 +44,7 @@ LayoutDialog::LayoutDialog(Jobs& jobs, std::string name, Blob file, TableLayouts
     const QString key = toQt(part.key);
     QLineEdit* field =
         addField(qPrintable("layout." + key), key.left(1).toUpper() + key.mid(1).replace('_', ' '), {},
-                 tr("Guess. %1").arg(toQt(part.meaning)));
+                 tr("Guessed (%1)").arg(toQt(part.meaning)));
     field->setToolTip(toQt(part.meaning));
     fields_.push_back(field);
     // What was guessed from this part is guessed again.
