@@ -6,6 +6,7 @@
 #include "app/cli/support/text_table.h"
 #include "app/workflow/experiment/loading.h"
 #include "app/workflow/runs/comparison.h"
+#include "core/base/text.h"
 #include "core/metrics/score_table.h"
 #include "storage/recording/settings.h"
 #include "storage/recording/signals/summary.h"

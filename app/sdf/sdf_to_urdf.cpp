@@ -282,7 +282,27 @@ const sdf::Model& robotIn(const sdf::Root& root) {
   if (best == nullptr) {
     throw InputError("is an SDF file with no model");
   }
+  constexpr double earthGravity = 9.81;  // m/s²
+  constexpr double tolerance = 0.05;     // m/s²
+  if (world != nullptr && world->Gravity().Distance({0, 0, -earthGravity}) > tolerance) {
+    throw InputError("has a world whose gravity is not the Earth's along -z. Give such a mechanism as MJCF");
+  }
   return *best;
+}
+
+/// Gazebo's own light and floor, which most worlds include and no robot needs.
+std::string withoutScenery(const std::string& text) {
+  pugi::xml_document document;
+  document.load_string(text.c_str(), pugi::parse_full | pugi::parse_ws_pcdata);
+  const pugi::xpath_node_set scenery = document.select_nodes(
+      "/sdf/world/include[normalize-space(uri) = 'model://sun' or normalize-space(uri) = "
+      "'model://ground_plane']");
+  for (const pugi::xpath_node& include : scenery) {
+    include.parent().remove_child(include.node());
+  }
+  std::ostringstream kept;
+  document.save(kept, "", pugi::format_raw | pugi::format_no_declaration);
+  return scenery.empty() ? text : kept.str();
 }
 
 }  // namespace
@@ -297,7 +317,7 @@ std::string sdfToUrdf(const std::string& path, const std::string& text,
                                                          : besideFile(description, ".");
   });
   sdf::Root root;
-  requireNoFault(root.LoadSdfString(text, config));
+  requireNoFault(root.LoadSdfString(withoutScenery(text), config));
   return UrdfWriter().write(robotIn(root));
 }
 

@@ -39,7 +39,8 @@ struct NamedUnit {
 };
 
 constexpr std::array namedUnits{
-    NamedUnit{"deg degs degree degrees", "deg"},
+    NamedUnit{"deg degs degree degrees ° angledeg posdeg", "deg"},
+    NamedUnit{"cdeg centideg", "cdeg"},
     NamedUnit{"mdeg", "mdeg"},
     NamedUnit{"mrad", "mrad"},
     NamedUnit{"urad", "urad"},
@@ -79,6 +80,10 @@ constexpr std::array namedUnits{
     NamedUnit{"ma", "mA", true},
     NamedUnit{"mv", "mV", true},
     NamedUnit{"ms msec millis milliseconds", "ms", true},
+    NamedUnit{"time_ms timems", "ms"},
+    NamedUnit{"time_us timeus", "us"},
+    NamedUnit{"time_ns timens", "ns"},
+    NamedUnit{"time_min minutes", "min", true},
     NamedUnit{"us usec micros microseconds", "us", true},
     NamedUnit{"ns nsec nanos nanoseconds", "ns", true},
     NamedUnit{"counts cnts ticks lsb pulses", "counts", true},
@@ -141,7 +146,7 @@ bool mayBeUnit(std::string_view text) {
       "rel "
       "relative left right front rear back upper lower input output out motor rotor joint link load gear "
       "shaft encoder sensor servo base hip thigh calf knee ankle shoulder elbow wrist gripper roll pitch yaw "
-      "utc gmt local epoch unix host device wall copy ";
+      "lpf lowpass kalman ekf imu observer utc gmt local epoch unix host device wall copy ";
   if (text.find_first_of("/*^%") != std::string_view::npos || text.find("·") != std::string_view::npos) {
     return true;
   }
@@ -187,9 +192,12 @@ Heading parseHeading(std::string_view cell) {
     text.erase(at, 1);
   }
   std::replace(text.begin(), text.end(), '\n', ' ');
-  // Chinese and Japanese keyboards give wide brackets.
-  for (const auto& [wide, narrow] :
-       {std::pair<std::string_view, const char*>{"（", "("}, {"）", ")"}, {"［", "["}, {"］", "]"}}) {
+  // Chinese and Japanese keyboards give wide brackets, and Spanish ones an ordinal for a degree.
+  for (const auto& [wide, narrow] : {std::pair<std::string_view, const char*>{"（", "("},
+                                     {"）", ")"},
+                                     {"［", "["},
+                                     {"］", "]"},
+                                     {"º", "°"}}) {
     if (const std::size_t at = text.rfind(wide); at != std::string::npos) {
       text.replace(at, wide.size(), narrow);
     }

@@ -42,7 +42,7 @@ void readWord(const std::string& word, std::optional<bool>& flag) {
 void readWord(const std::string& word, std::optional<std::uint32_t>& line) {
   constexpr double maxLine = 1e9;
   const double number = parseNumber(word).value_or(-1);
-  if (!(number >= 0 && number <= maxLine) || number != std::floor(number)) {
+  if (number < 0 || number > maxLine || number != std::floor(number)) {
     throw InputError("must be the number of a line, from 1, or 0 for none");
   }
   line = static_cast<std::uint32_t>(number);

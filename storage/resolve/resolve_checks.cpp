@@ -101,7 +101,7 @@ void checkReach(const JointSetup& joint, const ActuatorParameters& actuator, Mot
     const double limit = maxFactor * reach;
     const auto beyond = std::ranges::count_if(values, [&](double value) { return std::abs(value) > limit; });
     if (reach > 0 && timeDivisor * beyond > std::ssize(values) &&
-        !(quantity == Quantity::Torque && joint.measured.atLoadCell)) {
+        (quantity != Quantity::Torque || !joint.measured.atLoadCell)) {
       const std::string_view unit = unitOf(quantity).on(motion);
       warnings.push_back(Finding::error(
           "implausible-unit", joint.name,

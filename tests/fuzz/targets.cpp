@@ -181,9 +181,15 @@ const std::vector<FuzzTarget>& fuzzTargets() {
       {"log",
        readAny,
        {"10:15:00.100 -> t:0,q:[1, 2],v: 3 rpm\n10:15:00.110 -> t:1,q:[1, 2],v: 3 rpm\n",
-        "# kp: 1, m = 2 kg\na,b\n1,2\n\nsecs,nsecs,id,name,q\n1,0,1,\"['a', 'b']\",\"[1, 2]\"\n1,5,2,\"['b', "
-        "'a']\",\"[1, 2]\"\n"
-        "2,0,1,\"['a', 'b']\",\"[1, 2]\"\n",
+        R"(# kp: 1, m = 2 kg
+a,b
+1,2
+
+secs,nsecs,id,name,q
+1,0,1,"['a', 'b']","[1, 2]"
+1,5,2,"['b', 'a']","[1, 2]"
+2,0,1,"['a', 'b']","[1, 2]"
+)",
         "Time (s)  Joint q (deg)  t2  q2\n0 1 0 65535\n1 2 3 1\n2 3 6 2\n",
         "X,q,Start,Increment\nSequence,Volt,0,1e-3\n0,1\n1,2\n",
         "t,q\n0 days 00:00:01,1 deg\n0 days 00:00:02,2 rad\n"}},

@@ -76,7 +76,7 @@ Files gather(ExperimentBundle& bundle, const std::string& folder) {
   const auto recordings = bundle.recordings;
   for (RecordingUse* use : recordingUsesIn(bundle.spec)) {
     const std::string ending = fs::path(use->file).extension();
-    const std::shared_ptr<const LoadedRecording> loaded = recordings.at(use->file);
+    const std::shared_ptr<const LoadedRecording>& loaded = recordings.at(use->file);
     use->file = fs::path(folder) / addFile(use->file, ending.empty() || ending == ".yaml" ? ".zip" : ending,
                                            loaded->file.bytes(), files);
     bundle.recordings[use->file] = loaded;

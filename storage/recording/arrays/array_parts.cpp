@@ -221,8 +221,8 @@ class PartBuilder {
     const std::string parent = parentOf(path);
     const std::string leaf = leafOf(path);
     std::string name = path.starts_with(commonPrefix_) ? path.substr(commonPrefix_.size()) : path;
-    std::string unit = textAt(
-        {"units." + path, parent + ".units." + leaf, "units." + name, path + "/units", path + "/unit"});
+    std::string unit = textAt({"units." + path, parent + ".units." + leaf, "units." + name, path + "/units",
+                               path + "/unit", path + "/Units", path + "/Unit"});
     // A struct for each signal, as Simulink and dSPACE write.
     if (isMatlab_ && (leaf == "values" || lowerCase(leaf) == "data")) {
       std::string label = textAt({parent + ".label", parent + ".Name", parent + ".name"});

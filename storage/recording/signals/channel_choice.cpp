@@ -26,15 +26,19 @@ bool hasAlias(const RecordedChannel& channel, const std::string& name) {
                      [&](const std::string& alias) { return lowerCase(alias) == lowerCase(name); });
 }
 
+bool isFactor(double scale, double factor) {
+  constexpr double tolerance = 0.005;  // Relative; allows for a factor typed with three digits.
+  return std::abs(std::abs(scale) / factor - 1) < tolerance;
+}
+
 /// Whether the `scale` does all the converting, and the channel's unit has no part in it: the values are
 /// counts, or its name implies a unit that is of another kind, or whose factor the scale already is.
 bool scaleConverts(const RecordedChannel& channel, const ChannelChoice& choice, std::string_view siUnit) {
-  constexpr double tolerance = 0.005;  // Relative; allows for a factor typed with three digits.
   if (std::abs(choice.scale) == 1 || !(channel.isUnitImplied || isCountUnit(channel.unit))) {
     return false;
   }
   return !isUnitOfKind(channel.unit, siUnit) ||
-         std::abs(std::abs(choice.scale) / conversionFactor(channel.unit, siUnit) - 1) < tolerance;
+         isFactor(choice.scale, conversionFactor(channel.unit, siUnit));
 }
 
 /// Says why the channel's unit is of no use, and how to say what its values are.
@@ -162,7 +166,8 @@ double factorOf(const RecordedChannel& channel, const ChannelChoice& choice, std
     return choice.scale;
   }
   const double factor = conversionFactor(channel.unit, siUnit);
-  if (channel.isUnitImplied && factor != 1 && std::abs(choice.scale) != 1) {
+  if ((channel.isUnitImplied || isFactor(choice.scale, factor)) && factor != 1 &&
+      std::abs(choice.scale) != 1) {
     addUnique(warnings,
               {Finding::warning(
                   "uncertain-scale", channel.name,

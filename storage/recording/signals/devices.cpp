@@ -14,6 +14,7 @@ namespace twinbench {
 namespace {
 
 constexpr std::size_t maxDevices = 64;
+constexpr std::size_t minCounterValues = 4;
 constexpr std::size_t maxRowsLookedAt = 2000;
 
 /// The cell as a filter states it; empty if it is missing.
@@ -80,10 +81,24 @@ bool isRegular(const Turns& turns) {
   return usual >= minFraction * static_cast<double>(turns.order.size() - 1);
 }
 
-/// A signal that is constant within each value's rows is that value in another form.
-bool isSmootherWithin(const Turns& turns, const std::vector<std::size_t>& rows,
-                      const RecordedChannel& signal) {
-  constexpr double minRatio = 4;
+/// A signal's steps, summed: from row to row, and from one row to the next of the same value.
+struct RowSteps {
+  double across = 0.0;
+  double within = 0.0;
+
+  /// A signal that is constant within each value's rows is that value in another form.
+  [[nodiscard]] bool isSmootherWithin() const {
+    constexpr double minRatio = 4;
+    return within > 0 && across > minRatio * within;
+  }
+  /// One signal beside a rolling counter takes a whole turn's steps between two rows of a value.
+  [[nodiscard]] bool runsThrough(const Turns& turns) const {
+    constexpr double minFraction = 0.75;
+    return within >= minFraction * static_cast<double>(turns.values.size()) * across;
+  }
+};
+
+RowSteps stepsOf(const Turns& turns, const std::vector<std::size_t>& rows, const RecordedChannel& signal) {
   std::vector<double> last(turns.values.size(), std::nan(""));
   double across = 0.0;
   double within = 0.0;
@@ -94,7 +109,7 @@ bool isSmootherWithin(const Turns& turns, const std::vector<std::size_t>& rows,
       across += std::abs(value - signal.values[rows[i - 1]]);
     }
   }
-  return within > 0 && across > minRatio * within;
+  return {across, within};
 }
 
 }  // namespace
@@ -148,9 +163,15 @@ std::optional<DeviceColumn> findDeviceColumn(const Recording& part, std::span<co
       continue;
     }
     const bool isSmoother = std::ranges::any_of(part.channels, [&](const RecordedChannel& other) {
-      return (signal == nullptr || signal == &other) && isSmootherWithin(*turns, sample, other);
+      return (signal == nullptr || signal == &other) && stepsOf(*turns, sample, other).isSmootherWithin();
     });
-    if (std::ranges::count(std::array{isNamedAsId(column.name), isRegular(*turns), isSmoother}, true) >= 2) {
+    const bool isCounter = column.labels.empty() && turns->values.size() >= minCounterValues &&
+                           std::ranges::all_of(part.channels, [&](const RecordedChannel& other) {
+                             return &other == &column || (signal != nullptr && signal != &other) ||
+                                    stepsOf(*turns, sample, other).runsThrough(*turns);
+                           });
+    if (!isCounter &&
+        std::ranges::count(std::array{isNamedAsId(column.name), isRegular(*turns), isSmoother}, true) >= 2) {
       return DeviceColumn{column.name, turns->values};
     }
   }

@@ -12,6 +12,7 @@
 
 #include "storage/file/text_encoding.h"
 #include "storage/recording/channel_builder.h"
+#include "storage/recording/headings.h"
 
 namespace twinbench {
 namespace {
@@ -51,6 +52,9 @@ struct Naming {
     return channels.empty() ? fixed[place] : channels[place]->labelAt(row);
   }
 
+  /// Whether each name is a column's whole heading, with any unit.
+  [[nodiscard]] bool givesHeadings() const { return list.substr(scopeOf(list).size()) == "columns"; }
+
   /// Nothing if the naming does not reach the list.
   [[nodiscard]] std::optional<std::string> nameFor(const ElementName& element,
                                                    const std::string& name) const {
@@ -63,13 +67,11 @@ struct Naming {
       return std::nullopt;
     }
     const std::string above = isAttribute ? scopeOf(element.list) : scope;
-    const bool areHeadings = list.substr(scope.size()) == "columns";
-    return above + name + (areHeadings ? "" : '/' + element.list.substr(above.size())) + element.rest;
+    return above + name + (givesHeadings() ? "" : '/' + element.list.substr(above.size())) + element.rest;
   }
 };
 
-std::vector<Naming> namingsIn(const Recording& part, const std::vector<Setting>& settings) {
-  std::map<std::string, Naming> namings;
+void addNamesInChannels(const Recording& part, std::map<std::string, Naming>& namings) {
   for (const RecordedChannel& channel : part.channels) {
     const std::optional<ElementName> element =
         channel.labels.empty() ? std::nullopt : cutAtIndex(channel.name);
@@ -82,6 +84,11 @@ std::vector<Naming> namingsIn(const Recording& part, const std::vector<Setting>&
       }
     }
   }
+}
+
+std::vector<Naming> namingsIn(const Recording& part, const std::vector<Setting>& settings) {
+  std::map<std::string, Naming> namings;
+  addNamesInChannels(part, namings);
   for (const Setting& setting : settings) {
     const std::optional<ElementName> element = setting.value ? std::nullopt : cutAtIndex(setting.name);
     const std::string field =
@@ -97,6 +104,7 @@ std::vector<Naming> namingsIn(const Recording& part, const std::vector<Setting>&
     }
   }
   std::vector<Naming> all;
+  all.reserve(namings.size());
   for (auto& entry : namings) {
     all.push_back(std::move(entry.second));
   }
@@ -187,19 +195,25 @@ void regroup(Recording& part, const List& list, const Places& places, std::vecto
   }
 }
 
-void rename(RecordedChannel& channel, const std::string& name) {
+void rename(RecordedChannel& channel, const std::string& name, bool isHeading) {
   for (const std::string& old : std::set{channel.name, channel.heading}) {
     if (!old.empty()) {
       channel.aliases.push_back(old);
     }
   }
   channel.heading = channel.name = printableName(name);
+  if (const Heading heading = parseHeading(channel.heading); isHeading && !heading.unit.empty()) {
+    channel.name = heading.name;
+    channel.unit = heading.unit;
+    channel.isUnitImplied = heading.isUnitImplied;
+  }
 }
 
 }  // namespace
 
 bool isListOfNames(std::string_view field) {
-  return field == "name" || field == "names" || field.ends_with("_names");
+  return field == "name" || field == "names" || field == "joints" || field.ends_with("_names") ||
+         field.ends_with("Names");
 }
 
 void nameElements(Recording& part, const std::vector<Setting>& settings) {
@@ -218,7 +232,7 @@ void nameElements(Recording& part, const std::vector<Setting>& settings) {
       regroup(part, list, *places, added);
       for (std::size_t i = 0; i < places->names.size(); ++i) {
         rename(i < naming.size() ? part.channels[list.channels[i]] : added[before + i - naming.size()],
-               naming.nameFor(list.first, places->names[i]).value_or(""));
+               naming.nameFor(list.first, places->names[i]).value_or(""), naming.givesHeadings());
       }
     }
   }

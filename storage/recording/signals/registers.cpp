@@ -30,6 +30,20 @@ double countsPerUnit(std::span<const double> values) {
   return 0.0;
 }
 
+/// A signal that only jumps between two levels, one of which has the bit, has no small negative values.
+bool nearsZeroFromBelow(std::span<const double> values, double factor, int bit) {
+  constexpr double maxRatio = 0.5;  // Of the smallest magnitude to the largest. Heuristic.
+  double smallest = HUGE_VAL;
+  double largest = 0.0;
+  for (const double value : values) {
+    if (const double magnitude = value * factor - std::ldexp(1.0, bit); magnitude > 0) {
+      smallest = std::min(smallest, magnitude);
+      largest = std::max(largest, magnitude);
+    }
+  }
+  return smallest <= maxRatio * largest;
+}
+
 /// The steps at which the decoded sign changes, summed, as a fraction of the same steps undecoded.
 double relativeJumps(std::span<const double> values, double factor, const ChannelChoice& choice) {
   const double sign = std::ldexp(1.0, widthOf(choice) - 1);
@@ -106,7 +120,8 @@ std::string describeUnsignedRegister(const std::string& channel, std::span<const
                                                        {.signBit = 11},
                                                        {.signBit = 15}}};
   for (const ChannelChoice& each : registers) {
-    if (std::ilogb(counts) == widthOf(each) - 1 && (each.signBit == 0 || triesSignBits) &&
+    if (std::ilogb(counts) == widthOf(each) - 1 &&
+        (each.signBit == 0 || (triesSignBits && nearsZeroFromBelow(values, factor, each.signBit))) &&
         relativeJumps(values, factor, each) < maxRelativeJumps) {
       return fmt::format(
           "channel {0} jumps as a signed register does that is logged as unsigned: {1:.7g} would be {2:.7g}. "

@@ -29,9 +29,24 @@ void clearWordsThatTellApart(Recording& table) {
   }
 }
 
+/// As in JSON's {"units": {"q": "deg"}}, which holds for each element of a list too.
+void takeUnitsFromSettings(Recording& table) {
+  for (const Setting& setting : table.settings) {
+    if (!setting.name.starts_with("units/")) {
+      continue;
+    }
+    for (RecordedChannel& channel : table.channels) {
+      if (setting.name == "units/" + channel.name.substr(0, channel.name.find('[')) && channel.unit.empty()) {
+        channel.unit = bareUnit(setting.text);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Recording arrangeTable(Recording table, const TableLayout& stated) {
+  takeUnitsFromSettings(table);
   clearWordsThatTellApart(table);
   nameElements(table, table.settings);
   joinSecondsAndFractions(table);

@@ -4,7 +4,9 @@
 #include <functional>
 #include <set>
 
+#include <ranges>
 #include "core/base/text.h"
+#include "core/base/units.h"
 #include "storage/recording/headings.h"
 
 namespace twinbench {
@@ -140,7 +142,22 @@ std::vector<std::string> joinWords(const std::vector<std::string_view>& words,
 
 bool isUnitsRow(const SampledRow& row, const SampledRow& header) {
   const auto unitCells = static_cast<std::size_t>(std::ranges::count_if(row.cells, isUnitCell));
-  return row.numberCells == 0 && header.filledCells >= row.filledCells && 2 * unitCells >= row.filledCells;
+  // "millis,angle" below a remark is headings.
+  const bool isHeadings = 2 * unitCells == row.filledCells && !row.cells.empty() &&
+                          isUnitOfKind(row.cells.front(), "s") && !namesTime(header);
+  return row.numberCells == 0 && header.filledCells >= row.filledCells && 2 * unitCells >= row.filledCells &&
+         !isHeadings;
+}
+
+std::vector<std::string_view> unitsIn(const SampledRow& row) {
+  std::vector<std::string_view> units = row.cells;
+  units.front() = trim(units.front().substr(units.front().find(':') + 1));
+  return units;
+}
+
+bool isUnitsRowAbove(const SampledRow& row, const SampledRow& header) {
+  return row.width == header.width && row.width > 1 && row.filledCells == row.width &&
+         std::ranges::all_of(unitsIn(row) | std::views::take(row.width), isUnitCell);
 }
 
 std::optional<std::size_t> findHeader(RowSample& rows) {
@@ -189,11 +206,23 @@ std::vector<std::string> alignedHeadings(std::string_view text, const CsvRow& he
     return words[word].find_first_of("([") == 0 ||
            (last != std::string_view::npos && (before[last] == '(' || before[last] == '['));
   };
+  const auto followsEnd = [&](std::size_t word) { return ends.contains(spanOf(words[word - 1]).second); };
+  // pandas prints the rows' numbers under no heading, and each other heading flush right.
+  if (spanOf(cells.front()) == std::pair<std::ptrdiff_t, std::ptrdiff_t>(0, 1) && cells.front() == "0" &&
+      spanOf(words.front()).first > 1 && spanOf(words.back()).second == *ends.rbegin()) {
+    if (std::vector<std::string> headings = joinWords(words, followsEnd);
+        headings.size() + 1 == cells.size()) {
+      headings.insert(headings.begin(), "row");
+      return headings;
+    }
+  }
+  if (words.size() <= cells.size()) {
+    return {};
+  }
   const std::vector<std::function<bool(std::size_t)>> rules{
       [&](std::size_t word) { return words[word].begin() - words[word - 1].end() > 1; },
       [&](std::size_t word) { return !continuesBrackets(word); },
-      [&](std::size_t word) { return starts.contains(spanOf(words[word]).first); },
-      [&](std::size_t word) { return ends.contains(spanOf(words[word - 1]).second); }};
+      [&](std::size_t word) { return starts.contains(spanOf(words[word]).first); }, followsEnd};
   for (const auto& rule : rules) {
     if (std::vector<std::string> headings = joinWords(words, rule); headings.size() == cells.size()) {
       return headings;

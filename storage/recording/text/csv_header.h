@@ -24,6 +24,10 @@ std::optional<std::size_t> findHeader(RowSample& rows);
 /// Whether `row` holds the units for the `header` above it: it fills no more cells, and at least half of them
 /// are a unit, "-", or start with "[". Half suffice, since a file may use units that are not known here.
 bool isUnitsRow(const SampledRow& row, const SampledRow& header);
+/// Above the headings, every cell must be a unit.
+bool isUnitsRowAbove(const SampledRow& row, const SampledRow& header);
+/// The row's cells, without a label such as "units:" before the first.
+std::vector<std::string_view> unitsIn(const SampledRow& row);
 
 /// For a table that spaces align: the words of `header` joined into a heading for each cell of `data`. They
 /// are parted where two spaces are, or else before each word that is not in brackets, or else as the cells

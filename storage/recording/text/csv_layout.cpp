@@ -68,6 +68,14 @@ std::uint32_t firstLineWithNoHeader(const RowSample& rows) {
       ->line;
 }
 
+/// 0 if neither row beside `header`, which is one of `rows`, holds its units.
+std::uint32_t unitsLineOf(const RowSample& rows, const SampledRow* header) {
+  if (header != &rows.back() && isUnitsRow(header[1], *header)) {
+    return header[1].line;
+  }
+  return header != &rows.front() && isUnitsRowAbove(header[-1], *header) ? header[-1].line : 0;
+}
+
 /// Step 2: fills in the lines of `layout.chosen`, and takes their cells.
 void findLines(RowSample& rows, CsvLayout& layout) {
   TableLayout& chosen = layout.chosen;
@@ -78,8 +86,7 @@ void findLines(RowSample& rows, CsvLayout& layout) {
   }
   const SampledRow* header = rowOnLine(rows, *chosen.headerLine, "header_line");
   if (!chosen.unitsLine) {
-    const bool hasUnits = header != nullptr && header != &rows.back() && isUnitsRow(header[1], *header);
-    chosen.unitsLine = hasUnits ? header[1].line : 0;
+    chosen.unitsLine = header != nullptr ? unitsLineOf(rows, header) : 0;
   }
   const SampledRow* units = rowOnLine(rows, *chosen.unitsLine, "units_line");
   const std::uint32_t lastAbove = std::max(*chosen.headerLine, *chosen.unitsLine);
@@ -92,7 +99,7 @@ void findLines(RowSample& rows, CsvLayout& layout) {
   }
   layout.firstDataLine = std::max(*chosen.firstLine, lastAbove + 1);
   layout.headerCells = header != nullptr ? header->cells : std::vector<std::string_view>();
-  layout.units = units != nullptr ? units->cells : std::vector<std::string_view>();
+  layout.units = units != nullptr ? unitsIn(*units) : std::vector<std::string_view>();
 }
 
 void findHeadings(std::string_view text, const RowSample& rows, CsvLayout& layout) {
@@ -102,9 +109,9 @@ void findHeadings(std::string_view text, const RowSample& rows, CsvLayout& layou
   const auto words =
       static_cast<std::size_t>(std::ssize(layout.headerCells) - std::ranges::count(layout.headerCells, ""));
   std::vector<std::string>& stated = layout.chosen.columns;
-  if (stated.empty() && layout.delimiter == ' ' && data != rows.end() && words > data->filledCells) {
+  if (stated.empty() && layout.delimiter == ' ' && data != rows.end() && words > 0 && data->filledCells > 0) {
     stated = alignedHeadings(text, {.cells = layout.headerCells}, *data);
-    if (stated.empty()) {
+    if (stated.empty() && words > data->filledCells) {
       layout.warnings.push_back(Finding::warning(
           "table-layout", "",
           fmt::format(

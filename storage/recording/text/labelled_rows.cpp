@@ -42,12 +42,21 @@ std::size_t startOfLabel(std::string_view text) {
 }
 
 bool hasNumber(const std::vector<LabelledValue>& pairs) {
-  return std::ranges::any_of(pairs, [](const LabelledValue& pair) { return holdsValue(pair.value); });
+  return std::ranges::any_of(pairs, [](const LabelledValue& pair) {
+    return holdsValue(pair.value) || parseNumber(pair.value.substr(pair.value.find(':') + 1));
+  });
 }
 
-void appendCells(const std::vector<LabelledValue>& pairs, KeyedTable::Cells& cells) {
+void appendCells(const std::vector<LabelledValue>& pairs, bool isTeleplot, KeyedTable::Cells& cells) {
   std::vector<std::string_view> elements;
   for (const auto& [label, value] : pairs) {
+    // Teleplot's ">q:1000:0.5" has its time, in ms, before the value.
+    if (const std::size_t colon = value.find(':');
+        isTeleplot && colon != std::string_view::npos && parseNumber(value.substr(colon + 1))) {
+      cells.emplace_back("time_ms", value.substr(0, colon));
+      cells.emplace_back(label, value.substr(colon + 1));
+      continue;
+    }
     if (!splitList(value, elements)) {
       cells.emplace_back(label, value);
     }
@@ -142,7 +151,7 @@ Recording readLabelledRows(std::string_view text, const ReadProgress& progress) 
     const std::string_view row = takeLine(text);
     splitPairs(row, pairs);
     KeyedTable::Cells own;
-    appendCells(pairs, own);
+    appendCells(pairs, row.starts_with('>') && pairs.size() == 1, own);
     checkSize(own.size(), 0);
     std::set<std::string_view> labels;
     if (!hasNumber(pairs)) {
@@ -162,7 +171,7 @@ Recording readLabelledRows(std::string_view text, const ReadProgress& progress) 
     }
   }
   if (cells.empty()) {
-    throw InputError("has no row of label:value pairs");
+    throw InputError("has no row of label:value pairs in which each label comes once");
   }
   table.addRow(cells, firstLine);
   Recording recording = recordingOf(std::move(table));

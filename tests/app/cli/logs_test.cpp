@@ -246,6 +246,13 @@ class LogsTest : public QObject {
                    "the joint \"j\" has a spring or no axis, or is not revolute");
     CHECK_CONTAINS(errorsOf(joint("j", "fixed", "base") + joint("k", "fixed", "world")), "closes a loop");
     CHECK_CONTAINS(errorsOf(joint("j", "fixed", "nothing")), "is not valid SDF");
+    const auto worldWith = [&](const std::string& more) {
+      bench.write("world.sdf", "<sdf version='1.9'><world name='w'>" + more + "<model name='m'>" +
+                                   sdfLink("base", "", 1) + "</model></world></sdf>");
+      return bench.cli({"inspect", "world.sdf"}).errors;
+    };
+    CHECK_CONTAINS(worldWith("<gravity>0 0 -1.62</gravity>"), "gravity is not the Earth's");
+    QCOMPARE(worldWith("<include><uri>model://sun</uri></include>"), "");
   }
 
   void xacroIsExpandedByTheUsersProgram() {

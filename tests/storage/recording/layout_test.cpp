@@ -15,6 +15,7 @@ namespace {
 
 std::string settingsOf(const Recording& recording) {
   std::vector<std::string> pairs;
+  pairs.reserve(recording.settings.size());
   for (const Setting& setting : recording.settings) {
     pairs.push_back(setting.name + '=' + textOf(setting));
   }
@@ -82,6 +83,24 @@ class LayoutTest : public QObject {
     row("stamps in quotes",
         "\"10:15:00.1 -> 1.5\",\"5\"\n\"10:15:00.6 -> -2.25\",\"5\"\n\"10:15:01.1 -> 3\",\"5\"\n",
         "column 1");
+    row("a remark with a comma above", "Motor ready, starting\nmillis,q\n0,1.5\n500,-2.25\n1000,3\n");
+    row("units above", "ms,mrad\ntime,q\n0,1500\n500,-2250\n1000,3000\n");
+    row("units in a comment", "# units: ms, mrad\ntime,q\n0,1500\n500,-2250\n1000,3000\n");
+    row("pandas's print",
+        "   time  joint angle  v\n0   0.0         1.50  1\n1   0.5        -2.25  1\n2   1.0         3.00  "
+        "1\n",
+        "joint angle");
+    row("pandas's split",
+        R"({"columns":["time_ms","q [mrad]"],"index":[0,1,2],"data":[[0,1500],[500,-2250],[1000,3000]]})");
+    row("units beside lists", R"({"units":{"q":"mrad"},"t":[0,0.5,1],"q":[1500,-2250,3000]})");
+    row("Teleplot's stamps", ">q:1000:1.5\n>v:1000:0\n>q:1500:-2.25\n>v:1500:0\n>q:2000:3\n>v:2000:0\n");
+    row("joints in another order",
+        R"({"t":0,"joints":["a","b"],"q":[1.5,0]})"
+        "\n"
+        R"({"t":0.5,"joints":["b","a"],"q":[0,-2.25]})"
+        "\n"
+        R"({"t":1,"joints":["a","b"],"q":[3,0]})",
+        "a/q");
     row("labels and a remark", "t:0,q:1.5,start\nt:0.5,q:-2.25\nt:1,q:3\n");
     row("lists with no quotes", "t,q,v\n0,[9, 1.5],1\n0.5,[9, -2.25],1\n1,[9, 3],1\n", "q[1]");
     row("lists from a German spreadsheet", "t;q\n0;[9.0, 1.5]\n0,5;[9.0, -2.25]\n1;[9.0, 3.0]\n", "q[1]");
@@ -140,7 +159,7 @@ class LayoutTest : public QObject {
         std::string stated;
         const std::string refusal =
             messageOf([&] { stated = contentOf(readRecording(text, guessed.layouts)); });
-        QCOMPARE(text + refusal + stated, text + contentOf(guessed));
+        QCOMPARE(join({text, refusal, stated}), join({text, "", contentOf(guessed)}));
         ++read;
       }
     }

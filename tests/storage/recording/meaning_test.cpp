@@ -72,6 +72,9 @@ class MeaningTest : public QObject {
         {"torque_N_mm", "N*m", 1e-3},
         {"torque (Newton-meters)", "N*m", 1},
         {"torque_nm", "N*m", 1},
+        {"angle°", "rad", turn / 360},
+        {"angle (º)", "rad", turn / 360},
+        {"ANGLEDEG", "rad", turn / 360},
         {"force (lbf)", "N", poundInch / 0.0254},
         {"angle_mrad", "rad", 1e-3},
         {"q_deg[3]", "rad", turn / 360},
@@ -166,12 +169,12 @@ class MeaningTest : public QObject {
   }
 
   void anUnsignedSignalIsNoRegister() {
-    std::vector<double> ramp;
+    std::vector<double> ramp(2000);
     for (int row = 0; row < 2000; ++row) {
-      ramp.push_back(std::round(1000 + 900 * std::sin(0.02 * row)));
+      ramp[row] = std::round(1000 + 900 * std::sin(0.02 * row));
     }
     for (const std::vector<double>& values :
-         {ramp, {0, 1024, 0, 1024}, {1000, 3000, 1000}, {30000, 35000, 30000}}) {
+         {ramp, {0, 1024, 0, 1024}, {100, 1100, 101, 1098}, {1000, 3000, 1000}, {30000, 35000, 30000}}) {
       QCOMPARE(read(tableOf(values), {"x"}, "N*m").error(), "");
     }
     const Reading encoder =
@@ -210,6 +213,8 @@ class MeaningTest : public QObject {
     for (int row = 0; row < 400; ++row) {
       text += fmt::format("{},{},{},{}\n", 0.01 * row, row % 16, random() % 5, std::sin(0.02 * row));
     }
+    QCOMPARE(read(text, {"q"}, "rad").error(), "");
+    text.replace(0, text.find('\n'), "t,id,noise,q");
     QCOMPARE(read(text, {"q"}, "rad").error(), "");
     QCOMPARE(read("t,id,q,v\n0,1,0,\n0,2,,5\n1,1,1,\n1,2,,5\n2,1,2,\n2,2,,5\n", {"q"}, "rad").error(), "");
   }
