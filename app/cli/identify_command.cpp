@@ -5,11 +5,16 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/support/common_options.h"
+#include "app/cli/support/log_options.h"
 #include "app/cli/support/study_report.h"
+#include "app/cli/support/text_table.h"
+#include "app/workflow/experiment/loading.h"
 #include "app/workflow/identify/identification_result.h"
 #include "app/workflow/identify/identified_sets.h"
 #include "app/workflow/identify/stored_identifications.h"
+#include "app/workflow/robot/twin_folder.h"
 #include "app/workflow/storing.h"
+#include "core/base/figures.h"
 #include "core/base/text.h"
 #include "storage/experiment/parameter_file.h"
 #include "storage/experiment/toml_text.h"
@@ -50,6 +55,13 @@ Report identificationReport(const Identification& result) {
   }
   json["structures"] = structures;
   json["wall_seconds"] = result.wallSeconds;
+  if (result.robot) {
+    json["account"] = result.robot->account;
+    // A robot's hundred values would bury the answer.
+    report.text =
+        fmt::format("Position RMSE on the validation data\n{}\n{}\n\n{}\n", textOf(jointTable(*result.robot)),
+                    join(result.robot->account, "\n"), summaryOf(result));
+  }
   report.text += fmt::format("{} evaluations in {:.1f} s.\n", result.evaluations, result.wallSeconds);
   return report;
 }
@@ -97,39 +109,63 @@ void store(Project& project, const StudySetup& setup, const Identification& resu
                              join(sets, "; "), join(experiments, "; "));
 }
 
+/// Prints each stage as it begins, and ends the search at Ctrl+C.
+std::function<bool(const FitProgress&)> stageLines() {
+  static_cast<void>(std::signal(SIGINT, noteInterrupt));
+  return [stage = std::string()](const FitProgress& progress) mutable {
+    if (std::exchange(stage, progress.stage) != progress.stage) {
+      printMessage(stage);
+    }
+    return interrupted == 0;
+  };
+}
+
 struct IdentifyCommand : Command {
-  std::string studyPath;
+  std::string subject;
   std::string out;
   std::string projectPath;
   unsigned threads = 0;
+  RobotLogOptions robot;
 
   void declare(Options& options) override {
-    options.add("STUDY", studyPath, "A study file that names the experiments and the parameters to fit")
+    RobotRequest& stated = robot.stated;
+    options
+        .add("MODEL", subject,
+             "A robot's URDF, SDF or MJCF; or a study file that names experiments and parameters")
         .required();
-    options.output("--out", out,
-                   "Write the fitted parameter set to this file; with several joints, one file for each",
-                   Output::Pattern);
+    options.add("LOG", stated.logs, "The robot's logs to fit, or folders of them");
+    options.add("--validate", stated.validate,
+                "Logs that are only scored; the default is the second half of each", "LOG");
+    options.add("--out", out, "For a robot, a new folder for its twin; for a study, the fitted set's file",
+                "PATH");
     options.project(projectPath,
-                    "Store the fitted set and its data in this project file, which is created if need be");
+                    "Store the fit and its data in this project file, which is created if need be");
+    options.list("--actuator", stated.actuators,
+                 "A catalogue entry or a parameter set; the default is generic-joint", "[JOINTS:]NAME");
+    options.list("--package-path", stated.packagePaths, "Look here for a URDF's packages and meshes",
+                 "FOLDER");
+    robot.declare(options);
     options.threads(threads);
   }
 
-  Report run() override {
-    StudySetup setup = loadStudySetup(studyPath);
+  Report fitStudy() {
+    const RobotRequest& stated = robot.stated;
+    if (robot.isUsed() || !stated.logs.empty() || !stated.validate.empty() || !stated.actuators.empty() ||
+        !stated.packagePaths.empty()) {
+      throw InputError(subject +
+                       ": is no robot's model, and a study takes neither logs nor the options that map them");
+    }
+    if (!out.empty()) {
+      checkOutput("--out", out);
+    }
+    StudySetup setup = loadStudySetup(subject);
     setup.options.threads = threads;
     const std::vector<std::string> files = setFilesFor(out, setup.fit.front().spec.joints);
     for (const std::string& file : files) {
       declareOutput("--out", file);
     }
     std::optional<Project> project = projectToStoreIn(projectPath);
-    static_cast<void>(std::signal(SIGINT, noteInterrupt));
-    std::string stage;
-    const Identification result = runIdentification(setup, [&](const FitProgress& progress) {
-      if (std::exchange(stage, progress.stage) != progress.stage) {
-        printMessage(stage);
-      }
-      return interrupted == 0;
-    });
+    const Identification result = runIdentification(setup, stageLines());
     Report report = identificationReport(result);
     if (!files.empty()) {
       tryToStore("The fitted set", report.warnings, [&] { writeSets(files, setup, result, report); });
@@ -139,13 +175,43 @@ struct IdentifyCommand : Command {
     }
     return report;
   }
+
+  Report fitLogs() {
+    RobotRequest request = robot.request();
+    request.model = subject;
+    if (request.logs.empty()) {
+      throw InputError(subject + ": is a model, so name the logs to fit after it");
+    }
+    std::optional<NewFolder> folder;
+    if (!out.empty()) {
+      locateErrors("--out", [&] { folder.emplace(out); });
+    }
+    const RobotStudy study = mapRobot(request);
+    requireSoundMapping(study);
+    std::optional<Project> project = projectToStoreIn(projectPath);
+    const RobotFit fit = fitRobot(study, threads, stageLines());
+    Report report = identificationReport(fit.result);
+    describeMapping(study, report);
+    if (folder && firstError(fit.result.warnings) == nullptr) {
+      tryToStore("The twin", report.warnings, [&] {
+        report.json["files"] = writeTwinFolder(*folder, out, request, study, fit);
+        report.text += fmt::format("Wrote the experiments, the sets and the corrected model to {}.\n", out);
+      });
+    }
+    if (project) {
+      tryToStore("The fit", report.warnings, [&] { store(*project, fit.setup, fit.result, report); });
+    }
+    return report;
+  }
+
+  Report run() override { return isModelFile(subject) ? fitLogs() : fitStudy(); }
 };
 
 }  // namespace
 
 void addIdentifyCommand(CommandList& commands) {
   commands.add<IdentifyCommand>(Group::Twin, "identify",
-                                "Fit a twin's parameters to recordings, and validate it");
+                                "Fit a twin to a robot's logs or as a study says, and validate it");
 }
 
 }  // namespace twinbench::cli

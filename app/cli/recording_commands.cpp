@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/commands.h"
+#include "app/cli/support/log_options.h"
 #include "app/cli/support/model_report.h"
 #include "app/cli/support/progress.h"
 #include "app/cli/support/text_table.h"
@@ -22,71 +23,6 @@ std::string valueFor(std::size_t file, const std::vector<std::string>& values, c
   }
   return values.empty() ? "" : values[std::min(file, values.size() - 1)];
 }
-
-/// `unit` is such as "ms", or the length of a tick, such as "125 us".
-RecordingClock clockOf(const std::string& time, const std::string& unit, const std::string& rate,
-                       const std::string& run) {
-  RecordingClock clock;
-  if (!rate.empty()) {
-    clock.rate = quantityOf("--rate", rate, "Hz", above(0));
-  } else if (!time.empty() || !unit.empty()) {
-    clock.time = ChannelChoice{.channel = time};
-  }
-  if (!unit.empty() && clock.time) {
-    clock.time->unit = "s";
-    clock.time->scale = locateErrors("--time-unit " + unit, [&] {
-      return above(0).check(isUnitOfKind(unit, "s") ? conversionFactor(unit, "s") : parseQuantity(unit, "s"),
-                            "s");
-    });
-  }
-  if (!run.empty()) {
-    clock.run = static_cast<int>(quantityOf("--run", run, "", runRange).value());
-  }
-  return clock;
-}
-
-/// Splits "KEY=VALUE". `form` is for the message.
-std::pair<std::string, std::string> splitAtEquals(const std::string& option, const std::string& text,
-                                                  std::string_view form) {
-  const std::size_t equals = text.find('=');
-  if (equals == std::string::npos) {
-    throw InputError(fmt::format("{} {}: must be {}", option, text, form));
-  }
-  return {std::string(trim(std::string_view(text).substr(0, equals))), text.substr(equals + 1)};
-}
-
-/// --where and --layout.
-struct TableOptions {
-  std::vector<std::string> conditions;
-  std::vector<std::string> parts;
-
-  void declare(Options& options) {
-    options.list("--where", conditions, "Read only these rows of a table with one for each motor",
-                 "NAME=VALUE");
-    options.list("--layout", parts, "Overrule a part of the guessed layout, such as header_line=3",
-                 "[TABLE:]KEY=VALUE");
-  }
-
-  [[nodiscard]] RecordingClock narrowed(RecordingClock clock) const {
-    for (const std::string& condition : conditions) {
-      clock.where.insert(splitAtEquals("--where", condition, "NAME=VALUE, such as motor_id=1"));
-    }
-    return clock;
-  }
-
-  [[nodiscard]] TableLayouts layouts() const {
-    TableLayouts stated;
-    for (const std::string& part : parts) {
-      const auto [place, value] = splitAtEquals("--layout", part, "[TABLE:]KEY=VALUE, such as header_line=3");
-      const std::size_t colon = place.rfind(':');
-      TableLayout& layout = stated[colon == std::string::npos ? "" : place.substr(0, colon)];
-      locateErrors("--layout", [&, key = place.substr(colon + 1), text = value] {
-        layoutPartNamed(key).setTyped(layout, text);
-      });
-    }
-    return stated;
-  }
-};
 
 void addSettings(const Recording& recording, Report& report) {
   report.json["settings"] = Json::object();
@@ -128,21 +64,14 @@ void addLayouts(const Recording& recording, Report& report) {
 struct InspectCommand : Command {
   std::string file;
   std::vector<std::string> packagePaths;
-  std::string time;
-  std::string rate;
-  std::string timeUnit;
-  std::string clockRun;
+  ClockOptions clockOptions;
   TableOptions tables;
 
   void declare(Options& options) override {
     options.add("RECORDING", file, "A log, or a folder of its tables; or a URDF, SDF or MJCF file")
         .required();
     options.list("--package-path", packagePaths, "Look here for a URDF's packages and meshes", "FOLDER");
-    options.add("--time", time, "The name of the time channel", "NAME");
-    options.add("--rate", rate, "Samples per second, in place of a time channel", "HZ").excludes("--time");
-    options.add("--time-unit", timeUnit, "The time channel's unit, such as ms or \"125 us\"", "UNIT")
-        .excludes("--rate");
-    options.add("--run", clockRun, "The run to read, from 1, if the recording's clock restarts", "N");
+    clockOptions.declare(options);
     tables.declare(options);
   }
 
@@ -150,7 +79,7 @@ struct InspectCommand : Command {
     if (isModelFile(file)) {
       return reportOnModel(file, packagePaths);
     }
-    const RecordingClock clock = tables.narrowed(clockOf(time, timeUnit, rate, clockRun));
+    const RecordingClock clock = tables.narrowed(clockOptions.clock());
     const Recording recording = loadSamples(file, progressLines("read"), tables.layouts());
     const RecordingSummary summary = locateErrors(file, [&] { return summarise(recording, clock); });
 
@@ -213,8 +142,9 @@ struct CompareCommand : Command {
 
   Report run() override {
     const auto clockFor = [&](std::size_t file) {
-      return clockOf(valueFor(file, times, "--time"), valueFor(file, timeUnits, "--time-unit"),
-                     valueFor(file, rates, "--rate"), valueFor(file, runs, "--run"));
+      return ClockOptions{valueFor(file, times, "--time"), valueFor(file, timeUnits, "--time-unit"),
+                          valueFor(file, rates, "--rate"), valueFor(file, runs, "--run")}
+          .clock();
     };
     const Comparison comparison = compareRecordings(
         first, second,

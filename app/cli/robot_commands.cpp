@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/support/accuracy_report.h"
 #include "app/cli/support/common_options.h"
+#include "app/cli/support/log_options.h"
 #include "app/cli/support/progress.h"
 #include "app/cli/support/run_report.h"
 #include "app/cli/support/text_table.h"
@@ -10,11 +11,13 @@
 #include "app/workflow/experiment/robot_defaults.h"
 #include "app/workflow/experiment/robots.h"
 #include "app/workflow/provenance.h"
+#include "app/workflow/robot/twin_folder.h"
 #include "app/workflow/runs/measurements.h"
 #include "app/workflow/runs/runs.h"
 #include "app/workflow/storing.h"
 #include "core/base/text.h"
 #include "core/load/gravity_load.h"
+#include "storage/file/files.h"
 #include "storage/resolve/resolve.h"
 
 namespace twinbench::cli {
@@ -68,6 +71,8 @@ struct ImportCommand : Command {
   std::string payload;
   bool isoTest = false;
   std::vector<std::string> packagePaths;
+  std::string log;
+  RobotLogOptions logOptions;
 
   void declare(Options& options) override {
     options.add("MODEL", model, "A URDF or MJCF file").required();
@@ -81,9 +86,42 @@ struct ImportCommand : Command {
     options.add("--payload", payload, "The mass at the tool", "KG");
     options.flag("--iso9283", isoTest, "Add the whole ISO 9283 test, in the largest cube that is found");
     options.list("--package-path", packagePaths, "Look here for a URDF's packages and meshes", "FOLDER");
+    options.add("--log", log, "Replay this log's commands on every joint, and score its positions", "LOG")
+        .excludes("--tool")
+        .excludes("--payload")
+        .excludes("--iso9283");
+    logOptions.declare(options);
+  }
+
+  [[nodiscard]] Report importWithLog() const {
+    RobotRequest request = logOptions.request();
+    request.model = model;
+    request.packagePaths = packagePaths;
+    request.logs = {log};
+    request.actuators = actuators;
+    const RobotStudy study = mapRobot(request);
+    requireSoundMapping(study);
+    if (study.logs.size() > 1) {
+      throw InputError(
+          fmt::format("--log {}: holds {} logs, and an experiment takes one", log, study.logs.size()));
+    }
+    const MappedLog& mapped = study.logs.front();
+    Report report{.json = {{"file", out}}, .text = fmt::format("Wrote {}.\n", out), .warnings = study.doubts};
+    addUnique(report.warnings, resolve(mapped.bundle).warnings);
+    describeMapping(study, report);
+    writeFile(out, [&](const WriteText& write) {
+      write(writeExperiment(onLogFrom(out, mapped.bundle, request, mapped.path)));
+    });
+    return report;
   }
 
   Report run() override {
+    if (!log.empty()) {
+      return importWithLog();
+    }
+    if (logOptions.isUsed()) {
+      throw InputError("the options that map a log need --log");
+    }
     const double mass = quantityOf("--payload", payload, "kg", payloadRange).value_or(0);
     ImportedRobot robot = importRobot(loadRobot(model, packagePaths), {.frame = tool, .payload = mass});
     ExperimentBundle& bundle = robot.bundle;

@@ -159,10 +159,10 @@ const Finding* firstError(const Warnings& warnings) {
 
 const std::vector<std::string>& errorCodes() {
   static const std::vector<std::string> codes{
-      "bad-track",          "beyond-stroke",       "fit-diverges",    "implausible-unit", "inertia-too-large",
-      "loop-gap",           "mixed-devices",       "mujoco-solver",   "no-fit",           "no-match",
-      "no-reference",       "start-outside-range", "too-little-data", "unknown-unit",     "unsigned-register",
-      "worse-than-command", "worse-than-start",    "wrong-scale"};
+      "bad-track",         "beyond-stroke",      "doubtful-mapping",    "fit-diverges",    "implausible-unit",
+      "inertia-too-large", "loop-gap",           "mixed-devices",       "mujoco-solver",   "no-fit",
+      "no-match",          "no-reference",       "start-outside-range", "too-little-data", "unknown-unit",
+      "unsigned-register", "worse-than-command", "worse-than-start",    "wrong-scale"};
   return codes;
 }
 

@@ -87,6 +87,7 @@ constexpr std::array symbols{
     Symbol{" K ", {1, {0, 0, 0, 0, 0, 0, 1}, true}},
     Symbol{" degC °C ", {1, {0, 0, 0, 0, 0, 0, 0, 1}, true}},
     Symbol{" arcsec ", {turn / 1'296'000, angle, true}},
+    Symbol{" cdeg ", {turn / 36'000, angle, true}},
     Symbol{" mdeg ", {turn / 360'000, angle, true}},
     Symbol{" in inch inches ", {inch, {1}, true}},
     Symbol{" ft foot feet ", {12 * inch, {1}, true}},

@@ -6,6 +6,7 @@
 #include <Eigen/Eigenvalues>
 #include <Eigen/Geometry>
 #include <array>
+#include "core/mechanism/mounting_parameters.h"
 
 namespace twinbench {
 namespace {
@@ -78,6 +79,10 @@ std::string prefixOf(const mjModel& model, int body) {
 
 }  // namespace
 
+std::string bodyNameOf(const mjModel& model, int joint) {
+  return nameOrNumber(model, mjOBJ_BODY, model.jnt_bodyid[joint]);
+}
+
 std::string_view bodyLabelOf(std::string_view path) {
   const auto* const found = std::ranges::find(bodyFields, path.substr(path.rfind('.') + 1), &FieldInfo::name);
   return found == bodyFields.end() ? "" : found->label;
@@ -115,7 +120,9 @@ void applyBodyValues(mjModel& model, const ParameterValues& values) {
 
 void checkBodyValues(const mjModel& model, const ParameterValues& values) {
   if (!values.empty()) {
-    applyBodyValues(*ModelHandle(mj_copyModel(nullptr, &model)), values);
+    const ModelHandle copy(mj_copyModel(nullptr, &model));
+    applyBodyValues(*copy, values);
+    applyMountingValues(*copy, model, values);
   }
 }
 

@@ -9,13 +9,17 @@
 
 namespace twinbench {
 
-inline bool isBodyPath(std::string_view path) {
-  return path.starts_with("body.");
+/// Whether the parameter is the model's, and not an actuator's. mounting_parameters.h has the last two.
+inline bool isMechanismPath(std::string_view path) {
+  return path.starts_with("body.") || path.starts_with("joint.") || path.starts_with("base.");
 }
 
 /// For each named body that can move: body.NAME.mass, .com_x to .com_z and .inertia_x to .inertia_z. All are
 /// in the body's own frame, and the inertias are about its centre of mass.
 std::vector<ParameterInfo> describeBodies(const mjModel_& model);
+
+/// The name of the body that the joint with this index of MuJoCo's moves.
+std::string bodyNameOf(const mjModel_& model, int joint);
 
 /// "Mass" for body.NAME.mass; empty if a body has no such parameter.
 std::string_view bodyLabelOf(std::string_view path);
@@ -24,7 +28,7 @@ std::string_view bodyLabelOf(std::string_view path);
 /// Throws InputError if a body is left with an inertia that no solid can have.
 void applyBodyValues(mjModel_& model, const ParameterValues& values);
 
-/// Throws what `applyBodyValues` would.
+/// Throws what `applyBodyValues` and `applyMountingValues` would.
 void checkBodyValues(const mjModel_& model, const ParameterValues& values);
 
 /// Fixes a mass to a body. `centre` is in the body's frame, and `moments` are about its axes. The model then

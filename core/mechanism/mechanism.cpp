@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
+#include "core/mechanism/mounting_parameters.h"
 #include "core/mechanism/plain_tree.h"
 #include "core/mechanism/structure.h"
 
@@ -74,6 +75,7 @@ Mechanism::Mechanism(CompiledModel compiled)
       obstacle_(twinbench::obstacleToPlainTree(*model_, true)),
       parameters_(describeBodies(*model_)),
       baseJoints_(baseJointsOf(*model_)) {
+  std::ranges::move(describeMounting(*model_), std::back_inserter(parameters_));
   for (int id = 0; id < model_->njnt; ++id) {
     const std::string name = nameOrNumber(*model_, mjOBJ_JOINT, id);
     const int type = model_->jnt_type[id];

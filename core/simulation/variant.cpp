@@ -6,7 +6,7 @@ namespace twinbench {
 
 Experiment withVariant(Experiment experiment, const Variant& variant) {
   for (const Override& change : variant) {
-    if (isBodyPath(change.path)) {
+    if (isMechanismPath(change.path)) {
       experiment.bodyValues[change.path] = change.value;
       continue;
     }

@@ -3,5 +3,6 @@ twinbench_library(PUBLIC core_metrics core_simulation_batch PRIVATE Pagmo::pagmo
 add_subdirectory(check)
 add_subdirectory(explore)
 add_subdirectory(identify)
+add_subdirectory(robot)
 add_subdirectory(size)
 add_subdirectory(tune)

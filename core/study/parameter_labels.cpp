@@ -2,13 +2,14 @@
 
 #include "core/actuator/parameter_set.h"
 #include "core/mechanism/body_parameters.h"
+#include "core/mechanism/mounting_parameters.h"
 #include "core/simulation/batch/batch.h"
 
 namespace twinbench {
 
 std::string_view parameterLabel(std::string_view name) {
-  if (isBodyPath(name)) {
-    return bodyLabelOf(name);
+  if (isMechanismPath(name)) {
+    return name.starts_with("body.") ? bodyLabelOf(name) : mountingLabelOf(name);
   }
   // An initial state's name goes on with its experiment's.
   if (name.find(initialPositionPath) != std::string_view::npos) {

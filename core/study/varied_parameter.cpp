@@ -97,7 +97,7 @@ Variant variantOf(const Experiment& experiment, const std::vector<VariedParamete
         variant.push_back({joint, parameter.path, parameter.scales ? *own * values[i] : values[i]});
       }
     };
-    if (isBodyPath(parameter.path)) {
+    if (isMechanismPath(parameter.path)) {
       add("", valueIn(experiment, parameter));
     } else if (parameter.isInitialState() && parameter.experiment == experiment.name) {
       variant.push_back({parameter.joint, parameter.path, values[i]});
@@ -108,7 +108,7 @@ Variant variantOf(const Experiment& experiment, const std::vector<VariedParamete
   }
   for (const VariedParameter& parameter : parameters) {
     const std::string prefix = parameter.path.substr(0, parameter.path.size() - 1);
-    if (isBodyPath(prefix) && prefix.ends_with(".inertia_") && valueIn(experiment, parameter)) {
+    if (isMechanismPath(prefix) && prefix.ends_with(".inertia_") && valueIn(experiment, parameter)) {
       enforceTriangleInequality(experiment, prefix, variant);
     }
   }
@@ -116,7 +116,7 @@ Variant variantOf(const Experiment& experiment, const std::vector<VariedParamete
 }
 
 std::optional<double> valueIn(const Experiment& experiment, const VariedParameter& parameter) {
-  if (isBodyPath(parameter.path)) {
+  if (isMechanismPath(parameter.path)) {
     return valueAmong(experiment.mechanism->parameters(), experiment.bodyValues, parameter.path);
   }
   for (const JointSetup& joint : experiment.joints) {
@@ -140,7 +140,7 @@ void checkParameters(const std::vector<Experiment>& experiments,
     if (!valueIn(experiments.front(), parameter)) {
       throw InputError(experiments.front().name + " has no " + parameter.name());
     }
-    if (!isBodyPath(parameter.path) &&
+    if (!isMechanismPath(parameter.path) &&
         std::none_of(experiments.begin(), experiments.end(),
                      [&](const Experiment& experiment) { return isUsed(experiment, parameter); })) {
       throw InputError(parameter.name() + " has no effect, since the joint's control.mode does not use it");

@@ -217,8 +217,10 @@ class ExperimentReader {
     }
     if (const TomlNode* parameters = table.find("parameters")) {
       for (const TomlNode* leaf : parameters->leaves()) {
-        if (!isBodyPath(leaf->keyWithin(*parameters))) {
-          leaf->fail("only body.NAME.* belongs here; an actuator's values go under [joint.parameters]");
+        if (!isMechanismPath(leaf->keyWithin(*parameters))) {
+          leaf->fail(
+              "only body.NAME.*, joint.NAME.* and base.* belong here; an actuator's values go under "
+              "[joint.parameters]");
         }
       }
       std::tie(bundle_.spec.bodyValues, bundle_.spec.bodyBindings) =
@@ -263,10 +265,10 @@ class ExperimentReader {
     if (const TomlNode* parameters = table.find("parameters")) {
       const auto [values, bindings] = readBoundValues(*parameters, bundle_.setOf(joint).kind, context);
       for (const auto& [path, value] : values) {
-        (isBodyPath(path) ? bundle_.spec.bodyValues : joint.overrides)[path] = value;
+        (isMechanismPath(path) ? bundle_.spec.bodyValues : joint.overrides)[path] = value;
       }
       for (const auto& [path, binding] : bindings) {
-        (isBodyPath(path) ? bundle_.spec.bodyBindings : joint.bindings)[path] = binding;
+        (isMechanismPath(path) ? bundle_.spec.bodyBindings : joint.bindings)[path] = binding;
       }
     }
     for (const auto& [key, position] :

@@ -49,7 +49,7 @@ ParameterSet readAsWritten(std::string_view bytes, const std::string& file, cons
   }
   // A fit once put its rig's body values into the set, each with its source. Another rig need not have them.
   const auto isUnchecked = [&](const std::string& path) {
-    return isBodyPath(path) &&
+    return isMechanismPath(path) &&
            (own.mechanism == nullptr || findParameter(own.mechanism->parameters(), path) == nullptr) &&
            (own.takesAnyBody || std::any_of(leaves.begin(), leaves.end(), [&](const TomlNode* leaf) {
               return leaf->key() == "sources." + path;
@@ -103,7 +103,7 @@ void markChangedCopiesAssumed(ParameterSet& set, std::string_view bytes) {
 
 const ParameterInfo& parameterAt(std::string_view path, std::string_view kind,
                                  const ParameterContext& context) {
-  const bool ofBody = isBodyPath(path) && context.mechanism != nullptr;
+  const bool ofBody = isMechanismPath(path) && context.mechanism != nullptr;
   const std::vector<ParameterInfo>& known = ofBody ? context.mechanism->parameters() : parametersOf(kind);
   if (const ParameterInfo* info = findParameter(known, path)) {
     return *info;

@@ -12,7 +12,7 @@ namespace twinbench {
 namespace {
 
 ParameterValues bodiesAmong(ParameterValues values) {
-  std::erase_if(values, [](const auto& entry) { return !isBodyPath(entry.first); });
+  std::erase_if(values, [](const auto& entry) { return !isMechanismPath(entry.first); });
   return values;
 }
 

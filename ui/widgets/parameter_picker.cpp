@@ -36,7 +36,7 @@ std::vector<ParameterState> fittableStates(const ExperimentBundle& bundle, std::
   }
   std::erase_if(states, [&](const ParameterState& state) {
     const ParameterInfo& info = *state.info;
-    const bool isListedAlready = joint > 0 && isBodyPath(info.path);
+    const bool isListedAlready = joint > 0 && isMechanismPath(info.path);
     return isListedAlready || !info.choices.empty() || info.range.wholeOnly || !info.isUsedInMode(mode);
   });
   return states;
@@ -94,7 +94,7 @@ void ParameterPicker::listParameters() {
       if (row == nullptr) {
         row = &rows_.emplace_back(Row{state.info, state.info->path});
       }
-      row->joints.emplace_back(isBodyPath(row->name) ? "" : joint.name,
+      row->joints.emplace_back(isMechanismPath(row->name) ? "" : joint.name,
                                shortQuantity(state.value, state.info->unit.on(bundle.motionOf(joint))));
     }
   }

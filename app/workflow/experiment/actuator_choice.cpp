@@ -40,7 +40,7 @@ void assignSet(ExperimentBundle& bundle, std::size_t index, const std::string& n
   const ParameterValues newBodyValues = bodyValuesOf(set, *bundle.model);
   for (const ParameterState& state : parameterStates(bundle, index)) {
     const std::string& path = state.info->path;
-    if (isBodyPath(path) && state.value != state.info->defaultValue && !newBodyValues.contains(path)) {
+    if (isMechanismPath(path) && state.value != state.info->defaultValue && !newBodyValues.contains(path)) {
       bundle.spec.bodyValues[path] = state.value;
     }
   }
@@ -84,7 +84,7 @@ class ActuatorChange {
     const ControlMode mode = modeIn(bundle.valuesOf(spec));
     mode_ =
         findParameter(parametersOf(old.kind), modePath)->format(static_cast<double>(mode), Motion::Rotary);
-    std::erase_if(before_, [](const ParameterState& state) { return isBodyPath(state.info->path); });
+    std::erase_if(before_, [](const ParameterState& state) { return isMechanismPath(state.info->path); });
     if (const IdentificationRecord* record = set_.identification.get()) {
       wasIdentifiedHere_ =
           std::any_of(record->experiments.begin(), record->experiments.end(),

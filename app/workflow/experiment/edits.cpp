@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include <fnmatch.h>
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/mechanism/plant/joint_dynamics.h"
@@ -31,7 +32,7 @@ auto* gainChannelOf(Joint& joint, const std::string& path) {
 
 /// A body's value may come from any joint's parameter set; the first to give one wins.
 ParameterState stateOf(const ExperimentBundle& bundle, const JointSpec& joint, const ParameterInfo& info) {
-  const bool isBodyParameter = isBodyPath(info.path);
+  const bool isBodyParameter = isMechanismPath(info.path);
   const ParameterSet* set = isBodyParameter ? nullptr : &bundle.setOf(joint);
   for (const JointSpec& each : bundle.spec.joints) {
     const ParameterSet& other = bundle.setOf(each);
@@ -59,7 +60,7 @@ ParameterState stateOf(const ExperimentBundle& bundle, const JointSpec& joint, c
 }
 
 ParameterValues& overridesOf(ExperimentBundle& bundle, std::size_t joint, const std::string& path) {
-  return isBodyPath(path) ? bundle.spec.bodyValues : bundle.spec.joints.at(joint).overrides;
+  return isMechanismPath(path) ? bundle.spec.bodyValues : bundle.spec.joints.at(joint).overrides;
 }
 
 }  // namespace
@@ -78,8 +79,14 @@ std::vector<std::size_t> takeJoints(const ExperimentBundle& bundle, std::string_
       return {bundle.jointIndex(joint.name)};
     }
   }
-  if (const auto colon = text.rfind(':'); colon != std::string_view::npos && !isBodyPath(text)) {
-    return {bundle.jointIndex(text.substr(0, colon))};
+  if (const auto colon = text.rfind(':'); colon != std::string_view::npos && !isMechanismPath(text)) {
+    const std::string pattern(text.substr(0, colon));
+    std::vector<std::size_t> joints = everyJoint(bundle);
+    std::erase_if(joints, [&](std::size_t joint) {
+      return fnmatch(pattern.c_str(), bundle.spec.joints[joint].name.c_str(), 0) != 0;
+    });
+    text.remove_prefix(colon + 1);
+    return joints.empty() ? std::vector{bundle.jointIndex(pattern)} : joints;
   }
   return everyJoint(bundle);
 }
@@ -97,7 +104,7 @@ std::vector<ParameterState> parameterStates(const ExperimentBundle& bundle, std:
 
 void setParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value) {
   setActuatorsOwn(bundle, joint, path, value);
-  (isBodyPath(path) ? bundle.spec.bodyBindings : bundle.spec.joints[joint].bindings).erase(path);
+  (isMechanismPath(path) ? bundle.spec.bodyBindings : bundle.spec.joints[joint].bindings).erase(path);
   if (auto* channel = gainChannelOf(bundle.spec.joints[joint], path)) {
     channel->reset();
   }

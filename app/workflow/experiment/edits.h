@@ -42,7 +42,8 @@ std::vector<ParameterTarget> findTargets(const ExperimentBundle& bundle, std::st
 void applyAssignment(ExperimentBundle& bundle, const std::string& assignment);
 
 std::vector<std::size_t> everyJoint(const ExperimentBundle& bundle);
-/// The joints that "[JOINT:]REST" is meant for. The joint is removed from `text`.
+/// The joints that "[JOINT:]REST" is meant for. JOINT may be a pattern, with * and ?. It is removed from
+/// `text`.
 std::vector<std::size_t> takeJoints(const ExperimentBundle& bundle, std::string_view& text);
 
 /// Gives the joint another actuator, which `name` refers to from now on. The experiment keeps its own gains

@@ -124,8 +124,8 @@ Blob loadParameterFile(const std::string& nameOrPath) {
   return readBlob(nameOrPath, FileRole::Parameters);
 }
 
-std::shared_ptr<const LoadedRecording> loadRecording(const std::string& path) {
-  return LoadedRecording::read(Blob(readRecordingFile(path)), path);
+std::shared_ptr<const LoadedRecording> loadRecording(const std::string& path, const TableLayouts& stated) {
+  return LoadedRecording::read(Blob(readRecordingFile(path)), path, {}, stated);
 }
 
 Recording loadSamples(const std::string& path, const ReadProgress& progress, const TableLayouts& stated) {

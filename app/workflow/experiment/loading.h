@@ -23,7 +23,8 @@ ExperimentBundle loadRobot(const std::string& path, const std::vector<std::strin
 Blob loadParameterFile(const std::string& nameOrPath);
 
 /// `path` is a file, or a folder of tables or of a bag.
-std::shared_ptr<const LoadedRecording> loadRecording(const std::string& path);
+std::shared_ptr<const LoadedRecording> loadRecording(const std::string& path,
+                                                     const TableLayouts& stated = {});
 
 /// A recording's samples alone. The file's bytes are not kept, which saves memory.
 Recording loadSamples(const std::string& path, const ReadProgress& progress = {},

@@ -32,7 +32,8 @@ std::optional<double> guessRate(const Recording& recording, const std::string& f
   return rate > 0.0 ? rate : std::nullopt;
 }
 
-/// Fills in what the file leaves open about the part's clock and rows.
+}  // namespace
+
 RecordingClock guessClock(const Recording& recording, const Recording& part, const std::string& file) {
   const RecordedChannel* time = detectTimeChannel(part);
   if (time == nullptr) {
@@ -41,8 +42,6 @@ RecordingClock guessClock(const Recording& recording, const Recording& part, con
   const std::string unit = likelyTimeUnit(*time);
   return {.time = unit.empty() ? std::nullopt : std::optional(ChannelChoice{.unit = unit})};
 }
-
-}  // namespace
 
 RecordingUse guessUse(const Recording& recording, const ExperimentBundle& bundle, std::size_t joint,
                       const std::string& file) {

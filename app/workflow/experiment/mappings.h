@@ -15,6 +15,9 @@ namespace twinbench {
 RecordingUse guessUse(const Recording& recording, const ExperimentBundle& bundle, std::size_t joint,
                       const std::string& file);
 
+/// The clock of one of the recording's parts, as `guessUse` takes it.
+RecordingClock guessClock(const Recording& recording, const Recording& part, const std::string& file);
+
 /// The channel that tells whose row each is, if the recording has a row for each motor.
 std::optional<DeviceColumn> devicesIn(const Recording& recording);
 

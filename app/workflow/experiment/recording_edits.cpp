@@ -93,8 +93,8 @@ void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use, 
     spec.bindings.clear();
     bundle.spec.bodyBindings.clear();
     for (const auto& [path, binding] : *bindings) {
-      (isBodyPath(path) ? bundle.spec.bodyBindings : spec.bindings)[path] = binding;
-      (isBodyPath(path) ? bundle.spec.bodyValues : spec.overrides)[path] = binding.value;
+      (isMechanismPath(path) ? bundle.spec.bodyBindings : spec.bindings)[path] = binding;
+      (isMechanismPath(path) ? bundle.spec.bodyValues : spec.overrides)[path] = binding.value;
     }
   }
   applyBindings(bundle);

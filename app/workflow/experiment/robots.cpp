@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <fnmatch.h>
 #include "app/workflow/experiment/edits.h"
 #include "app/workflow/experiment/loading.h"
 #include "app/workflow/experiment/robot_defaults.h"
@@ -106,7 +107,13 @@ void assignRoles(ExperimentBundle& bundle, const std::map<std::string, std::stri
 
 void applyRoleChoice(ExperimentBundle& bundle, const std::string& choice) {
   if (const std::size_t colon = choice.rfind(':'); colon != std::string::npos && !fileExists(choice)) {
-    assignRole(bundle, choice.substr(0, colon), choice.substr(colon + 1));
+    const std::string pattern = choice.substr(0, colon);
+    std::vector<std::string> joints = namesOf(bundle.spec.joints);
+    std::erase_if(joints,
+                  [&](const std::string& joint) { return fnmatch(pattern.c_str(), joint.c_str(), 0) != 0; });
+    for (const std::string& joint : joints.empty() ? std::vector{pattern} : joints) {
+      assignRole(bundle, joint, choice.substr(colon + 1));
+    }
     return;
   }
   for (const std::string& joint : namesOf(bundle.spec.joints)) {
@@ -193,7 +200,7 @@ void setEncoderNoise(ExperimentBundle& bundle, double deviation) {
   }
 }
 
-void writeExperimentFile(ExperimentBundle bundle, const std::string& modelPath, const std::string& path) {
+ExperimentBundle namedFrom(const std::string& path, ExperimentBundle bundle, const std::string& modelPath) {
   bundle.spec.model = relativeTo(path, modelPath);
   for (std::string& folder : bundle.spec.packagePaths) {
     folder = relativeTo(path, folder);
@@ -205,7 +212,13 @@ void writeExperimentFile(ExperimentBundle bundle, const std::string& modelPath, 
       bundle.parameterSets.emplace(joint.actuator, set);
     }
   }
-  writeFile(path, [&](const WriteText& write) { write(writeExperiment(bundle)); });
+  return bundle;
+}
+
+void writeExperimentFile(const ExperimentBundle& bundle, const std::string& modelPath,
+                         const std::string& path) {
+  writeFile(path,
+            [&](const WriteText& write) { write(writeExperiment(namedFrom(path, bundle, modelPath))); });
 }
 
 }  // namespace twinbench

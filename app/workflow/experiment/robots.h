@@ -18,7 +18,8 @@ void assignRole(ExperimentBundle& bundle, const std::string& joint, const std::s
 /// `roles` maps joints to roles. Actuators are assigned first, so that the robot always has at least one.
 void assignRoles(ExperimentBundle& bundle, const std::map<std::string, std::string>& roles);
 
-/// Applies "[JOINT:]ROLE". Without a joint, it applies to each that has an actuator.
+/// Applies "[JOINT:]ROLE". Without a joint it applies to each that has an actuator, and a pattern picks
+/// among those.
 void applyRoleChoice(ExperimentBundle& bundle, const std::string& choice);
 
 /// Where the experiment puts the joint at first; nothing if it leaves that open.
@@ -44,8 +45,10 @@ inline constexpr double assumedEncoderNoise = 1e-4;  // rad or m, for a test tha
 /// Sets the noise of every output encoder, in rad or m.
 void setEncoderNoise(ExperimentBundle& bundle, double deviation);
 
-/// Writes an experiment file that names the model by `modelPath`, and its actuators as `bundle` does. The
-/// paths are as seen from the working directory.
-void writeExperimentFile(ExperimentBundle bundle, const std::string& modelPath, const std::string& path);
+/// The experiment as a file at `path` has it, which names the model by `modelPath`, and its actuators as
+/// `bundle` does. The paths are as seen from the working directory.
+ExperimentBundle namedFrom(const std::string& path, ExperimentBundle bundle, const std::string& modelPath);
+void writeExperimentFile(const ExperimentBundle& bundle, const std::string& modelPath,
+                         const std::string& path);
 
 }  // namespace twinbench

@@ -25,6 +25,17 @@ Table estimateTable(const Identification& result) {
   return withParameterLabels(table);
 }
 
+Table jointTable(const RobotAnswer& answer) {
+  Table table{{"Joint", "Command as prediction", "Before the fit", "After the fit"}};
+  for (const JointError& joint : answer.joints) {
+    table.rows.push_back(
+        {{joint.joint, formatFigure(joint.command, joint.unit), formatFigure(joint.before, joint.unit),
+          formatFigure(joint.after, joint.unit)},
+         joint.after > std::min(joint.before, joint.command) ? Table::Tone::Caution : Table::Tone::Plain});
+  }
+  return table;
+}
+
 Table trialTable(const Identification& result) {
   using enum ScoreColumn;
   ScoreTable scores({"Experiment", "Used for", "Channel"}, {Rmse, CommandRmse, Coverage});

@@ -69,6 +69,27 @@ void addTrial(const Trial& trial, StudyResult& stored) {
   }
 }
 
+constexpr std::array<std::pair<const char*, double JointError::*>, 3> jointNumbers{
+    {{"command", &JointError::command}, {"before", &JointError::before}, {"after", &JointError::after}}};
+
+void addAnswer(const RobotAnswer& answer, StudyResult& stored) {
+  Table account{{"What the fit found"}};
+  for (const std::string& sentence : answer.account) {
+    stored.data.push_back({{"account", std::to_string(account.rows.size())}, sentence});
+    account.rows.push_back({{sentence}});
+  }
+  stored.tables.insert(stored.tables.begin(),
+                       {{"Position RMSE on the validation data", jointTable(answer)}, {"Account", account}});
+  addPooled({"before", "fit"}, answer.fitBefore, stored);
+  addPooled({"before", "validate"}, answer.validateBefore, stored);
+  for (const JointError& joint : answer.joints) {
+    for (const auto& [key, member] : jointNumbers) {
+      stored.data.push_back({{"joints", joint.joint, key}, joint.*member});
+    }
+    stored.data.push_back({{"joints", joint.joint, "unit"}, joint.unit});
+  }
+}
+
 /// Validation residuals come first, since an unmodelled effect shows best in data that was not fitted.
 std::vector<Chart> chartsOf(std::vector<Residuals> residuals) {
   std::stable_partition(residuals.begin(), residuals.end(), std::mem_fn(&Residuals::validates));
@@ -127,6 +148,25 @@ class Data {
     return pooled;
   }
 
+  [[nodiscard]] std::optional<RobotAnswer> answerFor(const Experiment& experiment) const {
+    RobotAnswer answer{pooledAt({"before", "fit"}), pooledAt({"before", "validate"})};
+    for (const JointSetup& joint : experiment.joints) {
+      const std::optional<std::string> unit = find<std::string>({"joints", joint.name, "unit"});
+      if (!unit) {
+        return std::nullopt;
+      }
+      JointError& error = answer.joints.emplace_back(JointError{joint.name, *unit});
+      for (const auto& [key, member] : jointNumbers) {
+        error.*member = find({"joints", joint.name, key}).value_or(unlimited);
+      }
+    }
+    std::ranges::stable_sort(answer.joints, std::greater(), &JointError::after);
+    while (const auto sentence = find<std::string>({"account", std::to_string(answer.account.size())})) {
+      answer.account.push_back(*sentence);
+    }
+    return answer;
+  }
+
  private:
   std::map<Keys, decltype(StudyResult::Datum::value)> values_;
 };
@@ -164,6 +204,9 @@ StudyResult studyResultOf(const Identification& result) {
       .charts = chartsOf(result.residuals),
       .warnings = result.warnings,
       .succeeded = firstError(result.warnings) == nullptr};
+  if (result.robot) {
+    addAnswer(*result.robot, stored);
+  }
   if (!result.structures.empty()) {
     stored.tables.push_back({"Model comparison", structureTable(result)});
   }
@@ -201,7 +244,8 @@ Identification identificationFrom(const StudyResult& stored, const FitProblem& p
   const Data data(stored);
   Identification result{.warnings = stored.warnings,
                         .evaluations = static_cast<std::int64_t>(data.at({"evaluations"})),
-                        .stoppedEarly = data.at<bool>({"stopped_early"})};
+                        .stoppedEarly = data.at<bool>({"stopped_early"}),
+                        .robot = data.answerFor(problem.fit.front())};
   for (const VariedParameter& parameter : problem.parameters) {
     Estimate& estimate = result.estimates.emplace_back(data.estimateOf(parameter));
     for (const VariedParameter& other : problem.parameters) {

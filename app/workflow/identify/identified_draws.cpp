@@ -44,11 +44,11 @@ Draws drawIdentified(const ExperimentBundle& bundle, const Experiment& experimen
     const IdentificationRecord* record = bundle.setOf(joint).identification.get();
     for (std::size_t i = 0; record != nullptr && i < record->parameters.size(); ++i) {
       const IdentificationRecord::Parameter& fitted = record->parameters[i];
-      const VariedParameter parameter{isBodyPath(fitted.path) ? "" : joint.name, fitted.path,
+      const VariedParameter parameter{isMechanismPath(fitted.path) ? "" : joint.name, fitted.path,
                                       fitted.range.first, fitted.range.second, fitted.unit};
       const std::optional<double> value = valueIn(experiment, parameter);
-      const bool isOwn = isBodyPath(fitted.path) ? hasFittedBody(experiment, parameter)
-                                                 : fitted.joint.empty() || fitted.joint == joint.name;
+      const bool isOwn = isMechanismPath(fitted.path) ? hasFittedBody(experiment, parameter)
+                                                      : fitted.joint.empty() || fitted.joint == joint.name;
       if (value && isOwn && !fitted.scales && fitted.covariance.size() == record->parameters.size() &&
           std::count(names.begin(), names.end(), parameter.name()) == 0) {
         if (*value < parameter.low || *value > parameter.high) {

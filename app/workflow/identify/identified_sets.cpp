@@ -131,13 +131,13 @@ std::vector<ParameterSet> fittedSets(const StudySetup& setup, const Identificati
   for (const JointSpec& joint : fitted.spec.joints) {
     ParameterSet set = fitted.setOf(joint);
     dropIdentification(set, "not fitted in this study");
-    const auto isOfBody = [](const auto& entry) { return isBodyPath(entry.first); };
+    const auto isOfBody = [](const auto& entry) { return isMechanismPath(entry.first); };
     std::erase_if(set.values, isOfBody);
     std::erase_if(set.sources, isOfBody);
     for (const ParameterState& state : parameterStates(fitted, sets.size())) {
       const std::string& path = state.info->path;
       const Estimate* estimate = estimateOf(result, joint.name, path);
-      if (!isBodyPath(path) && (estimate != nullptr || (state.overridden && !isGain(path)))) {
+      if (!isMechanismPath(path) && (estimate != nullptr || (state.overridden && !isGain(path)))) {
         set.values[path] = state.value;
         set.sources[path] = estimate != nullptr ? sourceOf(*estimate, setup.name)
                                                 : Source{Origin::Assumed,

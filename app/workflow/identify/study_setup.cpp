@@ -87,7 +87,7 @@ Experiment outlineOf(const ExperimentBundle& bundle) {
     outline.joints.push_back({joint.name, bundle.setOf(joint).kind, bundle.valuesOf(joint)});
   }
   for (const ParameterState& state : parameterStates(bundle, 0)) {
-    if (isBodyPath(state.info->path)) {
+    if (isMechanismPath(state.info->path)) {
       outline.bodyValues[state.info->path] = state.value;
     }
   }
@@ -185,7 +185,7 @@ VariedParameter variedParameterOf(const ExperimentBundle& bundle, const std::str
     }
     high = std::max(high, typical);
   }
-  return {name != info.path && !isBodyPath(info.path) ? joint.name : "", info.path,
+  return {name != info.path && !isMechanismPath(info.path) ? joint.name : "", info.path,
           std::max(low, info.range.low), std::min(high, info.range.high),
           std::string(info.unit.on(target.motion))};
 }
@@ -214,6 +214,11 @@ Identification runIdentification(const StudySetup& setup,
   // What was found with the starting values need not hold with the fitted ones.
   Identification result = identify(
       withEachExperiment(resolveFitProblem(setup), [](Experiment& each) { each.warnings.clear(); }), proceed);
+  addSetupFindings(setup, result);
+  return result;
+}
+
+void addSetupFindings(const StudySetup& setup, Identification& result) {
   std::vector<std::pair<std::string, Warnings>> findings;
   for (const auto* list : {&setup.fit, &setup.validate}) {
     for (const ExperimentBundle& bundle : *list) {
@@ -234,7 +239,6 @@ Identification runIdentification(const StudySetup& setup,
     }
   }
   result.warnings = ranked(std::move(result.warnings));
-  return result;
 }
 
 ExperimentBundle withValues(ExperimentBundle bundle, const std::vector<VariedParameter>& parameters,
@@ -249,7 +253,7 @@ ExperimentBundle withValues(ExperimentBundle bundle, const std::vector<VariedPar
 ParameterValues fittedBodyValues(const StudySetup& setup, const Identification& result) {
   ParameterValues values;
   for (const Override& change : variantOf(outlineOf(setup.fit.at(0)), setup.parameters, result.values())) {
-    if (isBodyPath(change.path)) {
+    if (isMechanismPath(change.path)) {
       values[change.path] = change.value;
     }
   }

@@ -47,8 +47,11 @@ std::vector<Range> allowedRanges(const StudySetup& setup);
 /// Checks the setup, and reads its experiments' signals to make the problem that `identify` solves.
 FitProblem resolveFitProblem(const StudySetup& setup);
 
-/// Runs `identify`. Its findings are also those of each experiment with the fitted values, and say if
-/// validation data is lacking or overlaps the fit's.
+/// Adds the findings of each experiment with the fitted values, and says if validation data is lacking or
+/// overlaps the fit's.
+void addSetupFindings(const StudySetup& setup, Identification& result);
+
+/// Runs `identify`, and then `addSetupFindings`.
 Identification runIdentification(const StudySetup& setup,
                                  const std::function<bool(const FitProgress&)>& proceed = {});
 
@@ -60,6 +63,8 @@ ExperimentBundle withValues(ExperimentBundle bundle, const std::vector<VariedPar
 ParameterValues fittedBodyValues(const StudySetup& setup, const Identification& result);
 
 Table estimateTable(const Identification& result);
+/// Each joint before and after, the worst first.
+Table jointTable(const RobotAnswer& answer);
 Table trialTable(const Identification& result);
 /// No rows if nothing was compared.
 Table structureTable(const Identification& result);

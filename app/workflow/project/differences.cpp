@@ -31,7 +31,7 @@ void addParameters(const std::string& prefix, const std::string& kind, const Par
             : info.format(value, motion);
   }
   for (const auto& [path, value] : values) {
-    if (isBodyPath(path)) {
+    if (isMechanismPath(path)) {
       facts[prefix + path] = fmt::format("{}", value);
     }
   }

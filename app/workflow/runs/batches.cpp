@@ -24,7 +24,8 @@ std::vector<CsvRow> readRows(std::string_view text) {
   std::size_t start = std::string_view::npos;
   for (const std::string& kind : actuatorKinds()) {
     for (const ParameterInfo& info : parametersOf(kind)) {
-      start = std::min({start, text.find(info.path.substr(0, info.path.find('.') + 1)), text.find("body.")});
+      start = std::min({start, text.find(info.path.substr(0, info.path.find('.') + 1)), text.find("body."),
+                        text.find("joint."), text.find("base.")});
     }
   }
   const std::string_view above =
@@ -157,7 +158,7 @@ void addColumn(const std::vector<CsvRow>& rows, std::size_t column, std::string_
     }
     const auto earlier = static_cast<std::ptrdiff_t>(variant.size());
     for (const ParameterTarget& target : targets) {
-      Override change{isBodyPath(target.info->path) ? "" : bundle.spec.joints[target.joint].name,
+      Override change{isMechanismPath(target.info->path) ? "" : bundle.spec.joints[target.joint].name,
                       target.info->path};
       locateErrors(fmt::format("line {}: {}", line.line, inQuotes(cell)), [&] {
         change.value = value = target.info->parse(quantityText(cell, heading.unit, mark), target.motion);

@@ -36,7 +36,7 @@ std::vector<std::string> sentencesOn(std::string_view figure, const std::vector<
 
 bool isShownInTable(const ParameterState& state, const std::string& mode) {
   const ParameterInfo& info = *state.info;
-  if (state.value == info.defaultValue && (isBodyPath(info.path) || info.is(Effect))) {
+  if (state.value == info.defaultValue && (isMechanismPath(info.path) || info.is(Effect))) {
     return false;
   }
   const bool isOff = state.value == info.defaultValue && (state.value == 0 || std::isinf(state.value));

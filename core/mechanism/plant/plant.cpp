@@ -8,6 +8,7 @@
 #include "core/mechanism/body_parameters.h"
 #include "core/mechanism/kinematics.h"
 #include "core/mechanism/locked_joints.h"
+#include "core/mechanism/mounting_parameters.h"
 #include "core/mechanism/mujoco_arrays.h"
 #include "core/mechanism/plant/model_corrections.h"
 #include "core/mechanism/plant/plant_fittings.h"
@@ -42,6 +43,7 @@ void setMasses(mjModel& model, const Mechanism& mechanism, const ParameterValues
   std::copy_n(own.body_iquat, 4 * own.nbody, model.body_iquat);
   std::copy_n(own.body_inertia, 3 * own.nbody, model.body_inertia);
   applyBodyValues(model, bodyValues);
+  applyMountingValues(model, own, bodyValues);
   if (fittings.tool) {
     addPayload(model, mechanism, *fittings.tool);
   }
@@ -87,6 +89,7 @@ Plant::Plant(const Mechanism& mechanism, const ParameterValues& bodyValues,
     attach(driven);
   }
   mj_setConst(model_.get(), data_.get());
+  applyStopSprings(*model_, bodyValues);
   mj_resetData(model_.get(), data_.get());
   setPose(pose_);
   for (std::size_t i = 0; i < joints.size(); ++i) {
@@ -299,6 +302,7 @@ void Plant::setBodyValues(const Mechanism& mechanism, const ParameterValues& bod
   checkBodyValues(mechanism.model(), bodyValues);
   setMasses(*model_, mechanism, bodyValues, fittings);
   mj_setConst(model_.get(), DataHandle(mj_makeData(model_.get())).get());
+  applyStopSprings(*model_, bodyValues);
 }
 
 std::span<const double> Plant::coordinates() const {

@@ -62,6 +62,23 @@ struct Coverage {
   std::map<std::string, std::pair<double, double>> gains;  ///< The min and max of each gain, by its path.
 };
 
+/// A joint's position RMSE on the validation data.
+struct JointError {
+  std::string joint;
+  std::string unit;
+  double command = 0.0;  ///< With the command as the prediction.
+  double before = 0.0;   ///< Infinite if a run failed.
+  double after = 0.0;
+};
+
+/// What a fit that chose its own parameters adds to its result.
+struct RobotAnswer {
+  Pooled fitBefore;
+  Pooled validateBefore;
+  std::vector<JointError> joints;    ///< The worst first.
+  std::vector<std::string> account;  ///< What was found, in sentences.
+};
+
 struct Identification {
   std::vector<Estimate> estimates;  ///< In the problem's order.
   std::vector<Estimate> starts;     ///< The initial states that had to be fitted with them.
@@ -75,6 +92,7 @@ struct Identification {
   std::int64_t evaluations = 0;  ///< Of one candidate on all the fitting data.
   double wallSeconds = 0.0;
   bool stoppedEarly = false;
+  std::optional<RobotAnswer> robot;
 
   [[nodiscard]] std::vector<double> values() const;
 };

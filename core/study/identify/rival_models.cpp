@@ -81,7 +81,7 @@ Rival idealRival(const FitProblem& fitted, const Identification& result, bool fi
       joint.actuatorKind = IdealPdParameters::kind;
     }
   });
-  std::erase_if(problem.parameters, [](const VariedParameter& each) { return !isBodyPath(each.path); });
+  std::erase_if(problem.parameters, [](const VariedParameter& each) { return !isMechanismPath(each.path); });
   if (fitsGains) {
     for (const char* path : {"control.stiffness", "control.damping"}) {
       problem.parameters.push_back(

@@ -13,32 +13,10 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t maxResiduals = 3000;  // Kept for each channel of an experiment.
-constexpr double maxTrialSamples = 2e6;     // Over all joints, to bound memory.
-constexpr double minRate = 1000;            // Hz
-
-Pooled pool(const std::vector<Trial>& trials, bool validates) {
-  PerQuantity<std::pair<double, double>> sums;
-  for (const Trial& trial : trials) {
-    if (trial.validates == validates && trial.scores.empty()) {
-      return {};
-    }
-    for (const Quantity quantity : quantities) {
-      for (const Score& score : trial.scores) {
-        if (trial.validates == validates && isChannelOf(quantity, score.channel)) {
-          sums[quantity].first += std::pow(score.error.rmse, 2) * static_cast<double>(score.error.samples);
-          sums[quantity].second += static_cast<double>(score.error.samples);
-        }
-      }
-    }
-  }
-  Pooled errors;
-  for (const Quantity quantity : quantities) {
-    const auto [squares, count] = sums[quantity];
-    errors[quantity] = count > 0 ? std::optional(std::sqrt(squares / count)) : std::nullopt;
-  }
-  return errors;
-}
+constexpr std::size_t maxResiduals = 3000;          // Kept for each channel of an experiment.
+constexpr std::size_t maxAllResiduals = 3'000'000;  // Over all of them.
+constexpr double maxTrialSamples = 2e6;             // Over all joints, to bound memory.
+constexpr double minRate = 1000;                    // Hz
 
 /// What `work(experiment, validates)` gives for each, with the values in it and no windows. Those of the fit
 /// come first.
@@ -89,7 +67,8 @@ void merge(const Coverage& more, std::vector<Coverage>& all) {
   }
 }
 
-Residuals residualsOf(const JointSetup& joint, Quantity quantity, const Trace& trace, Residuals heading) {
+Residuals residualsOf(const JointSetup& joint, Quantity quantity, const Trace& trace, std::size_t count,
+                      Residuals heading) {
   const auto channelOf = [&](Quantity which) {
     return trace.find(channelName(joint.name, joint.measured.predictedBy(which)));
   };
@@ -97,7 +76,7 @@ Residuals residualsOf(const JointSetup& joint, Quantity quantity, const Trace& t
       residual(trace.time(), channelOf(quantity)->values, joint.measured.series[quantity]).withoutMissing();
   heading.channel = channelOf(quantity)->name;
   heading.unit = channelOf(quantity)->unit;
-  for (std::size_t i = 0; i < errors.size(); i += errors.size() / maxResiduals + 1) {
+  for (std::size_t i = 0; i < errors.size(); i += errors.size() / count + 1) {
     heading.time.push_back(errors.time[i]);
     heading.speed.push_back(interpolate(trace.time(), channelOf(Quantity::Velocity)->values, errors.time[i]));
     heading.torque.push_back(interpolate(trace.time(), channelOf(Quantity::Torque)->values, errors.time[i]));
@@ -139,7 +118,9 @@ Warnings findingsOf(const Trial& trial, const FitOptions& options) {
 }
 
 /// The parts of a result that come from one experiment.
-Identification runTrial(Experiment& experiment, bool validates, const FitOptions& options) {
+Identification runTrial(Experiment& experiment, bool validates, const FitProblem& problem) {
+  const std::size_t channels = experiment.joints.size() * (problem.fit.size() + problem.validate.size());
+  const std::size_t count = std::min(maxResiduals, maxAllResiduals / channels + 1);
   experiment.channels = {"position", "velocity", "torque", std::string(loadCellChannel)};
   experiment.recordRate = std::min(
       std::max(experiment.recordRate, minRate),
@@ -155,7 +136,7 @@ Identification runTrial(Experiment& experiment, bool validates, const FitOptions
   result.trials.push_back({experiment.name, validates, outcome.scores});
   Warnings findings = beyond(experiment.with({}), outcome.warnings);
   if (outcome.failure.empty()) {
-    addUnique(findings, findingsOf(result.trials.front(), options));
+    addUnique(findings, findingsOf(result.trials.front(), problem.options));
   } else {
     findings.push_back(Finding::error("fit-diverges", "", "The fitted twin fails: " + outcome.failure));
   }
@@ -168,8 +149,8 @@ Identification runTrial(Experiment& experiment, bool validates, const FitOptions
         coverageOf(joint, merged(outcome.figures->joints.at(result.coverage.size()).slices)));
     for (const Quantity quantity : quantities) {
       if (!joint.measured.series[quantity].empty()) {
-        result.residuals.push_back(
-            residualsOf(joint, quantity, trace, {.experiment = experiment.name, .validates = validates}));
+        result.residuals.push_back(residualsOf(joint, quantity, trace, count,
+                                               {.experiment = experiment.name, .validates = validates}));
       }
     }
   }
@@ -200,19 +181,46 @@ bool explainsNothing(const FitProblem& problem, double rmse) {
 
 }  // namespace
 
-Structure scoreStructure(const std::string& name, const FitProblem& problem,
-                         const std::vector<double>& values) {
-  const auto trials = forEachFitted<Trial>(problem, values, [](const Experiment& experiment, bool validates) {
+Pooled pool(const std::vector<Trial>& trials, bool validates) {
+  PerQuantity<std::pair<double, double>> sums;
+  for (const Trial& trial : trials) {
+    if (trial.validates == validates && trial.scores.empty()) {
+      return {};
+    }
+    for (const Quantity quantity : quantities) {
+      for (const Score& score : trial.scores) {
+        if (trial.validates == validates && isChannelOf(quantity, score.channel)) {
+          sums[quantity].first += std::pow(score.error.rmse, 2) * static_cast<double>(score.error.samples);
+          sums[quantity].second += static_cast<double>(score.error.samples);
+        }
+      }
+    }
+  }
+  Pooled errors;
+  for (const Quantity quantity : quantities) {
+    const auto [squares, count] = sums[quantity];
+    errors[quantity] = count > 0 ? std::optional(std::sqrt(squares / count)) : std::nullopt;
+  }
+  return errors;
+}
+
+std::vector<Trial> scoreTrials(const FitProblem& problem, const std::vector<double>& values) {
+  return forEachFitted<Trial>(problem, values, [](const Experiment& experiment, bool validates) {
     return Trial{experiment.name, validates,
                  runBatch(experiment, {Variant()}, {.threads = 1}).front().scores};
   });
+}
+
+Structure scoreStructure(const std::string& name, const FitProblem& problem,
+                         const std::vector<double>& values) {
+  const std::vector<Trial> trials = scoreTrials(problem, values);
   return {name, problem.parameters.size(), pool(trials, false), pool(trials, true)};
 }
 
 void addTrials(const FitProblem& problem, Identification& result) {
   std::vector<std::pair<std::string, Warnings>> findings;
   const auto tryEach = [&](Experiment& experiment, bool validates) {
-    return runTrial(experiment, validates, problem.options);
+    return runTrial(experiment, validates, problem);
   };
   for (const Identification& part : forEachFitted<Identification>(problem, result.values(), tryEach)) {
     result.trials.push_back(part.trials.front());

@@ -6,6 +6,12 @@
 
 namespace twinbench {
 
+/// The RMSE over all samples of the fit's trials, or of the validation's. There is none if any diverged.
+Pooled pool(const std::vector<Trial>& trials, bool validates);
+
+/// The problem's experiments with these values, those of the fit first.
+std::vector<Trial> scoreTrials(const FitProblem& problem, const std::vector<double>& values);
+
 /// A structure's errors, from its experiments with these values. The fit, or the validation, has none if any
 /// of its runs diverged.
 Structure scoreStructure(const std::string& name, const FitProblem& problem,

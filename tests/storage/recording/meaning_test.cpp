@@ -75,6 +75,7 @@ class MeaningTest : public QObject {
         {"angle°", "rad", turn / 360},
         {"angle (º)", "rad", turn / 360},
         {"ANGLEDEG", "rad", turn / 360},
+        {"angle_cdeg", "rad", turn / 36000},
         {"force (lbf)", "N", poundInch / 0.0254},
         {"angle_mrad", "rad", 1e-3},
         {"q_deg[3]", "rad", turn / 360},

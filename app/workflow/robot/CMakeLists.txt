@@ -1,0 +1,1 @@
+twinbench_library(PUBLIC app_workflow_identify core_study_robot PRIVATE core_export)

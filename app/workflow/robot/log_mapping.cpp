@@ -1,0 +1,262 @@
+#include "app/workflow/robot/log_mapping.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/workflow/experiment/mappings.h"
+#include "app/workflow/robot/mapping_checks.h"
+#include "core/base/text.h"
+#include "storage/recording/headings.h"
+#include "storage/recording/settings.h"
+#include "storage/recording/signals/parts.h"
+#include "storage/recording/signals/recorded_signals.h"
+
+namespace twinbench {
+namespace {
+
+constexpr std::size_t maxFamiliesTried = 12;
+
+/// The words of a name or a pattern, in lower case and with a space on both sides of each.
+std::string wordsOf(std::string_view name) {
+  std::string words = " ";
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const auto letter = static_cast<unsigned char>(name[i]);
+    if (i > 0 && std::isupper(letter) != 0 && std::islower(static_cast<unsigned char>(name[i - 1])) != 0) {
+      words += ' ';
+    }
+    words += std::isalpha(letter) != 0 ? static_cast<char>(std::tolower(letter)) : ' ';
+  }
+  return words + ' ';
+}
+
+bool hasAny(std::string_view name, std::initializer_list<std::string_view> pieces) {
+  const std::string words = wordsOf(name);
+  return std::ranges::any_of(pieces,
+                             [&](std::string_view piece) { return words.find(piece) != std::string::npos; });
+}
+
+bool namesCommand(std::string_view name) {
+  return hasAny(name, {" des", "des ", "cmd", "command", " ref", "ref ", "target", "goal", "setpoint", " sp ",
+                       " control ", " ctrl ", "action"});
+}
+
+bool namesStiffness(std::string_view name) {
+  return hasAny(name, {" kp ", " kps ", "stiffness", " p gain"});
+}
+
+bool namesDamping(std::string_view name) {
+  return hasAny(name, {" kd ", " kds ", "damping", " d gain"});
+}
+
+/// Nothing for what is none of the three, such as a current or a gain.
+std::optional<Quantity> quantityNamed(std::string_view name) {
+  if (namesStiffness(name) || namesDamping(name) ||
+      hasAny(name, {"acc", " ddq ", " qdd ", "current", "volt", "temp", " err", " mode ", " load ", " pwm ",
+                    " time"})) {
+    return std::nullopt;
+  }
+  if (hasAny(name, {"vel", "speed", "omega", " qd ", " dq "})) {
+    return Quantity::Velocity;
+  }
+  return hasAny(name, {"torque", "tau", "effort", "force", "moment"}) ? Quantity::Torque : Quantity::Position;
+}
+
+class LogMapper {
+ public:
+  LogMapper(const Recording& recording, const std::string& file, const Mechanism& mechanism,
+            const MappingRequest& request)
+      : recording_(recording), request_(request), clock_(request.clock) {
+    for (const std::string& joint : request.joints.listed) {
+      joints_.push_back(mechanism.joint(joint));
+    }
+    std::vector<std::string> names;
+    for (const RecordedChannel* channel : channelsOf(recording)) {
+      if (channel->labels.empty() && !mayBeClock(*channel)) {
+        names.push_back(channel->name);
+      }
+    }
+    families_ = familiesIn(names, request.joints);
+    if (!clock_.time && !clock_.rate) {
+      clock_ = guessClock(recording, *partsOf(recording).front(), file);
+      clock_.where = request.clock.where;
+      clock_.run = request.clock.run;
+    }
+  }
+
+  LogMapping map() {
+    const auto [commanded, measured] = choosePair();
+    LogMapping mapping{commanded.family.pattern, measured.family.pattern};
+    const std::vector<Tracking> tracking = trackingOf(commanded, measured);
+    for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
+      JointMapping& own =
+          mapping.joints.emplace_back(JointMapping{joints_[joint].name,
+                                                   {.clock = clock_},
+                                                   {.clock = clock_},
+                                                   gainOf(joint, namesStiffness, unit::stiffness),
+                                                   gainOf(joint, namesDamping, unit::damping),
+                                                   tracking[joint].error()});
+      own.commanded.channels[Quantity::Position] = {commanded.family.members[joint]};
+      own.measured.channels[Quantity::Position] = {measured.family.members[joint]};
+      for (const ChannelFamily& family : families_) {
+        if (const std::optional<Quantity> quantity = quantityNamed(family.pattern);
+            quantity && namesCommand(family.pattern) && !own.commanded.channels[*quantity]) {
+          own.commanded.channels[*quantity] = {family.members[joint]};
+        }
+      }
+    }
+    mapping.doubts = checkMapping(joints_, measured.family.members, commanded.series, measured.series);
+    return mapping;
+  }
+
+ private:
+  struct Positions {
+    ChannelFamily family;
+    std::vector<Series> series;
+  };
+
+  Series read(const std::string& channel, std::string_view siUnit) {
+    if (!signals_) {
+      signals_.emplace(recording_, clock_, ignored_);
+    }
+    return signals_->read({channel}, siUnit).withoutMissing();
+  }
+
+  Positions positionsOf(const ChannelFamily& family) {
+    Positions positions{family};
+    for (const JointInfo& joint : joints_) {
+      positions.series.push_back(
+          read(family.members[positions.series.size()], unit::position.on(joint.motion)));
+    }
+    return positions;
+  }
+
+  /// The one that `pattern` gives, or else each that may be positions.
+  std::vector<Positions> choicesFor(const std::string& pattern, const char* option) {
+    std::vector<Positions> choices;
+    if (!pattern.empty()) {
+      choices.push_back(positionsOf(locateErrors(fmt::format("{} {}", option, pattern), [&] {
+        return familyOf(pattern, recording_, request_.joints.listed);
+      })));
+      return choices;
+    }
+    for (const ChannelFamily& family : families_) {
+      const RecordedChannel& first = findChannel(recording_, family.members.front());
+      if (quantityNamed(family.pattern) == Quantity::Position && choices.size() < maxFamiliesTried &&
+          first.unreadable < first.values.size() &&
+          (first.unit.empty() || isCountUnit(first.unit) ||
+           isUnitOfKind(first.unit, unit::position.on(joints_.front().motion)))) {
+        choices.push_back(positionsOf(family));
+      }
+    }
+    return choices;
+  }
+
+  static std::vector<Tracking> trackingOf(const Positions& commanded, const Positions& measured,
+                                          double delay = 0) {
+    std::vector<Tracking> all;
+    for (std::size_t joint = 0; joint < commanded.series.size(); ++joint) {
+      all.emplace_back(commanded.series[joint], measured.series[joint], delay);
+    }
+    return all;
+  }
+
+  /// The tracking error over the motion's size.
+  static double misfitOf(const Positions& commanded, const Positions& measured, double delay = 0) {
+    double error = 0.0;
+    double motion = 0.0;
+    for (const Tracking& each : trackingOf(commanded, measured, delay)) {
+      error += each.error();
+      motion += std::sqrt(each.commandDeviation * each.positionDeviation);
+    }
+    return error > 0 && motion > 0 ? error / motion : unlimited;
+  }
+
+  std::pair<Positions, Positions> choosePair() {
+    constexpr double usualDelay = 0.02;  // s
+    std::vector<Positions> commands = choicesFor(request_.commanded, "--commanded");
+    std::vector<Positions> measurements = choicesFor(request_.measured, "--measured");
+    const auto isCommand = [](const Positions& each) { return namesCommand(each.family.pattern); };
+    if (request_.commanded.empty() && std::ranges::any_of(commands, isCommand)) {
+      std::erase_if(commands, std::not_fn(isCommand));
+    }
+    if (request_.measured.empty()) {
+      std::erase_if(measurements, isCommand);
+    }
+    std::optional<std::pair<Positions, Positions>> best;
+    double lowest = unlimited;
+    for (const Positions& command : commands) {
+      for (const Positions& measurement : measurements) {
+        // With a delay, the error is lower the right way round.
+        if (const double misfit = misfitOf(command, measurement, usualDelay);
+            command.family.members != measurement.family.members && (misfit < lowest || !best)) {
+          lowest = misfit;
+          best = {command, measurement};
+        }
+      }
+    }
+    if (!best) {
+      throw InputError(describeLack(commands.empty() || measurements.empty()));
+    }
+    return std::move(*best);
+  }
+
+  [[nodiscard]] std::string describeLack(bool lacksBoth) const {
+    std::vector<std::string> patterns;
+    std::ranges::transform(families_, std::back_inserter(patterns), &ChannelFamily::pattern);
+    return fmt::format(
+        "{} for the {} joints. {} Name them with --commanded and --measured, as in \"q_des[{{n}}]\" or "
+        "\"{{joint}}/position\", and list the logged joints in their order with --joints",
+        lacksBoth ? "no commanded and measured positions were found" : "only one set of positions was found",
+        joints_.size(),
+        patterns.empty() ? "No channels follow the joints' names or numbers."
+                         : "These have a channel for each: " + join(patterns) + '.');
+  }
+
+  /// The joint's own channel or setting, or else one for all joints.
+  std::optional<LoggedGain> gainOf(std::size_t joint, bool (*namesGain)(std::string_view), const Unit& unit) {
+    const auto memberAmong = [&](const std::vector<ChannelFamily>& families, std::vector<std::string> names) {
+      const auto family = std::ranges::find_if(families, namesGain, &ChannelFamily::pattern);
+      std::erase_if(names, std::not_fn(namesGain));
+      if (family != families.end()) {
+        return family->members[joint];
+      }
+      return names.size() == 1 ? names.front() : "";
+    };
+    std::vector<std::string> channels;
+    std::ranges::transform(channelsOf(recording_), std::back_inserter(channels), &RecordedChannel::name);
+    if (const std::string channel = memberAmong(families_, channels); !channel.empty()) {
+      const std::vector<double> sent = read(channel, unit.on(joints_[joint].motion)).value;
+      const bool isSteady = !sent.empty() && std::ranges::min(sent) == std::ranges::max(sent);
+      return LoggedGain{channel, isSteady ? std::optional(sent.front()) : std::nullopt};
+    }
+    std::vector<std::string> settings = namesOf(recording_.settings);
+    std::erase_if(settings, std::not_fn(namesGain));
+    const std::string name = memberAmong(familiesIn(settings, request_.joints), settings);
+    const Setting* setting = name.empty() ? nullptr : lookUpSetting(recording_.settings, name);
+    if (setting == nullptr || !setting->value) {
+      return std::nullopt;
+    }
+    const double factor =
+        setting->unit.empty() ? 1 : conversionFactor(setting->unit, unit.on(joints_[joint].motion));
+    return LoggedGain{name, factor * setting->value.value_or(0)};
+  }
+
+  const Recording& recording_;
+  const MappingRequest& request_;
+  RecordingClock clock_;
+  std::vector<JointInfo> joints_;
+  std::vector<ChannelFamily> families_;
+  Warnings ignored_;  ///< The experiment's own reading reports them.
+  std::optional<RecordedSignals> signals_;
+};
+
+}  // namespace
+
+LogMapping mapLog(const Recording& recording, const std::string& file, const Mechanism& mechanism,
+                  const MappingRequest& request) {
+  return LogMapper(recording, file, mechanism, request).map();
+}
+
+}  // namespace twinbench

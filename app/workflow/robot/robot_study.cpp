@@ -1,0 +1,288 @@
+#include "app/workflow/robot/robot_study.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "app/workflow/experiment/edits.h"
+#include "app/workflow/experiment/loading.h"
+#include "app/workflow/experiment/recording_edits.h"
+#include "app/workflow/experiment/robots.h"
+#include "core/base/figures.h"
+#include "core/base/text.h"
+#include "core/mechanism/body_parameters.h"
+#include "core/robot/anatomy.h"
+#include "storage/file/files.h"
+#include "storage/resolve/resolve.h"
+
+namespace twinbench {
+namespace {
+
+/// The robot in the air, with the listed joints driven and the rest locked.
+ExperimentBundle hungRobot(const RobotRequest& request, JointOrder& order) {
+  ExperimentBundle bundle = loadRobot(request.model, request.packagePaths);
+  const Mechanism& mechanism = *bundle.model->mechanism;
+  const Anatomy anatomy = anatomyOf(mechanism, guessToolFrame(mechanism));
+  order = {request.joints.empty() ? anatomy.driven : request.joints, anatomy.driven};
+  bundle.spec.fittings = {.contacts = false, .fixedBase = mechanism.floats()};
+  for (const std::string& code : request.accepted) {
+    if (std::ranges::count(errorCodes(), code) == 0) {
+      throw InputError(
+          fmt::format("--accept {}: is no error's code. {}", code, suggestion(code, errorCodes())));
+    }
+  }
+  bundle.spec.accepted = request.accepted;
+  bundle.spec.otherJoints = IdleState::Locked;
+  bundle.spec.simulation.recordRate = robotRecordRate;
+  for (const std::string& name : anatomy.passive) {
+    bundle.spec.fittings.idleJoints.push_back({name, IdleState::Passive});
+  }
+  for (const std::string& joint : order.listed) {
+    if (std::ranges::count(order.listed, joint) > 1) {
+      throw InputError(fmt::format("--joints: {} is listed twice", joint));
+    }
+    assignRole(bundle, joint, "generic-joint");
+  }
+  if (order.listed.empty()) {
+    throw InputError(request.model + ": has no hinge or slide to drive");
+  }
+  for (const std::string& choice : request.actuators) {
+    locateErrors("--actuator " + choice, [&] { applyRoleChoice(bundle, choice); });
+  }
+  if (bundle.spec.joints.size() != order.listed.size()) {
+    throw InputError(
+        "--actuator: must name an actuator for a listed joint. To lock one, leave it out of --joints");
+  }
+  return bundle;
+}
+
+/// What a folder has that may be a log by itself: its folders, or else its files.
+std::vector<std::string> entriesOf(const std::string& folder) {
+  std::vector<std::string> files;
+  std::vector<std::string> folders;
+  for (const std::string& entry : filesMatching("", (std::filesystem::path(folder) / "*").string())) {
+    const std::string ending = lowerCase(std::filesystem::path(entry).extension().string());
+    if (std::filesystem::is_directory(entry)) {
+      folders.push_back(entry);
+    } else if (!ending.empty() && !isAmongWords(ending, ".md .toml .yaml .yml .png .jpg .pdf .py") &&
+               !isModelFile(entry)) {
+      files.push_back(entry);
+    }
+  }
+  return folders.empty() ? files : folders;
+}
+
+class RobotMapper {
+ public:
+  explicit RobotMapper(const RobotRequest& request)
+      : request_(request),
+        mapping_{.commanded = request.commanded, .measured = request.measured, .clock = request.clock},
+        robot_(hungRobot(request, mapping_.joints)) {}
+
+  RobotStudy map() {
+    std::vector<std::string> paths = logsIn(request_.logs);
+    const std::size_t fitted = paths.size();
+    std::ranges::copy(logsIn(request_.validate), std::back_inserter(paths));
+    if (fitted == 0 || paths.size() > maxRobotLogs) {
+      throw InputError(
+          fmt::format("a fit takes from 1 to {} logs, and there are {}", maxRobotLogs, paths.size()));
+    }
+    RobotStudy study;
+    std::vector<std::string> names;
+    for (const std::string& path : paths) {
+      MappedLog& log = study.logs.emplace_back(mapped(path));
+      log.validates = study.logs.size() > fitted;
+      log.bundle.spec.name = names.emplace_back(unusedName(log.bundle.spec.name, names));
+      addUnique(study.doubts, foundIn(path, log.mapping.doubts));
+    }
+    acceptErrors(study.doubts, request_.accepted);
+    findKnown(study);
+    return study;
+  }
+
+ private:
+  /// A folder is one log, unless its first entry is one by itself. A ROS bag's folder always is one.
+  [[nodiscard]] std::vector<std::string> logsIn(const std::vector<std::string>& paths) const {
+    std::vector<std::string> logs;
+    for (const std::string& path : paths) {
+      const bool isFolder = std::filesystem::is_directory(path) && !fileExists(path + "/metadata.yaml");
+      const std::vector<std::string> entries = isFolder ? entriesOf(path) : std::vector<std::string>();
+      if (!entries.empty() && (std::filesystem::is_directory(entries.front()) || isLog(entries.front()))) {
+        logs.insert(logs.end(), entries.begin(), entries.end());
+      } else {
+        logs.push_back(path);
+      }
+    }
+    return logs;
+  }
+
+  [[nodiscard]] bool isLog(const std::string& path) const {
+    try {
+      return !mapped(path).path.empty();
+    } catch (const InputError&) {
+      return false;
+    }
+  }
+
+  static void takeGain(ExperimentBundle& bundle, std::size_t joint, const std::string& path,
+                       std::optional<LoggedGain>& gain, std::optional<ChannelChoice>& channel) {
+    if (findParameter(parametersOf(bundle.setOf(bundle.spec.joints[joint]).kind), path) == nullptr) {
+      gain.reset();
+    } else if (gain && gain->value) {
+      locateErrors(gain->source, [&] { setParameter(bundle, joint, path, *gain->value); });
+    } else if (gain) {
+      channel = {gain->source};
+    }
+  }
+
+  [[nodiscard]] MappedLog mapped(const std::string& path) const {
+    const RecordingPtr loaded = loadRecording(path, request_.layouts);
+    MappedLog log{path, {}, robot_};
+    ExperimentBundle& bundle = log.bundle;
+    const std::filesystem::path name =
+        std::filesystem::path(absolutePath(path) + '/').lexically_normal().parent_path();
+    bundle.spec.name = stemOf(name.string());
+    locateErrors(path, [&] {
+      log.mapping = mapLog(loaded->recording, name.filename().string(), *bundle.model->mechanism, mapping_);
+      for (JointMapping& mapping : log.mapping.joints) {
+        const std::size_t joint = bundle.jointIndex(mapping.joint);
+        mapping.commanded.file = mapping.measured.file =
+            addRecording(bundle, name.filename().string(), loaded);
+        takeGain(bundle, joint, "control.stiffness", mapping.stiffness, mapping.commanded.stiffness);
+        takeGain(bundle, joint, "control.damping", mapping.damping, mapping.commanded.damping);
+        bundle.spec.joints[joint].reference = mapping.commanded;
+        bundle.spec.joints[joint].measured = mapping.measured;
+        bundle.spec.joints[joint].homePosition.reset();
+      }
+    });
+    for (const std::string& assignment : request_.assignments) {
+      locateErrors("--set " + assignment, [&] { applyAssignment(bundle, assignment); });
+    }
+    return log;
+  }
+
+  void findKnown(RobotStudy& study) const {
+    for (const std::string& assignment : request_.assignments) {
+      for (const ParameterTarget& target :
+           findTargets(robot_, trim(assignment.substr(0, assignment.rfind('='))))) {
+        const std::string& path = target.info->path;
+        study.stated.insert(isMechanismPath(path) ? path
+                                                  : robot_.spec.joints[target.joint].name + ':' + path);
+      }
+    }
+    for (const auto& [path, gain] : {std::pair{":control.stiffness", &JointMapping::stiffness},
+                                     {":control.damping", &JointMapping::damping}}) {
+      for (std::size_t joint = 0; joint < mapping_.joints.listed.size(); ++joint) {
+        const std::string name = mapping_.joints.listed[joint] + path;
+        const auto lacks = [&, gain = gain](const MappedLog& log) {
+          return !(log.mapping.joints[joint].*gain);
+        };
+        if (const auto lacking = std::ranges::find_if(study.logs, lacks); lacking == study.logs.end()) {
+          study.logged.insert(name);
+        } else if (!std::ranges::all_of(study.logs, lacks) && !study.stated.contains(name)) {
+          throw InputError(
+              fmt::format("{}: does not give {}, as other logs do. State it with --set, or leave the log out",
+                          lacking->path, name));
+        }
+      }
+    }
+  }
+
+  const RobotRequest& request_;
+  MappingRequest mapping_;
+  ExperimentBundle robot_;
+};
+
+std::string textOf(const std::optional<LoggedGain>& gain, const ExperimentBundle& bundle,
+                   const std::string& joint, const std::string& path) {
+  const JointSpec& spec = bundle.spec.joints[bundle.jointIndex(joint)];
+  const ParameterValues values = bundle.valuesOf(spec);
+  const auto own = values.find(path);
+  if (own == values.end()) {
+    return "";
+  }
+  if (gain && gain->value.value_or(own->second) == own->second) {
+    return gain->value ? fmt::format("{} = {:g}", gain->source, own->second) : gain->source;
+  }
+  return gain || spec.overrides.contains(path) ? fmt::format("set to {:g}", own->second) : "not logged";
+}
+
+}  // namespace
+
+RobotStudy mapRobot(const RobotRequest& request) {
+  return RobotMapper(request).map();
+}
+
+void requireSoundMapping(const RobotStudy& study) {
+  constexpr std::size_t maxShown = 6;
+  if (firstError(study.doubts) != nullptr) {
+    Warnings shown = study.doubts;
+    shown.resize(std::min(shown.size(), maxShown));
+    throw InputError(
+        fmt::format("the data does not bear out the match of channels to joints.\n{}\nList the joints in the "
+                    "log's order with "
+                    "--joints, or name the channels with --commanded and --measured. If the match is right, "
+                    "give --accept "
+                    "doubtful-mapping",
+                    join(shown, "\n")));
+  }
+}
+
+RobotFit fitRobot(const RobotStudy& study, unsigned threads,
+                  const std::function<bool(const FitProgress&)>& proceed) {
+  requireSoundMapping(study);
+  RobotFit fit;
+  StudySetup& setup = fit.setup;
+  setup.name = "Fit of " + stemOf(study.logs.front().bundle.spec.model);
+  setup.options = {.compares = false, .threads = threads};
+  for (const MappedLog& log : study.logs) {
+    if (study.logs.back().validates) {
+      (log.validates ? setup.validate : setup.fit).push_back(log.bundle);
+      continue;
+    }
+    const double middle = locateErrors(log.path, [&] { return resolve(log.bundle).end / 2; });
+    // A sample at the middle belongs to the first half alone.
+    constexpr double gap = 1e-6;  // s
+    setup.fit.push_back(setup.cut({log.bundle, TimeWindow{.to = middle}}));
+    setup.validate.push_back(setup.cut({log.bundle, TimeWindow{.from = middle + gap}}));
+  }
+  RobotProblem problem{resolveFitProblem(setup), study.stated, study.logged};
+  problem.logs = withEachExperiment(std::move(problem.logs), [](Experiment& each) {
+    if (const Finding* error = firstError(each.warnings)) {
+      throw InputError(each.name + ": " + error->text);
+    }
+    each.warnings.clear();
+  });
+  fit.result = identifyRobot(std::move(problem), proceed);
+  std::ranges::transform(fit.result.estimates, std::back_inserter(setup.parameters), &Estimate::parameter);
+  addUnique(fit.result.warnings, study.doubts);
+  addSetupFindings(setup, fit.result);
+  return fit;
+}
+
+Table mappingTable(const MappedLog& log) {
+  constexpr std::size_t textColumns = 5;
+  Table table{{"Joint", "Commanded", "Measured", "Stiffness gain", "Damping gain", "Tracking error"},
+              {},
+              textColumns};
+  for (const JointMapping& joint : log.mapping.joints) {
+    std::vector<std::string> commands;
+    for (const std::optional<ChannelChoice>& choice : joint.commanded.channels.values) {
+      if (choice) {
+        commands.push_back(choice->channel);
+      }
+    }
+    const Motion motion = log.bundle.model->mechanism->joint(joint.joint).motion;
+    const bool isInDoubt = std::ranges::count(log.mapping.doubts, joint.joint, &Finding::subject) > 0;
+    table.rows.push_back({{joint.joint, join(commands),
+                           joint.measured.channels[Quantity::Position].value_or(ChannelChoice()).channel,
+                           textOf(joint.stiffness, log.bundle, joint.joint, "control.stiffness"),
+                           textOf(joint.damping, log.bundle, joint.joint, "control.damping"),
+                           formatFigure(joint.trackingError, unit::position.on(motion))},
+                          isInDoubt ? Table::Tone::Bad : Table::Tone::Plain});
+  }
+  return table;
+}
+
+}  // namespace twinbench

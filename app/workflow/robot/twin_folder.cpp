@@ -1,0 +1,87 @@
+#include "app/workflow/robot/twin_folder.h"
+
+#include <algorithm>
+
+#include "app/workflow/experiment/robots.h"
+#include "app/workflow/identify/identified_sets.h"
+#include "core/base/text.h"
+#include "core/export/simulator_models.h"
+#include "storage/experiment/parameter_file.h"
+#include "storage/file/files.h"
+#include "storage/resolve/resolve.h"
+
+namespace twinbench {
+namespace {
+
+/// A joint's or a log's name may hold anything.
+std::string fileNameFor(std::string name, std::vector<std::string>& taken) {
+  std::ranges::replace_if(
+      name, [](char letter) { return std::string_view("/\\:*?").find(letter) != std::string_view::npos; },
+      '-');
+  return taken.emplace_back(unusedName(name, taken)) + ".toml";
+}
+
+/// With each joint's fitted set in place of the overrides that it holds.
+ExperimentBundle withSets(ExperimentBundle bundle, const std::vector<ParameterSet>& sets,
+                          const std::vector<std::string>& files) {
+  bundle.parameterSets.clear();
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    JointSpec& joint = bundle.spec.joints[i];
+    joint.actuator = files[i];
+    bundle.parameterSets[files[i]] = sets[i];
+    std::erase_if(joint.overrides, [&](const auto& entry) {
+      return sets[i].values.contains(entry.first) && sets[i].values.at(entry.first) == entry.second;
+    });
+  }
+  return bundle;
+}
+
+}  // namespace
+
+ExperimentBundle onLogFrom(const std::string& path, ExperimentBundle bundle, const RobotRequest& request,
+                           const std::string& log) {
+  bundle.spec.packagePaths = request.packagePaths;
+  const std::string file = relativeTo(path, log);
+  bundle.recordings = {{file, bundle.recordings.begin()->second}};
+  for (RecordingUse* use : recordingUsesIn(bundle.spec)) {
+    use->file = file;
+  }
+  return namedFrom(path, std::move(bundle), request.model);
+}
+
+std::vector<std::string> writeTwinFolder(const NewFolder& folder, const std::string& path,
+                                         const RobotRequest& request, const RobotStudy& study,
+                                         const RobotFit& fit) {
+  requireUsable(fit.result);
+  std::vector<std::string> written;
+  const auto write = [&](const std::string& name, const std::string& text) {
+    folder.write(written.emplace_back(name), text);
+  };
+  const std::vector<ParameterSet> sets = identifiedSets(fit.setup, fit.result);
+  std::vector<std::string> taken;
+  std::vector<std::string> setFiles;
+  for (const JointSpec& joint : fit.setup.fit.front().spec.joints) {
+    const ParameterSet& set = sets.at(setFiles.size());
+    write(setFiles.emplace_back("sets/" + fileNameFor(joint.name, taken)), writeParameterSet(set));
+  }
+  const auto twinOn = [&](const MappedLog& log) {
+    return withValues(log.bundle, fit.setup.parameters, fit.result.values());
+  };
+  taken.clear();
+  for (const MappedLog& log : study.logs) {
+    const std::string name = fileNameFor(log.bundle.spec.name, taken);
+    write(name,
+          writeExperiment(withSets(onLogFrom(besideFile(path + '/', name), twinOn(log), request, log.path),
+                                   sets, setFiles)));
+  }
+  const Experiment experiment = resolve(twinOn(study.logs.front()));
+  const RigModel rig = RigModel::of(experiment);
+  write("model/robot.xml", plainModel(rig, experiment));
+  for (const auto& [name, bytes] : rig.files) {
+    folder.write("model/" + name, bytes);
+  }
+  folder.finish();
+  return written;
+}
+
+}  // namespace twinbench

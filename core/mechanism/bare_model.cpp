@@ -1,0 +1,47 @@
+#include "core/mechanism/bare_model.h"
+
+#include <mujoco/mujoco.h>
+
+#include <cmath>
+
+#include "core/base/error.h"
+#include "core/mechanism/model_source.h"
+
+namespace twinbench {
+
+std::shared_ptr<const Mechanism> withoutMeshes(const std::shared_ptr<const Mechanism>& mechanism) {
+  constexpr double radius = 1e-3;  // m
+  const mjModel& model = mechanism->model();
+  if (model.nmesh == 0 || model.opt.density > 0 || model.opt.viscosity > 0) {
+    return mechanism;
+  }
+  SpecHandle spec = mechanism->source().copySpec();
+  spec->compiler.inertiafromgeom = mjINERTIAFROMGEOM_FALSE;
+  for (int id = 1; id < model.nbody; ++id) {
+    mjsBody& body = *mjs_asBody(elementOf(*spec, model, mjOBJ_BODY, id));
+    body.explicitinertial = 1;
+    body.mass = model.body_mass[id];
+    body.fullinertia[0] = std::nan("");  // MuJoCo's mark for one that is not given.
+    body.ialt.type = mjORIENTATION_QUAT;
+    mju_copy3(body.ipos, model.body_ipos + std::ptrdiff_t{3} * id);
+    mju_copy4(body.iquat, model.body_iquat + std::ptrdiff_t{4} * id);
+    mju_copy3(body.inertia, model.body_inertia + std::ptrdiff_t{3} * id);
+  }
+  for (mjsElement* element : elementsOf(*spec, mjOBJ_GEOM)) {
+    if (mjsGeom& geom = *mjs_asGeom(element); *mjs_getString(geom.meshname) != '\0') {
+      geom.type = mjGEOM_SPHERE;
+      geom.size[0] = radius;
+      mjs_setString(geom.meshname, "");
+    }
+  }
+  for (mjsElement* mesh : elementsOf(*spec, mjOBJ_MESH)) {
+    mjs_delete(spec.get(), mesh);
+  }
+  try {
+    return std::make_shared<const Mechanism>(mechanism->source().compile(std::move(spec)));
+  } catch (const InputError&) {
+    return mechanism;
+  }
+}
+
+}  // namespace twinbench

@@ -1,0 +1,26 @@
+#pragma once
+
+// What a robot's fit has found, in words.
+
+#include "core/study/robot/effects.h"
+
+namespace twinbench {
+
+/// A sentence for each effect that was fitted. `before` has the values that the user gave.
+std::vector<std::string> accountOf(const Effects& effects, const Candidate& candidate,
+                                   const Experiment& before);
+
+/// From the trials of the twin as it was, and as it is fitted. `any` is one of their experiments.
+std::vector<JointError> jointErrorsOf(const Experiment& any, const std::vector<Trial>& before,
+                                      const std::vector<Trial>& after);
+
+/// A warning for each effect that the model or the log states, and that has moved further than is likely.
+Warnings standIns(const Effects& effects, const Candidate& candidate);
+
+/// The spans, in any log, where the twin is far further off than it usually is. Only the worst are named.
+Warnings unexplainedSpans(const Identification& result);
+
+/// The logs whose error is several times that of the rest.
+Warnings oddLogs(const Identification& result);
+
+}  // namespace twinbench

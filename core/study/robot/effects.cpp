@@ -1,0 +1,87 @@
+#include "core/study/robot/effects.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace twinbench {
+
+double Adjustable::valueAt(double x) const {
+  return std::clamp(isLogarithmic ? start * std::exp(spread * x) : start + spread * x, parameter.low,
+                    parameter.high);
+}
+
+std::pair<double, double> Adjustable::bounds() const {
+  constexpr double maxDeviations = 12;
+  const auto xOf = [&](double value) {
+    const double x =
+        isLogarithmic ? std::log(std::max(value, 0.0) / start) / spread : (value - start) / spread;
+    return std::clamp(x, -maxDeviations, maxDeviations);
+  };
+  return {xOf(parameter.low), xOf(parameter.high)};
+}
+
+Candidate Effects::start() const {
+  const std::vector<double> zeros(adjustables.size());
+  Candidate candidate{.x = zeros, .centre = zeros, .deviation = std::vector(zeros.size(), 1.0)};
+  for (const Explanation& effect : effects) {
+    candidate.levels.push_back(effect.isBasic ? effect.first : Sharing::Off);
+  }
+  return candidate;
+}
+
+std::vector<Unknown> Effects::unknownsOf(const Candidate& candidate) const {
+  std::vector<Unknown> unknowns;
+  std::map<std::pair<std::size_t, std::string_view>, std::size_t> places;
+  for (std::size_t i = 0; i < adjustables.size(); ++i) {
+    const Adjustable& value = adjustables[i];
+    const Sharing level = candidate.levels[value.effect];
+    if (level == Sharing::Each) {
+      unknowns.push_back({i});
+    } else if (level != Sharing::Off) {
+      const std::string& group = value.groups.at(level == Sharing::Shared ? 0 : 1);
+      const std::size_t place = places.try_emplace({value.effect, group}, unknowns.size()).first->second;
+      unknowns.resize(std::max(unknowns.size(), place + 1));
+      unknowns[place].push_back(i);
+    }
+  }
+  return unknowns;
+}
+
+Candidate Effects::refined(Candidate candidate, std::size_t effect, Sharing level) const {
+  for (std::size_t i = 0; i < adjustables.size() && candidate.levels[effect] != Sharing::Off; ++i) {
+    if (adjustables[i].effect == effect) {
+      candidate.centre[i] = candidate.x[i];
+      candidate.deviation[i] = effects[effect].deviationWithinGroup;
+    }
+  }
+  candidate.levels[effect] = level;
+  return candidate;
+}
+
+Candidate Effects::withTrial(const Candidate& candidate, std::size_t effect, double x) const {
+  Candidate tried = refined(candidate, effect, effects[effect].first);
+  for (std::size_t i = 0; i < tried.x.size(); ++i) {
+    tried.x[i] = adjustables[i].effect == effect ? x : tried.x[i];
+  }
+  for (std::size_t other = 0; other < effects.size(); ++other) {
+    if (std::ranges::count(effects[other].comesWith, effect) > 0) {
+      tried.levels[other] = effects[other].first;
+    }
+  }
+  return tried;
+}
+
+Variant Effects::variantOf(const Candidate& candidate, const Experiment& experiment) const {
+  Variant variant;
+  for (std::size_t i = 0; i < adjustables.size(); ++i) {
+    const VariedParameter& parameter = adjustables[i].parameter;
+    if (candidate.levels[adjustables[i].effect] != Sharing::Off || candidate.x[i] != 0) {
+      const double own = parameter.scales ? valueIn(experiment, parameter).value_or(0) : 1.0;
+      variant.push_back({parameter.joint, parameter.path, own * adjustables[i].valueAt(candidate.x[i])});
+    }
+  }
+  return variant;
+}
+
+}  // namespace twinbench

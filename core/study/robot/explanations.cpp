@@ -1,0 +1,263 @@
+#include "core/study/robot/explanations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/actuator/parameter_set.h"
+#include "core/mechanism/body_parameters.h"
+
+namespace twinbench {
+namespace {
+
+// The priors' spreads are heuristics of this project. Those of logarithms are ratios: 0.15 is about 15 %.
+constexpr double unknownSpread = 1.0;  // Of the logarithm of a value that nothing is known of.
+constexpr double ratedSpread = 0.4;    // Of that of a rating.
+constexpr double gainSpread = 0.15;
+constexpr double massSpread = 0.15;
+constexpr double centreSpread = 0.1;      // Of the distance from the joint to the centre of mass.
+constexpr double minCentreSpread = 1e-3;  // m
+constexpr double frictionSpread = 0.3;    // Of the typical torque.
+constexpr double offsetSpread = 0.1;      // Of the typical torque, or tracking error.
+constexpr double loadSpread = 0.15;
+constexpr double delaySpread = 0.02;        // s
+constexpr double delayWithinRobot = 0.002;  // s
+constexpr double tiltSpread = 0.03;         // rad
+constexpr double stopSpread = 0.02;         // Of the joint's range.
+constexpr double maxStopShift = 0.15;  // Of the joint's range. Further in, it is more likely an obstacle.
+constexpr double backlashOverLag = 0.05;
+constexpr double stopOverGain = 15;  // A stop's stiffness, over the servo's.
+
+/// Where a value's prior lies. With no `start`, it is the experiment's own value.
+struct Prior {
+  double spread = 1.0;
+  bool isLogarithmic = false;
+  std::optional<double> start;
+  bool scales = false;
+};
+
+using PriorOf = std::function<std::optional<Prior>(const JointSurvey&)>;
+
+class EffectLister {
+ public:
+  EffectLister(const RobotProblem& problem, const std::vector<JointSurvey>& joints)
+      : problem_(problem), first_(problem.logs.fit.front()), joints_(joints) {}
+
+  Effects list() {
+    addBasics();
+    addDrives();
+    addLinks();
+    for (const JointSurvey& joint : joints_) {
+      addStops(joint);
+    }
+    return std::move(all_);
+  }
+
+ private:
+  [[nodiscard]] double valueOf(const JointSurvey& joint, const std::string& path) const {
+    return valueIn(first_, {joint.info.name, path}).value_or(0);
+  }
+
+  /// The mean over the joints of its size, which share a prior.
+  template <class Of>
+  [[nodiscard]] double typical(const JointSurvey& joint, const Of& of) const {
+    double sum = 0.0;
+    for (const JointSurvey& other : joints_) {
+      sum += other.size == joint.size ? std::invoke(of, other) : 0.0;
+    }
+    return sum / static_cast<double>(std::ranges::count(joints_, joint.size, &JointSurvey::size));
+  }
+
+  [[nodiscard]] bool isKnown(const JointSurvey& joint, const std::string& path) const {
+    const std::string name = joint.info.name + ':' + path;
+    return problem_.stated.contains(name) || problem_.logged.contains(name);
+  }
+
+  /// Adds to the last effect. `joint` is null for a value that acts on every limb.
+  void add(const JointSurvey* joint, const std::string& path, const Prior& prior) {
+    const bool isMechanisms = isMechanismPath(path);
+    VariedParameter parameter{isMechanisms ? "" : joint->info.name, path};
+    const ParameterInfo* info = findParameter(
+        isMechanisms ? first_.mechanism->parameters()
+                     : parametersOf(first_.joints[first_.jointIndex(parameter.joint)].actuatorKind),
+        path);
+    const double start = prior.start.value_or(valueIn(first_, parameter).value_or(0));
+    if (info == nullptr || problem_.stated.contains(parameter.name()) || !std::isfinite(start) ||
+        (prior.isLogarithmic && start <= 0)) {
+      return;
+    }
+    parameter.low = info->range.low;
+    parameter.high = info->range.high;
+    parameter.unit = info->unit.on(joint != nullptr ? joint->info.motion : Motion::Rotary);
+    parameter.scales = prior.scales;
+    Adjustable& value = all_.adjustables.emplace_back(
+        Adjustable{parameter, start, prior.spread, prior.isLogarithmic, all_.effects.size() - 1});
+    if (joint != nullptr) {
+      value.limb = joint->limb;
+      value.groups = {joint->size, joint->kind};
+    }
+  }
+
+  void addOnJoints(Explanation effect, const std::string& path, const PriorOf& priorOf) {
+    all_.effects.push_back(std::move(effect));
+    for (const JointSurvey& joint : joints_) {
+      if (const std::optional<Prior> prior = priorOf(joint)) {
+        add(&joint, path, *prior);
+      }
+    }
+  }
+
+  /// A gain that is not known is fitted from the start. One that was logged may be a little off.
+  void addGain(const std::string& name, const std::string& path, Series Reference::*sent) {
+    addOnJoints({.name = "the " + name, .isBasic = true}, path, [&](const JointSurvey& joint) {
+      return isKnown(joint, path) ? std::nullopt : std::optional(Prior{unknownSpread, true});
+    });
+    addOnJoints({"the real " + name}, path, [&](const JointSurvey& joint) {
+      const bool isSteady = std::ranges::all_of(problem_.logs.fit, [&](const Experiment& log) {
+        return (log.joints[log.jointIndex(joint.info.name)].reference.*sent).empty();
+      });
+      return isKnown(joint, path) && isSteady ? std::optional(Prior{gainSpread, true, 1.0, true})
+                                              : std::nullopt;
+    });
+  }
+
+  void addBasics() {
+    const auto torque = [&](const JointSurvey& joint) { return typical(joint, &JointSurvey::torque); };
+    addOnJoints({.name = "armature", .isBasic = true}, "motor.inertia", [](const JointSurvey& /*any*/) {
+      return Prior{unknownSpread, true};
+    });
+    addOnJoints({.name = "dry friction", .isBasic = true}, "friction.coulomb",
+                [&](const JointSurvey& joint) { return Prior{frictionSpread * torque(joint)}; });
+    // In a log of positions, viscous friction is a damping gain by another name.
+    addOnJoints(
+        {.name = "viscous friction", .isBasic = true}, "friction.viscous", [&](const JointSurvey& joint) {
+          return isKnown(joint, "control.damping") || !valueIn(first_, {joint.info.name, "control.damping"})
+                     ? std::optional(
+                           Prior{frictionSpread * torque(joint) / typical(joint, &JointSurvey::speed)})
+                     : std::nullopt;
+        });
+    const std::size_t firstDelay = all_.adjustables.size();
+    double delay = 0.0;
+    for (const JointSurvey& joint : joints_) {
+      delay += valueOf(joint, "control.delay") / static_cast<double>(joints_.size());
+    }
+    addOnJoints({.name = "delay", .isBasic = true, .deviationWithinGroup = delayWithinRobot / delaySpread},
+                "control.delay", [&](const JointSurvey& /*any*/) {
+                  return Prior{delaySpread, false, delay};
+                });
+    for (Adjustable& each : std::span(all_.adjustables).subspan(firstDelay)) {
+      each.groups = {"", std::to_string(each.limb.value_or(0))};  // A limb is often one bus.
+    }
+    addGain("stiffness gain", "control.stiffness", &Reference::stiffness);
+    addGain("damping gain", "control.damping", &Reference::damping);
+    // Other firmware has gains of its own, which are zero where its mode does not use them.
+    for (const char* gain : {"duty_kp", "duty_kd", "position_kp", "velocity_kp"}) {
+      addOnJoints({.name = fmt::format("the gain {}", gain), .isBasic = true},
+                  fmt::format("control.{}", gain), [](const JointSurvey& /*any*/) {
+                    return Prior{unknownSpread, true};
+                  });
+    }
+    addOnJoints({"torque offsets", Sharing::ByKind}, "friction.offset",
+                [&](const JointSurvey& joint) { return Prior{offsetSpread * torque(joint)}; });
+  }
+
+  void addDrives() {
+    addOnJoints({"load-dependent friction"}, "friction.load",
+                [](const JointSurvey& /*any*/) { return Prior{loadSpread}; });
+    addOnJoints({"joint zeros", Sharing::Each}, "sensor.output_offset", [&](const JointSurvey& joint) {
+      return Prior{offsetSpread * typical(joint, &JointSurvey::lag)};
+    });
+    addOnJoints({"the stall torque"}, "motor.stall_torque", [](const JointSurvey& /*any*/) {
+      return Prior{ratedSpread, true};
+    });
+    addOnJoints({"the no-load speed"}, "motor.no_load_speed", [](const JointSurvey& /*any*/) {
+      return Prior{ratedSpread, true};
+    });
+    // Limits that the twin lacks are tried about the most that was seen.
+    addLimit("a torque-speed line", "motor.no_load_speed", &JointSurvey::topSpeed, 2.5);
+    addLimit("a speed limit", "limit.speed", &JointSurvey::topSpeed, 1.3);
+    addLimit("an acceleration limit", "limit.acceleration", &JointSurvey::topAcceleration, 1.3);
+    addOnJoints({.name = "backlash", .trials = {-1, 0, 1}, .needsShortStep = true}, "gear.backlash",
+                [&](const JointSurvey& joint) {
+                  return Prior{unknownSpread, true, backlashOverLag * typical(joint, &JointSurvey::lag)};
+                });
+  }
+
+  void addLimit(const std::string& name, const std::string& path, double JointSurvey::*seen, double factor) {
+    addOnJoints({.name = name, .trials = {-1, 0, 1, 2}}, path, [&](const JointSurvey& joint) {
+      return std::isinf(valueOf(joint, path))
+                 ? std::optional(Prior{ratedSpread, true, factor * typical(joint, seen)})
+                 : std::nullopt;
+    });
+  }
+
+  void addLinks() {
+    all_.effects.push_back({"link masses", Sharing::ByKind});
+    for (const JointSurvey& joint : joints_) {
+      if (isFirstOnBody(joint)) {
+        add(&joint, fmt::format("body.{}.mass", joint.body), {massSpread, true});
+      }
+    }
+    all_.effects.push_back({"centres of mass", Sharing::Each});
+    for (const JointSurvey& joint : joints_) {
+      const std::string centre = fmt::format("body.{}.com_", joint.body);
+      const double arm = std::hypot(valueOf(joint, centre + 'x'), valueOf(joint, centre + 'y'),
+                                    valueOf(joint, centre + 'z'));
+      for (const char axis : std::string_view(isFirstOnBody(joint) ? "xyz" : "")) {
+        add(&joint, centre + axis, {std::max(centreSpread * arm, minCentreSpread)});
+      }
+    }
+    all_.effects.push_back({"the base's tilt", Sharing::Each});
+    add(nullptr, "base.roll", {tiltSpread});
+    add(nullptr, "base.pitch", {tiltSpread});
+  }
+
+  [[nodiscard]] bool isFirstOnBody(const JointSurvey& joint) const {
+    return &*std::ranges::find(joints_, joint.body, &JointSurvey::body) == &joint;
+  }
+
+  /// A stop is tried where the joint turned back short of its command, or passed its model's limit.
+  void addStops(const JointSurvey& joint) {
+    const double range = joint.info.high - joint.info.low;
+    std::vector<std::size_t> stops;
+    const std::string prefix = fmt::format("joint.{}.", joint.info.name);
+    for (const auto& [end, sign, reached, commanded] :
+         {std::tuple{"lower", -1.0, joint.lowest, joint.lowestCommand},
+          {"upper", 1.0, joint.highest, joint.highestCommand}}) {
+      const double shortfall = sign * (valueOf(joint, prefix + end) - reached);
+      if (std::isinf(range) || shortfall > maxStopShift * range ||
+          (shortfall > 0 && sign * (commanded - reached) < 0)) {
+        continue;
+      }
+      all_.effects.push_back({.name = fmt::format("the {} stop of {}", end, joint.info.name),
+                              .first = Sharing::Each,
+                              .trials = {0, -sign / 2, -sign, -2 * sign, -3 * sign}});
+      add(&joint, prefix + end, {stopSpread * range, false, reached});
+      stops.push_back(all_.effects.size() - 1);
+    }
+    const double stiffness = stopOverGain * joint.stiffness;
+    for (const auto& [name, start] :
+         {std::pair{"stiffness", stiffness}, {"damping", std::sqrt(stiffness * joint.inertia) / 2}}) {
+      if (!stops.empty()) {
+        all_.effects.push_back({.name = fmt::format("the {} of {}'s stop", name, joint.info.name),
+                                .first = Sharing::Each,
+                                .comesWith = stops});
+        add(&joint, prefix + "stop_" + name, {unknownSpread, true, start});
+      }
+    }
+  }
+
+  const RobotProblem& problem_;
+  const Experiment& first_;
+  const std::vector<JointSurvey>& joints_;
+  Effects all_;
+};
+
+}  // namespace
+
+Effects explanationsFor(const RobotProblem& problem, const std::vector<JointSurvey>& joints) {
+  return EffectLister(problem, joints).list();
+}
+
+}  // namespace twinbench

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/study/robot/joint_survey.h"
+
+namespace twinbench {
+
+/// Values from which a local search finds the minimum, for joints of kind `pd-joint`, whose own values are
+/// only assumed. They are the best of some quasi-random points, for the joints of each size. The ranges are
+/// those of servos in general, as ratios to the stiffness, so they suit a robot of any size.
+Variant firstGuess(const RobotProblem& problem, const std::vector<JointSurvey>& joints);
+
+}  // namespace twinbench

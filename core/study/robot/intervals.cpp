@@ -1,0 +1,118 @@
+#include "core/study/robot/intervals.h"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "core/base/statistics.h"
+#include "core/study/robot/least_squares.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double upperProbability = 0.975;
+constexpr double normalQuantile = 1.96;
+
+/// Covariances of x, each scaled so that 1.96 standard deviations make its interval.
+struct Uncertainty {
+  Eigen::MatrixXd open;    ///< The inverse of the Hessian, with the prior.
+  Eigen::MatrixXd spread;  ///< The jackknife's.
+};
+
+/// C = (g − 1)/g · Σ (δ − mean δ)·(δ − mean δ)ᵀ, with δ the minimum's shift when one of g groups is left out.
+Eigen::MatrixXd jackknife(const Quadratic& whole, const std::vector<Quadratic>& blocks,
+                          const std::vector<std::size_t>& groupOfBlock) {
+  const Eigen::Index size = whole.rows() - 1;
+  std::map<std::size_t, Quadratic> rests;
+  for (std::size_t block = 0; block < blocks.size(); ++block) {
+    rests.try_emplace(groupOfBlock[block], whole).first->second -= blocks[block];
+  }
+  if (rests.size() < 2) {
+    return Eigen::MatrixXd::Zero(size, size);
+  }
+  Eigen::MatrixXd shifts(size, std::ssize(rests));
+  Eigen::Index column = 0;
+  for (const auto& [group, rest] : rests) {
+    shifts.col(column++) = rest.topLeftCorner(size, size).llt().solve(rest.col(size).head(size));
+  }
+  shifts.colwise() -= Eigen::VectorXd(shifts.rowwise().mean());
+  const auto groups = static_cast<double>(rests.size());
+  return std::pow(studentQuantile(upperProbability, groups - 1) / normalQuantile, 2) * (groups - 1) / groups *
+         shifts * shifts.transpose();
+}
+
+Uncertainty uncertaintyOf(Mismatch& mismatch, const Effects& effects, const Candidate& candidate,
+                          const std::vector<Unknown>& unknowns) {
+  const Eigen::Index size = std::ssize(unknowns);
+  const std::vector<Quadratic> blocks = mismatch.linearise(effects, candidate, unknowns);
+  const Quadratic prior = priorOf(candidate, unknowns);
+  const Quadratic whole = std::accumulate(blocks.begin(), blocks.end(), prior);
+  std::vector<std::size_t> each(blocks.size());
+  std::iota(each.begin(), each.end(), 0);
+  const Eigen::MatrixXd ofBlocks = jackknife(whole, blocks, each);
+  const Eigen::MatrixXd ofLogs = jackknife(whole, blocks, mismatch.data().logOfBlock);
+  Uncertainty uncertainty{whole.topLeftCorner(size, size).llt().solve(Eigen::MatrixXd::Identity(size, size)),
+                          ofBlocks};
+  uncertainty.spread.diagonal() = ofBlocks.diagonal().cwiseMax(ofLogs.diagonal());
+  return uncertainty;
+}
+
+Estimate estimateAt(const Adjustable& value, double x, double deviation, double priorDeviation, double open) {
+  constexpr double rangeDeviations = 3;
+  constexpr double maxOpen = 0.7;  // Of the prior's deviation.
+  const double halfWidth = normalQuantile * deviation;
+  const auto [lowest, highest] = value.bounds();
+  const auto at = [&](double place) { return value.valueAt(std::clamp(place, lowest, highest)); };
+  Estimate estimate{value.parameter, 0.0, at(x), at(x - halfWidth), at(x + halfWidth)};
+  estimate.parameter.low = at(x - std::max(halfWidth, rangeDeviations));
+  estimate.parameter.high = at(x + std::max(halfWidth, rangeDeviations));
+  if (x <= lowest || x >= highest) {
+    estimate.finding = Estimate::Finding::AtBound;
+  } else if (open > maxOpen * priorDeviation) {
+    estimate.finding = Estimate::Finding::Unexcited;
+  }
+  return estimate;
+}
+
+}  // namespace
+
+std::vector<Estimate> robotEstimatesOf(Mismatch& mismatch, const Effects& effects, const Candidate& candidate,
+                                       const Experiment& before) {
+  const std::vector<Unknown> unknowns = effects.unknownsOf(candidate);
+  const auto [open, spread] = uncertaintyOf(mismatch, effects, candidate, unknowns);
+  const Eigen::MatrixXd covariance = open + spread;
+  std::vector<Estimate> estimates;
+  std::vector<std::pair<Eigen::Index, double>> slopes;  // Each one's unknown, and its range's fraction per x.
+  for (Eigen::Index unknown = 0; unknown < covariance.rows(); ++unknown) {
+    const Unknown& members = unknowns[static_cast<std::size_t>(unknown)];
+    const Adjustable& first = effects.adjustables[members.front()];
+    const bool isOnAll = members.size() == before.joints.size() && std::ranges::all_of(members, [&](auto i) {
+                           const Adjustable& other = effects.adjustables[i];
+                           return other.parameter.path == first.parameter.path &&
+                                  other.start == first.start && other.spread == first.spread;
+                         });
+    for (const std::size_t i : std::span(members).first(isOnAll ? 1 : members.size())) {
+      const Adjustable& value = effects.adjustables[i];
+      Estimate& estimate =
+          estimates.emplace_back(estimateAt(value, candidate.x[i], std::sqrt(covariance(unknown, unknown)),
+                                            candidate.deviation[i], std::sqrt(open(unknown, unknown))));
+      VariedParameter& parameter = estimate.parameter;
+      estimate.start = parameter.scales ? 1.0 : valueIn(before, parameter).value_or(0);
+      parameter.joint = isOnAll ? "" : parameter.joint;
+      const double slope = value.spread * (value.isLogarithmic ? estimate.value : 1.0);
+      slopes.emplace_back(unknown, parameter.isLogarithmic()
+                                       ? slope / estimate.value / std::log(parameter.high / parameter.low)
+                                       : slope / (parameter.high - parameter.low));
+    }
+  }
+  for (std::size_t row = 0; row < estimates.size(); ++row) {
+    for (const auto& [unknown, slope] : slopes) {
+      estimates[row].covariance.push_back(slopes[row].second * slope *
+                                          covariance(slopes[row].first, unknown));
+    }
+  }
+  return estimates;
+}
+
+}  // namespace twinbench

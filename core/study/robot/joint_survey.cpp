@@ -1,0 +1,120 @@
+#include "core/study/robot/joint_survey.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/actuator/actuator.h"
+#include "core/actuator/servo/timing.h"
+#include "core/base/statistics.h"
+#include "core/mechanism/body_parameters.h"
+#include "core/simulation/engine_choice.h"
+#include "core/simulation/setup.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double minMotion = 1e-3;  // rad or m, and per s: the scale of a joint that stands still.
+
+/// By central differences over about 10 ms each way, which smooths an encoder's steps.
+Series slopeOf(const Series& series) {
+  constexpr double minInterval = 0.01;  // s
+  const double period = (series.time.back() - series.time.front()) / static_cast<double>(series.size());
+  const auto reach = std::clamp<std::size_t>(std::lround(minInterval / std::max(period, timeTolerance)), 1,
+                                             series.size() / 2);
+  Series slope{series.time, std::vector<double>(series.size())};
+  for (std::size_t i = reach; i + reach < series.size(); ++i) {
+    slope.value[i] = (series.value[i + reach] - series.value[i - reach]) /
+                     std::max(series.time[i + reach] - series.time[i - reach], timeTolerance);
+  }
+  return slope;
+}
+
+/// The largest magnitude, but for the jumps of a late sample.
+double topOf(std::vector<double> values) {
+  constexpr double topQuantile = 0.998;
+  std::ranges::transform(values, values.begin(), [](double value) { return std::abs(value); });
+  return std::max(quantileOf(std::move(values), topQuantile), minMotion);
+}
+
+void surveyMotion(const std::vector<Experiment>& logs, std::size_t joint, JointSurvey& survey) {
+  double samples = 0.0;
+  double duration = 0.0;
+  for (const Experiment& log : logs) {
+    const Series position = log.joints[joint].measured.series[Quantity::Position].withoutMissing();
+    const Series& sent = log.joints[joint].reference.series[Quantity::Position];
+    if (position.size() < 3 || sent.empty()) {
+      continue;
+    }
+    const std::vector<double> command = heldValues(sent, position.time, sent.value.front());
+    const Series velocity = slopeOf(position);
+    for (std::size_t i = 0; i < position.size(); ++i) {
+      survey.speed += std::pow(velocity.value[i], 2);
+      survey.lag += std::pow(command[i] - position.value[i], 2);
+    }
+    survey.topSpeed = std::max(survey.topSpeed, topOf(velocity.value));
+    survey.topAcceleration = std::max(survey.topAcceleration, topOf(slopeOf(velocity).value));
+    samples += static_cast<double>(position.size());
+    duration += position.time.back() - position.time.front();
+    survey.lowest = std::min(survey.lowest, std::ranges::min(position.value));
+    survey.highest = std::max(survey.highest, std::ranges::max(position.value));
+    survey.lowestCommand = std::min(survey.lowestCommand, std::ranges::min(command));
+    survey.highestCommand = std::max(survey.highestCommand, std::ranges::max(command));
+  }
+  if (samples == 0) {
+    throw InputError(survey.info.name + ": the logs have too few samples of its command and position to fit");
+  }
+  survey.period = duration / samples;
+  survey.lag = std::max(std::sqrt(survey.lag / samples), minMotion);
+  survey.speed = std::max(std::sqrt(survey.speed / samples), minMotion);
+}
+
+/// A mechanism that is no plain tree counts as one limb.
+void findLimbs(const Experiment& experiment, Plant& plant, std::vector<JointSurvey>& surveys) {
+  if (!stepsLimbs(chooseEngine(experiment, EngineKind::Auto).kind)) {
+    return;
+  }
+  const std::vector<Limb> limbs = plant.limbs();
+  for (std::size_t limb = 0; limb < limbs.size(); ++limb) {
+    const std::vector<LimbJoint>& joints = limbs[limb].joints;
+    for (std::size_t place = 0; place < joints.size(); ++place) {
+      if (const std::optional<std::size_t> driven = joints[place].driven) {
+        surveys[*driven].limb = limb;
+        surveys[*driven].kind = fmt::format("{}, {} of {}", surveys[*driven].size, place, joints.size());
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<JointSurvey> surveyJoints(const std::vector<Experiment>& logs) {
+  constexpr double guessedSaturation = 10;  // The error at which the drive saturates, in RMS errors.
+  constexpr double guessedFrequency = 20;   // rad/s
+  const Experiment& first = logs.front();
+  Plant plant = makePlant(first, first.maxTimeStep);
+  const std::vector<double> inertias = plant.apparentInertias();
+  std::vector<JointSurvey> surveys;
+  for (const JointSetup& joint : first.joints) {
+    const std::size_t index = surveys.size();
+    JointSurvey& survey = surveys.emplace_back(JointSurvey{first.mechanism->joint(joint.name)});
+    surveyMotion(logs, index, survey);
+    survey.body = bodyNameOf(first.mechanism->model(), survey.info.id);
+    survey.inertia = inertias[index];
+    survey.stallTorque = std::min(stallTorqueOf(actuatorOf(joint)), survey.info.maxTorque);
+    survey.size =
+        fmt::format("{} {} {}", joint.actuatorKind, survey.stallTorque, unit::torque.on(survey.info.motion));
+    survey.kind = joint.name;
+    survey.stiffness = partsOf(actuatorOf(joint)).control.law.stiffness;
+    if (survey.stiffness <= 0) {
+      survey.stiffness = std::isinf(survey.stallTorque)
+                             ? survey.inertia * std::pow(guessedFrequency, 2)
+                             : survey.stallTorque / (guessedSaturation * survey.lag);
+    }
+  }
+  findLimbs(first, plant, surveys);
+  return surveys;
+}
+
+}  // namespace twinbench

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/study/robot/mismatch.h"
+
+namespace twinbench {
+
+/// Σ ((x − centre)/deviation)² over the unknowns, near the candidate.
+Quadratic priorOf(const Candidate& candidate, const std::vector<Unknown>& unknowns);
+
+/// The candidate with each unknown's x moved by its step, as far as its bounds allow.
+Candidate stepped(const Effects& effects, Candidate candidate, const std::vector<Unknown>& unknowns,
+                  const Eigen::VectorXd& steps);
+
+/// The minimum of mismatch plus prior over the candidate's unknowns, by Ceres's Levenberg-Marquardt within
+/// bounds. `proceed` gets the best so far after each iteration, and may end the search.
+Candidate minimise(Mismatch& mismatch, const Effects& effects, const Candidate& start, int maxIterations,
+                   const std::function<bool(const Candidate&)>& proceed);
+
+}  // namespace twinbench

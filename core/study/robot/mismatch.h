@@ -1,0 +1,75 @@
+#pragma once
+
+#include <Eigen/Core>
+
+#include "core/study/robot/effects.h"
+#include "core/study/robot/stretches.h"
+
+namespace twinbench {
+
+/// For each stretch, simulated minus recorded. Empty if a run failed.
+using StretchErrors = std::vector<std::vector<double>>;
+
+/// A cost near a candidate, for steps δ in some unknowns:  [δ; 1]ᵀ·M·[δ; 1],  M = [JᵀWJ, JᵀWr; rᵀWJ, cost].
+using Quadratic = Eigen::MatrixXd;
+
+/// How far candidates are from the fitting logs. With m the mean square error in a window of n samples,
+///
+///     cost = k · Σ n·c²·ln(1 + m/c²)
+///
+/// which is Cauchy's loss on whole windows: the squared error where the twin follows, and little more where
+/// it is far off. `rescale` sets c from the usual error, and k so that two windows count as one independent
+/// sample against the priors.
+class Mismatch {
+ public:
+  Mismatch(SearchData data, const std::vector<JointSurvey>& joints, unsigned threads);
+
+  /// The errors of each variant, which `variantOf` gives for its index and a stretch's experiment.
+  [[nodiscard]] std::vector<StretchErrors> errorsOf(
+      std::size_t count, const std::function<Variant(std::size_t, const Experiment&)>& variantOf);
+  [[nodiscard]] std::vector<StretchErrors> errorsOf(const Effects& effects,
+                                                    const std::vector<Candidate>& candidates);
+
+  void rescale(const StretchErrors& errors);
+  /// For each block; infinite if a run failed.
+  [[nodiscard]] Eigen::ArrayXd costsOf(const StretchErrors& errors) const;
+  /// For each joint, its sum of absolute errors; infinite if a run failed.
+  [[nodiscard]] Eigen::ArrayXd jointErrorsOf(const StretchErrors& errors) const;
+  [[nodiscard]] double rmseOf(const StretchErrors& errors) const;
+
+  /// For each block, by forward differences. Unknowns of different limbs are moved in the same run.
+  /// Throws WorkError if the candidate itself fails.
+  [[nodiscard]] std::vector<Quadratic> linearise(const Effects& effects, const Candidate& candidate,
+                                                 const std::vector<Unknown>& unknowns);
+
+  /// From now on, errors are moved by what a run at this step gives beyond the search's own, for this
+  /// candidate. Near it, the search then sees the twin that is handed over. Returns false if that run fails.
+  bool correctTo(double step, const Effects& effects, const Candidate& candidate);
+
+  [[nodiscard]] const SearchData& data() const { return data_; }
+  [[nodiscard]] std::int64_t evaluations() const { return evaluations_; }
+  /// The reason for the first failure of a run.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
+
+ private:
+  struct Differences;
+  using VariantOf = std::function<Variant(std::size_t, const Experiment&)>;
+
+  /// Calls `take` with each stretch's index and results, on any thread.
+  void runEach(std::size_t count, const VariantOf& variantOf,
+               const std::function<void(std::size_t, std::vector<BatchResult>&)>& take);
+  [[nodiscard]] double lossOf(double squares, std::size_t count) const;
+  void addWindow(const SampleWindow& window, const Differences& differences,
+                 const std::vector<BatchResult>& results, Quadratic& quadratic) const;
+
+  SearchData data_;
+  std::vector<std::size_t> limbs_;  ///< Each joint's.
+  unsigned threads_;
+  StretchErrors corrections_;
+  double outlier_ = 1.0;  ///< c
+  double weight_ = 1.0;   ///< k
+  std::int64_t evaluations_ = 0;
+  std::string failure_;
+};
+
+}  // namespace twinbench

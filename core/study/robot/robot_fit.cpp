@@ -1,0 +1,194 @@
+#include "core/study/robot/robot_fit.h"
+
+#include <chrono>
+
+#include <utility>
+#include "core/mechanism/bare_model.h"
+#include "core/study/identify/trials.h"
+#include "core/study/robot/account.h"
+#include "core/study/robot/explanations.h"
+#include "core/study/robot/first_guess.h"
+#include "core/study/robot/intervals.h"
+#include "core/study/robot/least_squares.h"
+#include "core/study/robot/selection.h"
+
+namespace twinbench {
+namespace {
+
+constexpr int basicIterations = 12;
+constexpr int roundIterations = 6;
+constexpr int confirmingIterations = 2;
+constexpr int maxRounds = 3;
+constexpr double fitStages = maxRounds + 6;
+
+/// The problem with its first guess in the fitting logs, and without the validation data.
+RobotProblem guessed(const RobotProblem& problem) {
+  RobotProblem own{
+      {.fit = problem.logs.fit, .options = problem.logs.options}, problem.stated, problem.logged};
+  const Variant guess = firstGuess(own, surveyJoints(own.logs.fit));
+  for (Experiment& log : own.logs.fit) {
+    log = withVariant(std::move(log), guess);
+  }
+  return own;
+}
+
+class RobotFitter {
+ public:
+  RobotFitter(const RobotProblem& problem, const std::function<bool(const FitProgress&)>& proceed)
+      : proceed_(proceed),
+        problem_(guessed(problem)),
+        joints_(surveyJoints(problem_.logs.fit)),
+        effects_(explanationsFor(problem_, joints_)),
+        best_(effects_.start()),
+        mismatch_(mismatchFor(best_)) {}
+
+  void fit() {
+    enter("Fitting armature, friction and delay");
+    best_ = descend(best_, basicIterations);
+    searchOn(mismatchFor(best_));
+    if (enter("Telling the joints apart")) {
+      refine(true);
+    }
+    for (int round = 0;
+         round < maxRounds && enter("Trying what else could explain the rest") && refine(false); ++round) {
+    }
+    if (enter("Trying backlash")) {
+      tryAtShortStep();
+    }
+    if (enter("Confirming at the twin's own step") &&
+        mismatch_.correctTo(problem_.logs.fit.front().maxTimeStep, effects_, best_)) {
+      confirm();
+    }
+  }
+
+  Identification result(const Experiment& before) {
+    enter("Finding the intervals");
+    Identification result{.estimates = robotEstimatesOf(mismatch_, effects_, best_, before),
+                          .warnings = standIns(effects_, best_),
+                          .evaluations = earlierEvaluations_ + mismatch_.evaluations(),
+                          .stoppedEarly = isStopped_};
+    result.robot = {.account = accountOf(effects_, best_, before)};
+    return result;
+  }
+
+ private:
+  /// The candidate's values decide how long a step is stable.
+  [[nodiscard]] Mismatch mismatchFor(const Candidate& candidate) const {
+    const Experiment& first = problem_.logs.fit.front();
+    const double step = searchStepFor(withVariant(first, effects_.variantOf(candidate, first)), joints_);
+    return {searchDataOf(problem_.logs.fit, step), joints_, problem_.logs.options.threads};
+  }
+
+  void searchOn(Mismatch mismatch) {
+    earlierEvaluations_ += std::exchange(mismatch_, std::move(mismatch)).evaluations();
+  }
+
+  void tryAtShortStep() {
+    Candidate stiffest = best_;
+    for (std::size_t effect = 0; effect < effects_.effects.size(); ++effect) {
+      stiffest = effects_.effects[effect].needsShortStep ? effects_.withTrial(stiffest, effect, 0) : stiffest;
+    }
+    Mismatch fine = mismatchFor(stiffest);
+    fine.rescale(fine.errorsOf(effects_, {best_}).front());
+    if (const Candidate wider = tryEffects(fine, effects_, best_, true); wider.levels != best_.levels) {
+      searchOn(std::move(fine));
+      best_ = descend(wider, basicIterations);
+    }
+  }
+
+  /// Returns whether to go on.
+  bool enter(const std::string& stage) {
+    progress_.stage = stage;
+    progress_.fraction += 1 / fitStages;
+    const StretchErrors errors = mismatch_.errorsOf(effects_, {best_}).front();
+    mismatch_.rescale(errors);
+    costs_ = mismatch_.costsOf(errors);
+    progress_.fit[Quantity::Position] = mismatch_.rmseOf(errors);
+    return goesOn();
+  }
+
+  bool goesOn() {
+    isStopped_ = isStopped_ || (proceed_ && !proceed_(progress_));
+    return !isStopped_;
+  }
+
+  Candidate descend(const Candidate& start, int iterations) {
+    return minimise(mismatch_, effects_, start, iterations,
+                    [&](const Candidate& /*best*/) { return goesOn(); });
+  }
+
+  [[nodiscard]] Eigen::ArrayXd costsOf(const Candidate& candidate) {
+    return mismatch_.costsOf(mismatch_.errorsOf(effects_, {candidate}).front());
+  }
+
+  /// Returns whether anything was added that runs bear out.
+  bool refine(bool isBasicOnly) {
+    Candidate wider = tryEffects(mismatch_, effects_, best_, false);
+    if (wider.levels != best_.levels) {
+      // Or else other effects would stand in for what these have yet to take up.
+      wider = descend(wider, roundIterations);
+    }
+    wider = selectEffects(mismatch_, effects_, wider, isBasicOnly);
+    if (wider.levels == best_.levels) {
+      return false;
+    }
+    wider = descend(wider, roundIterations);
+    if (!isImprovement(costs_, costsOf(wider))) {
+      return false;
+    }
+    best_ = wider;
+    return true;
+  }
+
+  void confirm() {
+    const double before = costsOf(best_).sum();
+    const Candidate moved = descend(best_, confirmingIterations);
+    if (mismatch_.correctTo(problem_.logs.fit.front().maxTimeStep, effects_, moved) &&
+        costsOf(moved).sum() < before) {
+      best_ = moved;
+    }
+  }
+
+  const std::function<bool(const FitProgress&)>& proceed_;
+  RobotProblem problem_;
+  std::vector<JointSurvey> joints_;
+  Effects effects_;
+  Candidate best_;
+  Mismatch mismatch_;
+  Eigen::ArrayXd costs_;  ///< Of the best, when the stage began.
+  FitProgress progress_;
+  std::int64_t earlierEvaluations_ = 0;
+  bool isStopped_ = false;
+};
+
+}  // namespace
+
+Identification identifyRobot(RobotProblem problem, const std::function<bool(const FitProgress&)>& proceed) {
+  const auto began = std::chrono::steady_clock::now();
+  if (const Experiment& first = problem.logs.fit.at(0); !first.fittings.contacts) {
+    const std::shared_ptr<const Mechanism> bare = withoutMeshes(first.mechanism);
+    problem.logs =
+        withEachExperiment(std::move(problem.logs), [&](Experiment& log) { log.mechanism = bare; });
+  }
+  RobotFitter fitter(problem, proceed);
+  fitter.fit();
+  Identification result = fitter.result(problem.logs.fit.front());
+  FitProblem fitted = problem.logs;
+  std::ranges::transform(result.estimates, std::back_inserter(fitted.parameters), &Estimate::parameter);
+  addTrials(fitted, result);
+  const std::vector<Trial> before = scoreTrials(problem.logs, {});
+  if (result.robot) {
+    result.robot = {pool(before, false), pool(before, true),
+                    jointErrorsOf(problem.logs.fit.front(), before, result.trials), result.robot->account};
+  }
+  addUnique(result.warnings, unexplainedSpans(result));
+  addUnique(result.warnings, oddLogs(result));
+  if (result.stoppedEarly) {
+    result.warnings.push_back(
+        Finding::warning("stopped-early", "", "The search was stopped, so this is only the best so far."));
+  }
+  result.wallSeconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  return result;
+}
+
+}  // namespace twinbench

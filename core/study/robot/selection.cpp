@@ -1,0 +1,192 @@
+#include "core/study/robot/selection.h"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <utility>
+
+#include "core/study/robot/least_squares.h"
+
+namespace twinbench {
+namespace {
+
+constexpr Eigen::Index folds = 4;
+constexpr double minSelectionGain = 0.01;
+/// Of the cost, for each unknown that is added. Of two explanations, it prefers the one with fewer values.
+constexpr double priceOfUnknown = 0.001;
+
+using FoldCosts = Eigen::Array<double, folds, 1>;
+
+FoldCosts byFold(const Eigen::ArrayXd& costs) {
+  FoldCosts sums = FoldCosts::Zero();
+  for (Eigen::Index block = 0; block < costs.size(); ++block) {
+    sums[block % folds] += costs[block];
+  }
+  return sums;
+}
+
+class CrossValidation {
+ public:
+  /// `isOpen` says which effects may be fitted.
+  CrossValidation(Mismatch& mismatch, const Effects& effects, const Candidate& candidate,
+                  const std::vector<bool>& isOpen)
+      : effects_(effects), places_(effects.adjustables.size()) {
+    std::vector<Unknown> singles;
+    for (std::size_t i = 0; i < effects.adjustables.size(); ++i) {
+      if (isOpen[effects.adjustables[i].effect]) {
+        places_[i] = std::ssize(singles);
+        singles.push_back({i});
+      }
+    }
+    const Eigen::Index size = std::ssize(singles) + 1;
+    folds_.assign(folds, Quadratic::Zero(size, size));
+    std::size_t block = 0;
+    for (const Quadratic& quadratic : mismatch.linearise(effects, candidate, singles)) {
+      folds_[block++ % folds] += quadratic;
+    }
+  }
+
+  /// Each fold's cost, with the candidate's unknowns fitted to the other folds.
+  [[nodiscard]] FoldCosts costsOf(const Candidate& candidate) const {
+    const std::vector<Unknown> unknowns = effects_.unknownsOf(candidate);
+    std::vector<Quadratic> parts;
+    Quadratic whole = priorOf(candidate, unknowns);
+    for (const Quadratic& fold : folds_) {
+      whole += parts.emplace_back(summedColumns(summedColumns(fold, unknowns).transpose(), unknowns));
+    }
+    FoldCosts costs;
+    for (Eigen::Index fold = 0; fold < folds; ++fold) {
+      const Quadratic& part = parts[static_cast<std::size_t>(fold)];
+      const Eigen::VectorXd step = stepOf(whole - part, candidate, unknowns);
+      costs[fold] = step.dot(part * step);
+    }
+    return costs;
+  }
+
+ private:
+  /// An unknown's derivative is the sum of its members'.
+  [[nodiscard]] Eigen::MatrixXd summedColumns(const Eigen::MatrixXd& matrix,
+                                              const std::vector<Unknown>& unknowns) const {
+    Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(matrix.rows(), std::ssize(unknowns) + 1);
+    for (Eigen::Index column = 0; column + 1 < sums.cols(); ++column) {
+      for (const std::size_t i : unknowns[static_cast<std::size_t>(column)]) {
+        sums.col(column) += matrix.col(places_[i]);
+      }
+    }
+    sums.rightCols(1) = matrix.rightCols(1);
+    return sums;
+  }
+
+  /// [δ; 1] at the minimum. An unknown that would pass a bound is held there, and the rest are solved again.
+  [[nodiscard]] Eigen::VectorXd stepOf(Quadratic sum, const Candidate& candidate,
+                                       const std::vector<Unknown>& unknowns) const {
+    constexpr double holdingWeight = 1e9;
+    const Eigen::Index size = std::ssize(unknowns);
+    Eigen::VectorXd step = Eigen::VectorXd::Ones(size + 1);
+    for (int pass = 0, held = 1; pass < 2 && held > 0; ++pass) {
+      step.head(size) = -sum.topLeftCorner(size, size).llt().solve(sum.col(size).head(size));
+      held = 0;
+      for (Eigen::Index i = 0; i < size; ++i) {
+        const std::size_t first = unknowns[static_cast<std::size_t>(i)].front();
+        const auto [low, high] = effects_.adjustables[first].bounds();
+        if (const double allowed = std::clamp(step[i], low - candidate.x[first], high - candidate.x[first]);
+            allowed != step[i]) {
+          sum(i, i) += holdingWeight;
+          sum(i, size) -= holdingWeight * allowed;
+          step[i] = allowed;
+          ++held;
+        }
+      }
+    }
+    return step;
+  }
+
+  const Effects& effects_;
+  std::vector<Eigen::Index> places_;  ///< Each adjustable's in the folds.
+  std::vector<Quadratic> folds_;
+};
+
+/// The candidate with one effect at one finer level, in each way that adds an unknown.
+std::vector<Candidate> refinementsOf(const Effects& effects, const Candidate& candidate,
+                                     const std::vector<bool>& isOpen) {
+  std::vector<Candidate> all;
+  const std::size_t present = effects.unknownsOf(candidate).size();
+  for (std::size_t effect = 0; effect < effects.effects.size(); ++effect) {
+    std::size_t count = present;
+    for (const Sharing level : {Sharing::Shared, Sharing::ByKind, Sharing::Each}) {
+      if (isOpen[effect] && level > candidate.levels[effect] && level >= effects.effects[effect].first) {
+        Candidate finer = effects.refined(candidate, effect, level);
+        if (const std::size_t own = effects.unknownsOf(finer).size(); std::exchange(count, own) < own) {
+          all.push_back(std::move(finer));
+        }
+      }
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+bool isImprovement(const Eigen::ArrayXd& before, const Eigen::ArrayXd& after) {
+  constexpr double noChange = 1e-3;  // Of a fold's cost. A stop does nothing for a fold that never meets it.
+  return after.sum() < (1 - minSelectionGain) * before.sum() &&
+         (byFold(after) > (1 + noChange) * byFold(before)).count() <= 1;
+}
+
+Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isAtShortStep) {
+  std::vector<Candidate> tried{candidate};
+  std::vector<std::pair<std::size_t, double>> trials;
+  for (std::size_t effect = 0; effect < effects.effects.size(); ++effect) {
+    if (candidate.levels[effect] == Sharing::Off && effects.effects[effect].needsShortStep == isAtShortStep &&
+        std::ranges::count(effects.adjustables, effect, &Adjustable::effect) > 0) {
+      for (const double x : effects.effects[effect].trials) {
+        tried.push_back(effects.withTrial(candidate, effect, x));
+        trials.emplace_back(effect, x);
+      }
+    }
+  }
+  if (trials.empty()) {
+    return candidate;
+  }
+  const std::vector<StretchErrors> errors = mismatch.errorsOf(effects, tried);
+  const Eigen::ArrayXd before = mismatch.costsOf(errors.front());
+  std::vector<double> lowest(effects.effects.size(), unlimited);
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    const auto [effect, x] = trials[i];
+    if (const Eigen::ArrayXd after = mismatch.costsOf(errors[i + 1]);
+        isImprovement(before, after) && after.sum() < lowest[effect]) {
+      lowest[effect] = after.sum();
+      candidate.levels[effect] = Sharing::Off;
+      candidate = effects.withTrial(candidate, effect, x);
+    }
+  }
+  return candidate;
+}
+
+Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isBasicOnly) {
+  std::vector<bool> isOpen;
+  for (std::size_t effect = 0; effect < effects.effects.size(); ++effect) {
+    const Explanation& own = effects.effects[effect];
+    isOpen.push_back(candidate.levels[effect] != Sharing::Off ||
+                     (!isBasicOnly && own.trials.empty() && own.comesWith.empty()));
+  }
+  const CrossValidation validation(mismatch, effects, candidate, isOpen);
+  for (bool isRefined = true; isRefined;) {
+    const FoldCosts before = validation.costsOf(candidate);
+    const auto present = static_cast<double>(effects.unknownsOf(candidate).size());
+    double bestGain = 0.0;
+    isRefined = false;
+    for (Candidate& finer : refinementsOf(effects, candidate, isOpen)) {
+      const FoldCosts after = validation.costsOf(finer);
+      const double added = static_cast<double>(effects.unknownsOf(finer).size()) - present;
+      if (const double gain = 1 - after.sum() / before.sum() - priceOfUnknown * added;
+          gain > bestGain && isImprovement(before, after)) {
+        bestGain = gain;
+        candidate = std::move(finer);
+        isRefined = true;
+      }
+    }
+  }
+  return candidate;
+}
+
+}  // namespace twinbench

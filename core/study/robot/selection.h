@@ -1,0 +1,22 @@
+#pragma once
+
+// Choosing effects by what they do for fitting data that is set aside. The blocks are dealt into four folds,
+// and each fold is set aside in turn. An effect is kept if it lowers the cost there by 1 % in all, and in
+// all folds but one.
+
+#include "core/study/robot/mismatch.h"
+
+namespace twinbench {
+
+/// Runs each effect that no derivative shows, and switches on those that help, at their best trial values.
+/// Those that need a short step are tried apart from the rest.
+Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isAtShortStep);
+
+/// Adds effects, or tells their values apart more finely, the most helpful first. It is forward selection on
+/// one linearisation in every value, so each alternative costs no run. With `isBasicOnly` it adds no effect.
+Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isBasicOnly);
+
+/// Whether blocks' costs of `after` count as lower than those of `before`.
+bool isImprovement(const Eigen::ArrayXd& before, const Eigen::ArrayXd& after);
+
+}  // namespace twinbench

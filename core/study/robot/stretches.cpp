@@ -1,0 +1,140 @@
+#include "core/study/robot/stretches.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/actuator/actuator.h"
+#include "core/simulation/setup.h"
+
+namespace twinbench {
+namespace {
+
+constexpr double maxJointSteps = 4e5;  // In one run of all stretches.
+constexpr double maxStretch = 30;      // s
+constexpr double minStretch = 4;       // s
+constexpr double maxStretches = 48;
+constexpr double leadIn = 0.5;        // s, in which a servo forgets a slightly wrong start.
+constexpr double windowLength = 0.5;  // s
+constexpr double wantedBlocks = 20;
+
+struct LogSpan {
+  std::size_t log = 0;
+  double from = 0.0;
+  double to = 0.0;
+};
+
+Series partOf(const Series& series, double from, double to) {
+  const auto first = std::ranges::lower_bound(series.time, from) - series.time.begin();
+  const auto last = std::ranges::upper_bound(series.time, to) - series.time.begin();
+  return {{series.time.begin() + first, series.time.begin() + last},
+          {series.value.begin() + first, series.value.begin() + last}};
+}
+
+Experiment excerptOf(const Experiment& log, const LogSpan& span) {
+  Experiment excerpt = log;
+  excerpt.start = std::max(log.start, span.from - leadIn);
+  excerpt.end = span.to;
+  excerpt.windows.clear();
+  excerpt.tolerances.clear();
+  for (JointSetup& joint : excerpt.joints) {
+    const Series position = joint.measured.series[Quantity::Position].withoutMissing();
+    if (excerpt.start > log.start && !position.empty()) {
+      constexpr double interval = 0.02;  // s
+      const auto at = [&](double time) { return interpolate(position.time, position.value, time); };
+      joint.initialPosition = at(excerpt.start);
+      joint.initialVelocity = (at(excerpt.start + interval) - at(excerpt.start - interval)) / (2 * interval);
+    }
+    joint.measured.series = {};
+    joint.measured.series[Quantity::Position] = partOf(position, span.from, span.to);
+    for (Series& sent : joint.reference.series.values) {
+      const std::size_t held = samplesUpTo(sent.time, excerpt.start - leadIn);
+      sent = held > 0 ? partOf(sent, sent.time[held - 1], span.to) : sent;
+    }
+  }
+  return excerpt;
+}
+
+std::vector<LogSpan> spansOf(const std::vector<Experiment>& logs, double step) {
+  const double budget = maxJointSteps * step / static_cast<double>(logs.front().joints.size());  // s
+  double total = 0.0;
+  for (const Experiment& log : logs) {
+    total += log.end - log.start;
+  }
+  // Where not all is run, more and shorter stretches show more kinds of motion.
+  const double length =
+      total <= budget ? maxStretch : std::clamp(2 * budget / maxStretches, minStretch, maxStretch);
+  std::vector<LogSpan> all;
+  for (std::size_t log = 0; log < logs.size(); ++log) {
+    const double parts = std::ceil((logs[log].end - logs[log].start) / length);
+    for (int part = 0; part < parts; ++part) {
+      all.push_back({log, std::lerp(logs[log].start, logs[log].end, part / parts),
+                     std::lerp(logs[log].start, logs[log].end, (part + 1) / parts)});
+    }
+  }
+  const auto count = static_cast<double>(all.size());
+  const double kept = std::min({count, std::ceil(count * budget / total), maxStretches});
+  std::vector<LogSpan> spans;
+  for (int i = 0; i < kept; ++i) {
+    spans.push_back(all[static_cast<std::size_t>((i + 0.5) * count / kept)]);
+  }
+  return spans;
+}
+
+/// The errors of a run hold one joint's samples after another's.
+void addWindows(const LogSpan& span, double blockLength, Stretch& stretch, SearchData& data) {
+  const double length = span.to - span.from;
+  const long blocks = std::max(std::lround(length / blockLength), 1L);
+  const long windowsPerBlock = std::max(std::lround(length / static_cast<double>(blocks) / windowLength), 1L);
+  const long windows = blocks * windowsPerBlock;
+  const std::vector<JointSetup>& joints = stretch.experiment.joints;
+  std::vector<std::size_t> taken(joints.size());
+  for (long window = 0; window < windows; ++window) {
+    const double end =
+        std::lerp(span.from, span.to, static_cast<double>(window + 1) / static_cast<double>(windows));
+    const std::size_t block = data.logOfBlock.size() + static_cast<std::size_t>(window / windowsPerBlock);
+    for (std::size_t joint = 0, first = 0; joint < joints.size(); ++joint) {
+      const std::vector<double>& times = joints[joint].measured.series[Quantity::Position].time;
+      if (const std::size_t upTo = samplesUpTo(times, end); upTo > taken[joint]) {
+        stretch.windows.push_back({joint, block, first + taken[joint], upTo - taken[joint]});
+        taken[joint] = upTo;
+      }
+      first += times.size();
+    }
+  }
+  data.logOfBlock.resize(data.logOfBlock.size() + static_cast<std::size_t>(blocks), span.log);
+  data.windows += stretch.windows.size();
+}
+
+}  // namespace
+
+SearchData searchDataOf(const std::vector<Experiment>& logs, double step) {
+  const std::vector<LogSpan> spans = spansOf(logs, step);
+  double total = 0.0;
+  for (const LogSpan& span : spans) {
+    total += span.to - span.from;
+  }
+  SearchData data;
+  for (const LogSpan& span : spans) {
+    Stretch& stretch = data.stretches.emplace_back(Stretch{excerptOf(logs[span.log], span)});
+    stretch.experiment.maxTimeStep = step;
+    addWindows(span, total / wantedBlocks, stretch, data);
+  }
+  return data;
+}
+
+double searchStepFor(const Experiment& experiment, const std::vector<JointSurvey>& joints) {
+  constexpr std::array steps{5e-3, 2.5e-3, 2e-3, 1e-3, 5e-4, 2e-4};
+  constexpr double maxExcess = 1.25;  // A run refuses twice the longest step, and the search must have room.
+  constexpr double margin = 1.01;     // For a clock that runs a little fast.
+  const std::vector<double> inertias = makeRunPlant(experiment, steps.back()).apparentInertias();
+  double longest = unlimited;
+  for (std::size_t i = 0; i < joints.size(); ++i) {
+    longest = std::min({longest, std::max(margin * joints[i].period / 2, steps[2]),
+                        maxExcess * longestStepFor(actuatorOf(experiment.joints[i]), inertias[i])});
+  }
+  const auto* const step = std::ranges::find_if(steps, [&](double each) { return each <= longest; });
+  return step == steps.end() ? experiment.maxTimeStep : std::max(*step, experiment.maxTimeStep);
+}
+
+}  // namespace twinbench
