@@ -4,7 +4,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")  # Beside bin,
 
 add_executable(twinbench-bench benchmarks/bare_loop.cpp benchmarks/engines.cpp benchmarks/loading.cpp benchmarks/main.cpp
   benchmarks/plotting.cpp benchmarks/quadruped.cpp benchmarks/studies.cpp)
-target_link_libraries(twinbench-bench PRIVATE app_workflow_studies viz_plot)
+target_link_libraries(twinbench-bench PRIVATE app_workflow_robot app_workflow_studies viz_plot)
 target_compile_definitions(twinbench-bench PRIVATE TWINBENCH_SOURCE="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(twinbench-bench REUSE_FROM precompiled_qt)
 
@@ -23,9 +23,9 @@ twinbench_precompile(precompiled_tests HEADERS ${std_headers} <QJsonArray> <QJso
 twinbench_precompile(precompiled_widget_tests HEADERS ${std_headers} ${qt_headers} <QMainWindow> <QTest>
   LIBRARIES Qt6::Test Qt6::Widgets)
 
-add_library(tests_support STATIC core/engine/random_rig.cpp support/paths.cpp support/recordings.cpp support/rig.cpp
+add_library(tests_support STATIC core/engine/random_rig.cpp support/legs.cpp support/paths.cpp support/recordings.cpp support/rig.cpp
   support/run_program.cpp support/scratch.cpp support/urdf_text.cpp)
-target_link_libraries(tests_support PUBLIC app_live app_workflow_export Qt6::Test)
+target_link_libraries(tests_support PUBLIC app_live app_workflow_export app_workflow_robot Qt6::Test)
 # Only one file knows where the checkout is, so that ccache serves the others to any clone.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
@@ -35,9 +35,9 @@ target_precompile_headers(tests_support REUSE_FROM precompiled_tests)
 
 # These run on `auto`, and again on `exact`.
 set(on_both_engines core/actuator/drivetrain core/actuator/firmware core/actuator/sources core/mechanism/corrections
-  core/mechanism/fittings core/mechanism/plant core/simulation/figures core/simulation/physics core/simulation/timing)
+  core/mechanism/fittings core/mechanism/mounting core/mechanism/plant core/simulation/figures core/simulation/physics core/simulation/timing)
 # These either run whole, or are reported as skipped.
-set(skippable app/workflow/hardware core/engine/instructions gui/hardware gui/real_recordings gui/ur10)
+set(skippable app/workflow/hardware app/workflow/real_robots core/engine/instructions gui/hardware gui/real_recordings gui/ur10)
 
 # twinbench_tests(NAME [WINDOW] FOLDERS folder... [SOURCES file...] [LIBRARIES target...])
 # Links each *_test.cpp of the folders into the program test_NAME. CTest lists them one by one, by their paths, and

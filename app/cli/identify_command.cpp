@@ -106,7 +106,7 @@ void store(Project& project, const StudySetup& setup, const Identification& resu
   report.json["sets"] = namesOf(acceptance.sets);
   report.json["experiments"] = experiments;
   report.text += fmt::format("Stored {} as a new version, and gave the fitted values to {}.\n",
-                             join(sets, "; "), join(experiments, "; "));
+                             result.robot ? "each joint's set" : join(sets, "; "), join(experiments, "; "));
 }
 
 /// Prints each stage as it begins, and ends the search at Ctrl+C.

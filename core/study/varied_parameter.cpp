@@ -12,7 +12,7 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t maxVariedParameters = 100;
+constexpr std::size_t maxVariedParameters = 500;
 /// Relative: a smaller violation of the triangle inequality is ignored.
 constexpr double inertiaRounding = 1e-9;
 

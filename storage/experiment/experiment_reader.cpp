@@ -208,6 +208,10 @@ class ExperimentReader {
     }
     const TomlNode& model = table.at("model");
     bundle_.spec.model = model.text();
+    if (!bundle_.spec.ifMissing.empty() &&
+        !locateErrors(model.place(), [&] { return lookUp_(FileRole::Model, model.text()); })) {
+      model.fail("there is no such file. " + bundle_.spec.ifMissing);
+    }
     bundle_.model = locateErrors(model.place(), [&] {
       return readModel(bundle_.spec.model, bundle_.spec.packagePaths, lookUp_, search_);
     });

@@ -93,7 +93,7 @@ struct SimulationSpec {
 struct ExperimentSpec {
   std::string name;
   std::string description;
-  std::string ifMissing;  ///< Advice to show if a recording is not there.
+  std::string ifMissing;  ///< Advice to show if the model or a recording is not there.
   std::string model;
   ParameterValues bodyValues;
   SimulationSpec simulation;

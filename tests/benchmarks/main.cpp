@@ -28,6 +28,9 @@ int main(int argc, char** argv) {
   if (isPicked("identifying")) {
     bench::measureStudies();
   }
+  if (isPicked("fitting robots")) {
+    bench::measureRobotFits();
+  }
   if (isPicked("studying")) {
     bench::measureLanes();
   }

@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/simulation/runner.h"
 #include "core/study/explore/sweep.h"
+#include "tests/benchmarks/real_robots.h"
 
 namespace twinbench::bench {
 namespace {
@@ -78,6 +79,42 @@ void measureLanes() {
     fmt::print("| {} | {:.1f} | {:.1f} | {:.1f}× | {:.1f} to {:.1f} | {} |\n", join(outputs),
                quantileOf(alone, 0.5), quantileOf(together, 0.5), quantileOf(gains, 0.5),
                quantileOf(gains, 0), quantileOf(gains, 1), same ? "yes" : "no");
+  }
+}
+
+void measureRobotFits() {
+  fmt::print(
+      "\n| Robot | Values | Command, mrad | Before, mrad | After, mrad | Reading, s | Fit, s | In runs of "
+      "the twin |\n"
+      "|---|---|---|---|---|---|---|---|\n");
+  for (const RealRobot& robot : realRobots(TWINBENCH_SOURCE "/projects")) {
+    try {
+      RobotStudy study;
+      RobotFit fit;
+      const auto secondsOf = [](const std::function<void()>& work) {
+        return timed([&] {
+                 work();
+                 return std::vector<double>();
+               })
+            .second;
+      };
+      const double reading = secondsOf([&] { study = mapRobot(robot.request); });
+      const double fitting = secondsOf([&] { fit = fitRobot(study); });
+      const std::vector<Experiment> logs = resolveAll(fit.setup.fit);
+      const double run = secondsOf(
+          [&] { std::ranges::for_each(logs, [](const Experiment& log) { runExperiment(log, {}); }); });
+      const RobotAnswer answer = fit.result.robot.value_or(RobotAnswer());
+      double command = 0.0;
+      for (const JointError& joint : answer.joints) {
+        command = std::hypot(command, joint.command / std::sqrt(answer.joints.size()));
+      }
+      fmt::print("| {} | {} | {:.1f} | {:.1f} | {:.1f} | {:.1f} | {:.1f} | {:.0f} |\n", robot.name,
+                 fit.result.estimates.size(), 1e3 * command,
+                 1e3 * answer.validateBefore[Quantity::Position].value_or(0),
+                 1e3 * fit.result.validate[Quantity::Position].value_or(0), reading, fitting, fitting / run);
+    } catch (const InputError& error) {
+      fmt::print("| {} | {} |\n", robot.name, error.what());
+    }
   }
 }
 

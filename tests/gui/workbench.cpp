@@ -144,9 +144,13 @@ void Workbench::accept() {
   activate();
 }
 
-void Workbench::drop(const std::string& file) {
+void Workbench::dropAll(const std::vector<std::string>& files) {
+  QList<QUrl> urls;
+  for (const std::string& file : files) {
+    urls << QUrl::fromLocalFile(file.c_str());
+  }
   QMimeData data;
-  data.setUrls({QUrl::fromLocalFile(file.c_str())});
+  data.setUrls(urls);
   QDragEnterEvent enter({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});
   QApplication::sendEvent(&window, &enter);
   QDropEvent dropped({9, 9}, Qt::CopyAction, &data, Qt::LeftButton, {});

@@ -54,7 +54,8 @@ class Workbench {
   void giveFile(const std::string& path);
   /// Presses a dialog's OK, and waits until it has gone.
   void accept();
-  void drop(const std::string& file);
+  void drop(const std::string& file) { dropAll({file}); }
+  void dropAll(const std::vector<std::string>& files);
   /// Runs at full speed, to the end.
   void run();
 

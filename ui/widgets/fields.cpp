@@ -10,6 +10,8 @@
 #include <QSettings>
 #include <QVBoxLayout>
 
+#include <QMimeData>
+#include <QUrl>
 #include "storage/file/files.h"
 #include "ui/document/qt_text.h"
 
@@ -144,6 +146,23 @@ void chooseFileToRead(QWidget* parent, const QString& title, const QString& filt
   auto* dialog = new QFileDialog(parent, title, QSettings().value(lastFolderKey).toString(), filters);
   dialog->setFileMode(QFileDialog::ExistingFile);
   openFileDialog(dialog, lastFolderKey, chosen);
+}
+
+void chooseFilesToRead(QWidget* parent, const QString& title,
+                       const std::function<void(const QStringList&)>& chosen) {
+  auto* dialog = new QFileDialog(parent, title, QSettings().value(lastFolderKey).toString());
+  dialog->setFileMode(QFileDialog::ExistingFiles);
+  QObject::connect(dialog, &QFileDialog::filesSelected, parent, chosen);
+  openDialog(dialog);
+}
+
+QStringList localFilesIn(const QMimeData& data) {
+  QStringList files;
+  for (const QUrl& url : data.urls()) {
+    files << url.toLocalFile();
+  }
+  files.removeAll({});
+  return files;
 }
 
 QString recordingFilter() {

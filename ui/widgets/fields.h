@@ -4,7 +4,7 @@
 
 #include <QColor>
 #include <QPalette>
-#include <QString>
+#include <QStringList>
 #include <functional>
 #include <string>
 
@@ -13,6 +13,7 @@
 class QDialog;
 class QDialogButtonBox;
 class QLabel;
+class QMimeData;
 class QWidget;
 
 namespace twinbench {
@@ -66,7 +67,13 @@ inline constexpr const char* lastFolderKey = "lastFolder";
 /// Asks for a file, and calls `chosen` unless the user cancels.
 void chooseFileToRead(QWidget* parent, const QString& title, const QString& filters,
                       const std::function<void(const QString&)>& chosen);
+/// The same for several files of any kind.
+void chooseFilesToRead(QWidget* parent, const QString& title,
+                       const std::function<void(const QStringList&)>& chosen);
 QString recordingFilter();
+
+/// The files and folders that are dragged.
+QStringList localFilesIn(const QMimeData& data);
 
 /// Asks where to write, and calls `chosen` unless the user cancels. A name with no ending gets that of the
 /// chosen one of `filters`, such as "PDF (*.pdf);;HTML (*.html)".

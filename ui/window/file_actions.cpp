@@ -23,6 +23,7 @@
 #include "ui/panels/platform/designer_dialog.h"
 #include "ui/panels/robot/robot_dialog.h"
 #include "ui/panels/robot/tracker_dialog.h"
+#include "ui/panels/study/identify_dialog.h"
 #include "ui/widgets/fields.h"
 #include "ui/widgets/running_work.h"
 
@@ -70,6 +71,7 @@ void FileActions::fill(QMenu* menu) {
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(recent); });
   fillExamples(menu->addMenu(tr("E&xamples")));
   menu->addSeparator();
+  menu->addAction(tr("Fit a Robot to Its &Logs…"), this, [this] { fitRobot({}); })->setObjectName("fitRobot");
   fillTemplates(menu->addMenu(tr("Ne&w Experiment")));
   menu->addAction(tr("New &Stewart Platform…"), this,
                   [this] { openDesigner(unusedDesignName(workspace_.document, "platform"), typicalDesign); })
@@ -160,6 +162,13 @@ void FileActions::open(const QString& path) {
   } else {
     openRecording(path);
   }
+}
+
+void FileActions::fitRobot(const QStringList& files) {
+  if (workspace_.document.project() == nullptr) {
+    workspace_.document.openProject(targetProject(), Project::Open::OrCreate);
+  }
+  openDialog(new IdentifyDialog(workspace_, files, window_));
 }
 
 void FileActions::openLastOrExample() {

@@ -26,6 +26,8 @@ class FileActions : public QObject {
   /// Opens a project, an experiment or a platform's design (.toml), a robot or a recording, as the name
   /// suggests.
   void open(const QString& path);
+  /// Opens the page that fits a robot to its logs, with any of them that are among `files`.
+  void fitRobot(const QStringList& files);
   /// Opens the last project, or else an example.
   void openLastOrExample();
   void openStoredRecording(const QString& name, const QString& sha256);

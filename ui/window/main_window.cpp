@@ -30,6 +30,7 @@
 #include "ui/panels/results/results_panel.h"
 #include "ui/panels/results/timeline_bar.h"
 #include "ui/panels/results/viewport_panel.h"
+#include "ui/widgets/fields.h"
 #include "ui/widgets/notice_bar.h"
 #include "ui/widgets/running_work.h"
 #include "ui/window/file_actions.h"
@@ -289,14 +290,17 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  const QList<QUrl> urls = event->mimeData()->urls();
-  if (urls.size() == 1 && urls.front().isLocalFile()) {
+  if (!localFilesIn(*event->mimeData()).isEmpty()) {
     event->acceptProposedAction();
   }
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  files_->open(event->mimeData()->urls().value(0).toLocalFile());
+  if (const QStringList files = localFilesIn(*event->mimeData()); files.size() == 1) {
+    files_->open(files.front());
+  } else {
+    files_->fitRobot(files);
+  }
   event->acceptProposedAction();
 }
 

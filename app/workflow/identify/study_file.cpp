@@ -12,7 +12,7 @@
 namespace twinbench {
 namespace {
 
-constexpr std::size_t maxExperiments = 200;
+constexpr std::size_t maxExperiments = 1000;
 constexpr std::array<std::string_view, 2> lossNames{"squares", "robust"};
 constexpr std::array<std::string_view, 2> startNames{"present", "middle"};
 
@@ -48,7 +48,7 @@ std::vector<ExperimentBundle> loadExperiments(const TomlNode& list, const Loader
         logs != nullptr ? recordingsNamed(*logs, load.origin) : std::vector<std::string>();
     if (std::max(list.items().size(), bundles.size() + std::max<std::size_t>(recordings.size(), 1)) >
         maxExperiments) {
-      list.fail("may have at most 200 experiments");
+      list.fail("may have at most 1000 experiments");
     }
     const TomlNode& file = item.isTable() ? item.at("experiment") : item;
     Excerpt excerpt{locateErrors(file.place(), [&] { return load.load(file.text()); })};

@@ -107,6 +107,14 @@ class LogMapper {
       }
     }
     mapping.doubts = checkMapping(joints_, measured.family.members, commanded.series, measured.series);
+    if (clock_.rate != request_.clock.rate || clock_.time != request_.clock.time) {
+      mapping.doubts.push_back(Finding::note(
+          "unit-inferred", "time",
+          clock_.rate
+              ? fmt::format("it has no clock, and is taken at the {:g} Hz that its name or a setting gives",
+                            *clock_.rate)
+              : "its clock states no unit, and is taken in " + clock_.time.value_or(ChannelChoice()).unit));
+    }
     return mapping;
   }
 

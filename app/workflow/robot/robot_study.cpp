@@ -19,6 +19,8 @@
 namespace twinbench {
 namespace {
 
+constexpr const char* defaultActuator = "generic-joint";
+
 /// The robot in the air, with the listed joints driven and the rest locked.
 ExperimentBundle hungRobot(const RobotRequest& request, JointOrder& order) {
   ExperimentBundle bundle = loadRobot(request.model, request.packagePaths);
@@ -42,7 +44,7 @@ ExperimentBundle hungRobot(const RobotRequest& request, JointOrder& order) {
     if (std::ranges::count(order.listed, joint) > 1) {
       throw InputError(fmt::format("--joints: {} is listed twice", joint));
     }
-    assignRole(bundle, joint, "generic-joint");
+    assignRole(bundle, joint, defaultActuator);
   }
   if (order.listed.empty()) {
     throw InputError(request.model + ": has no hinge or slide to drive");
@@ -217,7 +219,7 @@ RobotStudy mapRobot(const RobotRequest& request) {
 void requireSoundMapping(const RobotStudy& study) {
   constexpr std::size_t maxShown = 6;
   if (firstError(study.doubts) != nullptr) {
-    Warnings shown = study.doubts;
+    Warnings shown = ranked(study.doubts);
     shown.resize(std::min(shown.size(), maxShown));
     throw InputError(
         fmt::format("the data does not bear out the match of channels to joints.\n{}\nList the joints in the "
@@ -236,7 +238,13 @@ RobotFit fitRobot(const RobotStudy& study, unsigned threads,
   StudySetup& setup = fit.setup;
   setup.name = "Fit of " + stemOf(study.logs.front().bundle.spec.model);
   setup.options = {.compares = false, .threads = threads};
-  for (const MappedLog& log : study.logs) {
+  for (MappedLog log : study.logs) {
+    // Once it is fitted, it is neither generic nor assumed.
+    if (const auto generic = log.bundle.parameterSets.find(defaultActuator);
+        generic != log.bundle.parameterSets.end()) {
+      generic->second.name = stemOf(log.bundle.spec.model) + " joint";
+      generic->second.notes.clear();
+    }
     if (study.logs.back().validates) {
       (log.validates ? setup.validate : setup.fit).push_back(log.bundle);
       continue;

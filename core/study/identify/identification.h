@@ -102,6 +102,7 @@ struct FitProgress {
   std::string stage;           ///< For display.
   std::vector<double> values;  ///< The best so far.
   Pooled fit;
+  std::vector<VariedParameter> parameters;  ///< Those of `values`, where the fit chooses its own.
 };
 
 /// The problem, with the result's initial states in its experiments.

@@ -27,6 +27,7 @@ constexpr double tiltSpread = 0.03;         // rad
 constexpr double stopSpread = 0.02;         // Of the joint's range.
 constexpr double maxStopShift = 0.15;  // Of the joint's range. Further in, it is more likely an obstacle.
 constexpr double backlashOverLag = 0.05;
+constexpr double confoundedFraction = 0.01;
 constexpr double stopOverGain = 15;  // A stop's stiffness, over the servo's.
 
 /// Where a value's prior lies. With no `start`, it is the experiment's own value.
@@ -129,13 +130,14 @@ class EffectLister {
     });
     addOnJoints({.name = "dry friction", .isBasic = true}, "friction.coulomb",
                 [&](const JointSurvey& joint) { return Prior{frictionSpread * torque(joint)}; });
-    // In a log of positions, viscous friction is a damping gain by another name.
+    // In a log of positions, viscous friction is a damping gain by another name, so one that is not known
+    // takes nearly all of it.
     addOnJoints(
         {.name = "viscous friction", .isBasic = true}, "friction.viscous", [&](const JointSurvey& joint) {
-          return isKnown(joint, "control.damping") || !valueIn(first_, {joint.info.name, "control.damping"})
-                     ? std::optional(
-                           Prior{frictionSpread * torque(joint) / typical(joint, &JointSurvey::speed)})
-                     : std::nullopt;
+          const bool isApart =
+              isKnown(joint, "control.damping") || !valueIn(first_, {joint.info.name, "control.damping"});
+          return Prior{(isApart ? 1 : confoundedFraction) * frictionSpread * torque(joint) /
+                       typical(joint, &JointSurvey::speed)};
         });
     const std::size_t firstDelay = all_.adjustables.size();
     double delay = 0.0;

@@ -104,17 +104,25 @@ class RobotFitter {
     mismatch_.rescale(errors);
     costs_ = mismatch_.costsOf(errors);
     progress_.fit[Quantity::Position] = mismatch_.rmseOf(errors);
-    return goesOn();
+    return goesOn(best_);
   }
 
-  bool goesOn() {
+  bool goesOn(const Candidate& best) {
+    progress_.parameters.clear();
+    progress_.values.clear();
+    for (std::size_t i = 0; i < effects_.adjustables.size(); ++i) {
+      if (const Adjustable& value = effects_.adjustables[i]; best.levels[value.effect] != Sharing::Off) {
+        progress_.parameters.push_back(value.parameter);
+        progress_.values.push_back(value.valueAt(best.x[i]));
+      }
+    }
     isStopped_ = isStopped_ || (proceed_ && !proceed_(progress_));
     return !isStopped_;
   }
 
   Candidate descend(const Candidate& start, int iterations) {
     return minimise(mismatch_, effects_, start, iterations,
-                    [&](const Candidate& /*best*/) { return goesOn(); });
+                    [&](const Candidate& best) { return goesOn(best); });
   }
 
   [[nodiscard]] Eigen::ArrayXd costsOf(const Candidate& candidate) {

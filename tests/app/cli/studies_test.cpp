@@ -144,7 +144,7 @@ class StudiesTest : public QObject {
              {{"sweep", "study.toml", "--slurm", "bin", "--shards", "2"}, "is in use"},
              {{"sweep", "study.toml", "--csv", "p.twinbench", "--project", "./p.twinbench"},
               "reads that file"},
-             {{"sweep", "swing.toml"}, "from 1 to 100 parameters"},
+             {{"sweep", "swing.toml"}, "from 1 to 500 parameters"},
              {{"sensitivity", "study.toml", "--method", "sobel"}, "sobol"}}) {
       const Finished finished = lab.cli(words);
       CHECK_CONTAINS(finished.errors, message);

@@ -300,7 +300,7 @@ class IdentificationTest : public QObject {
     const auto refusal = [](const std::vector<VariedParameter>& parameters) {
       return messageOf([&] { return identify(problemOf(parameters)); });
     };
-    CHECK_CONTAINS(refusal({}), "from 1 to 100 parameters");
+    CHECK_CONTAINS(refusal({}), "from 1 to 500 parameters");
     CHECK_CONTAINS(refusal({coulomb, coulomb}), "listed twice");
     CHECK_CONTAINS(refusal({{.path = "control.stiffness"}}), "control.mode does not use it");
     CHECK_CONTAINS(refusal({{.path = coulomb.path, .low = 1, .high = 1}}), "lower end first");

@@ -1,1 +1,1 @@
-twinbench_library(QT PUBLIC ui_figures)
+twinbench_library(QT PUBLIC ui_figures app_workflow_robot)

@@ -16,6 +16,7 @@
 #include "ui/panels/study/identify_progress.h"
 #include "ui/panels/study/identify_review.h"
 #include "ui/panels/study/identify_setup.h"
+#include "ui/panels/study/robot_setup.h"
 #include "ui/widgets/dialog_buttons.h"
 #include "ui/widgets/fields.h"
 #include "ui/widgets/running_work.h"
@@ -51,7 +52,9 @@ class ProgressReporter {
     sinceDrawn_.restart();
     drawn_ = progress.values;
     try {
-      overlay_.best = traceOf(resolve(withValues(setup_.fit.front(), setup_.parameters, drawn_)));
+      overlay_.best = traceOf(
+          resolve(withValues(setup_.fit.front(),
+                             progress.parameters.empty() ? setup_.parameters : progress.parameters, drawn_)));
       post([overlay = overlay_](IdentifyProgress& shown) { shown.showOverlay(overlay); });
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
       // A candidate that cannot be drawn is no reason to end the search.
@@ -102,25 +105,36 @@ std::pair<std::int64_t, QString> tryToStore(const std::string& path, const Study
 }  // namespace
 
 IdentifyDialog::IdentifyDialog(Workspace& workspace, QWidget* parent)
-    : IdentifyDialog(workspace, nullptr, parent) {}
+    : IdentifyDialog(workspace, new IdentifySetup(workspace, nullptr, nullptr), nullptr, parent) {}
+
+IdentifyDialog::IdentifyDialog(Workspace& workspace, const QStringList& files, QWidget* parent)
+    : IdentifyDialog(workspace, nullptr, new RobotSetup(workspace.jobs, files, nullptr), parent) {
+  start_->setText(tr("&Fit"));
+  connect(robot_, &RobotSetup::mapped, this, [this](const QString& problem) {
+    start_->setEnabled(robot_->study() != nullptr);
+    showError(error_, problem);
+  });
+  start_->setEnabled(false);
+}
 
 IdentifyDialog::IdentifyDialog(Workspace& workspace, const StoredIdentification& stored, QWidget* parent)
-    : IdentifyDialog(workspace, &stored.setup, parent) {
+    : IdentifyDialog(workspace, new IdentifySetup(workspace, &stored.setup, nullptr), nullptr, parent) {
   isReopened_ = true;
   setup_ = stored.setup;
   review(stored.result, stored.record.id);
 }
 
-IdentifyDialog::IdentifyDialog(Workspace& workspace, const StudySetup* earlier, QWidget* parent)
+IdentifyDialog::IdentifyDialog(Workspace& workspace, IdentifySetup* form, RobotSetup* robot, QWidget* parent)
     : QDialog(parent),
       workspace_(workspace),
       pages_(new QStackedWidget(this)),
-      form_(new IdentifySetup(workspace, earlier, this)),
+      form_(form),
+      robot_(robot),
       progress_(new IdentifyProgress(this)),
       review_(new IdentifyReview(this)),
       error_(errorLabel(this)) {
   resize(1240, 680);
-  pages_->addWidget(form_);
+  pages_->addWidget(form_ != nullptr ? static_cast<QWidget*>(form_) : robot_);
   pages_->addWidget(progress_);
   pages_->addWidget(review_);
   auto* buttons = new DialogButtons(this);
@@ -136,8 +150,10 @@ IdentifyDialog::IdentifyDialog(Workspace& workspace, const StudySetup* earlier, 
   layout->addWidget(pages_, 1);
   layout->addWidget(error_);
   layout->addWidget(buttons);
-  connect(form_, &IdentifySetup::problemFound, this,
-          [this](const QString& message) { showError(error_, message); });
+  if (form_ != nullptr) {
+    connect(form_, &IdentifySetup::problemFound, this,
+            [this](const QString& message) { showError(error_, message); });
+  }
   enter(Step::Setup);
 }
 
@@ -150,8 +166,9 @@ void IdentifyDialog::enter(Step step, const QString& problem) {
   back_->setVisible(hasResult);
   accept_->setVisible(hasResult);
   discard_->setText(hasResult ? tr("&Close") : tr("Cancel"));
+  const QString title = robot_ != nullptr ? tr("Fit a robot to its logs") : tr("Identify from recordings");
   setWindowTitle(hasResult && id_ > 0 ? tr("S%1 Identification – %2").arg(id_).arg(toQt(setup_.name))
-                                      : tr("Identify from recordings"));
+                                      : title);
   for (QPushButton* button : {back_, stop_, accept_, discard_}) {
     button->setEnabled(step != Step::Storing);
   }
@@ -176,18 +193,23 @@ void IdentifyDialog::review(const Identification& result, std::int64_t id, const
 }
 
 void IdentifyDialog::start() {
+  const std::shared_ptr<const RobotStudy> robot = robot_ != nullptr ? robot_->study() : nullptr;
+  if (workspace_.document.project() == nullptr || (robot_ != nullptr && !robot)) {
+    return;
+  }
   try {
-    setup_ = form_->setup();
+    setup_ = robot ? StudySetup{.fit = {robot->logs.front().bundle}} : form_->setup();
   } catch (const Error& error) {
     showError(error_, error.what());
     return;
   }
   Document* document = &workspace_.document;
-  progress_->begin(isReopened_ ? "" : document->experiment()->bundle.spec.joints.at(document->joint()).name);
+  progress_->begin(
+      isReopened_ || robot ? "" : document->experiment()->bundle.spec.joints.at(document->joint()).name);
   stopped_ = std::make_shared<std::atomic_bool>(false);
   enter(Step::Search);
   // Closing the dialog cancels the job, so its completion finds the dialog there.
-  const auto work = [this, setup = setup_, stopped = stopped_, jobs = &workspace_.jobs, document,
+  const auto work = [this, robot, setup = setup_, stopped = stopped_, jobs = &workspace_.jobs, document,
                      path = document->project()->path(),
                      page = QPointer(progress_)](RunControl& control) -> Jobs::Completion {
     try {
@@ -199,14 +221,18 @@ void IdentifyDialog::start() {
         report(progress);
         return true;
       };
-      const Identification result = runIdentification(setup, proceed);
+      const RobotFit fit =
+          robot ? fitRobot(*robot, 0, proceed) : RobotFit{setup, runIdentification(setup, proceed)};
       // Once the other models are being compared, the fit itself is finished, and outlives the dialog.
-      if (control.waitUntil({}).cancelled && result.structures.empty()) {
+      if (control.waitUntil({}).cancelled && fit.result.structures.empty()) {
         return [] {};
       }
-      const auto stored = tryToStore(path, setup, result);
+      const auto stored = tryToStore(path, fit.setup, fit.result);
       jobs->post([document] { document->takeChanges(std::nullopt); });
-      return [this, result, stored] { review(result, stored.first, stored.second); };
+      return [this, fit, stored] {
+        setup_ = fit.setup;
+        review(fit.result, stored.first, stored.second);
+      };
     } catch (const Error& error) {
       return [this, message = QString(error.what())] { enter(Step::Setup, message); };
     }
@@ -246,7 +272,8 @@ void IdentifyDialog::accept() {
 
 void IdentifyDialog::use(const Acceptance& acceptance) {
   Document& document = workspace_.document;
-  const ExperimentPtr open = document.experiment();
+  // A robot's fit has experiments of its own, and nothing to do with the one that is open.
+  const ExperimentPtr open = robot_ != nullptr ? nullptr : document.experiment();
   const ExperimentBundle* own = nullptr;
   std::vector<Document::OtherEdit> others;
   std::vector<std::string> names;
@@ -278,7 +305,7 @@ void IdentifyDialog::use(const Acceptance& acceptance) {
     enter(Step::Review, tr("The result is stored, but the experiment cannot use it. %1").arg(error.what()));
     return;
   }
-  document.takeChanges(std::nullopt);
+  document.takeChanges(robot_ != nullptr && !names.empty() ? std::optional(names.front()) : std::nullopt);
   workspace_.notices.inform(tr("The fitted values are now in %1.").arg(toQt(join(names, "; "))));
   QDialog::accept();
 }

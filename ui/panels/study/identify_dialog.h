@@ -15,15 +15,19 @@ namespace twinbench {
 class IdentifyProgress;
 class IdentifyReview;
 class IdentifySetup;
+class RobotSetup;
 class Workspace;
 
-/// Fits the open experiment's parameters to recordings: set up, search, review and accept. A finished fit is
-/// stored as a study at once, so closing loses nothing.
+/// Fits the open experiment's parameters, or a whole robot, to recordings: set up, search, review and accept.
+/// A finished fit is stored as a study at once, so closing loses nothing.
 class IdentifyDialog : public QDialog {
   Q_OBJECT
 
  public:
   IdentifyDialog(Workspace& workspace, QWidget* parent);
+
+  /// Opens at the mapping of a robot's logs. The model and the logs are among `files`, or are added there.
+  IdentifyDialog(Workspace& workspace, const QStringList& files, QWidget* parent);
 
   /// Opens at the review of a stored fit.
   IdentifyDialog(Workspace& workspace, const StoredIdentification& stored, QWidget* parent);
@@ -36,7 +40,8 @@ class IdentifyDialog : public QDialog {
  private:
   enum class Step { Setup, Search, Review, Storing };
 
-  IdentifyDialog(Workspace& workspace, const StudySetup* earlier, QWidget* parent);
+  /// One of the two first pages is null.
+  IdentifyDialog(Workspace& workspace, IdentifySetup* form, RobotSetup* robot, QWidget* parent);
 
   void review(const Identification& result, std::int64_t id, const QString& problem = {});
   void use(const Acceptance& acceptance);
@@ -48,6 +53,7 @@ class IdentifyDialog : public QDialog {
   Workspace& workspace_;
   QStackedWidget* pages_;
   IdentifySetup* form_;
+  RobotSetup* robot_;
   IdentifyProgress* progress_;
   IdentifyReview* review_;
   QLabel* error_;

@@ -7,6 +7,8 @@
 #include <QVBoxLayout>
 #include <algorithm>
 
+#include <QTabBar>
+#include <QTabWidget>
 #include "app/workflow/identify/identification_result.h"
 #include "app/workflow/identify/study_setup.h"
 #include "core/base/text.h"
@@ -69,6 +71,9 @@ Motion motionOf(const Residuals& residuals) {
 IdentifyReview::IdentifyReview(QWidget* parent)
     : QWidget(parent),
       summary_(plainLabel({}, this)),
+      tabs_(new QTabWidget(this)),
+      joints_(new TableView("joints", this)),
+      account_(new QPlainTextEdit(this)),
       estimates_(new TableView("estimates", this)),
       warnings_(new QPlainTextEdit(this)),
       trials_(new TableView("trials", this)),
@@ -77,8 +82,11 @@ IdentifyReview::IdentifyReview(QWidget* parent)
       plot_(new XyPlot(this)) {
   summary_->setObjectName("identify.summary");
   warnings_->setObjectName("identify.warnings");
-  warnings_->setReadOnly(true);
-  warnings_->setFrameShape(QFrame::NoFrame);
+  account_->setObjectName("identify.account");
+  for (QPlainTextEdit* text : {warnings_, account_}) {
+    text->setReadOnly(true);
+    text->setFrameShape(QFrame::NoFrame);
+  }
   warnings_->setPlaceholderText(tr("None."));
   entry_->setObjectName("identify.entry");
   entry_->setAccessibleName(tr("Recording and channel"));
@@ -94,9 +102,14 @@ IdentifyReview::IdentifyReview(QWidget* parent)
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
   layout->addWidget(summary_);
+  tabs_->setDocumentMode(true);
+  tabs_->addTab(
+      splitterOf(Qt::Horizontal, {{titled(tr("Position RMSE on the validation data"), joints_), 520},
+                                  {titled(tr("What the fit found"), account_), 700}}),
+      tr("Answer"));
+  tabs_->addTab(splitterOf(Qt::Vertical, {{found, 170}, {tested, 170}}), tr("Values and Recordings"));
   layout->addWidget(
-      splitterOf(Qt::Vertical,
-                 {{found, 170}, {tested, 170}, {titled(tr("Simulated minus recorded"), plot_, entry_), 250}}),
+      splitterOf(Qt::Vertical, {{tabs_, 360}, {titled(tr("Simulated minus recorded"), plot_, entry_), 230}}),
       1);
   connect(entry_, &QComboBox::currentIndexChanged, this, &IdentifyReview::plotResiduals);
 }
@@ -106,6 +119,14 @@ void IdentifyReview::showResult(const Identification& result) {
   summary_->setText((result.stoppedEarly ? tr("Stopped early. ") : QString()) + toQt(summaryOf(result)) +
                     (hasFailed ? QString() : tr(" Nothing changes until you accept.")));
   summary_->setForegroundRole(hasFailed ? errorRole : QPalette::WindowText);
+  tabs_->tabBar()->setVisible(result.robot.has_value());
+  tabs_->setCurrentIndex(result.robot ? 0 : 1);
+  if (result.robot) {
+    std::vector<std::string> lines = result.robot->account;
+    addUnique(lines, linesOf(result.warnings));
+    joints_->setTable(jointTable(*result.robot));
+    account_->setPlainText("• " + toQt(join(lines, "\n• ")));
+  }
   estimates_->setTable(estimateTable(result));
   trials_->setTable(trialTable(result));
   const Table structures = structureTable(result);

@@ -7,6 +7,7 @@
 class QComboBox;
 class QLabel;
 class QPlainTextEdit;
+class QTabWidget;
 
 namespace twinbench {
 
@@ -26,6 +27,9 @@ class IdentifyReview : public QWidget {
   void plotResiduals();
 
   QLabel* summary_;
+  QTabWidget* tabs_;
+  TableView* joints_;
+  QPlainTextEdit* account_;
   TableView* estimates_;
   QPlainTextEdit* warnings_;
   TableView* trials_;

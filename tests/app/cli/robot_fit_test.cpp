@@ -1,0 +1,81 @@
+#include <QJsonArray>
+
+#include "tests/support/checks.h"
+#include "tests/support/cli_folder.h"
+#include "tests/support/legs.h"
+
+namespace twinbench::test {
+namespace {
+
+struct Hangar : CliFolder {
+  Hangar() {
+    write("robot/legs.xml", legsModel());
+    write("logs/swing.csv",
+          LegsLog{.truth = {"joint.leg1_knee.upper=0.5", "joint.leg1_knee.stop_stiffness=200",
+                            "joint.leg1_knee.stop_damping=1"}}
+              .text());
+  }
+
+  [[nodiscard]] double kneeErrorOf(const std::vector<std::string>& run) const {
+    return json(run)["errors"]["leg1_knee.position"]["rmse"].toDouble(-1);
+  }
+};
+
+}  // namespace
+
+class RobotFitCommandTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void theTwinThatIsHandedOverHasTheReportedScore() {
+    Hangar hangar;
+    hangar.write(
+        "logs/other.csv",
+        LegsLog{.seed = 2, .truth = {"joint.leg1_knee.upper=0.5", "joint.leg1_knee.stop_stiffness=150"}}
+            .text());
+    const QJsonValue fit = hangar.json({"identify", "robot/legs.xml", "logs/swing.csv", "--validate",
+                                        "logs/other.csv", "--out", "twin", "--project", "p.twinbench"});
+    QCOMPARE(fit["mapping"]["leg1_knee"]["commanded"].toString(), "q3_des");
+    CHECK_NEAR(fit["parameters"]["joint.leg1_knee.upper"]["value"].toDouble(), 0.5, 3e-3);
+    QVERIFY(fit["before"]["validate"]["position"].toDouble() >
+            3 * fit["pooled"]["validate"]["position"].toDouble());
+    const double reported = fit["joints"]["leg1_knee"]["after"].toDouble();
+    CHECK_NEAR(hangar.kneeErrorOf({"run", "twin/other.toml"}), reported, 1e-9);
+    CHECK_NEAR(hangar.kneeErrorOf({"run", "other", "--project", "p.twinbench"}), reported, 1e-9);
+    CHECK_CONTAINS(hangar.read("twin/sets/leg1_knee.toml"), "identified: 95 % from");
+    CHECK_NEAR(hangar.json({"inspect", "twin/model/robot.xml"})["joints"]["leg1_knee"]["range"][1].toDouble(),
+               0.5, 3e-3);
+    CHECK_CONTAINS(hangar.cli({"show", "S1", "--project", "p.twinbench"}).output,
+                   "leg1_knee stops 0.2 rad before");
+  }
+
+  void importWritesTheExperimentAndFitsNothing() {
+    const Hangar hangar;
+    const Finished imported = hangar.cli({"import", "robot/legs.xml", "--log", "logs/swing.csv", "--out",
+                                          "robot/e.toml", "--actuator", "*_hip:ideal-pd"});
+    CHECK_CONTAINS(imported.output, "kp = 8");
+    CHECK_CONTAINS(hangar.read("robot/e.toml"), "ideal-pd");
+    QVERIFY(hangar.kneeErrorOf({"run", "robot/e.toml"}) > 0.01);
+  }
+
+  void aMistakeCostsNoWork() {
+    Hangar hangar;
+    hangar.write("twin/notes.txt", "mine");
+    const auto errorsOf = [&](const std::vector<std::string>& words) {
+      const Finished finished = hangar.cli(words);
+      return finished.status == 2 ? finished.errors : "";
+    };
+    CHECK_CONTAINS(errorsOf({"identify", "robot/legs.xml", "logs", "--out", "twin"}), "--out");
+    QCOMPARE(hangar.read("twin/notes.txt"), "mine");
+    CHECK_CONTAINS(errorsOf({"identify", "robot/legs.xml"}), "name the logs to fit");
+    CHECK_CONTAINS(errorsOf({"identify", "logs/swing.csv", "robot/legs.xml"}), "is no robot's model");
+    CHECK_CONTAINS(errorsOf({"identify", "robot/legs.xml", "logs", "--set", "*_toe:motor.inertia=1"}),
+                   "*_toe");
+    CHECK_CONTAINS(errorsOf({"import", "robot/legs.xml", "--rate", "100", "--out", "e.toml"}), "need --log");
+  }
+};
+
+}  // namespace twinbench::test
+
+TWINBENCH_TEST(twinbench::test::RobotFitCommandTest)
+#include "robot_fit_test.moc"

@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+
+#include "app/workflow/robot/robot_study.h"
+#include "core/base/text.h"
+#include "tests/support/checks.h"
+#include "tests/support/legs.h"
+#include "tests/support/scratch.h"
+
+namespace twinbench::test {
+namespace {
+
+const std::array<std::string, 4> jointNames{"leg0_hip", "leg0_knee", "leg1_hip", "leg1_knee"};
+
+/// The log with its headings in these patterns of fmt: {0} counts from 0, {1} from 1, and {2} is the name.
+std::string renamed(const std::string& commanded, const std::string& measured) {
+  static const std::string log = LegsLog{.duration = 4}.text();
+  std::string header = "time,kp,kd";
+  for (std::size_t i = 0; i < jointNames.size(); ++i) {
+    header +=
+        fmt::format(fmt::runtime(fmt::format(",{},{}", commanded, measured)), i, i + 1, jointNames.at(i));
+  }
+  return header + log.substr(log.find("\n0,"));
+}
+
+RobotStudy mapped(const std::string& log, RobotRequest request = {}) {
+  Scratch scratch;
+  request.model = scratch.write("legs.xml", legsModel());
+  request.logs = {scratch.write("log.csv", log)};
+  return mapRobot(request);
+}
+
+std::string channelsOf(const RobotStudy& study, std::size_t joint) {
+  const std::vector<std::string> cells = mappingTable(study.logs.front()).rows.at(joint).cells;
+  return join(std::vector(cells.begin(), cells.begin() + 5), "|");
+}
+
+std::string refusalOf(const std::string& log, const RobotRequest& request = {}) {
+  return messageOf([&] {
+    requireSoundMapping(mapped(log, request));
+    return 0;
+  });
+}
+
+}  // namespace
+
+class LogMappingTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void channelsAreMatchedByNumberOrName() {
+    for (const auto& [commanded, measured, expected] :
+         {std::tuple{"q{0}_des", "q{0}", "q2_des|q2"},
+          {"targetPos{1}", "actualPos{1}", "targetPos3|actualPos3"},
+          {"cmd/{2}/position", "state/{2}/position", "cmd/leg1_hip/position|state/leg1_hip/position"},
+          {"{2}.goal", "{2}", "leg1_hip.goal|leg1_hip"},
+          {"zulu[{0}]", "alpha[{0}]", "zulu[2]|alpha[2]"},  // No name tells, so the one that leads is sent.
+          {"alpha[{0}]", "zulu[{0}]", "alpha[2]|zulu[2]"}}) {
+      const RobotStudy study = mapped(renamed(commanded, measured));
+      QCOMPARE(channelsOf(study, 2), fmt::format("leg1_hip|{}|kp = 8|kd = 0.3", expected));
+      QCOMPARE(join(study.doubts), "");
+    }
+  }
+
+  void listedJointsGiveTheOrderAndLockTheRest() {
+    const RobotStudy some = mapped(renamed("u{0}_des", "u{0}"), {.joints = {"leg1_knee", "leg0_hip"}});
+    QCOMPARE(channelsOf(some, 0), "leg1_knee|u3_des|u3|kp = 8|kd = 0.3");
+    QCOMPARE(some.logs.front().bundle.spec.joints.size(), 2);
+    const RobotStudy stated = mapped(renamed("a{1}", "b{1}"), {.joints = {"leg1_hip", "leg1_knee"},
+                                                               .commanded = "a{n+1}",
+                                                               .measured = "b{n+1}",
+                                                               .assignments = {"*knee:control.stiffness=9"}});
+    QCOMPARE(channelsOf(stated, 1), "leg1_knee|a2|b2|set to 9|kd = 0.3");
+  }
+
+  void aMatchThatTheDataDeniesIsRefused() {
+    using Alter = std::function<double(double)>;
+    for (const auto& [alter, cause] : {std::pair<Alter, const char*>{std::negate(), "the wrong sign"},
+                                       {[](double q) { return q * 57.3; }, "the wrong unit or scale"},
+                                       {[](double q) { return q - 0.8; }, "different zeros"}}) {
+      const LegsLog log{.duration = 6,
+                        .alter = [&alter = alter](std::size_t joint, double /*time*/, double position) {
+                          return joint == 1 ? alter(position) : position;
+                        }};
+      CHECK_CONTAINS(refusalOf(log.text()), "\"q1\", as leg0_knee");
+      CHECK_CONTAINS(refusalOf(log.text()), cause);
+      QCOMPARE(refusalOf(log.text(), {.accepted = {"doubtful-mapping"}}), "");
+    }
+    std::string swapped = LegsLog{.duration = 10}.text();
+    swapped.replace(swapped.find("q0,q1_des,q1,q2_des,q2"), 22, "q2,q1_des,q1,q2_des,q0");
+    CHECK_CONTAINS(refusalOf(swapped), "follows the command of leg1_hip and not its own");
+  }
+
+  void whatCannotBeMatchedSaysWhatItFound() {
+    CHECK_CONTAINS(refusalOf(renamed("tau{0}", "q{0}")),
+                   "only one set of positions was found for the 4 joints");
+    CHECK_CONTAINS(refusalOf("time,a,b\n0,1,2\n1,2,3\n"), "No channels follow the joints' names or numbers");
+    CHECK_CONTAINS(refusalOf(renamed("a{0}", "b{0}"), {.commanded = "c{n}"}),
+                   "--commanded c{n}: there is no channel");
+    CHECK_CONTAINS(refusalOf(renamed("a{0}", "b{0}"), {.measured = "b0"}), "It needs {n} or {joint}");
+    CHECK_CONTAINS(refusalOf(renamed("a{0}", "b{0}"), {.joints = {"leg0_hip", "leg0_hip"}}), "listed twice");
+  }
+
+  void aFolderIsManyLogsOrOne() {
+    Scratch scratch;
+    const std::string model = scratch.write("legs.xml", legsModel());
+    const std::string log = renamed("q{0}_des", "q{0}");
+    for (const char* name : {"many/a.csv", "many/b.csv", "many/README.md"}) {
+      scratch.write(name, log);
+    }
+    QCOMPARE(mapRobot({.model = model, .logs = {scratch.path("many")}}).logs.size(), 2);
+    scratch.write("one/command.csv", renamed("q{0}", "current{0}"));
+    scratch.write("one/state.csv", renamed("current{0}", "q{0}"));
+    const RobotStudy one = mapRobot({.model = model, .logs = {scratch.path("one")}});
+    QCOMPARE(one.logs.size(), 1);
+    CHECK_CONTAINS(channelsOf(one, 0), "leg0_hip|command/q0|state/q0");
+  }
+};
+
+}  // namespace twinbench::test
+
+TWINBENCH_TEST(twinbench::test::LogMappingTest)
+#include "log_mapping_test.moc"

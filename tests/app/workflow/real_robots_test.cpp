@@ -1,0 +1,41 @@
+#include "tests/benchmarks/real_robots.h"
+#include "app/workflow/project/examples.h"
+#include "storage/file/files.h"
+#include "storage/project/project.h"
+#include "tests/support/checks.h"
+#include "tests/support/scratch.h"
+
+namespace twinbench::test {
+
+/// Against two Unitree Go2s, by Yasen Jia and by IIT's DLS lab, and an SO-101 by NVIDIA's SAGE project.
+class RealRobotsTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void initTestCase() {
+    if (!fileExists(sourcePath("projects/so101/data/LICENSE"))) {
+      QSKIP("The real robots are not there. Run ./dev data.");
+    }
+  }
+
+  void eachTwinPredictsWhatItNeverSaw() {
+    for (const bench::RealRobot& robot : bench::realRobots(sourcePath("projects"))) {
+      const RobotFit fit = fitRobot(mapRobot(robot.request));
+      CHECK_NEAR(fit.result.validate[Quantity::Position].value_or(1), 0, robot.maxError);
+    }
+  }
+
+  void theExamplesBeatAnIdealPd() {
+    for (const char* name : {"go2", "so101"}) {
+      const Scratch scratch;
+      installExample(findExample(name), scratch.path("p"));
+      const std::vector<RunRecord> runs = Project(scratch.path("p"), Project::Open::Existing).runs();
+      QVERIFY(runs.at(0).outcome.scores.at(2).error.rmse < 0.7 * runs.at(1).outcome.scores.at(2).error.rmse);
+    }
+  }
+};
+
+}  // namespace twinbench::test
+
+TWINBENCH_TEST(twinbench::test::RealRobotsTest)
+#include "real_robots_test.moc"

@@ -1,0 +1,178 @@
+#include <fmt/core.h>
+
+#include "app/workflow/robot/robot_study.h"
+#include "core/base/text.h"
+#include "tests/support/checks.h"
+#include "tests/support/legs.h"
+#include "tests/support/scratch.h"
+
+namespace twinbench::test {
+namespace {
+
+RobotFit fitted(const std::vector<LegsLog>& logs, RobotRequest request = {}, unsigned threads = 0) {
+  Scratch scratch;
+  request.model = scratch.write("legs.xml", legsModel(logs.front().legs));
+  for (const LegsLog& log : logs) {
+    request.logs.push_back(scratch.write(fmt::format("log{}.csv", request.logs.size()), log.text()));
+  }
+  return fitRobot(mapRobot(request), threads);
+}
+
+/// A joint's own estimate, or the one that all share. Null if the path was not fitted.
+const Estimate* estimateOf(const RobotFit& fit, const std::string& path, const std::string& joint = "") {
+  const auto found = std::ranges::find_if(fit.result.estimates, [&](const Estimate& each) {
+    return each.parameter.path == path && (each.parameter.joint == joint || each.parameter.joint.empty());
+  });
+  return found == fit.result.estimates.end() ? nullptr : &*found;
+}
+
+double valueOf(const RobotFit& fit, const std::string& path, const std::string& joint = "") {
+  const Estimate* estimate = estimateOf(fit, path, joint);
+  return estimate != nullptr ? estimate->value : std::nan("");
+}
+
+double validationOf(const RobotFit& fit) {
+  return fit.result.validate[Quantity::Position].value_or(unlimited);
+}
+
+std::string findingsOf(const RobotFit& fit, const std::string& code) {
+  Warnings found = fit.result.warnings;
+  std::erase_if(found, [&](const Finding& each) { return each.code != code; });
+  return join(found);
+}
+
+}  // namespace
+
+/// On synthetic logs, whose truth is known.
+class RobotFitTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void likeJointsGetFourSharedValues() {
+    const RobotFit fit = fitted({{}});
+    QCOMPARE(fit.result.estimates.size(), 4);
+    CHECK_NEAR(valueOf(fit, "motor.inertia"), 0.004, 1e-4);
+    CHECK_NEAR(valueOf(fit, "friction.coulomb"), 0.15, 3e-3);
+    CHECK_NEAR(valueOf(fit, "friction.viscous"), 0.03, 3e-3);
+    CHECK_NEAR(valueOf(fit, "control.delay"), 0.006, 3e-4);
+    CHECK_NEAR(validationOf(fit), 5e-4, 1e-4);
+    QCOMPARE(findingsOf(fit, "unexplained-span"), "");
+  }
+
+  void aStopThatComesEarlyIsFoundAndNamed() {
+    const RobotFit fit =
+        fitted({{.truth = {"joint.leg1_knee.upper=0.5", "joint.leg1_knee.stop_stiffness=200",
+                           "joint.leg1_knee.stop_damping=1", "*_knee:friction.coulomb=0.3"}}});
+    CHECK_NEAR(valueOf(fit, "joint.leg1_knee.upper"), 0.5, 3e-3);
+    CHECK_NEAR(valueOf(fit, "joint.leg1_knee.stop_stiffness"), 200, 30);
+    CHECK_NEAR(valueOf(fit, "friction.coulomb", "leg0_knee"), 0.3, 0.01);
+    CHECK_NEAR(valueOf(fit, "friction.coulomb", "leg0_hip"), 0.15, 0.01);
+    QCOMPARE(estimateOf(fit, "joint.leg1_hip.lower"), nullptr);
+    CHECK_CONTAINS(join(fit.result.robot.value_or(RobotAnswer()).account),
+                   "leg1_knee stops 0.2 rad before its model's upper limit");
+    CHECK_NEAR(validationOf(fit), 5e-4, 3e-4);
+  }
+
+  void eachFurtherEffectIsFound_data() {
+    QTest::addColumn<double>("truth");
+    QTest::newRow("base.pitch") << 0.06;
+    QTest::newRow("body.calf1.mass") << 0.75;
+    QTest::newRow("friction.load") << 0.2;
+    QTest::newRow("gear.backlash") << 0.01;
+  }
+
+  void eachFurtherEffectIsFound() {
+    QFETCH(const double, truth);
+    const std::string path = QTest::currentDataTag();
+    const RobotFit fit = fitted({{.duration = 20, .truth = {fmt::format("{}={}", path, truth)}}});
+    CHECK_NEAR(valueOf(fit, path, "leg0_hip"), truth, 0.1 * truth);
+    CHECK_NEAR(validationOf(fit), 5e-4, 5e-4);
+  }
+
+  void aPushIsShownAndScoredButBendsNothing() {
+    const RobotFit fit =
+        fitted({{.duration = 20, .alter = [](std::size_t joint, double time, double position) {
+                   return joint == 2 && time > 4 && time < 5.5 ? position - 0.15 : position;
+                 }}});
+    CHECK_NEAR(valueOf(fit, "friction.coulomb", "leg1_hip"), 0.15, 5e-3);
+    CHECK_NEAR(validationOf(fit), 5e-4, 1e-4);
+    CHECK_CONTAINS(findingsOf(fit, "unexplained-span"), "leg1_hip.position from 4.0 to 5.5 s");
+    CHECK_NEAR(fit.result.fit[Quantity::Position].value_or(0), 0.15 * std::sqrt(1.5 / 10 / 4), 1e-3);
+  }
+
+  void aLogOfAnotherRigIsNamedAndBendsNothing() {
+    std::vector<LegsLog> logs(6, {.duration = 6});
+    for (std::uint32_t i = 0; i < logs.size(); ++i) {
+      logs[i].seed = i;
+      logs[i].stiffness = 6 + i;
+    }
+    logs[4].truth = {"friction.coulomb=0.7"};
+    const RobotFit fit = fitted(logs);
+    CHECK_NEAR(valueOf(fit, "friction.coulomb", "leg0_hip"), 0.15, 0.01);
+    CHECK_CONTAINS(findingsOf(fit, "odd-log"), "log4");
+    QCOMPARE(findingsOf(fit, "odd-log").find("log3"), std::string::npos);
+  }
+
+  void theValidationDataChoosesNothing() {
+    const LegsLog spoiled{.alter = [](std::size_t /*joint*/, double time, double position) {
+      return time > 6.1 ? 0.9 * position + 0.02 : position;
+    }};
+    const RobotFit other = fitted({spoiled}, {}, 1);
+    QCOMPARE(other.result.values(), fitted({{}}, {}, 3).result.values());
+    QVERIFY(validationOf(other) > 0.02);
+  }
+
+  void aStatedValueStaysAndGainsThatAreNotLoggedAreFitted() {
+    Scratch scratch;
+    std::string log = LegsLog().text();
+    log.replace(log.find("kp,kd"), 5, "aa,bb");
+    const RobotFit fit = fitRobot(mapRobot({.model = scratch.write("legs.xml", legsModel()),
+                                            .logs = {scratch.write("log.csv", log)},
+                                            .assignments = {"*:motor.inertia=0.004"}}));
+    QCOMPARE(estimateOf(fit, "motor.inertia", "leg0_hip"), nullptr);
+    CHECK_NEAR(valueOf(fit, "control.stiffness", "leg0_hip"), 8, 0.2);
+    CHECK_NEAR(valueOf(fit, "control.damping", "leg0_hip"), 0.3 + 0.03, 0.02);
+  }
+
+  /// 36 joints, each with an armature, a dry friction and a viscous one of its own.
+  void aHundredIntervalsCover() {
+    LegsLog log{.legs = 18, .duration = 24, .noise = 2e-3};
+    std::map<std::string, double> truth;
+    for (int joint = 0; joint < 2 * log.legs; ++joint) {
+      const std::string name = fmt::format("leg{}_{}:", joint / 2, joint % 2 == 0 ? "hip" : "knee");
+      truth[name + "motor.inertia"] = 0.004 * (1 + 0.5 * std::sin(1.7 * joint));
+      truth[name + "friction.coulomb"] = 0.15 * (1 + 0.5 * std::sin(2.9 * joint + 1));
+      truth[name + "friction.viscous"] = 0.05 * (1 + 0.6 * std::sin(4.3 * joint + 2));
+    }
+    for (const auto& [name, value] : truth) {
+      log.truth.push_back(fmt::format("{}={}", name, value));
+    }
+    int covered = 0;
+    int narrow = 0;
+    for (const Estimate& estimate : fitted({log}).result.estimates) {
+      if (const auto own = truth.find(estimate.parameter.name()); own != truth.end()) {
+        covered += estimate.low <= own->second && own->second <= estimate.high ? 1 : 0;
+        narrow += estimate.high - estimate.low < 0.5 * own->second ? 1 : 0;
+      }
+    }
+    // At 95 %, fewer than 96 of 108 would be covered in one trial of 400.
+    QVERIFY2(covered >= 96 && narrow >= 96, fmt::format("{} covered, {} narrow", covered, narrow).c_str());
+  }
+
+  void intervalsAllowForTheSpreadBetweenLogs() {
+    std::vector<LegsLog> logs(4, {.duration = 8});
+    for (std::uint32_t i = 0; i < logs.size(); ++i) {
+      logs[i].seed = i;
+      logs[i].truth = {fmt::format("friction.coulomb={}", i % 2 == 0 ? 0.13 : 0.17)};
+    }
+    const RobotFit fit = fitted(logs);
+    const Estimate* friction = estimateOf(fit, "friction.coulomb", "leg0_hip");
+    // The mean of four such logs has a 95 % interval of ±0.037.
+    QVERIFY(friction != nullptr && friction->low < 0.13 && friction->high > 0.17);
+  }
+};
+
+}  // namespace twinbench::test
+
+TWINBENCH_TEST(twinbench::test::RobotFitTest)
+#include "robot_fit_test.moc"

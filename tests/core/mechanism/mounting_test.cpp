@@ -1,0 +1,65 @@
+#include "tests/support/checks.h"
+#include "tests/support/rig.h"
+
+namespace twinbench::test {
+namespace {
+
+/// A disc with no friction, under a steady torque.
+Rig pushed(double torque, const std::string& stops) {
+  return {.model = flangeModel("limited='true' range='-60 60'"),
+          .actuator = "ideal-pd",
+          .reference = steps(std::to_string(torque)),
+          .parameters = "control.mode = 'torque'",
+          .mechanism = "parameters = { " + stops + " }"};
+}
+
+}  // namespace
+
+class MountingTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void aSpringStopGivesByTorqueOverStiffness() {
+    const std::string spring = "joint.hinge.stop_stiffness = 20, joint.hinge.stop_damping = 0.4, ";
+    CHECK_NEAR(pushed(0.5, spring + "joint.hinge.upper = 0.1").run()["hinge.position"].back(), 0.1 + 0.5 / 20,
+               1e-6);
+    CHECK_NEAR(pushed(-1, spring + "joint.hinge.lower = '-200 mrad'").run()["hinge.position"].back(),
+               -0.2 - 1.0 / 20, 1e-6);
+  }
+
+  /// Its depth peaks at v·√(J/k), and it leaves with the speed that it came with. The constraint's impedance
+  /// of 0.01 adds 1 % to the inertia.
+  void anUndampedStopReturnsTheEnergy() {
+    Rig rig = pushed(0, "joint.hinge.upper = 0.1, joint.hinge.stop_stiffness = 2");
+    rig.joint = "initial_position = 0\ninitial_velocity = 1";
+    rig.duration = 0.3;
+    const Result run = rig.run();
+    const double depth = std::sqrt(flangeInertia / 2);
+    CHECK_NEAR(std::ranges::max(run["hinge.position"]) - 0.1, depth, 0.01 * depth);
+    CHECK_NEAR(run["hinge.velocity"].back(), -1, 2e-3);
+  }
+
+  void aLinkOnATiltedBaseHangsPlumb() {
+    Rig rig{.model = linkModel(),
+            .actuator = "ideal-pd",
+            .duration = 4,
+            .reference = steps("0"),
+            .parameters = "control.mode = 'velocity'\ncontrol.damping = 0.5"};
+    // The hinge turns about y, so a pitch of the base turns the link back by as much, and a roll does
+    // nothing.
+    rig.mechanism = "parameters = { base.pitch = 0.2, base.roll = 0 }";
+    CHECK_NEAR(rig.run()["hinge.position"].back(), -0.2, 1e-6);
+    rig.mechanism = "parameters = { base.roll = 0.2 }";
+    CHECK_NEAR(rig.run()["hinge.position"].back(), 0, 1e-9);
+  }
+
+  void stopsThatCrossAreRefused() {
+    CHECK_CONTAINS(messageOf([] { return pushed(0, "joint.hinge.upper = -2").run(); }),
+                   "joint.hinge.lower must be below joint.hinge.upper");
+  }
+};
+
+}  // namespace twinbench::test
+
+TWINBENCH_TEST(twinbench::test::MountingTest)
+#include "mounting_test.moc"
