@@ -104,6 +104,14 @@ void RunPreparer::fitPlant(const Experiment& values, const std::vector<DrivenJoi
 std::optional<PreparedRun> RunPreparer::prepare(const Variant& variant) {
   const Experiment& experiment = plan_.experiment;
   PreparedRun run{.values = withVariant(plan_.values, variant)};
+  // The lanes share one gravity.
+  if (std::ranges::any_of(variant, [&](const Override& change) {
+        const auto own = experiment.bodyValues.find(change.path);
+        return change.path.starts_with("base.") &&
+               change.value != (own == experiment.bodyValues.end() ? 0 : own->second);
+      })) {
+    return std::nullopt;
+  }
   std::vector<ActuatorParameters> actuators = plan_.actuators;
   for (std::size_t i = 0; i < actuators.size(); ++i) {
     if (const ParameterValues& values = run.values.joints[i].parameters;

@@ -37,7 +37,8 @@ class RunPreparer {
   /// `plan` must outlive this.
   explicit RunPreparer(const RunPlan& plan) : plan_(plan) {}
 
-  /// Nothing if the variant has firmware rates of its own, and so needs another plan. Throws InputError.
+  /// Nothing if the variant has firmware rates or a tilt of its own, and so needs another plan. Throws
+  /// InputError.
   std::optional<PreparedRun> prepare(const Variant& variant);
 
  private:

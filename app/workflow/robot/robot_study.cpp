@@ -26,7 +26,11 @@ ExperimentBundle hungRobot(const RobotRequest& request, JointOrder& order) {
   ExperimentBundle bundle = loadRobot(request.model, request.packagePaths);
   const Mechanism& mechanism = *bundle.model->mechanism;
   const Anatomy anatomy = anatomyOf(mechanism, guessToolFrame(mechanism));
-  order = {request.joints.empty() ? anatomy.driven : request.joints, anatomy.driven};
+  order.all = namesOf(mechanism.joints());
+  std::erase_if(order.all, [&](const std::string& joint) {
+    return mechanism.mimicOf(joint) != nullptr || std::ranges::count(anatomy.passive, joint) > 0;
+  });
+  order.listed = request.joints.empty() ? order.all : request.joints;
   bundle.spec.fittings = {.contacts = false, .fixedBase = mechanism.floats()};
   for (const std::string& code : request.accepted) {
     if (std::ranges::count(errorCodes(), code) == 0) {
@@ -96,7 +100,7 @@ class RobotMapper {
       MappedLog& log = study.logs.emplace_back(mapped(path));
       log.validates = study.logs.size() > fitted;
       log.bundle.spec.name = names.emplace_back(unusedName(log.bundle.spec.name, names));
-      addUnique(study.doubts, foundIn(path, log.mapping.doubts));
+      addUnique(study.doubts, foundIn(log.bundle.spec.name, log.mapping.doubts));
     }
     acceptErrors(study.doubts, request_.accepted);
     findKnown(study);
@@ -266,6 +270,9 @@ RobotFit fitRobot(const RobotStudy& study, unsigned threads,
   std::ranges::transform(fit.result.estimates, std::back_inserter(setup.parameters), &Estimate::parameter);
   addUnique(fit.result.warnings, study.doubts);
   addSetupFindings(setup, fit.result);
+  // A log's commands are what they were, and the fit has found where the stops really are.
+  std::erase_if(fit.result.warnings,
+                [](const Finding& each) { return each.code == "reference-beyond-range"; });
   return fit;
 }
 

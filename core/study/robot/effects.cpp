@@ -59,6 +59,28 @@ Candidate Effects::refined(Candidate candidate, std::size_t effect, Sharing leve
   return candidate;
 }
 
+Candidate Effects::coarsened(Candidate candidate, std::size_t effect, Sharing level) const {
+  const std::vector<double> before = candidate.x;
+  candidate.levels[effect] = level;
+  for (std::size_t i = 0; i < adjustables.size(); ++i) {
+    if (adjustables[i].effect == effect) {
+      candidate.x[i] = candidate.centre[i] = 0;
+      candidate.deviation[i] = 1;
+    }
+  }
+  for (const Unknown& members : unknownsOf(candidate)) {
+    double sum = 0.0;
+    for (const std::size_t i : members) {
+      sum += before[i];
+    }
+    for (const std::size_t i : members) {
+      candidate.x[i] =
+          adjustables[i].effect == effect ? sum / static_cast<double>(members.size()) : before[i];
+    }
+  }
+  return candidate;
+}
+
 Candidate Effects::withTrial(const Candidate& candidate, std::size_t effect, double x) const {
   Candidate tried = refined(candidate, effect, effects[effect].first);
   for (std::size_t i = 0; i < tried.x.size(); ++i) {

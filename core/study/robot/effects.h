@@ -57,6 +57,8 @@ struct Effects {
   [[nodiscard]] std::vector<Unknown> unknownsOf(const Candidate& candidate) const;
   /// With the effect at a finer level. Values that were fitted together are expected to stay near each other.
   [[nodiscard]] Candidate refined(Candidate candidate, std::size_t effect, Sharing level) const;
+  /// With the effect at a coarser level, and each of its groups at its mean.
+  [[nodiscard]] Candidate coarsened(Candidate candidate, std::size_t effect, Sharing level) const;
   /// With the effect switched on, and each of its values at `x`.
   [[nodiscard]] Candidate withTrial(const Candidate& candidate, std::size_t effect, double x) const;
   /// What the candidate changes in the experiment: its fitted values, and any other whose x is not zero.

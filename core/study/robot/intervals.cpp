@@ -16,7 +16,8 @@ constexpr double normalQuantile = 1.96;
 
 /// Covariances of x, each scaled so that 1.96 standard deviations make its interval.
 struct Uncertainty {
-  Eigen::MatrixXd open;    ///< The inverse of the Hessian, with the prior.
+  Eigen::MatrixXd
+      open;  ///< H⁻¹·P·H⁻¹, with H the Hessian and P the prior's: what the data leaves to the prior.
   Eigen::MatrixXd spread;  ///< The jackknife's.
 };
 
@@ -52,15 +53,16 @@ Uncertainty uncertaintyOf(Mismatch& mismatch, const Effects& effects, const Cand
   std::iota(each.begin(), each.end(), 0);
   const Eigen::MatrixXd ofBlocks = jackknife(whole, blocks, each);
   const Eigen::MatrixXd ofLogs = jackknife(whole, blocks, mismatch.data().logOfBlock);
-  Uncertainty uncertainty{whole.topLeftCorner(size, size).llt().solve(Eigen::MatrixXd::Identity(size, size)),
-                          ofBlocks};
+  const Eigen::MatrixXd inverse =
+      whole.topLeftCorner(size, size).llt().solve(Eigen::MatrixXd::Identity(size, size));
+  Uncertainty uncertainty{inverse * prior.topLeftCorner(size, size) * inverse, ofBlocks};
   uncertainty.spread.diagonal() = ofBlocks.diagonal().cwiseMax(ofLogs.diagonal());
   return uncertainty;
 }
 
 Estimate estimateAt(const Adjustable& value, double x, double deviation, double priorDeviation, double open) {
   constexpr double rangeDeviations = 3;
-  constexpr double maxOpen = 0.7;  // Of the prior's deviation.
+  constexpr double maxOpen = 0.5;  // Of the prior's deviation.
   const double halfWidth = normalQuantile * deviation;
   const auto [lowest, highest] = value.bounds();
   const auto at = [&](double place) { return value.valueAt(std::clamp(place, lowest, highest)); };

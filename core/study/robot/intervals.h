@@ -6,7 +6,7 @@ namespace twinbench {
 
 /// The candidate's fitted values, each with a 95 % interval. One that every joint shares is one estimate.
 ///
-/// A variance is the linearised posterior's, which holds what the prior leaves open, plus that of a
+/// A variance is what the data leaves to the prior, plus that of a
 /// delete-one jackknife: over the blocks, or over the logs if that gives a wider interval.
 std::vector<Estimate> robotEstimatesOf(Mismatch& mismatch, const Effects& effects, const Candidate& candidate,
                                        const Experiment& before);

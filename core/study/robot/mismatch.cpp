@@ -215,8 +215,15 @@ std::vector<Quadratic> Mismatch::linearise(const Effects& effects, const Candida
 }
 
 bool Mismatch::correctTo(double step, const Effects& effects, const Candidate& candidate) {
+  if (!corrections_.empty() && candidate.x == correctedAt_.x && candidate.levels == correctedAt_.levels) {
+    return true;
+  }
+  correctedAt_ = candidate;
   corrections_.clear();
   const StretchErrors coarse = errorsOf(effects, {candidate}).front();
+  if (coarse.empty()) {
+    return false;
+  }
   const auto exchangeSteps = [&] {
     const double own = data_.stretches.front().experiment.maxTimeStep;
     for (Stretch& stretch : data_.stretches) {

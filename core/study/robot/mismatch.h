@@ -66,6 +66,7 @@ class Mismatch {
   std::vector<std::size_t> limbs_;  ///< Each joint's.
   unsigned threads_;
   StretchErrors corrections_;
+  Candidate correctedAt_;
   double outlier_ = 1.0;  ///< c
   double weight_ = 1.0;   ///< k
   std::int64_t evaluations_ = 0;

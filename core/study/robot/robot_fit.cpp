@@ -19,6 +19,7 @@ constexpr int basicIterations = 12;
 constexpr int roundIterations = 6;
 constexpr int confirmingIterations = 2;
 constexpr int maxRounds = 3;
+constexpr double maxRiseForSimpler = 1.05;  // Of the cost.
 constexpr double fitStages = maxRounds + 6;
 
 /// The problem with its first guess in the fitting logs, and without the validation data.
@@ -55,8 +56,7 @@ class RobotFitter {
     if (enter("Trying backlash")) {
       tryAtShortStep();
     }
-    if (enter("Confirming at the twin's own step") &&
-        mismatch_.correctTo(problem_.logs.fit.front().maxTimeStep, effects_, best_)) {
+    if (enter("Confirming at the twin's own step")) {
       confirm();
     }
   }
@@ -89,6 +89,7 @@ class RobotFitter {
       stiffest = effects_.effects[effect].needsShortStep ? effects_.withTrial(stiffest, effect, 0) : stiffest;
     }
     Mismatch fine = mismatchFor(stiffest);
+    fine.correctTo(problem_.logs.fit.front().maxTimeStep, effects_, best_);
     fine.rescale(fine.errorsOf(effects_, {best_}).front());
     if (const Candidate wider = tryEffects(fine, effects_, best_, true); wider.levels != best_.levels) {
       searchOn(std::move(fine));
@@ -100,6 +101,8 @@ class RobotFitter {
   bool enter(const std::string& stage) {
     progress_.stage = stage;
     progress_.fraction += 1 / fitStages;
+    // Or else the search's own error of integration would pass for an effect.
+    mismatch_.correctTo(problem_.logs.fit.front().maxTimeStep, effects_, best_);
     const StretchErrors errors = mismatch_.errorsOf(effects_, {best_}).front();
     mismatch_.rescale(errors);
     costs_ = mismatch_.costsOf(errors);
@@ -129,7 +132,7 @@ class RobotFitter {
     return mismatch_.costsOf(mismatch_.errorsOf(effects_, {candidate}).front());
   }
 
-  /// Returns whether anything was added that runs bear out.
+  /// Returns whether the choice of effects has changed, in a way that runs bear out.
   bool refine(bool isBasicOnly) {
     Candidate wider = tryEffects(mismatch_, effects_, best_, false);
     if (wider.levels != best_.levels) {
@@ -141,7 +144,9 @@ class RobotFitter {
       return false;
     }
     wider = descend(wider, roundIterations);
-    if (!isImprovement(costs_, costsOf(wider))) {
+    const Eigen::ArrayXd costs = costsOf(wider);
+    const bool isSimpler = effects_.unknownsOf(wider).size() <= effects_.unknownsOf(best_).size();
+    if (isSimpler ? costs.sum() > maxRiseForSimpler * costs_.sum() : !isImprovement(costs_, costs)) {
       return false;
     }
     best_ = wider;
@@ -149,7 +154,7 @@ class RobotFitter {
   }
 
   void confirm() {
-    const double before = costsOf(best_).sum();
+    const double before = costs_.sum();
     const Candidate moved = descend(best_, confirmingIterations);
     if (mismatch_.correctTo(problem_.logs.fit.front().maxTimeStep, effects_, moved) &&
         costsOf(moved).sum() < before) {

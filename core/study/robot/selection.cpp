@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <cmath>
 #include "core/study/robot/least_squares.h"
 
 namespace twinbench {
@@ -11,8 +12,6 @@ namespace {
 
 constexpr Eigen::Index folds = 4;
 constexpr double minSelectionGain = 0.01;
-/// Of the cost, for each unknown that is added. Of two explanations, it prefers the one with fewer values.
-constexpr double priceOfUnknown = 0.001;
 
 using FoldCosts = Eigen::Array<double, folds, 1>;
 
@@ -29,7 +28,7 @@ class CrossValidation {
   /// `isOpen` says which effects may be fitted.
   CrossValidation(Mismatch& mismatch, const Effects& effects, const Candidate& candidate,
                   const std::vector<bool>& isOpen)
-      : effects_(effects), places_(effects.adjustables.size()) {
+      : effects_(effects), origin_(candidate.x), places_(effects.adjustables.size()) {
     std::vector<Unknown> singles;
     for (std::size_t i = 0; i < effects.adjustables.size(); ++i) {
       if (isOpen[effects.adjustables[i].effect]) {
@@ -51,7 +50,8 @@ class CrossValidation {
     std::vector<Quadratic> parts;
     Quadratic whole = priorOf(candidate, unknowns);
     for (const Quadratic& fold : folds_) {
-      whole += parts.emplace_back(summedColumns(summedColumns(fold, unknowns).transpose(), unknowns));
+      whole += parts.emplace_back(
+          summedColumns(summedColumns(fold, candidate, unknowns).transpose(), candidate, unknowns));
     }
     FoldCosts costs;
     for (Eigen::Index fold = 0; fold < folds; ++fold) {
@@ -63,8 +63,8 @@ class CrossValidation {
   }
 
  private:
-  /// An unknown's derivative is the sum of its members'.
-  [[nodiscard]] Eigen::MatrixXd summedColumns(const Eigen::MatrixXd& matrix,
+  /// An unknown's derivative is the sum of its members'. The last column moves to the candidate's x.
+  [[nodiscard]] Eigen::MatrixXd summedColumns(const Eigen::MatrixXd& matrix, const Candidate& candidate,
                                               const std::vector<Unknown>& unknowns) const {
     Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(matrix.rows(), std::ssize(unknowns) + 1);
     for (Eigen::Index column = 0; column + 1 < sums.cols(); ++column) {
@@ -73,6 +73,11 @@ class CrossValidation {
       }
     }
     sums.rightCols(1) = matrix.rightCols(1);
+    for (std::size_t i = 0; i < origin_.size(); ++i) {
+      if (candidate.x[i] != origin_[i]) {
+        sums.rightCols(1) += (candidate.x[i] - origin_[i]) * matrix.col(places_[i]);
+      }
+    }
     return sums;
   }
 
@@ -101,6 +106,7 @@ class CrossValidation {
   }
 
   const Effects& effects_;
+  std::vector<double> origin_;        ///< The x about which it is linearised.
   std::vector<Eigen::Index> places_;  ///< Each adjustable's in the folds.
   std::vector<Quadratic> folds_;
 };
@@ -122,6 +128,42 @@ std::vector<Candidate> refinementsOf(const Effects& effects, const Candidate& ca
     }
   }
   return all;
+}
+
+/// The candidate with one effect that has a derivative at one coarser level, in each way that saves an
+/// unknown.
+std::vector<Candidate> coarseningsOf(const Effects& effects, const Candidate& candidate) {
+  std::vector<Candidate> all;
+  const std::size_t present = effects.unknownsOf(candidate).size();
+  for (std::size_t effect = 0; effect < effects.effects.size(); ++effect) {
+    const Explanation& own = effects.effects[effect];
+    const bool canGo = !own.isBasic && own.trials.empty() && own.comesWith.empty();
+    for (const Sharing level : {Sharing::Off, Sharing::Shared, Sharing::ByKind}) {
+      if (level < candidate.levels[effect] && (level == Sharing::Off ? canGo : level >= own.first)) {
+        all.push_back(effects.coarsened(candidate, effect, level));
+      }
+    }
+  }
+  std::erase_if(all, [&](const Candidate& each) { return effects.unknownsOf(each).size() == present; });
+  return all;
+}
+
+/// Takes the alternative that gains most, after the price of its unknowns. Returns whether any gains.
+bool takeBest(const CrossValidation& validation, const Effects& effects, double price,
+              std::vector<Candidate> alternatives, Candidate& candidate) {
+  const FoldCosts before = validation.costsOf(candidate);
+  const auto present = static_cast<double>(effects.unknownsOf(candidate).size());
+  double bestGain = 0.0;
+  for (Candidate& other : alternatives) {
+    const FoldCosts after = validation.costsOf(other);
+    const double added = static_cast<double>(effects.unknownsOf(other).size()) - present;
+    if (const double gain = std::log(before.sum() / after.sum()) - price * added;
+        gain > bestGain && (added < 0 || isImprovement(before, after))) {
+      bestGain = gain;
+      candidate = std::move(other);
+    }
+  }
+  return bestGain > 0;
 }
 
 }  // namespace
@@ -170,21 +212,11 @@ Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate ca
                      (!isBasicOnly && own.trials.empty() && own.comesWith.empty()));
   }
   const CrossValidation validation(mismatch, effects, candidate, isOpen);
-  for (bool isRefined = true; isRefined;) {
-    const FoldCosts before = validation.costsOf(candidate);
-    const auto present = static_cast<double>(effects.unknownsOf(candidate).size());
-    double bestGain = 0.0;
-    isRefined = false;
-    for (Candidate& finer : refinementsOf(effects, candidate, isOpen)) {
-      const FoldCosts after = validation.costsOf(finer);
-      const double added = static_cast<double>(effects.unknownsOf(finer).size()) - present;
-      if (const double gain = 1 - after.sum() / before.sum() - priceOfUnknown * added;
-          gain > bestGain && isImprovement(before, after)) {
-        bestGain = gain;
-        candidate = std::move(finer);
-        isRefined = true;
-      }
-    }
+  // Of two explanations, this prefers the one with fewer values, and the more so the less data there is.
+  const double price = 1 / static_cast<double>(mismatch.data().windows);
+  while (takeBest(validation, effects, price, refinementsOf(effects, candidate, isOpen), candidate)) {
+  }
+  while (takeBest(validation, effects, price, coarseningsOf(effects, candidate), candidate)) {
   }
   return candidate;
 }

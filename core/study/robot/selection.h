@@ -12,7 +12,8 @@ namespace twinbench {
 /// Those that need a short step are tried apart from the rest.
 Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isAtShortStep);
 
-/// Adds effects, or tells their values apart more finely, the most helpful first. It is forward selection on
+/// Adds effects, or tells their values apart more finely, the most helpful first, and then drops what
+/// those have made needless. It is stepwise selection on
 /// one linearisation in every value, so each alternative costs no run. With `isBasicOnly` it adds no effect.
 Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isBasicOnly);
 

@@ -87,7 +87,7 @@ class LogMappingTest : public QObject {
     }
     std::string swapped = LegsLog{.duration = 10}.text();
     swapped.replace(swapped.find("q0,q1_des,q1,q2_des,q2"), 22, "q2,q1_des,q1,q2_des,q0");
-    CHECK_CONTAINS(refusalOf(swapped), "follows the command of leg1_hip and not its own");
+    CHECK_CONTAINS(refusalOf(swapped), "as leg1_hip, follows the command of leg0_hip and not its own");
   }
 
   void whatCannotBeMatchedSaysWhatItFound() {

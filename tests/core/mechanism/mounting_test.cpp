@@ -1,4 +1,7 @@
+#include "core/simulation/batch/batch.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
+#include "tests/support/legs.h"
 #include "tests/support/rig.h"
 
 namespace twinbench::test {
@@ -51,6 +54,25 @@ class MountingTest : public QObject {
     CHECK_NEAR(rig.run()["hinge.position"].back(), -0.2, 1e-6);
     rig.mechanism = "parameters = { base.roll = 0.2 }";
     CHECK_NEAR(rig.run()["hinge.position"].back(), 0, 1e-9);
+  }
+
+  void eachVariantOfABatchHasItsOwnTiltAndStops() {
+    std::string text = "[mechanism]\nmodel = 'legs.xml'\n";
+    for (const char* joint : {"leg0_hip", "leg0_knee"}) {
+      text += std::string("[[joint]]\nactuator = 'generic-joint'\nname = '") + joint +
+              "'\nreference = " + steps("1") + "\nmeasured = { file = 'log.csv', position = 'q' }\n";
+    }
+    const Experiment experiment =
+        resolve(bundleOf(text, {{"legs.xml", legsModel(1)}, {"log.csv", "t,q\n0,0\n0.5,0.3\n1,0.6\n"}}));
+    const std::vector<Variant> variants{{},
+                                        {{"", "base.pitch", 0.3}},
+                                        {{"", "joint.leg0_hip.upper", 0.4}},
+                                        {{"", "joint.leg0_hip.stop_stiffness", 30}}};
+    const std::vector<BatchResult> together = runBatch(experiment, variants, {.threads = 1});
+    for (std::size_t i = 1; i < variants.size(); ++i) {
+      QVERIFY(together[i].scores != together[0].scores);
+      QVERIFY(together[i].scores == runBatch(withVariant(experiment, variants[i]), {{}}).front().scores);
+    }
   }
 
   void stopsThatCrossAreRefused() {

@@ -210,6 +210,11 @@ void RobotSetup::showMapping() {
       shown_->logs.size() == 1
           ? tr("Mapping of %1").arg(toQt(log.bundle.spec.name))
           : tr("Mapping of %1, one of %2 logs").arg(toQt(log.bundle.spec.name)).arg(shown_->logs.size()));
+  for (const Finding& finding : log.mapping.doubts) {
+    if (finding.severity == Severity::Note) {
+      caption_->setText(caption_->text() + ": " + toQt(finding.text) + '.');
+    }
+  }
   table_->setTable(mappingTable(log));
 }
 
