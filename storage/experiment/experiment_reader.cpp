@@ -8,6 +8,7 @@
 #include "storage/experiment/bindings.h"
 #include "storage/experiment/bundle.h"
 #include "storage/experiment/catalogue.h"
+#include "storage/experiment/joint_tables.h"
 #include "storage/experiment/parameter_file.h"
 #include "storage/experiment/recording_tables.h"
 #include "storage/experiment/signal_reader.h"
@@ -156,7 +157,7 @@ class ExperimentReader {
         spec.program.isoTest && (simulation == nullptr || simulation->find("record_rate") == nullptr)) {
       spec.simulation.recordRate = isoRecordRate;
     }
-    for (const TomlNode& joint : top.at("joint").items()) {
+    for (const TomlNode& joint : jointTables(top.at("joint"), *bundle_.model->mechanism)) {
       if (joint.find("state") != nullptr) {
         readIdleJoint(joint);
       } else {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include <boost/algorithm/string/replace.hpp>
 #include "core/base/text.h"
 #include "storage/file/text_encoding.h"
 
@@ -202,6 +203,38 @@ void TomlNode::require(Type type, const char* problem) const {
   if (type_ != type) {
     fail(problem);
   }
+}
+
+TomlNode TomlNode::withTexts(const std::vector<std::pair<std::string, std::string>>& replacements) const {
+  TomlNode changed = *this;
+  for (const auto& [from, to] : replacements) {
+    boost::replace_all(changed.text_, from, to);
+  }
+  for (TomlNode& child : changed.children_) {
+    child = child.withTexts(replacements);
+  }
+  return changed;
+}
+
+TomlNode TomlNode::withText(std::string_view name, const std::string& text) const {
+  TomlNode changed = *this;
+  changed.children_.at(static_cast<std::size_t>(&at(name) - children_.data())).text_ = text;
+  return changed;
+}
+
+TomlNode TomlNode::overlaidWith(const TomlNode& later, std::string_view merged) const {
+  TomlNode joined = *this;
+  for (const TomlNode& value : later.entries()) {
+    const auto own = std::ranges::find(joined.children_, value.name_, &TomlNode::name_);
+    if (own == joined.children_.end()) {
+      joined.children_.push_back(value);
+    } else {
+      // A value that follows a setting is a table too, but is one value.
+      const bool isGroup = own->isTable() && value.isTable() && value.find("setting") == nullptr;
+      *own = isGroup && (merged.empty() || value.name_ == merged) ? own->overlaidWith(value, "") : value;
+    }
+  }
+  return joined;
 }
 
 }  // namespace twinbench

@@ -48,6 +48,15 @@ class TomlNode {
   /// Every value under a table, at any depth, that is not a table itself.
   [[nodiscard]] std::vector<const TomlNode*> leaves() const;
 
+  /// With each first text of a pair replaced by the second, in every string at any depth.
+  [[nodiscard]] TomlNode withTexts(
+      const std::vector<std::pair<std::string, std::string>>& replacements) const;
+  /// A table with another string for a key that it has.
+  [[nodiscard]] TomlNode withText(std::string_view name, const std::string& text) const;
+  /// A table with the values of `later` in place of its own. Under the key `merged`, tables are joined at any
+  /// depth; any other value is replaced whole.
+  [[nodiscard]] TomlNode overlaidWith(const TomlNode& later, std::string_view merged) const;
+
   /// For example `a.toml:12: joint.name = "x"`.
   [[nodiscard]] std::string place() const;
   [[noreturn]] void fail(const std::string& problem) const;

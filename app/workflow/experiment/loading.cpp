@@ -46,6 +46,9 @@ struct DiskReader {
     if (const auto entry = catalogueFile(name); entry && role == FileRole::Parameters) {
       return Blob(std::string(*entry));
     }
+    if (const auto bench = benchModel(name); bench && role == FileRole::Model && !fileExists(locate(name))) {
+      return Blob(*bench);
+    }
     const bool mayBeFolder = role == FileRole::Recording && !name.empty();
     const std::string file = locate(std::move(name));
     return fileExists(file) && (mayBeFolder || !file.ends_with('/')) ? std::optional(read(file, role))
@@ -85,7 +88,14 @@ ExperimentBundle loadExperiment(const std::string& path) {
   return readExperiment(file.bytes(), path, disk, disk.search());
 }
 
+bool isBenchName(const std::string& path) {
+  return benchModel(path) && !fileExists(path);
+}
+
 bool isModelFile(const std::string& path) {
+  if (isBenchName(path)) {
+    return true;
+  }
   for (const char* extension : {".urdf", ".xacro", ".xml", ".mjcf", ".sdf", ".world"}) {
     if (lowerCase(path).ends_with(extension)) {
       return true;
@@ -105,7 +115,7 @@ ExperimentBundle loadRobot(const std::string& path, const std::vector<std::strin
   std::vector<std::string> folders = packagePaths;
   std::transform(folders.begin(), folders.end(), folders.begin(), absolutePath);
   const DiskReader disk{path, folders};
-  if (!fileExists(path)) {
+  if (!fileExists(path) && !isBenchName(path)) {
     throw InputError(path + ": there is no such file");
   }
   bundle.model =

@@ -12,6 +12,9 @@ namespace twinbench {
 /// Reads an experiment and every file that it names.
 ExperimentBundle loadExperiment(const std::string& path);
 
+/// Whether this stands for a `benchModel`. A file of that name comes first.
+bool isBenchName(const std::string& path);
+
 /// Whether the file is XML, and so a model and not a recording, going by its name or else by how it starts.
 bool isModelFile(const std::string& path);
 

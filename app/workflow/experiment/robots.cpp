@@ -201,7 +201,7 @@ void setEncoderNoise(ExperimentBundle& bundle, double deviation) {
 }
 
 ExperimentBundle namedFrom(const std::string& path, ExperimentBundle bundle, const std::string& modelPath) {
-  bundle.spec.model = relativeTo(path, modelPath);
+  bundle.spec.model = isBenchName(modelPath) ? modelPath : relativeTo(path, modelPath);
   for (std::string& folder : bundle.spec.packagePaths) {
     folder = relativeTo(path, folder);
   }

@@ -103,12 +103,22 @@ std::vector<ChannelFamily> familiesIn(const std::vector<std::string>& names, con
   return families;
 }
 
-ChannelFamily familyOf(const std::string& pattern, const Recording& recording,
-                       const std::vector<std::string>& joints) {
+ChannelFamily familyOf(const std::string& pattern, const Recording& recording, const JointOrder& order) {
+  const std::vector<std::string>& joints = order.listed;
+  const auto numbered = [&](std::size_t place) {
+    return boost::replace_all_copy(boost::replace_all_copy(pattern, "{n}", std::to_string(place)), "{n+1}",
+                                   std::to_string(place + 1));
+  };
+  if (const std::string next = numbered(joints.size());
+      !order.isStated && next != pattern && lookUpChannel(recording, next) != nullptr) {
+    throw InputError(
+        fmt::format("the log also has {}, and the model only {} joints to drive. List them with --joints, in "
+                    "the log's order",
+                    inQuotes(next), joints.size()));
+  }
   ChannelFamily family{pattern};
   for (std::size_t place = 0; place < joints.size(); ++place) {
-    std::string name = boost::replace_all_copy(pattern, "{n}", std::to_string(place));
-    boost::replace_all(name, "{n+1}", std::to_string(place + 1));
+    std::string name = numbered(place);
     boost::replace_all(name, "{joint}", joints[place]);
     if (joints[place].ends_with("_joint") && lookUpChannel(recording, name) == nullptr) {
       boost::replace_first(name, joints[place], joints[place].substr(0, joints[place].rfind('_')));

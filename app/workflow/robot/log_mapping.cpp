@@ -7,6 +7,7 @@
 
 #include "app/workflow/experiment/mappings.h"
 #include "app/workflow/robot/mapping_checks.h"
+#include "core/analysis/log_start.h"
 #include "core/base/text.h"
 #include "storage/recording/headings.h"
 #include "storage/recording/settings.h"
@@ -39,7 +40,11 @@ bool hasAny(std::string_view name, std::initializer_list<std::string_view> piece
 
 bool namesCommand(std::string_view name) {
   return hasAny(name, {" des", "des ", "cmd", "command", " ref", "ref ", "target", "goal", "setpoint", " sp ",
-                       " control ", " ctrl ", "action"});
+                       " control ", " ctrl ", "action", " ff ", "feedforward", "feed forward"});
+}
+
+bool namesEnable(std::string_view name) {
+  return hasAny(name, {"enable"});
 }
 
 bool namesStiffness(std::string_view name) {
@@ -53,14 +58,30 @@ bool namesDamping(std::string_view name) {
 /// Nothing for what is none of the three, such as a current or a gain.
 std::optional<Quantity> quantityNamed(std::string_view name) {
   if (namesStiffness(name) || namesDamping(name) ||
-      hasAny(name, {"acc", " ddq ", " qdd ", "current", "volt", "temp", " err", " mode ", " load ", " pwm ",
-                    " time"})) {
+      hasAny(name, {"acc", " ddq ", " qdd ", "current", "volt", "temp", " err", " mode ", "enable", " load ",
+                    " pwm ", " time"})) {
     return std::nullopt;
   }
   if (hasAny(name, {"vel", "speed", "omega", " qd ", " dq "})) {
     return Quantity::Velocity;
   }
-  return hasAny(name, {"torque", "tau", "effort", "force", "moment"}) ? Quantity::Torque : Quantity::Position;
+  return hasAny(name, {"torque", "tau", "effort", "force", "moment", " ff ", "feedforward"})
+             ? Quantity::Torque
+             : Quantity::Position;
+}
+
+/// Nothing unless the first two steps agree, and are each well above the noise.
+std::optional<double> initialVelocityOf(const Series& position) {
+  constexpr double minSignalToNoise = 6;
+  if (position.size() < 3 || position.time[0] > timeTolerance || position.time[2] <= position.time[0]) {
+    return std::nullopt;
+  }
+  const double first = position.value[1] - position.value[0];
+  const double second = position.value[2] - position.value[1];
+  const double smaller = std::min(std::abs(first), std::abs(second));
+  return std::abs(second - first) < smaller && smaller > minSignalToNoise * noiseOf(position, 0)
+             ? std::optional((3 * first - second) / (position.time[2] - position.time[0]))
+             : std::nullopt;
 }
 
 class LogMapper {
@@ -86,7 +107,8 @@ class LogMapper {
   }
 
   LogMapping map() {
-    const auto [commanded, measured] = choosePair();
+    auto [commanded, measured] = choosePair();
+    dropDisabled(measured);
     LogMapping mapping{commanded.family.pattern, measured.family.pattern};
     const std::vector<Tracking> tracking = trackingOf(commanded, measured);
     for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
@@ -96,12 +118,15 @@ class LogMapper {
                                                    {.clock = clock_},
                                                    gainOf(joint, namesStiffness, unit::stiffness),
                                                    gainOf(joint, namesDamping, unit::damping),
-                                                   tracking[joint].error()});
+                                                   tracking[joint].error(),
+                                                   initialVelocityOf(measured.series[joint])});
       own.commanded.channels[Quantity::Position] = {commanded.family.members[joint]};
       own.measured.channels[Quantity::Position] = {measured.family.members[joint]};
       for (const ChannelFamily& family : families_) {
-        if (const std::optional<Quantity> quantity = quantityNamed(family.pattern);
-            quantity && namesCommand(family.pattern) && !own.commanded.channels[*quantity]) {
+        if (namesEnable(family.pattern)) {
+          own.commanded.enable = {family.members[joint]};
+        } else if (const std::optional<Quantity> quantity = quantityNamed(family.pattern);
+                   quantity && namesCommand(family.pattern) && !own.commanded.channels[*quantity]) {
           own.commanded.channels[*quantity] = {family.members[joint]};
         }
       }
@@ -140,12 +165,25 @@ class LogMapper {
     return positions;
   }
 
+  /// A joint whose drive is off follows no command.
+  void dropDisabled(Positions& measured) {
+    const auto family = std::ranges::find_if(families_, namesEnable, &ChannelFamily::pattern);
+    for (std::size_t joint = 0; family != families_.end() && joint < joints_.size(); ++joint) {
+      Series& position = measured.series[joint];
+      const std::vector<double> enabled = heldValues(read(family->members[joint], ""), position.time, 1);
+      for (std::size_t i = 0; i < enabled.size(); ++i) {
+        position.value[i] = enabled[i] != 0 ? position.value[i] : std::nan("");
+      }
+      position = position.withoutMissing();
+    }
+  }
+
   /// The one that `pattern` gives, or else each that may be positions.
   std::vector<Positions> choicesFor(const std::string& pattern, const char* option) {
     std::vector<Positions> choices;
     if (!pattern.empty()) {
       choices.push_back(positionsOf(locateErrors(fmt::format("{} {}", option, pattern), [&] {
-        return familyOf(pattern, recording_, request_.joints.listed);
+        return familyOf(pattern, recording_, request_.joints);
       })));
       return choices;
     }
@@ -218,8 +256,9 @@ class LogMapper {
         "\"{{joint}}/position\", and list the logged joints in their order with --joints",
         lacksBoth ? "no commanded and measured positions were found" : "only one set of positions was found",
         joints_.size(),
-        patterns.empty() ? "No channels follow the joints' names or numbers."
-                         : "These have a channel for each: " + join(patterns) + '.');
+        patterns.empty()
+            ? "No channels have the joints' names, and no numbered ones are as many as the joints."
+            : "These have a channel for each: " + join(patterns) + '.');
   }
 
   /// The joint's own channel or setting, or else one for all joints.

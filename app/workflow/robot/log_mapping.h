@@ -27,7 +27,8 @@ struct JointMapping {
   RecordingUse measured;
   std::optional<LoggedGain> stiffness;
   std::optional<LoggedGain> damping;
-  double trackingError = 0.0;  ///< The RMS of command minus position.
+  double trackingError = 0.0;             ///< The RMS of command minus position.
+  std::optional<double> initialVelocity;  ///< If the log begins in motion.
 };
 
 struct LogMapping {

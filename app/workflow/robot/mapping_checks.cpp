@@ -18,7 +18,9 @@ constexpr double clearCorrelation = 0.7;
 constexpr double maxScaleFactor = 5;
 constexpr double maxZeroOffset = 0.5;     // rad or m
 constexpr double maxErrorOverOthers = 3;  // Of the error from its own command, over that from another's.
-constexpr double limitMargin = 0.1;       // Of the joint's range.
+constexpr double maxTrackingError = 1.2;  // rad
+constexpr double copyTolerance = 1e-5;
+constexpr double limitMargin = 0.1;  // Of the joint's range.
 
 std::string doubtFromCommands(std::size_t joint, const std::vector<JointInfo>& joints,
                               const std::vector<Series>& commands, const Series& position) {
@@ -36,15 +38,23 @@ std::string doubtFromCommands(std::size_t joint, const std::vector<JointInfo>& j
   if (moves && own.correlation() < -clearCorrelation) {
     return "moves against its command, so one of the two has the wrong sign";
   }
-  if (own.correlation() > clearCorrelation &&
-      std::max(own.commandDeviation, own.positionDeviation) > minCommandMotion &&
-      (scale > maxScaleFactor || scale < 1 / maxScaleFactor)) {
+  if (moves && own.error() < copyTolerance * own.commandDeviation) {
+    return "is a copy of its command, and so no measurement";
+  }
+  if ((moves && scale < 1 / maxScaleFactor) ||
+      (scale > maxScaleFactor && own.correlation() > clearCorrelation &&
+       own.positionDeviation > minCommandMotion)) {
     return fmt::format(
-        "moves {:.3g} times as far as its command, so one of the two has the wrong unit or scale", scale);
+        "moves {:.3g} times as far as its command, so it is stuck, or one of the two has the wrong unit or "
+        "scale",
+        scale);
   }
   if (std::abs(own.offset) > std::max(maxZeroOffset, own.positionDeviation)) {
     return fmt::format("stays {} from its command, so the two have different zeros",
                        formatQuantity(own.offset, unit::position.on(joints[joint].motion), 3));
+  }
+  if (joints[joint].motion == Motion::Rotary && own.error() > maxTrackingError) {
+    return fmt::format("is {:.3g} rad from its command, as an RMS, so both may be in degrees", own.error());
   }
   return {};
 }

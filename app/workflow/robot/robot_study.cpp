@@ -14,6 +14,7 @@
 #include "core/mechanism/body_parameters.h"
 #include "core/robot/anatomy.h"
 #include "storage/file/files.h"
+#include "storage/recording/settings.h"
 #include "storage/resolve/resolve.h"
 
 namespace twinbench {
@@ -26,11 +27,12 @@ ExperimentBundle hungRobot(const RobotRequest& request, JointOrder& order) {
   ExperimentBundle bundle = loadRobot(request.model, request.packagePaths);
   const Mechanism& mechanism = *bundle.model->mechanism;
   const Anatomy anatomy = anatomyOf(mechanism, guessToolFrame(mechanism));
-  order.all = namesOf(mechanism.joints());
-  std::erase_if(order.all, [&](const std::string& joint) {
-    return mechanism.mimicOf(joint) != nullptr || std::ranges::count(anatomy.passive, joint) > 0;
-  });
-  order.listed = request.joints.empty() ? order.all : request.joints;
+  order = {request.joints, namesOf(mechanism.joints()), !request.joints.empty()};
+  if (!order.isStated) {
+    std::ranges::copy_if(order.all, std::back_inserter(order.listed), [&](const std::string& joint) {
+      return mechanism.mimicOf(joint) == nullptr && std::ranges::count(anatomy.passive, joint) == 0;
+    });
+  }
   bundle.spec.fittings = {.contacts = false, .fixedBase = mechanism.floats()};
   for (const std::string& code : request.accepted) {
     if (std::ranges::count(errorCodes(), code) == 0) {
@@ -142,6 +144,23 @@ class RobotMapper {
     }
   }
 
+  /// Positions alone cannot give a pendulum's mass, so it must be stated or logged, and so must its length.
+  void takeLoad(const Recording& recording, ExperimentBundle& bundle) const {
+    for (const auto& [name, path, unit, sign] :
+         {std::tuple{"mass", "body.load.mass", "kg", 1}, {"length", "body.load.com_z", "m", -1}}) {
+      const auto states = [path = path](const std::string& each) { return each.starts_with(path); };
+      if (const Setting* setting = lookUpSetting(recording.settings, name);
+          setting != nullptr && setting->value) {
+        setParameter(bundle, 0, path,
+                     sign * setting->value.value_or(0) *
+                         (setting->unit.empty() ? 1 : conversionFactor(setting->unit, unit)));
+      } else if (std::ranges::none_of(request_.assignments, states)) {
+        throw InputError(fmt::format("has no setting `{}`. Give it with --set {}={}VALUE", name, path,
+                                     sign < 0 ? "-" : ""));
+      }
+    }
+  }
+
   [[nodiscard]] MappedLog mapped(const std::string& path) const {
     const RecordingPtr loaded = loadRecording(path, request_.layouts);
     MappedLog log{path, {}, robot_};
@@ -160,8 +179,12 @@ class RobotMapper {
         bundle.spec.joints[joint].reference = mapping.commanded;
         bundle.spec.joints[joint].measured = mapping.measured;
         bundle.spec.joints[joint].homePosition.reset();
+        bundle.spec.joints[joint].initialVelocity = mapping.initialVelocity;
       }
     });
+    if (request_.model == "point-mass") {
+      locateErrors(path, [&] { takeLoad(loaded->recording, bundle); });
+    }
     for (const std::string& assignment : request_.assignments) {
       locateErrors("--set " + assignment, [&] { applyAssignment(bundle, assignment); });
     }
@@ -169,6 +192,9 @@ class RobotMapper {
   }
 
   void findKnown(RobotStudy& study) const {
+    if (isBenchName(request_.model)) {
+      study.stated = {"body.load.mass", "body.load.com_x", "body.load.com_y", "body.load.com_z"};
+    }
     for (const std::string& assignment : request_.assignments) {
       for (const ParameterTarget& target :
            findTargets(robot_, trim(assignment.substr(0, assignment.rfind('='))))) {
@@ -283,7 +309,8 @@ Table mappingTable(const MappedLog& log) {
               textColumns};
   for (const JointMapping& joint : log.mapping.joints) {
     std::vector<std::string> commands;
-    for (const std::optional<ChannelChoice>& choice : joint.commanded.channels.values) {
+    const auto& [position, velocity, torque] = joint.commanded.channels.values;
+    for (const std::optional<ChannelChoice>& choice : {position, velocity, torque, joint.commanded.enable}) {
       if (choice) {
         commands.push_back(choice->channel);
       }

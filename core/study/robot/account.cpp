@@ -58,7 +58,7 @@ std::string describeValues(const Effects& effects, const Candidate& candidate, c
   };
   const auto textOf = [&](std::size_t i) {
     const std::string& unit = effects.adjustables[i].parameter.unit;
-    return isFactor ? fmt::format("{:+.0f} %", 100 * (figureOf(i) - 1))
+    return isFactor ? fmt::format("{:+} %", std::lround(100 * (figureOf(i) - 1)))
                     : formatQuantity(figureOf(i), unit, accountDigits);
   };
   const auto [lowest, highest] = std::ranges::minmax(members, {}, figureOf);
@@ -74,6 +74,21 @@ std::string describeValues(const Effects& effects, const Candidate& candidate, c
                      ownerOf(effects.adjustables[highest].parameter));
 }
 
+/// A sentence for the hinges, and one for the slides. A factor that rounds to one gets none.
+void addValues(const Effects& effects, const Candidate& candidate, const Unknown& members,
+               std::vector<std::string>& sentences) {
+  std::map<std::string, Unknown> byUnit;
+  for (const std::size_t i : members) {
+    byUnit[effects.adjustables[i].parameter.unit].push_back(i);
+  }
+  for (const auto& [unit, own] : byUnit) {
+    if (const std::string sentence = describeValues(effects, candidate, own);
+        !sentence.ends_with(": +0 %.")) {
+      sentences.push_back(sentence);
+    }
+  }
+}
+
 struct OffSpan {
   const Residuals* residuals = nullptr;
   double from = 0.0;
@@ -84,11 +99,12 @@ struct OffSpan {
 
 /// Spans in which the error stays above `limit`, but for short dips.
 void findSpans(const Residuals& residuals, double limit, std::vector<OffSpan>& spans) {
-  constexpr double maxDip = 0.5;  // s
+  constexpr double startTransient = 0.5;  // s; a run starts at rest, and its log may not.
+  constexpr double maxDip = 0.5;          // s
   for (std::size_t i = 1; i < residuals.time.size(); ++i) {
     const double time = residuals.time[i];
     const double error = std::abs(residuals.error[i]);
-    if (error <= limit) {
+    if (error <= limit || time < startTransient) {
       continue;
     }
     if (spans.empty() || spans.back().residuals != &residuals || time > spans.back().to + maxDip) {
@@ -119,7 +135,7 @@ std::vector<std::string> accountOf(const Effects& effects, const Candidate& cand
                           ", on a spring of " + formatQuantity(first.valueAt(candidate.x[members.front()]),
                                                                first.parameter.unit, accountDigits + 1));
     } else if (!first.parameter.path.ends_with(".stop_damping")) {
-      others.push_back(describeValues(effects, candidate, members));
+      addValues(effects, candidate, members, others);
     }
   }
   stops.insert(stops.end(), others.begin(), others.end());
@@ -145,6 +161,22 @@ std::vector<JointError> jointErrorsOf(const Experiment& any, const std::vector<T
   }
   std::ranges::stable_sort(errors, std::greater(), &JointError::after);
   return errors;
+}
+
+Warnings worsenedJoints(const std::vector<JointError>& joints) {
+  constexpr double minFactor = 1.25;
+  Warnings warnings;
+  for (const JointError& joint : joints) {
+    if (joint.after > minFactor * joint.before) {
+      warnings.push_back(Finding::warning("joint-worse", joint.joint,
+                                          fmt::format("The fit predicts {} worse than the values before it "
+                                                      "did: {} against {}. Record more kinds of motion, "
+                                                      "and check the other joints' findings.",
+                                                      joint.joint, formatFigure(joint.after, joint.unit),
+                                                      formatFigure(joint.before, joint.unit))));
+    }
+  }
+  return warnings;
 }
 
 Warnings standIns(const Effects& effects, const Candidate& candidate) {

@@ -7,6 +7,10 @@
 namespace twinbench {
 
 double Adjustable::valueAt(double x) const {
+  constexpr double rounding = 1e-12;
+  if (!isLogarithmic && std::abs(start + spread * x) < rounding * spread) {
+    return 0;
+  }
   return std::clamp(isLogarithmic ? start * std::exp(spread * x) : start + spread * x, parameter.low,
                     parameter.high);
 }

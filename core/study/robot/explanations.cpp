@@ -28,6 +28,8 @@ constexpr double stopSpread = 0.02;         // Of the joint's range.
 constexpr double maxStopShift = 0.15;  // Of the joint's range. Further in, it is more likely an obstacle.
 constexpr double backlashOverLag = 0.05;
 constexpr double confoundedFraction = 0.01;
+constexpr double maxStopDistance = 0.25;  // rad or m
+constexpr double maxLimitFactor = 1.2;
 constexpr double stopOverGain = 15;  // A stop's stiffness, over the servo's.
 
 /// Where a value's prior lies. With no `start`, it is the experiment's own value.
@@ -36,6 +38,7 @@ struct Prior {
   bool isLogarithmic = false;
   std::optional<double> start;
   bool scales = false;
+  double max = unlimited;
 };
 
 using PriorOf = std::function<std::optional<Prior>(const JointSurvey&)>;
@@ -89,7 +92,7 @@ class EffectLister {
       return;
     }
     parameter.low = info->range.low;
-    parameter.high = info->range.high;
+    parameter.high = std::min(info->range.high, prior.max);
     parameter.unit = info->unit.on(joint != nullptr ? joint->info.motion : Motion::Rotary);
     parameter.scales = prior.scales;
     Adjustable& value = all_.adjustables.emplace_back(
@@ -168,7 +171,7 @@ class EffectLister {
     addOnJoints({"load-dependent friction"}, "friction.load",
                 [](const JointSurvey& /*any*/) { return Prior{loadSpread}; });
     addOnJoints({"joint zeros", Sharing::Each}, "sensor.output_offset", [&](const JointSurvey& joint) {
-      return Prior{offsetSpread * typical(joint, &JointSurvey::lag)};
+      return Prior{std::max(offsetSpread * joint.lag, std::abs(joint.offset) / 3)};
     });
     addOnJoints({"the stall torque"}, "motor.stall_torque", [](const JointSurvey& /*any*/) {
       return Prior{ratedSpread, true};
@@ -186,10 +189,12 @@ class EffectLister {
                 });
   }
 
+  /// One that lies far above what was seen could only stand in for something else.
   void addLimit(const std::string& name, const std::string& path, double JointSurvey::*seen, double factor) {
-    addOnJoints({.name = name, .trials = {-1, 0, 1, 2}}, path, [&](const JointSurvey& joint) {
+    addOnJoints({.name = name, .trials = {-1, -0.5, 0}}, path, [&](const JointSurvey& joint) {
+      const double start = factor * typical(joint, seen);
       return std::isinf(valueOf(joint, path))
-                 ? std::optional(Prior{ratedSpread, true, factor * typical(joint, seen)})
+                 ? std::optional(Prior{ratedSpread, true, start, false, maxLimitFactor * start})
                  : std::nullopt;
     });
   }
@@ -228,8 +233,8 @@ class EffectLister {
          {std::tuple{"lower", -1.0, joint.lowest, joint.lowestCommand},
           {"upper", 1.0, joint.highest, joint.highestCommand}}) {
       const double shortfall = sign * (valueOf(joint, prefix + end) - reached);
-      if (std::isinf(range) || shortfall > maxStopShift * range ||
-          (shortfall > 0 && sign * (commanded - reached) < 0)) {
+      if (std::isinf(range) || shortfall > std::min(maxStopShift * range, maxStopDistance) ||
+          (shortfall > 0 && sign * (commanded - reached) < joint.lag)) {
         continue;
       }
       all_.effects.push_back({.name = fmt::format("the {} stop of {}", end, joint.info.name),

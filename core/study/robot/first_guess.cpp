@@ -33,7 +33,7 @@ Variant guessFor(const RobotProblem& problem, const JointSurvey& joint, double s
     return isFree;
   };
   const double scale = joint.info.motion == Motion::Linear ? 0.1 : 1.0;  // m per rad.
-  if (const double guess = stiffness * between(0.2, 5, point[0]); set("control.stiffness", guess)) {
+  if (const double guess = stiffness * between(0.15, 7, point[0]); set("control.stiffness", guess)) {
     stiffness = guess;
   }
   const double damping = stiffness * between(0.005, 0.15, point[1]);  // Times in s.
@@ -44,13 +44,14 @@ Variant guessFor(const RobotProblem& problem, const JointSurvey& joint, double s
   return variant;
 }
 
-/// The middle of the range of a gain that is not known: the drive saturates at ten times its usual error.
+/// The middle of the range of a gain that is not known: the drive saturates at ten times its usual error, or
+/// else swings the bare link at 45 rad/s.
 double stiffnessOf(const RobotProblem& problem, const JointSurvey& joint) {
   const std::string gain = joint.info.name + ":control.stiffness";
   if (problem.stated.contains(gain) || problem.logged.contains(gain)) {
     return joint.stiffness;
   }
-  return std::isinf(joint.stallTorque) ? 1000 * joint.inertia : joint.stallTorque / (10 * joint.lag);
+  return std::isinf(joint.stallTorque) ? 2000 * joint.linkInertia : joint.stallTorque / (10 * joint.lag);
 }
 
 }  // namespace

@@ -5,7 +5,10 @@
 #include <map>
 #include <numeric>
 
+#include <fmt/core.h>
 #include "core/base/statistics.h"
+#include "core/base/text.h"
+#include "core/load/gravity_load.h"
 #include "core/study/robot/least_squares.h"
 
 namespace twinbench {
@@ -115,6 +118,43 @@ std::vector<Estimate> robotEstimatesOf(Mismatch& mismatch, const Effects& effect
     }
   }
   return estimates;
+}
+
+void markUnscaled(const Effects& effects, const Candidate& candidate, const Experiment& log, double rmse,
+                  Identification& result) {
+  const std::vector<GravityLoad> loads = gravityLoads(log, PoseRange::Commanded);
+  const auto isUnscaled = [&](std::size_t i) {
+    const Adjustable& gain = effects.adjustables[i];
+    const auto load = std::ranges::find(loads, gain.parameter.joint, &GravityLoad::joint);
+    return gain.parameter.path == "control.stiffness" && !gain.parameter.scales &&
+           (load == loads.end() || load->needed < rmse * gain.valueAt(candidate.x[i]));
+  };
+  std::vector<std::string> joints;
+  for (const Unknown& members : effects.unknownsOf(candidate)) {
+    for (std::size_t i = 0; i < members.size() && std::ranges::all_of(members, isUnscaled); ++i) {
+      joints.push_back(effects.adjustables[members[i]].parameter.joint);
+    }
+  }
+  for (Estimate& estimate : result.estimates) {
+    const VariedParameter& parameter = estimate.parameter;
+    const bool isOfThose = parameter.joint.empty() ? joints.size() == log.joints.size()
+                                                   : std::ranges::count(joints, parameter.joint) > 0;
+    if (isOfThose && isAmongWords(parameter.path,
+                                  "control.stiffness control.damping motor.inertia friction.coulomb "
+                                  "friction.viscous friction.offset")) {
+      estimate.finding = Estimate::Finding::Confounded;
+      estimate.low = parameter.low;
+      estimate.high = parameter.high;
+    }
+  }
+  if (!joints.empty()) {
+    result.warnings.push_back(
+        Finding::warning("confounded", joints.front(),
+                         fmt::format("No gain is known and little weight bears on {}, so the log gives only "
+                                     "the ratios of their gains, armature "
+                                     "and friction, and not their sizes. State control.stiffness with --set.",
+                                     join(joints))));
+  }
 }
 
 }  // namespace twinbench

@@ -51,6 +51,7 @@ void surveyMotion(const std::vector<Experiment>& logs, std::size_t joint, JointS
     const Series velocity = slopeOf(position);
     for (std::size_t i = 0; i < position.size(); ++i) {
       survey.speed += std::pow(velocity.value[i], 2);
+      survey.offset += position.value[i] - command[i];
       survey.lag += std::pow(command[i] - position.value[i], 2);
     }
     survey.topSpeed = std::max(survey.topSpeed, topOf(velocity.value));
@@ -65,6 +66,7 @@ void surveyMotion(const std::vector<Experiment>& logs, std::size_t joint, JointS
   if (samples == 0) {
     throw InputError(survey.info.name + ": the logs have too few samples of its command and position to fit");
   }
+  survey.offset /= samples;
   survey.period = duration / samples;
   survey.lag = std::max(std::sqrt(survey.lag / samples), minMotion);
   survey.speed = std::max(std::sqrt(survey.speed / samples), minMotion);
@@ -91,6 +93,7 @@ void findLimbs(const Experiment& experiment, Plant& plant, std::vector<JointSurv
 
 std::vector<JointSurvey> surveyJoints(const std::vector<Experiment>& logs) {
   constexpr double guessedSaturation = 10;  // The error at which the drive saturates, in RMS errors.
+  constexpr double minInertia = 1e-6;       // kg·m² or kg
   constexpr double guessedFrequency = 20;   // rad/s
   const Experiment& first = logs.front();
   Plant plant = makePlant(first, first.maxTimeStep);
@@ -102,6 +105,8 @@ std::vector<JointSurvey> surveyJoints(const std::vector<Experiment>& logs) {
     surveyMotion(logs, index, survey);
     survey.body = bodyNameOf(first.mechanism->model(), survey.info.id);
     survey.inertia = inertias[index];
+    survey.linkInertia =
+        std::max(survey.inertia - valueIn(first, {joint.name, "motor.inertia"}).value_or(0), minInertia);
     survey.stallTorque = std::min(stallTorqueOf(actuatorOf(joint)), survey.info.maxTorque);
     survey.size =
         fmt::format("{} {} {}", joint.actuatorKind, survey.stallTorque, unit::torque.on(survey.info.motion));

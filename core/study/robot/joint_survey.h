@@ -7,14 +7,16 @@ namespace twinbench {
 /// What the model and the fitting logs say of a driven joint, before anything is fitted.
 struct JointSurvey {
   JointInfo info;
-  std::string body;        ///< The link that it carries.
-  std::size_t limb = 0;    ///< No joint acts on one of another limb.
-  std::string size;        ///< The same for joints with one kind of actuator and one effort limit.
-  std::string kind;        ///< The same for those of one size at the same place in like limbs.
-  double inertia = 0.0;    ///< Apparent, at the start.
-  double stiffness = 0.0;  ///< The gain, or a guess from the effort limit.
+  std::string body;          ///< The link that it carries.
+  std::size_t limb = 0;      ///< No joint acts on one of another limb.
+  std::string size;          ///< The same for joints with one kind of actuator and one effort limit.
+  std::string kind;          ///< The same for those of one size at the same place in like limbs.
+  double linkInertia = 0.0;  ///< `inertia` without the armature.
+  double inertia = 0.0;      ///< Apparent, at the start.
+  double stiffness = 0.0;    ///< The gain, or a guess from the effort limit.
   double stallTorque = unlimited;
   double period = 0.0;  ///< s between samples.
+  double offset = 0.0;  ///< The mean of position minus command.
   double lag = 0.0;     ///< The RMS of command minus position.
   double speed = 0.0;   ///< RMS.
   double topSpeed = 0.0;

@@ -13,6 +13,7 @@ constexpr double differenceStep = 0.04;  // In x; long enough to cross the rough
 // c is this many times the RMS error that this fraction of the windows stay below. Heuristics.
 constexpr double outlierFactor = 3;
 constexpr double usualQuantile = 0.75;
+constexpr double maxOverOtherJoints = 2;
 constexpr double minOutlier = 1e-6;  // rad or m
 constexpr double windowsPerSample = 2;
 
@@ -120,13 +121,24 @@ void Mismatch::rescale(const StretchErrors& errors) {
   if (errors.empty()) {
     throw WorkError("no candidate could be run. The first failed so: " + failure_);
   }
-  std::vector<double> sizes;
+  std::vector<std::vector<double>> ofJoints(limbs_.size());
   double samples = 0.0;
   for (std::size_t stretch = 0; stretch < errors.size(); ++stretch) {
     for (const SampleWindow& window : data_.stretches[stretch].windows) {
-      sizes.push_back(errorsIn(window, errors[stretch]).norm() / std::sqrt(window.count));
+      ofJoints[window.joint].push_back(errorsIn(window, errors[stretch]).norm() / std::sqrt(window.count));
       samples += static_cast<double>(window.count);
     }
+  }
+  jointScales_.clear();
+  for (const std::vector<double>& own : ofJoints) {
+    jointScales_.push_back(own.empty() ? 0.0 : quantileOf(own, 0.5));
+  }
+  const double usual = std::max(maxOverOtherJoints * quantileOf(jointScales_, 0.5), minOutlier);
+  std::vector<double> sizes;
+  for (std::size_t joint = 0; joint < ofJoints.size(); ++joint) {
+    jointScales_[joint] = std::max(jointScales_[joint] / usual, 1.0);
+    std::ranges::transform(ofJoints[joint], std::back_inserter(sizes),
+                           [&](double size) { return size / jointScales_[joint]; });
   }
   outlier_ = std::max(outlierFactor * quantileOf(std::move(sizes), usualQuantile), minOutlier);
   weight_ = 1;
@@ -134,9 +146,9 @@ void Mismatch::rescale(const StretchErrors& errors) {
             std::max(costsOf(errors).sum(), samples * std::pow(minOutlier, 2));
 }
 
-double Mismatch::lossOf(double squares, std::size_t count) const {
-  const double usual = static_cast<double>(count) * outlier_ * outlier_;
-  return weight_ * usual * std::log1p(squares / usual);
+double Mismatch::lossOf(const SampleWindow& window, double squares) const {
+  const double usual = static_cast<double>(window.count) * outlier_ * outlier_;
+  return weight_ * usual * std::log1p(squares / std::pow(jointScales_[window.joint], 2) / usual);
 }
 
 Eigen::ArrayXd Mismatch::costsOf(const StretchErrors& errors) const {
@@ -145,7 +157,7 @@ Eigen::ArrayXd Mismatch::costsOf(const StretchErrors& errors) const {
   for (std::size_t stretch = 0; stretch < errors.size(); ++stretch) {
     for (const SampleWindow& window : data_.stretches[stretch].windows) {
       costs[static_cast<Eigen::Index>(window.block)] +=
-          lossOf(errorsIn(window, errors[stretch]).squaredNorm(), window.count);
+          lossOf(window, errorsIn(window, errors[stretch]).squaredNorm());
     }
   }
   return costs;
@@ -188,9 +200,10 @@ void Mismatch::addWindow(const SampleWindow& window, const Differences& differen
   }
   columns.rightCols(1) = own;
   const double weight =
-      weight_ / (1 + own.squaredNorm() / static_cast<double>(window.count) / std::pow(outlier_, 2));
+      weight_ / (std::pow(jointScales_[window.joint], 2) +
+                 own.squaredNorm() / static_cast<double>(window.count) / std::pow(outlier_, 2));
   Eigen::MatrixXd part = weight * columns.transpose() * columns;
-  part(part.rows() - 1, part.cols() - 1) = lossOf(own.squaredNorm(), window.count);
+  part(part.rows() - 1, part.cols() - 1) = lossOf(window, own.squaredNorm());
   places.push_back(quadratic.rows() - 1);
   quadratic(places, places) += part;
 }

@@ -19,7 +19,7 @@ using Quadratic = Eigen::MatrixXd;
 ///
 /// which is Cauchy's loss on whole windows: the squared error where the twin follows, and little more where
 /// it is far off. `rescale` sets c from the usual error, and k so that two windows count as one independent
-/// sample against the priors.
+/// sample against the priors. A joint that is far worse than the others has its errors scaled down.
 class Mismatch {
  public:
   Mismatch(SearchData data, const std::vector<JointSurvey>& joints, unsigned threads);
@@ -58,13 +58,14 @@ class Mismatch {
   /// Calls `take` with each stretch's index and results, on any thread.
   void runEach(std::size_t count, const VariantOf& variantOf,
                const std::function<void(std::size_t, std::vector<BatchResult>&)>& take);
-  [[nodiscard]] double lossOf(double squares, std::size_t count) const;
+  [[nodiscard]] double lossOf(const SampleWindow& window, double squares) const;
   void addWindow(const SampleWindow& window, const Differences& differences,
                  const std::vector<BatchResult>& results, Quadratic& quadratic) const;
 
   SearchData data_;
   std::vector<std::size_t> limbs_;  ///< Each joint's.
   unsigned threads_;
+  std::vector<double> jointScales_;  ///< What each joint's errors are divided by.
   StretchErrors corrections_;
   Candidate correctedAt_;
   double outlier_ = 1.0;  ///< c

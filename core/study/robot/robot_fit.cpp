@@ -67,6 +67,8 @@ class RobotFitter {
                           .warnings = standIns(effects_, best_),
                           .evaluations = earlierEvaluations_ + mismatch_.evaluations(),
                           .stoppedEarly = isStopped_};
+    markUnscaled(effects_, best_, problem_.logs.fit.front(), progress_.fit[Quantity::Position].value_or(0),
+                 result);
     result.robot = {.account = accountOf(effects_, best_, before)};
     return result;
   }
@@ -91,7 +93,8 @@ class RobotFitter {
     Mismatch fine = mismatchFor(stiffest);
     fine.correctTo(problem_.logs.fit.front().maxTimeStep, effects_, best_);
     fine.rescale(fine.errorsOf(effects_, {best_}).front());
-    if (const Candidate wider = tryEffects(fine, effects_, best_, true); wider.levels != best_.levels) {
+    if (const Candidate wider = tryEffects(fine, effects_, best_, Trials::Stiff);
+        wider.levels != best_.levels) {
       searchOn(std::move(fine));
       best_ = descend(wider, basicIterations);
     }
@@ -134,7 +137,7 @@ class RobotFitter {
 
   /// Returns whether the choice of effects has changed, in a way that runs bear out.
   bool refine(bool isBasicOnly) {
-    Candidate wider = tryEffects(mismatch_, effects_, best_, false);
+    Candidate wider = tryEffects(mismatch_, effects_, best_, isBasicOnly ? Trials::OfOneJoint : Trials::All);
     if (wider.levels != best_.levels) {
       // Or else other effects would stand in for what these have yet to take up.
       wider = descend(wider, roundIterations);
@@ -186,13 +189,14 @@ Identification identifyRobot(RobotProblem problem, const std::function<bool(cons
   RobotFitter fitter(problem, proceed);
   fitter.fit();
   Identification result = fitter.result(problem.logs.fit.front());
-  FitProblem fitted = problem.logs;
+  const std::vector<Trial> before = scoreTrials(problem.logs, {});
+  FitProblem& fitted = problem.logs;
   std::ranges::transform(result.estimates, std::back_inserter(fitted.parameters), &Estimate::parameter);
   addTrials(fitted, result);
-  const std::vector<Trial> before = scoreTrials(problem.logs, {});
   if (result.robot) {
     result.robot = {pool(before, false), pool(before, true),
                     jointErrorsOf(problem.logs.fit.front(), before, result.trials), result.robot->account};
+    addUnique(result.warnings, worsenedJoints(result.robot->joints));
   }
   addUnique(result.warnings, unexplainedSpans(result));
   addUnique(result.warnings, oddLogs(result));

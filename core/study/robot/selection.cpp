@@ -23,6 +23,12 @@ FoldCosts byFold(const Eigen::ArrayXd& costs) {
   return sums;
 }
 
+bool isAmong(Trials which, const Explanation& effect) {
+  return which == Trials::Stiff
+             ? effect.needsShortStep
+             : !effect.needsShortStep && (which == Trials::All || effect.first == Sharing::Each);
+}
+
 class CrossValidation {
  public:
   /// `isOpen` says which effects may be fitted.
@@ -174,11 +180,11 @@ bool isImprovement(const Eigen::ArrayXd& before, const Eigen::ArrayXd& after) {
          (byFold(after) > (1 + noChange) * byFold(before)).count() <= 1;
 }
 
-Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isAtShortStep) {
+Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, Trials which) {
   std::vector<Candidate> tried{candidate};
   std::vector<std::pair<std::size_t, double>> trials;
   for (std::size_t effect = 0; effect < effects.effects.size(); ++effect) {
-    if (candidate.levels[effect] == Sharing::Off && effects.effects[effect].needsShortStep == isAtShortStep &&
+    if (candidate.levels[effect] == Sharing::Off && isAmong(which, effects.effects[effect]) &&
         std::ranges::count(effects.adjustables, effect, &Adjustable::effect) > 0) {
       for (const double x : effects.effects[effect].trials) {
         tried.push_back(effects.withTrial(candidate, effect, x));

@@ -8,9 +8,14 @@
 
 namespace twinbench {
 
+enum class Trials {
+  OfOneJoint,  ///< End stops, which no basic value can stand in for.
+  All,         ///< All but the stiff ones.
+  Stiff,       ///< Those that need a short step.
+};
+
 /// Runs each effect that no derivative shows, and switches on those that help, at their best trial values.
-/// Those that need a short step are tried apart from the rest.
-Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isAtShortStep);
+Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, Trials which);
 
 /// Adds effects, or tells their values apart more finely, the most helpful first, and then drops what
 /// those have made needless. It is stepwise selection on

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include <numeric>
 #include "core/actuator/actuator.h"
 #include "core/simulation/setup.h"
 
@@ -43,7 +44,8 @@ Experiment excerptOf(const Experiment& log, const LogSpan& span) {
       constexpr double interval = 0.02;  // s
       const auto at = [&](double time) { return interpolate(position.time, position.value, time); };
       joint.initialPosition = at(excerpt.start);
-      joint.initialVelocity = (at(excerpt.start + interval) - at(excerpt.start - interval)) / (2 * interval);
+      const double earlier = std::max(excerpt.start - interval, position.time.front());
+      joint.initialVelocity = (at(earlier + 2 * interval) - at(earlier)) / (2 * interval);
     }
     joint.measured.series = {};
     joint.measured.series[Quantity::Position] = partOf(position, span.from, span.to);
@@ -66,10 +68,12 @@ std::vector<LogSpan> spansOf(const std::vector<Experiment>& logs, double step) {
       total <= budget ? maxStretch : std::clamp(2 * budget / maxStretches, minStretch, maxStretch);
   std::vector<LogSpan> all;
   for (std::size_t log = 0; log < logs.size(); ++log) {
-    const double parts = std::ceil((logs[log].end - logs[log].start) / length);
+    // A log may begin in motion.
+    const double from = std::min(logs[log].start + leadIn, std::midpoint(logs[log].start, logs[log].end));
+    const double parts = std::ceil((logs[log].end - from) / length);
     for (int part = 0; part < parts; ++part) {
-      all.push_back({log, std::lerp(logs[log].start, logs[log].end, part / parts),
-                     std::lerp(logs[log].start, logs[log].end, (part + 1) / parts)});
+      all.push_back({log, std::lerp(from, logs[log].end, part / parts),
+                     std::lerp(from, logs[log].end, (part + 1) / parts)});
     }
   }
   const auto count = static_cast<double>(all.size());

@@ -76,6 +76,7 @@ class LogMappingTest : public QObject {
     using Alter = std::function<double(double)>;
     for (const auto& [alter, cause] : {std::pair<Alter, const char*>{std::negate(), "the wrong sign"},
                                        {[](double q) { return q * 57.3; }, "the wrong unit or scale"},
+                                       {[](double /*q*/) { return 0.0; }, "it is stuck"},
                                        {[](double q) { return q - 0.8; }, "different zeros"}}) {
       const LegsLog log{.duration = 6,
                         .alter = [&alter = alter](std::size_t joint, double /*time*/, double position) {
@@ -93,7 +94,7 @@ class LogMappingTest : public QObject {
   void whatCannotBeMatchedSaysWhatItFound() {
     CHECK_CONTAINS(refusalOf(renamed("tau{0}", "q{0}")),
                    "only one set of positions was found for the 4 joints");
-    CHECK_CONTAINS(refusalOf("time,a,b\n0,1,2\n1,2,3\n"), "No channels follow the joints' names or numbers");
+    CHECK_CONTAINS(refusalOf("time,a,b\n0,1,2\n1,2,3\n"), "no numbered ones are as many as the joints");
     CHECK_CONTAINS(refusalOf(renamed("a{0}", "b{0}"), {.commanded = "c{n}"}),
                    "--commanded c{n}: there is no channel");
     CHECK_CONTAINS(refusalOf(renamed("a{0}", "b{0}"), {.measured = "b0"}), "It needs {n} or {joint}");
