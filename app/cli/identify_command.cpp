@@ -12,6 +12,7 @@
 #include "app/workflow/identify/identification_result.h"
 #include "app/workflow/identify/identified_sets.h"
 #include "app/workflow/identify/stored_identifications.h"
+#include "app/workflow/robot/next_experiment.h"
 #include "app/workflow/robot/twin_folder.h"
 #include "app/workflow/storing.h"
 #include "core/base/figures.h"
@@ -195,11 +196,15 @@ struct IdentifyCommand : Command {
     if (folder && firstError(fit.result.warnings) == nullptr) {
       tryToStore("The twin", report.warnings, [&] {
         report.json["files"] = writeTwinFolder(*folder, out, request, study, fit);
-        report.text += fmt::format("Wrote the experiments, the sets and the corrected model to {}.\n", out);
+        report.text += fmt::format(
+            "Wrote the experiments, the sets, the corrected model and the next motion to {}.\n", out);
       });
     }
     if (project) {
-      tryToStore("The fit", report.warnings, [&] { store(*project, fit.setup, fit.result, report); });
+      tryToStore("The fit", report.warnings, [&] {
+        store(*project, fit.setup, fit.result, report);
+        storeNextMotion(*project, study, fit);
+      });
     }
     return report;
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <ranges>
 #include "core/base/error.h"
 #include "core/base/text.h"
 
@@ -53,8 +54,9 @@ double Range::check(double value, std::string_view siUnit) const {
 }
 
 bool isAmongWords(std::string_view word, std::string_view words) {
-  const std::vector<std::string> all = wordsOf(words);
-  return std::find(all.begin(), all.end(), word) != all.end();
+  return std::ranges::any_of(std::views::split(words, ' '), [&](const auto& each) {
+    return !word.empty() && std::ranges::equal(each, word);
+  });
 }
 
 std::vector<std::string> ParameterInfo::choiceNames() const {

@@ -202,6 +202,7 @@ class LogMapper {
   static std::vector<Tracking> trackingOf(const Positions& commanded, const Positions& measured,
                                           double delay = 0) {
     std::vector<Tracking> all;
+    all.reserve(commanded.series.size());
     for (std::size_t joint = 0; joint < commanded.series.size(); ++joint) {
       all.emplace_back(commanded.series[joint], measured.series[joint], delay);
     }

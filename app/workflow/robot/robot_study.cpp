@@ -11,6 +11,7 @@
 #include "app/workflow/experiment/robots.h"
 #include "core/base/figures.h"
 #include "core/base/text.h"
+#include "core/mechanism/bare_model.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/robot/anatomy.h"
 #include "storage/file/files.h"
@@ -268,7 +269,11 @@ RobotFit fitRobot(const RobotStudy& study, unsigned threads,
   StudySetup& setup = fit.setup;
   setup.name = "Fit of " + stemOf(study.logs.front().bundle.spec.model);
   setup.options = {.compares = false, .threads = threads};
+  // Each run copies the model, and none has contacts.
+  const auto bare = std::make_shared<LoadedModel>(*study.logs.front().bundle.model);
+  bare->mechanism = withoutMeshes(bare->mechanism);
   for (MappedLog log : study.logs) {
+    log.bundle.model = bare;
     // Once it is fitted, it is neither generic nor assumed.
     if (const auto generic = log.bundle.parameterSets.find(defaultActuator);
         generic != log.bundle.parameterSets.end()) {
@@ -285,14 +290,17 @@ RobotFit fitRobot(const RobotStudy& study, unsigned threads,
     setup.fit.push_back(setup.cut({log.bundle, TimeWindow{.to = middle}}));
     setup.validate.push_back(setup.cut({log.bundle, TimeWindow{.from = middle + gap}}));
   }
-  RobotProblem problem{resolveFitProblem(setup), study.stated, study.logged};
+  RobotProblem problem{
+      {resolveAll(setup.fit), resolveAll(setup.validate), {}, setup.options}, study.stated, study.logged};
   problem.logs = withEachExperiment(std::move(problem.logs), [](Experiment& each) {
     if (const Finding* error = firstError(each.warnings)) {
       throw InputError(each.name + ": " + error->text);
     }
     each.warnings.clear();
   });
-  fit.result = identifyRobot(std::move(problem), proceed);
+  RobotIdentification found = identifyRobot(std::move(problem), proceed);
+  fit.result = std::move(found.result);
+  fit.next = std::move(found.next);
   std::ranges::transform(fit.result.estimates, std::back_inserter(setup.parameters), &Estimate::parameter);
   addUnique(fit.result.warnings, study.doubts);
   addSetupFindings(setup, fit.result);

@@ -48,6 +48,7 @@ void requireSoundMapping(const RobotStudy& study);
 struct RobotFit {
   StudySetup setup;  ///< With the parameters that were chosen.
   Identification result;
+  std::optional<NextMotion> next;
 };
 
 RobotFit fitRobot(const RobotStudy& study, unsigned threads = 0,

@@ -3,11 +3,15 @@
 #include <algorithm>
 
 #include "app/workflow/experiment/robots.h"
+#include "app/workflow/experiment/trajectories.h"
 #include "app/workflow/identify/identified_sets.h"
+#include "app/workflow/robot/next_experiment.h"
 #include "core/base/text.h"
+#include "core/export/corrected_urdf.h"
 #include "core/export/simulator_models.h"
 #include "storage/experiment/parameter_file.h"
 #include "storage/file/files.h"
+#include "storage/recording/text/csv_writer.h"
 #include "storage/resolve/resolve.h"
 
 namespace twinbench {
@@ -80,7 +84,23 @@ std::vector<std::string> writeTwinFolder(const NewFolder& folder, const std::str
   for (const auto& [name, bytes] : rig.files) {
     folder.write("model/" + name, bytes);
   }
+  if (const std::optional<std::string> urdf =
+          correctedUrdf(study.logs.front().bundle.model->files.at(fileNameOf(request.model)).bytes(),
+                        experiment.bodyValues)) {
+    write("model/robot.urdf", *urdf);
+  }
+  if (!fit.next) {
+    folder.finish();
+    return written;
+  }
+  ExperimentBundle next = nextExperimentOf(study, fit);
+  const Trace commands = streamedReference(resolve(next), fit.next->rate);
+  next.spec.packagePaths = request.packagePaths;
+  const std::string name = fileNameFor("next-motion", taken);
+  write(name, writeExperiment(
+                  withSets(namedFrom(besideFile(path + '/', name), next, request.model), sets, setFiles)));
   folder.finish();
+  writeCsv(besideFile(path + '/', written.emplace_back("next-motion.csv")), commands);
   return written;
 }
 

@@ -9,9 +9,9 @@ namespace twinbench {
 ExperimentBundle onLogFrom(const std::string& path, ExperimentBundle bundle, const RobotRequest& request,
                            const std::string& log);
 
-/// Fills and finishes the folder at `path`: an experiment for each log, the fitted sets under "sets", and the
-/// corrected model as "model/robot.xml". Returns the names of all but the model's assets. Throws InputError
-/// or WorkError.
+/// Fills and finishes the folder at `path`: an experiment for each log, the fitted sets under "sets", the
+/// corrected model under "model", and the next motion. Returns the names of all but the model's assets.
+/// Throws InputError or WorkError.
 std::vector<std::string> writeTwinFolder(const NewFolder& folder, const std::string& path,
                                          const RobotRequest& request, const RobotStudy& study,
                                          const RobotFit& fit);

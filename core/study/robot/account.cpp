@@ -163,6 +163,17 @@ std::vector<JointError> jointErrorsOf(const Experiment& any, const std::vector<T
   return errors;
 }
 
+std::string describeMotion(const NextMotion& motion) {
+  constexpr std::size_t maxNamed = 3;
+  std::vector<std::string> gains;
+  for (const auto& [name, factor] :
+       std::span(motion.narrowing).first(std::min(motion.narrowing.size(), maxNamed))) {
+    gains.push_back(fmt::format("{} by {:.0f} %", name, 100 * (1 - factor)));
+  }
+  return fmt::format("A log of the next motion, of {:g} s, should narrow {}.",
+                     motion.joints.front().duration(), join(gains));
+}
+
 Warnings worsenedJoints(const std::vector<JointError>& joints) {
   constexpr double minFactor = 1.25;
   Warnings warnings;

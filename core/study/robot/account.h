@@ -14,6 +14,8 @@ std::vector<std::string> accountOf(const Effects& effects, const Candidate& cand
 std::vector<JointError> jointErrorsOf(const Experiment& any, const std::vector<Trial>& before,
                                       const std::vector<Trial>& after);
 
+std::string describeMotion(const NextMotion& motion);
+
 Warnings worsenedJoints(const std::vector<JointError>& joints);
 
 /// A warning for each effect that the model or the log states, and that has moved further than is likely.

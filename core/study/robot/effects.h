@@ -18,6 +18,7 @@ struct Adjustable {
   double spread = 1.0;  ///< Of the value, or of its logarithm.
   bool isLogarithmic = false;
   std::size_t effect = 0;
+  double resolution = 0.0;            ///< The twin cannot tell values closer than this apart.
   std::optional<std::size_t> limb;    ///< The only one that it acts on.
   std::array<std::string, 2> groups;  ///< Its group's name when it is `Shared`, and `ByKind`.
 

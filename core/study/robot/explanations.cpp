@@ -152,6 +152,7 @@ class EffectLister {
                   return Prior{delaySpread, false, delay};
                 });
     for (Adjustable& each : std::span(all_.adjustables).subspan(firstDelay)) {
+      each.resolution = 1 / valueIn(first_, {each.parameter.joint, "drive.rate"}).value_or(unlimited);
       each.groups = {"", std::to_string(each.limb.value_or(0))};  // A limb is often one bus.
     }
     addGain("stiffness gain", "control.stiffness", &Reference::stiffness);

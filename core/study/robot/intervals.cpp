@@ -16,6 +16,7 @@ namespace {
 
 constexpr double upperProbability = 0.975;
 constexpr double normalQuantile = 1.96;
+constexpr double minRatioOfLogs = 2;  // Of the logs' pulls over the blocks'.
 
 /// Covariances of x, each scaled so that 1.96 standard deviations make its interval.
 struct Uncertainty {
@@ -23,6 +24,11 @@ struct Uncertainty {
       open;  ///< H⁻¹·P·H⁻¹, with H the Hessian and P the prior's: what the data leaves to the prior.
   Eigen::MatrixXd spread;  ///< The jackknife's.
 };
+
+double studentFactorOf(std::size_t groups) {
+  return std::pow(
+      studentQuantile(upperProbability, std::max(static_cast<double>(groups) - 1, 1.0)) / normalQuantile, 2);
+}
 
 /// C = (g − 1)/g · Σ (δ − mean δ)·(δ − mean δ)ᵀ, with δ the minimum's shift when one of g groups is left out.
 Eigen::MatrixXd jackknife(const Quadratic& whole, const std::vector<Quadratic>& blocks,
@@ -42,8 +48,19 @@ Eigen::MatrixXd jackknife(const Quadratic& whole, const std::vector<Quadratic>& 
   }
   shifts.colwise() -= Eigen::VectorXd(shifts.rowwise().mean());
   const auto groups = static_cast<double>(rests.size());
-  return std::pow(studentQuantile(upperProbability, groups - 1) / normalQuantile, 2) * (groups - 1) / groups *
-         shifts * shifts.transpose();
+  return studentFactorOf(rests.size()) * (groups - 1) / groups * shifts * shifts.transpose();
+}
+
+/// Σ over the groups of (H⁻¹·Jᵀr)²: how hard each pulls on each unknown.
+Eigen::ArrayXd pullsOf(const Eigen::MatrixXd& inverse, const std::vector<Quadratic>& blocks,
+                       const std::vector<std::size_t>& groupOfBlock) {
+  const Eigen::Index size = inverse.rows();
+  Eigen::MatrixXd gradients =
+      Eigen::MatrixXd::Zero(size, static_cast<Eigen::Index>(std::ranges::max(groupOfBlock)) + 1);
+  for (std::size_t block = 0; block < blocks.size(); ++block) {
+    gradients.col(static_cast<Eigen::Index>(groupOfBlock[block])) += blocks[block].col(size).head(size);
+  }
+  return (inverse * gradients).rowwise().squaredNorm();
 }
 
 Uncertainty uncertaintyOf(Mismatch& mismatch, const Effects& effects, const Candidate& candidate,
@@ -52,21 +69,30 @@ Uncertainty uncertaintyOf(Mismatch& mismatch, const Effects& effects, const Cand
   const std::vector<Quadratic> blocks = mismatch.linearise(effects, candidate, unknowns);
   const Quadratic prior = priorOf(candidate, unknowns);
   const Quadratic whole = std::accumulate(blocks.begin(), blocks.end(), prior);
-  std::vector<std::size_t> each(blocks.size());
-  std::iota(each.begin(), each.end(), 0);
-  const Eigen::MatrixXd ofBlocks = jackknife(whole, blocks, each);
-  const Eigen::MatrixXd ofLogs = jackknife(whole, blocks, mismatch.data().logOfBlock);
   const Eigen::MatrixXd inverse =
       whole.topLeftCorner(size, size).llt().solve(Eigen::MatrixXd::Identity(size, size));
-  Uncertainty uncertainty{inverse * prior.topLeftCorner(size, size) * inverse, ofBlocks};
-  uncertainty.spread.diagonal() = ofBlocks.diagonal().cwiseMax(ofLogs.diagonal());
+  std::vector<std::size_t> each(blocks.size());
+  std::iota(each.begin(), each.end(), 0);
+  Uncertainty uncertainty{inverse * prior.topLeftCorner(size, size) * inverse,
+                          jackknife(whole, blocks, each)};
+  // With few logs, Student's factor would widen every interval, so they count only where a log's blocks pull
+  // together.
+  const std::vector<std::size_t>& logs = mismatch.data().logOfBlock;
+  const Eigen::ArrayXd ofLogs = jackknife(whole, blocks, logs).diagonal();
+  const Eigen::ArrayXd ofBlocks = uncertainty.spread.diagonal();
+  uncertainty.spread.diagonal() =
+      (pullsOf(inverse, blocks, logs) > minRatioOfLogs * pullsOf(inverse, blocks, each))
+          .select(ofLogs.max(ofBlocks), ofBlocks);
+  // The search stops a step short of the minimum, which is an error too.
+  const Eigen::VectorXd rest = inverse * whole.col(size).head(size);
+  uncertainty.spread += rest * rest.transpose();
   return uncertainty;
 }
 
 Estimate estimateAt(const Adjustable& value, double x, double deviation, double priorDeviation, double open) {
   constexpr double rangeDeviations = 3;
   constexpr double maxOpen = 0.5;  // Of the prior's deviation.
-  const double halfWidth = normalQuantile * deviation;
+  const double halfWidth = std::max(normalQuantile * deviation, value.resolution / value.spread);
   const auto [lowest, highest] = value.bounds();
   const auto at = [&](double place) { return value.valueAt(std::clamp(place, lowest, highest)); };
   Estimate estimate{value.parameter, 0.0, at(x), at(x - halfWidth), at(x + halfWidth)};

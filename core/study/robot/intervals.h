@@ -7,7 +7,7 @@ namespace twinbench {
 /// The candidate's fitted values, each with a 95 % interval. One that every joint shares is one estimate.
 ///
 /// A variance is what the data leaves to the prior, plus that of a
-/// delete-one jackknife: over the blocks, or over the logs if that gives a wider interval.
+/// delete-one jackknife: over the blocks, or over the logs if they differ by more than their blocks explain.
 std::vector<Estimate> robotEstimatesOf(Mismatch& mismatch, const Effects& effects, const Candidate& candidate,
                                        const Experiment& before);
 

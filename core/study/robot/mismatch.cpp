@@ -66,6 +66,15 @@ Mismatch::Mismatch(SearchData data, const std::vector<JointSurvey>& joints, unsi
   std::ranges::transform(joints, std::back_inserter(limbs_), &JointSurvey::limb);
 }
 
+Mismatch Mismatch::on(SearchData data) const {
+  Mismatch other(std::move(data), {}, threads_);
+  other.limbs_ = limbs_;
+  other.jointScales_ = jointScales_;
+  other.outlier_ = outlier_;
+  other.weight_ = weight_;
+  return other;
+}
+
 void Mismatch::runEach(std::size_t count, const VariantOf& variantOf,
                        const std::function<void(std::size_t, std::vector<BatchResult>&)>& take) {
   // Threads share out the stretches if there are enough, since that leaves each run's lanes full.

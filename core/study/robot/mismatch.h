@@ -46,6 +46,9 @@ class Mismatch {
   /// candidate. Near it, the search then sees the twin that is handed over. Returns false if that run fails.
   bool correctTo(double step, const Effects& effects, const Candidate& candidate);
 
+  /// The same cost, on other data.
+  [[nodiscard]] Mismatch on(SearchData data) const;
+
   [[nodiscard]] const SearchData& data() const { return data_; }
   [[nodiscard]] std::int64_t evaluations() const { return evaluations_; }
   /// The reason for the first failure of a run.

@@ -3,13 +3,13 @@
 #include <chrono>
 
 #include <utility>
-#include "core/mechanism/bare_model.h"
 #include "core/study/identify/trials.h"
 #include "core/study/robot/account.h"
 #include "core/study/robot/explanations.h"
 #include "core/study/robot/first_guess.h"
 #include "core/study/robot/intervals.h"
 #include "core/study/robot/least_squares.h"
+#include "core/study/robot/next_motion.h"
 #include "core/study/robot/selection.h"
 
 namespace twinbench {
@@ -20,7 +20,7 @@ constexpr int roundIterations = 6;
 constexpr int confirmingIterations = 2;
 constexpr int maxRounds = 3;
 constexpr double maxRiseForSimpler = 1.05;  // Of the cost.
-constexpr double fitStages = maxRounds + 6;
+constexpr double fitStages = maxRounds + 7;
 
 /// The problem with its first guess in the fitting logs, and without the validation data.
 RobotProblem guessed(const RobotProblem& problem) {
@@ -71,6 +71,24 @@ class RobotFitter {
                  result);
     result.robot = {.account = accountOf(effects_, best_, before)};
     return result;
+  }
+
+  std::optional<NextMotion> nextMotion(const std::vector<Estimate>& estimates) {
+    const Experiment& first = problem_.logs.fit.front();
+    std::optional<NextMotion> motion = enter("Proposing the next motion")
+                                           ? proposeMotion(mismatch_, effects_, best_, first, joints_)
+                                           : std::nullopt;
+    // No log narrows a delay below the firmware's period.
+    for (const Estimate& estimate : estimates) {
+      const double period = 1 / valueIn(first, {estimate.parameter.joint, "drive.rate"}).value_or(unlimited);
+      if (motion && estimate.parameter.path == "control.delay") {
+        std::erase_if(motion->narrowing, [&](const auto& each) {
+          return each.first == estimate.parameter.name() &&
+                 each.second * (estimate.high - estimate.low) < 2 * period;
+        });
+      }
+    }
+    return motion && !motion->narrowing.empty() ? motion : std::nullopt;
   }
 
  private:
@@ -179,16 +197,13 @@ class RobotFitter {
 
 }  // namespace
 
-Identification identifyRobot(RobotProblem problem, const std::function<bool(const FitProgress&)>& proceed) {
+RobotIdentification identifyRobot(RobotProblem problem,
+                                  const std::function<bool(const FitProgress&)>& proceed) {
   const auto began = std::chrono::steady_clock::now();
-  if (const Experiment& first = problem.logs.fit.at(0); !first.fittings.contacts) {
-    const std::shared_ptr<const Mechanism> bare = withoutMeshes(first.mechanism);
-    problem.logs =
-        withEachExperiment(std::move(problem.logs), [&](Experiment& log) { log.mechanism = bare; });
-  }
   RobotFitter fitter(problem, proceed);
   fitter.fit();
   Identification result = fitter.result(problem.logs.fit.front());
+  std::optional<NextMotion> next = fitter.nextMotion(result.estimates);
   const std::vector<Trial> before = scoreTrials(problem.logs, {});
   FitProblem& fitted = problem.logs;
   std::ranges::transform(result.estimates, std::back_inserter(fitted.parameters), &Estimate::parameter);
@@ -196,6 +211,9 @@ Identification identifyRobot(RobotProblem problem, const std::function<bool(cons
   if (result.robot) {
     result.robot = {pool(before, false), pool(before, true),
                     jointErrorsOf(problem.logs.fit.front(), before, result.trials), result.robot->account};
+    if (next) {
+      result.robot->account.push_back(describeMotion(*next));
+    }
     addUnique(result.warnings, worsenedJoints(result.robot->joints));
   }
   addUnique(result.warnings, unexplainedSpans(result));
@@ -205,7 +223,7 @@ Identification identifyRobot(RobotProblem problem, const std::function<bool(cons
         Finding::warning("stopped-early", "", "The search was stopped, so this is only the best so far."));
   }
   result.wallSeconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
-  return result;
+  return {std::move(result), std::move(next)};
 }
 
 }  // namespace twinbench

@@ -79,6 +79,7 @@ std::vector<LogSpan> spansOf(const std::vector<Experiment>& logs, double step) {
   const auto count = static_cast<double>(all.size());
   const double kept = std::min({count, std::ceil(count * budget / total), maxStretches});
   std::vector<LogSpan> spans;
+  spans.reserve(static_cast<std::size_t>(kept));
   for (int i = 0; i < kept; ++i) {
     spans.push_back(all[static_cast<std::size_t>((i + 0.5) * count / kept)]);
   }

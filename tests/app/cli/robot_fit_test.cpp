@@ -1,8 +1,10 @@
 #include <QJsonArray>
 
+#include "core/export/corrected_urdf.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_folder.h"
 #include "tests/support/legs.h"
+#include "tests/support/urdf_text.h"
 
 namespace twinbench::test {
 namespace {
@@ -47,6 +49,30 @@ class RobotFitCommandTest : public QObject {
                0.5, 3e-3);
     CHECK_CONTAINS(hangar.cli({"show", "S1", "--project", "p.twinbench"}).output,
                    "leg1_knee stops 0.2 rad before");
+    QCOMPARE(hangar.cli({"run", "twin/next-motion.toml"}).status, 0);
+    QCOMPARE(hangar.cli({"run", "Next motion for legs", "--project", "p.twinbench"}).status, 0);
+    CHECK_NEAR(hangar.json({"inspect", "twin/next-motion.csv"})["duration"].toDouble(), 22, 0.02);
+  }
+
+  void aUrdfComesBackCorrectedWithItsComments() {
+    const std::string urdf =
+        urdfRobot("<!-- Mine --><link name='base'/>" + urdfLink("arm", 1, "0.1 0.2 0.3") +
+                  urdfJoint("revolute", "base", "arm"));
+    const std::string corrected =
+        correctedUrdf(urdf,
+                      {{"body.arm.mass", 1.25}, {"body.arm.com_y", -0.5}, {"joint.arm_joint.upper", 0.75}})
+            .value_or("");
+    CHECK_CONTAINS(corrected, "<!-- Mine -->");
+    const auto model = modelOf(corrected);
+    for (const auto& [path, value] : {std::pair{"body.arm.mass", 1.25},
+                                      {"body.arm.com_x", 0.1},
+                                      {"body.arm.com_y", -0.5},
+                                      {"body.arm.com_z", 0.3},
+                                      {"joint.arm_joint.lower", -3},
+                                      {"joint.arm_joint.upper", 0.75}}) {
+      CHECK_NEAR(findParameter(model->mechanism->parameters(), path)->defaultValue, value, 1e-12);
+    }
+    QVERIFY(!correctedUrdf(legsModel(), {}));
   }
 
   void importWritesTheExperimentAndFitsNothing() {

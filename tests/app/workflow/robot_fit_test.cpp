@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
-#include "app/workflow/robot/robot_study.h"
+#include <random>
+
+#include "app/workflow/robot/next_experiment.h"
 #include "core/base/text.h"
 #include "tests/support/checks.h"
 #include "tests/support/legs.h"
+#include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 
 namespace twinbench::test {
@@ -157,6 +160,46 @@ class RobotFitTest : public QObject {
     }
     // At 95 %, fewer than 96 of 108 would be covered in one trial of 400.
     QVERIFY2(covered >= 96 && narrow >= 96, fmt::format("{} covered, {} narrow", covered, narrow).c_str());
+  }
+
+  /// A jackknife's width is itself uncertain by a sixth, so the claim is held to their geometric mean.
+  void theNextMotionNarrowsAsItClaims() {
+    Scratch scratch;
+    const LegsLog first{.duration = 8};
+    RobotRequest request{.model = scratch.write("legs.xml", legsModel()),
+                         .logs = {scratch.write("first.csv", first.text())},
+                         .validate = {scratch.write("other.csv", LegsLog{.duration = 3, .seed = 9}.text())}};
+    const RobotStudy study = mapRobot(request);
+    const RobotFit before = fitRobot(study);
+    const Result run = simulate(nextExperimentOf(study, before));
+    std::mt19937 random(5);
+    std::normal_distribution noise(0.0, first.noise);
+    std::string log = "time,kp,kd,q0_des,q0,q1_des,q1,q2_des,q2,q3_des,q3";
+    for (int row = 0; row < 2200; ++row) {
+      log += fmt::format("\n{},8,0.3", row / 100.0);
+      for (const std::string joint : {"leg0_hip", "leg0_knee", "leg1_hip", "leg1_knee"}) {
+        const double position = run.at(joint + ".position", row / 100.0 + 1e-6);
+        QVERIFY(position > -0.95 && position < 0.7);
+        log += fmt::format(",{},{}", run.at(joint + ".reference_position", row / 100.0 + 0.008),
+                           position + noise(random));
+      }
+    }
+    request.logs.push_back(scratch.write("next.csv", log));
+    const RobotFit after = fitRobot(mapRobot(request));
+    const NextMotion motion = before.next.value_or(NextMotion());
+    QCOMPARE(motion.narrowing.size(), 3);  // The delay is known to a firmware period already.
+    double claimed = 1;
+    double found = 1;
+    for (const auto& [path, factor] : motion.narrowing) {
+      const auto widthIn = [&, &path = path](const RobotFit& fit) {
+        const Estimate* estimate = estimateOf(fit, path, "leg0_hip");
+        return estimate != nullptr ? estimate->high - estimate->low : unlimited;
+      };
+      claimed *= std::cbrt(factor);
+      found *= std::cbrt(widthIn(after) / widthIn(before));
+    }
+    QVERIFY(claimed < 0.6);
+    CHECK_NEAR(found, claimed, 0.3 * claimed);
   }
 
   void intervalsAllowForTheSpreadBetweenLogs() {

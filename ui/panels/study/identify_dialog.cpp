@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "app/workflow/identify/identified_sets.h"
+#include "app/workflow/robot/next_experiment.h"
 #include "core/base/text.h"
 #include "core/simulation/run_control.h"
 #include "ui/document/qt_text.h"
@@ -92,11 +93,14 @@ class ProgressReporter {
 };
 
 /// The study's number; or 0, and why it is not stored.
-std::pair<std::int64_t, QString> tryToStore(const std::string& path, const StudySetup& setup,
-                                            const Identification& result) {
+std::pair<std::int64_t, QString> tryToStore(const std::string& path, const RobotFit& fit,
+                                            const RobotStudy* robot) {
   try {
     Project project(path, Project::Open::Existing);
-    return {storeIdentification(project, setup, result), {}};
+    if (robot != nullptr) {
+      storeNextMotion(project, *robot, fit);
+    }
+    return {storeIdentification(project, fit.setup, fit.result), {}};
   } catch (const Error& error) {
     return {0, IdentifyDialog::tr("The result is not stored. %1").arg(error.what())};
   }
@@ -227,7 +231,7 @@ void IdentifyDialog::start() {
       if (control.waitUntil({}).cancelled && fit.result.structures.empty()) {
         return [] {};
       }
-      const auto stored = tryToStore(path, fit.setup, fit.result);
+      const auto stored = tryToStore(path, fit, robot.get());
       jobs->post([document] { document->takeChanges(std::nullopt); });
       return [this, fit, stored] {
         setup_ = fit.setup;
