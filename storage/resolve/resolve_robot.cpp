@@ -170,7 +170,11 @@ double homePositionOf(const ExperimentBundle& bundle, const JointSpec& joint, co
 Warnings rangeWarnings(const Experiment& experiment) {
   Warnings warnings;
   for (const JointSetup& joint : experiment.joints) {
-    const JointInfo& info = experiment.mechanism->joint(joint.name);
+    JointInfo info = experiment.mechanism->joint(joint.name);
+    for (const auto& [end, stop] : {std::pair{"lower", &info.low}, {"upper", &info.high}}) {
+      const auto own = experiment.bodyValues.find(fmt::format("joint.{}.{}", joint.name, end));
+      *stop = own != experiment.bodyValues.end() ? own->second : *stop;
+    }
     const Series& reference = joint.reference.series[Quantity::Position];
     const auto excessOf = [&](double position) {
       return std::max(info.low - position, position - info.high);

@@ -18,7 +18,7 @@ class RobotFitWindowTest : public QObject {
     Scratch home;
     useHome(home);
     const LegsLog log{.truth = {"joint.leg1_knee.upper=0.5", "joint.leg1_knee.stop_stiffness=200",
-                                "joint.leg1_knee.stop_damping=1"}};
+                                "joint.leg1_knee.stop_damping=1", "control.stiffness=9.6"}};
     Workbench bench;
     const std::string before = bench.workspace.document.experiment()->hash;
     const std::string other = bench.workspace.document.experiment()->bundle.spec.name;
@@ -29,6 +29,9 @@ class RobotFitWindowTest : public QObject {
     CHECK_CONTAINS(bench.label("error"), "there is no channel \"q0_cmd\"");
     QVERIFY(!bench.find<QPushButton>("identify.start").isEnabled());
     bench.type("robot.commanded", "q{n}_des");
+    // Lighter links would do what a higher gain does.
+    bench.type("robot.known",
+               "body.thigh0.mass=0.6, body.calf0.mass=0.6, body.thigh1.mass=0.6, body.calf1.mass=0.6");
     bench.settle();
     bench.click("identify.start");
     bench.settle();
@@ -45,7 +48,11 @@ class RobotFitWindowTest : public QObject {
     bench.settle();
     QCOMPARE(bench.rows("joints"), joints);
     CHECK_CONTAINS(account(), "leg1_knee stops 0.2 rad");
-    bench.click("identify.discard");
+    CHECK_CONTAINS(account(), "The real stiffness gain: +");
+    // The gain is a factor on the logged one, which a second Accept must not apply again.
+    bench.accept();
+    const ExperimentBundle& twin = document.experiment()->bundle;
+    CHECK_NEAR(twin.valuesOf(twin.spec.joints.front()).at("control.stiffness"), 9.6, 0.1);
     document.selectExperiment(other);
     bench.settle();
     QCOMPARE(document.experiment()->hash, before);
@@ -69,6 +76,9 @@ class RobotFitWindowTest : public QObject {
     bench.accept();
     bench.photograph("robot-twin");
     QCOMPARE(bench.workspace.document.experiment()->bundle.spec.joints.size(), 12);
+    emit bench.find<ProjectTree>().studyActivated(bench.workspace.document.studies().back().id);
+    bench.settle();
+    CHECK_CONTAINS(bench.rows("estimates"), "joint.RL_calf_joint.upper");
   }
 };
 

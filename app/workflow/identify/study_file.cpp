@@ -96,7 +96,25 @@ FitOptions readOptions(const TomlNode& top) {
   return options;
 }
 
-StudySetup readKeys(const TomlNode& top, const std::string& name, const Loader& load) {
+/// Only an identification can take a factor on each experiment's own value.
+VariedParameter readFittedParameter(const TomlNode& table, const ExperimentBundle& bundle) {
+  const TomlNode* factor = table.find("factor");
+  if (factor == nullptr) {
+    return readVariedParameter(table, bundle);
+  }
+  table.allowOnly({"path", "factor"});
+  const TomlNode& path = table.at("path");
+  const VariedParameter own =
+      locateErrors(path.place(), [&] { return variedParameterOf(bundle, path.text()); });
+  if (factor->items().size() != 2) {
+    factor->fail("must be [low, high]");
+  }
+  const double low = factor->items()[0].quantity("", atLeast(0));
+  return {own.joint, own.path, low, factor->items()[1].quantity("", above(low)), "", true};
+}
+
+StudySetup readKeys(const TomlNode& top, const std::string& name, const Loader& load,
+                    VariedParameter (*readParameter)(const TomlNode&, const ExperimentBundle&)) {
   top.allowOnly({"name", "fit", "experiments", "validate", "parameter", "weights", "loss", "seed",
                  "time_limit", "compare", "start", "outputs", "sensitivity", "uncertainty", "sweep", "tuning",
                  "sizing"});
@@ -112,14 +130,14 @@ StudySetup readKeys(const TomlNode& top, const std::string& name, const Loader& 
   }
   if (const TomlNode* tables = top.find("parameter")) {
     for (const TomlNode& table : tables->items()) {
-      setup.parameters.push_back(readVariedParameter(table, setup.fit.front()));
+      setup.parameters.push_back(readParameter(table, setup.fit.front()));
     }
   }
   return setup;
 }
 
 StudySetup readIdentification(const TomlNode& top, const std::string& name, const Loader& load) {
-  StudySetup setup = readKeys(top, name, load);
+  StudySetup setup = readKeys(top, name, load, readFittedParameter);
   if (const TomlNode* validate = top.find("validate")) {
     setup.validate = loadExperiments(*validate, load, setup);
   }
@@ -187,7 +205,7 @@ TomlNode parseStudyFile(const std::string& path) {
 }
 
 StudySetup readStudySetup(const TomlNode& top, const std::string& path) {
-  return readKeys(top, stemOf(path), loaderBeside(path));
+  return readKeys(top, stemOf(path), loaderBeside(path), readVariedParameter);
 }
 
 StudySetup loadStudySetup(const std::string& path) {
@@ -231,7 +249,7 @@ std::string writeVariedParameters(const std::vector<VariedParameter>& parameters
   for (const VariedParameter& parameter : parameters) {
     Pairs pairs;
     pairs.text("path", parameter.name());
-    pairs.numbers("range", {parameter.low, parameter.high});
+    pairs.numbers(parameter.scales ? "factor" : "range", {parameter.low, parameter.high});
     text += pairs.under("\n[[parameter]]\n");
   }
   return text;

@@ -207,7 +207,8 @@ class Identifier {
     for (Estimate estimate : estimates) {
       const VariedParameter& parameter = estimate.parameter;
       const bool inMiddle = parameter.isInitialState() || problem_.options.startsInMiddle;
-      estimate.start = inMiddle ? parameter.valueAt(0.5) : valueIn(problem_.fit.front(), parameter).value();
+      const double own = parameter.scales ? 1.0 : valueIn(problem_.fit.front(), parameter).value_or(0);
+      estimate.start = inMiddle ? parameter.valueAt(0.5) : own;
       estimate.covariance.resize(problem_.parameters.size());
       if (parameter.isInitialState()) {
         result_.starts.push_back(std::move(estimate));

@@ -95,6 +95,7 @@ class EffectLister {
     parameter.high = std::min(info->range.high, prior.max);
     parameter.unit = info->unit.on(joint != nullptr ? joint->info.motion : Motion::Rotary);
     parameter.scales = prior.scales;
+    parameter.unit = prior.scales ? "" : parameter.unit;
     Adjustable& value = all_.adjustables.emplace_back(
         Adjustable{parameter, start, prior.spread, prior.isLogarithmic, all_.effects.size() - 1});
     if (joint != nullptr) {
