@@ -36,6 +36,9 @@ struct Explanation {
   bool needsShortStep = false;         ///< It is too stiff for the search's long step.
   std::vector<std::size_t> comesWith;  ///< It is switched on with any of these effects, and only so.
   double deviationWithinGroup = 0.5;   ///< Of x, once values that were fitted together are told apart.
+
+  /// Whether it is chosen by its derivative, and may be left out again.
+  [[nodiscard]] bool isOptional() const { return !isBasic && trials.empty() && comesWith.empty(); }
 };
 
 /// A twin's values, and which of them are fitted.

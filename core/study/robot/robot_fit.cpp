@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include <cmath>
 #include <utility>
 #include "core/study/identify/trials.h"
 #include "core/study/robot/account.h"
@@ -17,10 +18,11 @@ namespace {
 
 constexpr int basicIterations = 12;
 constexpr int roundIterations = 6;
+constexpr int pruningIterations = 4;
 constexpr int confirmingIterations = 2;
 constexpr int maxRounds = 3;
 constexpr double maxRiseForSimpler = 1.05;  // Of the cost.
-constexpr double fitStages = maxRounds + 7;
+constexpr double fitStages = maxRounds + 8;
 
 /// The problem with its first guess in the fitting logs, and without the validation data.
 RobotProblem guessed(const RobotProblem& problem) {
@@ -52,6 +54,9 @@ class RobotFitter {
     }
     for (int round = 0;
          round < maxRounds && enter("Trying what else could explain the rest") && refine(false); ++round) {
+    }
+    if (enter("Leaving out what is not needed")) {
+      prune();
     }
     if (enter("Trying backlash")) {
       tryAtShortStep();
@@ -172,6 +177,29 @@ class RobotFitter {
     }
     best_ = wider;
     return true;
+  }
+
+  /// Where one effect stands in for another, leaving it out is too long a step for a linearisation to judge.
+  /// So each is left out in turn, and the rest are fitted again.
+  void prune() {
+    double cost = costs_.sum();
+    for (std::size_t effect = effects_.effects.size(); effect-- > 0;) {
+      if (best_.levels[effect] == Sharing::Off || !effects_.effects[effect].isOptional() || isStopped_) {
+        continue;
+      }
+      Candidate simpler = effects_.coarsened(best_, effect, Sharing::Off);
+      if (std::isinf(costsOf(simpler).sum())) {
+        continue;
+      }
+      simpler = descend(simpler, pruningIterations);
+      const auto saved =
+          static_cast<double>(effects_.unknownsOf(best_).size() - effects_.unknownsOf(simpler).size());
+      if (const double own = costsOf(simpler).sum();
+          std::log(own / cost) < saved * priceOfUnknown(mismatch_)) {
+        best_ = simpler;
+        cost = own;
+      }
+    }
   }
 
   void confirm() {

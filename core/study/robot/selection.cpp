@@ -143,9 +143,9 @@ std::vector<Candidate> coarseningsOf(const Effects& effects, const Candidate& ca
   const std::size_t present = effects.unknownsOf(candidate).size();
   for (std::size_t effect = 0; effect < effects.effects.size(); ++effect) {
     const Explanation& own = effects.effects[effect];
-    const bool canGo = !own.isBasic && own.trials.empty() && own.comesWith.empty();
     for (const Sharing level : {Sharing::Off, Sharing::Shared, Sharing::ByKind}) {
-      if (level < candidate.levels[effect] && (level == Sharing::Off ? canGo : level >= own.first)) {
+      if (level < candidate.levels[effect] &&
+          (level == Sharing::Off ? own.isOptional() : level >= own.first)) {
         all.push_back(effects.coarsened(candidate, effect, level));
       }
     }
@@ -173,6 +173,10 @@ bool takeBest(const CrossValidation& validation, const Effects& effects, double 
 }
 
 }  // namespace
+
+double priceOfUnknown(const Mismatch& mismatch) {
+  return 1 / static_cast<double>(mismatch.data().windows);
+}
 
 bool isImprovement(const Eigen::ArrayXd& before, const Eigen::ArrayXd& after) {
   constexpr double noChange = 1e-3;  // Of a fold's cost. A stop does nothing for a fold that never meets it.
@@ -218,8 +222,7 @@ Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate ca
                      (!isBasicOnly && own.trials.empty() && own.comesWith.empty()));
   }
   const CrossValidation validation(mismatch, effects, candidate, isOpen);
-  // Of two explanations, this prefers the one with fewer values, and the more so the less data there is.
-  const double price = 1 / static_cast<double>(mismatch.data().windows);
+  const double price = priceOfUnknown(mismatch);
   while (takeBest(validation, effects, price, refinementsOf(effects, candidate, isOpen), candidate)) {
   }
   while (takeBest(validation, effects, price, coarseningsOf(effects, candidate), candidate)) {

@@ -22,6 +22,10 @@ Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candi
 /// one linearisation in every value, so each alternative costs no run. With `isBasicOnly` it adds no effect.
 Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isBasicOnly);
 
+/// In the cost's logarithm. Of two explanations, it prefers the one with fewer values, and the more so the
+/// less data there is.
+double priceOfUnknown(const Mismatch& mismatch);
+
 /// Whether blocks' costs of `after` count as lower than those of `before`.
 bool isImprovement(const Eigen::ArrayXd& before, const Eigen::ArrayXd& after);
 
