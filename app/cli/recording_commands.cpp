@@ -88,12 +88,15 @@ struct InspectCommand : Command {
                            {"channels", Json::object()}},
                   .warnings = summary.warnings};
     TextTable table("llr", {"Channel", "Unit", "Samples", "Min", "Max", "Mean"});
+    auto& channels = report.json["channels"].get_ref<Json::object_t&>();
+    channels.reserve(summary.channels.size());
     for (const ChannelSummary& channel : summary.channels) {
-      report.json["channels"][channel.name] = {{"unit", channel.unit},
+      // The names differ, and looking each up would take quadratic time.
+      channels.emplace_back(channel.name, Json{{"unit", channel.unit},
                                                {"samples", channel.samples},
                                                {"min", channel.min},
                                                {"max", channel.max},
-                                               {"mean", channel.mean}};
+                                               {"mean", channel.mean}});
       table.add({channel.name, channel.unit, std::to_string(channel.samples),
                  fmt::format("{:g}", channel.min), fmt::format("{:g}", channel.max),
                  fmt::format("{:g}", channel.mean)});

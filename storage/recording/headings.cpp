@@ -236,7 +236,8 @@ std::string_view bareUnit(std::string_view cell) {
   if (isListed(word, " amp amps ampere amperes ")) {
     return "A";
   }
-  return cell == "-" ? "" : cell;
+  // Campbell's loggers write TS under the time stamp, and RN under the record's number.
+  return cell == "-" || cell == "TS" || cell == "RN" ? "" : cell;
 }
 
 bool isCountUnit(std::string_view unit) {

@@ -102,7 +102,7 @@ void LayoutPart::setTyped(TableLayout& layout, std::string_view text) const {
 std::span<const LayoutPart> layoutParts() {
   static constexpr std::array parts{
       singlePart<&TableLayout::stamped>("stamped", Form::Flag,
-                                        "true if a serial monitor's stamp starts each line"),
+                                        "true if a monitor's or a logger's stamp starts each line"),
       singlePart<&TableLayout::labelled>("labelled", Form::Flag, "true if the rows are label:value pairs"),
       singlePart<&TableLayout::delimiter>("delimiter", Form::Text, "comma, semicolon, tab, bar or spaces"),
       singlePart<&TableLayout::headerLine>("header_line", Form::Number,
@@ -114,6 +114,8 @@ std::span<const LayoutPart> layoutParts() {
           [](const TableLayout& layout) { return layout.decimal.empty() ? Words() : Words{layout.decimal}; },
           setDecimal},
       listPart<&TableLayout::columns>("columns", "headings, in place of those in the file"),
+      singlePart<&TableLayout::splitSeconds>("split_seconds", Form::Flag,
+                                             "true to add channels such as nsec to sec"),
       listPart<&TableLayout::clocks>("clocks", "the channels that hold times")};
   return parts;
 }

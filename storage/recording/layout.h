@@ -11,14 +11,15 @@ namespace twinbench {
 
 /// How a table is laid out. A reader guesses each part that is empty. Lines count from 1.
 struct TableLayout {
-  std::optional<bool> stamped;              ///< A serial monitor has put the time of day before each line.
-  std::optional<bool> labelled;             ///< Rows are "label:value" pairs, and not cells under headings.
-  std::optional<char> delimiter;            ///< A space stands for any run of spaces.
+  std::optional<bool> stamped;    ///< A serial monitor or a logger has put the time before each line.
+  std::optional<bool> labelled;   ///< Rows are "label:value" pairs, and not cells under headings.
+  std::optional<char> delimiter;  ///< A space stands for any run of spaces.
   std::optional<std::uint32_t> headerLine;  ///< 0 for none.
   std::optional<std::uint32_t> unitsLine;   ///< 0 for none.
   std::optional<std::uint32_t> firstLine;   ///< The first of the samples.
   std::string decimal;                      ///< "." or ",", for all columns or for each in turn.
   std::vector<std::string> columns;         ///< Headings, in place of the header's.
+  std::optional<bool> splitSeconds;         ///< Whole seconds and their fraction are in two channels.
   std::vector<std::string> clocks;          ///< The channels that hold times.
 
   bool operator==(const TableLayout&) const = default;

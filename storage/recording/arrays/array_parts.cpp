@@ -314,14 +314,18 @@ Recording recordingOfArrays(std::vector<Array> arrays, const ArrayFormat& format
     throw InputError(fmt::format("is {} with no array of samples{}", format.name,
                                  warnings.empty() ? "" : ": " + join(warnings, "; ")));
   }
+  std::optional<bool> splitSeconds = stated.splitSeconds;
   for (Recording& part : parts) {
     nameElements(part, settings);
-    joinSecondsAndFractions(part);
+    if (splitSeconds != false && joinSecondsAndFractions(part)) {
+      splitSeconds = true;
+    }
   }
   alignParts(parts);
   Recording recording = joinParts(std::move(parts), std::move(warnings));
   recording.settings = std::move(settings);
   takeStatedClocks(recording, stated.clocks);
+  recording.layouts[""].splitSeconds = splitSeconds;
   std::vector<std::string>& clocks = recording.layouts[""].clocks;
   for (const Recording* part : partsOf(recording)) {
     if (part->clock && clocks.size() < maxSettingLength) {

@@ -166,8 +166,14 @@ double factorOf(const RecordedChannel& channel, const ChannelChoice& choice, std
     return choice.scale;
   }
   const double factor = conversionFactor(channel.unit, siUnit);
-  if ((channel.isUnitImplied || isFactor(choice.scale, factor)) && factor != 1 &&
-      std::abs(choice.scale) != 1) {
+  const bool isScaledTwice = factor != 1 && std::abs(choice.scale) != 1;
+  if (isScaledTwice && isFactor(choice.scale, factor)) {
+    addUnique(warnings,
+              {Finding::error("wrong-scale", channel.name,
+                              fmt::format("channel {} states {}, so its `scale` would convert it a second "
+                                          "time. Leave the scale out; or give that `unit`, if both are meant",
+                                          inQuotes(channel.name), displayUnit(channel.unit)))});
+  } else if (isScaledTwice && channel.isUnitImplied) {
     addUnique(warnings,
               {Finding::warning(
                   "uncertain-scale", channel.name,

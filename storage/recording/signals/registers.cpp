@@ -35,8 +35,9 @@ bool nearsZeroFromBelow(std::span<const double> values, double factor, int bit) 
   constexpr double maxRatio = 0.5;  // Of the smallest magnitude to the largest. Heuristic.
   double smallest = HUGE_VAL;
   double largest = 0.0;
+  const double sign = std::ldexp(1.0, bit);
   for (const double value : values) {
-    if (const double magnitude = value * factor - std::ldexp(1.0, bit); magnitude > 0) {
+    if (const double magnitude = value * factor - sign; magnitude > 0) {
       smallest = std::min(smallest, magnitude);
       largest = std::max(largest, magnitude);
     }
@@ -104,14 +105,22 @@ void decodeSigns(std::span<double> values, const ChannelChoice& choice) {
 std::string describeUnsignedRegister(const std::string& channel, std::span<const double> values,
                                      bool triesSignBits) {
   constexpr double maxRelativeJumps = 0.25;  // Heuristic.
-  const double factor = countsPerUnit(values);
   double highest = 0.0;
-  for (std::size_t i = 0; i < values.size() && factor > 0; ++i) {
-    if (values[i] < 0) {
+  double largestStep = 0.0;
+  double last = std::nan("");
+  for (const double value : values) {
+    if (value < 0) {
       return {};
     }
-    highest = std::max(highest, values[i]);  // With NaN second, it keeps the first.
+    highest = std::max(highest, value);  // With NaN second, it keeps the first.
+    largestStep = std::max(largestStep, std::abs(value - last));
+    last = std::isnan(value) ? last : value;
   }
+  // A step of sign - decoded or more, that is over four times the decoded one, exceeds 0.8 sign.
+  if (largestStep * 2 * (1 + maxRelativeJumps) < highest) {
+    return {};
+  }
+  const double factor = countsPerUnit(values);
   const double counts = std::round(highest * factor);
   static const std::array<ChannelChoice, 6> registers{{{.signedBits = 16},
                                                        {.signedBits = 24},

@@ -14,21 +14,32 @@
 namespace twinbench {
 namespace {
 
-/// The name of the seconds that a channel holds fractions of, and their size in s; or an empty name.
-std::pair<std::string, double> secondsNamedBy(const std::string& fraction) {
-  static constexpr std::array<std::pair<std::string_view, double>, 6> words{{{"nanosec", 1e-9},
+/// The name of the seconds that a channel holds fractions of, less its "s" or "sec", and their size in s.
+std::optional<std::pair<std::string, double>> secondsNamedBy(const std::string& fraction) {
+  static constexpr std::array<std::pair<std::string_view, double>, 8> words{{{"nanosec", 1e-9},
                                                                              {"nsec", 1e-9},
                                                                              {"nanos", 1e-9},
                                                                              {"microsec", 1e-6},
                                                                              {"usec", 1e-6},
-                                                                             {"micros", 1e-6}}};
+                                                                             {"micros", 1e-6},
+                                                                             {"millisec", 1e-3},
+                                                                             {"msec", 1e-3}}};
   const std::string name = lowerCase(fraction);
   for (const auto& [word, size] : words) {
     if (const std::size_t at = name.rfind(word); at != std::string::npos) {
-      return {name.substr(0, at) + "sec", size};
+      return std::pair(name.substr(0, at), size);
     }
   }
-  return {};
+  if (name.ends_with("_ns") || name.ends_with("_us") || name.ends_with("_ms")) {
+    const std::size_t at = name.size() - 2;
+    return std::pair(name.substr(0, at), conversionFactor(name.substr(at), "s"));
+  }
+  return std::nullopt;
+}
+
+bool namesSeconds(const RecordedChannel& channel, const std::string& stem) {
+  const std::string name = lowerCase(channel.name);
+  return name == stem + 's' || name == stem + "sec" || name == stem + "secs" || name == stem + "seconds";
 }
 
 bool areWholeBelow(const RecordedChannel& channel, double limit) {
@@ -182,15 +193,16 @@ void dropBlankRows(Recording& part) {
 
 }  // namespace
 
-void joinSecondsAndFractions(Recording& part) {
-  for (std::size_t i = part.channels.size(); i-- > 0;) {
-    const auto [stem, size] = secondsNamedBy(part.channels[i].name);
-    if (stem.empty() || !areWholeBelow(part.channels[i], std::round(1 / size))) {
+bool joinSecondsAndFractions(Recording& part) {
+  const std::size_t channels = part.channels.size();
+  for (std::size_t i = channels; i-- > 0;) {
+    const auto named = secondsNamedBy(part.channels[i].name);
+    if (!named || !areWholeBelow(part.channels[i], std::round(1 / named->second))) {
       continue;
     }
-    const auto seconds = std::ranges::find_if(part.channels, [&, stem = stem](const RecordedChannel& each) {
-      const std::string name = lowerCase(each.name);
-      return (name == stem || name == stem + 's' || name == stem + "onds") && areWholeBelow(each, HUGE_VAL);
+    const double size = named->second;
+    const auto seconds = std::ranges::find_if(part.channels, [&](const RecordedChannel& each) {
+      return namesSeconds(each, named->first) && areWholeBelow(each, HUGE_VAL);
     });
     if (seconds == part.channels.end()) {
       continue;
@@ -208,6 +220,7 @@ void joinSecondsAndFractions(Recording& part) {
     }
     part.channels.erase(part.channels.begin() + static_cast<std::ptrdiff_t>(i));
   }
+  return part.channels.size() < channels;
 }
 
 std::vector<std::string> splitByClock(Recording& table, const std::vector<std::string>& clocks) {

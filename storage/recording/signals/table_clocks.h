@@ -6,9 +6,9 @@
 
 namespace twinbench {
 
-/// Adds a channel of nanoseconds or microseconds to the whole seconds of the same name, as in "secs" and
-/// "nsecs" or "tv_sec" and "tv_usec", and removes it.
-void joinSecondsAndFractions(Recording& part);
+/// Adds a channel of ns, µs or ms to the whole seconds of the same name, as in "secs" and "nsecs" or "time_s"
+/// and "time_ns", and removes it. Returns whether there was one.
+bool joinSecondsAndFractions(Recording& part);
 
 /// Gives a table a part for each of its `clocks`, if it has several. With none given, they are found: rising
 /// channels that are named as times, and that either each head some columns and are named alike, or share

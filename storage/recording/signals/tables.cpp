@@ -49,7 +49,15 @@ Recording arrangeTable(Recording table, const TableLayout& stated) {
   takeUnitsFromSettings(table);
   clearWordsThatTellApart(table);
   nameElements(table, table.settings);
-  joinSecondsAndFractions(table);
+  if (stated.splitSeconds != false && joinSecondsAndFractions(table)) {
+    table.layouts[""].splitSeconds = true;
+  } else if (stated.splitSeconds == true) {
+    throw InputError(
+        "split_seconds: no two channels of whole numbers are named as `sec` and `nsec` are. Give them such "
+        "names in `columns`");
+  } else {
+    table.layouts[""].splitSeconds = stated.splitSeconds;
+  }
   table.layouts[""].clocks = splitByClock(table, stated.clocks);
   return table;
 }

@@ -18,7 +18,7 @@ bool isMoreThanHalf(std::size_t part, std::size_t whole) {
 }
 
 bool isUnitCell(std::string_view cell) {
-  return (isAnyUnit(bareUnit(cell)) || cell.starts_with('[') || cell == "-") &&
+  return (isAnyUnit(bareUnit(cell)) || cell.starts_with('[') || (!cell.empty() && bareUnit(cell).empty())) &&
          (cell == "[1]" || cell == "(1)" || !holdsValue(cell));
 }
 
@@ -53,6 +53,34 @@ bool hasSettingsBesideUnits(const SampledRow& row, const SampledRow& below) {
          std::any_of(row.cells.begin(), end, isUnitCell);
 }
 
+/// Whether the row has no number before a blank column, which a name and its value follow.
+bool hasSettingsBesideHeadings(const SampledRow& row, const SampledRow& below) {
+  const auto gap = std::ranges::find(row.cells, "");
+  const auto column = static_cast<std::size_t>(gap - row.cells.begin());
+  return column > 1 && column + 2 < row.width && below.isData() && below.startsWithValue &&
+         (column >= below.width || below.cells[column].empty()) &&
+         std::none_of(row.cells.begin(), gap + 2, isNumberCell);
+}
+
+/// Whether the row says more of each column, and is neither its heading nor its unit: a type, or how a
+/// logger took the sample.
+bool describesColumns(const SampledRow& row) {
+  constexpr std::string_view words =
+      " float double single real lreal int uint dint long short byte char bool boolean string str text "
+      "number "
+      "integer datetime f i u smp avg min max tot std ";
+  return row.numberCells == 0 && std::ranges::all_of(row.cells, [&](std::string_view cell) {
+           const std::string word = lowerCase(cell.substr(0, cell.find_first_of("0123456789")));
+           return cell.empty() || (cell.size() > 2 && words.find(' ' + word + ' ') != std::string_view::npos);
+         });
+}
+
+/// pandas names its index on a row of its own, below a blank heading.
+bool namesIndex(const SampledRow& row, const SampledRow& header) {
+  return row.numberCells == 0 && row.width == 1 && row.cells.size() == header.cells.size() &&
+         header.cells.front().empty();
+}
+
 void markTextRows(RowSample& rows) {
   for (std::size_t i = 0; i + 1 < rows.size() && !(rows[i].isData() && rows[i].startsWithValue); ++i) {
     SampledRow& row = rows[i];
@@ -60,7 +88,8 @@ void markTextRows(RowSample& rows) {
     if (row.isData() && followsHeadings && hasSettingsBesideUnits(row, rows[i + 1])) {
       row.numberCells = 0;
       row.filledCells = rows[i + 1].filledCells;
-    } else if (row.isData() && !followsHeadings && hasNumberedHeadings(row, rows[i + 1])) {
+    } else if (row.isData() && ((!followsHeadings && hasNumberedHeadings(row, rows[i + 1])) ||
+                                hasSettingsBesideHeadings(row, rows[i + 1]))) {
       row.numberCells = 0;
     }
   }
@@ -141,12 +170,47 @@ std::vector<std::string> joinWords(const std::vector<std::string_view>& words,
 }  // namespace
 
 bool isUnitsRow(const SampledRow& row, const SampledRow& header) {
+  if (row.numberCells > 0) {
+    return false;
+  }
   const auto unitCells = static_cast<std::size_t>(std::ranges::count_if(row.cells, isUnitCell));
   // "millis,angle" below a remark is headings.
   const bool isHeadings = 2 * unitCells == row.filledCells && !row.cells.empty() &&
                           isUnitOfKind(row.cells.front(), "s") && !namesTime(header);
-  return row.numberCells == 0 && header.filledCells >= row.filledCells && 2 * unitCells >= row.filledCells &&
-         !isHeadings;
+  return header.filledCells >= row.filledCells && 2 * unitCells >= row.filledCells && !isHeadings;
+}
+
+HeaderRows rowsOfHeader(const RowSample& rows, std::size_t header) {
+  constexpr std::size_t maxRows = 4;
+  HeaderRows found{.end = header + 1};
+  for (; found.end < std::min(rows.size(), header + maxRows); ++found.end) {
+    const SampledRow& row = rows[found.end];
+    if (namesIndex(row, rows[header])) {
+      found.indexName = row.cells.front();
+    } else if (found.units == nullptr && isUnitsRow(row, rows[header])) {
+      found.units = &row;
+    } else if (row.cells.size() != rows[header].cells.size() || !describesColumns(row)) {
+      break;
+    }
+  }
+  return found;
+}
+
+std::vector<std::string> groupedHeadings(const SampledRow& above, const SampledRow& header) {
+  std::vector<std::string> headings;
+  std::set<std::string_view> plain;
+  std::set<std::string> joined;
+  std::string_view group;
+  for (std::size_t i = 0; i < header.width && above.cells.size() == header.cells.size(); ++i) {
+    group = above.cells[i].empty() ? group : above.cells[i];  // A merged cell is saved in its first column.
+    const std::string_view own = header.cells[i];
+    headings.push_back(std::string(group) + (group.empty() || own.empty() ? "" : "/") + std::string(own));
+    plain.insert(own);
+    joined.insert(headings.back());
+  }
+  const bool tellsApart = plain.size() < header.width && joined.size() == header.width;
+  return tellsApart && !above.isData() && above.line + 1 == header.line ? headings
+                                                                        : std::vector<std::string>();
 }
 
 std::vector<std::string_view> unitsIn(const SampledRow& row) {
@@ -169,8 +233,7 @@ std::optional<std::size_t> findHeader(RowSample& rows) {
     if (candidate.numberCells > 0) {
       continue;
     }
-    const bool hasUnitsRow = i + 1 < rows.size() && isUnitsRow(rows[i + 1], candidate);
-    const TableBelow table = measureTableBelow(rows, candidate, hasUnitsRow ? i + 2 : i + 1);
+    const TableBelow table = measureTableBelow(rows, candidate, rowsOfHeader(rows, i).end);
     const std::size_t score = table.numberCells;
     const bool winsTie = best && score == bestScore && candidate.filledCells > rows[*best].cells.size();
     if (isWideEnough(candidate, table) && (score > bestScore || winsTie)) {

@@ -8,7 +8,7 @@ namespace twinbench {
 
 /// The index of the row that holds the headings, if one does. Every rule is a heuristic. A *data row* is no
 /// comment, and has a number; a *text row* has none. Numbered headings, as in "time,0,1,2", make a text row,
-/// and so do an oscilloscope's units with its settings beside them; `rows` are changed to say so.
+/// and so do headings or an oscilloscope's units with settings beside them; `rows` are changed to say so.
 ///
 /// Each text row, comment or not, is a candidate, and scores the count of numbers in the data rows below it.
 /// The highest score wins. Of equal scores the earlier wins, unless the later has more filled cells than the
@@ -26,6 +26,19 @@ std::optional<std::size_t> findHeader(RowSample& rows);
 bool isUnitsRow(const SampledRow& row, const SampledRow& header);
 /// Above the headings, every cell must be a unit.
 bool isUnitsRowAbove(const SampledRow& row, const SampledRow& header);
+
+/// The rows below the headings that still belong to the header.
+struct HeaderRows {
+  const SampledRow* units = nullptr;
+  std::string_view indexName;  ///< pandas' heading for the first column.
+  std::size_t end = 0;         ///< The index of the row after them all. Others may give the columns' types.
+};
+
+HeaderRows rowsOfHeader(const RowSample& rows, std::size_t header);
+
+/// "hip/angle" and "knee/angle", if headings repeat and the row above tells them all apart; otherwise empty.
+std::vector<std::string> groupedHeadings(const SampledRow& above, const SampledRow& header);
+
 /// The row's cells, without a label such as "units:" before the first.
 std::vector<std::string_view> unitsIn(const SampledRow& row);
 

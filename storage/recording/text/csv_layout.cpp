@@ -68,12 +68,27 @@ std::uint32_t firstLineWithNoHeader(const RowSample& rows) {
       ->line;
 }
 
-/// 0 if neither row beside `header`, which is one of `rows`, holds its units.
+/// 0 if no row beside `header`, which is one of `rows`, holds its units.
 std::uint32_t unitsLineOf(const RowSample& rows, const SampledRow* header) {
-  if (header != &rows.back() && isUnitsRow(header[1], *header)) {
-    return header[1].line;
+  if (const SampledRow* units = rowsOfHeader(rows, header - rows.data()).units) {
+    return units->line;
   }
   return header != &rows.front() && isUnitsRowAbove(header[-1], *header) ? header[-1].line : 0;
+}
+
+/// The headings that several rows make up; empty if the header's own will do.
+std::vector<std::string> joinedHeadings(const RowSample& rows, const SampledRow* header) {
+  std::vector<std::string> headings;
+  if (header != &rows.front()) {
+    headings = groupedHeadings(header[-1], *header);
+  }
+  if (const std::string_view name = rowsOfHeader(rows, header - rows.data()).indexName; !name.empty()) {
+    if (headings.empty()) {
+      headings.assign(header->cells.begin(), header->cells.end());
+    }
+    headings.front() = name;
+  }
+  return headings;
 }
 
 /// Step 2: fills in the lines of `layout.chosen`, and takes their cells.
@@ -90,7 +105,14 @@ void findLines(RowSample& rows, CsvLayout& layout) {
   }
   const SampledRow* units = rowOnLine(rows, *chosen.unitsLine, "units_line");
   const std::uint32_t lastAbove = std::max(*chosen.headerLine, *chosen.unitsLine);
-  const auto below = std::ranges::upper_bound(rows, lastAbove, {}, &SampledRow::line);
+  auto below = std::ranges::upper_bound(rows, lastAbove, {}, &SampledRow::line);
+  if (header != nullptr) {
+    const std::size_t end = rowsOfHeader(rows, header - rows.data()).end;
+    below = std::max(below, rows.begin() + static_cast<std::ptrdiff_t>(end));
+    if (chosen.columns.empty() && layout.delimiter != ' ') {
+      chosen.columns = joinedHeadings(rows, header);
+    }
+  }
   if (std::none_of(below, rows.end(), std::mem_fn(&SampledRow::isData)) && !chosen.firstLine) {
     throw InputError("has no rows of numbers; a recording is a CSV file with one column for each channel");
   }

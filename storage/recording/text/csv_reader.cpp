@@ -33,6 +33,14 @@ RecordedChannel channelOfColumn(const CsvLayout& layout, std::size_t column) {
   RecordedChannel channel = channelHeaded(heading);
   (channel.name.empty() ? channel.name : channel.aliases.emplace_back()) =
       fmt::format("column {}", column + 1);
+  if (const std::span cells = layout.headerCells;
+      column < cells.size() && heading.ends_with('/' + std::string(cells[column]))) {
+    // Under a group, it is still found by its own heading.
+    const std::string own = parseHeading(cells[column]).name;
+    channel.aliases.push_back(own);
+    channel.aliases.push_back(
+        fmt::format("{} ({})", own, std::ranges::count(cells.first(column + 1), cells[column])));
+  }
   if (const std::string_view unit = column < layout.units.size() ? bareUnit(layout.units[column]) : "";
       !unit.empty()) {
     channel.unit = unit;
@@ -275,6 +283,7 @@ Recording readCsv(std::string_view text, const TableLayout& stated, const ReadPr
                       .settings = settingsIn(layout.preamble, layout.delimiter),
                       .layouts = {{"", layout.chosen}}};
   RowReader(text, layout, recording).read(ReadPosition(text, progress, finished));
+  takeSettingsBeside(recording);
   // A delimiter at the end of each line makes a column that is not one, and so does a setting beside the
   // units.
   std::erase_if(recording.channels, [&](const RecordedChannel& channel) {

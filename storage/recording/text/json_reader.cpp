@@ -219,7 +219,7 @@ Recording readJson(std::string text, const ReadProgress& progress) {
   if (recording.channels.empty()) {
     throw InputError(
         "has no array of samples; a JSON recording is an array of objects, an object of arrays, or an object "
-        "on each line");
+        "on each line. From pandas, save it with orient=\"records\"");
   }
   recording.lines = std::move(tables.front().lines);
   return recording;

@@ -96,7 +96,7 @@ void splitPairs(std::string_view line, std::vector<LabelledValue>& pairs) {
       pairs.back().value = stripped(line.substr(valueStart, end - valueStart));
     }
   };
-  for (auto at = line.find_first_of(":=");
+  for (auto at = std::min(line.find(':'), line.find('='));
        at != std::string_view::npos && line.size() <= maxLabelledLineBytes;
        at = line.find_first_of(":=", at + 1)) {
     const std::string_view before = line.substr(valueStart, at - valueStart);

@@ -10,28 +10,11 @@
 #include "storage/recording/text/csv_rows.h"
 #include "storage/recording/text/json_reader.h"
 #include "storage/recording/text/labelled_rows.h"
+#include "storage/recording/text/line_stamps.h"
 #include "storage/recording/text/twincat_reader.h"
 
 namespace twinbench {
 namespace {
-
-/// Removes a serial monitor's stamp from the start of `line`, and returns its time; empty if there is none.
-/// Arduino writes "10:15:00.100 -> ", PlatformIO "10:15:00.100 > ", and terminals "[10:15:00.100] ".
-std::string_view takeStamp(std::string_view& line) {
-  constexpr std::size_t maxStampBytes = 48;
-  const bool inBrackets = line.starts_with('[');
-  const std::size_t end = line.substr(0, maxStampBytes).find(inBrackets ? ']' : '>');
-  if (end == std::string_view::npos || end < 2) {
-    return {};
-  }
-  const std::size_t start = inBrackets ? 1 : 0;
-  const std::string_view stamp = trim(line.substr(start, end - start - (line[end - 1] == '-' ? 1 : 0)));
-  if (!parseClockTime(stamp)) {
-    return {};
-  }
-  line.remove_prefix(end + (line.substr(end + 1).starts_with(' ') ? 2 : 1));
-  return stamp;
-}
 
 /// A spreadsheet that quotes its cells takes the stamp for a part of the first.
 std::string_view takeQuote(std::string_view& line) {
@@ -46,7 +29,7 @@ bool looksStamped(std::string_view text) {
   for (int count = 0; count < maxLines && !text.empty(); ++count) {
     if (std::string_view line = takeLine(text); !line.empty()) {
       takeQuote(line);
-      lead += takeStamp(line).empty() ? -1 : 1;
+      lead += takeStamp(line).time.empty() ? -1 : 1;
     }
   }
   return lead > 0;
@@ -82,15 +65,18 @@ Recording readStamped(std::string_view text, const TableLayout& layout, const Re
   std::string plain;
   plain.reserve(text.size());
   std::vector<std::string_view> stamps;
+  std::string_view unit;
   const bool isTerminated = text.ends_with('\n');
   while (!text.empty()) {
     std::string_view line = takeLine(text);
     plain.append(takeQuote(line));
-    stamps.push_back(takeStamp(line));
+    const LineStamp stamp = takeStamp(line);
+    stamps.push_back(stamp.time);
+    unit = stamp.time.empty() ? unit : stamp.unit;
     plain.append(line).append(text.empty() && !isTerminated ? "" : "\n");
   }
   Recording recording = readUnstamped(plain, layout, progress, true);
-  ChannelBuilder clock({.name = "received", .heading = "received"});
+  ChannelBuilder clock({.name = "received", .heading = "received", .unit = std::string(unit)});
   for (const std::uint32_t line : recording.lines) {
     clock.add(line >= 1 && line <= stamps.size() ? stamps[line - 1] : "", line);
   }

@@ -1,6 +1,9 @@
 #include "storage/recording/text/text_settings.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "storage/recording/headings.h"
 #include "storage/recording/settings.h"
@@ -46,6 +49,32 @@ std::vector<Setting> settingsIn(std::string_view preamble, char delimiter) {
     }
   }
   return settings;
+}
+
+void takeSettingsBeside(Recording& table) {
+  std::vector<RecordedChannel>& channels = table.channels;
+  const auto rowsFilled = [](const RecordedChannel& channel) {
+    return channel.unreadable + static_cast<std::size_t>(std::ranges::count_if(
+                                    channel.values, [](double value) { return !std::isnan(value); }));
+  };
+  constexpr std::size_t width = 3;  // A blank column, the names and the values.
+  if (channels.size() <= width) {
+    return;
+  }
+  const auto gap = channels.end() - width;
+  const RecordedChannel& names = gap[1];
+  const RecordedChannel& values = gap[2];
+  if (!gap->heading.empty() || !holdsValue(values.heading) || rowsFilled(*gap) > 0 ||
+      rowsFilled(names) != names.unreadable || rowsFilled(values) > names.unreadable) {
+    return;
+  }
+  addSetting(table.settings, names.heading, values.heading);
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (!names.labelAt(row).empty() && !std::isnan(values.values[row])) {
+      addSetting(table.settings, names.labelAt(row), fmt::format("{}", values.values[row]));
+    }
+  }
+  channels.erase(gap, channels.end());
 }
 
 }  // namespace twinbench

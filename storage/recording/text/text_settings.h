@@ -8,4 +8,7 @@ namespace twinbench {
 /// value and any unit, and a row of names over one row of values.
 std::vector<Setting> settingsIn(std::string_view preamble, char delimiter);
 
+/// Turns the last two columns into settings, if they are names and values that a blank column sets apart.
+void takeSettingsBeside(Recording& table);
+
 }  // namespace twinbench

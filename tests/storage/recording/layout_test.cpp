@@ -123,6 +123,28 @@ class LayoutTest : public QObject {
     row("seconds and nanoseconds",
         "header.stamp.secs,header.stamp.nsecs,q\n1760000000,750000000,1.5\n1760000001,250000000,-2."
         "25\n1760000001,750000000,3\n");
+    row("seconds and nanoseconds by their units",
+        "time_s,time_ns,q\n7,750000000,1.5\n8,250000000,-2.25\n8,750000000,3\n");
+    row("units and types", "time,q\nms,mrad\nuint32,float\n0,1500\n500,-2250\n1000,3000\n");
+    row("types and units", "time,q\nuint32,float\nms,mrad\n0,1500\n500,-2250\n1000,3000\n");
+    row("Campbell's TOA5",
+        "TOA5,rig,CR1000\nTIMESTAMP,RECORD,q\nTS,RN,mrad\n,,Smp\n2025-01-01 10:00:00,0,1500\n"
+        "2025-01-01 10:00:00.5,1,-2250\n2025-01-01 10:00:01,2,3000\n");
+    row("pandas's named index", ",q,v\n,mrad,rpm\ntime,,\n0,1500,0\n0.5,-2250,0\n1,3000,0\n");
+    row("pandas's groups", ",hip,knee\n,q,q\ntime,,\n0,9,1.5\n0.5,9,-2.25\n1,9,3\n", "knee/q");
+    const QByteArray merged = ",hip,,knee,\ntime,q,v,q,v\n0,9,9,1.5,9\n0.5,9,9,-2.25,9\n1,9,9,3,9\n";
+    row("merged cells, saved as text", merged, "knee/q");
+    row("a grouped column by its number", merged, "q (2)");
+    row("settings beside", "time,q,,kp,12\n0,1.5,,kd,0.5\n0.5,-2.25,,,\n1,3,,,\n");
+    row("Python's logging",
+        "2025-03-01 10:15:00,100 - rig - INFO - q=1.5\n2025-03-01 10:15:00,600 - rig - INFO - q=-2.25\n"
+        "2025-03-01 10:15:00,700 - rig - WARNING - hot\n2025-03-01 10:15:01,100 - rig - INFO - q=3\n");
+    row("ROS's console",
+        "[ INFO] [1760000000.25]: q: 1.5\n[INFO] [1760000000.75] [ctl]: q: -2.25\n"
+        "[ctl-1] [INFO] [1760000001.25] [ctl]: q: 3\n");
+    row("ESP-IDF's console", "I (1000) motor: q=1.5\nI (1500) motor: q=-2.25\nW (2000) motor: q=3\n");
+    row("a column of levels",
+        "time,level,q\n10:15:00.1,INFO,1.5\n10:15:00.6,INFO,-2.25\n10:15:01.1,INFO,3\n");
     row("a clock before each channel", "time,v,time,q\n0,9,0,1.5\n0.1,9,0.5,-2.25\n0.2,9,1,3\n0.3,9,,\n");
     row("a clock by name", "t_v,t_q,v,q\n0,0,9,1.5\n0.1,0.5,9,-2.25\n0.2,1,9,3\n");
     row("one clock in two units", "time,motor_time,motor_q\n0,0,1.5\n0.5,500,-2.25\n1,1000,3\n", "motor_q");
@@ -182,6 +204,10 @@ class LayoutTest : public QObject {
     QCOMPARE(contentWith("t,q\n9,9\n0,1\n", {"first_line=3"}), "t [] [0]\nq [] [1]\n");
     QCOMPARE(contentWith("0,1\n", {"columns=t [ms], q"}), "t [ms] [0]\nq [] [1]\n");
     QCOMPARE(contentWith("a:1,2\na:3,4\n", {"labelled=false", "header_line=0"}), "column 2 [] [2, 4]\n");
+    QCOMPARE(contentWith("sec,nsec\n1,5\n", {"split_seconds=false"}), "sec [] [1]\nnsec [ns] [5]\n");
+    QCOMPARE(contentWith("a,b\n1,500\n", {"split_seconds=true", "columns=sec,msec"}), "sec [s] [1.5]\n");
+    CHECK_CONTAINS(messageOf([&] { return contentWith("a,b\n1,500\n", {"split_seconds=true"}); }),
+                   "`columns`");
     std::string late;
     for (int line = 0; line < 900; ++line) {
       late += "1,2,3\n";
@@ -205,6 +231,8 @@ class LayoutTest : public QObject {
         settingsOf(readRecording(R"({"kp":16,"rig":{"mass_kg":0.5},"kd":[1,2],"t":[0,1,2,3],"by":"me"})")),
         "kp=16|rig/mass_kg=0.5|by=me|kd[0]=1|kd[1]=2");
     QCOMPARE(settingsOf(readRecording("kp:3\nt:0,q:1\nt:1,q:1\nt:2,q:1\n")), "kp=3");
+    QCOMPARE(contentOf(readRecording("t,q,,kp,12\n0,1,,kd,0.5\n1,2,,,\n")),
+             "t [] [0, 1]\nq [] [1, 2]\nkp=12|kd=0.5");
   }
 
   void aFolderIsOneRecordingOnOneClock() {

@@ -131,6 +131,8 @@ class MeaningTest : public QObject {
     const Reading geared = readOne("MotorRPM", "rad/s", 1.0 / 6);
     CHECK_NEAR(geared.values.at(0), turn / 360, 1e-15);
     QCOMPARE(geared.findings.at(0).code, "uncertain-scale");
+    CHECK_CONTAINS(readOne("q (deg)", "rad", 0.01745).error(), "would convert it a second time");
+    QCOMPARE(read("t,q (mm)\n0,1\n", {"q", "mm", 0.001}, "m").error(), "");
   }
 
   void signedRegistersAreDecodedAndNoticed() {
