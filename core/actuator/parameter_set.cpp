@@ -10,8 +10,8 @@
 namespace twinbench {
 namespace {
 
-constexpr std::array<std::string_view, 5> originNames{"unstated", "datasheet", "measured", "identified",
-                                                      "assumed"};
+constexpr std::array<std::string_view, 6> originNames{"unstated",   "datasheet", "measured",
+                                                      "identified", "assumed",   "learned"};
 
 }  // namespace
 

@@ -11,7 +11,7 @@
 namespace twinbench {
 
 /// How far a value can be trusted.
-enum class Origin { Unstated, Datasheet, Measured, Identified, Assumed };
+enum class Origin { Unstated, Datasheet, Measured, Identified, Assumed, Learned };
 
 std::string_view nameOf(Origin origin);
 

@@ -13,8 +13,9 @@ namespace {
 
 constexpr std::string_view centreHelp = "Centre of mass, in the body's frame.";
 constexpr std::string_view inertiaHelp = "Moment of inertia about the centre of mass, on the body's axis.";
+constexpr std::string_view productHelp = "An entry beside the inertia tensor's diagonal, signed as in URDF.";
 
-constexpr std::array<FieldInfo, 7> bodyFields{{
+constexpr std::array<FieldInfo, 10> bodyFields{{
     {"mass", "Mass", unit::mass, above(0), "The body's mass. Its inertia does not follow.", 1, FixedInRun},
     {"com_x", "Centre of mass x", unit::length, anyNumber(), centreHelp, 0.1, FixedInRun},
     {"com_y", "Centre of mass y", unit::length, anyNumber(), centreHelp, 0.1, FixedInRun},
@@ -22,6 +23,9 @@ constexpr std::array<FieldInfo, 7> bodyFields{{
     {"inertia_x", "Inertia x", unit::inertia, above(0), inertiaHelp, 0.01, FixedInRun},
     {"inertia_y", "Inertia y", unit::inertia, above(0), inertiaHelp, 0.01, FixedInRun},
     {"inertia_z", "Inertia z", unit::inertia, above(0), inertiaHelp, 0.01, FixedInRun},
+    {"inertia_xy", "Inertia xy", unit::inertia, anyNumber(), productHelp, 0.001, FixedInRun},
+    {"inertia_xz", "Inertia xz", unit::inertia, anyNumber(), productHelp, 0.001, FixedInRun},
+    {"inertia_yz", "Inertia yz", unit::inertia, anyNumber(), productHelp, 0.001, FixedInRun},
 }};
 
 /// In the order of `bodyFields`.
@@ -34,10 +38,22 @@ Eigen::Matrix3d inertiaTensor(const mjModel& model, std::ptrdiff_t body) {
   return axes * Eigen::Vector3d(model.body_inertia + 3 * body).asDiagonal() * axes.transpose();
 }
 
+Eigen::Matrix3d matrixOf(const InertiaTensor& tensor) {
+  const auto& [xx, yy, zz, xy, xz, yz] = tensor;
+  return Eigen::Matrix3d{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}};
+}
+
+InertiaTensor entriesOf(const Eigen::Matrix3d& tensor) {
+  return {tensor(0, 0), tensor(1, 1), tensor(2, 2), tensor(0, 1), tensor(0, 2), tensor(1, 2)};
+}
+
 BodyValues valuesOf(const mjModel& model, std::ptrdiff_t body) {
+  constexpr double rounding = 1e-12;  // Of the trace; what turning the principal axes leaves of a zero.
   const double* centre = model.body_ipos + 3 * body;
   const Eigen::Matrix3d tensor = inertiaTensor(model, body);
-  return {model.body_mass[body], centre[0], centre[1], centre[2], tensor(0, 0), tensor(1, 1), tensor(2, 2)};
+  const auto [xx, yy, zz, xy, xz, yz] =
+      entriesOf((tensor.array().abs() > rounding * tensor.trace()).select(tensor, 0));
+  return {model.body_mass[body], centre[0], centre[1], centre[2], xx, yy, zz, xy, xz, yz};
 }
 
 PrincipalInertia principalOf(const Eigen::Matrix3d& tensor) {
@@ -56,10 +72,8 @@ void store(mjModel& model, std::ptrdiff_t body, const PrincipalInertia& inertia)
   mju_copy3(model.body_inertia + 3 * body, std::array{moments.x, moments.y, moments.z}.data());
 }
 
-void setInertia(mjModel& model, std::ptrdiff_t body, const Eigen::Vector3d& diagonal) {
-  Eigen::Matrix3d tensor = inertiaTensor(model, body);
-  tensor.diagonal() = diagonal;
-  const PrincipalInertia inertia = principalOf(tensor);
+void setInertia(mjModel& model, std::ptrdiff_t body, const InertiaTensor& tensor) {
+  const PrincipalInertia inertia = principalInertiaOf(tensor);
   constexpr double tolerance = 1e-6;  // Relative. It lets a flat plate pass the triangle inequality.
   if (const auto& [smallest, middle, largest] = inertia.moments;
       smallest <= 0 || smallest + middle < largest * (1 - tolerance)) {
@@ -113,7 +127,9 @@ void applyBodyValues(mjModel& model, const ParameterValues& values) {
     model.body_mass[body] = after[0];
     mju_copy3(model.body_ipos + std::ptrdiff_t{3} * body, &after[1]);
     if (!std::equal(after.begin() + 4, after.end(), before.begin() + 4)) {
-      locateErrors(prefix + "inertia", [&] { setInertia(model, body, Eigen::Vector3d(&after[4])); });
+      InertiaTensor tensor;
+      std::copy(after.begin() + 4, after.end(), tensor.begin());
+      locateErrors(prefix + "inertia", [&] { setInertia(model, body, tensor); });
     }
   }
 }
@@ -142,9 +158,23 @@ void addMass(mjModel& model, int body, double mass, const Placement& centre, Vec
   model.body_mass[body] += mass;
 }
 
-PrincipalInertia principalInertiaOf(const std::array<double, 6>& tensor) {
-  const auto& [xx, yy, zz, xy, xz, yz] = tensor;
-  return principalOf(Eigen::Matrix3d{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}});
+PrincipalInertia principalInertiaOf(const InertiaTensor& tensor) {
+  return principalOf(matrixOf(tensor));
+}
+
+// A solid's second moment of mass, Σ = tr(I)/2·1 − I, has no negative eigenvalue, and I = tr(Σ)·1 − Σ.
+InertiaTensor nearestSolid(const InertiaTensor& tensor) {
+  constexpr double minThickness = 1e-6;  // Of the largest eigenvalue.
+  const Eigen::Matrix3d inertia = matrixOf(tensor);
+  const Eigen::SelfAdjointEigenSolver<Eigen::Matrix3d> solver(
+      inertia.trace() / 2 * Eigen::Matrix3d::Identity() - inertia);
+  const Eigen::Vector3d& own = solver.eigenvalues();
+  if (own[0] > 0) {
+    return tensor;
+  }
+  const Eigen::Matrix3d spread = solver.eigenvectors() * own.cwiseMax(minThickness * own[2]).asDiagonal() *
+                                 solver.eigenvectors().transpose();
+  return entriesOf(spread.trace() * Eigen::Matrix3d::Identity() - spread);
 }
 
 }  // namespace twinbench

@@ -14,7 +14,12 @@ inline bool isMechanismPath(std::string_view path) {
   return path.starts_with("body.") || path.starts_with("joint.") || path.starts_with("base.");
 }
 
-/// For each named body that can move: body.NAME.mass, .com_x to .com_z and .inertia_x to .inertia_z. All are
+/// xx, yy, zz, xy, xz and yz.
+using InertiaTensor = std::array<double, 6>;
+inline constexpr std::array<std::string_view, 6> inertiaNames{"inertia_x",  "inertia_y",  "inertia_z",
+                                                              "inertia_xy", "inertia_xz", "inertia_yz"};
+
+/// For each named body that can move: body.NAME.mass, .com_x to .com_z and `inertiaNames`. All are
 /// in the body's own frame, and the inertias are about its centre of mass.
 std::vector<ParameterInfo> describeBodies(const mjModel_& model);
 
@@ -41,7 +46,10 @@ struct PrincipalInertia {
   Rotation axes;
 };
 
-/// The principal inertia of a tensor given as xx, yy, zz, xy, xz and yz. The moments ascend.
-PrincipalInertia principalInertiaOf(const std::array<double, 6>& tensor);
+/// The moments ascend.
+PrincipalInertia principalInertiaOf(const InertiaTensor& tensor);
+
+/// The tensor itself if a solid can have it, and else the nearest that one can.
+InertiaTensor nearestSolid(const InertiaTensor& tensor);
 
 }  // namespace twinbench

@@ -28,6 +28,7 @@ enum class Stage : std::uint32_t {
   Sag,
   SpeedLine,
   Cogging,
+  Learned,
   GearTorque,  ///< Something needs the torque out of the gear.
   VaryingFriction,
   Stribeck,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/actuator/parts/learned_torque.h"
 #include "core/actuator/servo/drivetrain.h"
 #include "core/actuator/servo/outer_loop.h"
 
@@ -31,7 +32,7 @@ class Servo {
     T load;
     T lastTorque;  ///< The source's, at the end of the last step.
     T acting;      ///< The source's, over the coming step.
-    T onRotor;     ///< `acting`, with the cogging.
+    T onRotor;     ///< `acting`, with the cogging and the learned torque.
     T torqueNoise;
     T torqueGenerator;
     typename Source<T>::State source;
@@ -50,7 +51,8 @@ class Servo {
         sensesOutput_(flagOf(parts.sensor.torque == TorqueSensor::Output)),
         isAveraged_(flagOf(timing.averagesDrive)),
         torqueGain_(parts.sensor.torqueGain),
-        torqueNoise_(parts.sensor.torqueNoise) {}
+        torqueNoise_(parts.sensor.torqueNoise),
+        learned_(parts.learned) {}
 
   /// No current and empty integrators, with the sensors agreeing with the joint's motion.
   [[nodiscard]] State start(JointState<T> joint, Stages on) const {
@@ -122,6 +124,9 @@ class Servo {
     if (on[Stage::Cogging]) {
       torque = torque - cogging_ * phasorOfTurns(coggingPerPosition_ * state.train.rotor.position).sine;
     }
+    if (on[Stage::Learned]) {
+      torque = torque + learned_.at(state.train.rotor.position, state.train.rotor.velocity, state.acting);
+    }
     state.onRotor = torque;
     return train_.torqueOnJoint(state.train, torque, on) + state.load;
   }
@@ -187,6 +192,7 @@ class Servo {
   T isAveraged_;
   T torqueGain_;
   T torqueNoise_;
+  LearnedTorque<T> learned_;
 };
 
 /// The kernel of a kind of actuator. Kinds that have the same source share it.

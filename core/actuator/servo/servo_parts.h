@@ -7,6 +7,7 @@
 #include "core/actuator/firmware/firmware_model.h"
 #include "core/actuator/firmware/limits.h"
 #include "core/actuator/parts/heat.h"
+#include "core/actuator/parts/learned.h"
 #include "core/actuator/parts/motor.h"
 #include "core/actuator/parts/sensors.h"
 #include "core/actuator/parts/signals.h"
@@ -32,6 +33,7 @@ struct CommonParts {
   Supply supply;
   Heat heat;
   Sensors sensor;
+  Learned learned;
 };
 
 /// An actuator of any kind: a firmware, a source of torque and a drivetrain. Each kind's `parts()` gives it.

@@ -80,6 +80,7 @@ inline Stages stagesOf(const ServoParts& parts, const Timing& timing) {
   on.add(Stage::Sag, parts.supply.resistance > 0);
   on.add(Stage::SpeedLine, parts.source.line.noLoadSpeed < unlimited);
   on.add(Stage::Cogging, parts.iron.cogging > 0);
+  on.add(Stage::Learned, parts.learned.isOn());
   on.add(Stage::GearTorque,
          meters || varyingFriction || parts.isLoose() || sensor.torque == TorqueSensor::Output);
   on.add(Stage::VaryingFriction, varyingFriction);

@@ -47,7 +47,8 @@ struct Brushed : CommonParts {
     return std::tuple{group(&P::motor, "motor"),       group(&P::iron, "motor"),
                       group(&P::gear, "gear"),         group(&P::mount, "mount"),
                       group(&P::friction, "friction"), group(&P::supply, "supply"),
-                      group(&P::heat, "heat"),         group(&P::sensor, "sensor", omittedSensors)};
+                      group(&P::heat, "heat"),         group(&P::sensor, "sensor", omittedSensors),
+                      group(&P::learned, "learned")};
   }
 
   [[nodiscard]] double torqueConstant() const { return motor.torqueConstant * gear.ratio; }

@@ -72,7 +72,8 @@ struct PdJointParameters : CommonParts {
         group(&P::line, "motor"),
         group(&P::gear, "gear", "ratio"),
         group(&P::friction, "friction", "temperature_coefficient"),
-        group(&P::sensor, "sensor", "meter current_noise current_offset current_latency")};
+        group(&P::sensor, "sensor", "meter current_noise current_offset current_latency"),
+        group(&P::learned, "learned")};
   }
 
   [[nodiscard]] ServoParts parts() const {

@@ -26,14 +26,16 @@ struct PmsmParameters {
   Mount mount;
   Supply supply;
   Heat heat;
+  Learned learned;
 
   static constexpr auto groups() {
     using P = PmsmParameters;
-    return std::tuple{group(&P::control, "control"),   group(&P::bus, "control"),   group(&P::limit, "limit"),
-                      group(&P::firmware, "firmware"), group(&P::drive, "drive"),   group(&P::motor, "motor"),
-                      group(&P::iron, "motor"),        group(&P::gear, "gear"),     group(&P::mount, "mount"),
-                      group(&P::friction, "friction"), group(&P::supply, "supply"), group(&P::heat, "heat"),
-                      group(&P::sensor, "sensor")};
+    return std::tuple{
+        group(&P::control, "control"),   group(&P::bus, "control"),    group(&P::limit, "limit"),
+        group(&P::firmware, "firmware"), group(&P::drive, "drive"),    group(&P::motor, "motor"),
+        group(&P::iron, "motor"),        group(&P::gear, "gear"),      group(&P::mount, "mount"),
+        group(&P::friction, "friction"), group(&P::supply, "supply"),  group(&P::heat, "heat"),
+        group(&P::sensor, "sensor"),     group(&P::learned, "learned")};
   }
 
   /// K = 1.5·P·λ·N, at the output, in N·m/A.
@@ -49,7 +51,7 @@ struct PmsmParameters {
                                  motor.polePairs * gear.ratio},
         .hasCurrentLoop = true,
         .lag = drive.currentLag()};
-    return {{bus, limit, firmware, drive, iron, gear, mount, friction, supply, heat, sensor},
+    return {{bus, limit, firmware, drive, iron, gear, mount, friction, supply, heat, sensor, learned},
             control,
             source,
             motor.inertia};

@@ -40,7 +40,8 @@ struct TorqueSourceParameters : CommonParts {
                       group(&P::gear, "gear"),
                       group(&P::mount, "mount"),
                       group(&P::friction, "friction", "temperature_coefficient"),
-                      group(&P::sensor, "sensor", "meter current_noise current_offset current_latency")};
+                      group(&P::sensor, "sensor", "meter current_noise current_offset current_latency"),
+                      group(&P::learned, "learned")};
   }
 
   [[nodiscard]] ServoParts parts() const { return {*this, control, {}, motor.inertia}; }

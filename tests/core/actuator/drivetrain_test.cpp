@@ -123,6 +123,21 @@ class DrivetrainTest : public QObject {
                std::sqrt(0.05 * 20 / 0.01) / (2 * std::numbers::pi), 1e-3);
   }
 
+  void eachLearnedCurveIsStraightBetweenItsKnotsAndLevelBeyond() {
+    // A spring of 0.25/0.25 N·m/rad about the centre.
+    Rig rig =
+        pushing("0", "learned = { centre = 2, position_span = 0.5, position_2 = 0.25, position_4 = -0.25 }");
+    rig.joint = "initial_position = 2.1";
+    rig.duration = 5;
+    CHECK_NEAR(frequencyOf(rig.run(), "hinge.position", 2), std::sqrt(1 / 0.01) / (2 * std::numbers::pi),
+               1e-3);
+    // Against a viscous friction of 1:  2.5 − ω − (0.5 + 0.5·(ω − 1)) = 0.
+    CHECK_NEAR(speedUnder("2.5", "0", "learned = { speed_span = 2, speed_3 = -0.5, speed_4 = -1 }"),
+               2.5 / 1.5, 1e-6);
+    CHECK_NEAR(speedUnder("-4", "0", "learned = { torque_span = 2, torque_1 = 0.5, torque_2 = 9 }"), -3.5,
+               1e-6);
+  }
+
   void aSensorAtTheOutputSeesWhatIsLeftAndIsScored() {
     Rig rig = pushing("1", "friction.coulomb = 0.5\nsensor.torque = 'output'\nsensor.torque_gain = 1.1");
     rig.files["log.csv"] = "t,tau\n0,\n0.5,0.11\n";  // The flange takes a fifth of what friction leaves.

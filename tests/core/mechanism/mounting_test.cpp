@@ -1,3 +1,6 @@
+#include <random>
+
+#include "core/mechanism/body_parameters.h"
 #include "core/simulation/batch/batch.h"
 #include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
@@ -22,6 +25,39 @@ class MountingTest : public QObject {
   Q_OBJECT
 
  private slots:
+  void aProductOfInertiaActsAboutASlantedAxis() {
+    const Result run =
+        Rig{.model =
+                "<mujoco><worldbody><body name='link'><joint name='hinge' axis='1 1 0'/>"
+                "<inertial pos='0 0 0' mass='1' diaginertia='0.02 0.02 0.03'/></body></worldbody></mujoco>",
+            .actuator = "ideal-pd",
+            .duration = 0.1,
+            .reference = steps("1"),
+            .parameters = "control.mode = 'torque'\nbody.link.inertia_xy = 0.005"}
+            .run();
+    CHECK_NEAR(run["hinge.velocity"].back(), 0.1 / ((0.02 + 0.02) / 2 + 0.005), 1e-6);  // nᵀ·I·n
+  }
+
+  void anyTensorHasANearestSolidThatIsItsOwn() {
+    std::mt19937 random(3);
+    std::uniform_real_distribution<double> uniform(0.01, 1);
+    int possible = 0;
+    for (int trial = 0; trial < 500; ++trial) {
+      InertiaTensor tensor;
+      for (std::size_t i = 0; i < tensor.size(); ++i) {
+        tensor.at(i) = i < 3 ? uniform(random) : 0.3 * (uniform(random) - 0.5);
+      }
+      const auto isSolid = [](const InertiaTensor& each) {
+        const Vector3 moments = principalInertiaOf(each).moments;
+        return moments.x > 0 && moments.x + moments.y > moments.z;
+      };
+      const InertiaTensor solid = nearestSolid(tensor);
+      QVERIFY(isSolid(solid) && nearestSolid(solid) == solid && isSolid(tensor) == (solid == tensor));
+      possible += solid == tensor ? 1 : 0;
+    }
+    QVERIFY(possible > 100 && possible < 400);
+  }
+
   void aSpringStopGivesByTorqueOverStiffness() {
     const std::string spring = "joint.hinge.stop_stiffness = 20, joint.hinge.stop_damping = 0.4, ";
     CHECK_NEAR(pushed(0.5, spring + "joint.hinge.upper = 0.1").run()["hinge.position"].back(), 0.1 + 0.5 / 20,
