@@ -145,6 +145,7 @@ struct IdentifyCommand : Command {
                  "A catalogue entry or a parameter set; the default is generic-joint", "[JOINTS:]NAME");
     options.list("--package-path", stated.packagePaths, "Look here for a URDF's packages and meshes",
                  "FOLDER");
+    options.flag("--physics-only", stated.isPhysicsOnly, "Try no learned residual");
     robot.declare(options);
     options.threads(threads);
   }
@@ -152,7 +153,7 @@ struct IdentifyCommand : Command {
   Report fitStudy() {
     const RobotRequest& stated = robot.stated;
     if (robot.isUsed() || !stated.logs.empty() || !stated.validate.empty() || !stated.actuators.empty() ||
-        !stated.packagePaths.empty()) {
+        !stated.packagePaths.empty() || stated.isPhysicsOnly) {
       throw InputError(subject +
                        ": is no robot's model, and a study takes neither logs nor the options that map them");
     }
@@ -195,7 +196,7 @@ struct IdentifyCommand : Command {
     describeMapping(study, report);
     if (folder && firstError(fit.result.warnings) == nullptr) {
       tryToStore("The twin", report.warnings, [&] {
-        report.json["files"] = writeTwinFolder(*folder, out, request, study, fit);
+        report.json["files"] = writeTwinFolder(*folder, out, study, fit);
         report.text += fmt::format(
             "Wrote the experiments, the sets, the corrected model and the next motion to {}.\n", out);
       });

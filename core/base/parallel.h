@@ -31,4 +31,29 @@ void forEachInParallel(std::size_t count, unsigned threads, const Work& work) {
   std::for_each(others.begin(), others.end(), [](std::future<void>& other) { other.get(); });
 }
 
+/// What `work(index)` gives for each index below `count`. It passes on the exception of the lowest index, as
+/// a plain loop would.
+template <class Work>
+auto inParallel(std::size_t count, unsigned threads, const Work& work) {
+  std::vector<decltype(work(count))> results(count);
+  std::vector<std::exception_ptr> errors(count);
+  std::atomic<std::size_t> failed = count;
+  forEachInParallel(count, threads, [&](std::size_t index) {
+    try {
+      if (index < failed) {
+        results[index] = work(index);
+      }
+    } catch (...) {
+      errors[index] = std::current_exception();
+      failed = index;
+    }
+  });
+  for (const std::exception_ptr& error : errors) {
+    if (error) {
+      std::rethrow_exception(error);
+    }
+  }
+  return results;
+}
+
 }  // namespace twinbench

@@ -7,6 +7,7 @@
 
 #include "core/base/text.h"
 #include "core/export/xml_edits.h"
+#include "core/mechanism/body_parameters.h"
 
 namespace twinbench {
 namespace {
@@ -25,6 +26,18 @@ void correctCentre(pugi::xml_node inertial, const std::string& prefix, const Par
   }
   if (isMoved) {
     xml::set(xml::section(inertial, "origin"), "xyz", centre);
+  }
+}
+
+/// The tensor is in the link's frame, so the inertial frame is no longer turned.
+void correctTensor(pugi::xml_node inertial, const std::string& prefix, const ParameterValues& values) {
+  constexpr std::array attributes{"ixx", "iyy", "izz", "ixy", "ixz", "iyz"};
+  if (values.contains(prefix + std::string(inertiaNames.front()))) {
+    xml::section(inertial, "origin").remove_attribute("rpy");
+    for (std::size_t i = 0; i < attributes.size(); ++i) {
+      xml::set(xml::section(inertial, "inertia"), attributes.at(i),
+               values.at(prefix + std::string(inertiaNames.at(i))));
+    }
   }
 }
 
@@ -47,6 +60,7 @@ std::optional<std::string> correctedUrdf(std::string_view text, const ParameterV
     const std::string prefix = fmt::format("body.{}.", link.attribute("name").value());
     take(prefix + "mass", link.child("inertial"), "mass", "value");
     correctCentre(link.child("inertial"), prefix, values);
+    correctTensor(link.child("inertial"), prefix, values);
   }
   for (const pugi::xml_node joint : robot.children("joint")) {
     for (const char* end : {"lower", "upper"}) {

@@ -1,5 +1,7 @@
 #include "core/study/varied_parameter.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -26,7 +28,7 @@ std::optional<double> valueAmong(const std::vector<ParameterInfo>& known, const 
 }
 
 std::optional<double> valueOn(const JointSetup& joint, const VariedParameter& parameter) {
-  return parameter.joint.empty() || parameter.joint == joint.name
+  return isAmongJoints(joint.name, parameter.joint)
              ? valueAmong(parametersOf(joint.actuatorKind), joint.parameters, parameter.path)
              : std::nullopt;
 }
@@ -69,6 +71,10 @@ void enforceTriangleInequality(const Experiment& experiment, const std::string& 
 }
 
 }  // namespace
+
+bool isAmongJoints(const std::string& joint, const std::string& joints) {
+  return joints.empty() || joints == joint || fnmatch(joints.c_str(), joint.c_str(), 0) == 0;
+}
 
 double VariedParameter::valueAt(double fraction) const {
   return std::clamp(isLogarithmic() ? low * std::pow(high / low, fraction) : std::lerp(low, high, fraction),
@@ -146,7 +152,10 @@ void checkParameters(const std::vector<Experiment>& experiments,
       throw InputError(parameter.name() + " has no effect, since the joint's control.mode does not use it");
     }
     if (std::count_if(parameters.begin(), parameters.end(), [&](const VariedParameter& other) {
-          return other.path == parameter.path && (other.joint == parameter.joint || other.joint.empty());
+          const auto isInBoth = [&](const JointSetup& joint) {
+            return isAmongJoints(joint.name, parameter.joint) && isAmongJoints(joint.name, other.joint);
+          };
+          return other.path == parameter.path && std::ranges::any_of(experiments.front().joints, isInBoth);
         }) > 1) {
       throw InputError(parameter.name() + " is listed twice");
     }

@@ -5,9 +5,13 @@
 
 namespace twinbench {
 
+/// Whether `joints` is empty, or is that joint's name, or is a pattern such as "*_calf" that matches it.
+bool isAmongJoints(const std::string& joint, const std::string& joints);
+
 /// A parameter that a study varies, between two values that are both allowed.
 struct VariedParameter {
-  std::string joint;  ///< Empty for a body's, or for one value on every joint that has it.
+  /// Empty for a body's, or for one value on every joint that has it. A pattern is one value for its joints.
+  std::string joint;
   std::string path;
   double low = 0.0;
   double high = 1.0;

@@ -53,6 +53,15 @@ bool ExperimentBundle::isSynthetic(const RecordingUse& use) const {
   return use.synthetic || recordings.at(use.file)->recording.synthetic;
 }
 
+void ExperimentBundle::shareModelWith(const ExperimentBundle& other) {
+  const auto isSame = [](const auto& a, const auto& b) {
+    return a.first == b.first && a.second.hash() == b.second.hash();
+  };
+  if (spec.model == other.spec.model && std::ranges::equal(model->files, other.model->files, isSame)) {
+    model = other.model;
+  }
+}
+
 Snapshot ExperimentBundle::snapshot() const {
   Snapshot snapshot{
       {{FileRole::Experiment, "experiment.toml", spec.name, false, Blob(writeExperiment(*this))}}};
@@ -70,8 +79,13 @@ Snapshot ExperimentBundle::snapshot() const {
     snapshot.files.push_back({FileRole::Model, name, name, false, blob});
   }
   for (const JointSpec& joint : spec.joints) {
-    add({FileRole::Parameters, joint.actuator, setOf(joint).name, false,
-         Blob(writeParameterSet(setOf(joint)))});
+    const auto written = writtenSets.find(joint.actuator);
+    if (snapshot.find(FileRole::Parameters, joint.actuator) == nullptr) {
+      add({FileRole::Parameters, joint.actuator, setOf(joint).name, false,
+           written != writtenSets.end() && written->second->set == setOf(joint)
+               ? written->second->file
+               : Blob(writeParameterSet(setOf(joint)))});
+    }
     addRecording(joint.measured ? &*joint.measured : nullptr);
     addRecording(std::get_if<RecordingUse>(&joint.reference));
   }

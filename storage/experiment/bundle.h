@@ -39,6 +39,12 @@ struct LoadedRecording {
                                                      bool statesLayout = true);
 };
 
+/// A set with its file, which is slow to write if it holds the record of a large fit.
+struct WrittenSet {
+  ParameterSet set;
+  Blob file;
+};
+
 /// An experiment with the content of every file that it names, so that it no longer depends on the disk.
 /// Copies share whatever is large.
 struct ExperimentBundle {
@@ -49,6 +55,8 @@ struct ExperimentBundle {
   /// For a variant, such as an ideal PD: `Snapshot::basis` of the experiment that it was made from.
   std::string basis;
   Warnings notes;  ///< Describe a variant's changes. Its results carry them.
+  /// By `JointSpec::actuator`. One is used only while its set is the joint's.
+  std::map<std::string, std::shared_ptr<const WrittenSet>> writtenSets;
 
   /// Throws InputError if the experiment does not drive such a joint.
   [[nodiscard]] std::size_t jointIndex(std::string_view name) const;
@@ -66,6 +74,9 @@ struct ExperimentBundle {
       basis = snapshot().basis();
     }
   }
+
+  /// Takes the other's model if that is of the same files, so that many experiments hold one.
+  void shareModelWith(const ExperimentBundle& other);
 
   /// The files that it uses. `readExperiment` gives the same experiment back from them.
   [[nodiscard]] Snapshot snapshot() const;

@@ -185,7 +185,6 @@ class IdentifyTest : public QObject {
     bench.type("identify.to.0", "1 s");
     bench.choose("identify.use.1", "Validate");
     bench.type("identify.from.1", "1.1 s");
-    bench.type("identify.seed", "7");
     bench.click("identify.start");
     bench.settle();
     const std::string estimates = bench.rows("estimates");
@@ -244,12 +243,11 @@ class IdentifyTest : public QObject {
     tick(bench, "friction.coulomb");
     bench.choose("identify.use.2", "Validate");
     bench.type("identify.timeLimit", "2 min");
-    bench.type("identify.seed", "7");
     bench.type("identify.weight.velocity", "0");
     QTest::keyClick(&bench.find<QAbstractButton>("identify.robust"), Qt::Key_Space);
     const StudySetup study = bench.find<IdentifySetup>().setup();
     QVERIFY(study.fit.size() == 1 && study.validate.size() == 1);
-    QVERIFY(study.options.robust && study.options.seed == 7 && study.options.timeLimit == 120);
+    QVERIFY(study.options.robust && study.options.timeLimit == 120);
     QCOMPARE(study.options.weights.values, (std::array{1.0, 0.0, 1.0}));
     bench.choose("identify.use.0", "Unused");
     bench.click("identify.start");

@@ -1,5 +1,6 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QTreeWidget>
 
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
@@ -7,6 +8,7 @@
 #include "tests/support/scratch.h"
 #include "ui/panels/project/project_tree.h"
 #include "ui/panels/study/identify_dialog.h"
+#include "ui/panels/study/identify_setup.h"
 
 namespace twinbench::test {
 
@@ -40,6 +42,10 @@ class RobotFitWindowTest : public QObject {
     };
     CHECK_CONTAINS(account(), "leg1_knee stops 0.2 rad before its model's upper limit");
     const std::string joints = bench.rows("joints");
+    bench.click("identify.export");
+    bench.giveFile(home.path("twin"));
+    bench.settle();
+    CHECK_CONTAINS(home.read("twin/sets/leg1_knee.toml"), "identified: 95 % from");
     bench.accept();
     Document& document = bench.workspace.document;
     QCOMPARE(document.experiment()->bundle.spec.name, "swing");
@@ -53,6 +59,16 @@ class RobotFitWindowTest : public QObject {
     bench.accept();
     const ExperimentBundle& twin = document.experiment()->bundle;
     CHECK_NEAR(twin.valuesOf(twin.spec.joints.front()).at("control.stiffness"), 9.6, 0.1);
+    bench.trigger("identify");
+    bench.find<QTreeWidget>("identify.parameters")
+        .findItems("Coulomb friction", Qt::MatchRecursive)
+        .at(0)
+        ->setCheckState(0, Qt::Checked);
+    bench.choose("friction.coulomb.joints", "Like *_hip");
+    bench.photograph("identify-groups", &bench.find<IdentifyDialog>());
+    const std::vector<VariedParameter> ticked = bench.find<IdentifySetup>().setup().parameters;
+    QVERIFY(ticked.size() == 2 && ticked.back().name() == "*_knee:friction.coulomb");
+    bench.click("identify.discard");
     document.selectExperiment(other);
     bench.settle();
     QCOMPARE(document.experiment()->hash, before);
@@ -69,6 +85,8 @@ class RobotFitWindowTest : public QObject {
     bench.dropAll({data + "urdf/go2.urdf", data + "20250617_motor_response_real_200Hz.csv"});
     bench.photograph("robot-mapping", &bench.find<IdentifyDialog>());
     bench.click("identify.start");
+    QTest::qWait(1500);
+    bench.photograph("robot-progress", &bench.find<IdentifyDialog>());
     bench.settle();
     bench.photograph("robot-answer", &bench.find<IdentifyDialog>());
     CHECK_CONTAINS(bench.find<QPlainTextEdit>("identify.account").toPlainText().toStdString(),

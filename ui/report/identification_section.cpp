@@ -60,9 +60,8 @@ std::string methodOf(const Record& record) {
       weights.push_back(std::string(nameOf(quantities[i])) + ' ' + formatQuantity(*weight, "", 3));
     }
   }
-  return "Fitted in the study “" + record.study + "”, with seed " + std::to_string(record.seed) + " and a " +
-         (record.robust ? "robust" : "squared") + " loss." +
-         (weights.empty() ? "" : " Weights: " + join(weights) + '.') +
+  return "Fitted in the study “" + record.study + "”, with a " + (record.robust ? "robust" : "squared") +
+         " loss." + (weights.empty() ? "" : " Weights: " + join(weights) + '.') +
          (record.stoppedEarly ? " The search was stopped early." : "");
 }
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "app/workflow/experiment/edits.h"
+#include "app/workflow/identify/joint_groups.h"
 #include "app/workflow/identify/study_setup.h"
 #include "core/base/figures.h"
 #include "core/mechanism/body_parameters.h"
@@ -72,7 +73,7 @@ ParameterPicker::ParameterPicker(ExperimentPtr experiment, QWidget* parent, std:
   for (const int column : {ValueColumn, LowColumn, HighColumn}) {
     tree_->setColumnWidth(column, fontMetrics().horizontalAdvance("0.0004 N·m·s/rad") + 18);
   }
-  tree_->setColumnWidth(JointsColumn, fontMetrics().horizontalAdvance(tr("Per joint")) + 36);
+  tree_->setColumnWidth(JointsColumn, fontMetrics().horizontalAdvance(tr("Like *_hip_joint")) + 36);
   listParameters();
 
   auto* layout = new QVBoxLayout(this);
@@ -133,7 +134,7 @@ void ParameterPicker::takeTick(QTreeWidgetItem* item) {
   }
   if (item->checkState(NameColumn) != Qt::Checked) {
     tree_->removeItemWidget(item, JointsColumn);
-    setPerJoint(*row, false);
+    part(*row, {});
   } else if (row->joints.size() > 1) {
     offerJoints(*row);
   } else {
@@ -145,31 +146,40 @@ void ParameterPicker::offerJoints(Row& row) {
   auto* choice = new QComboBox;
   choice->setObjectName(toQt(row.name) + ".joints");
   choice->setAccessibleName(tr("Joints of %1").arg(toQt(row.name)));
+  std::vector<std::string> names;
+  std::ranges::transform(row.joints, std::back_inserter(names), [](const auto& each) { return each.first; });
+  row.partings = {{}, names};
   choice->addItems({tr("Shared"), tr("Per joint")});
+  for (const std::vector<std::string>& patterns : groupingsOf(names)) {
+    row.partings.push_back(patterns);
+    choice->addItem(tr("Like %1").arg(toQt(patterns.front())));
+  }
   tree_->setItemWidget(row.item, JointsColumn, choice);
   connect(choice, &QComboBox::currentIndexChanged, this,
-          [this, &row](int index) { setPerJoint(row, index == 1); });
+          [this, &row](int index) { part(row, row.partings.at(index)); });
   // Joints that differ now are unlikely to share a value, and a hinge and a slide cannot.
   const bool differs = row.item->text(ValueColumn) != row.joints.front().second;
   if (differs) {
     choice->setCurrentIndex(1);
   } else {
-    setPerJoint(row, false);
+    part(row, {});
   }
 }
 
-void ParameterPicker::setPerJoint(Row& row, bool perJoint) {
+void ParameterPicker::part(Row& row, const std::vector<std::string>& groups) {
   rows_.remove_if([&](const Row& each) { return each.item->parent() == row.item; });
   qDeleteAll(row.item->takeChildren());
-  setRangeShown(row, !perJoint && row.item->checkState(NameColumn) == Qt::Checked);
-  if (!perJoint) {
+  setRangeShown(row, groups.empty() && row.item->checkState(NameColumn) == Qt::Checked);
+  if (groups.empty()) {
     return;
   }
   const auto next =
       std::next(std::find_if(rows_.begin(), rows_.end(), [&](const Row& each) { return &each == &row; }));
-  for (const auto& joint : row.joints) {
-    Row& child = *rows_.insert(next, {row.info, joint.first + ':' + row.name, {joint}});
-    addItem(child, row.item, toQt(joint.first));
+  for (const std::string& group : groups) {
+    const auto first =
+        std::ranges::find_if(row.joints, [&](const auto& each) { return isAmongJoints(each.first, group); });
+    Row& child = *rows_.insert(next, {row.info, group + ':' + row.name, {*first}});
+    addItem(child, row.item, toQt(group));
     child.item->setCheckState(NameColumn, Qt::Checked);
   }
   row.item->setExpanded(true);
@@ -234,7 +244,10 @@ ParameterPicker::Row* ParameterPicker::tickRowOf(const VariedParameter& paramete
     row->item->setCheckState(NameColumn, Qt::Checked);
     row->item->parent()->setExpanded(true);
     if (auto* joints = qobject_cast<QComboBox*>(tree_->itemWidget(row->item, JointsColumn))) {
-      joints->setCurrentIndex(parameter.joint.empty() ? 0 : 1);
+      const auto own = std::ranges::find_if(row->partings, [&](const std::vector<std::string>& groups) {
+        return std::ranges::count(groups, parameter.joint) > 0;
+      });
+      joints->setCurrentIndex(own == row->partings.end() ? 0 : static_cast<int>(own - row->partings.begin()));
     }
     for (int child = 0; child < row->item->childCount(); ++child) {
       row->item->child(child)->setCheckState(NameColumn, Qt::Unchecked);

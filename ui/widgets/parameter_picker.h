@@ -13,7 +13,7 @@ class QTreeWidgetItem;
 namespace twinbench {
 
 /// An experiment's parameters that can be fitted or varied. One that is ticked gets a range, or one for each
-/// joint.
+/// joint or group of joints.
 class ParameterPicker : public QWidget {
   Q_OBJECT
 
@@ -42,6 +42,7 @@ class ParameterPicker : public QWidget {
     std::optional<VariedParameter> suggested;  ///< While it has a range.
     QLineEdit* low = nullptr;
     QLineEdit* high = nullptr;
+    std::vector<std::vector<std::string>> partings;  ///< The groups of each choice of its joints.
   };
 
   void listParameters();
@@ -50,7 +51,8 @@ class ParameterPicker : public QWidget {
   Row* tickRowOf(const VariedParameter& parameter);
   void takeTick(QTreeWidgetItem* item);
   void offerJoints(Row& row);
-  void setPerJoint(Row& row, bool perJoint);
+  /// Gives the row one below it for each group of joints; with none, it is shared.
+  void part(Row& row, const std::vector<std::string>& groups);
   void setRangeShown(Row& row, bool shown);
   void applyFilter(const QString& wanted);
 

@@ -81,6 +81,9 @@ void RobotLogOptions::declare(Options& options) {
   options.add("--commanded", stated.commanded,
               "The commanded positions, with {n} or {joint}; guessed if not given", "PATTERN");
   options.add("--measured", stated.measured, "The measured positions, likewise", "PATTERN");
+  options.list("--correct", stated.corrections,
+               "The positions' unit, scale or offset, such as knee:scale=-1 or measured.unit=deg",
+               "[JOINTS:]KEY=VALUE");
   options.list("--set", stated.assignments, "A value that is known, and so is not fitted",
                "[JOINTS:]PATH=VALUE");
   options.list("--accept", stated.accepted, "Go on despite an error with this code", "CODE");
@@ -97,8 +100,8 @@ RobotRequest RobotLogOptions::request() const {
 
 bool RobotLogOptions::isUsed() const {
   return !stated.joints.empty() || !(stated.commanded + stated.measured).empty() ||
-         !stated.assignments.empty() || !stated.accepted.empty() || request().clock != RecordingClock() ||
-         !tables.parts.empty();
+         !stated.assignments.empty() || !stated.corrections.empty() || !stated.accepted.empty() ||
+         request().clock != RecordingClock() || !tables.parts.empty();
 }
 
 void describeMapping(const RobotStudy& study, Report& report) {

@@ -200,7 +200,10 @@ class ActuatorChange {
 
 Warnings setActuator(ExperimentBundle& bundle, std::size_t joint, const std::string& name,
                      const Blob& parameterFile) {
-  ParameterSet set = setFrom(bundle, joint, name, parameterFile);
+  return setActuator(bundle, joint, name, setFrom(bundle, joint, name, parameterFile));
+}
+
+Warnings setActuator(ExperimentBundle& bundle, std::size_t joint, const std::string& name, ParameterSet set) {
   return bundle.setOf(bundle.spec.joints[joint]) == set
              ? Warnings()
              : ActuatorChange(bundle, joint, std::move(set)).apply(name);

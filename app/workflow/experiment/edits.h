@@ -51,6 +51,7 @@ std::vector<std::size_t> takeJoints(const ExperimentBundle& bundle, std::string_
 /// that same actuator, fitted. The notes say what was kept or dropped.
 Warnings setActuator(ExperimentBundle& bundle, std::size_t joint, const std::string& name,
                      const Blob& parameterFile);
+Warnings setActuator(ExperimentBundle& bundle, std::size_t joint, const std::string& name, ParameterSet set);
 
 /// Applies "[JOINT:]ACTUATOR", a catalogue name, a file, or "dcmotor" for MuJoCo's counterpart. Without a
 /// joint it applies to all.

@@ -193,8 +193,9 @@ std::string summaryOf(const Identification& result) {
       sides.push_back(fmt::format("{} in {}", join(figures), side));
     }
   }
-  return fmt::format("With {} fitted parameter{}, the RMSE is {}.", result.estimates.size(),
-                     result.estimates.size() == 1 ? "" : "s", join(sides, "; and "));
+  return fmt::format("With {} fitted parameter{}{}, the RMSE is {}.", result.estimates.size(),
+                     result.estimates.size() == 1 ? "" : "s",
+                     result.learned.empty() ? "" : " and a learned residual", join(sides, "; and "));
 }
 
 StudyResult studyResultOf(const Identification& result) {
@@ -214,6 +215,9 @@ StudyResult studyResultOf(const Identification& result) {
     for (const Estimate& estimate : *list) {
       addEstimate(estimate, stored);
     }
+  }
+  for (const Override& value : result.learned) {
+    stored.data.push_back({{"learned", value.joint, value.path}, value.value});
   }
   for (const Trial& trial : result.trials) {
     addTrial(trial, stored);
@@ -250,6 +254,11 @@ Identification identificationFrom(const StudyResult& stored, const FitProblem& p
     Estimate& estimate = result.estimates.emplace_back(data.estimateOf(parameter));
     for (const VariedParameter& other : problem.parameters) {
       estimate.covariance.push_back(data.at({"covariance", parameter.name(), other.name()}));
+    }
+  }
+  for (const StudyResult::Datum& datum : stored.data) {
+    if (datum.keys.front() == "learned") {
+      result.learned.push_back({datum.keys.at(1), datum.keys.at(2), data.at(datum.keys)});
     }
   }
   for (const VariedParameter& start : problem.starts) {

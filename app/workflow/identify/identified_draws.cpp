@@ -48,7 +48,7 @@ Draws drawIdentified(const ExperimentBundle& bundle, const Experiment& experimen
                                       fitted.range.first, fitted.range.second, fitted.unit};
       const std::optional<double> value = valueIn(experiment, parameter);
       const bool isOwn = isMechanismPath(fitted.path) ? hasFittedBody(experiment, parameter)
-                                                      : fitted.joint.empty() || fitted.joint == joint.name;
+                                                      : isAmongJoints(joint.name, fitted.joint);
       if (value && isOwn && !fitted.scales && fitted.covariance.size() == record->parameters.size() &&
           std::count(names.begin(), names.end(), parameter.name()) == 0) {
         if (*value < parameter.low || *value > parameter.high) {

@@ -118,14 +118,14 @@ Source sourceOf(const Estimate& estimate, const std::string& studyName) {
 const Estimate* estimateOf(const Identification& result, const std::string& joint, const std::string& path) {
   const auto found =
       std::find_if(result.estimates.begin(), result.estimates.end(), [&](const Estimate& each) {
-        return each.parameter.path == path && (each.parameter.joint.empty() || each.parameter.joint == joint);
+        return each.parameter.path == path && isAmongJoints(joint, each.parameter.joint);
       });
   return found == result.estimates.end() ? nullptr : &*found;
 }
 
 /// A set for each joint of the setup's first experiment, without its final name or its record.
 std::vector<ParameterSet> fittedSets(const StudySetup& setup, const Identification& result) {
-  const ExperimentBundle fitted = withValues(setup.fit.at(0), setup.parameters, result.values());
+  const ExperimentBundle fitted = withResult(setup.fit.at(0), setup, result);
   const std::string experiment = setup.excerptOf(setup.fit.at(0)).whole.spec.name;
   std::vector<ParameterSet> sets;
   for (const JointSpec& joint : fitted.spec.joints) {
@@ -142,6 +142,11 @@ std::vector<ParameterSet> fittedSets(const StudySetup& setup, const Identificati
         set.sources[path] = estimate != nullptr ? sourceOf(*estimate, setup.name)
                                                 : Source{Origin::Assumed,
                                                          std::string(setInExperiment) + inQuotes(experiment)};
+      }
+    }
+    for (const Override& learned : result.learned) {
+      if (learned.joint == joint.name && set.values.contains(learned.path)) {
+        set.sources[learned.path] = {Origin::Learned, "no physics, from the study " + inQuotes(setup.name)};
       }
     }
     sets.push_back(std::move(set));
@@ -191,24 +196,37 @@ ParameterSet identifiedSet(const StudySetup& setup, const Identification& result
   return identifiedSets(setup, result).at(joint);
 }
 
+WrittenSets writtenSetsOf(const StudySetup& setup, const Identification& result) {
+  WrittenSets written;
+  for (const ParameterSet& set : identifiedSets(setup, result)) {
+    written.push_back(std::make_shared<const WrittenSet>(WrittenSet{set, Blob(writeParameterSet(set))}));
+  }
+  return written;
+}
+
 void useIdentification(ExperimentBundle& bundle, const StudySetup& setup, const Identification& result) {
-  const std::vector<ParameterSet> sets = identifiedSets(setup, result);
+  useIdentification(bundle, setup, result, writtenSetsOf(setup, result));
+}
+
+void useIdentification(ExperimentBundle& bundle, const StudySetup& setup, const Identification& result,
+                       const WrittenSets& written) {
   const ExperimentBundle& first = setup.fit.at(0);
   const std::vector<std::string> names = namesOf(first.spec.joints);
-  ExperimentBundle changed = withValues(bundle, setup.parameters, result.values());
+  ExperimentBundle changed = withResult(bundle, setup, result);
   for (std::size_t joint = 0; joint < bundle.spec.joints.size(); ++joint) {
     const JointSpec& spec = bundle.spec.joints[joint];
     const auto i = static_cast<std::size_t>(std::find(names.begin(), names.end(), spec.name) - names.begin());
     if (i == names.size() ||
-        !isIdentifiedActuator(bundle.setOf(spec), first.setOf(first.spec.joints[i]), sets[i])) {
+        !isIdentifiedActuator(bundle.setOf(spec), first.setOf(first.spec.joints[i]), written[i]->set)) {
       continue;  // The joint keeps its set, and takes the fitted values as overrides.
     }
-    if (bundle.setOf(spec) == sets[i]) {
+    if (bundle.setOf(spec) == written[i]->set) {
       changed.spec.joints[joint].overrides = spec.overrides;  // Do not apply a fitted scale factor twice.
       continue;
     }
     const ParameterValues fitted = changed.valuesOf(changed.spec.joints[joint]);
-    setActuator(changed, joint, sets[i].name + ".toml", Blob(writeParameterSet(sets[i])));
+    setActuator(changed, joint, written[i]->set.name + ".toml", written[i]->set);
+    changed.writtenSets[changed.spec.joints[joint].actuator] = written[i];
     for (const VariedParameter& parameter : setup.parameters) {
       if (parameter.scales && fitted.contains(parameter.path)) {
         setParameter(changed, joint, parameter.path, fitted.at(parameter.path));

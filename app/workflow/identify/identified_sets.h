@@ -21,6 +21,13 @@ ParameterSet identifiedSet(const StudySetup& setup, const Identification& result
 /// were fitted.
 void useIdentification(ExperimentBundle& bundle, const StudySetup& setup, const Identification& result);
 
+/// `identifiedSets`, each with its file.
+using WrittenSets = std::vector<std::shared_ptr<const WrittenSet>>;
+WrittenSets writtenSetsOf(const StudySetup& setup, const Identification& result);
+/// For many experiments, which then share the sets.
+void useIdentification(ExperimentBundle& bundle, const StudySetup& setup, const Identification& result,
+                       const WrittenSets& written);
+
 /// Gives `bundle` the initial states that were fitted for the experiment at this place among the trials.
 void useFittedStarts(ExperimentBundle& bundle, const Identification& result, std::size_t trial);
 

@@ -71,8 +71,8 @@ void listUnderFreeName(Project& project, ExperimentBundle& bundle, const std::ve
 
 /// The experiment with the fitted values, and with the initial states fitted for the trials in `uses`.
 ExperimentBundle accepted(ExperimentBundle bundle, const std::vector<std::size_t>& uses,
-                          const StudySetup& setup, const Identification& result) {
-  useIdentification(bundle, setup, result);
+                          const StudySetup& setup, const Identification& result, const WrittenSets& sets) {
+  useIdentification(bundle, setup, result, sets);
   for (const std::size_t use : uses) {
     useFittedStarts(bundle, result, use);
   }
@@ -88,6 +88,8 @@ std::int64_t storeIdentification(Project& project, const StudySetup& setup, cons
   std::vector<Snapshot> inputs;
   std::vector<std::string> names(setup.fit.size() + setup.validate.size());
   std::string hashes;
+  const bool hasFailed = firstError(result.warnings) != nullptr;
+  const WrittenSets sets = hasFailed ? WrittenSets() : writtenSetsOf(setup, result);
   for (Subject& subject : subjectsOf(setup)) {
     listUnderFreeName(project, subject.bundle, names);
     for (const std::size_t use : subject.uses) {
@@ -96,9 +98,9 @@ std::int64_t storeIdentification(Project& project, const StudySetup& setup, cons
     hashes += inputs.emplace_back(subject.bundle.snapshot()).hash();
     record.experiments.push_back(
         {.name = subject.bundle.spec.name,
-         .acceptedBasis = firstError(result.warnings) != nullptr
-                              ? ""
-                              : accepted(subject.bundle, subject.uses, setup, result).snapshot().basis()});
+         .acceptedBasis =
+             hasFailed ? ""
+                       : accepted(subject.bundle, subject.uses, setup, result, sets).snapshot().basis()});
   }
   record.settings = writeSetup(setup, names);
   record.fingerprint = sha256(record.kind + '\n' + record.settings + hashes);
@@ -109,14 +111,17 @@ StoredIdentification loadIdentification(const Project& project, std::int64_t id)
   StoredIdentification stored{project.study(id)};
   std::map<std::string, ExperimentBundle> experiments;
   for (const StudyRecord::Subject& subject : stored.record.experiments) {
-    const ExperimentBundle bundle = readExperiment(project.snapshot(subject.snapshot));
+    ExperimentBundle bundle = readExperiment(project.snapshot(subject.snapshot));
+    if (!experiments.empty()) {
+      bundle.shareModelWith(experiments.begin()->second);
+    }
     experiments.emplace(bundle.spec.name, bundle);
   }
   const StudySetup& setup = stored.setup = readSetup(stored.record.settings, experiments);
   const FitProblem problem = resolveFitProblem(setup);
   Identification& result = stored.result = identificationFrom(project.studyResult(id), problem);
   const Warnings findings = result.warnings;
-  addTrials(withFittedStarts(problem, result), result);
+  addTrials(withFittedExtras(problem, result), result);
   result.warnings = findings;
   return stored;
 }
@@ -124,7 +129,10 @@ StoredIdentification loadIdentification(const Project& project, std::int64_t id)
 Acceptance planAcceptance(const Project& project, std::int64_t id, const StudySetup& setup,
                           const Identification& result) {
   requireUsable(result);
-  Acceptance acceptance{identifiedSets(setup, result)};
+  const WrittenSets sets = writtenSetsOf(setup, result);
+  Acceptance acceptance;
+  std::ranges::transform(sets, std::back_inserter(acceptance.sets), &WrittenSet::set);
+  const std::vector<ProjectItem> listed = project.items(FileRole::Experiment);
   const std::vector<Subject> subjects = subjectsOf(setup);
   const std::vector<StudyRecord::Subject> storedSubjects = project.study(id).experiments;
   const std::vector<std::string> removed = project.removedNames(FileRole::Experiment);
@@ -133,12 +141,16 @@ Acceptance planAcceptance(const Project& project, std::int64_t id, const StudySe
       continue;
     }
     locateErrors(storedSubjects[i].name, [&] {
-      const ExperimentBundle latest = listedExperiment(project, storedSubjects[i].name);
+      // One that has not been edited need not be read again.
+      const auto item = std::ranges::find(listed, storedSubjects[i].name, &ProjectItem::name);
+      const bool isAtHand = item != listed.end() && item->snapshot == subjects.at(i).hash;
+      const ExperimentBundle latest =
+          isAtHand ? subjects[i].bundle : listedExperiment(project, storedSubjects[i].name);
       // An initial state belongs to the recording that it was fitted to, which an edit may have changed.
       const bool isUnchanged = latest.snapshot().basis() == storedSubjects[i].basis;
       acceptance.experiments.push_back(
-          {latest,
-           accepted(latest, isUnchanged ? subjects.at(i).uses : std::vector<std::size_t>(), setup, result)});
+          {latest, accepted(latest, isUnchanged ? subjects.at(i).uses : std::vector<std::size_t>(), setup,
+                            result, sets)});
       return resolve(acceptance.experiments.back().after);
     });
   }

@@ -6,6 +6,7 @@
 
 #include "app/workflow/experiment/edits.h"
 #include "core/actuator/capability.h"
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/study/identify/uncertain_starts.h"
@@ -123,13 +124,27 @@ Warnings findingsWith(const ExperimentBundle& bundle, const StudySetup& setup, c
   }
 }
 
+ExperimentBundle cutOff(ExperimentBundle bundle, const TimeWindow& window, double wholeEnd) {
+  const double end = std::min(window.to, wholeEnd);
+  for (JointSpec& joint : bundle.spec.joints) {
+    if (joint.measured) {
+      const TimeWindow own = joint.measured->window.value_or(TimeWindow{"", 0});
+      joint.measured->window = {"", std::max(own.from, window.from), std::min(own.to, end)};
+    }
+  }
+  bundle.spec.simulation.duration = end;
+  bundle.spec.name += fmt::format(", {:g} to {:.4g} s", std::max(window.from, 0.0), end);
+  return bundle;
+}
+
 }  // namespace
 
-ExperimentBundle StudySetup::cut(const Excerpt& excerpt) {
+ExperimentBundle StudySetup::cut(const Excerpt& excerpt, std::optional<double> end) {
   if (!excerpt.window) {
     return excerpt.whole;
   }
-  ExperimentBundle bundle = withinWindow(excerpt.whole, *excerpt.window);
+  ExperimentBundle bundle =
+      end ? cutOff(excerpt.whole, *excerpt.window, *end) : withinWindow(excerpt.whole, *excerpt.window);
   excerpts.insert_or_assign(bundle.snapshot().hash(), excerpt);
   return bundle;
 }
@@ -143,15 +158,8 @@ ExperimentBundle withinWindow(ExperimentBundle bundle, const TimeWindow& window)
   if (!(window.from < window.to)) {
     throw InputError(bundle.spec.name + ": a window must end after it starts");
   }
-  const double end = std::min(window.to, resolve(bundle).end);
-  for (JointSpec& joint : bundle.spec.joints) {
-    if (joint.measured) {
-      const TimeWindow own = joint.measured->window.value_or(TimeWindow{"", 0});
-      joint.measured->window = {"", std::max(own.from, window.from), std::min(own.to, end)};
-    }
-  }
-  bundle.spec.simulation.duration = end;
-  bundle.spec.name += fmt::format(", {:g} to {:.4g} s", std::max(window.from, 0.0), end);
+  const double end = resolve(bundle).end;
+  bundle = cutOff(std::move(bundle), window, end);
   locateErrors(bundle.spec.name, [&] { return resolve(bundle); });
   return bundle;
 }
@@ -185,7 +193,7 @@ VariedParameter variedParameterOf(const ExperimentBundle& bundle, const std::str
     }
     high = std::max(high, typical);
   }
-  return {name != info.path && !isMechanismPath(info.path) ? joint.name : "", info.path,
+  return {name != info.path && !isMechanismPath(info.path) ? name.substr(0, name.rfind(':')) : "", info.path,
           std::max(low, info.range.low), std::min(high, info.range.high),
           std::string(info.unit.on(target.motion))};
 }
@@ -219,13 +227,12 @@ Identification runIdentification(const StudySetup& setup,
 }
 
 void addSetupFindings(const StudySetup& setup, Identification& result) {
-  std::vector<std::pair<std::string, Warnings>> findings;
-  for (const auto* list : {&setup.fit, &setup.validate}) {
-    for (const ExperimentBundle& bundle : *list) {
-      findings.emplace_back(result.trials.at(findings.size()).experiment,
-                            findingsWith(bundle, setup, result));
-    }
-  }
+  std::vector<std::pair<std::string, Warnings>> findings(setup.fit.size() + setup.validate.size());
+  forEachInParallel(findings.size(), setup.options.threads, [&](std::size_t i) {
+    const ExperimentBundle& bundle =
+        i < setup.fit.size() ? setup.fit[i] : setup.validate[i - setup.fit.size()];
+    findings[i] = {result.trials.at(i).experiment, findingsWith(bundle, setup, result)};
+  });
   // A fault in an experiment is the cause of what the fit finds, so it comes first.
   const Warnings fitFindings = std::exchange(result.warnings, pooled(findings));
   addUnique(result.warnings, fitFindings);
@@ -250,6 +257,16 @@ ExperimentBundle withValues(ExperimentBundle bundle, const std::vector<VariedPar
   return bundle;
 }
 
+ExperimentBundle withResult(ExperimentBundle bundle, const StudySetup& setup, const Identification& result) {
+  std::vector<VariedParameter> parameters = setup.parameters;
+  std::vector<double> values = result.values();
+  for (const Override& learned : result.learned) {
+    parameters.push_back({learned.joint, learned.path});
+    values.push_back(learned.value);
+  }
+  return withValues(std::move(bundle), parameters, values);
+}
+
 ParameterValues fittedBodyValues(const StudySetup& setup, const Identification& result) {
   ParameterValues values;
   for (const Override& change : variantOf(outlineOf(setup.fit.at(0)), setup.parameters, result.values())) {
@@ -261,11 +278,12 @@ ParameterValues fittedBodyValues(const StudySetup& setup, const Identification& 
 }
 
 std::vector<Experiment> resolveAll(const std::vector<ExperimentBundle>& bundles) {
-  std::vector<Experiment> experiments;
-  for (const ExperimentBundle& bundle : bundles) {
-    Experiment experiment = locateErrors(bundle.spec.name, [&] { return resolve(bundle); });
-    experiment.name = unusedName(experiment.name, namesOf(experiments));
-    experiments.push_back(std::move(experiment));
+  std::vector<Experiment> experiments = inParallel(bundles.size(), 0, [&](std::size_t i) {
+    return locateErrors(bundles[i].spec.name, [&] { return resolve(bundles[i]); });
+  });
+  std::vector<std::string> names;
+  for (Experiment& experiment : experiments) {
+    experiment.name = names.emplace_back(unusedName(experiment.name, names));
   }
   return experiments;
 }

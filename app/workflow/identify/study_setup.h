@@ -23,8 +23,9 @@ struct StudySetup {
   FitOptions options;
   std::map<std::string, Excerpt> excerpts;  ///< By the hash of each experiment that `cut` has given.
 
-  /// The experiment for `fit` or `validate`: `withinWindow`, if there is a window.
-  ExperimentBundle cut(const Excerpt& excerpt);
+  /// The experiment for `fit` or `validate`: `withinWindow`, if there is a window. With the `end` of the
+  /// whole run, it is not resolved, and so not checked.
+  ExperimentBundle cut(const Excerpt& excerpt, std::optional<double> end = {});
   /// The whole experiment and the window from which `cut` made `bundle`.
   [[nodiscard]] Excerpt excerptOf(const ExperimentBundle& bundle) const;
 };
@@ -58,6 +59,9 @@ Identification runIdentification(const StudySetup& setup,
 /// The experiment with these values, one for each of `parameters`, as its overrides.
 ExperimentBundle withValues(ExperimentBundle bundle, const std::vector<VariedParameter>& parameters,
                             const std::vector<double>& values);
+
+/// The experiment with the fitted values, and any learned ones, as its overrides.
+ExperimentBundle withResult(ExperimentBundle bundle, const StudySetup& setup, const Identification& result);
 
 /// The fitted body.* values, and any moment of inertia that had to follow one.
 ParameterValues fittedBodyValues(const StudySetup& setup, const Identification& result);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/workflow/experiment/mappings.h"
+#include "app/workflow/robot/corrections.h"
 #include "app/workflow/robot/mapping_checks.h"
 #include "core/analysis/log_start.h"
 #include "core/base/text.h"
@@ -84,14 +85,22 @@ std::optional<double> initialVelocityOf(const Series& position) {
              : std::nullopt;
 }
 
+std::vector<JointInfo> listedJointsOf(const Mechanism& mechanism, const JointOrder& order) {
+  std::vector<JointInfo> joints;
+  std::ranges::transform(order.listed, std::back_inserter(joints),
+                         [&](const std::string& name) { return mechanism.joint(name); });
+  return joints;
+}
+
 class LogMapper {
  public:
   LogMapper(const Recording& recording, const std::string& file, const Mechanism& mechanism,
             const MappingRequest& request)
-      : recording_(recording), request_(request), clock_(request.clock) {
-    for (const std::string& joint : request.joints.listed) {
-      joints_.push_back(mechanism.joint(joint));
-    }
+      : recording_(recording),
+        request_(request),
+        clock_(request.clock),
+        joints_(listedJointsOf(mechanism, request.joints)),
+        corrections_(request.corrections, joints_) {
     std::vector<std::string> names;
     for (const RecordedChannel* channel : channelsOf(recording)) {
       if (channel->labels.empty() && !mayBeClock(*channel)) {
@@ -120,14 +129,17 @@ class LogMapper {
                                                    gainOf(joint, namesDamping, unit::damping),
                                                    tracking[joint].error(),
                                                    initialVelocityOf(measured.series[joint])});
-      own.commanded.channels[Quantity::Position] = {commanded.family.members[joint]};
-      own.measured.channels[Quantity::Position] = {measured.family.members[joint]};
+      own.commanded.channels[Quantity::Position] =
+          corrections_.of(commanded.family.members[joint], joint, LogSide::Commanded);
+      own.measured.channels[Quantity::Position] =
+          corrections_.of(measured.family.members[joint], joint, LogSide::Measured);
       for (const ChannelFamily& family : families_) {
         if (namesEnable(family.pattern)) {
           own.commanded.enable = {family.members[joint]};
         } else if (const std::optional<Quantity> quantity = quantityNamed(family.pattern);
                    quantity && namesCommand(family.pattern) && !own.commanded.channels[*quantity]) {
-          own.commanded.channels[*quantity] = {family.members[joint]};
+          own.commanded.channels[*quantity] =
+              corrections_.of(family.members[joint], joint, LogSide::Commanded, *quantity);
         }
       }
     }
@@ -149,18 +161,18 @@ class LogMapper {
     std::vector<Series> series;
   };
 
-  Series read(const std::string& channel, std::string_view siUnit) {
+  Series read(const ChannelChoice& choice, std::string_view siUnit) {
     if (!signals_) {
       signals_.emplace(recording_, clock_, ignored_);
     }
-    return signals_->read({channel}, siUnit).withoutMissing();
+    return signals_->read(choice, siUnit).withoutMissing();
   }
 
-  Positions positionsOf(const ChannelFamily& family) {
+  Positions positionsOf(const ChannelFamily& family, LogSide side) {
     Positions positions{family};
-    for (const JointInfo& joint : joints_) {
+    for (std::size_t i = 0; i < joints_.size(); ++i) {
       positions.series.push_back(
-          read(family.members[positions.series.size()], unit::position.on(joint.motion)));
+          read(corrections_.of(family.members[i], i, side), unit::position.on(joints_[i].motion)));
     }
     return positions;
   }
@@ -170,7 +182,7 @@ class LogMapper {
     const auto family = std::ranges::find_if(families_, namesEnable, &ChannelFamily::pattern);
     for (std::size_t joint = 0; family != families_.end() && joint < joints_.size(); ++joint) {
       Series& position = measured.series[joint];
-      const std::vector<double> enabled = heldValues(read(family->members[joint], ""), position.time, 1);
+      const std::vector<double> enabled = heldValues(read({family->members[joint]}, ""), position.time, 1);
       for (std::size_t i = 0; i < enabled.size(); ++i) {
         position.value[i] = enabled[i] != 0 ? position.value[i] : std::nan("");
       }
@@ -179,12 +191,14 @@ class LogMapper {
   }
 
   /// The one that `pattern` gives, or else each that may be positions.
-  std::vector<Positions> choicesFor(const std::string& pattern, const char* option) {
+  std::vector<Positions> choicesFor(const std::string& pattern, LogSide side) {
+    const char* option = side == LogSide::Commanded ? "--commanded" : "--measured";
     std::vector<Positions> choices;
     if (!pattern.empty()) {
-      choices.push_back(positionsOf(locateErrors(fmt::format("{} {}", option, pattern), [&] {
-        return familyOf(pattern, recording_, request_.joints);
-      })));
+      choices.push_back(
+          positionsOf(locateErrors(fmt::format("{} {}", option, pattern),
+                                   [&] { return familyOf(pattern, recording_, request_.joints); }),
+                      side));
       return choices;
     }
     for (const ChannelFamily& family : families_) {
@@ -193,7 +207,7 @@ class LogMapper {
           first.unreadable < first.values.size() &&
           (first.unit.empty() || isCountUnit(first.unit) ||
            isUnitOfKind(first.unit, unit::position.on(joints_.front().motion)))) {
-        choices.push_back(positionsOf(family));
+        choices.push_back(positionsOf(family, side));
       }
     }
     return choices;
@@ -222,8 +236,8 @@ class LogMapper {
 
   std::pair<Positions, Positions> choosePair() {
     constexpr double usualDelay = 0.02;  // s
-    std::vector<Positions> commands = choicesFor(request_.commanded, "--commanded");
-    std::vector<Positions> measurements = choicesFor(request_.measured, "--measured");
+    std::vector<Positions> commands = choicesFor(request_.commanded, LogSide::Commanded);
+    std::vector<Positions> measurements = choicesFor(request_.measured, LogSide::Measured);
     const auto isCommand = [](const Positions& each) { return namesCommand(each.family.pattern); };
     if (request_.commanded.empty() && std::ranges::any_of(commands, isCommand)) {
       std::erase_if(commands, std::not_fn(isCommand));
@@ -275,7 +289,7 @@ class LogMapper {
     std::vector<std::string> channels;
     std::ranges::transform(channelsOf(recording_), std::back_inserter(channels), &RecordedChannel::name);
     if (const std::string channel = memberAmong(families_, channels); !channel.empty()) {
-      const std::vector<double> sent = read(channel, unit.on(joints_[joint].motion)).value;
+      const std::vector<double> sent = read({channel}, unit.on(joints_[joint].motion)).value;
       const bool isSteady = !sent.empty() && std::ranges::min(sent) == std::ranges::max(sent);
       return LoggedGain{channel, isSteady ? std::optional(sent.front()) : std::nullopt};
     }
@@ -295,6 +309,7 @@ class LogMapper {
   const MappingRequest& request_;
   RecordingClock clock_;
   std::vector<JointInfo> joints_;
+  Corrections corrections_;
   std::vector<ChannelFamily> families_;
   Warnings ignored_;  ///< The experiment's own reading reports them.
   std::optional<RecordedSignals> signals_;

@@ -13,6 +13,7 @@ struct MappingRequest {
   std::string commanded;
   std::string measured;
   RecordingClock clock;
+  std::vector<std::string> corrections;  ///< As `Corrections` reads them.
 };
 
 /// A gain that a log gives: one value, or else a channel in which it changes.

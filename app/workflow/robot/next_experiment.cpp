@@ -9,7 +9,7 @@
 namespace twinbench {
 
 ExperimentBundle nextExperimentOf(const RobotStudy& study, const RobotFit& fit) {
-  ExperimentBundle bundle = withValues(study.logs.front().bundle, fit.setup.parameters, fit.result.values());
+  ExperimentBundle bundle = withResult(study.logs.front().bundle, fit.setup, fit.result);
   const Experiment logged = resolve(bundle);
   const NextMotion motion = fit.next.value_or(NextMotion());
   for (std::size_t i = 0; i < bundle.spec.joints.size(); ++i) {

@@ -9,7 +9,9 @@
 #include "app/workflow/experiment/loading.h"
 #include "app/workflow/experiment/recording_edits.h"
 #include "app/workflow/experiment/robots.h"
+#include "app/workflow/robot/corrections.h"
 #include "core/base/figures.h"
+#include "core/base/parallel.h"
 #include "core/base/text.h"
 #include "core/mechanism/bare_model.h"
 #include "core/mechanism/body_parameters.h"
@@ -86,7 +88,10 @@ class RobotMapper {
  public:
   explicit RobotMapper(const RobotRequest& request)
       : request_(request),
-        mapping_{.commanded = request.commanded, .measured = request.measured, .clock = request.clock},
+        mapping_{.commanded = request.commanded,
+                 .measured = request.measured,
+                 .clock = request.clock,
+                 .corrections = request.corrections},
         robot_(hungRobot(request, mapping_.joints)) {}
 
   RobotStudy map() {
@@ -97,11 +102,11 @@ class RobotMapper {
       throw InputError(
           fmt::format("a fit takes from 1 to {} logs, and there are {}", maxRobotLogs, paths.size()));
     }
-    RobotStudy study;
+    RobotStudy study{.request = request_};
+    study.logs = inParallel(paths.size(), 0, [&](std::size_t i) { return mapped(paths[i]); });
     std::vector<std::string> names;
-    for (const std::string& path : paths) {
-      MappedLog& log = study.logs.emplace_back(mapped(path));
-      log.validates = study.logs.size() > fitted;
+    for (MappedLog& log : study.logs) {
+      log.validates = names.size() >= fitted;
       log.bundle.spec.name = names.emplace_back(unusedName(log.bundle.spec.name, names));
       addUnique(study.doubts, foundIn(log.bundle.spec.name, log.mapping.doubts));
     }
@@ -253,12 +258,10 @@ void requireSoundMapping(const RobotStudy& study) {
     Warnings shown = ranked(study.doubts);
     shown.resize(std::min(shown.size(), maxShown));
     throw InputError(
-        fmt::format("the data does not bear out the match of channels to joints.\n{}\nList the joints in the "
-                    "log's order with "
-                    "--joints, or name the channels with --commanded and --measured. If the match is right, "
-                    "give --accept "
-                    "doubtful-mapping",
-                    join(shown, "\n")));
+        "the data does not bear out the match of channels to joints.\n" + join(shown, "\n") +
+        "\nList the joints in the log's order with --joints, name the channels with --commanded "
+        "and --measured, or give a sign, unit or zero with --correct, as in knee:scale=-1. If the "
+        "match is right, give --accept doubtful-mapping");
   }
 }
 
@@ -272,6 +275,11 @@ RobotFit fitRobot(const RobotStudy& study, unsigned threads,
   // Each run copies the model, and none has contacts.
   const auto bare = std::make_shared<LoadedModel>(*study.logs.front().bundle.model);
   bare->mechanism = withoutMeshes(bare->mechanism);
+  const bool hasValidation = study.logs.back().validates;
+  const std::vector<double> ends =
+      inParallel(hasValidation ? 0 : study.logs.size(), threads, [&](std::size_t i) {
+        return locateErrors(study.logs[i].path, [&] { return resolve(study.logs[i].bundle).end; });
+      });
   for (MappedLog log : study.logs) {
     log.bundle.model = bare;
     // Once it is fitted, it is neither generic nor assumed.
@@ -280,18 +288,20 @@ RobotFit fitRobot(const RobotStudy& study, unsigned threads,
       generic->second.name = stemOf(log.bundle.spec.model) + " joint";
       generic->second.notes.clear();
     }
-    if (study.logs.back().validates) {
+    if (hasValidation) {
       (log.validates ? setup.validate : setup.fit).push_back(log.bundle);
       continue;
     }
-    const double middle = locateErrors(log.path, [&] { return resolve(log.bundle).end / 2; });
+    const double end = ends[setup.fit.size()];
     // A sample at the middle belongs to the first half alone.
     constexpr double gap = 1e-6;  // s
-    setup.fit.push_back(setup.cut({log.bundle, TimeWindow{.to = middle}}));
-    setup.validate.push_back(setup.cut({log.bundle, TimeWindow{.from = middle + gap}}));
+    setup.fit.push_back(setup.cut({log.bundle, TimeWindow{.to = end / 2}}, end));
+    setup.validate.push_back(setup.cut({log.bundle, TimeWindow{.from = end / 2 + gap}}, end));
   }
-  RobotProblem problem{
-      {resolveAll(setup.fit), resolveAll(setup.validate), {}, setup.options}, study.stated, study.logged};
+  RobotProblem problem{{resolveAll(setup.fit), resolveAll(setup.validate), {}, setup.options},
+                       study.stated,
+                       study.logged,
+                       !study.request.isPhysicsOnly};
   problem.logs = withEachExperiment(std::move(problem.logs), [](Experiment& each) {
     if (const Finding* error = firstError(each.warnings)) {
       throw InputError(each.name + ": " + error->text);
@@ -320,17 +330,18 @@ Table mappingTable(const MappedLog& log) {
     const auto& [position, velocity, torque] = joint.commanded.channels.values;
     for (const std::optional<ChannelChoice>& choice : {position, velocity, torque, joint.commanded.enable}) {
       if (choice) {
-        commands.push_back(choice->channel);
+        commands.push_back(describeChoice(*choice));
       }
     }
     const Motion motion = log.bundle.model->mechanism->joint(joint.joint).motion;
     const bool isInDoubt = std::ranges::count(log.mapping.doubts, joint.joint, &Finding::subject) > 0;
-    table.rows.push_back({{joint.joint, join(commands),
-                           joint.measured.channels[Quantity::Position].value_or(ChannelChoice()).channel,
-                           textOf(joint.stiffness, log.bundle, joint.joint, "control.stiffness"),
-                           textOf(joint.damping, log.bundle, joint.joint, "control.damping"),
-                           formatFigure(joint.trackingError, unit::position.on(motion))},
-                          isInDoubt ? Table::Tone::Bad : Table::Tone::Plain});
+    table.rows.push_back(
+        {{joint.joint, join(commands),
+          describeChoice(joint.measured.channels[Quantity::Position].value_or(ChannelChoice())),
+          textOf(joint.stiffness, log.bundle, joint.joint, "control.stiffness"),
+          textOf(joint.damping, log.bundle, joint.joint, "control.damping"),
+          formatFigure(joint.trackingError, unit::position.on(motion))},
+         isInDoubt ? Table::Tone::Bad : Table::Tone::Plain});
   }
   return table;
 }

@@ -24,6 +24,8 @@ struct RobotRequest {
   std::vector<std::string> actuators;    ///< Each "[JOINTS:]NAME".
   std::vector<std::string> assignments;  ///< Each "[JOINTS:]PATH=VALUE".
   std::vector<std::string> accepted;     ///< Codes of errors that are to be warnings.
+  std::vector<std::string> corrections;  ///< As in `MappingRequest`.
+  bool isPhysicsOnly = false;            ///< No learned residual is tried.
 };
 
 struct MappedLog {
@@ -38,6 +40,7 @@ struct RobotStudy {
   std::set<std::string> stated;  ///< As in `RobotProblem`.
   std::set<std::string> logged;
   Warnings doubts;  ///< Of all the mappings.
+  RobotRequest request;
 };
 
 RobotStudy mapRobot(const RobotRequest& request);

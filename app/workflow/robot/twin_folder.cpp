@@ -9,6 +9,7 @@
 #include "core/base/text.h"
 #include "core/export/corrected_urdf.h"
 #include "core/export/simulator_models.h"
+#include "core/mechanism/body_parameters.h"
 #include "storage/experiment/parameter_file.h"
 #include "storage/file/files.h"
 #include "storage/recording/text/csv_writer.h"
@@ -40,6 +41,20 @@ ExperimentBundle withSets(ExperimentBundle bundle, const std::vector<ParameterSe
   return bundle;
 }
 
+/// The mechanism's values that differ from its model's, with all of a tensor of which any does.
+ParameterValues withWholeTensors(const Experiment& experiment) {
+  ParameterValues values = experiment.bodyValues;
+  for (const std::string& path : keysOf(experiment.bodyValues)) {
+    const std::string body = path.substr(0, path.rfind('.') + 1);
+    for (const std::string_view name : inertiaNames) {
+      if (const std::string entry = body + std::string(name); path.starts_with(body + "inertia_")) {
+        values[entry] = valueIn(experiment, {"", entry}).value_or(0);
+      }
+    }
+  }
+  return values;
+}
+
 }  // namespace
 
 ExperimentBundle onLogFrom(const std::string& path, ExperimentBundle bundle, const RobotRequest& request,
@@ -54,8 +69,8 @@ ExperimentBundle onLogFrom(const std::string& path, ExperimentBundle bundle, con
 }
 
 std::vector<std::string> writeTwinFolder(const NewFolder& folder, const std::string& path,
-                                         const RobotRequest& request, const RobotStudy& study,
-                                         const RobotFit& fit) {
+                                         const RobotStudy& study, const RobotFit& fit) {
+  const RobotRequest& request = study.request;
   requireUsable(fit.result);
   std::vector<std::string> written;
   const auto write = [&](const std::string& name, const std::string& text) {
@@ -68,9 +83,7 @@ std::vector<std::string> writeTwinFolder(const NewFolder& folder, const std::str
     const ParameterSet& set = sets.at(setFiles.size());
     write(setFiles.emplace_back("sets/" + fileNameFor(joint.name, taken)), writeParameterSet(set));
   }
-  const auto twinOn = [&](const MappedLog& log) {
-    return withValues(log.bundle, fit.setup.parameters, fit.result.values());
-  };
+  const auto twinOn = [&](const MappedLog& log) { return withResult(log.bundle, fit.setup, fit.result); };
   taken.clear();
   for (const MappedLog& log : study.logs) {
     const std::string name = fileNameFor(log.bundle.spec.name, taken);
@@ -86,7 +99,7 @@ std::vector<std::string> writeTwinFolder(const NewFolder& folder, const std::str
   }
   if (const std::optional<std::string> urdf =
           correctedUrdf(study.logs.front().bundle.model->files.at(fileNameOf(request.model)).bytes(),
-                        experiment.bodyValues)) {
+                        withWholeTensors(experiment))) {
     write("model/robot.urdf", *urdf);
   }
   if (!fit.next) {

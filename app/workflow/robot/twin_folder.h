@@ -13,7 +13,6 @@ ExperimentBundle onLogFrom(const std::string& path, ExperimentBundle bundle, con
 /// corrected model under "model", and the next motion. Returns the names of all but the model's assets.
 /// Throws InputError or WorkError.
 std::vector<std::string> writeTwinFolder(const NewFolder& folder, const std::string& path,
-                                         const RobotRequest& request, const RobotStudy& study,
-                                         const RobotFit& fit);
+                                         const RobotStudy& study, const RobotFit& fit);
 
 }  // namespace twinbench

@@ -85,7 +85,9 @@ std::vector<std::string_view> takeUnits(std::vector<CsvRow>& rows) {
   const auto isUnitCell = [](std::string_view cell) {
     return isAnyUnit(cell) && (!startsAsNumber(cell) || cell.starts_with("1/"));
   };
-  if (std::ranges::none_of(units, isUnitCell) || std::ranges::any_of(units, [&](std::string_view cell) {
+  const bool isDashes = std::ranges::all_of(units, &std::string_view::empty);
+  if ((!isDashes && std::ranges::none_of(units, isUnitCell)) ||
+      std::ranges::any_of(units, [&](std::string_view cell) {
         return startsAsNumber(cell) && !isUnitCell(cell) && cell != "1";
       })) {
     return {};

@@ -1,1 +1,1 @@
-twinbench_library(PUBLIC core_study PRIVATE Eigen3::Eigen)
+twinbench_library(PUBLIC core_study PRIVATE Eigen3::Eigen Ceres::ceres)

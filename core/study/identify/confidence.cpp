@@ -2,9 +2,12 @@
 
 #include <Eigen/Cholesky>
 
-#include "core/base/statistics.h"
+#include <Eigen/QR>
+#include <numbers>
+#include <numeric>
 #include "core/base/text.h"
 #include "core/study/identify/estimate_findings.h"
+#include "core/study/identify/jackknife.h"
 #include "core/study/identify/linearisation.h"
 #include "core/study/identify/profile.h"
 
@@ -16,59 +19,78 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-constexpr double upperProbability = 0.975;  // Of a two-sided 95 % interval.
-constexpr double normalQuantile =
-    1.96;  // There. `Estimate::covariance` gives the half-widths at this many σ.
-constexpr std::size_t targetBlocks = 20;  // Enough for t to be near that, and few enough to be long.
-constexpr double minVariance = 1e-30;     // Of the residuals, so that a perfect fit divides by no zero.
-constexpr double boundMargin = 0.005;     // A normalised parameter nearer to a bound may be held by it.
+constexpr std::size_t targetBlocks =
+    20;  // Enough for Student's t to be near 1.96, and few enough to be long.
+constexpr std::size_t residualShifts = 32;
+constexpr std::size_t maxProfiles = 24;  // Each takes some twenty runs, and a factorisation.
+constexpr double minVariance = 1e-30;    // Of the residuals, so that a perfect fit divides by no zero.
+constexpr double boundMargin = 0.005;    // A normalised parameter nearer to a bound may be held by it.
 constexpr double minPartInNullDirection = 0.25;  // Of the largest part, to be named as confounded.
 
-/// One block's part of the normal equations.
-struct Block {
-  MatrixXd normal;    ///< JbᵀJb
-  VectorXd gradient;  ///< Jbᵀrb
-};
-
-/// Each experiment is cut into equal spans of time. A block has all the channels of one span.
-std::vector<Block> blocksOf(const Objective& objective, const MatrixXd& jacobian, const VectorXd& residuals) {
+/// Each experiment is cut into equal spans of time, and a block has all the channels of one span. Where there
+/// are more experiments than blocks, each block has several.
+std::vector<Quadratic> blocksOf(const Objective& objective, const MatrixXd& jacobian,
+                                const VectorXd& residuals, std::vector<std::size_t>& logOfBlock) {
   const std::size_t experiments = objective.pieces().back().experiment + 1;
-  const std::size_t spans = (targetBlocks + experiments - 1) / experiments;
-  std::vector<Block> blocks(spans * experiments, {MatrixXd::Zero(jacobian.cols(), jacobian.cols()),
-                                                  VectorXd::Zero(jacobian.cols())});
+  const std::size_t logs = std::min(experiments, 2 * targetBlocks);
+  const std::size_t spans = (targetBlocks + logs - 1) / logs;
+  std::vector<Quadratic> blocks(spans * logs, Quadratic::Zero(jacobian.cols() + 1, jacobian.cols() + 1));
   for (const Objective::Piece& piece : objective.pieces()) {
     for (std::size_t span = 0; span < spans; ++span) {
       const auto from = static_cast<Index>(piece.first + piece.time.size() * span / spans);
       const auto rows = static_cast<Index>(piece.first + piece.time.size() * (span + 1) / spans) - from;
-      Block& block = blocks[piece.experiment * spans + span];
-      block.normal += jacobian.middleRows(from, rows).transpose() * jacobian.middleRows(from, rows);
-      block.gradient += jacobian.middleRows(from, rows).transpose() * residuals.segment(from, rows);
+      blocks[piece.experiment * logs / experiments * spans + span] +=
+          quadraticOf(jacobian.middleRows(from, rows), residuals.segment(from, rows));
     }
+  }
+  for (std::size_t block = 0; block < blocks.size(); ++block) {
+    logOfBlock.push_back(block / spans);
   }
   return blocks;
 }
 
-/// t²·C, as the header defines it, within the span of `basis`.
+/// Jᵀr, with each channel's residuals turned round its recording by each of some fractions of its length.
+MatrixXd shiftedGradientsOf(const Objective& objective, const MatrixXd& jacobian, const VectorXd& residuals) {
+  constexpr double goldenFraction = std::numbers::phi - 1;  // Its multiples fall in step with no period.
+  MatrixXd shifted = residuals.replicate(1, residualShifts);
+  for (Index shift = 0; shift < shifted.cols(); ++shift) {
+    const double fraction = std::fmod(static_cast<double>(shift + 1) * goldenFraction, 1);
+    for (const Objective::Piece& piece : objective.pieces()) {
+      const std::span own(&shifted(static_cast<Index>(piece.first), shift), piece.time.size());
+      std::ranges::rotate(own, own.begin() + static_cast<Index>(fraction * static_cast<double>(own.size())));
+    }
+  }
+  return jacobian.transpose() * shifted;
+}
+
+/// 1.96²·C, as the header defines it, within the span of `basis`.
 MatrixXd scaledCovarianceOf(const Objective& objective, const Linearisation& linear, const MatrixXd& basis) {
-  if (basis.cols() == 0) {
+  const Index size = basis.cols();
+  if (size == 0) {
     return MatrixXd::Zero(basis.rows(), basis.rows());
   }
-  const MatrixXd jacobian = linear.jacobian() * basis;
+  // The parameters' own directions, less what the data does not determine.
+  const MatrixXd orthonormal = basis.householderQr().householderQ() * MatrixXd::Identity(basis.rows(), size);
+  const MatrixXd projection = orthonormal * orthonormal.transpose();
+  const MatrixXd jacobian = linear.jacobian() * projection;
+  const Index count = jacobian.cols();
   const double variance = std::max(
-      linear.residuals.squaredNorm() / static_cast<double>(jacobian.rows() - basis.rows()), minVariance);
+      linear.residuals.squaredNorm() / static_cast<double>(std::max<Index>(jacobian.rows() - count, 1)),
+      minVariance);
+  std::vector<std::size_t> logOfBlock;
+  const std::vector<Quadratic> blocks = blocksOf(objective, jacobian, linear.residuals, logOfBlock);
   // A weak prior, with a standard deviation of each whole range, keeps this invertible without any one block.
-  const MatrixXd normal = jacobian.transpose() * jacobian + variance * basis.transpose() * basis;
-  const std::vector<Block> blocks = blocksOf(objective, jacobian, linear.residuals);
-  MatrixXd shifts(basis.rows(), std::ssize(blocks));
-  for (Index i = 0; i < shifts.cols(); ++i) {
-    shifts.col(i) = basis * (normal - blocks[i].normal).ldlt().solve(blocks[i].gradient);
-  }
-  shifts.colwise() -= VectorXd(shifts.rowwise().mean());
-  const auto degreesOfFreedom = static_cast<double>(blocks.size() - 1);
-  MatrixXd covariance = shifts * shifts.transpose() * degreesOfFreedom / (degreesOfFreedom + 1);
-  const MatrixXd independent = variance * basis * normal.ldlt().solve(MatrixXd(basis.transpose()));
-  covariance.diagonal() = covariance.diagonal().cwiseMax(independent.diagonal());
-  return std::pow(studentQuantile(upperProbability, degreesOfFreedom), 2) * covariance;
+  Quadratic whole = std::accumulate(blocks.begin(), blocks.end(),
+                                    Quadratic(variance * MatrixXd::Identity(count + 1, count + 1)));
+  whole.topLeftCorner(count, count) +=
+      whole.diagonal().head(count).maxCoeff() * (MatrixXd::Identity(count, count) - projection);
+  const MatrixXd inverse = projection * whole.topLeftCorner(count, count).ldlt().solve(projection);
+  const VectorXd shifted =
+      (inverse * shiftedGradientsOf(objective, jacobian, linear.residuals)).rowwise().squaredNorm() /
+      residualShifts;
+  MatrixXd covariance = jackknifeOf(whole, blocks, logOfBlock);
+  covariance.diagonal() = covariance.diagonal().cwiseMax(variance * inverse.diagonal()).cwiseMax(shifted);
+  return normalQuantile * normalQuantile * covariance;
 }
 
 /// The parameters that have a real part in a direction of the null space, by their effect on the residuals.
@@ -147,7 +169,7 @@ class IntervalEstimator {
     const bool nearsBound =
         margin < std::min(boundMargin, halfWidth) && ((isSound && !isOpen) || linear_.hasGradient(i));
     // In a wide range, a value may lie near the bound and still fit far better than the bound does.
-    if (nearsBound && (margin == 0 || profilerOf(i).fitsAt(std::round(x)))) {
+    if (nearsBound && (margin == 0 || profiles_ >= maxProfiles || profilerOf(i).fitsAt(std::round(x)))) {
       estimate.finding = Estimate::Finding::AtBound;
       warnings_.push_back(boundFinding(parameter, x < 0.5));
     } else if (isSound && (isOpen || nearsBound)) {
@@ -156,6 +178,7 @@ class IntervalEstimator {
   }
 
   Profiler profilerOf(Index i) {
+    ++profiles_;
     ArrayXd isRefitted = (identifiability_.columnNorms > 0).cast<double>();
     isRefitted[i] = 0;
     return {objective_, best_, static_cast<std::size_t>(i), linear_.residualsOf,
@@ -167,7 +190,9 @@ class IntervalEstimator {
   void takeProfile(Index i) {
     Estimate& estimate = estimates_[i];
     const VariedParameter& parameter = estimate.parameter;
-    const auto [low, high, matters] = profilerOf(i).profile();
+    const auto [low, high, matters] = profiles_ < maxProfiles
+                                          ? profilerOf(i).profile()
+                                          : Profiler::Profile{.matters = identifiability_.columnNorms[i] > 0};
     estimate.low = parameter.valueAt(low);
     estimate.high = parameter.valueAt(high);
     if (low == 0 && high == 1) {
@@ -188,9 +213,10 @@ class IntervalEstimator {
   Point best_;
   Linearisation linear_;
   Identifiability identifiability_;
-  MatrixXd covariance_;  ///< t²·C, of the normalised parameters: its diagonal's roots are half-widths.
+  MatrixXd covariance_;  ///< 1.96²·C, of the normalised parameters: its diagonal's roots are half-widths.
   ArrayXd halfWidths_;
   std::vector<Estimate> estimates_;
+  std::size_t profiles_ = 0;
 };
 
 }  // namespace

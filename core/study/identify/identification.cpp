@@ -6,30 +6,23 @@
 #include <memory>
 #include <utility>
 
-#include "core/analysis/sampling.h"
 #include "core/base/text.h"
 #include "core/study/identify/confidence.h"
 #include "core/study/identify/rival_models.h"
 #include "core/study/identify/search.h"
+#include "core/study/identify/shortcuts.h"
 #include "core/study/identify/trials.h"
 #include "core/study/identify/uncertain_starts.h"
 
 namespace twinbench {
 namespace {
 
-// The budgets and thresholds are heuristics of this project. Work is in s on one core, by `Objective::work`.
-constexpr double swarmWork = 5;
-constexpr double rivalSwarmWork = swarmWork / 6;
-constexpr std::size_t generationsPerParameter = 4;
-constexpr std::size_t maxGenerations = 20;
-constexpr int globalRivalIterations = 15;  // Of the local search, after a swarm.
-constexpr int localRivalIterations = 5;    // Of the local search, from the twin's values.
-
-constexpr std::size_t maxRestarts = 12;
-constexpr double maxWork = 30;            // No restart begins after this much work.
-constexpr double restartFraction = 0.75;  // Of the way from the best to a quasi-random point.
-constexpr double sameCost = 5e-4;         // Costs this close, 0.05 % of the error, count as one minimum.
-constexpr int requiredAgreements = 3;     // Restarts end once this many have found the best minimum again.
+// The budgets are heuristics of this project. Work is in steps of a joint, by `Objective::work`.
+constexpr double globalWork = 1e9;
+constexpr double rivalWork = globalWork / 30;
+constexpr int globalRivalIterations = 30;  // Of the local search, after a global one.
+constexpr int localRivalIterations = 8;    // Of the local search, from the twin's values.
+constexpr double startsDifference = 0.05;
 
 constexpr double tinyError = 1e-300;       // Keeps the logarithm of a perfect fit finite.
 constexpr double progressPerBatch = 0.08;  // As a fraction of what is left of the stage.
@@ -62,8 +55,8 @@ Warnings findingsOf(Termination termination) {
           ? fmt::format(
                 "the error was still falling after {} iterations. Accept the values, and fit again from them",
                 LocalOptions().maxIterations)
-          : "the Jacobian promises a much lower error, but no step gave one. Narrow the ranges, fit fewer "
-            "parameters, or try another seed";
+          : "the Jacobian promises a much lower error, but no step gave one. Narrow the ranges, or fit fewer "
+            "parameters";
   return {
       Finding::warning("not-converged", "",
                        "The search has not converged, so its intervals may miss the truth: " + reason + '.')};
@@ -83,7 +76,7 @@ class Identifier {
     const bool hasFinished = !result_.stoppedEarly;
     estimateIntervals();
     addUnique(result_.warnings, findingsOf(termination_));
-    const FitProblem started = withFittedStarts(problem_, result_);
+    const FitProblem started = withFittedExtras(problem_, result_);
     addTrials(started, result_);
     if (hasFinished) {
       compareWithOwnValues(started);
@@ -107,14 +100,16 @@ class Identifier {
   /// The problem's own parameters come first, before any initial states.
   std::unique_ptr<Objective> objectiveOf(const std::vector<VariedParameter>& parameters) {
     return std::make_unique<Objective>(problem_.fit, parameters, problem_.options,
-                                       [this](const Objective& own) {
-                                         if (!own.best().empty() && !estimatingIntervals_) {
-                                           progress_.values = valuesAt(own.parameters(), own.best());
-                                           progress_.values.resize(problem_.parameters.size());
-                                           progress_.fit = own.bestPooled();
-                                         }
-                                         report();
-                                       });
+                                       [this](const Objective& own) { show(own); });
+  }
+
+  void show(const Objective& own) {
+    if (!own.best().empty() && !estimatingIntervals_) {
+      progress_.values = valuesAt(own.parameters(), own.best());
+      progress_.values.resize(problem_.parameters.size());
+      progress_.fit = own.bestPooled();
+    }
+    report();
   }
 
   [[nodiscard]] double elapsed() const {
@@ -146,26 +141,41 @@ class Identifier {
     }
   }
 
-  static unsigned generationsFor(const Objective& objective, double work) {
-    const auto needed = static_cast<double>(
-        std::min<std::size_t>(generationsPerParameter * objective.parameters().size(), maxGenerations));
-    return static_cast<unsigned>(
-        std::min(work / (static_cast<double>(swarmParticles) * objective.work()), needed));
+  /// Searches the ranges at a long step, and gives `objective` the finalists. `afterBatch` is the search's.
+  void searchRanges(Objective& objective, const FitProblem& problem, double work,
+                    const std::function<void(const Objective&)>& afterBatch) {
+    std::vector<Experiment> experiments = problem.fit;
+    for (Experiment& experiment : experiments) {
+      experiment.maxTimeStep = searchStepFor(experiment);
+    }
+    Objective coarse(std::move(experiments), problem.parameters, problem.options, afterBatch);
+    const Point start = startOf(problem);
+    std::vector<Point> finalists;
+    try {
+      finalists = searchGlobally(coarse, start, work);
+    } catch (const SearchStopped&) {
+      result_.evaluations += coarse.evaluations();
+      objective.evaluate({coarse.best().empty() ? start : coarse.best()});
+      throw;
+    }
+    result_.evaluations += coarse.evaluations();
+    if (!finalists.empty()) {
+      objective.evaluate(finalists);
+    }
+    // The long step may not hold for the ranges.
+    if (objective.best().empty() || finalists.empty()) {
+      searchGlobally(objective, start, work);
+    }
   }
 
   void fit() {
     enter("Searching the ranges", 0, globalSearchEnd);
-    const Point start = startOf(problem_);
-    objective_->startAt(start);
-    searchGlobally(*objective_, start, std::max(generationsFor(*objective_, swarmWork), 1U),
-                   problem_.options.seed);
+    objective_->startAt(startOf(problem_));
+    searchRanges(*objective_, problem_, globalWork, [this](const Objective& own) { show(own); });
     if (objective_->best().empty()) {
       return;
     }
     enter("Refining the best", globalSearchEnd, localSearchEnd);
-    if (objective_->isCheap()) {
-      searchFromRestarts(*objective_);
-    }
     termination_ = searchLocally(*objective_, {});
     // A gross error in one initial state hides the effect of another, so there is a second pass.
     if (fitStarts()) {
@@ -191,9 +201,7 @@ class Identifier {
     wider->evaluate({best});
     wider->startAt(start);
     result_.evaluations += std::exchange(objective_, std::move(wider))->evaluations();
-    if (objective_->isCheap()) {
-      takeGaussNewtonSteps(*objective_, best);
-    }
+    descendRoughly(*objective_, best, startsDifference);
     termination_ = searchLocally(*objective_, {});
     return true;
   }
@@ -235,29 +243,6 @@ class Identifier {
     addUnique(result_.warnings, findings);
   }
 
-  /// Multi-start search, since sticking gives some costs several local minima. It descends from the best, and
-  /// then from quasi-random points, until enough descents end at the same cost.
-  void searchFromRestarts(Objective& objective) const {
-    double minCost = takeGaussNewtonSteps(objective, objective.best());
-    int agreed = 0;
-    for (Point start :
-         QuasiRandom(problem_.parameters.size(), problem_.options.seed).points(0, maxRestarts)) {
-      if (agreed == requiredAgreements ||
-          objective.work() * static_cast<double>(objective.evaluations()) > maxWork) {
-        return;
-      }
-      std::transform(start.begin(), start.end(), objective.best().begin(), start.begin(),
-                     [](double far, double best) { return std::lerp(best, far, restartFraction); });
-      const double cost = takeGaussNewtonSteps(objective, start);
-      if (cost < minCost - sameCost) {
-        agreed = 0;
-      } else if (cost < minCost + sameCost) {
-        ++agreed;
-      }
-      minCost = std::min(minCost, cost);
-    }
-  }
-
   void addStructure(const Rival& rival) {
     const FitProblem& problem = rival.problem;
     Point point = startOf(problem);
@@ -267,9 +252,8 @@ class Identifier {
                           [this](const Objective& /*own*/) { report(); });
       const bool isGlobal = rival.effort == Rival::Effort::Global;
       objective.startAt(rival.baseline);
-      if (const unsigned generations = generationsFor(objective, rivalSwarmWork);
-          isGlobal && generations > 0) {
-        searchGlobally(objective, point, generations, problem.options.seed);
+      if (isGlobal) {
+        searchRanges(objective, problem, rivalWork, [this](const Objective& /*own*/) { report(); });
       } else if (point != rival.baseline) {
         objective.evaluate({point});
       }
@@ -334,14 +318,15 @@ std::vector<double> Identification::values() const {
   return all;
 }
 
-FitProblem withFittedStarts(FitProblem problem, const Identification& result) {
+FitProblem withFittedExtras(FitProblem problem, const Identification& result) {
   for (Experiment& experiment : problem.fit) {
     for (const Estimate& start : result.starts) {
       const Variant variant = variantOf(experiment, {start.parameter}, {start.value});
       experiment = withVariant(std::move(experiment), variant);
     }
   }
-  return problem;
+  return withEachExperiment(std::move(problem),
+                            [&](Experiment& each) { each = withVariant(std::move(each), result.learned); });
 }
 
 Identification identify(const FitProblem& problem, const std::function<bool(const FitProgress&)>& proceed) {

@@ -93,6 +93,7 @@ struct Identification {
   double wallSeconds = 0.0;
   bool stoppedEarly = false;
   std::optional<RobotAnswer> robot;
+  Variant learned;  ///< Values of `learned.*` that belong to the twin, beside the estimates.
 
   [[nodiscard]] std::vector<double> values() const;
 };
@@ -105,11 +106,12 @@ struct FitProgress {
   std::vector<VariedParameter> parameters;  ///< Those of `values`, where the fit chooses its own.
 };
 
-/// The problem, with the result's initial states in its experiments.
-FitProblem withFittedStarts(FitProblem problem, const Identification& result);
+/// The problem, with the result's initial states and learned values in its experiments.
+FitProblem withFittedExtras(FitProblem problem, const Identification& result);
 
-/// Fits the parameters by free-running simulation error: a particle swarm, then Levenberg-Marquardt. It gives
-/// the same result for the same seed, on any number of threads, unless it is stopped.
+/// Fits the parameters by free-running simulation error: Levenberg-Marquardt from many starts at a long step,
+/// and then from the best at the twin's own. It draws no random number, and gives the same result on any
+/// number of threads, unless it is stopped.
 ///
 /// `proceed` is called between batches, on this thread. Once it returns false, or the time is up, the best so
 /// far is assessed and returned. Throws InputError if the problem is faulty, and WorkError if every candidate

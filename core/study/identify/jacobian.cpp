@@ -51,7 +51,7 @@ Eigen::MatrixXd jacobianAt(Objective& objective, const Point& point, const Error
   for (Eigen::Index i = 0; i < std::ssize(points); ++i) {
     points[i] = moved(i % count, i < count ? 1 : -1);
   }
-  std::vector<Errors> results = objective.evaluate(points);
+  std::vector<Errors> results = objective.evaluateNear(point, errors, points);
   const Eigen::VectorXd here = vectorOf(residualsOf(errors));
   const auto differenceTo = [&](Eigen::Index index) {
     const double step = points[index][index % count] - point[index % count];

@@ -1,8 +1,7 @@
-#include <Eigen/Cholesky>
-
 #include <array>
 
 #include "core/study/identify/jacobian.h"
+#include "core/study/identify/least_squares.h"
 #include "core/study/identify/search.h"
 
 namespace twinbench {
@@ -19,20 +18,21 @@ using Eigen::VectorXd;
 
 constexpr double costTolerance = 1e-4;  // An iteration that lowers the cost by less has made no progress.
 constexpr double largeDecrease =
-    100 * costTolerance;                  // One that does by more returns to the cheapest Jacobian.
-constexpr double boundTolerance = 1e-12;  // Of x, beyond its bounds.
+    100 * costTolerance;  // One that does by more returns to the cheapest Jacobian.
 
-constexpr std::array dampings{1e-5, 1e-3, 1e-2, 1e-1, 1.0, 10.0};  // λ. All are tried in one batch.
-constexpr double levenbergScale = 1e3;  // μ, which damps a parameter that the data hardly sees.
+constexpr double firstLocalDamping = 1e-3;
+constexpr double minCurvature = 1e3;     // Over |r|². It damps a parameter that the data hardly sees,
+constexpr double ridge = 1e-2;           // and this keeps JᵀJ positive definite.
+constexpr int iterationsPerDescent = 8;  // Then plateaus are scanned, and the damping starts afresh.
 
-constexpr double stallDamping = dampings[1];
 constexpr double stallStep = 2e-3;      // A search has stalled if the model has a step longer than this in x,
 constexpr double stallDecrease = 0.25;  // which would take this fraction off |r|², and no run confirms it.
 
 constexpr double plateauEffect = 0.05;  // |Jᵢ|/|r|, below which parameter i is on a plateau.
-constexpr int plateauPeriod = 6;        // Iterations between scans of those parameters,
 constexpr std::array plateauScan{0.02, 0.1, 0.3, 0.6,
-                                 0.95};  // at these x: denser near 0, where friction sticks least.
+                                 0.95};  // Its x in a scan: denser near 0, where friction sticks least.
+
+constexpr std::size_t maxScannedAtOnce = 20;  // Parameters; it bounds the memory.
 
 constexpr int maxReweightings = 4;
 
@@ -43,9 +43,9 @@ struct Differencing {
   Differences differences;
   double size;
 
-  [[nodiscard]] ArrayXd steps(double residualNorm, const ArrayXd& columnNorms) const {
+  [[nodiscard]] ArrayXd steps(const ArrayXd& columnNorms) const {
     constexpr double minDifference = 1e-6;
-    return (size * residualNorm / columnNorms.max(tinyDivisor)).min(size / 4).max(minDifference);
+    return (size / columnNorms.max(tinyDivisor)).min(size / 4).max(minDifference);
   }
 };
 
@@ -53,99 +53,99 @@ struct Differencing {
 constexpr std::array<Differencing, 3> differencings{
     {{Differences::Forward, 0.2}, {Differences::Central, 0.5}, {Differences::Central, 0.1}}};
 
-/// The Gauss-Newton model of the sum of squares near x:  |r + J·δ|² = |r|² + 2·δᵀJᵀr + δᵀJᵀJ·δ.
-struct GaussNewtonModel {
-  VectorXd x;
-  MatrixXd normal;    ///< JᵀJ
-  VectorXd gradient;  ///< Jᵀr
-  double sumOfSquares = 0.0;
+/// The objective as a sum of squares, which is 1 at the start.
+class SquaredCost {
+ public:
+  /// `columnNorms` become |Jᵢ|/|r| of each Jacobian, before `steps` is asked for the next one's differences.
+  SquaredCost(Objective& objective, Point start, Errors errors, Differences differences,
+              std::function<ArrayXd()> steps, ArrayXd& columnNorms)
+      : objective_(objective),
+        point_(std::move(start)),
+        errors_(std::move(errors)),
+        reference_(objective.costOf(errors_)),
+        differences_(differences),
+        steps_(std::move(steps)),
+        columnNorms_(columnNorms) {}
 
-  /// The Levenberg-Marquardt step δ, from
-  ///
-  ///     (JᵀJ + λ·(diag JᵀJ + μ·|r|²·I))·δ = −Jᵀr
-  ///
-  /// Bounds are kept by an active set: the parameter that would leave [0, 1] furthest is held at its bound,
-  /// and the others are solved for again.
-  [[nodiscard]] VectorXd step(double damping) const {
-    MatrixXd system = normal;
-    system.diagonal().array() +=
-        damping * (normal.diagonal().array() + levenbergScale * sumOfSquares) + tinyDivisor;
-    VectorXd right = -gradient;
-    const auto hold = [&](Index i, double delta) {
-      right -= system.col(i) * delta;
-      system.row(i).setZero();
-      system.col(i).setZero();
-      system(i, i) = 1;
-      right[i] = delta;
-    };
-    for (Index i = 0; i < x.size(); ++i) {
-      if ((x[i] <= 0 && gradient[i] > 0) || (x[i] >= 1 && gradient[i] < 0)) {
-        hold(i, 0);
-      }
-    }
-    for (Index pass = 0;; ++pass) {
-      const VectorXd unbounded = x + system.ldlt().solve(right);
-      const VectorXd bounded = unbounded.cwiseMax(0).cwiseMin(1);
-      Index worst = 0;
-      if (!((unbounded - bounded).cwiseAbs().maxCoeff(&worst) > boundTolerance) || pass == x.size()) {
-        return bounded.allFinite() ? VectorXd(bounded - x) : VectorXd::Zero(x.size());
-      }
-      hold(worst, bounded[worst] - x[worst]);
-    }
+  Descent lower(int iterations, double minGain, bool mayClimb) {
+    return descend({vectorOf(point_), low_, high_, [this](const VectorXd& x) { return costAt(x); },
+                    [this](const VectorXd& x) { return modelAt(x); }},
+                   {iterations, minGain, firstLocalDamping, minCurvature, mayClimb});
   }
 
-  [[nodiscard]] bool predictsLargeDecrease() const {
-    const VectorXd delta = step(stallDamping);
-    return delta.cwiseAbs().maxCoeff() > stallStep &&
-           -delta.dot(2 * gradient + normal * delta) > stallDecrease * sumOfSquares;
+  /// Keeps a parameter within `room` of where it is.
+  void confine(Index parameter, double room) {
+    low_[parameter] = std::max(point_[parameter] - room, 0.0);
+    high_[parameter] = std::min(point_[parameter] + room, 1.0);
   }
+
+  [[nodiscard]] const Reached& lowest() const { return lowest_; }
+
+ private:
+  double costAt(const VectorXd& x) {
+    if (x != vectorOf(point_)) {
+      point_.assign(x.begin(), x.end());
+      errors_ = objective_.evaluate({point_}).front();
+    }
+    if (const double cost = objective_.costOf(errors_); cost < lowest_.cost) {
+      lowest_ = {point_, cost};
+    }
+    return objective_.squaresOf(errors_, reference_);
+  }
+
+  Quadratic modelAt(const VectorXd& x) {
+    const double squares = costAt(x);
+    const std::vector<double> scales = objective_.noiseScalesOf(errors_);
+    const auto residualsOf = [&](const Errors& some) { return objective_.residualsOf(some, scales); };
+    const VectorXd residuals = vectorOf(residualsOf(errors_));
+    const double norm = std::max(residuals.norm(), tinyDivisor);
+    const MatrixXd jacobian =
+        jacobianAt(objective_, point_, errors_, residualsOf, steps_(), differences_) / norm;
+    columnNorms_ = jacobian.colwise().norm();
+    Quadratic model = quadraticOf(jacobian, residuals / norm);
+    model.diagonal().head(x.size()).array() += ridge;
+    return squares * model;
+  }
+
+  Objective& objective_;
+  Point point_;  ///< The last that was run.
+  VectorXd low_ = VectorXd::Zero(std::ssize(point_));
+  VectorXd high_ = VectorXd::Ones(std::ssize(point_));
+  Errors errors_;
+  double reference_;
+  Differences differences_;
+  std::function<ArrayXd()> steps_;
+  ArrayXd& columnNorms_;
+  Reached lowest_;
 };
-
-/// At the objective's best. `columnNorms` are the last Jacobian's, or empty, and become those of this one.
-GaussNewtonModel linearise(Objective& objective, const Differencing& differencing, ArrayXd& columnNorms) {
-  const Point point = objective.best();
-  const Errors errors = objective.bestErrors();
-  const std::vector<double> scales = objective.noiseScalesOf(errors);
-  const auto residualsOf = [&](const Errors& some) { return objective.residualsOf(some, scales); };
-  const VectorXd residuals = vectorOf(residualsOf(errors));
-  const ArrayXd steps = columnNorms.size() > 0 ? differencing.steps(residuals.norm(), columnNorms)
-                                               : ArrayXd::Constant(std::ssize(point), firstDifference);
-  const MatrixXd jacobian =
-      jacobianAt(objective, point, errors, residualsOf, steps, differencing.differences);
-  columnNorms = jacobian.colwise().norm();
-  return {vectorOf(point), jacobian.transpose() * jacobian, jacobian.transpose() * residuals,
-          residuals.squaredNorm()};
-}
-
-void tryEachDamping(Objective& objective, const GaussNewtonModel& model) {
-  std::vector<Point> points;
-  for (const double damping : dampings) {
-    const VectorXd x = (model.x + model.step(damping)).cwiseMax(0).cwiseMin(1);
-    points.emplace_back(x.begin(), x.end());
-  }
-  objective.evaluate(points);
-}
 
 /// A joint that its friction holds still has a zero Jacobian, however wrong its parameters are. So each
 /// parameter on a plateau gets a coordinate scan of its range, and then all are tried at their best values.
-void scanPlateaus(Objective& objective, const GaussNewtonModel& model) {
+void scanPlateaus(Objective& objective, const ArrayXd& columnNorms) {
   const Point here = objective.best();
+  const Errors errors = objective.bestErrors();
   const double cost = objective.bestCost();
   Point combined = here;
+  std::vector<double> lowest(here.size(), cost - costTolerance);
+  std::vector<std::size_t> flat;
   for (std::size_t i = 0; i < here.size(); ++i) {
-    if (const auto k = static_cast<Index>(i);
-        model.normal(k, k) > plateauEffect * plateauEffect * model.sumOfSquares) {
-      continue;
+    if (columnNorms[static_cast<Index>(i)] <= plateauEffect) {
+      flat.push_back(i);
     }
+  }
+  for (std::size_t first = 0; first < flat.size(); first += maxScannedAtOnce) {
     std::vector<Point> points;
-    for (const double x : plateauScan) {
-      points.emplace_back(here)[i] = x;
+    for (const std::size_t i :
+         std::span(flat).subspan(first, std::min(maxScannedAtOnce, flat.size() - first))) {
+      for (const double x : plateauScan) {
+        points.emplace_back(here)[i] = x;
+      }
     }
-    const std::vector<Errors> errors = objective.evaluate(points);
-    double minCost = cost - costTolerance;
+    const std::vector<Errors> there = objective.evaluateNear(here, errors, points);
     for (std::size_t k = 0; k < points.size(); ++k) {
-      if (const double there = objective.costOf(errors[k]); there < minCost) {
-        minCost = there;
+      const std::size_t i = flat[first + k / plateauScan.size()];
+      if (const double own = objective.costOf(there[k]); own < lowest[i]) {
+        lowest[i] = own;
         combined[i] = points[k][i];
       }
     }
@@ -160,20 +160,28 @@ void scanPlateaus(Objective& objective, const GaussNewtonModel& model) {
 Termination searchLocally(Objective& objective, const LocalOptions& options) {
   ArrayXd columnNorms;
   std::size_t stage = 0;
-  for (int iteration = 0; iteration < options.maxIterations; ++iteration) {
+  for (int left = options.maxIterations; left > 0;) {
     const double before = objective.bestCost();
-    const GaussNewtonModel model = linearise(objective, differencings.at(stage), columnNorms);
-    tryEachDamping(objective, model);
-    if (options.isThorough && (iteration % plateauPeriod == 0 || stage + 1 == differencings.size())) {
-      scanPlateaus(objective, model);
+    const Differencing& differencing = differencings.at(stage);
+    const auto steps = [&] {
+      return columnNorms.size() > 0 ? differencing.steps(columnNorms)
+                                    : ArrayXd::Constant(std::ssize(objective.best()), firstDifference);
+    };
+    const Descent descent = SquaredCost(objective, objective.best(), objective.bestErrors(),
+                                        differencing.differences, steps, columnNorms)
+                                .lower(std::min(left, iterationsPerDescent), 2 * costTolerance, false);
+    left -= std::max(descent.iterations, 1);
+    if (options.isThorough && stage != 1) {
+      scanPlateaus(objective, columnNorms);
     }
     const double decrease = before - objective.bestCost();
     if (decrease > largeDecrease) {
       stage = 0;
-      columnNorms *=
-          std::exp(decrease);  // J is divided by the noise scales, which have fallen by this factor.
-    } else if (decrease < costTolerance && ++stage == (options.isThorough ? differencings.size() : 1)) {
-      return model.predictsLargeDecrease() ? Termination::Stalled : Termination::Converged;
+    } else if ((descent.converged || decrease < costTolerance) &&
+               ++stage == (options.isThorough ? differencings.size() : 1)) {
+      return descent.promisedStep > stallStep && descent.promisedGain > stallDecrease
+                 ? Termination::Stalled
+                 : Termination::Converged;
     }
   }
   return Termination::IterationLimit;
@@ -186,34 +194,23 @@ void keepNoWorseThanStart(Objective& objective, const LocalOptions& options) {
   objective.returnToStartIfWorse();
 }
 
-double takeGaussNewtonSteps(Objective& objective, const Point& start) {
-  constexpr int steps = 10;
-  constexpr double longestDifference = 0.1;  // h falls geometrically from this,
-  constexpr double shrinkage = 0.2;          // to this fraction of it.
-  constexpr double trustRadius = 3;          // The longest step in any parameter, in units of h.
-
-  const std::vector<double> scales = objective.noiseScalesOf(objective.bestErrors());
-  const auto residualsOf = [&](const Errors& errors) { return objective.residualsOf(errors, scales); };
-  Point point = start;
-  auto x = VectorXd::Map(point.data(), std::ssize(point));
-  double minCost = unlimited;
-  for (int step = 0; step <= steps; ++step) {
-    x = x.cwiseMax(0).cwiseMin(1);
-    const Errors errors = objective.evaluate({point}).front();
-    minCost = std::min(minCost, objective.costOf(errors));
-    if (errors.empty() || step == steps) {
-      break;
-    }
-    const double difference = longestDifference * std::pow(shrinkage, step / (steps - 1.0));
-    const MatrixXd jacobian = jacobianAt(objective, point, errors, residualsOf,
-                                         ArrayXd::Constant(x.size(), difference), Differences::Central);
-    const VectorXd residuals = vectorOf(residualsOf(errors));
-    MatrixXd normal = jacobian.transpose() * jacobian;
-    normal.diagonal().array() += residuals.squaredNorm() / 2 + tinyDivisor;
-    const VectorXd delta = normal.ldlt().solve(jacobian.transpose() * residuals);
-    x -= delta * std::min(1.0, trustRadius * difference / delta.cwiseAbs().maxCoeff());
+Reached descendRoughly(Objective& objective, const Point& start, double difference,
+                       std::optional<std::size_t> held) {
+  constexpr int iterations = 8;
+  constexpr double minGain = 1e-3;
+  Errors errors = objective.evaluate({start}).front();
+  if (errors.empty()) {
+    return {start};
   }
-  return minCost;
+  ArrayXd columnNorms;
+  SquaredCost cost(
+      objective, start, std::move(errors), Differences::Central,
+      [&] { return ArrayXd::Constant(std::ssize(start), difference); }, columnNorms);
+  if (held) {
+    cost.confine(static_cast<Index>(*held), difference);
+  }
+  cost.lower(iterations, minGain, true);
+  return cost.lowest();
 }
 
 }  // namespace twinbench

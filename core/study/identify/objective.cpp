@@ -1,25 +1,21 @@
 #include "core/study/identify/objective.h"
 
-#include <map>
-
 #include "core/base/parallel.h"
+#include "core/mechanism/body_parameters.h"
 #include "core/simulation/clock.h"
 #include "core/simulation/engine_choice.h"
 #include "core/simulation/setup.h"
+#include "core/study/identify/shortcuts.h"
 
 namespace twinbench {
 namespace {
 
-constexpr std::size_t maxFittedSamples = 400'000;  // Of all channels together; more are thinned.
+constexpr std::size_t maxFittedSamples = 400'000;      // Of all channels together; more are thinned.
+constexpr std::size_t maxJacobianEntries = 8'000'000;  // Or fewer, so that memory stays under 1 GB.
 constexpr double huberDelta = 0.1;  // δ, in units of σc. The loss √(e² + δ²) − δ is linear well beyond it.
 constexpr double upweighting = 4;  // The factor on the weight of a channel that is worse than at the start.
 constexpr double minRelativeScale = 1e-7;  // σc is at least this fraction of the channel's range,
 constexpr double minScale = 1e-12;         // and at least this, in SI.
-
-// Rough costs of one tick of one joint, in s, from the benchmark. They only size a search.
-constexpr double limbTick = 20e-9;
-constexpr double subStepTick = 100e-9;
-constexpr double exactTick = 1e-6;
 
 Series usable(const Series& recorded, double end, std::size_t stride) {
   const Series present = recorded.withoutMissing();
@@ -43,11 +39,32 @@ std::size_t samplesIn(const std::vector<Experiment>& experiments) {
 }
 
 double workOf(const Experiment& experiment) {
-  const EngineKind engine = chooseEngine(experiment, EngineKind::Auto).kind;
-  const auto joints = static_cast<double>(experiment.joints.size());
-  const double plantTick = engine == EngineKind::Exact ? exactTick : subStepTick;
-  const double tick = joints * (stepsLimbs(engine) ? limbTick : plantTick);
-  return tick * Clock::of(experiment).rate * (experiment.end - experiment.start);
+  constexpr double lanesInGroup = 16;
+  return static_cast<double>(experiment.joints.size()) * Clock::of(experiment).rate *
+         (experiment.end - experiment.start) *
+         (stepsLimbs(chooseEngine(experiment, EngineKind::Auto).kind) ? 1 : lanesInGroup);
+}
+
+/// For each limb, whether the parameter acts on it.
+std::vector<bool> reachOf(const VariedParameter& parameter, const Experiment& experiment,
+                          const std::vector<LimbPlace>& limbs) {
+  const bool isPresent = !parameter.isInitialState() || parameter.experiment == experiment.name;
+  std::vector<bool> reach(std::ranges::max(limbs, {}, &LimbPlace::limb).limb + 1);
+  const std::string part = parameter.path.substr(0, parameter.path.rfind('.'));
+  const Mechanism& mechanism = *experiment.mechanism;
+  for (std::size_t i = 0; i < limbs.size() && isPresent && part != "supply"; ++i) {
+    const std::string& joint = experiment.joints[i].name;
+    if (isMechanismPath(parameter.path)
+            ? part == "joint." + joint ||
+                  part == "body." + bodyNameOf(mechanism.model(), mechanism.joint(joint).id)
+            : isAmongJoints(joint, parameter.joint)) {
+      reach[limbs[i].limb] = true;
+    }
+  }
+  if (std::count(reach.begin(), reach.end(), true) == 0) {
+    reach.assign(reach.size(), isPresent);
+  }
+  return reach;
 }
 
 }  // namespace
@@ -62,19 +79,25 @@ Objective::Objective(std::vector<Experiment> experiments, std::vector<VariedPara
     throw InputError(
         "the experiments to fit have too few measured samples, in the channels that have a weight");
   }
-  const std::size_t stride = samplesIn(experiments_) / maxFittedSamples + 1;
+  const std::size_t stride =
+      samplesIn(experiments_) / std::min(maxFittedSamples, maxJacobianEntries / parameters_.size()) + 1;
   for (std::size_t index = 0; index < experiments_.size(); ++index) {
     Experiment& experiment = experiments_[index];
     experiment.windows.clear();
-    for (JointSetup& joint : experiment.joints) {
+    const std::vector<LimbPlace> limbs = limbsOf(experiment);
+    for (std::size_t i = 0; i < limbs.size(); ++i) {
+      JointSetup& joint = experiment.joints[i];
       for (const Quantity quantity : quantities) {
         Series& recorded = joint.measured.series[quantity];
         recorded = options.weights[quantity] > 0 ? usable(recorded, experiment.end, stride) : Series();
         if (!recorded.empty()) {
-          addPiece(index, channelName(joint.name, joint.measured.predictedBy(quantity)), quantity, recorded);
+          addPiece({.experiment = index, .quantity = quantity, .limb = limbs[i].limb},
+                   channelName(joint.name, joint.measured.predictedBy(quantity)), recorded);
         }
       }
     }
+    std::ranges::transform(parameters_, std::back_inserter(reach_.emplace_back()),
+                           [&](const VariedParameter& each) { return reachOf(each, experiment, limbs); });
     work_ += workOf(experiment);
   }
 }
@@ -94,72 +117,110 @@ bool Objective::canFit(const std::vector<Experiment>& experiments, std::size_t p
   return samples > parameters;
 }
 
-void Objective::addPiece(std::size_t experiment, const std::string& name, Quantity quantity,
-                         const Series& recorded) {
+void Objective::addPiece(Piece piece, const std::string& name, const Series& recorded) {
   auto channel = std::find_if(channels_.begin(), channels_.end(),
                               [&](const Channel& each) { return each.name == name; });
   if (channel == channels_.end()) {
-    channel = channels_.insert(channel, {name, quantity, options_.weights[quantity]});
+    channel = channels_.insert(channel, {name, piece.quantity, options_.weights[piece.quantity]});
   }
   const auto [lowest, highest] = std::minmax_element(recorded.value.begin(), recorded.value.end());
   channel->samples += static_cast<double>(recorded.size());
   channel->floor = std::max({channel->floor, minRelativeScale * (*highest - *lowest), minScale});
-  pieces_.push_back(
-      {experiment, static_cast<std::size_t>(channel - channels_.begin()), quantity, size_, recorded.time});
+  piece.channel = static_cast<std::size_t>(channel - channels_.begin());
+  piece.first = size_;
+  piece.time = recorded.time;
+  pieces_.push_back(std::move(piece));
   size_ += recorded.size();
 }
 
-/// For each experiment, a result for each point. A task is one experiment with some of the points.
-std::vector<std::vector<BatchResult>> Objective::simulate(const std::vector<Point>& points) const {
+Objective::Runs Objective::runsFor(std::size_t experiment, const Point& base,
+                                   const std::vector<Point>& points) const {
+  const std::vector<std::vector<bool>>& reach = reach_[experiment];
+  Runs runs;
+  std::vector<std::size_t> nextFree(reach.front().size());  // For each limb, a run.
+  for (const Point& point : points) {
+    std::vector<bool>& moves = runs.moves.emplace_back(nextFree.size(), base.empty());
+    for (std::size_t i = 0; i < base.size(); ++i) {
+      for (std::size_t limb = 0; limb < moves.size() && point[i] != base[i]; ++limb) {
+        moves[limb] = moves[limb] || reach[i][limb];
+      }
+    }
+    std::size_t& run = runs.runOf.emplace_back();
+    for (std::size_t limb = 0; limb < moves.size(); ++limb) {
+      run = moves[limb] ? std::max(run, nextFree[limb]) : run;
+    }
+    for (std::size_t limb = 0; limb < moves.size(); ++limb) {
+      nextFree[limb] = moves[limb] ? run + 1 : nextFree[limb];
+    }
+    runs.points.resize(std::max(runs.points.size(), run + 1), point);
+    for (std::size_t i = 0; i < base.size(); ++i) {
+      runs.points[run][i] = point[i] != base[i] ? point[i] : runs.points[run][i];
+    }
+  }
+  return runs;
+}
+
+/// For each experiment, a result for each of its runs. A task is one experiment with some of them.
+std::vector<std::vector<BatchResult>> Objective::simulate(const std::vector<Runs>& runs) const {
   const std::size_t threads = threadCount(options_.threads);
   constexpr std::size_t enoughTasksPerThread = 3;  // To balance the load. A heuristic.
-  const std::size_t parts =
-      std::min(experiments_.size() >= enoughTasksPerThread * threads ? 1 : threads, points.size());
-  std::vector<std::vector<BatchResult>> results(experiments_.size(), std::vector<BatchResult>(points.size()));
+  const std::size_t parts = experiments_.size() >= enoughTasksPerThread * threads ? 1 : threads;
+  std::vector<std::vector<BatchResult>> results;
+  results.reserve(runs.size());
+  for (const Runs& own : runs) {
+    results.emplace_back(own.points.size());
+  }
   forEachInParallel(parts * experiments_.size(), options_.threads, [&](std::size_t task) {
     const Experiment& experiment = experiments_[task / parts];
+    const std::vector<Point>& points = runs[task / parts].points;
     const std::size_t first = points.size() * (task % parts) / parts;
-    // A move of another experiment's initial state changes nothing in this one, so many points share a run.
     std::vector<Variant> variants;
-    std::map<std::vector<double>, std::size_t> known;
-    std::vector<std::size_t> runs;
     for (std::size_t i = first; i < points.size() * (task % parts + 1) / parts; ++i) {
-      Variant variant = variantOf(experiment, parameters_, valuesAt(parameters_, points[i]));
-      std::vector<double> values(variant.size());
-      std::transform(variant.begin(), variant.end(), values.begin(), std::mem_fn(&Override::value));
-      const auto [run, isNew] = known.try_emplace(std::move(values), variants.size());
-      if (isNew) {
-        variants.push_back(std::move(variant));
-      }
-      runs.push_back(run->second);
+      variants.push_back(variantOf(experiment, parameters_, valuesAt(parameters_, points[i])));
     }
-    const std::vector<BatchResult> batch =
-        runBatch(experiment, variants, {.threads = 1, .keepsErrors = true});
-    std::transform(runs.begin(), runs.end(), &results[task / parts][first],
-                   [&](std::size_t run) { return batch[run]; });
+    if (!variants.empty()) {
+      std::ranges::move(runBatch(experiment, variants, {.threads = 1, .keepsErrors = true}),
+                        &results[task / parts][first]);
+    }
   });
   return results;
 }
 
 std::vector<Errors> Objective::evaluate(const std::vector<Point>& points) {
-  const std::vector<std::vector<BatchResult>> results = simulate(points);
-  std::vector<Errors> all(points.size());
+  return evaluateNear({}, Errors(size_), points);
+}
+
+std::vector<Errors> Objective::evaluateNear(const Point& base, const Errors& baseErrors,
+                                            const std::vector<Point>& points) {
+  std::vector<Runs> runs;
+  runs.reserve(experiments_.size());
+  for (std::size_t experiment = 0; experiment < experiments_.size(); ++experiment) {
+    runs.push_back(runsFor(experiment, base, points));
+  }
+  const std::vector<std::vector<BatchResult>> results = simulate(runs);
+  std::vector<Errors> all(points.size(), baseErrors);
   for (std::size_t i = 0; i < points.size(); ++i) {
-    all[i].reserve(size_);
-    for (const std::vector<BatchResult>& ofExperiment : results) {
-      all[i].insert(all[i].end(), ofExperiment[i].errors.begin(), ofExperiment[i].errors.end());
-      if (failure_.empty()) {
-        failure_ = ofExperiment[i].failure;
+    for (std::size_t place = 0, start = 0; place < pieces_.size() && !all[i].empty(); ++place) {
+      const Piece& piece = pieces_[place];
+      start = place > 0 && pieces_[place - 1].experiment == piece.experiment ? start : piece.first;
+      const Runs& own = runs[piece.experiment];
+      const BatchResult& result = results[piece.experiment][own.runOf[i]];
+      failure_ = failure_.empty() ? result.failure : failure_;
+      if (result.errors.size() < piece.first - start + piece.time.size()) {
+        all[i].clear();
+      } else if (own.moves[i][piece.limb]) {
+        std::copy_n(&result.errors[piece.first - start], piece.time.size(), &all[i][piece.first]);
       }
-    }
-    if (all[i].size() != size_) {
-      all[i].clear();
     }
     takeIfBest(points[i], all[i]);
   }
   evaluations_ += std::ssize(points);
   afterBatch_(*this);
   return all;
+}
+
+double Objective::squaresOf(const Errors& errors, double reference) const {
+  return std::exp((options_.robust ? 1 : 2) * (costOf(errors) - reference));
 }
 
 void Objective::takeIfBest(const Point& point, const Errors& errors) {

@@ -34,6 +34,7 @@ class Objective {
     Quantity quantity = Quantity::Position;
     std::size_t first = 0;  ///< Its place in `Errors`.
     std::vector<double> time;
+    std::size_t limb = 0;
   };
 
   /// `afterBatch` may throw SearchStopped. Throws InputError if there is nothing to fit to.
@@ -46,6 +47,10 @@ class Objective {
                      const FitOptions& options);
 
   std::vector<Errors> evaluate(const std::vector<Point>& points);
+  /// The same for points that each differ from `base` in a few parameters. Those that move different limbs
+  /// share a run.
+  std::vector<Errors> evaluateNear(const Point& base, const Errors& baseErrors,
+                                   const std::vector<Point>& points);
   /// Evaluates the point that the result must not be worse than.
   void startAt(const Point& start);
   /// Where the best has a larger error than the start, in a quantity that has the largest weight, the
@@ -69,14 +74,10 @@ class Objective {
 
   /// `step`, or more for a parameter that acts only in whole ticks.
   [[nodiscard]] double stepOf(std::size_t parameter, double step) const;
-  /// A guess at one evaluation's time on one core, in s. It depends only on the problem, so that results do
-  /// too.
+  /// One evaluation's steps of a joint. Where an engine has no lanes, a run counts as a whole group of them.
   [[nodiscard]] double work() const { return work_; }
-  /// Whether a Jacobian takes so little time that the search can afford more care.
-  [[nodiscard]] bool isCheap() const {
-    constexpr double maxJacobianWork = 0.2;  // s; a heuristic.
-    return work_ * static_cast<double>(parameters_.size() + 1) < maxJacobianWork;
-  }
+  /// The cost as a sum of squares, over what it is at `reference`.
+  [[nodiscard]] double squaresOf(const Errors& errors, double reference) const;
 
   [[nodiscard]] const std::vector<VariedParameter>& parameters() const { return parameters_; }
   [[nodiscard]] const std::vector<Piece>& pieces() const { return pieces_; }
@@ -98,8 +99,17 @@ class Objective {
     double floor = 0.0;  ///< The smallest σc, so that a perfect match does not outweigh all else.
   };
 
-  void addPiece(std::size_t experiment, const std::string& name, Quantity quantity, const Series& recorded);
-  [[nodiscard]] std::vector<std::vector<BatchResult>> simulate(const std::vector<Point>& points) const;
+  /// The runs of one experiment that give some points their errors.
+  struct Runs {
+    std::vector<Point> points;
+    std::vector<std::size_t> runOf;        ///< For each of those points.
+    std::vector<std::vector<bool>> moves;  ///< For each of them, whether it moves each limb.
+  };
+
+  void addPiece(Piece piece, const std::string& name, const Series& recorded);
+  [[nodiscard]] Runs runsFor(std::size_t experiment, const Point& base,
+                             const std::vector<Point>& points) const;
+  [[nodiscard]] std::vector<std::vector<BatchResult>> simulate(const std::vector<Runs>& runs) const;
 
   /// The mean absolute error if it is `robust`, and else the RMSE.
   [[nodiscard]] Pooled pooledOf(const Errors& errors, bool robust) const;
@@ -112,6 +122,8 @@ class Objective {
   std::function<void(const Objective&)> afterBatch_;
   std::vector<Channel> channels_;
   std::vector<Piece> pieces_;
+  /// For each experiment and each parameter, whether it acts on each limb.
+  std::vector<std::vector<std::vector<bool>>> reach_;
   std::size_t size_ = 0;
   double work_ = 0.0;
   std::int64_t evaluations_ = 0;

@@ -6,15 +6,21 @@
 
 namespace twinbench {
 
-inline constexpr std::size_t swarmParticles = 32;  ///< Two groups of SIMD lanes.
+/// Screens quasi-random points over the whole ranges, and descends from the best of them and from `start`.
+/// After each round the worse half drop out. `work` bounds how many there are, as `Objective::work` counts
+/// it. It then hops from the best to the basins around it. Returns the
+/// last few, the best first; none if no point could be run.
+std::vector<Point> searchGlobally(Objective& objective, const Point& start, double work);
 
-/// pagmo's generational particle swarm over the whole range, with one particle at `start`.
-void searchGlobally(Objective& objective, const Point& start, unsigned generations, std::uint32_t seed);
+struct Reached {
+  Point point;
+  double cost = unlimited;
+};
 
-/// Ten damped Gauss-Newton steps, (JᵀJ + |r|²/2·I)·δ = −Jᵀr, on long central differences. Each is taken even
-/// if the cost rises, which crosses the local minima that sticking and encoders leave in it. Returns the
-/// lowest cost on the way. The objective must have a best already, whose errors weight the channels.
-double takeGaussNewtonSteps(Objective& objective, const Point& start);
+/// A few steps on long central differences, which may climb. They cross the local minima that sticking and
+/// encoders leave in the cost. Gives the lowest point on the way. The parameter `held` stays near its start.
+Reached descendRoughly(Objective& objective, const Point& start, double difference,
+                       std::optional<std::size_t> held = {});
 
 /// Why a local search ended.
 enum class Termination {
@@ -24,13 +30,12 @@ enum class Termination {
 };
 
 struct LocalOptions {
-  int maxIterations = 60;
+  int maxIterations = 150;
   /// When forward differences find no more, go on with central ones, and look beyond plateaus.
   bool isThorough = true;
 };
 
-/// Levenberg-Marquardt within the bounds, from the best so far. Each iteration weights the channels afresh,
-/// and tries several dampings in one batch.
+/// Levenberg-Marquardt within the bounds, from the best so far. Each Jacobian weights the channels afresh.
 Termination searchLocally(Objective& objective, const LocalOptions& options);
 
 /// If the best has given up one quantity for another, so that it is worse there than the objective's start,

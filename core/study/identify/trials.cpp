@@ -14,7 +14,7 @@ namespace twinbench {
 namespace {
 
 constexpr std::size_t maxResiduals = 3000;          // Kept for each channel of an experiment.
-constexpr std::size_t maxAllResiduals = 3'000'000;  // Over all of them.
+constexpr std::size_t maxAllResiduals = 2'000'000;  // Over all of them.
 constexpr double maxTrialSamples = 2e6;             // Over all joints, to bound memory.
 constexpr double minRate = 1000;                    // Hz
 
@@ -222,9 +222,9 @@ void addTrials(const FitProblem& problem, Identification& result) {
   const auto tryEach = [&](Experiment& experiment, bool validates) {
     return runTrial(experiment, validates, problem);
   };
-  for (const Identification& part : forEachFitted<Identification>(problem, result.values(), tryEach)) {
+  for (Identification& part : forEachFitted<Identification>(problem, result.values(), tryEach)) {
     result.trials.push_back(part.trials.front());
-    result.residuals.insert(result.residuals.end(), part.residuals.begin(), part.residuals.end());
+    std::ranges::move(part.residuals, std::back_inserter(result.residuals));
     findings.emplace_back(part.trials.front().experiment, part.warnings);
     for (const Coverage& coverage : part.coverage) {
       merge(coverage, result.coverage);

@@ -1,1 +1,1 @@
-twinbench_library(PUBLIC core_study_identify PRIVATE Eigen3::Eigen Ceres::ceres)
+twinbench_library(PUBLIC core_study_identify PRIVATE core_robot Eigen3::Eigen)

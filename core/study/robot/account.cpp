@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "core/base/figures.h"
-#include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "core/study/identify/trials.h"
 
@@ -45,6 +44,15 @@ std::string describeStop(const VariedParameter& stop, double value, const Experi
                      shortfall > 0 ? "before" : "beyond", isLower ? "lower" : "upper");
 }
 
+std::string describeMoments(const Effects& effects, const Candidate& candidate, Unknown members) {
+  std::erase_if(members, [&](std::size_t i) { return !effects.adjustables[i].isLogarithmic; });
+  const std::size_t most =
+      std::ranges::max(members, {}, [&](std::size_t i) { return std::abs(candidate.x[i]); });
+  const Adjustable& moment = effects.adjustables[most];
+  return fmt::format("Links' inertia tensors: {} changes most, by {:+.0f} %.", moment.parameter.path,
+                     100 * (moment.valueAt(candidate.x[most]) / moment.start - 1));
+}
+
 /// Values that the model or the log states are told by how far they have moved.
 std::string describeValues(const Effects& effects, const Candidate& candidate, const Unknown& members) {
   const Adjustable& first = effects.adjustables[members.front()];
@@ -63,6 +71,9 @@ std::string describeValues(const Effects& effects, const Candidate& candidate, c
   };
   const auto [lowest, highest] = std::ranges::minmax(members, {}, figureOf);
   const std::string name = capitalised(effects.effects[first.effect].name);
+  if (path.find(".inertia_") != std::string::npos) {
+    return describeMoments(effects, candidate, members);
+  }
   if (path.starts_with("base.") && members.size() == 2) {
     return fmt::format("{}: {} of roll and {} of pitch.", name, textOf(members[0]), textOf(members[1]));
   }
@@ -86,33 +97,6 @@ void addValues(const Effects& effects, const Candidate& candidate, const Unknown
         !sentence.ends_with(": +0 %.")) {
       sentences.push_back(sentence);
     }
-  }
-}
-
-struct OffSpan {
-  const Residuals* residuals = nullptr;
-  double from = 0.0;
-  double to = 0.0;
-  double peak = 0.0;
-  double area = 0.0;  ///< ∫e²·dt
-};
-
-/// Spans in which the error stays above `limit`, but for short dips.
-void findSpans(const Residuals& residuals, double limit, std::vector<OffSpan>& spans) {
-  constexpr double startTransient = 0.5;  // s; a run starts at rest, and its log may not.
-  constexpr double maxDip = 0.5;          // s
-  for (std::size_t i = 1; i < residuals.time.size(); ++i) {
-    const double time = residuals.time[i];
-    const double error = std::abs(residuals.error[i]);
-    if (error <= limit || time < startTransient) {
-      continue;
-    }
-    if (spans.empty() || spans.back().residuals != &residuals || time > spans.back().to + maxDip) {
-      spans.push_back({&residuals, time});
-    }
-    spans.back().to = time;
-    spans.back().peak = std::max(spans.back().peak, error);
-    spans.back().area += error * error * (time - residuals.time[i - 1]);
   }
 }
 
@@ -165,13 +149,31 @@ std::vector<JointError> jointErrorsOf(const Experiment& any, const std::vector<T
 
 std::string describeMotion(const NextMotion& motion) {
   constexpr std::size_t maxNamed = 3;
+  constexpr double minNamedGain = 0.05;
   std::vector<std::string> gains;
-  for (const auto& [name, factor] :
-       std::span(motion.narrowing).first(std::min(motion.narrowing.size(), maxNamed))) {
-    gains.push_back(fmt::format("{} by {:.0f} %", name, 100 * (1 - factor)));
+  for (const auto& [name, factor] : motion.narrowing) {
+    if (gains.size() < maxNamed && factor < 1 - minNamedGain) {
+      gains.push_back(fmt::format("{} by {:.0f} %", name, 100 * (1 - factor)));
+    }
   }
-  return fmt::format("A log of the next motion, of {:g} s, should narrow {}.",
-                     motion.joints.front().duration(), join(gains));
+  return fmt::format("A log of the next motion, of {:g} s, {}.", motion.joints.front().duration(),
+                     gains.empty() ? "would add little to these logs: it narrows no interval by 5 %"
+                                   : "should narrow " + join(gains));
+}
+
+std::string describeLearned(const Identification& result) {
+  double largest = 0.0;
+  for (const Override& value : result.learned) {
+    largest = std::isdigit(static_cast<unsigned char>(value.path.back())) != 0
+                  ? std::max(largest, std::abs(value.value))
+                  : largest;
+  }
+  const std::string unit = result.residuals.empty() ? "" : result.residuals.front().unit;
+  return fmt::format(
+      "A learned residual, which is no physics, adds torques of up to {} at its knots. Without it the "
+      "validation's RMSE is {}.",
+      formatQuantity(largest, unit::torque.on(unit == "m" ? Motion::Linear : Motion::Rotary), accountDigits),
+      formatFigure(result.structures.back().validate[Quantity::Position], unit));
 }
 
 Warnings worsenedJoints(const std::vector<JointError>& joints) {
@@ -209,63 +211,6 @@ Warnings standIns(const Effects& effects, const Candidate& candidate) {
                                        "for something that the twin "
                                        "lacks, such as a cable, a payload or a base that gives: {}.",
                                        effects.effects[effect].name, join(names))));
-    }
-  }
-  return warnings;
-}
-
-Warnings unexplainedSpans(const Identification& result) {
-  constexpr double usualFraction = 0.9;  // Of the samples, whose error is below the usual one.
-  constexpr double minFactor = 4;        // Over the usual error.
-  constexpr double minDuration = 0.3;    // s
-  constexpr std::size_t maxNamed = 5;
-  std::vector<double> sizes;
-  for (const Residuals& residuals : result.residuals) {
-    std::ranges::transform(residuals.error, std::back_inserter(sizes), [](double e) { return std::abs(e); });
-  }
-  const double limit = sizes.empty() ? unlimited : minFactor * quantileOf(std::move(sizes), usualFraction);
-  std::vector<OffSpan> spans;
-  for (const Residuals& residuals : result.residuals) {
-    findSpans(residuals, limit, spans);
-  }
-  std::erase_if(spans, [&](const OffSpan& span) { return span.to - span.from < minDuration; });
-  std::ranges::stable_sort(spans, std::greater(), &OffSpan::area);
-  Warnings warnings;
-  for (const OffSpan& span : std::span(spans).first(std::min(spans.size(), maxNamed))) {
-    const Residuals& own = *span.residuals;
-    warnings.push_back(Finding::warning(
-        "unexplained-span", own.channel,
-        fmt::format("No parameter explains {} from {:.1f} to {:.1f} s of {}, where the twin is up to {} off. "
-                    "Look for a "
-                    "contact or a fault. The span is scored, and {}.",
-                    own.channel, span.from, span.to, own.experiment, formatFigure(span.peak, own.unit),
-                    own.validates ? "was not fitted" : "counted little in the fit")));
-  }
-  if (spans.size() > maxNamed) {
-    warnings.push_back(
-        Finding::note("unexplained-span", "",
-                      fmt::format("Smaller spans that no parameter explains: {}.", spans.size() - maxNamed)));
-  }
-  return warnings;
-}
-
-Warnings oddLogs(const Identification& result) {
-  constexpr double minFactor = 3;
-  constexpr std::size_t minLogs = 4;
-  std::vector<double> errors;
-  errors.reserve(result.trials.size());
-  for (const Trial& trial : result.trials) {
-    errors.push_back(pool({trial}, trial.validates)[Quantity::Position].value_or(0));
-  }
-  Warnings warnings;
-  const double median = quantileOf(errors, 0.5);
-  for (std::size_t i = 0; i < errors.size() && errors.size() >= minLogs; ++i) {
-    if (errors[i] > minFactor * median) {
-      warnings.push_back(Finding::warning("odd-log", result.trials[i].experiment,
-                                          fmt::format("{} is unlike the other logs: its error is {:.1f} "
-                                                      "times their median. Check its load, its gains "
-                                                      "and what the robot touched.",
-                                                      result.trials[i].experiment, errors[i] / median)));
     }
   }
   return warnings;

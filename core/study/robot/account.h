@@ -16,15 +16,12 @@ std::vector<JointError> jointErrorsOf(const Experiment& any, const std::vector<T
 
 std::string describeMotion(const NextMotion& motion);
 
+/// The last of the structures is the twin without it.
+std::string describeLearned(const Identification& result);
+
 Warnings worsenedJoints(const std::vector<JointError>& joints);
 
 /// A warning for each effect that the model or the log states, and that has moved further than is likely.
 Warnings standIns(const Effects& effects, const Candidate& candidate);
-
-/// The spans, in any log, where the twin is far further off than it usually is. Only the worst are named.
-Warnings unexplainedSpans(const Identification& result);
-
-/// The logs whose error is several times that of the rest.
-Warnings oddLogs(const Identification& result);
 
 }  // namespace twinbench

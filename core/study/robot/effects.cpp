@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include "core/mechanism/body_parameters.h"
 
 namespace twinbench {
 
@@ -15,14 +16,14 @@ double Adjustable::valueAt(double x) const {
                     parameter.high);
 }
 
+double Adjustable::xOf(double value) const {
+  return isLogarithmic ? std::log(std::max(value, 0.0) / start) / spread : (value - start) / spread;
+}
+
 std::pair<double, double> Adjustable::bounds() const {
   constexpr double maxDeviations = 12;
-  const auto xOf = [&](double value) {
-    const double x =
-        isLogarithmic ? std::log(std::max(value, 0.0) / start) / spread : (value - start) / spread;
-    return std::clamp(x, -maxDeviations, maxDeviations);
-  };
-  return {xOf(parameter.low), xOf(parameter.high)};
+  return {std::clamp(xOf(parameter.low), -maxDeviations, maxDeviations),
+          std::clamp(xOf(parameter.high), -maxDeviations, maxDeviations)};
 }
 
 Candidate Effects::start() const {
@@ -98,7 +99,26 @@ Candidate Effects::withTrial(const Candidate& candidate, std::size_t effect, dou
   return tried;
 }
 
-Variant Effects::variantOf(const Candidate& candidate, const Experiment& experiment) const {
+Candidate Effects::possible(Candidate candidate) const {
+  for (const std::size_t first : tensors) {
+    const std::span x = std::span(candidate.x).subspan(first, inertiaNames.size());
+    if (std::ranges::count(x, 0.0) == std::ssize(x)) {
+      continue;
+    }
+    InertiaTensor tensor;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      tensor.at(i) = adjustables[first + i].valueAt(x[i]);
+    }
+    const InertiaTensor solid = nearestSolid(tensor);
+    for (std::size_t i = 0; i < x.size() && solid != tensor; ++i) {
+      x[i] = adjustables[first + i].xOf(solid.at(i));
+    }
+  }
+  return candidate;
+}
+
+Variant Effects::variantOf(const Candidate& any, const Experiment& experiment) const {
+  const Candidate candidate = possible(any);
   Variant variant;
   for (std::size_t i = 0; i < adjustables.size(); ++i) {
     const VariedParameter& parameter = adjustables[i].parameter;

@@ -23,6 +23,7 @@ struct Adjustable {
   std::array<std::string, 2> groups;  ///< Its group's name when it is `Shared`, and `ByKind`.
 
   [[nodiscard]] double valueAt(double x) const;
+  [[nodiscard]] double xOf(double value) const;
   /// The lowest and the highest x.
   [[nodiscard]] std::pair<double, double> bounds() const;
 };
@@ -55,6 +56,7 @@ using Unknown = std::vector<std::size_t>;
 struct Effects {
   std::vector<Explanation> effects;
   std::vector<Adjustable> adjustables;
+  std::vector<std::size_t> tensors;  ///< The first of each six adjustables that make a link's inertia.
 
   /// Every x at zero, and the basic effects at their first level.
   [[nodiscard]] Candidate start() const;
@@ -65,8 +67,11 @@ struct Effects {
   [[nodiscard]] Candidate coarsened(Candidate candidate, std::size_t effect, Sharing level) const;
   /// With the effect switched on, and each of its values at `x`.
   [[nodiscard]] Candidate withTrial(const Candidate& candidate, std::size_t effect, double x) const;
-  /// What the candidate changes in the experiment: its fitted values, and any other whose x is not zero.
-  [[nodiscard]] Variant variantOf(const Candidate& candidate, const Experiment& experiment) const;
+  /// With each link's inertia at the nearest that a solid can have.
+  [[nodiscard]] Candidate possible(Candidate candidate) const;
+  /// What the possible candidate changes in the experiment: its fitted values, and any other whose x is not
+  /// zero.
+  [[nodiscard]] Variant variantOf(const Candidate& any, const Experiment& experiment) const;
 };
 
 }  // namespace twinbench

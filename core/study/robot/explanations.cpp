@@ -16,11 +16,16 @@ constexpr double unknownSpread = 1.0;  // Of the logarithm of a value that nothi
 constexpr double ratedSpread = 0.4;    // Of that of a rating.
 constexpr double gainSpread = 0.15;
 constexpr double massSpread = 0.15;
+constexpr double momentSpread = 0.4;
+constexpr double productSpread = 0.1;     // Of the geometric mean of its two moments.
 constexpr double centreSpread = 0.1;      // Of the distance from the joint to the centre of mass.
 constexpr double minCentreSpread = 1e-3;  // m
 constexpr double frictionSpread = 0.3;    // Of the typical torque.
 constexpr double offsetSpread = 0.1;      // Of the typical torque, or tracking error.
 constexpr double loadSpread = 0.15;
+constexpr double breakawaySpread = 0.7;
+constexpr double breakawayOverDry = 1.3;
+constexpr double stribeckOverSpeed = 0.2;
 constexpr double delaySpread = 0.02;        // s
 constexpr double delayWithinRobot = 0.002;  // s
 constexpr double tiltSpread = 0.03;         // rad
@@ -61,16 +66,6 @@ class EffectLister {
  private:
   [[nodiscard]] double valueOf(const JointSurvey& joint, const std::string& path) const {
     return valueIn(first_, {joint.info.name, path}).value_or(0);
-  }
-
-  /// The mean over the joints of its size, which share a prior.
-  template <class Of>
-  [[nodiscard]] double typical(const JointSurvey& joint, const Of& of) const {
-    double sum = 0.0;
-    for (const JointSurvey& other : joints_) {
-      sum += other.size == joint.size ? std::invoke(of, other) : 0.0;
-    }
-    return sum / static_cast<double>(std::ranges::count(joints_, joint.size, &JointSurvey::size));
   }
 
   [[nodiscard]] bool isKnown(const JointSurvey& joint, const std::string& path) const {
@@ -128,7 +123,9 @@ class EffectLister {
   }
 
   void addBasics() {
-    const auto torque = [&](const JointSurvey& joint) { return typical(joint, &JointSurvey::torque); };
+    const auto torque = [&](const JointSurvey& joint) {
+      return typicalOf(joints_, joint, &JointSurvey::torque);
+    };
     addOnJoints({.name = "armature", .isBasic = true}, "motor.inertia", [](const JointSurvey& /*any*/) {
       return Prior{unknownSpread, true};
     });
@@ -141,7 +138,7 @@ class EffectLister {
           const bool isApart =
               isKnown(joint, "control.damping") || !valueIn(first_, {joint.info.name, "control.damping"});
           return Prior{(isApart ? 1 : confoundedFraction) * frictionSpread * torque(joint) /
-                       typical(joint, &JointSurvey::speed)};
+                       typicalOf(joints_, joint, &JointSurvey::speed)};
         });
     const std::size_t firstDelay = all_.adjustables.size();
     double delay = 0.0;
@@ -172,6 +169,7 @@ class EffectLister {
   void addDrives() {
     addOnJoints({"load-dependent friction"}, "friction.load",
                 [](const JointSurvey& /*any*/) { return Prior{loadSpread}; });
+    addStiction();
     addOnJoints({"joint zeros", Sharing::Each}, "sensor.output_offset", [&](const JointSurvey& joint) {
       return Prior{std::max(offsetSpread * joint.lag, std::abs(joint.offset) / 3)};
     });
@@ -185,16 +183,32 @@ class EffectLister {
     addLimit("a torque-speed line", "motor.no_load_speed", &JointSurvey::topSpeed, 2.5);
     addLimit("a speed limit", "limit.speed", &JointSurvey::topSpeed, 1.3);
     addLimit("an acceleration limit", "limit.acceleration", &JointSurvey::topAcceleration, 1.3);
-    addOnJoints({.name = "backlash", .trials = {-1, 0, 1}, .needsShortStep = true}, "gear.backlash",
+    addOnJoints(
+        {.name = "backlash", .trials = {-1, 0, 1}, .needsShortStep = true}, "gear.backlash",
+        [&](const JointSurvey& joint) {
+          return Prior{unknownSpread, true, backlashOverLag * typicalOf(joints_, joint, &JointSurvey::lag)};
+        });
+  }
+
+  void addStiction() {
+    addOnJoints({.name = "breakaway friction", .trials = {-0.5, 0, 0.5, 1}}, "friction.breakaway",
                 [&](const JointSurvey& joint) {
-                  return Prior{unknownSpread, true, backlashOverLag * typical(joint, &JointSurvey::lag)};
+                  return Prior{breakawaySpread, true, breakawayOverDry * valueOf(joint, "friction.coulomb")};
                 });
+    addOnJoints({.name = "load-dependent breakaway", .trials = {0.3, 0.6, 1}}, "friction.breakaway_load",
+                [](const JointSurvey& /*any*/) { return Prior{loadSpread}; });
+    addOnJoints(
+        {.name = "the Stribeck speed", .comesWith = {all_.effects.size() - 2, all_.effects.size() - 1}},
+        "friction.stribeck_speed", [&](const JointSurvey& joint) {
+          return Prior{unknownSpread, true,
+                       stribeckOverSpeed * typicalOf(joints_, joint, &JointSurvey::speed)};
+        });
   }
 
   /// One that lies far above what was seen could only stand in for something else.
   void addLimit(const std::string& name, const std::string& path, double JointSurvey::*seen, double factor) {
     addOnJoints({.name = name, .trials = {-1, -0.5, 0}}, path, [&](const JointSurvey& joint) {
-      const double start = factor * typical(joint, seen);
+      const double start = factor * typicalOf(joints_, joint, seen);
       return std::isinf(valueOf(joint, path))
                  ? std::optional(Prior{ratedSpread, true, start, false, maxLimitFactor * start})
                  : std::nullopt;
@@ -217,9 +231,39 @@ class EffectLister {
         add(&joint, centre + axis, {std::max(centreSpread * arm, minCentreSpread)});
       }
     }
+    all_.effects.push_back({"links' inertia tensors", Sharing::ByKind});
+    for (const JointSurvey& joint : joints_) {
+      if (isFirstOnBody(joint)) {
+        addTensor(joint);
+      }
+    }
     all_.effects.push_back({"the base's tilt", Sharing::Each});
     add(nullptr, "base.roll", {tiltSpread});
     add(nullptr, "base.pitch", {tiltSpread});
+  }
+
+  /// All six entries, or none. Like links share their moments; a mirror changes the products' signs.
+  void addTensor(const JointSurvey& joint) {
+    const auto pathOf = [&](std::size_t entry) {
+      return fmt::format("body.{}.{}", joint.body, inertiaNames.at(entry));
+    };
+    const std::size_t first = all_.adjustables.size();
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      add(&joint, pathOf(axis), {momentSpread, true});
+    }
+    for (const auto& [entry, one, other] : {std::array<std::size_t, 3>{3, 0, 1}, {4, 0, 2}, {5, 1, 2}}) {
+      add(&joint, pathOf(entry),
+          {productSpread * std::sqrt(valueOf(joint, pathOf(one)) * valueOf(joint, pathOf(other)))});
+    }
+    if (all_.adjustables.size() < first + inertiaNames.size()) {
+      all_.adjustables.resize(first);
+      return;
+    }
+    all_.tensors.push_back(first);
+    for (std::size_t entry = 0; entry < inertiaNames.size(); ++entry) {
+      all_.adjustables[first + entry].groups.back() =
+          entry < 3 ? joint.kind + std::string(inertiaNames.at(entry)) : pathOf(entry);
+    }
   }
 
   [[nodiscard]] bool isFirstOnBody(const JointSurvey& joint) const {

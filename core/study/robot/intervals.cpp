@@ -2,21 +2,16 @@
 
 #include <Eigen/Cholesky>
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 #include <fmt/core.h>
-#include "core/base/statistics.h"
 #include "core/base/text.h"
 #include "core/load/gravity_load.h"
-#include "core/study/robot/least_squares.h"
+#include "core/study/identify/jackknife.h"
+#include "core/study/robot/posterior.h"
 
 namespace twinbench {
 namespace {
-
-constexpr double upperProbability = 0.975;
-constexpr double normalQuantile = 1.96;
-constexpr double minRatioOfLogs = 2;  // Of the logs' pulls over the blocks'.
 
 /// Covariances of x, each scaled so that 1.96 standard deviations make its interval.
 struct Uncertainty {
@@ -24,44 +19,6 @@ struct Uncertainty {
       open;  ///< H⁻¹·P·H⁻¹, with H the Hessian and P the prior's: what the data leaves to the prior.
   Eigen::MatrixXd spread;  ///< The jackknife's.
 };
-
-double studentFactorOf(std::size_t groups) {
-  return std::pow(
-      studentQuantile(upperProbability, std::max(static_cast<double>(groups) - 1, 1.0)) / normalQuantile, 2);
-}
-
-/// C = (g − 1)/g · Σ (δ − mean δ)·(δ − mean δ)ᵀ, with δ the minimum's shift when one of g groups is left out.
-Eigen::MatrixXd jackknife(const Quadratic& whole, const std::vector<Quadratic>& blocks,
-                          const std::vector<std::size_t>& groupOfBlock) {
-  const Eigen::Index size = whole.rows() - 1;
-  std::map<std::size_t, Quadratic> rests;
-  for (std::size_t block = 0; block < blocks.size(); ++block) {
-    rests.try_emplace(groupOfBlock[block], whole).first->second -= blocks[block];
-  }
-  if (rests.size() < 2) {
-    return Eigen::MatrixXd::Zero(size, size);
-  }
-  Eigen::MatrixXd shifts(size, std::ssize(rests));
-  Eigen::Index column = 0;
-  for (const auto& [group, rest] : rests) {
-    shifts.col(column++) = rest.topLeftCorner(size, size).llt().solve(rest.col(size).head(size));
-  }
-  shifts.colwise() -= Eigen::VectorXd(shifts.rowwise().mean());
-  const auto groups = static_cast<double>(rests.size());
-  return studentFactorOf(rests.size()) * (groups - 1) / groups * shifts * shifts.transpose();
-}
-
-/// Σ over the groups of (H⁻¹·Jᵀr)²: how hard each pulls on each unknown.
-Eigen::ArrayXd pullsOf(const Eigen::MatrixXd& inverse, const std::vector<Quadratic>& blocks,
-                       const std::vector<std::size_t>& groupOfBlock) {
-  const Eigen::Index size = inverse.rows();
-  Eigen::MatrixXd gradients =
-      Eigen::MatrixXd::Zero(size, static_cast<Eigen::Index>(std::ranges::max(groupOfBlock)) + 1);
-  for (std::size_t block = 0; block < blocks.size(); ++block) {
-    gradients.col(static_cast<Eigen::Index>(groupOfBlock[block])) += blocks[block].col(size).head(size);
-  }
-  return (inverse * gradients).rowwise().squaredNorm();
-}
 
 Uncertainty uncertaintyOf(Mismatch& mismatch, const Effects& effects, const Candidate& candidate,
                           const std::vector<Unknown>& unknowns) {
@@ -71,18 +28,8 @@ Uncertainty uncertaintyOf(Mismatch& mismatch, const Effects& effects, const Cand
   const Quadratic whole = std::accumulate(blocks.begin(), blocks.end(), prior);
   const Eigen::MatrixXd inverse =
       whole.topLeftCorner(size, size).llt().solve(Eigen::MatrixXd::Identity(size, size));
-  std::vector<std::size_t> each(blocks.size());
-  std::iota(each.begin(), each.end(), 0);
   Uncertainty uncertainty{inverse * prior.topLeftCorner(size, size) * inverse,
-                          jackknife(whole, blocks, each)};
-  // With few logs, Student's factor would widen every interval, so they count only where a log's blocks pull
-  // together.
-  const std::vector<std::size_t>& logs = mismatch.data().logOfBlock;
-  const Eigen::ArrayXd ofLogs = jackknife(whole, blocks, logs).diagonal();
-  const Eigen::ArrayXd ofBlocks = uncertainty.spread.diagonal();
-  uncertainty.spread.diagonal() =
-      (pullsOf(inverse, blocks, logs) > minRatioOfLogs * pullsOf(inverse, blocks, each))
-          .select(ofLogs.max(ofBlocks), ofBlocks);
+                          jackknifeOf(whole, blocks, mismatch.data().logOfBlock)};
   // The search stops a step short of the minimum, which is an error too.
   const Eigen::VectorXd rest = inverse * whole.col(size).head(size);
   uncertainty.spread += rest * rest.transpose();

@@ -9,8 +9,8 @@
 #include "core/actuator/servo/timing.h"
 #include "core/base/statistics.h"
 #include "core/mechanism/body_parameters.h"
-#include "core/simulation/engine_choice.h"
 #include "core/simulation/setup.h"
+#include "core/study/identify/shortcuts.h"
 
 namespace twinbench {
 namespace {
@@ -72,23 +72,6 @@ void surveyMotion(const std::vector<Experiment>& logs, std::size_t joint, JointS
   survey.speed = std::max(std::sqrt(survey.speed / samples), minMotion);
 }
 
-/// A mechanism that is no plain tree counts as one limb.
-void findLimbs(const Experiment& experiment, Plant& plant, std::vector<JointSurvey>& surveys) {
-  if (!stepsLimbs(chooseEngine(experiment, EngineKind::Auto).kind)) {
-    return;
-  }
-  const std::vector<Limb> limbs = plant.limbs();
-  for (std::size_t limb = 0; limb < limbs.size(); ++limb) {
-    const std::vector<LimbJoint>& joints = limbs[limb].joints;
-    for (std::size_t place = 0; place < joints.size(); ++place) {
-      if (const std::optional<std::size_t> driven = joints[place].driven) {
-        surveys[*driven].limb = limb;
-        surveys[*driven].kind = fmt::format("{}, {} of {}", surveys[*driven].size, place, joints.size());
-      }
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<JointSurvey> surveyJoints(const std::vector<Experiment>& logs) {
@@ -96,8 +79,8 @@ std::vector<JointSurvey> surveyJoints(const std::vector<Experiment>& logs) {
   constexpr double minInertia = 1e-6;       // kg·m² or kg
   constexpr double guessedFrequency = 20;   // rad/s
   const Experiment& first = logs.front();
-  Plant plant = makePlant(first, first.maxTimeStep);
-  const std::vector<double> inertias = plant.apparentInertias();
+  const std::vector<double> inertias = makePlant(first, first.maxTimeStep).apparentInertias();
+  const std::vector<LimbPlace> limbs = limbsOf(first);
   std::vector<JointSurvey> surveys;
   for (const JointSetup& joint : first.joints) {
     const std::size_t index = surveys.size();
@@ -110,7 +93,9 @@ std::vector<JointSurvey> surveyJoints(const std::vector<Experiment>& logs) {
     survey.stallTorque = std::min(stallTorqueOf(actuatorOf(joint)), survey.info.maxTorque);
     survey.size =
         fmt::format("{} {} {}", joint.actuatorKind, survey.stallTorque, unit::torque.on(survey.info.motion));
-    survey.kind = joint.name;
+    const auto [limb, place, inLimb] = limbs[index];
+    survey.limb = limb;
+    survey.kind = inLimb > 0 ? fmt::format("{}, {} of {}", survey.size, place, inLimb) : joint.name;
     survey.stiffness = partsOf(actuatorOf(joint)).control.law.stiffness;
     if (survey.stiffness <= 0) {
       survey.stiffness = std::isinf(survey.stallTorque)
@@ -118,7 +103,6 @@ std::vector<JointSurvey> surveyJoints(const std::vector<Experiment>& logs) {
                              : survey.stallTorque / (guessedSaturation * survey.lag);
     }
   }
-  findLimbs(first, plant, surveys);
   return surveys;
 }
 

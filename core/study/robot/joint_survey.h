@@ -32,4 +32,14 @@ struct JointSurvey {
 
 std::vector<JointSurvey> surveyJoints(const std::vector<Experiment>& logs);
 
+/// The mean over the joints of its size, which share a prior.
+template <class Of>
+double typicalOf(const std::vector<JointSurvey>& joints, const JointSurvey& joint, const Of& of) {
+  double sum = 0.0;
+  for (const JointSurvey& other : joints) {
+    sum += other.size == joint.size ? std::invoke(of, other) : 0.0;
+  }
+  return sum / static_cast<double>(std::ranges::count(joints, joint.size, &JointSurvey::size));
+}
+
 }  // namespace twinbench

@@ -75,6 +75,13 @@ Mismatch Mismatch::on(SearchData data) const {
   return other;
 }
 
+void Mismatch::change(const std::function<Variant(const Experiment&)>& variantOf) {
+  for (Stretch& stretch : data_.stretches) {
+    const Variant variant = variantOf(stretch.experiment);
+    stretch.experiment = withVariant(std::move(stretch.experiment), variant);
+  }
+}
+
 void Mismatch::runEach(std::size_t count, const VariantOf& variantOf,
                        const std::function<void(std::size_t, std::vector<BatchResult>&)>& take) {
   // Threads share out the stretches if there are enough, since that leaves each run's lanes full.

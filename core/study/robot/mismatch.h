@@ -1,7 +1,6 @@
 #pragma once
 
-#include <Eigen/Core>
-
+#include "core/study/identify/least_squares.h"
 #include "core/study/robot/effects.h"
 #include "core/study/robot/stretches.h"
 
@@ -9,9 +8,6 @@ namespace twinbench {
 
 /// For each stretch, simulated minus recorded. Empty if a run failed.
 using StretchErrors = std::vector<std::vector<double>>;
-
-/// A cost near a candidate, for steps δ in some unknowns:  [δ; 1]ᵀ·M·[δ; 1],  M = [JᵀWJ, JᵀWr; rᵀWJ, cost].
-using Quadratic = Eigen::MatrixXd;
 
 /// How far candidates are from the fitting logs. With m the mean square error in a window of n samples,
 ///
@@ -45,6 +41,9 @@ class Mismatch {
   /// From now on, errors are moved by what a run at this step gives beyond the search's own, for this
   /// candidate. Near it, the search then sees the twin that is handed over. Returns false if that run fails.
   bool correctTo(double step, const Effects& effects, const Candidate& candidate);
+
+  /// Makes these changes to each stretch's experiment.
+  void change(const std::function<Variant(const Experiment&)>& variantOf);
 
   /// The same cost, on other data.
   [[nodiscard]] Mismatch on(SearchData data) const;

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/study/robot/least_squares.h"
+#include "core/study/robot/posterior.h"
 
 namespace twinbench {
 namespace {

@@ -4,14 +4,17 @@
 
 #include <cmath>
 #include <utility>
+#include "core/study/identify/shortcuts.h"
 #include "core/study/identify/trials.h"
 #include "core/study/robot/account.h"
 #include "core/study/robot/explanations.h"
 #include "core/study/robot/first_guess.h"
 #include "core/study/robot/intervals.h"
-#include "core/study/robot/least_squares.h"
+#include "core/study/robot/learned_residual.h"
 #include "core/study/robot/next_motion.h"
+#include "core/study/robot/posterior.h"
 #include "core/study/robot/selection.h"
+#include "core/study/robot/unexplained.h"
 
 namespace twinbench {
 namespace {
@@ -22,24 +25,21 @@ constexpr int pruningIterations = 4;
 constexpr int confirmingIterations = 2;
 constexpr int maxRounds = 3;
 constexpr double maxRiseForSimpler = 1.05;  // Of the cost.
-constexpr double fitStages = maxRounds + 8;
+constexpr double fitStages = maxRounds + 9;
 
-/// The problem with its first guess in the fitting logs, and without the validation data.
-RobotProblem guessed(const RobotProblem& problem) {
-  RobotProblem own{
-      {.fit = problem.logs.fit, .options = problem.logs.options}, problem.stated, problem.logged};
-  const Variant guess = firstGuess(own, surveyJoints(own.logs.fit));
-  for (Experiment& log : own.logs.fit) {
-    log = withVariant(std::move(log), guess);
+/// Puts the first guess into the fitting logs. The fit goes on to replace each of its values.
+void guess(RobotProblem& problem) {
+  const Variant guessed = firstGuess(problem, surveyJoints(problem.logs.fit));
+  for (Experiment& log : problem.logs.fit) {
+    log = withVariant(std::move(log), guessed);
   }
-  return own;
 }
 
 class RobotFitter {
  public:
   RobotFitter(const RobotProblem& problem, const std::function<bool(const FitProgress&)>& proceed)
       : proceed_(proceed),
-        problem_(guessed(problem)),
+        problem_(problem),
         joints_(surveyJoints(problem_.logs.fit)),
         effects_(explanationsFor(problem_, joints_)),
         best_(effects_.start()),
@@ -47,7 +47,7 @@ class RobotFitter {
 
   void fit() {
     enter("Fitting armature, friction and delay");
-    best_ = descend(best_, basicIterations);
+    best_ = lowered(best_, basicIterations);
     searchOn(mismatchFor(best_));
     if (enter("Telling the joints apart")) {
       refine(true);
@@ -67,6 +67,7 @@ class RobotFitter {
   }
 
   Identification result(const Experiment& before) {
+    best_ = effects_.possible(best_);
     enter("Finding the intervals");
     Identification result{.estimates = robotEstimatesOf(mismatch_, effects_, best_, before),
                           .warnings = standIns(effects_, best_),
@@ -76,6 +77,15 @@ class RobotFitter {
                  result);
     result.robot = {.account = accountOf(effects_, best_, before)};
     return result;
+  }
+
+  Variant learn() {
+    if (!enter("Learning what physics leaves")) {
+      return {};
+    }
+    Mismatch left = mismatch_;
+    left.change([&](const Experiment& experiment) { return effects_.variantOf(best_, experiment); });
+    return learnResidual(std::move(left), joints_, [&] { return goesOn(best_); });
   }
 
   std::optional<NextMotion> nextMotion(const std::vector<Estimate>& estimates) {
@@ -100,7 +110,7 @@ class RobotFitter {
   /// The candidate's values decide how long a step is stable.
   [[nodiscard]] Mismatch mismatchFor(const Candidate& candidate) const {
     const Experiment& first = problem_.logs.fit.front();
-    const double step = searchStepFor(withVariant(first, effects_.variantOf(candidate, first)), joints_);
+    const double step = searchStepFor(withVariant(first, effects_.variantOf(candidate, first)));
     return {searchDataOf(problem_.logs.fit, step), joints_, problem_.logs.options.threads};
   }
 
@@ -119,7 +129,7 @@ class RobotFitter {
     if (const Candidate wider = tryEffects(fine, effects_, best_, Trials::Stiff);
         wider.levels != best_.levels) {
       searchOn(std::move(fine));
-      best_ = descend(wider, basicIterations);
+      best_ = lowered(wider, basicIterations);
     }
   }
 
@@ -149,7 +159,7 @@ class RobotFitter {
     return !isStopped_;
   }
 
-  Candidate descend(const Candidate& start, int iterations) {
+  Candidate lowered(const Candidate& start, int iterations) {
     return minimise(mismatch_, effects_, start, iterations,
                     [&](const Candidate& best) { return goesOn(best); });
   }
@@ -163,13 +173,13 @@ class RobotFitter {
     Candidate wider = tryEffects(mismatch_, effects_, best_, isBasicOnly ? Trials::OfOneJoint : Trials::All);
     if (wider.levels != best_.levels) {
       // Or else other effects would stand in for what these have yet to take up.
-      wider = descend(wider, roundIterations);
+      wider = lowered(wider, roundIterations);
     }
-    wider = selectEffects(mismatch_, effects_, wider, isBasicOnly);
+    wider = selectEffects(mismatch_, effects_, wider, isBasicOnly, priceOfUnknown(mismatch_));
     if (wider.levels == best_.levels) {
       return false;
     }
-    wider = descend(wider, roundIterations);
+    wider = lowered(wider, roundIterations);
     const Eigen::ArrayXd costs = costsOf(wider);
     const bool isSimpler = effects_.unknownsOf(wider).size() <= effects_.unknownsOf(best_).size();
     if (isSimpler ? costs.sum() > maxRiseForSimpler * costs_.sum() : !isImprovement(costs_, costs)) {
@@ -191,7 +201,7 @@ class RobotFitter {
       if (std::isinf(costsOf(simpler).sum())) {
         continue;
       }
-      simpler = descend(simpler, pruningIterations);
+      simpler = lowered(simpler, pruningIterations);
       const auto saved =
           static_cast<double>(effects_.unknownsOf(best_).size() - effects_.unknownsOf(simpler).size());
       if (const double own = costsOf(simpler).sum();
@@ -204,7 +214,7 @@ class RobotFitter {
 
   void confirm() {
     const double before = costs_.sum();
-    const Candidate moved = descend(best_, confirmingIterations);
+    const Candidate moved = lowered(best_, confirmingIterations);
     if (mismatch_.correctTo(problem_.logs.fit.front().maxTimeStep, effects_, moved) &&
         costsOf(moved).sum() < before) {
       best_ = moved;
@@ -212,7 +222,7 @@ class RobotFitter {
   }
 
   const std::function<bool(const FitProgress&)>& proceed_;
-  RobotProblem problem_;
+  const RobotProblem& problem_;  ///< Only its fitting data is read.
   std::vector<JointSurvey> joints_;
   Effects effects_;
   Candidate best_;
@@ -228,23 +238,36 @@ class RobotFitter {
 RobotIdentification identifyRobot(RobotProblem problem,
                                   const std::function<bool(const FitProgress&)>& proceed) {
   const auto began = std::chrono::steady_clock::now();
+  const std::vector<Trial> before = scoreTrials(problem.logs, {});
+  const Experiment given = problem.logs.fit.front();
+  guess(problem);
   RobotFitter fitter(problem, proceed);
   fitter.fit();
-  Identification result = fitter.result(problem.logs.fit.front());
+  Identification result = fitter.result(given);
   std::optional<NextMotion> next = fitter.nextMotion(result.estimates);
-  const std::vector<Trial> before = scoreTrials(problem.logs, {});
   FitProblem& fitted = problem.logs;
   std::ranges::transform(result.estimates, std::back_inserter(fitted.parameters), &Estimate::parameter);
+  result.learned = problem.learns ? fitter.learn() : Variant();
+  if (!result.learned.empty()) {
+    result.structures = {scoreStructure("Physics alone", fitted, result.values())};
+    fitted = withFittedExtras(std::move(fitted), result);
+  }
   addTrials(fitted, result);
   if (result.robot) {
     result.robot = {pool(before, false), pool(before, true),
                     jointErrorsOf(problem.logs.fit.front(), before, result.trials), result.robot->account};
+    if (!result.learned.empty()) {
+      result.structures.insert(result.structures.begin(),
+                               {"With the learned residual", fitted.parameters.size() + result.learned.size(),
+                                result.fit, result.validate});
+      result.robot->account.push_back(describeLearned(result));
+    }
     if (next) {
       result.robot->account.push_back(describeMotion(*next));
     }
     addUnique(result.warnings, worsenedJoints(result.robot->joints));
   }
-  addUnique(result.warnings, unexplainedSpans(result));
+  addUnique(result.warnings, unexplainedSpans(fitted, result));
   addUnique(result.warnings, oddLogs(result));
   if (result.stoppedEarly) {
     result.warnings.push_back(

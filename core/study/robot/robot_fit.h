@@ -15,6 +15,7 @@ struct RobotProblem {
   FitProblem logs;
   std::set<std::string> stated;  ///< "JOINT:PATH", or a mechanism's path: values that are not to be moved.
   std::set<std::string> logged;  ///< "JOINT:PATH": gains that each log gives.
+  bool learns = true;            ///< Whether a learned residual is tried.
 };
 
 struct NextMotion {

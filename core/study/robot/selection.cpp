@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <cmath>
-#include "core/study/robot/least_squares.h"
+#include "core/study/robot/posterior.h"
 
 namespace twinbench {
 namespace {
@@ -214,7 +214,8 @@ Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candi
   return candidate;
 }
 
-Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isBasicOnly) {
+Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isBasicOnly,
+                        double price) {
   std::vector<bool> isOpen;
   for (std::size_t effect = 0; effect < effects.effects.size(); ++effect) {
     const Explanation& own = effects.effects[effect];
@@ -222,7 +223,6 @@ Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate ca
                      (!isBasicOnly && own.trials.empty() && own.comesWith.empty()));
   }
   const CrossValidation validation(mismatch, effects, candidate, isOpen);
-  const double price = priceOfUnknown(mismatch);
   while (takeBest(validation, effects, price, refinementsOf(effects, candidate, isOpen), candidate)) {
   }
   while (takeBest(validation, effects, price, coarseningsOf(effects, candidate), candidate)) {

@@ -20,7 +20,8 @@ Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candi
 /// Adds effects, or tells their values apart more finely, the most helpful first, and then drops what
 /// those have made needless. It is stepwise selection on
 /// one linearisation in every value, so each alternative costs no run. With `isBasicOnly` it adds no effect.
-Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isBasicOnly);
+Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isBasicOnly,
+                        double price);
 
 /// In the cost's logarithm. Of two explanations, it prefers the one with fewer values, and the more so the
 /// less data there is.

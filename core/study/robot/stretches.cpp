@@ -1,12 +1,9 @@
 #include "core/study/robot/stretches.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <numeric>
-#include "core/actuator/actuator.h"
-#include "core/simulation/setup.h"
 
 namespace twinbench {
 namespace {
@@ -126,20 +123,6 @@ SearchData searchDataOf(const std::vector<Experiment>& logs, double step) {
     addWindows(span, total / wantedBlocks, stretch, data);
   }
   return data;
-}
-
-double searchStepFor(const Experiment& experiment, const std::vector<JointSurvey>& joints) {
-  constexpr std::array steps{5e-3, 2.5e-3, 2e-3, 1e-3, 5e-4, 2e-4};
-  constexpr double maxExcess = 1.25;  // A run refuses twice the longest step, and the search must have room.
-  constexpr double margin = 1.01;     // For a clock that runs a little fast.
-  const std::vector<double> inertias = makeRunPlant(experiment, steps.back()).apparentInertias();
-  double longest = unlimited;
-  for (std::size_t i = 0; i < joints.size(); ++i) {
-    longest = std::min({longest, std::max(margin * joints[i].period / 2, steps[2]),
-                        maxExcess * longestStepFor(actuatorOf(experiment.joints[i]), inertias[i])});
-  }
-  const auto* const step = std::ranges::find_if(steps, [&](double each) { return each <= longest; });
-  return step == steps.end() ? experiment.maxTimeStep : std::max(*step, experiment.maxTimeStep);
 }
 
 }  // namespace twinbench

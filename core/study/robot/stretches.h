@@ -31,7 +31,4 @@ struct SearchData {
 /// All of the logs, or evenly spread parts of them if a run at this step would take too long.
 SearchData searchDataOf(const std::vector<Experiment>& logs, double step);
 
-/// The longest round step, in s, that the log's rate and the actuators' stiffness allow.
-double searchStepFor(const Experiment& experiment, const std::vector<JointSurvey>& joints);
-
 }  // namespace twinbench

@@ -54,14 +54,55 @@ class RobotFitCommandTest : public QObject {
     CHECK_NEAR(hangar.json({"inspect", "twin/next-motion.csv"})["duration"].toDouble(), 22, 0.02);
   }
 
+  void aLearnedResidualIsHandedOverAndStoredAsSuch() {
+    Hangar hangar;
+    LegsLog log{.truth = {"friction.viscous=0.1", "friction.viscous_asymmetry=0.7"}};
+    hangar.write("logs/swing.csv", log.text());
+    log.seed = 2;
+    hangar.write("logs/other.csv", log.text());
+    const QJsonValue fit = hangar.json({"identify", "robot/legs.xml", "logs/swing.csv", "--validate",
+                                        "logs/other.csv", "--out", "twin", "--project", "p.twinbench"});
+    QVERIFY(fit["learned"]["leg1_knee"]["learned.speed_4"].toDouble() < 0);
+    const double reported = fit["joints"]["leg1_knee"]["after"].toDouble();
+    CHECK_NEAR(hangar.kneeErrorOf({"run", "twin/other.toml"}), reported, 1e-9);
+    CHECK_NEAR(hangar.kneeErrorOf({"run", "other", "--project", "p.twinbench"}), reported, 1e-9);
+    CHECK_CONTAINS(hangar.read("twin/sets/leg1_knee.toml"), "learned: no physics");
+    CHECK_CONTAINS(hangar.cli({"show", "S1", "--project", "p.twinbench"}).output, "Physics alone");
+  }
+
+  void aStudyFitsOneValueForEachPatternOfJoints() {
+    Hangar hangar;
+    hangar.write("logs/swing.csv", LegsLog{.duration = 3, .truth = {"*_knee:friction.coulomb=0.3"}}.text());
+    static_cast<void>(hangar.json({"import", "robot/legs.xml", "--log", "logs/swing.csv", "--out", "e.toml",
+                                   "--set", "motor.inertia=0.004", "--set", "friction.viscous=0.03", "--set",
+                                   "control.delay=0.006"}));
+    const auto studyOf = [&](const std::string& second) {
+      return hangar.write("s.toml",
+                          "fit = ['e.toml']\ncompare = false\nparameter = [{ path = "
+                          "'*_hip:friction.coulomb', range = [0, 1] }, { path = '" +
+                              second + ":friction.coulomb', range = [0, 1] }]");
+    };
+    const QJsonValue fit = hangar.json({"identify", studyOf("*_knee"), "--out", "set.toml"});
+    CHECK_NEAR(fit["parameters"]["*_hip:friction.coulomb"]["value"].toDouble(), 0.15, 5e-3);
+    CHECK_NEAR(fit["parameters"]["*_knee:friction.coulomb"]["value"].toDouble(), 0.3, 5e-3);
+    CHECK_NEAR(fit["pooled"]["fit"]["position"].toDouble(), 5e-4, 2e-4);
+    CHECK_CONTAINS(hangar.cli({"identify", studyOf("leg0_*")}).errors, "is listed twice");
+  }
+
   void aUrdfComesBackCorrectedWithItsComments() {
     const std::string urdf =
         urdfRobot("<!-- Mine --><link name='base'/>" + urdfLink("arm", 1, "0.1 0.2 0.3") +
                   urdfJoint("revolute", "base", "arm"));
-    const std::string corrected =
-        correctedUrdf(urdf,
-                      {{"body.arm.mass", 1.25}, {"body.arm.com_y", -0.5}, {"joint.arm_joint.upper", 0.75}})
-            .value_or("");
+    const std::string corrected = correctedUrdf(urdf, {{"body.arm.mass", 1.25},
+                                                       {"body.arm.com_y", -0.5},
+                                                       {"joint.arm_joint.upper", 0.75},
+                                                       {"body.arm.inertia_x", 0.02},
+                                                       {"body.arm.inertia_y", 0.03},
+                                                       {"body.arm.inertia_z", 0.04},
+                                                       {"body.arm.inertia_xy", 0.001},
+                                                       {"body.arm.inertia_xz", -0.002},
+                                                       {"body.arm.inertia_yz", 0.003}})
+                                      .value_or("");
     CHECK_CONTAINS(corrected, "<!-- Mine -->");
     const auto model = modelOf(corrected);
     for (const auto& [path, value] : {std::pair{"body.arm.mass", 1.25},
@@ -72,6 +113,8 @@ class RobotFitCommandTest : public QObject {
                                       {"joint.arm_joint.upper", 0.75}}) {
       CHECK_NEAR(findParameter(model->mechanism->parameters(), path)->defaultValue, value, 1e-12);
     }
+    CHECK_NEAR(findParameter(model->mechanism->parameters(), "body.arm.inertia_xz")->defaultValue, -0.002,
+               1e-8);
     QVERIFY(!correctedUrdf(legsModel(), {}));
   }
 

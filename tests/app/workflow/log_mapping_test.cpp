@@ -1,7 +1,10 @@
 #include <fmt/core.h>
 
+#include <numbers>
+
 #include "app/workflow/robot/robot_study.h"
 #include "core/base/text.h"
+#include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
 #include "tests/support/legs.h"
 #include "tests/support/scratch.h"
@@ -89,6 +92,28 @@ class LogMappingTest : public QObject {
     std::string swapped = LegsLog{.duration = 10}.text();
     swapped.replace(swapped.find("q0,q1_des,q1,q2_des,q2"), 22, "q2,q1_des,q1,q2_des,q0");
     CHECK_CONTAINS(refusalOf(swapped), "as leg1_hip, follows the command of leg0_hip and not its own");
+  }
+
+  void aSignAUnitAndAZeroCanBeCorrected() {
+    const std::string log = LegsLog{
+        .duration = 4, .alter = [](std::size_t joint, double /*time*/, double position) {
+          return (joint % 2 == 1 ? 1 - position : position) * 180 / std::numbers::pi;
+        }}.text();
+    CHECK_CONTAINS(refusalOf(log), "--correct");
+    const RobotStudy study = mapped(
+        log, {.corrections = {"measured.unit=deg", "*_knee:measured.scale=-1", "*_knee:measured.offset=1"}});
+    QCOMPARE(firstError(study.doubts), nullptr);
+    QCOMPARE(channelsOf(study, 3), "leg1_knee|q3_des|q3 [deg] × -1 + 1|kp = 8|kd = 0.3");
+    const auto lastOf = [](const RobotStudy& each) {
+      return resolve(each.logs.front().bundle).joints.at(3).measured.series[Quantity::Position].value.back();
+    };
+    CHECK_NEAR(lastOf(study), lastOf(mapped(LegsLog{.duration = 4}.text())), 1e-12);
+    for (const auto& [correction, cause] : {std::pair{"toe:scale=-1", "no listed joint"},
+                                            {"scale=0", "zero"},
+                                            {"unit=kg", "kg"},
+                                            {"sign", "KEY=VALUE"}}) {
+      CHECK_CONTAINS(refusalOf(log, {.corrections = {correction}}), cause);
+    }
   }
 
   void whatCannotBeMatchedSaysWhatItFound() {

@@ -1,5 +1,6 @@
 #include "tests/benchmarks/real_robots.h"
 #include "app/workflow/project/examples.h"
+#include "core/base/text.h"
 #include "storage/file/files.h"
 #include "storage/project/project.h"
 #include "tests/support/checks.h"
@@ -22,6 +23,9 @@ class RealRobotsTest : public QObject {
     for (const bench::RealRobot& robot : bench::realRobots(sourcePath("projects"))) {
       const RobotFit fit = fitRobot(mapRobot(robot.request));
       CHECK_NEAR(fit.result.validate[Quantity::Position].value_or(1), 0, robot.maxError);
+      // The SO-101's gripper touches the table in the validation, and the Go2s hang in the air.
+      QCOMPARE(join(fit.result.warnings).find("as if it rested") != std::string::npos,
+               !robot.request.validate.empty());
     }
   }
 

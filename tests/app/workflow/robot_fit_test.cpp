@@ -4,6 +4,7 @@
 
 #include "app/workflow/robot/next_experiment.h"
 #include "core/base/text.h"
+#include "core/mechanism/body_parameters.h"
 #include "tests/support/checks.h"
 #include "tests/support/legs.h"
 #include "tests/support/rig.h"
@@ -54,6 +55,7 @@ class RobotFitTest : public QObject {
   void likeJointsGetFourSharedValues() {
     const RobotFit fit = fitted({{}});
     QCOMPARE(fit.result.estimates.size(), 4);
+    QVERIFY(fit.result.learned.empty());
     CHECK_NEAR(valueOf(fit, "motor.inertia"), 0.004, 1e-4);
     CHECK_NEAR(valueOf(fit, "friction.coulomb"), 0.15, 3e-3);
     CHECK_NEAR(valueOf(fit, "friction.viscous"), 0.03, 3e-3);
@@ -90,6 +92,43 @@ class RobotFitTest : public QObject {
     const RobotFit fit = fitted({{.duration = 20, .truth = {fmt::format("{}={}", path, truth)}}});
     CHECK_NEAR(valueOf(fit, path, "leg0_hip"), truth, 0.1 * truth);
     CHECK_NEAR(validationOf(fit), 5e-4, 5e-4);
+  }
+
+  void stictionIsFound() {
+    const RobotFit fit =
+        fitted({{.duration = 20, .truth = {"friction.breakaway=0.35", "friction.stribeck_speed=0.25"}}});
+    CHECK_NEAR(valueOf(fit, "friction.breakaway", "leg0_hip"), 0.35, 0.035);
+    CHECK_NEAR(valueOf(fit, "friction.stribeck_speed", "leg0_hip"), 0.25, 0.05);
+    CHECK_NEAR(valueOf(fit, "friction.coulomb", "leg0_hip"), 0.15, 0.01);
+  }
+
+  void aLinksInertiaIsFoundAndStaysPossible() {
+    LegsLog log{.duration = 20};
+    for (const char* entry : {"0.inertia_x", "0.inertia_y", "1.inertia_x", "1.inertia_y"}) {
+      log.truth.push_back(fmt::format("body.calf{}=0.005", entry));
+    }
+    const RobotFit fit = fitted({log}, {.assignments = {"*:motor.inertia=0.004"}});
+    CHECK_NEAR(valueOf(fit, "body.calf1.inertia_y"), 0.005, 3e-4);
+    InertiaTensor tensor;
+    std::ranges::transform(inertiaNames, tensor.begin(), [&](std::string_view name) {
+      return valueOf(fit, "body.calf1." + std::string(name));
+    });
+    QVERIFY(nearestSolid(tensor) == tensor);
+    CHECK_NEAR(validationOf(fit), 5e-4, 3e-4);
+  }
+
+  /// The fit has no parameter for a friction that differs with the direction.
+  void whatPhysicsLeavesIsLearnedAndMarked() {
+    const LegsLog log{.duration = 20, .truth = {"friction.viscous=0.1", "friction.viscous_asymmetry=0.7"}};
+    const RobotFit fit = fitted({log});
+    const RobotFit plain = fitted({log}, {.isPhysicsOnly = true});
+    QVERIFY(plain.result.learned.empty());
+    QCOMPARE(fit.result.values(), plain.result.values());
+    QVERIFY(validationOf(fit) < 0.8 * validationOf(plain));
+    CHECK_NEAR(fit.result.structures.at(1).validate[Quantity::Position].value_or(0), validationOf(plain),
+               1e-9);
+    CHECK_CONTAINS(join(fit.result.robot.value_or(RobotAnswer()).account),
+                   "A learned residual, which is no physics");
   }
 
   void aPushIsShownAndScoredButBendsNothing() {

@@ -115,7 +115,7 @@ class IdentificationTest : public QObject {
     }
   }
 
-  void neitherThreadsNorValidationDataChangeTheResult() {
+  void neitherThreadsNorSeedNorValidationDataChangeTheResult() {
     FitProblem problem = problemOf({coulomb, viscous});
     problem.options.threads = 1;
     const Identification alone = identify(problem);
@@ -125,7 +125,17 @@ class IdentificationTest : public QObject {
     QCOMPARE(other.values(), alone.values());
     QCOMPARE(other.estimates[0].high, alone.estimates[0].high);
     problem.options.seed = 1;
-    QVERIFY(identify(problem).values() != alone.values());
+    QCOMPARE(identify(problem).values(), alone.values());
+  }
+
+  void anIntervalAllowsForTheSpreadBetweenRecordings() {
+    FitProblem problem = problemOf({coulomb}, swing("friction.coulomb = 0.36"));
+    for (const char* friction : {"0.44", "0.36", "0.44"}) {
+      problem.fit.push_back(recorded(swing(std::string("friction.coulomb = ") + friction)));
+    }
+    // The mean of four such has a 95 % interval of ±0.073.
+    const Estimate estimate = identify(problem).estimates.front();
+    CHECK_NEAR((estimate.high - estimate.low) / 2, 0.073, 0.02);
   }
 
   void stoppingKeepsTheBestSoFar() {

@@ -10,6 +10,7 @@
 
 #include "app/workflow/identify/identified_sets.h"
 #include "app/workflow/robot/next_experiment.h"
+#include "app/workflow/robot/twin_folder.h"
 #include "core/base/text.h"
 #include "core/simulation/run_control.h"
 #include "ui/document/qt_text.h"
@@ -144,6 +145,10 @@ IdentifyDialog::IdentifyDialog(Workspace& workspace, IdentifySetup* form, RobotS
   auto* buttons = new DialogButtons(this);
   back_ = buttons->add("identify.back", tr("&Back to the Setup"), QDialogButtonBox::ResetRole,
                        [this] { enter(Step::Setup); });
+  export_ = buttons->add("identify.export", tr("&Write the Twin…"), QDialogButtonBox::ActionRole, [this] {
+    chooseFolderToWrite(this, tr("A new folder for the twin"), "twin",
+                        [this](const QString& folder) { writeTwin(folder); });
+  });
   start_ = buttons->add("identify.start", tr("&Start"), QDialogButtonBox::AcceptRole, [this] { start(); });
   stop_ = buttons->add("identify.stop", tr("Sto&p and Keep the Best"), QDialogButtonBox::AcceptRole,
                        [this] { stop(); });
@@ -169,6 +174,7 @@ void IdentifyDialog::enter(Step step, const QString& problem) {
   stop_->setVisible(step == Step::Search);
   back_->setVisible(hasResult);
   accept_->setVisible(hasResult);
+  export_->setVisible(hasResult && robot_ != nullptr);
   discard_->setText(hasResult ? tr("&Close") : tr("Cancel"));
   const QString title = robot_ != nullptr ? tr("Fit a robot to its logs") : tr("Identify from recordings");
   setWindowTitle(hasResult && id_ > 0 ? tr("S%1 Identification – %2").arg(id_).arg(toQt(setup_.name))
@@ -177,6 +183,7 @@ void IdentifyDialog::enter(Step step, const QString& problem) {
     button->setEnabled(step != Step::Storing);
   }
   accept_->setEnabled(step == Step::Review && firstError(result_.warnings) == nullptr);
+  export_->setEnabled(accept_->isEnabled());
   if (hasResult) {
     accept_->setDefault(true);
   } else if (step == Step::Search) {
@@ -235,6 +242,7 @@ void IdentifyDialog::start() {
       jobs->post([document] { document->takeChanges(std::nullopt); });
       return [this, fit, stored] {
         setup_ = fit.setup;
+        next_ = fit.next;
         review(fit.result, stored.first, stored.second);
       };
     } catch (const Error& error) {
@@ -272,6 +280,23 @@ void IdentifyDialog::accept() {
     }
   };
   workspace_.jobs.start(identifyJob, tr("Storing the result"), work);
+}
+
+void IdentifyDialog::writeTwin(const QString& folder) {
+  enter(Step::Storing);
+  const auto work = [this, folder, study = robot_->study(),
+                     fit = RobotFit{setup_, result_, next_}](RunControl& /*control*/) -> Jobs::Completion {
+    try {
+      writeTwinFolder(NewFolder(folder.toStdString()), folder.toStdString(), *study, fit);
+      return [this, folder] {
+        enter(Step::Review);
+        workspace_.notices.inform(tr("Wrote the twin to %1.").arg(folder));
+      };
+    } catch (const Error& error) {
+      return [this, message = QString(error.what())] { enter(Step::Review, message); };
+    }
+  };
+  workspace_.jobs.start(identifyJob, tr("Writing the twin"), work);
 }
 
 void IdentifyDialog::use(const Acceptance& acceptance) {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "app/workflow/identify/stored_identifications.h"
+#include "core/study/robot/robot_fit.h"
 
 class QLabel;
 class QPushButton;
@@ -49,6 +50,7 @@ class IdentifyDialog : public QDialog {
   void start();
   void stop();
   void discard();
+  void writeTwin(const QString& folder);
 
   Workspace& workspace_;
   QStackedWidget* pages_;
@@ -58,6 +60,7 @@ class IdentifyDialog : public QDialog {
   IdentifyReview* review_;
   QLabel* error_;
   QPushButton* back_ = nullptr;
+  QPushButton* export_ = nullptr;
   QPushButton* start_ = nullptr;
   QPushButton* stop_ = nullptr;
   QPushButton* accept_ = nullptr;
@@ -65,6 +68,7 @@ class IdentifyDialog : public QDialog {
   Step step_ = Step::Setup;
   StudySetup setup_;
   Identification result_;
+  std::optional<NextMotion> next_;
   std::int64_t id_ = 0;  ///< The stored study's number; 0 if the result could not be stored.
   bool isReopened_ = false;
   bool hasWarned_ = false;  ///< The user was told that closing drops an unstored result.

@@ -66,8 +66,7 @@ IdentifySetup::IdentifySetup(Workspace& workspace, const StudySetup* earlier, QW
       recordings_(new QTreeWidget(this)),
       advice_(quietLabel({}, this)),
       robust_(new QCheckBox(tr("&Robust loss, for a log with outliers"), this)),
-      timeLimit_(new QLineEdit(this)),
-      seed_(new QLineEdit("0", this)) {
+      timeLimit_(new QLineEdit(this)) {
   recordings_->setObjectName("identify.recordings");
   recordings_->setAccessibleName(tr("Recordings"));
   recordings_->setHeaderLabels({tr("Experiment"), tr("Use"), tr("From"), tr("To"), {}});
@@ -86,8 +85,6 @@ IdentifySetup::IdentifySetup(Workspace& workspace, const StudySetup* earlier, QW
   robust_->setToolTip(tr("Large residuals are penalised linearly, not quadratically."));
   timeLimit_->setObjectName("identify.timeLimit");
   timeLimit_->setPlaceholderText(tr("None, or such as 30 s"));
-  seed_->setObjectName("identify.seed");
-  seed_->setToolTip(tr("The same seed gives the same result, unless the search is stopped."));
 
   auto* options = new QFormLayout;
   options->setSpacing(6);
@@ -105,7 +102,6 @@ IdentifySetup::IdentifySetup(Workspace& workspace, const StudySetup* earlier, QW
   }
   options->addRow(tr("Weights"), weights);
   options->addRow(tr("&Time limit"), timeLimit_);
-  options->addRow(tr("S&eed"), seed_);
   options->addRow(QString(), robust_);
   auto* grid = new QGridLayout(this);
   grid->setContentsMargins(0, 0, 0, 0);
@@ -153,7 +149,6 @@ void IdentifySetup::restore(const StudySetup& setup) {
   }
   robust_->setChecked(options_.robust);
   timeLimit_->setText(exact(options_.timeLimit, " s"));
-  seed_->setText(QString::number(options_.seed));
 }
 
 void IdentifySetup::listOthers(Workspace& workspace) {
@@ -293,8 +288,6 @@ StudySetup IdentifySetup::setup() const {
   setup.options.robust = robust_->isChecked();
   setup.options.timeLimit =
       typedValue(tr("Time limit"), timeLimit_->text(), "s", above(0).orUnlimited()).value_or(unlimited);
-  setup.options.seed =
-      static_cast<std::uint32_t>(typedValue(tr("Seed"), seed_->text(), "", seedRange).value_or(0));
   return setup;
 }
 

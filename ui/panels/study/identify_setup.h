@@ -59,7 +59,6 @@ class IdentifySetup : public QWidget {
   PerQuantity<QLineEdit*> weights_{};
   QCheckBox* robust_;
   QLineEdit* timeLimit_;
-  QLineEdit* seed_;
   std::vector<Entry> entries_;  ///< One for each row of `recordings_`.
 };
 

@@ -10,6 +10,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
+#include <QCheckBox>
 #include <QDir>
 #include "app/workflow/experiment/loading.h"
 #include "core/base/units.h"
@@ -39,6 +40,7 @@ RobotSetup::RobotSetup(Jobs& jobs, const QStringList& files, QWidget* parent)
     : QWidget(parent),
       jobs_(jobs),
       logs_(new QListWidget(this)),
+      learns_(new QCheckBox(tr("Tr&y a learned residual for what physics leaves"), this)),
       caption_(plainLabel({}, this)),
       table_(new TableView("robot.mapping", this)) {
   setAcceptDrops(true);
@@ -58,11 +60,16 @@ RobotSetup::RobotSetup(Jobs& jobs, const QStringList& files, QWidget* parent)
   joints_ = addField(form, "joints", tr("&Joints"), tr("All, in the model's order"));
   commanded_ = addField(form, "commanded", tr("C&ommanded"), tr("Guessed, or such as q_des[{n}]"));
   measured_ = addField(form, "measured", tr("&Measured"), tr("Guessed, or such as {joint}/position"));
+  corrections_ = addField(form, "corrections", tr("Correctio&ns"), tr("Such as unit=deg, knee:scale=-1"));
   rate_ = addField(form, "rate", tr("R&ate"), tr("The log's own clock"));
   timeUnit_ = addField(form, "timeUnit", tr("&Time unit"), tr("The log's own"));
   actuators_ = addField(form, "actuators", tr("Act&uators"), tr("generic-joint"));
   known_ = addField(form, "known", tr("&Known values"), tr("Such as *_calf:control.stiffness=20"));
   accepted_ = addField(form, "accepted", tr("Acc&ept"), tr("Codes, such as doubtful-mapping"));
+  learns_->setObjectName("robot.learns");
+  learns_->setChecked(true);
+  form->addRow(QString(), learns_);
+  connect(learns_, &QCheckBox::toggled, this, &RobotSetup::remap);
   auto* mapping = new QVBoxLayout;
   mapping->addWidget(caption_);
   mapping->addWidget(table_, 1);
@@ -146,7 +153,9 @@ RobotRequest RobotSetup::request() const {
                        .measured = measured_->text().trimmed().toStdString(),
                        .actuators = entriesIn(actuators_),
                        .assignments = entriesIn(known_),
-                       .accepted = entriesIn(accepted_)};
+                       .accepted = entriesIn(accepted_),
+                       .corrections = entriesIn(corrections_),
+                       .isPhysicsOnly = !learns_->isChecked()};
   for (int row = 0; row < logs_->count(); ++row) {
     const QListWidgetItem& item = *logs_->item(row);
     (item.checkState() == Qt::Checked ? request.validate : request.logs)

@@ -5,6 +5,7 @@
 
 #include "app/workflow/robot/robot_study.h"
 
+class QCheckBox;
 class QFormLayout;
 class QLabel;
 class QLineEdit;
@@ -56,6 +57,8 @@ class RobotSetup : public QWidget {
   QLineEdit* actuators_ = nullptr;
   QLineEdit* known_ = nullptr;
   QLineEdit* accepted_ = nullptr;
+  QLineEdit* corrections_ = nullptr;
+  QCheckBox* learns_;
   QLabel* caption_;
   TableView* table_;
   std::shared_ptr<const RobotStudy> shown_;

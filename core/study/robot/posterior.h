@@ -11,8 +11,8 @@ Quadratic priorOf(const Candidate& candidate, const std::vector<Unknown>& unknow
 Candidate stepped(const Effects& effects, Candidate candidate, const std::vector<Unknown>& unknowns,
                   const Eigen::VectorXd& steps);
 
-/// The minimum of mismatch plus prior over the candidate's unknowns, by Ceres's Levenberg-Marquardt within
-/// bounds. `proceed` gets the best so far after each iteration, and may end the search.
+/// The minimum of mismatch plus prior over the candidate's unknowns, within their bounds.
+/// `proceed` gets the best so far after each iteration, and may end the search.
 Candidate minimise(Mismatch& mismatch, const Effects& effects, const Candidate& start, int maxIterations,
                    const std::function<bool(const Candidate&)>& proceed);
 

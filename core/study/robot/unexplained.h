@@ -1,0 +1,16 @@
+#pragma once
+
+// What a robot's fit leaves in its logs.
+
+#include "core/study/identify/identification.h"
+
+namespace twinbench {
+
+/// The spans, in any log, where the twin is far further off than it usually is. Only the worst are named. One
+/// in which the twin's tool sinks below the real one is called a rest.
+Warnings unexplainedSpans(const FitProblem& problem, const Identification& result);
+
+/// The logs whose error is several times that of the rest.
+Warnings oddLogs(const Identification& result);
+
+}  // namespace twinbench
