@@ -98,6 +98,7 @@ struct ImportCommand : Command {
     request.model = model;
     request.packagePaths = packagePaths;
     request.logs = {log};
+    request.keepsLearned = true;
     request.actuators = actuators;
     const RobotStudy study = mapRobot(request);
     requireSoundMapping(study);

@@ -1,4 +1,4 @@
-twinbench_library(PUBLIC core_metrics core_simulation_batch PRIVATE Pagmo::pagmo)
+twinbench_library(PUBLIC core_metrics core_simulation_batch)
 
 add_subdirectory(check)
 add_subdirectory(explore)

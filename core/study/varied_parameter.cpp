@@ -151,13 +151,15 @@ void checkParameters(const std::vector<Experiment>& experiments,
                      [&](const Experiment& experiment) { return isUsed(experiment, parameter); })) {
       throw InputError(parameter.name() + " has no effect, since the joint's control.mode does not use it");
     }
-    if (std::count_if(parameters.begin(), parameters.end(), [&](const VariedParameter& other) {
-          const auto isInBoth = [&](const JointSetup& joint) {
-            return isAmongJoints(joint.name, parameter.joint) && isAmongJoints(joint.name, other.joint);
-          };
-          return other.path == parameter.path && std::ranges::any_of(experiments.front().joints, isInBoth);
-        }) > 1) {
-      throw InputError(parameter.name() + " is listed twice");
+    for (const VariedParameter& other : std::span(parameters.data(), &parameter)) {
+      const auto isInBoth = [&](const JointSetup& joint) {
+        return isAmongJoints(joint.name, parameter.joint) && isAmongJoints(joint.name, other.joint);
+      };
+      if (other.path == parameter.path && std::ranges::any_of(experiments.front().joints, isInBoth)) {
+        throw InputError(
+            parameter.name() + " is listed twice" +
+            (other.joint == parameter.joint ? "" : ", since " + other.name() + " has some of its joints"));
+      }
     }
   }
 }

@@ -38,16 +38,17 @@ std::vector<std::vector<double>> commandsOf(const LegsLog& log, std::mt19937& ra
 
 }  // namespace
 
-std::string legsModel(int legs) {
+std::string legsModel(int legs, bool isChain) {
   const std::string link =
       "<inertial pos='0 0 -0.1' mass='0.6' diaginertia='0.002 0.002 0.0002'/>"
       "<geom type='capsule' fromto='0 0 0 0 0 -0.2' size='0.01' contype='0'/>";
   std::string bodies;
-  for (int leg = 0; leg < legs; ++leg) {
-    bodies += fmt::format(
-        "<body name='thigh{0}' pos='0 {1} 1'><joint name='leg{0}_hip'/>{2}"
-        "<body name='calf{0}' pos='0 0 -0.2'><joint name='leg{0}_knee'/>{2}</body></body>",
-        leg, 0.2 * leg, link);
+  for (int leg = legs - 1; leg >= 0; --leg) {
+    bodies = fmt::format(
+        "<body name='thigh{0}' pos='{1}'><joint name='leg{0}_hip'/>{2}"
+        "<body name='calf{0}' pos='0 0 -0.2'><joint name='leg{0}_knee'/>{2}{3}</body></body>{4}",
+        leg, isChain ? "0 0 -0.2" : fmt::format("0 {} 1", 0.2 * leg), link, isChain ? bodies : "",
+        isChain ? "" : bodies);
   }
   return "<mujoco><compiler angle='radian'/><default><joint axis='0 1 0' range='-1.5 0.7' "
          "actuatorfrcrange='-10 10'/></default><worldbody>" +
@@ -82,9 +83,9 @@ std::string LegsLog::text() const {
         "control.delay = 0.006 }}\n",
         jointName(joint), joint);
   }
-  ExperimentBundle bundle = bundleOf(
-      experiment,
-      {{"legs.xml", legsModel(legs)}, {"log.csv", tableWith([](std::size_t, double) { return 0.0; })}});
+  ExperimentBundle bundle =
+      bundleOf(experiment, {{"legs.xml", legsModel(legs, isChain)},
+                            {"log.csv", tableWith([](std::size_t, double) { return 0.0; })}});
   for (const std::string& assignment : truth) {
     applyAssignment(bundle, assignment);
   }

@@ -10,7 +10,8 @@
 namespace twinbench::test {
 
 /// Legs in the air, as MJCF: leg0_hip, leg0_knee, leg1_hip and so on. Each link is 0.2 m and 0.6 kg.
-std::string legsModel(int legs = 2);
+/// As a chain, each leg hangs from the one before.
+std::string legsModel(int legs = 2, bool isChain = false);
 
 struct LegsLog {
   int legs = 2;
@@ -23,6 +24,7 @@ struct LegsLog {
   std::vector<std::string> truth;
   /// Changes what is logged of a joint's position at a time.
   std::function<double(std::size_t joint, double time, double position)> alter;
+  bool isChain = false;
 
   /// With the columns time, kp, kd, q0_des, q0, q1_des and so on.
   [[nodiscard]] std::string text() const;

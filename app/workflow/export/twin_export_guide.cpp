@@ -85,7 +85,7 @@ Each takes `reference_position`, `reference_velocity`, `reference_torque` and `e
 `plain.xml` has one control for each joint. In position mode it is position + (damping × velocity + torque) / stiffness, of the
 references. It and `isaac_lab.py` add whatever the experiment keeps of the model's own armature and friction to the values below.
 
-The plain values have no integrator, current loop, voltage limit, delay, sensor, backlash or heat. The errors below are those of `plain.xml`.
+The plain values have no integrator, current loop, voltage limit, delay, sensor, backlash, heat or learned residual. The errors below are those of `plain.xml`.
 Isaac Lab's are not measured.
 )",
                                  markdown(name), programVersion(), join(fmus, "`\n- `"), fmus.at(0),

@@ -1,5 +1,6 @@
 #include "app/workflow/identify/study_file.h"
 
+#include <fmt/core.h>
 #include "app/workflow/experiment/edits.h"
 #include "app/workflow/experiment/loading.h"
 #include "app/workflow/experiment/recording_edits.h"
@@ -181,7 +182,17 @@ VariedParameter readVariedParameter(const TomlNode& table, const ExperimentBundl
     if (table.find("range") != nullptr) {
       tolerance->fail("is another way to give the range; leave one out");
     }
-    const double value = valueIn(resolve(bundle), parameter).value();
+    const Experiment experiment = resolve(bundle);
+    const double value = valueIn(experiment, parameter).value();
+    for (const JointSetup& joint : experiment.joints) {
+      if (isAmongJoints(joint.name, parameter.joint) &&
+          valueIn(experiment, {joint.name, parameter.path}).value_or(value) != value) {
+        tolerance->fail(
+            fmt::format("is about one value for all of its joints, but {0} has another than the first. List "
+                        "each joint, as in {0}:{1}",
+                        joint.name, parameter.path));
+      }
+    }
     const double halfWidth = std::abs(value) * readFraction(*tolerance);
     if (halfWidth == 0 || std::isinf(halfWidth)) {
       tolerance->fail("is a fraction of the present value, which is " +

@@ -16,12 +16,18 @@ void setCorrection(ChannelChoice& choice, std::string_view key, const std::strin
     static_cast<void>(conversionFactor(value, siUnit));
     choice.unit = value;
   } else if (key == "offset") {
-    choice.offset = anyNumber().check(parseQuantity(value, siUnit), siUnit);
+    constexpr double maxPlainOffset = 7;  // rad or m
+    if (std::abs(parseNumber(value).value_or(0)) > maxPlainOffset) {
+      throw InputError(fmt::format("an offset with no unit is in {}; if that is meant, write it", siUnit));
+    }
+    choice.offset += anyNumber().check(parseQuantity(value, siUnit), siUnit);
   } else if (key == "scale") {
-    choice.scale = anyNumber().check(parseQuantity(value, ""), "");
-    if (choice.scale == 0) {
+    const double scale = anyNumber().check(parseQuantity(value, ""), "");
+    if (scale == 0) {
       throw InputError("a scale cannot be zero");
     }
+    choice.scale *= scale;
+    choice.offset *= scale;
   } else {
     throw InputError("must be [JOINTS:][commanded.|measured.]KEY=VALUE, with the key unit, scale or offset");
   }

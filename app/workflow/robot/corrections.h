@@ -14,7 +14,7 @@ enum class LogSide { Commanded, Measured };
 class Corrections {
  public:
   /// Each is "[JOINTS:][commanded.|measured.]KEY=VALUE", with the key `unit`, `scale` or `offset`. With no
-  /// side it holds for both. Throws InputError.
+  /// side it holds for both. Scales and offsets are applied in turn. Throws InputError.
   Corrections(const std::vector<std::string>& stated, const std::vector<JointInfo>& joints);
 
   /// A velocity takes its position's unit and scale, and a torque its sign.

@@ -16,6 +16,7 @@
 #include "core/mechanism/bare_model.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/robot/anatomy.h"
+#include "storage/experiment/set_sources.h"
 #include "storage/file/files.h"
 #include "storage/recording/settings.h"
 #include "storage/resolve/resolve.h"
@@ -60,6 +61,16 @@ ExperimentBundle hungRobot(const RobotRequest& request, JointOrder& order) {
   }
   for (const std::string& choice : request.actuators) {
     locateErrors("--actuator " + choice, [&] { applyRoleChoice(bundle, choice); });
+  }
+  // A residual holds only beside the physics that it was learned with.
+  const auto isLearned = [&](const auto& entry) {
+    return !request.keepsLearned && entry.first.starts_with("learned.");
+  };
+  for (auto& [name, set] : bundle.parameterSets) {
+    std::erase_if(set.sources, isLearned);
+    if (std::erase_if(set.values, isLearned) > 0) {
+      dropIdentification(set, "fitted beside a learned residual");
+    }
   }
   if (bundle.spec.joints.size() != order.listed.size()) {
     throw InputError(

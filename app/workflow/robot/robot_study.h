@@ -26,6 +26,7 @@ struct RobotRequest {
   std::vector<std::string> accepted;     ///< Codes of errors that are to be warnings.
   std::vector<std::string> corrections;  ///< As in `MappingRequest`.
   bool isPhysicsOnly = false;            ///< No learned residual is tried.
+  bool keepsLearned = false;             ///< The actuators keep the learned residuals of earlier fits.
 };
 
 struct MappedLog {

@@ -5,6 +5,7 @@
 #include "app/workflow/experiment/robots.h"
 #include "app/workflow/experiment/trajectories.h"
 #include "app/workflow/identify/identified_sets.h"
+#include "app/workflow/robot/corrections.h"
 #include "app/workflow/robot/next_experiment.h"
 #include "core/base/text.h"
 #include "core/export/corrected_urdf.h"
@@ -39,6 +40,33 @@ ExperimentBundle withSets(ExperimentBundle bundle, const std::vector<ParameterSe
     });
   }
   return bundle;
+}
+
+/// Undoes the corrections of the logs' commands, so that the rig can be sent these.
+Trace asLogged(Trace commands, const RobotStudy& study) {
+  const ExperimentBundle& bundle = study.logs.front().bundle;
+  std::vector<JointInfo> joints;
+  std::ranges::transform(bundle.spec.joints, std::back_inserter(joints),
+                         [&](const JointSpec& each) { return bundle.model->mechanism->joint(each.name); });
+  const Corrections corrections(study.request.corrections, joints);
+  for (std::size_t joint = 0; joint < joints.size(); ++joint) {
+    for (const Quantity quantity : quantities) {
+      const auto channel = std::ranges::find(
+          commands.channels, channelName(joints[joint].name, nameOf(quantity)), &Channel::name);
+      if (channel == commands.channels.end()) {
+        continue;
+      }
+      const ChannelChoice choice = corrections.of("", joint, LogSide::Commanded, quantity);
+      const double factor =
+          choice.scale * (choice.unit.empty() ? 1 : conversionFactor(choice.unit, channel->unit));
+      for (double& value : channel->values) {
+        value = (value - choice.offset) / factor;
+      }
+      channel->unit = choice.unit.empty() ? channel->unit : choice.unit;
+      channel->unit.resize(std::abs(choice.scale) == 1 ? channel->unit.size() : 0);
+    }
+  }
+  return commands;
 }
 
 /// The mechanism's values that differ from its model's, with all of a tensor of which any does.
@@ -107,7 +135,7 @@ std::vector<std::string> writeTwinFolder(const NewFolder& folder, const std::str
     return written;
   }
   ExperimentBundle next = nextExperimentOf(study, fit);
-  const Trace commands = streamedReference(resolve(next), fit.next->rate);
+  const Trace commands = asLogged(streamedReference(resolve(next), fit.next->rate), study);
   next.spec.packagePaths = request.packagePaths;
   const std::string name = fileNameFor("next-motion", taken);
   write(name, writeExperiment(

@@ -14,6 +14,12 @@ namespace {
 
 constexpr int accountDigits = 2;
 
+/// To two digits, and with no exponent for the likes of 1500.
+std::string roughly(double value, std::string_view unit) {
+  constexpr int plainDigits = 6;
+  return formatQuantity(roundToDigits(value, accountDigits), unit, plainDigits);
+}
+
 std::vector<std::size_t> membersOf(const Effects& effects, std::size_t effect) {
   std::vector<std::size_t> members;
   for (std::size_t i = 0; i < effects.adjustables.size(); ++i) {
@@ -57,8 +63,8 @@ std::string describeMoments(const Effects& effects, const Candidate& candidate, 
 std::string describeValues(const Effects& effects, const Candidate& candidate, const Unknown& members) {
   const Adjustable& first = effects.adjustables[members.front()];
   const std::string& path = first.parameter.path;
-  const bool isFactor = first.parameter.scales || path.ends_with(".mass");
-  const bool isShift = path.find(".com_") != std::string::npos;
+  const bool isFactor = first.parameter.scales || (path.ends_with(".mass") && first.isLogarithmic);
+  const bool isShift = path.find(".com_") != std::string::npos || (path.ends_with(".mass") && !isFactor);
   const auto figureOf = [&](std::size_t i) {
     const Adjustable& own = effects.adjustables[i];
     const double value = own.valueAt(candidate.x[i]);
@@ -67,7 +73,7 @@ std::string describeValues(const Effects& effects, const Candidate& candidate, c
   const auto textOf = [&](std::size_t i) {
     const std::string& unit = effects.adjustables[i].parameter.unit;
     return isFactor ? fmt::format("{:+} %", std::lround(100 * (figureOf(i) - 1)))
-                    : formatQuantity(figureOf(i), unit, accountDigits);
+                    : roughly(figureOf(i), unit);
   };
   const auto [lowest, highest] = std::ranges::minmax(members, {}, figureOf);
   const std::string name = capitalised(effects.effects[first.effect].name);
@@ -77,11 +83,14 @@ std::string describeValues(const Effects& effects, const Candidate& candidate, c
   if (path.starts_with("base.") && members.size() == 2) {
     return fmt::format("{}: {} of roll and {} of pitch.", name, textOf(members[0]), textOf(members[1]));
   }
+  if (isShift && members.size() == 1) {
+    return fmt::format("{}: {} on {}.", name, textOf(lowest), ownerOf(first.parameter));
+  }
   if (textOf(lowest) == textOf(highest)) {
     return fmt::format("{}: {}.", name, textOf(lowest));
   }
-  return fmt::format("{}: from {} ({}) to {} ({}).", isShift ? name + " move" : name, textOf(lowest),
-                     ownerOf(effects.adjustables[lowest].parameter), textOf(highest),
+  return fmt::format("{}: from {} ({}) to {} ({}).", isShift ? name + ", against the model's" : name,
+                     textOf(lowest), ownerOf(effects.adjustables[lowest].parameter), textOf(highest),
                      ownerOf(effects.adjustables[highest].parameter));
 }
 
@@ -108,7 +117,7 @@ std::vector<std::string> accountOf(const Effects& effects, const Candidate& cand
   std::vector<std::string> others;
   for (std::size_t effect = 0; effect < effects.effects.size(); ++effect) {
     const Unknown members = membersOf(effects, effect);
-    if (candidate.levels[effect] == Sharing::Off || members.empty()) {
+    if (candidate.levels[effect] == Sharing::Off || members.empty() || !effects.effects[effect].isTold) {
       continue;
     }
     const Adjustable& first = effects.adjustables[members.front()];
@@ -176,10 +185,17 @@ std::string describeLearned(const Identification& result) {
       formatFigure(result.structures.back().validate[Quantity::Position], unit));
 }
 
-Warnings worsenedJoints(const std::vector<JointError>& joints) {
+Warnings worsenedBy(const Identification& result) {
   constexpr double minFactor = 1.25;
   Warnings warnings;
-  for (const JointError& joint : joints) {
+  if (!result.learned.empty() &&
+      result.validate[Quantity::Position] > result.structures.back().validate[Quantity::Position]) {
+    warnings.push_back(Finding::warning("joint-worse", "learned",
+                                        "The learned residual predicts the validation data worse than the "
+                                        "physics alone does. Fit again with --physics-only."));
+  }
+  const RobotAnswer answer = result.robot.value_or(RobotAnswer());
+  for (const JointError& joint : answer.joints) {
     if (joint.after > minFactor * joint.before) {
       warnings.push_back(Finding::warning("joint-worse", joint.joint,
                                           fmt::format("The fit predicts {} worse than the values before it "
@@ -192,9 +208,20 @@ Warnings worsenedJoints(const std::vector<JointError>& joints) {
   return warnings;
 }
 
-Warnings standIns(const Effects& effects, const Candidate& candidate) {
+Warnings standIns(const Effects& effects, const Candidate& candidate,
+                  const std::vector<Substitution>& substitutions) {
   constexpr double maxLikelyDeviations = 3;
   Warnings warnings;
+  for (const auto& [chosen, others] : substitutions) {
+    std::vector<std::string> names;
+    std::ranges::transform(others, std::back_inserter(names),
+                           [&](std::size_t each) { return effects.effects[each].name; });
+    warnings.push_back(
+        Finding::warning("stands-in", effects.effects[chosen].name,
+                         fmt::format("What the fit puts down to {} is explained nearly as well by {}, which "
+                                     "would move the other values too. State what you know with --set.",
+                                     effects.effects[chosen].name, join(names, " with "))));
+  }
   for (std::size_t effect = 0; effect < effects.effects.size(); ++effect) {
     std::vector<std::string> names;
     for (const std::size_t i : membersOf(effects, effect)) {

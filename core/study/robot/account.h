@@ -2,7 +2,7 @@
 
 // What a robot's fit has found, in words.
 
-#include "core/study/robot/effects.h"
+#include "core/study/robot/selection.h"
 
 namespace twinbench {
 
@@ -19,9 +19,12 @@ std::string describeMotion(const NextMotion& motion);
 /// The last of the structures is the twin without it.
 std::string describeLearned(const Identification& result);
 
-Warnings worsenedJoints(const std::vector<JointError>& joints);
+/// The joints that the fit predicts worse, and a learned residual that does.
+Warnings worsenedBy(const Identification& result);
 
-/// A warning for each effect that the model or the log states, and that has moved further than is likely.
-Warnings standIns(const Effects& effects, const Candidate& candidate);
+/// A warning for each effect that the model or the log states, and that has moved further than is likely; and
+/// for each whose place others could take.
+Warnings standIns(const Effects& effects, const Candidate& candidate,
+                  const std::vector<Substitution>& substitutions);
 
 }  // namespace twinbench

@@ -37,6 +37,7 @@ struct Explanation {
   bool needsShortStep = false;         ///< It is too stiff for the search's long step.
   std::vector<std::size_t> comesWith;  ///< It is switched on with any of these effects, and only so.
   double deviationWithinGroup = 0.5;   ///< Of x, once values that were fitted together are told apart.
+  bool isTold = true;                  ///< It gets a sentence in the account.
 
   /// Whether it is chosen by its derivative, and may be left out again.
   [[nodiscard]] bool isOptional() const { return !isBasic && trials.empty() && comesWith.empty(); }

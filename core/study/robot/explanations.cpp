@@ -16,6 +16,8 @@ constexpr double unknownSpread = 1.0;  // Of the logarithm of a value that nothi
 constexpr double ratedSpread = 0.4;    // Of that of a rating.
 constexpr double gainSpread = 0.15;
 constexpr double massSpread = 0.15;
+constexpr double payloadSpread = 0.1;         // Of the arm's mass.
+constexpr double payloadCentreSpread = 0.01;  // m
 constexpr double momentSpread = 0.4;
 constexpr double productSpread = 0.1;     // Of the geometric mean of its two moments.
 constexpr double centreSpread = 0.1;      // Of the distance from the joint to the centre of mass.
@@ -86,7 +88,8 @@ class EffectLister {
         (prior.isLogarithmic && start <= 0)) {
       return;
     }
-    parameter.low = info->range.low;
+    constexpr double minFraction = 1e-3;  // Of the start, for a value that must stay above zero.
+    parameter.low = info->range.excludesLow && !prior.isLogarithmic ? minFraction * start : info->range.low;
     parameter.high = std::min(info->range.high, prior.max);
     parameter.unit = info->unit.on(joint != nullptr ? joint->info.motion : Motion::Rotary);
     parameter.scales = prior.scales;
@@ -133,13 +136,15 @@ class EffectLister {
                 [&](const JointSurvey& joint) { return Prior{frictionSpread * torque(joint)}; });
     // In a log of positions, viscous friction is a damping gain by another name, so one that is not known
     // takes nearly all of it.
-    addOnJoints(
-        {.name = "viscous friction", .isBasic = true}, "friction.viscous", [&](const JointSurvey& joint) {
-          const bool isApart =
-              isKnown(joint, "control.damping") || !valueIn(first_, {joint.info.name, "control.damping"});
-          return Prior{(isApart ? 1 : confoundedFraction) * frictionSpread * torque(joint) /
-                       typicalOf(joints_, joint, &JointSurvey::speed)};
-        });
+    const auto isApart = [&](const JointSurvey& joint) {
+      return isKnown(joint, "control.damping") || !valueIn(first_, {joint.info.name, "control.damping"});
+    };
+    const bool isEverApart = std::ranges::any_of(joints_, isApart);
+    addOnJoints({.name = "viscous friction", .isBasic = true, .isTold = isEverApart}, "friction.viscous",
+                [&](const JointSurvey& joint) {
+                  return Prior{(isApart(joint) ? 1 : confoundedFraction) * frictionSpread * torque(joint) /
+                               typicalOf(joints_, joint, &JointSurvey::speed)};
+                });
     const std::size_t firstDelay = all_.adjustables.size();
     double delay = 0.0;
     for (const JointSurvey& joint : joints_) {
@@ -154,7 +159,8 @@ class EffectLister {
       each.groups = {"", std::to_string(each.limb.value_or(0))};  // A limb is often one bus.
     }
     addGain("stiffness gain", "control.stiffness", &Reference::stiffness);
-    addGain("damping gain", "control.damping", &Reference::damping);
+    addGain(isEverApart ? "damping gain" : "damping gain, with the viscous friction", "control.damping",
+            &Reference::damping);
     // Other firmware has gains of its own, which are zero where its mode does not use them.
     for (const char* gain : {"duty_kp", "duty_kd", "position_kp", "velocity_kp"}) {
       addOnJoints({.name = fmt::format("the gain {}", gain), .isBasic = true},
@@ -215,22 +221,37 @@ class EffectLister {
     });
   }
 
+  void addCentre(const JointSurvey& joint, double minSpread) {
+    const std::string centre = fmt::format("body.{}.com_", joint.body);
+    const double arm =
+        std::hypot(valueOf(joint, centre + 'x'), valueOf(joint, centre + 'y'), valueOf(joint, centre + 'z'));
+    for (const char axis : std::string_view("xyz")) {
+      add(&joint, centre + axis, {std::max(centreSpread * arm, minSpread)});
+    }
+  }
+
+  /// An arm's last link holds whatever the model leaves out, such as a tool.
   void addLinks() {
-    all_.effects.push_back({"link masses", Sharing::ByKind});
-    for (const JointSurvey& joint : joints_) {
-      if (isFirstOnBody(joint)) {
-        add(&joint, fmt::format("body.{}.mass", joint.body), {massSpread, true});
+    const auto onLinks = [&](Explanation effect, bool isLast,
+                             const std::function<void(const JointSurvey&)>& addOwn) {
+      all_.effects.push_back(std::move(effect));
+      for (const JointSurvey& joint : joints_) {
+        if (isFirstOnBody(joint) && (armMassAt(joint) > 0) == isLast) {
+          addOwn(joint);
+        }
       }
-    }
-    all_.effects.push_back({"centres of mass", Sharing::Each});
-    for (const JointSurvey& joint : joints_) {
-      const std::string centre = fmt::format("body.{}.com_", joint.body);
-      const double arm = std::hypot(valueOf(joint, centre + 'x'), valueOf(joint, centre + 'y'),
-                                    valueOf(joint, centre + 'z'));
-      for (const char axis : std::string_view(isFirstOnBody(joint) ? "xyz" : "")) {
-        add(&joint, centre + axis, {std::max(centreSpread * arm, minCentreSpread)});
-      }
-    }
+    };
+    const auto massOf = [](const JointSurvey& joint) { return fmt::format("body.{}.mass", joint.body); };
+    onLinks({"link masses", Sharing::ByKind}, false, [&](const JointSurvey& joint) {
+      add(&joint, massOf(joint), {massSpread, true});
+    });
+    onLinks({"centres of mass", Sharing::Each}, false,
+            [&](const JointSurvey& joint) { addCentre(joint, minCentreSpread); });
+    onLinks({"extra mass at the arm's end", Sharing::Each}, true, [&](const JointSurvey& joint) {
+      add(&joint, massOf(joint), {payloadSpread * armMassAt(joint)});
+    });
+    onLinks({"the last link's centre of mass", Sharing::Each}, true,
+            [&](const JointSurvey& joint) { addCentre(joint, payloadCentreSpread); });
     all_.effects.push_back({"links' inertia tensors", Sharing::ByKind});
     for (const JointSurvey& joint : joints_) {
       if (isFirstOnBody(joint)) {
@@ -240,6 +261,23 @@ class EffectLister {
     all_.effects.push_back({"the base's tilt", Sharing::Each});
     add(nullptr, "base.roll", {tiltSpread});
     add(nullptr, "base.pitch", {tiltSpread});
+  }
+
+  /// The mass of the links of an arm whose last joint this is; 0 for any other joint.
+  [[nodiscard]] double armMassAt(const JointSurvey& last) const {
+    constexpr int minArmJoints = 4;
+    double mass = 0.0;
+    int count = 0;
+    for (const JointSurvey& joint : joints_) {
+      if (joint.limb == last.limb && joint.info.id > last.info.id) {
+        return 0;
+      }
+      if (joint.limb == last.limb && isFirstOnBody(joint)) {
+        mass += valueOf(joint, fmt::format("body.{}.mass", joint.body));
+        ++count;
+      }
+    }
+    return count >= minArmJoints ? mass : 0;
   }
 
   /// All six entries, or none. Like links share their moments; a mirror changes the products' signs.

@@ -53,6 +53,20 @@ Estimate estimateAt(const Adjustable& value, double x, double deviation, double 
   return estimate;
 }
 
+/// Positions show only the sum of a damping gain and the viscous friction, so either may be all of it.
+void markDampings(std::vector<Estimate>& estimates) {
+  for (Estimate& gain : estimates) {
+    for (Estimate& friction : estimates) {
+      const std::string& joint = friction.parameter.joint;
+      if (gain.parameter.path == "control.damping" && !gain.parameter.scales &&
+          friction.parameter.path == "friction.viscous" &&
+          (joint.empty() || isAmongJoints(joint, gain.parameter.joint))) {
+        gain.finding = friction.finding = Estimate::Finding::Confounded;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Estimate> robotEstimatesOf(Mismatch& mismatch, const Effects& effects, const Candidate& candidate,
@@ -108,6 +122,7 @@ void markUnscaled(const Effects& effects, const Candidate& candidate, const Expe
       joints.push_back(effects.adjustables[members[i]].parameter.joint);
     }
   }
+  markDampings(result.estimates);
   for (Estimate& estimate : result.estimates) {
     const VariedParameter& parameter = estimate.parameter;
     const bool isOfThose = parameter.joint.empty() ? joints.size() == log.joints.size()

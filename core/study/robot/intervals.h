@@ -13,7 +13,8 @@ std::vector<Estimate> robotEstimatesOf(Mismatch& mismatch, const Effects& effect
 
 /// Positions show a joint's gains, armature and friction only as ratios, unless a gain is known or a weight
 /// of known size makes it sag by more than `rmse`. Where neither holds for any joint that shares a fitted
-/// stiffness, this marks those values as confounded, gives them their whole range, and warns.
+/// stiffness, this marks those values as confounded, gives them their whole range, and warns. A damping gain
+/// that is fitted is always confounded with the viscous friction.
 void markUnscaled(const Effects& effects, const Candidate& candidate, const Experiment& log, double rmse,
                   Identification& result);
 

@@ -14,6 +14,7 @@ namespace {
 constexpr double knotSpread = 0.2;       // Of the typical torque.
 constexpr double spanOverTypical = 2;    // The outer knots, over the RMS speed or torque.
 constexpr double minLearnedGain = 0.03;  // Of the RMSE.
+constexpr double minGainOverLag = 2e-3;  // Less is what the search for the physics leaves.
 constexpr int learningIterations = 4;
 
 }  // namespace
@@ -58,7 +59,9 @@ Variant learnResidual(Mismatch mismatch, const std::vector<JointSurvey>& joints,
       minimise(mismatch, curves, chosen, learningIterations, [&](const Candidate&) { return proceed(); });
   const StretchErrors after = mismatch.errorsOf(curves, {fitted}).front();
   if (!isImprovement(mismatch.costsOf(errors), mismatch.costsOf(after)) ||
-      mismatch.rmseOf(after) > (1 - minLearnedGain) * mismatch.rmseOf(errors)) {
+      mismatch.rmseOf(errors) - mismatch.rmseOf(after) <
+          std::max(minLearnedGain * mismatch.rmseOf(errors),
+                   minGainOverLag * std::ranges::min(joints, {}, &JointSurvey::lag).lag)) {
     return {};
   }
   Variant learned = curves.variantOf(fitted, mismatch.data().stretches.front().experiment);

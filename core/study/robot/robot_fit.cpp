@@ -70,7 +70,9 @@ class RobotFitter {
     best_ = effects_.possible(best_);
     enter("Finding the intervals");
     Identification result{.estimates = robotEstimatesOf(mismatch_, effects_, best_, before),
-                          .warnings = standIns(effects_, best_),
+                          .warnings = standIns(effects_, best_,
+                                               isStopped_ ? std::vector<Substitution>()
+                                                          : substitutionsOf(mismatch_, effects_, best_)),
                           .evaluations = earlierEvaluations_ + mismatch_.evaluations(),
                           .stoppedEarly = isStopped_};
     markUnscaled(effects_, best_, problem_.logs.fit.front(), progress_.fit[Quantity::Position].value_or(0),
@@ -265,7 +267,7 @@ RobotIdentification identifyRobot(RobotProblem problem,
     if (next) {
       result.robot->account.push_back(describeMotion(*next));
     }
-    addUnique(result.warnings, worsenedJoints(result.robot->joints));
+    addUnique(result.warnings, worsenedBy(result));
   }
   addUnique(result.warnings, unexplainedSpans(fitted, result));
   addUnique(result.warnings, oddLogs(result));

@@ -172,6 +172,17 @@ bool takeBest(const CrossValidation& validation, const Effects& effects, double 
   return bestGain > 0;
 }
 
+/// Those that are fitted, and those that a derivative shows.
+std::vector<bool> openEffectsOf(const Effects& effects, const Candidate& candidate, bool isBasicOnly) {
+  std::vector<bool> isOpen;
+  for (std::size_t effect = 0; effect < effects.effects.size(); ++effect) {
+    const Explanation& own = effects.effects[effect];
+    isOpen.push_back(candidate.levels[effect] != Sharing::Off ||
+                     (!isBasicOnly && own.trials.empty() && own.comesWith.empty()));
+  }
+  return isOpen;
+}
+
 }  // namespace
 
 double priceOfUnknown(const Mismatch& mismatch) {
@@ -216,18 +227,51 @@ Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candi
 
 Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isBasicOnly,
                         double price) {
-  std::vector<bool> isOpen;
-  for (std::size_t effect = 0; effect < effects.effects.size(); ++effect) {
-    const Explanation& own = effects.effects[effect];
-    isOpen.push_back(candidate.levels[effect] != Sharing::Off ||
-                     (!isBasicOnly && own.trials.empty() && own.comesWith.empty()));
-  }
+  const std::vector<bool> isOpen = openEffectsOf(effects, candidate, isBasicOnly);
   const CrossValidation validation(mismatch, effects, candidate, isOpen);
   while (takeBest(validation, effects, price, refinementsOf(effects, candidate, isOpen), candidate)) {
   }
   while (takeBest(validation, effects, price, coarseningsOf(effects, candidate), candidate)) {
   }
   return candidate;
+}
+
+std::vector<Substitution> substitutionsOf(Mismatch& mismatch, const Effects& effects,
+                                          const Candidate& candidate) {
+  constexpr int maxOthers = 2;
+  constexpr double maxLeft = 1.0 / 3;
+  constexpr double maxRise = 0.1;
+  std::vector<bool> isOpen = openEffectsOf(effects, candidate, false);
+  std::optional<CrossValidation> validation;
+  std::vector<Substitution> found;
+  for (std::size_t effect = 0; effect < isOpen.size(); ++effect) {
+    if (candidate.levels[effect] == Sharing::Off || !effects.effects[effect].isOptional()) {
+      continue;
+    }
+    if (!validation) {
+      validation.emplace(mismatch, effects, candidate, isOpen);
+      std::transform(isOpen.begin(), isOpen.end(), candidate.levels.begin(), isOpen.begin(),
+                     [](bool open, Sharing level) { return open && level == Sharing::Off; });
+    }
+    const double own = validation->costsOf(candidate).sum();
+    Candidate other = effects.coarsened(candidate, effect, Sharing::Off);
+    const double lost = validation->costsOf(other).sum() - own;
+    const auto makesUp = [&] {
+      return lost > 0 && validation->costsOf(other).sum() - own < std::min(maxLeft * lost, maxRise * own);
+    };
+    for (int added = 0; added < maxOthers && !makesUp(); ++added) {
+      takeBest(*validation, effects, 0, refinementsOf(effects, other, isOpen), other);
+    }
+    if (makesUp()) {
+      Substitution& substitution = found.emplace_back(Substitution{effect});
+      for (std::size_t each = 0; each < isOpen.size(); ++each) {
+        if (isOpen[each] && other.levels[each] != Sharing::Off) {
+          substitution.others.push_back(each);
+        }
+      }
+    }
+  }
+  return found;
 }
 
 }  // namespace twinbench

@@ -23,6 +23,16 @@ Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candi
 Candidate selectEffects(Mismatch& mismatch, const Effects& effects, Candidate candidate, bool isBasicOnly,
                         double price);
 
+/// A chosen effect, and others that explain two thirds or more of what it does, within a tenth of the cost.
+struct Substitution {
+  std::size_t chosen = 0;
+  std::vector<std::size_t> others;
+};
+
+/// Each optional effect is left out in turn, and up to two that were not chosen may take its place.
+std::vector<Substitution> substitutionsOf(Mismatch& mismatch, const Effects& effects,
+                                          const Candidate& candidate);
+
 /// In the cost's logarithm. Of two explanations, it prefers the one with fewer values, and the more so the
 /// less data there is.
 double priceOfUnknown(const Mismatch& mismatch);

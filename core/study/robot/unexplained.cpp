@@ -174,9 +174,10 @@ Warnings unexplainedSpans(const FitProblem& problem, const Identification& resul
   if (std::ranges::any_of(spans, validates)) {
     warnings.push_back(Finding::note(
         "unexplained-span", "",
-        fmt::format("Outside its {} of the {} spans that no parameter explains, the validation's RMSE is {}.",
-                    std::ranges::count_if(spans, validates), spans.size(),
-                    formatFigure(rmseOutside(spans, result), spans.front().worst->unit))));
+        fmt::format(
+            "Spans that no parameter explains: {}, with {} in the validation. Outside those, its RMSE is {}.",
+            spans.size(), std::ranges::count_if(spans, validates),
+            formatFigure(rmseOutside(spans, result), spans.front().worst->unit))));
   } else if (spans.size() > maxNamed) {
     warnings.push_back(
         Finding::note("unexplained-span", "",

@@ -1,1 +1,1 @@
-twinbench_library(PUBLIC core_loop core_study)
+twinbench_library(PUBLIC core_loop core_study PRIVATE Pagmo::pagmo)

@@ -8,7 +8,7 @@
 #include "core/base/text.h"
 #include "core/loop/gain_suggestion.h"
 #include "core/simulation/setup.h"
-#include "core/study/swarm.h"
+#include "core/study/tune/swarm.h"
 
 namespace twinbench {
 namespace {

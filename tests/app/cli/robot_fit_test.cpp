@@ -68,6 +68,10 @@ class RobotFitCommandTest : public QObject {
     CHECK_NEAR(hangar.kneeErrorOf({"run", "other", "--project", "p.twinbench"}), reported, 1e-9);
     CHECK_CONTAINS(hangar.read("twin/sets/leg1_knee.toml"), "learned: no physics");
     CHECK_CONTAINS(hangar.cli({"show", "S1", "--project", "p.twinbench"}).output, "Physics alone");
+    const QJsonValue again = hangar.json({"identify", "robot/legs.xml", "logs/swing.csv", "--physics-only",
+                                          "--actuator", "twin/sets/leg1_knee.toml", "--out", "plain"});
+    QCOMPARE(hangar.read("plain/sets/leg1_knee.toml").find("learned."), std::string::npos);
+    QVERIFY(again["learned"].isUndefined());
   }
 
   void aStudyFitsOneValueForEachPatternOfJoints() {
@@ -87,6 +91,31 @@ class RobotFitCommandTest : public QObject {
     CHECK_NEAR(fit["parameters"]["*_knee:friction.coulomb"]["value"].toDouble(), 0.3, 5e-3);
     CHECK_NEAR(fit["pooled"]["fit"]["position"].toDouble(), 5e-4, 2e-4);
     CHECK_CONTAINS(hangar.cli({"identify", studyOf("leg0_*")}).errors, "is listed twice");
+    hangar.write("s.toml",
+                 "fit = ['e.toml']\nparameter = [{ path = '*_hip:friction.viscous', tolerance = '10 %' }]");
+    hangar.write("e.toml", hangar.read("e.toml").replace(hangar.read("e.toml").find("viscous = 0.03"), 14,
+                                                         "viscous = 0.05"));
+    CHECK_CONTAINS(hangar.cli({"uncertainty", "s.toml"}).errors,
+                   "List each joint, as in leg1_hip:friction.viscous");
+  }
+
+  void theNextMotionIsSentAsTheRigLogs() {
+    Hangar hangar;
+    const std::string model = hangar.read("robot/legs.xml");
+    // This model's axes and limits are the mirror of the rig's.
+    std::string mirrored = model;
+    mirrored.replace(model.find("axis='0 1 0' range='-1.5 0.7'"), 29, "axis='0 -1 0' range='-.7 1.5'");
+    hangar.write("robot/legs.xml", mirrored);
+    hangar.write("logs/swing.csv", LegsLog{.duration = 6}.text());
+    const QJsonValue fit = hangar.json(
+        {"identify", "robot/legs.xml", "logs/swing.csv", "--correct", "scale=-1", "--out", "twin"});
+    CHECK_NEAR(fit["pooled"]["validate"]["position"].toDouble(), 5e-4, 2e-4);
+    static_cast<void>(hangar.json({"run", "twin/next-motion.toml", "--csv", "run.csv"}));
+    const double sent =
+        hangar.json({"inspect", "twin/next-motion.csv"})["channels"]["leg0_hip.position"]["max"].toDouble();
+    const QJsonValue run = hangar.json({"inspect", "run.csv"})["channels"]["leg0_hip.reference_position"];
+    CHECK_NEAR(sent, -run["min"].toDouble(), 1e-6);
+    QVERIFY(std::abs(sent - run["max"].toDouble()) > 1e-3);
   }
 
   void aUrdfComesBackCorrectedWithItsComments() {

@@ -101,7 +101,7 @@ class LogMappingTest : public QObject {
         }}.text();
     CHECK_CONTAINS(refusalOf(log), "--correct");
     const RobotStudy study = mapped(
-        log, {.corrections = {"measured.unit=deg", "*_knee:measured.scale=-1", "*_knee:measured.offset=1"}});
+        log, {.corrections = {"measured.unit=deg", "*_knee:measured.offset=-1", "*_knee:measured.scale=-1"}});
     QCOMPARE(firstError(study.doubts), nullptr);
     QCOMPARE(channelsOf(study, 3), "leg1_knee|q3_des|q3 [deg] × -1 + 1|kp = 8|kd = 0.3");
     const auto lastOf = [](const RobotStudy& each) {

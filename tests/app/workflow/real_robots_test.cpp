@@ -29,6 +29,11 @@ class RealRobotsTest : public QObject {
     }
   }
 
+  void anotherExplanationIsNamed() {
+    const RobotFit fit = fitRobot(mapRobot(bench::realRobots(sourcePath("projects")).front().request));
+    CHECK_CONTAINS(join(fit.result.warnings), "centres of mass is explained nearly as well by");
+  }
+
   void theExamplesBeatAnIdealPd() {
     for (const char* name : {"go2", "so101"}) {
       const Scratch scratch;

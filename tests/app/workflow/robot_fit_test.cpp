@@ -15,7 +15,7 @@ namespace {
 
 RobotFit fitted(const std::vector<LegsLog>& logs, RobotRequest request = {}, unsigned threads = 0) {
   Scratch scratch;
-  request.model = scratch.write("legs.xml", legsModel(logs.front().legs));
+  request.model = scratch.write("legs.xml", legsModel(logs.front().legs, logs.front().isChain));
   for (const LegsLog& log : logs) {
     request.logs.push_back(scratch.write(fmt::format("log{}.csv", request.logs.size()), log.text()));
   }
@@ -92,6 +92,15 @@ class RobotFitTest : public QObject {
     const RobotFit fit = fitted({{.duration = 20, .truth = {fmt::format("{}={}", path, truth)}}});
     CHECK_NEAR(valueOf(fit, path, "leg0_hip"), truth, 0.1 * truth);
     CHECK_NEAR(validationOf(fit), 5e-4, 5e-4);
+  }
+
+  void aPayloadIsFoundOnAnArm() {
+    const RobotFit fit = fitted(
+        {{.duration = 16, .stiffness = 12, .damping = 1, .truth = {"body.calf1.mass=1.1"}, .isChain = true}});
+    CHECK_NEAR(valueOf(fit, "body.calf1.mass"), 1.1, 0.02);
+    CHECK_CONTAINS(join(fit.result.robot.value_or(RobotAnswer()).account),
+                   "Extra mass at the arm's end: 0.5 kg on calf1.");
+    QCOMPARE(findingsOf(fit, "stands-in"), "");
   }
 
   void stictionIsFound() {
@@ -174,6 +183,7 @@ class RobotFitTest : public QObject {
     QCOMPARE(estimateOf(fit, "motor.inertia", "leg0_hip"), nullptr);
     CHECK_NEAR(valueOf(fit, "control.stiffness", "leg0_hip"), 8, 0.2);
     CHECK_NEAR(valueOf(fit, "control.damping", "leg0_hip"), 0.3 + 0.03, 0.02);
+    QCOMPARE(estimateOf(fit, "control.damping", "leg0_hip")->finding, Estimate::Finding::Confounded);
   }
 
   /// 36 joints, each with an armature, a dry friction and a viscous one of its own.

@@ -1,4 +1,4 @@
-#include "core/study/swarm.h"
+#include "core/study/tune/swarm.h"
 
 #include <pagmo/algorithms/pso_gen.hpp>
 #include <pagmo/batch_evaluators/member_bfe.hpp>
