@@ -85,8 +85,6 @@ class RobotFitWindowTest : public QObject {
     bench.dropAll({data + "urdf/go2.urdf", data + "20250617_motor_response_real_200Hz.csv"});
     bench.photograph("robot-mapping", &bench.find<IdentifyDialog>());
     bench.click("identify.start");
-    QTest::qWait(1500);
-    bench.photograph("robot-progress", &bench.find<IdentifyDialog>());
     bench.settle();
     bench.photograph("robot-answer", &bench.find<IdentifyDialog>());
     CHECK_CONTAINS(bench.find<QPlainTextEdit>("identify.account").toPlainText().toStdString(),
