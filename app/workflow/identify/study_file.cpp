@@ -53,8 +53,8 @@ std::vector<ExperimentBundle> loadExperiments(const TomlNode& list, const Loader
     }
     const TomlNode& file = item.isTable() ? item.at("experiment") : item;
     Excerpt excerpt{locateErrors(file.place(), [&] { return load.load(file.text()); })};
-    if (!setup.fit.empty() || !bundles.empty()) {
-      excerpt.whole.shareModelWith(bundles.empty() ? setup.fit.back() : bundles.back());
+    if (!bundles.empty()) {
+      excerpt.whole.shareModelWith(bundles.back());
     }
     if (item.isTable()) {
       item.allowOnly({"experiment", "window", "recordings"});

@@ -38,26 +38,28 @@ void setCorrection(ChannelChoice& choice, std::string_view key, const std::strin
 Corrections::Corrections(const std::vector<std::string>& stated, const std::vector<JointInfo>& joints)
     : positions_(joints.size()) {
   for (const std::string& text : stated) {
-    locateErrors("--correct " + text, [&] {
-      const std::size_t equals = std::min(text.rfind('='), text.size());
-      const std::size_t colon = text.rfind(':', equals);
-      const std::string pattern = colon == std::string::npos ? "" : text.substr(0, colon);
-      const std::string_view key = trim(std::string_view(text).substr(0, equals).substr(colon + 1));
-      const std::string value(trim(std::string_view(text).substr(std::min(equals + 1, text.size()))));
-      if (std::ranges::none_of(joints,
-                               [&](const JointInfo& each) { return isAmongJoints(each.name, pattern); })) {
-        throw InputError(fmt::format("no listed joint is called {}. {}", inQuotes(pattern),
-                                     suggestion(pattern, namesOf(joints))));
-      }
-      const bool isOneSided = key.starts_with("commanded.") || key.starts_with("measured.");
-      for (std::size_t i = 0; i < 2 * joints.size(); ++i) {
-        if (isAmongJoints(joints[i / 2].name, pattern) &&
-            (!isOneSided || key.starts_with(i % 2 == 0 ? 'c' : 'm'))) {
-          setCorrection(positions_[i / 2].at(i % 2), key.substr(isOneSided ? key.find('.') + 1 : 0), value,
-                        unit::position.on(joints[i / 2].motion));
-        }
-      }
-    });
+    locateErrors("--correct " + text, [&] { add(text, joints); });
+  }
+}
+
+void Corrections::add(const std::string& text, const std::vector<JointInfo>& joints) {
+  const std::size_t equals = std::min(text.rfind('='), text.size());
+  const std::size_t colon = text.rfind(':', equals);
+  const std::string pattern = colon == std::string::npos ? "" : text.substr(0, colon);
+  const std::string_view key = trim(std::string_view(text).substr(0, equals).substr(colon + 1));
+  const std::string value(trim(std::string_view(text).substr(std::min(equals + 1, text.size()))));
+  if (std::ranges::none_of(joints,
+                           [&](const JointInfo& each) { return isAmongJoints(each.name, pattern); })) {
+    throw InputError(fmt::format("no listed joint is called {}. {}", inQuotes(pattern),
+                                 suggestion(pattern, namesOf(joints))));
+  }
+  const bool isOneSided = key.starts_with("commanded.") || key.starts_with("measured.");
+  for (std::size_t i = 0; i < 2 * joints.size(); ++i) {
+    if (isAmongJoints(joints[i / 2].name, pattern) &&
+        (!isOneSided || key.starts_with(i % 2 == 0 ? 'c' : 'm'))) {
+      setCorrection(positions_[i / 2].at(i % 2), key.substr(isOneSided ? key.find('.') + 1 : 0), value,
+                    unit::position.on(joints[i / 2].motion));
+    }
   }
 }
 

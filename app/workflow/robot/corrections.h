@@ -22,6 +22,8 @@ class Corrections {
                                  Quantity quantity = Quantity::Position) const;
 
  private:
+  void add(const std::string& text, const std::vector<JointInfo>& joints);
+
   std::vector<std::array<ChannelChoice, 2>> positions_;  ///< For each joint, and each side.
 };
 
