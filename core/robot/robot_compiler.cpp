@@ -21,12 +21,11 @@ using Bytes = std::shared_ptr<const std::string>;
 constexpr const char* urdfStage = R"(<mujoco>
   <visual>
     <global azimuth="65" elevation="-20"/>
-    <rgba haze="0.82 0.85 0.89 1"/>
     <headlight ambient="0.4 0.4 0.42" diffuse="0.45 0.45 0.45" specular="0.05 0.05 0.05"/>
   </visual>
   <worldbody>
     <light directional="true" pos="-1 -1 3" dir="0.3 0.4 -0.87" diffuse="0.45 0.45 0.43" specular="0.1 0.1 0.1"/>
-    <geom type="plane" size="0 0 0.5" rgba="0.95 0.96 0.98 0.45" contype="0" conaffinity="0"/>
+    <geom type="plane" size="0 0 0.5" rgba="0.88 0.9 0.93 1" contype="0" conaffinity="0"/>
   </worldbody>
 </mujoco>)";
 

@@ -91,6 +91,10 @@ class RobotFitWindowTest : public QObject {
                    "RL_calf_joint stops 0.");
     bench.accept();
     bench.photograph("robot-twin");
+    bench.trigger("tintError");
+    bench.trigger("darkTheme");
+    bench.photograph("robot-tinted");
+    bench.trigger("darkTheme");
     QCOMPARE(bench.workspace.document.experiment()->bundle.spec.joints.size(), 12);
     emit bench.find<ProjectTree>().studyActivated(bench.workspace.document.studies().back().id);
     bench.settle();

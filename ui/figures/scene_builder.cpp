@@ -82,6 +82,23 @@ SceneContent buildScene(const Experiment& experiment, const std::vector<ShownRun
   return content;
 }
 
+std::vector<Pose> posesThrough(const Experiment& experiment) {
+  constexpr int count = 40;
+  std::vector<Pose> poses(experiment.mechanism->loops().empty() ? count : 1, {startingPose(experiment)});
+  for (const JointSetup& joint : experiment.joints) {
+    const JointInfo& info = experiment.mechanism->joint(joint.name);
+    const Series& series =
+        (hasRecordedPosition(joint) ? joint.measured.series : joint.reference.series)[Quantity::Position];
+    for (std::size_t i = 1; i < poses.size() && !series.empty(); ++i) {
+      const double time = std::lerp(experiment.start, experiment.end, static_cast<double>(i) / (count - 1));
+      if (const double position = heldValue(series, time, joint.initialPosition); std::isfinite(position)) {
+        poses[i].coordinates[info.coordinate] = std::clamp(position, info.low, info.high);
+      }
+    }
+  }
+  return poses;
+}
+
 SceneContent buildLiveScene(const Experiment& experiment, const LiveFeed& feed, const QColor& colour) {
   constexpr double maxAge = 0.5;  // s: an older position of the rig is not drawn.
   SceneContent content{.solid = poseOf(experiment, feed.twin, colour, unlimited)};

@@ -15,6 +15,9 @@ inline constexpr QColor recordedGhostColour(0x62, 0x68, 0x70);
 /// The last run is solid, or the initial pose if there is none. The recording is a ghost.
 SceneContent buildScene(const Experiment& experiment, const std::vector<ShownRun>& runs, double time);
 
+/// Poses from all through the experiment: as its joints were recorded, or else as they are commanded.
+std::vector<Pose> posesThrough(const Experiment& experiment);
+
 /// The twin is solid, as it is now. The rig is a ghost, if its position has come lately.
 SceneContent buildLiveScene(const Experiment& experiment, const LiveFeed& feed, const QColor& colour);
 

@@ -52,9 +52,12 @@ void addRig(const Chapter& chapter, ReportDocument& report, Warnings& warnings) 
     Viewport viewport;
     viewport.resize(2 * QSize(ReportDocument::width, 230));
     viewport.setMechanism(experiment.mechanism);
-    viewport.setContent(
-        {.solid = {buildScene(experiment, {chapter.runs.front()}, (experiment.start + experiment.end) / 2)
-                       .solid.coordinates}});
+    const Pose pose{buildScene(experiment, {chapter.runs.front()}, (experiment.start + experiment.end) / 2)
+                        .solid.coordinates};
+    viewport.setPalette(QPalette(Qt::white));
+    viewport.setPoses({pose}, experiment.fittings.contacts);
+    viewport.resetCamera();
+    viewport.setContent({.solid = pose});
     picture = viewport.picture().convertToFormat(QImage::Format_RGB32);
   }
   if (picture.isNull()) {

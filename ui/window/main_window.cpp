@@ -1,5 +1,6 @@
 #include "ui/window/main_window.h"
 
+#include <QActionGroup>
 #include <QCloseEvent>
 #include <QDockWidget>
 #include <QDragEnterEvent>
@@ -26,6 +27,7 @@
 #include "ui/panels/project/project_tree.h"
 #include "ui/panels/results/accuracy_panel.h"
 #include "ui/panels/results/analysis_panel.h"
+#include "ui/panels/results/joint_table.h"
 #include "ui/panels/results/plot_panel.h"
 #include "ui/panels/results/results_panel.h"
 #include "ui/panels/results/timeline_bar.h"
@@ -47,7 +49,7 @@ MainWindow::MainWindow(Workspace& workspace)
     : workspace_(workspace),
       files_(new FileActions(workspace, this)),
       splitter_(new QSplitter(Qt::Vertical, this)),
-      viewport_(new ViewportPanel(workspace, splitter_)),
+      viewport_(new ViewportPanel(workspace, new QSplitter(splitter_))),
       tabs_(new QTabWidget(splitter_)),
       plots_(new PlotPanel(workspace)),
       projectDock_(addDock("projectDock", tr("Project"), new ProjectTree(workspace), Qt::LeftDockWidgetArea)),
@@ -140,6 +142,9 @@ void MainWindow::addCentre() {
   layout->addWidget(new NoticeBar(workspace_.notices, centre));
   layout->addWidget(splitter_, 1);
   setCentralWidget(centre);
+  auto* top = static_cast<QSplitter*>(viewport_->parentWidget());
+  new JointTable(workspace_, top);
+  top->setSizes({2 * width(), 3 * width()});
 }
 
 void MainWindow::addTabs() {
@@ -204,6 +209,20 @@ void MainWindow::addViewMenu() {
   menu->addAction(tr("Reset &Camera"), viewport_, &ViewportPanel::resetCamera);
   menu->addAction(tr("The &Model's Own Colours"), Qt::Key_F9, viewport_, &ViewportPanel::showOwnColours)
       ->setCheckable(true);
+  QMenu* tints = menu->addMenu(tr("&Tint the Links By"));
+  auto* group = new QActionGroup(tints);
+  for (const auto& [tint, name, text] : {std::tuple{Tint::Run, "tintRun", tr("&Run")},
+                                         {Tint::Error, "tintError", tr("&Error")},
+                                         {Tint::Load, "tintLoad", tr("&Load")},
+                                         {Tint::Heat, "tintHeat", tr("&Heat")}}) {
+    QAction* action =
+        group->addAction(tints->addAction(text, this, [this, tint = tint] { viewport_->setTint(tint); }));
+    action->setObjectName(name);
+    action->setCheckable(true);
+    action->setChecked(tint == Tint::Run);
+  }
+  menu->addAction(tr("&Export the Viewport's Picture…"), viewport_, &ViewportPanel::exportPicture)
+      ->setObjectName("exportViewport");
   menu->addAction(tr("Show the &Whole Run"), Qt::CTRL | Qt::Key_0, plots_, &PlotPanel::showWholeRun);
   menu->addAction(tr("Debug &Overlay"), Qt::Key_F12, viewport_, &ViewportPanel::setOverlayVisible)
       ->setCheckable(true);

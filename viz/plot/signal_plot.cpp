@@ -61,7 +61,8 @@ SignalPlot::SignalPlot(QWidget* parent)
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
   layout->addWidget(plot_);
-  plot_->setLocale(QLocale::c());  // Decimal points, as in the tables and files.
+  plot_->setAttribute(Qt::WA_NoMousePropagation, false);  // Or else no context menu opens.
+  plot_->setLocale(QLocale::c());                         // Decimal points, as in the tables and files.
   plot_->plotLayout()->clear();
   plot_->plotLayout()->setRowSpacing(0);
   plot_->setPlottingHint(QCP::phFastPolylines);

@@ -120,7 +120,8 @@ XyPlot::XyPlot(QWidget* parent) : QWidget(parent), plot_(new QCustomPlot(this)) 
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
   layout->addWidget(plot_);
-  plot_->setLocale(QLocale::c());  // Decimal points, as in the tables and files.
+  plot_->setAttribute(Qt::WA_NoMousePropagation, false);  // Or else no context menu opens.
+  plot_->setLocale(QLocale::c());                         // Decimal points, as in the tables and files.
   plot_->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
   connect(plot_, &QCustomPlot::afterLayout, this, &XyPlot::equaliseScales);
   // The click's own event still needs the panel that it fell on.

@@ -58,6 +58,14 @@ struct SceneContent {
   std::shared_ptr<const SceneSurface> surface;
   std::vector<SceneLabel> labels;
   std::map<std::string, QColor> bodyColours;  ///< For some bodies of the solid, by name; may be translucent.
+  std::string markedJoint;                    ///< It gets a dot, if it is not empty.
+};
+
+/// What surrounds the model.
+struct Staging {
+  bool isDark = false;
+  std::optional<double> lowest;  ///< m; a floor that nothing can touch is drawn below this height.
+  bool hasContacts = true;
 };
 
 }  // namespace twinbench

@@ -1,5 +1,7 @@
 #include "viz/scene/scene_renderer.h"
 
+#include <GL/gl.h>
+
 #include <algorithm>
 #include <span>
 
@@ -102,6 +104,83 @@ void SceneRenderer::place(const Pose& pose) {
   mj_fwdKinematics(model_.get(), data_.get());
 }
 
+std::string SceneRenderer::jointAt(QPointF pixel, QSize size, const Pose& solid) {
+  place(solid);
+  std::array<double, 3> point{};
+  mjvOption moving = options_;
+  moving.flags[mjVIS_STATIC] = 0;  // The floor may be drawn below where the model has it.
+  int geom = -1;
+  int flex = -1;
+  int skin = -1;
+  const int body = mjv_select(model_.get(), data_.get(), &moving, 1.0 * size.width() / size.height(),
+                              pixel.x() / size.width(), 1 - pixel.y() / size.height(), &scene_, point.data(),
+                              &geom, &flex, &skin);
+  const int link = body > 0 ? model_->body_weldid[body] : 0;
+  return model_->body_jntnum[link] > 0 ? nameOrNumber(*model_, mjOBJ_JOINT, model_->body_jntadr[link]) : "";
+}
+
+std::optional<Vector3> SceneRenderer::anchorOf(const std::string& joint, const Pose& solid) {
+  const std::ptrdiff_t id = mj_name2id(model_.get(), mjOBJ_JOINT, joint.c_str());
+  if (id < 0) {
+    return std::nullopt;
+  }
+  place(solid);
+  return Vector3::from(data_->xanchor + 3 * id);
+}
+
+/// A wall in the fog's colour, this far in front of the camera. MuJoCo's own background is black.
+void SceneRenderer::addBackdrop(double distance) {
+  const mjvGLCamera eye = mjv_averageCamera(&scene_.camera[0], &scene_.camera[1]);
+  distance = std::min(distance, 0.9 * eye.frustum_far);
+  std::array<double, 3> near{};
+  std::array<double, 3> far{};
+  for (std::size_t axis = 0; axis < near.size(); ++axis) {
+    near.at(axis) = eye.pos[axis] + distance * eye.forward[axis];
+    far.at(axis) = eye.pos[axis] + 1.01 * distance * eye.forward[axis];
+  }
+  mjvGeom& wall = scene_.geoms[scene_.ngeom++];
+  mjv_initGeom(&wall, mjGEOM_CYLINDER, nullptr, nullptr, nullptr, context_.fogRGBA);
+  mjv_connector(&wall, mjGEOM_CYLINDER, 10 * distance, near.data(), far.data());
+  wall.category = mjCAT_DECOR;
+  wall.rgba[3] = 1;
+}
+
+/// Where there is no sky to show, the floor fades into a plain backdrop.
+void SceneRenderer::stage(const Staging& staging, double distance) {
+  constexpr std::array lightBackdrop{0.91F, 0.93F, 0.95F};
+  constexpr std::array darkBackdrop{0.11F, 0.12F, 0.14F};
+  constexpr float darkFloor = 0.27F;  // Of its own lightness.
+  constexpr double clearance =
+      0.02;  // Of the model's extent. A robot that sinks less than this stands on the floor.
+  const bool hasSky =
+      !staging.isDark && std::count(model_->tex_type, model_->tex_type + model_->ntex, mjTEXTURE_SKYBOX) > 0;
+  scene_.flags[mjRND_SKYBOX] = scene_.flags[mjRND_HAZE] = hasSky ? 1 : 0;
+  scene_.flags[mjRND_FOG] = hasSky ? 0 : 1;
+  std::ranges::copy(staging.isDark ? darkBackdrop : lightBackdrop, context_.fogRGBA);
+  // MuJoCo gives OpenGL the fog only when it makes its context.
+  const auto fogStart = static_cast<float>(2 * distance + firstExtent_);
+  glFogf(GL_FOG_START, fogStart);
+  glFogf(GL_FOG_END, 3 * fogStart);
+  glFogfv(GL_FOG_COLOR, context_.fogRGBA);
+  if (!hasSky) {
+    addBackdrop(3 * fogStart);
+  }
+  for (mjvGeom& geom : std::span(scene_.geoms, scene_.geoms + scene_.ngeom)) {
+    if (geom.type != mjGEOM_PLANE || geom.objtype != mjOBJ_GEOM) {
+      continue;
+    }
+    const bool isTouched = staging.hasContacts && (model_->geom_contype[geom.objid] != 0 ||
+                                                   model_->geom_conaffinity[geom.objid] != 0);
+    if (const auto lowest = static_cast<float>(staging.lowest.value_or(HUGE_VAL) + clearance * firstExtent_);
+        !isTouched && lowest < geom.pos[2]) {
+      geom.pos[2] = lowest - static_cast<float>(2 * clearance * firstExtent_);
+    }
+    for (float& part : std::span(geom.rgba, 3)) {
+      part *= staging.isDark ? darkFloor : 1.0F;
+    }
+  }
+}
+
 void SceneRenderer::addGhost(const Pose& pose) {
   place(pose);
   const int first = scene_.ngeom;
@@ -134,7 +213,8 @@ void SceneRenderer::addPath(const ScenePath& path) {
   }
 }
 
-unsigned SceneRenderer::render(const SceneContent& content, mjvCamera& camera, QSize size) {
+unsigned SceneRenderer::render(const SceneContent& content, const Staging& staging, mjvCamera& camera,
+                               QSize size) {
   if (context_.offWidth != size.width() || context_.offHeight != size.height()) {
     mjr_resizeOffscreen(size.width(), size.height(), &context_);
   }
@@ -143,16 +223,18 @@ unsigned SceneRenderer::render(const SceneContent& content, mjvCamera& camera, Q
     mj_fwdPosition(model_.get(), data_.get());
   }
   mjv_updateScene(model_.get(), data_.get(), &options_, nullptr, &camera, mjCAT_ALL, &scene_);
+  stage(staging, camera.distance);
   for (mjvGeom& geom : std::span(scene_.geoms, scene_.geoms + scene_.ngeom)) {
-    if (content.solid.colour && isMovingShape(geom)) {
+    if (!isMovingShape(geom)) {
+      continue;
+    }
+    const int link = model_->body_weldid[model_->geom_bodyid[geom.objid]];
+    const auto own = content.bodyColours.find(nameOrNumber(*model_, mjOBJ_BODY, link));
+    if (content.solid.colour) {
       tint(geom, *content.solid.colour);
     }
-    if (!content.bodyColours.empty() && isMovingShape(geom)) {
-      const auto own =
-          content.bodyColours.find(nameOrNumber(*model_, mjOBJ_BODY, model_->geom_bodyid[geom.objid]));
-      if (own != content.bodyColours.end()) {
-        tint(geom, own->second);
-      }
+    if (own != content.bodyColours.end()) {
+      tint(geom, own->second);
     }
   }
   for (const Pose& ghost :

@@ -24,7 +24,12 @@ class SceneRenderer {
   bool revise(const Mechanism& mechanism);
 
   /// Draws into MuJoCo's offscreen buffer, and returns that framebuffer. `size` is in device pixels.
-  unsigned render(const SceneContent& content, mjvCamera& camera, QSize size);
+  unsigned render(const SceneContent& content, const Staging& staging, mjvCamera& camera, QSize size);
+
+  /// The joint that carries what the last picture, of this size, has at a pixel; empty if none does.
+  [[nodiscard]] std::string jointAt(QPointF pixel, QSize size, const Pose& solid);
+  /// Nothing if there is no such joint.
+  [[nodiscard]] std::optional<Vector3> anchorOf(const std::string& joint, const Pose& solid);
 
   /// Where the last picture, of this size, has a point; nothing if that is behind the camera.
   [[nodiscard]] std::optional<QPointF> pixelOf(Vector3 point, QSize size) const;
@@ -36,6 +41,8 @@ class SceneRenderer {
  private:
   void takeModel(const Mechanism& mechanism);
   void place(const Pose& pose);
+  void addBackdrop(double distance);
+  void stage(const Staging& staging, double distance);
   void addGhost(const Pose& pose);
   void addPath(const ScenePath& path);
 

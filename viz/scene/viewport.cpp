@@ -1,5 +1,6 @@
 #include "viz/scene/viewport.h"
 
+#include <QApplication>
 #include <QMouseEvent>
 #include <QOpenGLExtraFunctions>
 #include <QOpenGLFramebufferObject>
@@ -7,6 +8,7 @@
 #include <QRegularExpression>
 
 #include "viz/scene/debug_overlay.h"
+#include "viz/scene/framing.h"
 #include "viz/scene/scene_renderer.h"
 
 namespace twinbench {
@@ -49,8 +51,19 @@ void Viewport::setMechanism(std::shared_ptr<const Mechanism> mechanism) {
   if (mechanism != mechanism_) {
     releaseGraphics();
     mechanism_ = std::move(mechanism);
+    corners_.clear();
+    staging_.lowest.reset();
     resetCamera();
   }
+}
+
+void Viewport::setPoses(const std::vector<Pose>& poses, bool hasContacts) {
+  corners_ = mechanism_ ? cornersOf(mechanism_->model(), poses) : std::vector<Vector3>();
+  framed_ = framed_.empty() ? framed_ : corners_;
+  staging_.hasContacts = hasContacts;
+  staging_.lowest =
+      corners_.empty() ? std::nullopt : std::optional(std::ranges::min(corners_, {}, &Vector3::z).z);
+  redraw();
 }
 
 void Viewport::reviseMechanism(std::shared_ptr<const Mechanism> mechanism) {
@@ -72,7 +85,8 @@ void Viewport::reviseMechanism(std::shared_ptr<const Mechanism> mechanism) {
 void Viewport::setContent(SceneContent content) {
   if (overlayVisible_ || content.solid != content_.solid || content.ghosts != content_.ghosts ||
       content.paths != content_.paths || content.surface != content_.surface ||
-      content.labels != content_.labels || content.bodyColours != content_.bodyColours) {
+      content.labels != content_.labels || content.bodyColours != content_.bodyColours ||
+      content.markedJoint != content_.markedJoint) {
     redraw();
   }
   content_ = std::move(content);
@@ -86,6 +100,7 @@ void Viewport::setOverlayVisible(bool visible) {
 void Viewport::resetCamera() {
   if (mechanism_) {
     framedExtent_ = mechanism_->extent();
+    framed_ = corners_;
     mjv_defaultFreeCamera(&mechanism_->model(), camera_.get());
     // A model with no light was not staged for viewing, and its extent leaves its links no room to swing.
     camera_->distance *= distanceFactor_ * (mechanism_->model().nlight == 0 ? 2.4 : 1.0);
@@ -126,6 +141,13 @@ const QImage& Viewport::picture() {
   return picture_;
 }
 
+void Viewport::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange) {
+    redraw();
+  }
+  QWidget::changeEvent(event);
+}
+
 void Viewport::paintEvent(QPaintEvent* /*event*/) {
   const QImage& shown = picture();
   QPainter painter(this);
@@ -143,8 +165,12 @@ void Viewport::drawScene(QSize pixels) {
   if (!frame_ || frame_->size() != pixels) {
     frame_ = std::make_unique<QOpenGLFramebufferObject>(pixels);
   }
+  if (!framed_.empty()) {
+    aimAt(framed_, mechanism_->model().vis.global.fovy, 1.0 * pixels.width() / pixels.height(), *camera_);
+  }
+  staging_.isDark = palette().window().color().lightness() < palette().windowText().color().lightness();
   // The copy from MuJoCo's own buffer also resolves its multisampling.
-  const GLuint drawn = renderer_->render(content_, *camera_, pixels);
+  const GLuint drawn = renderer_->render(content_, staging_, *camera_, pixels);
   QOpenGLExtraFunctions& gl = *context_.extraFunctions();
   gl.glBindFramebuffer(GL_READ_FRAMEBUFFER, drawn);
   gl.glBindFramebuffer(GL_DRAW_FRAMEBUFFER, frame_->handle());
@@ -164,7 +190,11 @@ void Viewport::drawScene(QSize pixels) {
 }
 
 void Viewport::drawLabels() {
-  if (content_.labels.empty()) {
+  std::vector<SceneLabel> labels = content_.labels;
+  if (const std::optional<Vector3> anchor = renderer_->anchorOf(content_.markedJoint, content_.solid)) {
+    labels.push_back({*anchor, "•", palette().highlight().color()});
+  }
+  if (labels.empty()) {
     return;
   }
   QPainter painter(&picture_);
@@ -172,7 +202,7 @@ void Viewport::drawLabels() {
   painter.scale(devicePixelRatioF(), devicePixelRatioF());
   painter.setFont(font());
   const double height = fontMetrics().height();
-  for (const SceneLabel& label : content_.labels) {
+  for (const SceneLabel& label : labels) {
     if (const std::optional<QPointF> pixel = renderer_->pixelOf(label.position, size())) {
       QRectF badge(0, 0, std::max(height, fontMetrics().horizontalAdvance(label.text) + height / 2), height);
       badge.moveCenter(*pixel);
@@ -209,7 +239,7 @@ bool Viewport::overlayTakes(const QSinglePointEvent& event, float wheelSteps) {
 
 void Viewport::mousePressEvent(QMouseEvent* event) {
   steering_ = !overlayTakes(*event);
-  lastPointer_ = event->position();
+  pressedAt_ = lastPointer_ = event->position();
 }
 
 void Viewport::mouseMoveEvent(QMouseEvent* event) {
@@ -219,13 +249,21 @@ void Viewport::mouseMoveEvent(QMouseEvent* event) {
   const QPointF moved = (event->position() - lastPointer_) / height();
   const bool orbits = event->buttons() == Qt::LeftButton && !event->modifiers().testFlag(Qt::ShiftModifier);
   lastPointer_ = event->position();
+  framed_.clear();
   mjv_moveCamera(&mechanism_->model(), orbits ? mjMOUSE_ROTATE_V : mjMOUSE_MOVE_V, moved.x(), moved.y(),
                  camera_.get());
   redraw();
 }
 
 void Viewport::mouseReleaseEvent(QMouseEvent* event) {
-  steering_ = false;
+  const bool isClick = std::exchange(steering_, false) && event->button() == Qt::LeftButton &&
+                       (event->position() - pressedAt_).manhattanLength() < QApplication::startDragDistance();
+  if (isClick && !picture().isNull()) {
+    if (const std::string joint = renderer_->jointAt(event->position(), size(), content_.solid);
+        !joint.empty()) {
+      emit jointPicked(QString::fromStdString(joint));
+    }
+  }
   overlayTakes(*event);
 }
 
@@ -238,6 +276,7 @@ void Viewport::mouseDoubleClickEvent(QMouseEvent* event) {
 void Viewport::wheelEvent(QWheelEvent* event) {
   const float steps = static_cast<float>(event->angleDelta().y()) / 120;
   if (!overlayTakes(*event, steps) && mechanism_) {
+    framed_.clear();
     mjv_moveCamera(&mechanism_->model(), mjMOUSE_ZOOM, 0, 0.05 * steps, camera_.get());
     redraw();
   }

@@ -19,7 +19,8 @@ class Mechanism;
 class SceneRenderer;
 
 /// A MuJoCo scene. The left button orbits, the right or middle one pans, the wheel zooms and a double click
-/// resets the camera. It draws only when something has changed.
+/// resets the camera. A click picks a joint. A dark palette gives a dark scene. It draws only when something
+/// has changed.
 ///
 /// It renders off the screen and paints the picture. A QOpenGLWidget would send the whole window through
 /// OpenGL at every change of a plot or a slider, which on a software renderer takes longer than a preview
@@ -42,6 +43,10 @@ class Viewport : public QWidget {
   void setContent(SceneContent content);
   [[nodiscard]] const SceneContent& content() const { return content_; }
 
+  /// The poses that the camera is to hold from its next reset until the user moves it, and that the floor is
+  /// to lie beneath. With none, the camera is as the model has it.
+  void setPoses(const std::vector<Pose>& poses, bool hasContacts);
+
   void setOverlayVisible(bool visible);
   void resetCamera();
   /// Makes the camera start this many times as far away as the model would have it.
@@ -52,8 +57,11 @@ class Viewport : public QWidget {
 
  signals:
   void failed(const QString& reason);
+  /// A click has met a link that this joint carries.
+  void jointPicked(const QString& joint);
 
  protected:
+  void changeEvent(QEvent* event) override;
   void paintEvent(QPaintEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
@@ -71,6 +79,9 @@ class Viewport : public QWidget {
 
   std::shared_ptr<const Mechanism> mechanism_;
   SceneContent content_;
+  Staging staging_;
+  std::vector<Vector3> corners_;
+  std::vector<Vector3> framed_;  ///< The corners that the camera holds at any size, until the user moves it.
   std::unique_ptr<mjvCamera_> camera_;
   std::unique_ptr<SceneRenderer> renderer_;
   std::unique_ptr<DebugOverlay> overlay_;
@@ -84,6 +95,7 @@ class Viewport : public QWidget {
   bool software_ = false;
   bool overlayVisible_ = false;
   bool steering_ = false;  ///< A drag that began outside the overlay is moving the camera.
+  QPointF pressedAt_;
   QPointF lastPointer_;
 };
 

@@ -1,8 +1,12 @@
 #include "ui/panels/results/viewport_panel.h"
 
+#include <QBuffer>
 #include <QGridLayout>
 #include <QLabel>
 
+#include <QEvent>
+#include "storage/file/files.h"
+#include "storage/file/output_guard.h"
 #include "ui/document/workspace.h"
 #include "ui/figures/live_lanes.h"
 #include "ui/figures/scene_builder.h"
@@ -13,9 +17,7 @@
 namespace twinbench {
 
 ViewportPanel::ViewportPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent),
-      workspace_(workspace),
-      caption_(Viewport::isSupported() ? captionLabel(this) : new QLabel(this)) {
+    : QWidget(parent), workspace_(workspace), caption_(new QLabel(this)) {
   setMinimumHeight(120);
   auto* layout = new QGridLayout(this);
   layout->setContentsMargins(0, 0, 0, 0);
@@ -29,8 +31,14 @@ ViewportPanel::ViewportPanel(Workspace& workspace, QWidget* parent)
   }
   viewport_ = new Viewport(this);
   layout->addWidget(viewport_, 0, 0);
-  layout->addWidget(caption_, 0, 0, Qt::AlignRight | Qt::AlignTop);
-  caption_->raise();
+  layout->addWidget(caption_, 1, 0);
+  layout->setRowStretch(0, 1);
+  layout->setSpacing(0);
+  caption_->setTextFormat(Qt::RichText);
+  caption_->setWordWrap(true);
+  caption_->setMinimumWidth(1);
+  caption_->setContentsMargins(6, 1, 6, 0);
+  scaleFont(caption_, 0.9);
 
   connect(
       viewport_, &Viewport::failed, this,
@@ -42,8 +50,11 @@ ViewportPanel::ViewportPanel(Workspace& workspace, QWidget* parent)
     const ExperimentPtr& experiment = workspace_.document.experiment();
     if (!workspace_.live.isShown()) {
       viewport_->setMechanism(experiment ? experiment->resolved.mechanism : nullptr);
+      takePoses(experiment);
+      viewport_->resetCamera();
     }
   });
+  connect(viewport_, &Viewport::jointPicked, this, &ViewportPanel::pick);
   connect(&workspace.document, &Document::experimentChanged, this, &ViewportPanel::showMechanism);
   connect(&workspace.live, &LiveSession::stateChanged, this, &ViewportPanel::showMechanism);
   connect(&workspace.live, &LiveSession::advanced, this, &ViewportPanel::refresh);
@@ -66,6 +77,13 @@ void ViewportPanel::showOwnColours(bool own) {
   }
 }
 
+void ViewportPanel::changeEvent(QEvent* event) {
+  if (event->type() == QEvent::PaletteChange && viewport_ != nullptr) {
+    refresh();
+  }
+  QWidget::changeEvent(event);
+}
+
 void ViewportPanel::resetCamera() {
   if (viewport_ != nullptr) {
     viewport_->resetCamera();
@@ -81,7 +99,46 @@ void ViewportPanel::showMechanism() {
   } else {
     viewport_->setMechanism(experiment ? experiment->resolved.mechanism : nullptr);
   }
+  takePoses(experiment);
   refresh();
+}
+
+void ViewportPanel::takePoses(const ExperimentPtr& experiment) {
+  if (experiment) {
+    viewport_->setPoses(posesThrough(experiment->resolved), experiment->resolved.fittings.contacts);
+  }
+}
+
+void ViewportPanel::pick(const QString& joint) {
+  if (const ExperimentPtr& open = workspace_.document.experiment()) {
+    const std::vector<JointSetup>& joints = open->resolved.joints;
+    workspace_.document.setJoint(std::ranges::find(joints, joint.toStdString(), &JointSetup::name) -
+                                 joints.begin());
+  }
+}
+
+void ViewportPanel::setTint(Tint tint) {
+  tint_ = tint;
+  if (viewport_ != nullptr) {
+    refresh();
+  }
+}
+
+void ViewportPanel::exportPicture() {
+  if (viewport_ == nullptr) {
+    return;
+  }
+  chooseFileToWrite(
+      this, tr("Export the viewport's picture"), "viewport", tr("PNG (*.png)"), [this](const QString& path) {
+        try {
+          QBuffer png;
+          viewport_->picture().save(&png, "PNG");
+          requireReplaceable(path.toStdString());
+          writeFile(path.toStdString(), [&](const WriteText& write) { write(png.data().toStdString()); });
+        } catch (const Error& error) {
+          workspace_.notices.fail(error.what());
+        }
+      });
 }
 
 void ViewportPanel::showLive() {
@@ -95,7 +152,7 @@ void ViewportPanel::showLive() {
     lines << legendEntry("●", blend(Qt::white, recordedGhostColour, 0.6F),
                          tr("Ghost: %1").arg(rigName(live)));
   }
-  caption_->setText(lines.join("<br>"));
+  caption_->setText(lines.join("&nbsp;&nbsp; "));
   caption_->show();
   viewport_->setContent(std::move(content));
 }
@@ -127,7 +184,6 @@ void ViewportPanel::refresh() {
             ? workspace_.runner.progress()
             : RunProgress{1.0, outcome.simulatedSeconds, outcome.wallSeconds, outcome.step};
     content.debug = debugSections(run, experiment.joints.at(workspace_.document.joint()).name, cost, time);
-    // A long name would cover the rig.
     const QString name = caption_->fontMetrics().elidedText(run.name(), Qt::ElideRight,
                                                             30 * caption_->fontMetrics().averageCharWidth());
     lines = {legendEntry("●", runColour(run.record.id), tr("Solid: %1").arg(name))};
@@ -142,14 +198,25 @@ void ViewportPanel::refresh() {
         "●", blend(Qt::white, recordedGhostColour, 0.6F),
         recorded->measured.synthetic ? tr("Ghost: synthetic recording") : tr("Ghost: recorded"));
   }
+  if (tint_ != Tint::Run) {
+    Tinting tinting =
+        tintingOf(tint_, experiment, summariseJoints(experiment, runs.empty() ? nullptr : &runs.back()));
+    content.solid.colour = tinting.links.empty() ? content.solid.colour : std::nullopt;
+    content.bodyColours = std::move(tinting.links);
+    lines << tinting.legend;
+  }
+  if (experiment.joints.size() > 1) {
+    content.markedJoint = experiment.joints.at(workspace_.document.joint()).name;
+  }
   content.paths = paths_.of(experiment, runs.empty() ? nullptr : &runs.back());
   if (experiment.task) {
-    lines << legendEntry("╍╍", commandedPathColour, tr("Commanded path"));
+    content.paths.front().colour = isDark(palette()) ? palette().text().color() : commandedPathColour;
+    lines << legendEntry("╍╍", content.paths.front().colour, tr("Commanded path"));
   }
   if (content.paths.size() > (experiment.task ? 1 : 0)) {
     lines << legendEntry("━━", content.paths.back().colour, tr("Attained path"));
   }
-  caption_->setText(lines.join("<br>"));
+  caption_->setText(lines.join("&nbsp;&nbsp; "));
   viewport_->setContent(std::move(content));
 }
 

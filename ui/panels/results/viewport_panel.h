@@ -4,6 +4,8 @@
 
 class QLabel;
 
+#include "ui/document/open_experiment.h"
+#include "ui/figures/joint_summary.h"
 #include "ui/figures/tool_paths.h"
 
 namespace twinbench {
@@ -21,10 +23,18 @@ class ViewportPanel : public QWidget {
   void setOverlayVisible(bool visible);
   /// Shows the model's own colours in place of the run's.
   void showOwnColours(bool own);
+  void setTint(Tint tint);
   void resetCamera();
+  /// Asks where to save what it shows.
+  void exportPicture();
+
+ protected:
+  void changeEvent(QEvent* event) override;
 
  private:
   void showMechanism();
+  void takePoses(const ExperimentPtr& experiment);
+  void pick(const QString& joint);
   void refresh();
   void showLive();
 
@@ -32,6 +42,7 @@ class ViewportPanel : public QWidget {
   Viewport* viewport_ = nullptr;
   QLabel* caption_;
   ToolPaths paths_;
+  Tint tint_ = Tint::Run;
   bool ownColours_ = false;
 };
 
