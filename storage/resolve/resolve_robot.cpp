@@ -185,11 +185,13 @@ Warnings rangeWarnings(const Experiment& experiment) {
     if (furthest != played.end() && excessOf(*furthest) > endStopTolerance * (info.high - info.low) &&
         commandedQuantity(modeOf(makeActuator(joint.actuatorKind, joint.parameters))) == Quantity::Position) {
       const std::string_view unit = unit::position.on(info.motion);
-      warnings.push_back(
-          Finding::warning("reference-beyond-range", joint.name,
-                           fmt::format("{} is sent to {}, beyond its end stop at {}.", joint.name,
-                                       formatQuantity(*furthest, unit, 4),
-                                       formatQuantity(std::clamp(*furthest, info.low, info.high), unit, 4))));
+      const std::string text = fmt::format(
+          "{} is sent to {}, beyond its end stop at {}.", joint.name, formatQuantity(*furthest, unit, 4),
+          formatQuantity(std::clamp(*furthest, info.low, info.high), unit, 4));
+      // Beside a measurement, it is what the hardware was sent.
+      warnings.push_back(joint.measured.series[Quantity::Position].empty()
+                             ? Finding::warning("reference-beyond-range", joint.name, text)
+                             : Finding::note("reference-beyond-range", joint.name, text));
     }
   }
   return warnings;

@@ -49,6 +49,9 @@ class RobotFitWindowTest : public QObject {
     bench.accept();
     Document& document = bench.workspace.document;
     QCOMPARE(document.experiment()->bundle.spec.name, "swing");
+    const std::string shown = document.experiment()->bundle.spec.joints.at(document.joint()).name;
+    QVERIFY(joints.starts_with(shown));
+    QTRY_VERIFY(bench.label("legend").find(shown) != std::string::npos);
     CHECK_NEAR(document.experiment()->bundle.spec.bodyValues.at("joint.leg1_knee.upper"), 0.5, 3e-3);
     emit bench.find<ProjectTree>().studyActivated(document.studies().back().id);
     bench.settle();
@@ -91,6 +94,8 @@ class RobotFitWindowTest : public QObject {
                    "RL_calf_joint stops 0.");
     bench.accept();
     bench.photograph("robot-twin");
+    bench.openTab("All Joints");
+    bench.photograph("robot-grid");
     bench.trigger("tintError");
     bench.trigger("darkTheme");
     bench.photograph("robot-tinted");

@@ -94,7 +94,8 @@ class RobotTest : public QObject {
       bench.type("band", "0.05 mm");
       confirm(bench);
       QCOMPARE(bench.workspace.runs.records().size(), 1);
-      QCOMPARE(bench.find<QTabWidget>("tabs").currentIndex(), 1);
+      const auto& tabs = bench.find<QTabWidget>("tabs");
+      QCOMPARE(tabs.tabText(tabs.currentIndex()), "Accuracy");
       QCOMPARE(bench.find<Viewport>().content().paths.size(), 2);
       CHECK_CONTAINS(bench.find<QPlainTextEdit>("conditions").toPlainText().toStdString(), "payload of 3 kg");
       CHECK_CONTAINS(bench.label("warnings"), "ISO 9283 asks for 30");

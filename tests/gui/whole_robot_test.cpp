@@ -1,3 +1,4 @@
+#include <QLineEdit>
 #include <QMenu>
 #include <QTimer>
 #include <QTreeWidget>
@@ -105,11 +106,41 @@ class WholeRobotTest : public QObject {
              viewport.picture().convertToFormat(QImage::Format_RGB32));
   }
 
+  void theGridPlotsEveryJointOnOneSpan() {
+    Scratch home;
+    Workbench bench(hangingLegs(home));
+    bench.run();
+    bench.openTab("All Joints");
+    bench.choose("gridSignal", "Position's residual");
+    auto& last = bench.find<SignalPlot>("grid.3");
+    QTRY_COMPARE(last.lanes().at(0).curves.size(), 1);
+    CHECK_NEAR(last.lanes().at(0).curves.at(0).value->back(), -0.003, 1e-9);
+    last.setView(0.25, 0.5);
+    QVERIFY(bench.find<SignalPlot>("grid.0").view() == std::pair(0.25, 0.5));
+    QTest::mouseClick(last.childAt(last.rect().center()), Qt::LeftButton);
+    QCOMPARE(bench.workspace.document.joint(), 3);
+    CHECK_NEAR(bench.workspace.playhead.time(), 0.375, 0.05);
+  }
+
+  void thePaletteFindsAndRunsAnyCommand() {
+    Scratch home;
+    Workbench bench(hangingLegs(home));
+    bench.run();
+    bench.activate();
+    bench.press(Qt::CTRL | Qt::SHIFT | Qt::Key_P);
+    auto& words = bench.find<QLineEdit>("palette.words");
+    QTest::keyClicks(&words, "links TINT");
+    bench.photograph("palette", words.window());
+    QTest::keyClick(&words, Qt::Key_Down);
+    QTest::keyClick(&words, Qt::Key_Return);
+    CHECK_CONTAINS(bench.label("caption"), "RMSE");
+  }
+
   void aRightClickOnAPlotOffersItsExport() {
     Scratch home;
     Workbench bench(hangingLegs(home));
     bench.run();
-    auto& plot = bench.find<SignalPlot>();
+    auto& plot = bench.find<SignalPlot>("signals");
     // The menu runs its own event loop.
     QString offered;
     QTimer::singleShot(0, &plot, [&] {

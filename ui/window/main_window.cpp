@@ -27,6 +27,7 @@
 #include "ui/panels/project/project_tree.h"
 #include "ui/panels/results/accuracy_panel.h"
 #include "ui/panels/results/analysis_panel.h"
+#include "ui/panels/results/joint_grid.h"
 #include "ui/panels/results/joint_table.h"
 #include "ui/panels/results/plot_panel.h"
 #include "ui/panels/results/results_panel.h"
@@ -35,6 +36,7 @@
 #include "ui/widgets/fields.h"
 #include "ui/widgets/notice_bar.h"
 #include "ui/widgets/running_work.h"
+#include "ui/window/command_palette.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/live_actions.h"
 #include "ui/window/project_actions.h"
@@ -153,6 +155,18 @@ void MainWindow::addTabs() {
   tabs_->setObjectName("tabs");
   tabs_->setDocumentMode(true);
   tabs_->addTab(plots_, tr("Signals"));
+  auto* grid = new JointGrid(workspace_);
+  tabs_->setTabVisible(tabs_->addTab(grid, tr("All Joints")), false);
+  connect(&workspace_.document, &Document::experimentChanged, this, [=, this] {
+    const ExperimentPtr& open = workspace_.document.experiment();
+    const bool isWanted = open && open->resolved.joints.size() >= minListedJoints;
+    if (!isWanted && tabs_->currentWidget() == grid) {
+      tabs_->setCurrentWidget(plots_);
+    }
+    if (const int tab = tabs_->indexOf(grid); tabs_->isTabVisible(tab) != isWanted) {
+      tabs_->setTabVisible(tab, isWanted);
+    }
+  });
   tabs_->setTabVisible(tabs_->addTab(accuracy, tr("Accuracy")), false);
   tabs_->addTab(trajectory, tr("Trajectory"));
   tabs_->addTab(new AnalysisPanel(workspace_, AnalysisKind::Steps, "steps"), tr("Steps"));
@@ -235,7 +249,10 @@ void MainWindow::addViewMenu() {
 }
 
 void MainWindow::addHelpMenu() {
-  menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Twinbench"), this, [this] {
+  QMenu* menu = menuBar()->addMenu(tr("&Help"));
+  menu->addAction(tr("&Find a Command…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P, this,
+                  [this] { openDialog(new CommandPalette(*menuBar(), this)); });
+  menu->addAction(tr("&About Twinbench"), this, [this] {
     QMessageBox::about(
         this, tr("About Twinbench"),
         tr("Twinbench %1\nDigital twins of robot actuators.\n\nBuilt on MuJoCo %2, Qt %3, QCustomPlot and "

@@ -116,12 +116,12 @@ void SignalPlot::arrangeLanes() {
     QCPAxisRect* rect = rects_.emplace_back(new QCPAxisRect(plot_));
     plot_->plotLayout()->addElement(static_cast<int>(row), 0, rect);
     rect->setMarginGroup(QCP::msLeft | QCP::msRight, margins_);
-    rect->setMinimumMargins({64, 6, 14, 4});
+    rect->setMinimumMargins({isSmall_ ? 44 : 64, 6, isSmall_ ? 6 : 14, 4});
     rect->axis(QCPAxis::atBottom)->setTickLabels(last);
-    rect->axis(QCPAxis::atBottom)->setLabel(last ? tr("Time [s]") : QString());
+    rect->axis(QCPAxis::atBottom)->setLabel(last && !isSmall_ ? tr("Time [s]") : QString());
     rect->axis(QCPAxis::atBottom)->setLabelPadding(0);
-    rect->axis(QCPAxis::atBottom)->ticker()->setTickCount(8);
-    rect->axis(QCPAxis::atLeft)->ticker()->setTickCount(4);
+    rect->axis(QCPAxis::atBottom)->ticker()->setTickCount(isSmall_ ? 3 : 8);
+    rect->axis(QCPAxis::atLeft)->ticker()->setTickCount(isSmall_ ? 3 : 4);
     rect->axis(QCPAxis::atRight)->setRange(0.5, 0.6);  // For the bands, whose edges lie outside.
     for (QCPAxis* axis : rect->axes()) {
       axis->setLayer("axes");
@@ -248,6 +248,7 @@ void SignalPlot::setView(double from, double to) {
   viewFrom_ = std::max(spanFrom_, std::min(from, spanTo_ - length));
   viewTo_ = viewFrom_ + length;
   redraw();
+  emit viewChanged(viewFrom_, viewTo_);
 }
 
 void SignalPlot::setCursorTime(double time) {

@@ -61,6 +61,9 @@ class SignalPlot : public QWidget {
  public:
   explicit SignalPlot(QWidget* parent = nullptr);
 
+  /// For one of many: few ticks, and no label on the time axis. Call it before it has lanes.
+  void makeSmall() { isSmall_ = true; }
+
   void setLanes(std::vector<Lane> lanes);
   /// With a new span, in one redraw.
   void setLanes(std::vector<Lane> lanes, double from, double to);
@@ -69,6 +72,7 @@ class SignalPlot : public QWidget {
   /// The whole span of time, in s. The view goes back to it when it changes.
   void setSpan(double from, double to);
   void showWholeSpan();
+  void setView(double from, double to);
   [[nodiscard]] std::pair<double, double> view() const { return {viewFrom_, viewTo_}; }
 
   void setCursorTime(double time);
@@ -84,6 +88,7 @@ class SignalPlot : public QWidget {
  signals:
   void timePicked(double time);
   void spanMarked(double from, double to);
+  void viewChanged(double from, double to);
 
  protected:
   /// Returns whether it has dealt with the event, which otherwise pans or zooms.
@@ -103,7 +108,6 @@ class SignalPlot : public QWidget {
   void fillLane(const Lane& lane, QCPAxisRect* rect);
   void redraw();
   void redrawOverlay();
-  void setView(double from, double to);
   [[nodiscard]] double timeAt(double x) const;
 
   QCustomPlot* plot_;
@@ -116,6 +120,7 @@ class SignalPlot : public QWidget {
   std::optional<std::pair<double, double>> marked_;
   std::optional<double> anchor_;  ///< The end of the span that stays while the other is dragged.
   bool held_ = false;
+  bool isSmall_ = false;
   double spanFrom_ = 0.0;
   double spanTo_ = 1.0;
   double viewFrom_ = 0.0;

@@ -109,7 +109,11 @@ std::string labelOf(const ExperimentBundle& bundle) {
     }
   };
   for (const JointSpec& joint : bundle.spec.joints) {
-    addUnique(actuators, {bundle.setOf(joint).name});
+    // A fit calls the sets of joints that differ "NAME, JOINT".
+    const std::string& name = bundle.setOf(joint).name;
+    addUnique(actuators, {name.ends_with(", " + joint.name)
+                              ? name.substr(0, name.size() - joint.name.size() - 2) + ", fitted"
+                              : name});
     addChanges(joint.overrides, parametersOf(bundle.setOf(joint).kind));
   }
   addChanges(bundle.spec.bodyValues, bundle.model->mechanism->parameters());

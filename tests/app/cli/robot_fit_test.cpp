@@ -45,6 +45,8 @@ class RobotFitCommandTest : public QObject {
     CHECK_NEAR(hangar.kneeErrorOf({"run", "twin/other.toml"}), reported, 1e-9);
     CHECK_NEAR(hangar.kneeErrorOf({"run", "other", "--project", "p.twinbench"}), reported, 1e-9);
     CHECK_CONTAINS(hangar.read("twin/sets/leg1_knee.toml"), "identified: 95 % from");
+    const std::string runs = hangar.cli({"list", "runs", "--project", "p.twinbench"}).output;
+    QVERIFY(runs.find("legs joint") != std::string::npos && runs.find(" + ") == std::string::npos);
     CHECK_NEAR(hangar.json({"inspect", "twin/model/robot.xml"})["joints"]["leg1_knee"]["range"][1].toDouble(),
                0.5, 3e-3);
     CHECK_CONTAINS(hangar.cli({"show", "S1", "--project", "p.twinbench"}).output,

@@ -17,7 +17,6 @@ enum JointColumn { Name, Rmse, Earlier, Peak, Rms, Margin, Temperature, Verdict,
 
 constexpr int orderRole = Qt::UserRole;  ///< A figure in SI; for a name, the joint's index.
 constexpr int columnGap = 6;             // Pixels.
-constexpr std::size_t minListedJoints = 3;
 
 class JointRow : public QTreeWidgetItem {
  public:

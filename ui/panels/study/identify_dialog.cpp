@@ -334,6 +334,16 @@ void IdentifyDialog::use(const Acceptance& acceptance) {
     enter(Step::Review, tr("The result is stored, but the experiment cannot use it. %1").arg(error.what()));
     return;
   }
+  if (robot_ != nullptr && result_.robot && !names.empty()) {
+    const auto showWorst = [&document, worst = result_.robot->joints.front().joint] {
+      if (const ExperimentPtr& twin = document.experiment()) {
+        const std::vector<JointSpec>& joints = twin->bundle.spec.joints;
+        document.setJoint(std::ranges::find(joints, worst, &JointSpec::name) - joints.begin());
+      }
+    };
+    connect(&document, &Document::experimentOpened, &document, showWorst,
+            static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
+  }
   document.takeChanges(robot_ != nullptr && !names.empty() ? std::optional(names.front()) : std::nullopt);
   workspace_.notices.inform(tr("The fitted values are now in %1.").arg(toQt(join(names, "; "))));
   QDialog::accept();
