@@ -4,6 +4,7 @@
 #include <QDialogButtonBox>
 #include <QPushButton>
 #include <QSpinBox>
+#include "app/workflow/experiment/trajectories.h"
 #include "storage/recording/formats/reader.h"
 #include "tests/gui/workbench.h"
 #include "tests/support/checks.h"
@@ -133,6 +134,53 @@ class RecordingTest : public QObject {
     bench.drop(lab.write("second.csv", pulseLog(0.1626)));
     bench.click("alignOther");
     CHECK_NEAR(acceptPosition(bench).time.front(), 0.0374, 1e-4);
+  }
+
+  void aNewRecordingBringsItsOwnCommand_data() {
+    QTest::addColumn<bool>("asSegment");
+    QTest::newRow("the whole reference") << false;
+    QTest::newRow("a recorded segment") << true;
+  }
+
+  void aNewRecordingBringsItsOwnCommand() {
+    QFETCH(const bool, asSegment);
+    Lab lab;
+    lab.write("monday.csv", "t,target,angle\n0,0.1,0\n0.1,0.1,0.05\n0.2,0.1,0.1\n");
+    Workbench bench(lab.write(
+        "replay.toml", Rig{.duration = 0,
+                           .reference = R"({ kind = "recorded", file = "monday.csv", position = "target" })",
+                           .joint = R"(measured = { file = "monday.csv", position = "angle" })"}
+                           .text()));
+    Document& document = bench.workspace.document;
+    if (asSegment) {
+      const auto opened = document.experiment();
+      document.edit("Draw", [&](ExperimentBundle& bundle) {
+        setTrajectory(bundle, {}, asSegments(bundle, opened->resolved, {}));
+      });
+    }
+    const auto command = [&] {
+      return streamedReference(document.experiment()->resolved, 10).channels.at(1).values;
+    };
+    const std::vector<double> fridays{0.3, 0.3, 0.3, 0.2, 0.2};
+
+    // Longer, with another column and another clock.
+    bench.drop(lab.write("friday.csv",
+                         "tick,volts,target,angle\n0,9,0.3,0\n100,9,0.3,0.1\n200,9,0.3,0.2\n"
+                         "300,9,0.2,0.3\n400,9,0.2,0.2\n"));
+    bench.choose("time", "tick");
+    bench.type("time.unit", "ms");
+    acceptPosition(bench);
+    QCOMPARE(command(), fridays);
+
+    bench.drop(lab.write("camera.csv", "t,angle\n0,0\n0.2,0.2\n0.4,0.2\n"));
+    CHECK_CONTAINS(bench.label("recordingWarnings"), "still that of friday.csv");
+    bench.photograph("recording-keeps-command", okButton(bench)->window());
+    acceptPosition(bench);
+    QCOMPARE(command(), fridays);
+
+    bench.drop(lab.write("saturday.csv", "tick,volts,target,angle\n0,9,0.5,0\n100,9,0.5,0.1\n"));
+    acceptPosition(bench);
+    QCOMPARE(command(), (std::vector{0.5, 0.5}));
   }
 
   void aLongFileCanBeCancelledAndIsPreviewedInTheBackground() {

@@ -1,6 +1,7 @@
 #include "app/workflow/experiment/recording_edits.h"
 
 #include "app/workflow/experiment/mappings.h"
+#include "app/workflow/experiment/trajectories.h"
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
 #include "storage/experiment/bindings.h"
@@ -20,6 +21,71 @@ void moveUses(ExperimentBundle& bundle, const std::string& from, const std::stri
       use->file = to;
     }
   }
+}
+
+/// The channels of `file` that command the joint, whole or through recorded segments.
+std::vector<std::string> commandsIn(const std::string& file, const JointSpec& joint) {
+  const auto* generated = std::get_if<GeneratedReference>(&joint.reference);
+  std::vector<std::string> commands;
+  for (const RecordingUse& use :
+       generated != nullptr ? generated->recordings : std::vector{std::get<RecordingUse>(joint.reference)}) {
+    for (const std::optional<ChannelChoice>& choice : use.channels.values) {
+      if (choice && use.file == file) {
+        addUnique(commands, {choice->channel});
+      }
+    }
+  }
+  return commands;
+}
+
+/// All that read the log of `old` read that of `next`, and on its clock if they shared that of `old`.
+void followMeasurement(ExperimentBundle& bundle, const RecordingUse& old, const RecordingUse& next) {
+  const ExperimentBundle before = bundle;
+  const auto ticksOf = [](auto& clock) { return std::tie(clock.time, clock.rate, clock.run); };
+  for (RecordingUse* use : recordingUsesIn(bundle.spec)) {
+    if (use->file == old.file && ticksOf(use->clock) == ticksOf(old.clock)) {
+      ticksOf(use->clock) = ticksOf(next.clock);
+    }
+  }
+  moveUses(bundle, old.file, next.file);
+  keepPlayingWhole(bundle, before);
+}
+
+/// The log of the joint's command that `next` replaces: the measured one, or else one of the same logger.
+std::optional<RecordingUse> replacedLog(const ExperimentBundle& bundle, const JointSpec& joint,
+                                        const RecordingUse& next) {
+  if (joint.measured && !commandsIn(joint.measured->file, joint).empty()) {
+    return joint.measured;
+  }
+  for (const RecordingUse* use : recordingUsesOf(joint)) {
+    if (!commandsIn(use->file, joint).empty() &&
+        haveOneLogger(*bundle.recordings.at(use->file), *bundle.recordings.at(next.file))) {
+      return RecordingUse{use->file, next.clock};
+    }
+  }
+  return std::nullopt;
+}
+
+/// Takes the joint's command from `next`, if it came from the log that `next` replaces and can.
+Warnings replaceCommand(ExperimentBundle& bundle, const JointSpec& joint, const RecordingUse& next) {
+  const std::optional<RecordingUse> replaced = replacedLog(bundle, joint, next);
+  if (!replaced) {
+    return {};
+  }
+  const RecordingUse& old = *replaced;
+  for (const std::string& name : commandsIn(old.file, joint)) {
+    const RecordedChannel* was = lookUpChannel(bundle.recordings.at(old.file)->recording, name);
+    const RecordedChannel* is = lookUpChannel(bundle.recordings.at(next.file)->recording, name);
+    if (was == nullptr || is == nullptr || was->unit != is->unit) {
+      return {Finding::warning(
+          "command-kept", joint.name,
+          fmt::format("{}: the command is still that of {}, as this file has no '{}' in the same "
+                      "unit. That is right only if both recorded one run.",
+                      joint.name, old.file, name))};
+    }
+  }
+  followMeasurement(bundle, old, next);
+  return {};
 }
 
 std::string replacedFileOf(const ExperimentBundle& bundle) {
@@ -79,15 +145,11 @@ std::string addRecording(ExperimentBundle& bundle, const std::string& file, cons
   return name;
 }
 
-void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use, const RecordingPtr& recording,
-                 const std::optional<Bindings>& bindings) {
+Warnings setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use,
+                     const RecordingPtr& recording, const std::optional<Bindings>& bindings) {
   JointSpec& spec = bundle.spec.joints.at(joint);
   use.file = addRecording(bundle, use.file, recording);
-  if (const auto* reference = std::get_if<RecordingUse>(&spec.reference);
-      reference != nullptr && spec.measured && spec.measured->file == reference->file &&
-      haveOneLogger(*bundle.recordings.at(reference->file), *recording)) {
-    moveUses(bundle, std::string(reference->file), use.file);
-  }
+  Warnings warnings = replaceCommand(bundle, spec, use);
   spec.measured = std::move(use);
   if (bindings) {
     spec.bindings.clear();
@@ -98,14 +160,19 @@ void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use, 
     }
   }
   applyBindings(bundle);
+  return warnings;
 }
 
 ExperimentBundle withRecording(ExperimentBundle bundle, const std::string& path, const std::string& name) {
   const std::string old = locateErrors(path, [&] { return replacedFileOf(bundle); });
   const RecordingPtr loaded = readLike(*bundle.recordings.at(old), Blob(readRecordingFile(path)), path);
+  const ExperimentBundle before = bundle;
   bundle.recordings.erase(old);
   moveUses(bundle, old, addRecording(bundle, name, loaded));
-  locateErrors(path, [&] { applyBindings(bundle); });
+  locateErrors(path, [&] {
+    keepPlayingWhole(bundle, before);
+    applyBindings(bundle);
+  });
   bundle.spec.name += ", " + stemOf(recordingFileName(path));
   return bundle;
 }

@@ -16,11 +16,11 @@ RecordingPtr recordingInUse(const ExperimentBundle& bundle, const std::string& s
 std::string addRecording(ExperimentBundle& bundle, const std::string& file, const RecordingPtr& recording);
 
 /// Scores the joint against `recording`, as `use` says. `use.file` is made unique if it has to be. If the
-/// joint's reference came from the log that this replaces, and this one has the same channels, all that used
-/// that log use this one. Any `bindings` replace those of the joint and the bodies, and
-/// bound parameters take the recording's settings.
-void setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use, const RecordingPtr& recording,
-                 const std::optional<Bindings>& bindings = {});
+/// joint's command came from the log that this replaces, and this one has that channel, all that used that
+/// log use this one; if it has not, the result says so. Any `bindings` replace those of the joint and the
+/// bodies, and bound parameters take the recording's settings.
+Warnings setMeasured(ExperimentBundle& bundle, std::size_t joint, RecordingUse use,
+                     const RecordingPtr& recording, const std::optional<Bindings>& bindings = {});
 
 /// The experiment on another log of the same logger, in place of the one that its joints are scored against,
 /// or else of its only one. The log is read with the same layout, unless that gives other channels. Its name

@@ -15,6 +15,11 @@ namespace {
 
 constexpr double minRecordedDuration = 1e-3;  // s; gives a recording of one sample a length.
 
+double lengthOf(const RecordingUse& use, const ExperimentBundle& bundle, Motion motion) {
+  Warnings ignoredWarnings;
+  return std::max(readSignals(bundle, use, motion, ignoredWarnings).end, minRecordedDuration);
+}
+
 GeneratedReference withSegments(GeneratedReference reference) {
   if (const auto* steps = std::get_if<Steps>(&reference.profile)) {
     reference.profile = segmentsOf(*steps);
@@ -147,12 +152,9 @@ GeneratedReference asSegments(const ExperimentBundle& bundle, const Experiment& 
 
 Segment recordedSegmentOf(const RecordingUse& use, const ExperimentBundle& bundle, Motion motion,
                           GeneratedReference& reference) {
-  Warnings ignoredWarnings;
-  const double end = readSignals(bundle, use, motion, ignoredWarnings).end;
+  const double length = lengthOf(use, bundle, motion);
   reference.recordings.push_back(use);
-  return {.kind = SegmentKind::Recorded,
-          .duration = std::max(end, minRecordedDuration),
-          .recording = reference.recordings.size() - 1};
+  return {.kind = SegmentKind::Recorded, .duration = length, .recording = reference.recordings.size() - 1};
 }
 
 void keepSentGains(JointSpec& joint, const JointSetup& resolved) {
@@ -186,6 +188,25 @@ void setTrajectory(ExperimentBundle& bundle, const TrajectoryTarget& target, Gen
       keepSentGains(joint, resolve(bundle).joints[target.joint]);
     }
     setJointReference(bundle, target.joint, std::move(reference));
+  }
+}
+
+void keepPlayingWhole(ExperimentBundle& bundle, const ExperimentBundle& before) {
+  for (std::size_t joint = 0; joint < bundle.spec.joints.size(); ++joint) {
+    const auto* old = std::get_if<GeneratedReference>(&before.spec.joints[joint].reference);
+    if (old == nullptr || old->recordings.empty()) {
+      continue;
+    }
+    const Motion motion = bundle.motionOf(bundle.spec.joints[joint]);
+    auto reference = std::get<GeneratedReference>(bundle.spec.joints[joint].reference);
+    for (Segment& segment : std::get<Segments>(reference.profile).segments) {
+      if (segment.kind == SegmentKind::Recorded &&
+          std::abs(segment.duration - lengthOf(old->recordings.at(segment.recording), before, motion)) <
+              timeTolerance) {
+        segment.duration = lengthOf(reference.recordings.at(segment.recording), bundle, motion);
+      }
+    }
+    setJointReference(bundle, joint, std::move(reference));
   }
 }
 

@@ -29,6 +29,10 @@ Segment recordedSegmentOf(const RecordingUse& use, const ExperimentBundle& bundl
 /// axis of the tool replaces any moves or test that the tool had.
 void setTrajectory(ExperimentBundle& bundle, const TrajectoryTarget& target, GeneratedReference reference);
 
+/// The segments of joints' references that played the whole of a recording in `before` play the whole of the
+/// one that has replaced it. Throws InputError.
+void keepPlayingWhole(ExperimentBundle& bundle, const ExperimentBundle& before);
+
 /// After a change of control mode, reads the values of the joint's segments as the newly commanded quantity.
 void reinterpretSegments(ExperimentBundle& bundle, std::size_t joint);
 

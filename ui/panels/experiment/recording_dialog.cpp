@@ -195,7 +195,7 @@ void RecordingDialog::preview() {
     Trial trial{.runs = runsIn(recording->recording, use)};
     try {
       ExperimentBundle bundle = before->bundle;
-      setMeasured(bundle, joint, use, recording, bindings);
+      trial.warnings = setMeasured(bundle, joint, use, recording, bindings);
       trial.experiment = OpenExperiment::of(std::move(bundle));
     } catch (const InputError& failure) {
       trial.error = failure.what();
@@ -224,7 +224,8 @@ void RecordingDialog::preview() {
 void RecordingDialog::showTrial(const Trial& trial) {
   previewed_ = trial.experiment;
   std::vector<Lane> lanes;
-  Warnings warnings = alignmentWarnings_;
+  Warnings warnings = trial.warnings;
+  addUnique(warnings, alignmentWarnings_);
   if (previewed_) {
     const Experiment& resolved = previewed_->resolved;
     double end = resolved.end;

@@ -40,7 +40,8 @@ class RecordingDialog : public QDialog {
   struct Trial {
     ExperimentPtr experiment;  ///< Null if there is an error.
     QString error;
-    int runs = 0;  ///< How many runs the recording's clock makes; 0 if unknown.
+    Warnings warnings;  ///< On what the change leaves as it was.
+    int runs = 0;       ///< How many runs the recording's clock makes; 0 if unknown.
   };
   /// Gives the signal to align with; empty if there is none of this quantity.
   using Target = std::function<Series(Quantity)>;
