@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -9,9 +10,13 @@
 
 namespace twinbench {
 
-/// Whether the parameter is the model's, and not an actuator's. mounting_parameters.h has the last two.
+/// How the paths of the model's parameters begin. mounting_parameters.h has all but the first.
+inline constexpr std::array<std::string_view, 4> mechanismGroups{"body.", "joint.", "base.", "table."};
+
+/// Whether the parameter is the model's, and not an actuator's.
 inline bool isMechanismPath(std::string_view path) {
-  return path.starts_with("body.") || path.starts_with("joint.") || path.starts_with("base.");
+  return std::ranges::any_of(mechanismGroups,
+                             [&](std::string_view group) { return path.starts_with(group); });
 }
 
 /// xx, yy, zz, xy, xz and yz.

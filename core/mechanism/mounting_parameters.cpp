@@ -5,6 +5,7 @@
 
 #include <Eigen/Geometry>
 #include <array>
+#include <bit>
 #include <numbers>
 #include <span>
 
@@ -31,6 +32,15 @@ constexpr std::array<FieldInfo, 2> tiltFields{{
      FixedInRun},
 }};
 
+constexpr std::array<FieldInfo, 3> tableFields{{
+    {"height", "Table height", unit::length, anyNumber().orUnlimited(),
+     "The world's z at which the tool's point meets a table. If it is -inf, there is none.", 0.1, FixedInRun},
+    {"stiffness", "Table stiffness", Unit("N/m"), above(0),
+     "How hard the table is, with the give of the arm.", 1000, FixedInRun},
+    {"friction", "Table friction", Unit(""), atLeast(0), "The tool's coefficient of friction on the table.",
+     0.3, FixedInRun},
+}};
+
 bool hasStops(const mjModel& model, int joint) {
   return mj_id2name(&model, mjOBJ_JOINT, joint) != nullptr && model.jnt_limited[joint] &&
          model.jnt_type[joint] != mjJNT_BALL;
@@ -47,6 +57,17 @@ std::string stopPathOf(const mjModel& model, int joint, std::size_t field) {
 
 }  // namespace
 
+TableValues tableIn(const ParameterValues& values) {
+  const TableValues own;
+  return {valueOr(values, tableHeightPath, own.height), valueOr(values, "table.stiffness", own.stiffness),
+          valueOr(values, "table.friction", own.friction)};
+}
+
+ParameterValues withoutTable(ParameterValues values) {
+  std::erase_if(values, [](const auto& entry) { return entry.first.starts_with("table."); });
+  return values;
+}
+
 std::vector<ParameterInfo> describeMounting(const mjModel& model) {
   std::vector<ParameterInfo> parameters;
   for (int joint = 0; joint < model.njnt; ++joint) {
@@ -61,11 +82,16 @@ std::vector<ParameterInfo> describeMounting(const mjModel& model) {
   for (std::size_t i = 0; i < tiltFields.size() && mju_norm3(model.opt.gravity) > 0; ++i) {
     parameters.push_back({tiltFields.at(i), "base." + std::string(tiltFields.at(i).name)});
   }
+  const auto table = std::bit_cast<std::array<double, tableFields.size()>>(TableValues());
+  for (std::size_t i = 0; i < table.size() && model.njnt > 1; ++i) {
+    parameters.push_back({tableFields.at(i), "table." + std::string(tableFields.at(i).name), table.at(i)});
+  }
   return parameters;
 }
 
 std::string_view mountingLabelOf(std::string_view path) {
-  for (const std::span<const FieldInfo> fields : {std::span<const FieldInfo>(stopFields), {tiltFields}}) {
+  for (const std::span<const FieldInfo> fields :
+       {std::span<const FieldInfo>(stopFields), {tiltFields}, {tableFields}}) {
     if (const auto found = std::ranges::find(fields, path.substr(path.rfind('.') + 1), &FieldInfo::name);
         found != fields.end()) {
       return found->label;

@@ -9,8 +9,21 @@
 
 namespace twinbench {
 
+/// A level table on which the tool can press; see table_top.h.
+struct TableValues {
+  double height = -unlimited;  ///< m; −∞ for none.
+  double stiffness = 2000;     ///< N/m; assumed, as is the friction.
+  double friction = 0.3;
+};
+
+inline constexpr const char* tableHeightPath = "table.height";
+
+TableValues tableIn(const ParameterValues& values);
+/// A table belongs to a scene, and does not go with the robot.
+ParameterValues withoutTable(ParameterValues values);
+
 /// For each named hinge or slide that has limits: joint.NAME.lower, .upper, .stop_stiffness and
-/// .stop_damping. And base.roll and base.pitch, if there is gravity.
+/// .stop_damping. And base.roll and base.pitch, if there is gravity, and table.*, if there are two joints.
 std::vector<ParameterInfo> describeMounting(const mjModel_& model);
 
 /// "Lower stop" for joint.NAME.lower; empty if there is no such parameter.

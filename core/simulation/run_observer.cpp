@@ -35,10 +35,12 @@ RunObserver::RunObserver(const RunPlan& plan, Engine& engine, std::size_t index,
   if (!records_) {
     return;
   }
-  if (experiment.fittings.tool) {
+  const std::vector<RunChannel> channels = recordedChannels(experiment, actuators);
+  if (experiment.fittings.tool &&
+      (experiment.task || std::ranges::count(channels, RunChannel::Source::Tool, &RunChannel::source) > 0)) {
     tracker_.emplace(experiment, plan.clock);
   }
-  for (const RunChannel& channel : recordedChannels(experiment, actuators)) {
+  for (const RunChannel& channel : channels) {
     recorder_.addChannel(channel.name, channel.unit, sourceOf(channel));
   }
 }

@@ -129,6 +129,7 @@ class Resolver {
     }
     static_cast<void>(Clock::of(experiment_));
     checkBodyValues(experiment_.mechanism->model(), experiment_.bodyValues);
+    checkTable(experiment_);
     addUnique(experiment_.warnings, gravityWarnings(experiment_));
     addUnique(experiment_.warnings, rangeWarnings(experiment_));
     addUnique(experiment_.warnings, modelNotes(experiment_));

@@ -6,6 +6,7 @@
 
 #include "core/actuator/actuator.h"
 #include "core/base/text.h"
+#include "core/mechanism/mounting_parameters.h"
 #include "core/simulation/setup.h"
 #include "storage/resolve/resolve_recording.h"
 
@@ -176,6 +177,21 @@ double homePositionOf(const ExperimentBundle& bundle, const JointSpec& joint, co
   }
   return joint.homePosition.value_or(
       std::clamp(mechanism.poseOf(keyframe)[info.coordinate], info.low, info.high));
+}
+
+void checkTable(const Experiment& experiment) {
+  constexpr double maxDepth = 0.05;  // m
+  const double table = tableIn(experiment.bodyValues).height;
+  if (table == -unlimited || !experiment.fittings.tool) {
+    return;
+  }
+  Kinematics kinematics(*experiment.mechanism, *experiment.fittings.tool);
+  kinematics.place(startingPose(experiment));
+  if (const double height = kinematics.tool().position.z; height < table - maxDepth) {
+    throw InputError(fmt::format(
+        "{} starts at a height of {}, far below table.height = {}. For no table, it is -inf",
+        experiment.fittings.tool->frame, formatQuantity(height, "m", 3), formatQuantity(table, "m")));
+  }
 }
 
 Warnings rangeWarnings(const Experiment& experiment) {

@@ -30,6 +30,9 @@ Fittings fittingsOf(const ExperimentBundle& bundle);
 /// has from a recording, if any.
 double homePositionOf(const ExperimentBundle& bundle, const JointSpec& joint, const Reference& reference);
 
+/// Throws InputError if the tool starts far inside its table, as a height with a wrong sign or unit makes it.
+void checkTable(const Experiment& experiment);
+
 /// A warning for each joint whose position reference lies beyond its range.
 Warnings rangeWarnings(const Experiment& experiment);
 

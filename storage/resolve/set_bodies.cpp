@@ -7,6 +7,7 @@
 #include "core/actuator/identification_record.h"
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
+#include "core/mechanism/mounting_parameters.h"
 
 namespace twinbench {
 namespace {
@@ -52,7 +53,7 @@ std::string fingerprintOf(const LoadedModel& model) {
 ParameterValues fittedBodiesOf(const ParameterSet& set, const LoadedModel& model) {
   const IdentificationRecord* record = set.identification.get();
   return record != nullptr && !record->bodies.empty() && record->model == fingerprintOf(model)
-             ? ifAllKnown(record->bodies, model)
+             ? ifAllKnown(withoutTable(record->bodies), model)
              : ParameterValues();
 }
 

@@ -4,6 +4,7 @@
 #include "core/base/figures.h"
 #include "core/base/text.h"
 #include "core/load/demand.h"
+#include "core/mechanism/mounting_parameters.h"
 #include "ui/document/qt_text.h"
 #include "ui/figures/scene_builder.h"
 #include "ui/report/sections.h"
@@ -46,7 +47,7 @@ void addRig(const Chapter& chapter, ReportDocument& report, Warnings& warnings) 
     const Pose pose{buildScene(experiment, {chapter.runs.back()}, (experiment.start + experiment.end) / 2)
                         .solid.coordinates};
     viewport.setPalette(QPalette(Qt::white));
-    viewport.setPoses({pose}, experiment.fittings.contacts);
+    viewport.setPoses({pose}, experiment.fittings.contacts, tableIn(experiment.bodyValues).height);
     viewport.resetCamera();
     viewport.setContent({.solid = pose});
     picture = viewport.picture().convertToFormat(QImage::Format_RGB32);

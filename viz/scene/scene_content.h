@@ -85,6 +85,7 @@ struct Staging {
   bool isDark = false;
   std::optional<double> lowest;  ///< m; a floor that nothing can touch is drawn below this height.
   bool hasContacts = true;
+  std::optional<double> table;  ///< m; the height of one that the tool can press on.
 };
 
 }  // namespace twinbench

@@ -165,6 +165,18 @@ void SceneRenderer::addBackdrop(double distance) {
   wall.rgba[3] = 1;
 }
 
+/// It is translucent, since the tool's point sinks in a little, and the rest of the robot passes through.
+void SceneRenderer::addTable(double height) {
+  constexpr std::array colour{0.76F, 0.6F, 0.42F, 0.6F};
+  constexpr double halfThickness = 0.004;  // Of the model's extent.
+  const std::array size{0.7 * firstExtent_, 0.7 * firstExtent_, halfThickness * firstExtent_};
+  const std::array centre{model_->stat.center[0], model_->stat.center[1], height - size[2]};
+  mjvGeom& top = scene_.geoms[scene_.ngeom++];
+  mjv_initGeom(&top, mjGEOM_BOX, size.data(), centre.data(), nullptr, colour.data());
+  top.category = mjCAT_DECOR;
+  top.transparent = 1;
+}
+
 /// Where there is no sky to show, the floor fades into a plain backdrop.
 void SceneRenderer::stage(const Staging& staging, double distance) {
   constexpr std::array lightBackdrop{0.91F, 0.93F, 0.95F};
@@ -184,6 +196,9 @@ void SceneRenderer::stage(const Staging& staging, double distance) {
   glFogfv(GL_FOG_COLOR, context_.fogRGBA);
   if (!hasSky) {
     addBackdrop(3 * fogStart);
+  }
+  if (staging.table) {
+    addTable(*staging.table);
   }
   for (mjvGeom& geom : std::span(scene_.geoms, scene_.geoms + scene_.ngeom)) {
     if (geom.type != mjGEOM_PLANE || geom.objtype != mjOBJ_GEOM) {

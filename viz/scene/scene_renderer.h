@@ -49,6 +49,7 @@ class SceneRenderer {
   void takeModel(const Mechanism& mechanism);
   void place(const Pose& pose);
   void addBackdrop(double distance);
+  void addTable(double height);
   void stage(const Staging& staging, double distance);
   void addGhost(const Pose& pose);
   void addPath(const ScenePath& path);

@@ -53,15 +53,16 @@ void Viewport::setMechanism(std::shared_ptr<const Mechanism> mechanism) {
     releaseGraphics();
     mechanism_ = std::move(mechanism);
     corners_.clear();
-    staging_.lowest.reset();
+    staging_ = {staging_.isDark};
     resetCamera();
   }
 }
 
-void Viewport::setPoses(const std::vector<Pose>& poses, bool hasContacts) {
+void Viewport::setPoses(const std::vector<Pose>& poses, bool hasContacts, double tableHeight) {
   corners_ = mechanism_ ? cornersOf(mechanism_->model(), poses) : std::vector<Vector3>();
   framed_ = framed_.empty() ? framed_ : corners_;
   staging_.hasContacts = hasContacts;
+  staging_.table = std::isfinite(tableHeight) ? std::optional(tableHeight) : std::nullopt;
   staging_.lowest =
       corners_.empty() ? std::nullopt : std::optional(std::ranges::min(corners_, {}, &Vector3::z).z);
   redraw();

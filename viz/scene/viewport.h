@@ -45,8 +45,8 @@ class Viewport : public QWidget {
   [[nodiscard]] const SceneContent& content() const { return content_; }
 
   /// The poses that the camera is to hold from its next reset until the user moves it, and that the floor is
-  /// to lie beneath. With none, the camera is as the model has it.
-  void setPoses(const std::vector<Pose>& poses, bool hasContacts);
+  /// to lie beneath. With none, the camera is as the model has it. With no table, its height is −∞.
+  void setPoses(const std::vector<Pose>& poses, bool hasContacts, double tableHeight);
 
   void setOverlayVisible(bool visible);
   void resetCamera();

@@ -9,7 +9,9 @@
 #include "core/actuator/firmware/gains.h"
 #include "core/base/text.h"
 #include "core/mechanism/body_parameters.h"
+#include "core/mechanism/mounting_parameters.h"
 #include "core/mechanism/plant/joint_dynamics.h"
+#include "core/robot/anatomy.h"
 #include "storage/experiment/bindings.h"
 #include "storage/experiment/parameter_file.h"
 #include "storage/resolve/set_bodies.h"
@@ -179,6 +181,15 @@ void setActuatorsOwn(ExperimentBundle& bundle, std::size_t joint, const std::str
   resetParameter(bundle, joint, path);
   if (!isBase) {
     overridesOf(bundle, joint, path)[path] = checked;
+  }
+  if (!isBase && path == tableHeightPath) {
+    giveTool(bundle);
+  }
+}
+
+void giveTool(ExperimentBundle& bundle) {
+  if (std::optional<Tool>& tool = bundle.spec.fittings.tool; !tool) {
+    tool = Tool{guessToolFrame(*bundle.model->mechanism)};
   }
 }
 

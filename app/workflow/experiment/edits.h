@@ -41,6 +41,8 @@ std::vector<std::size_t> jointsLike(const ExperimentBundle& bundle, std::vector<
 void setParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value);
 /// The same, but gains that a recording sends still replace it.
 void setActuatorsOwn(ExperimentBundle& bundle, std::size_t joint, const std::string& path, double value);
+/// If it has no tool, the model's likeliest. A table's height brings one.
+void giveTool(ExperimentBundle& bundle);
 void resetParameter(ExperimentBundle& bundle, std::size_t joint, const std::string& path);
 
 struct ParameterTarget {

@@ -154,7 +154,7 @@ void setInitialPosition(ExperimentBundle& bundle, const std::string& joint, doub
 void setProgram(ExperimentBundle& bundle, const ToolProgram& program) {
   ExperimentSpec& spec = bundle.spec;
   const Mechanism& mechanism = *bundle.model->mechanism;
-  spec.fittings.tool = spec.fittings.tool.value_or(Tool{guessToolFrame(mechanism)});
+  giveTool(bundle);
   const Kinematics kinematics(mechanism, *spec.fittings.tool);
   for (JointSpec& joint : spec.joints) {
     if (program && kinematics.movesTool(mechanism.joint(joint.name))) {

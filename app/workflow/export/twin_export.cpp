@@ -16,6 +16,7 @@
 #include "core/export/fmu_description.h"
 #include "core/export/simulator_models.h"
 #include "core/hosted/command_delay.h"
+#include "core/mechanism/mounting_parameters.h"
 #include "storage/file/files.h"
 #include "storage/file/new_folder.h"
 #include "storage/file/zip_archive.h"
@@ -166,6 +167,12 @@ class Exporter {
       locateErrors("joint " + joint.name,
                    [&] { return CommandDelay(makeActuator(joint.actuatorKind, joint.parameters)); });
     }
+    if (tableIn(experiment.bodyValues).height > -unlimited) {
+      experiment.warnings.push_back(Finding::note(
+          "not-exported", "table",
+          "The table is no part of the robot, so it is not exported, and each loss is measured without it."));
+    }
+    experiment.bodyValues = withoutTable(experiment.bodyValues);
     return experiment;
   }
 

@@ -16,6 +16,7 @@
 #include "core/base/text.h"
 #include "core/mechanism/bare_model.h"
 #include "core/mechanism/body_parameters.h"
+#include "core/mechanism/mounting_parameters.h"
 #include "core/robot/anatomy.h"
 #include "storage/experiment/set_sources.h"
 #include "storage/file/files.h"
@@ -350,6 +351,10 @@ RobotFit fitRobot(const RobotStudy& study, unsigned threads,
   fit.result = std::move(found.result);
   fit.next = std::move(found.next);
   std::ranges::transform(fit.result.estimates, std::back_inserter(setup.parameters), &Estimate::parameter);
+  if (std::ranges::count(setup.parameters, tableHeightPath, &VariedParameter::path) > 0) {
+    std::ranges::for_each(setup.fit, giveTool);
+    std::ranges::for_each(setup.validate, giveTool);
+  }
   addUnique(fit.result.warnings, study.doubts);
   addSetupFindings(setup, fit.result);
   // A log's commands are what they were, and the fit has found where the stops really are.

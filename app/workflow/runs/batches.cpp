@@ -24,9 +24,11 @@ std::vector<CsvRow> readRows(std::string_view text) {
   std::size_t start = std::string_view::npos;
   for (const std::string& kind : actuatorKinds()) {
     for (const ParameterInfo& info : parametersOf(kind)) {
-      start = std::min({start, text.find(info.path.substr(0, info.path.find('.') + 1)), text.find("body."),
-                        text.find("joint."), text.find("base.")});
+      start = std::min(start, text.find(info.path.substr(0, info.path.find('.') + 1)));
     }
+  }
+  for (const std::string_view group : mechanismGroups) {
+    start = std::min(start, text.find(group));
   }
   const std::string_view above =
       text.substr(0, start == std::string_view::npos ? 0 : text.rfind('\n', start) + 1);

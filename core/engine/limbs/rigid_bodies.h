@@ -52,11 +52,21 @@ struct PlacedLink {
       acceleration = {zero, {T(-gravity.x), T(-gravity.y), T(-gravity.z)}};
     }
     force = inertia * acceleration + crossForce(velocity, inertia * velocity);
+    if (inAnyLane(link.table.height > T(-unlimited))) [[unlikely]] {
+      press(link.table);
+    }
+  }
+
+  void press(const TableTop<T>& table) {
+    const Triple<T> point = origin + rotated(axes, table.point);
+    const Triple<T> push = table.forceAt(larger(table.height - point.z, T(0.0)),
+                                         velocity.linear + cross(velocity.angular, point));
+    force = {force.angular - cross(point, push), force.linear - push};
   }
 };
 
 /// A limb's mass matrix, as a lower triangle, by the composite rigid-body algorithm; and the torques of
-/// gravity and of the Coriolis and centrifugal effects, by the recursive Newton-Euler algorithm.
+/// gravity, of a table and of the Coriolis and centrifugal effects, by the recursive Newton-Euler algorithm.
 template <class T>
 [[gnu::flatten, gnu::noinline]] void rigidBodyTerms(const LimbPacks& shape, const Link<T>* links,
                                                     const JointState<T>* joints, T* mass, T* torques) {

@@ -6,15 +6,9 @@
 #include <vector>
 
 #include "core/mechanism/plant/joint_terms.h"
+#include "core/mechanism/plant/table_top.h"
 
 namespace twinbench {
-
-template <class T>
-struct Triple {
-  T x;
-  T y;
-  T z;
-};
 
 template <class T>
 struct SymmetricMatrix {
@@ -33,6 +27,7 @@ struct Link {
   Triple<T> centre;            ///< Of mass.
   SymmetricMatrix<T> inertia;  ///< About the centre.
   T armature;
+  TableTop<T> table;  ///< Its height is over the anchor of the branch's first joint.
 };
 
 /// MuJoCo's soft constraint. At a distance r from being met, its impedance d goes from `minImpedance` to

@@ -74,6 +74,7 @@ Plant::Plant(const Mechanism& mechanism, const ParameterValues& bodyValues,
       model_(mj_copyModel(nullptr, &moving_->model())),
       data_(mj_makeData(model_.get())),
       friction_(*model_, dofsOf(*moving_, joints)),
+      table_(TableContact::of(*moving_, bodyValues, fittings)),
       scratch_((model_->nv + 1) * model_->nv),
       loops_(moving_->loops()) {
   mapCoordinates(mechanism);
@@ -267,15 +268,22 @@ void Plant::gravityTerms(std::span<double> forces) {
   }
 }
 
+void Plant::addOwnForces() {
+  if (!keptActuators_.empty() || model_->flg_gravcomp) {
+    mj_fwdActuation(model_.get(), data_.get());
+  }
+  if (table_) {
+    table_->press(*model_, *data_);
+  }
+}
+
 void Plant::step() {
   mj_step1(model_.get(), data_.get());
   measureLoopGaps();
   for (const Joint& joint : joints_) {
     data_->qfrc_applied[joint.dof] = joint.torque;
   }
-  if (!keptActuators_.empty() || model_->flg_gravcomp) {
-    mj_fwdActuation(model_.get(), data_.get());
-  }
+  addOwnForces();
   friction_.apply(*model_, *data_);
   mj_step2(model_.get(), data_.get());
   gatherPose();
@@ -291,7 +299,12 @@ void Plant::readLoadCells(std::span<double> readings) {
 }
 
 void Plant::readLoadCellsIn(mjData& data, std::span<double> readings) const {
+  // MuJoCo finds the forces between bodies from the applied ones, and knows nothing of a passive one's place.
+  const TableContact table = table_.value_or(TableContact());
+  double* applied = data.xfrc_applied + std::ssize(table.wrench) * table.body;
+  std::ranges::copy(table.wrench, applied);
   mj_rnePostConstraint(model_.get(), &data);
+  std::fill_n(applied, table.wrench.size(), 0.0);
   for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
     readings[joint] = joints_[joint].loadCell ? readingOf(*model_, data, *joints_[joint].loadCell) : 0.0;
   }
@@ -300,6 +313,7 @@ void Plant::readLoadCellsIn(mjData& data, std::span<double> readings) const {
 void Plant::setBodyValues(const Mechanism& mechanism, const ParameterValues& bodyValues,
                           const Fittings& fittings) {
   checkBodyValues(mechanism.model(), bodyValues);
+  table_ = TableContact::of(*moving_, bodyValues, fittings);
   setMasses(*model_, mechanism, bodyValues, fittings);
   mj_setConst(model_.get(), DataHandle(mj_makeData(model_.get())).get());
   applyStopSprings(*model_, bodyValues);

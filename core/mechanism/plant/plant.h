@@ -11,6 +11,7 @@
 #include "core/mechanism/plant/joint_dynamics.h"
 #include "core/mechanism/plant/joint_terms.h"
 #include "core/mechanism/plant/limb.h"
+#include "core/mechanism/plant/table_contact.h"
 
 namespace twinbench {
 
@@ -129,6 +130,8 @@ class Plant {
   };
 
   [[nodiscard]] JointTerms termsOfModelJoint(int joint, double coulomb) const;
+  /// Those of the model's own actuators and of the table, once MuJoCo has the velocities.
+  void addOwnForces();
   void measureLoopGaps();
   void readLoadCellsIn(mjData_& data, std::span<double> readings) const;
   void closeLoops();
@@ -149,6 +152,7 @@ class Plant {
   DataHandle data_;
   std::vector<Joint> joints_;
   DryFriction friction_;
+  std::optional<TableContact> table_;
   std::vector<int> keptActuators_;
   std::vector<double> scratch_;  ///< The whole mass matrix, then the whole bias.
   Warnings warnings_;

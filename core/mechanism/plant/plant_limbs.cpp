@@ -30,8 +30,30 @@ Eigen::Matrix3d pointInertia(const Eigen::Vector3d& place) {
   return place.squaredNorm() * Eigen::Matrix3d::Identity() - place * place.transpose();
 }
 
-/// `data` has the kinematics of qpos0. In a plain tree a joint's index is that of its degree of freedom.
-Link<double> linkOf(const mjModel& model, const mjData& data, int joint) {
+/// In a plain tree a joint's index is that of its degree of freedom.
+bool isOnLink(const mjModel& model, std::ptrdiff_t body, int joint) {
+  const int weld = model.body_weldid[body];
+  return model.body_dofnum[weld] > 0 && model.body_dofadr[weld] + model.body_dofnum[weld] - 1 == joint;
+}
+
+TableTop<double> tableUnder(const mjModel& model, const mjData& data, int joint,
+                            const std::optional<TableContact>& contact) {
+  if (!contact || !isOnLink(model, contact->body, joint)) {
+    return {.height = -unlimited};
+  }
+  std::ptrdiff_t first = joint;
+  while (model.dof_parentid[first] >= 0) {
+    first = model.dof_parentid[first];
+  }
+  TableTop<double> top = contact->top;
+  top.point = tripleOf(frameOfJoint(data, joint).inverse() * Eigen::Vector3d(contact->placeIn(data).data()));
+  top.height -= data.xanchor[3 * first + 2];
+  return top;
+}
+
+/// `data` has the kinematics of qpos0.
+Link<double> linkOf(const mjModel& model, const mjData& data, int joint,
+                    const std::optional<TableContact>& contact) {
   const Eigen::Isometry3d frame = frameOfJoint(data, joint);
   const Eigen::Isometry3d fromWorld = frame.inverse();
   const int parent = model.dof_parentid[joint];
@@ -42,8 +64,7 @@ Link<double> linkOf(const mjModel& model, const mjData& data, int joint) {
   Eigen::Vector3d moment = Eigen::Vector3d::Zero();
   Eigen::Matrix3d inertia = Eigen::Matrix3d::Zero();
   for (std::ptrdiff_t body = 1; body < model.nbody; ++body) {
-    if (const int weld = model.body_weldid[body];
-        model.body_dofnum[weld] > 0 && model.body_dofadr[weld] + model.body_dofnum[weld] - 1 == joint) {
+    if (isOnLink(model, body, joint)) {
       const Eigen::Vector3d centre = fromWorld * Eigen::Vector3d(Eigen::Vector3d::Map(data.xipos + 3 * body));
       const Eigen::Matrix3d axes = fromWorld.linear() * RowMajor3::Map(data.ximat + 9 * body);
       mass += model.body_mass[body];
@@ -61,7 +82,8 @@ Link<double> linkOf(const mjModel& model, const mjData& data, int joint) {
           mass,
           tripleOf(centre),
           {tripleOf(inertia.diagonal()), {inertia(1, 2), inertia(2, 0), inertia(0, 1)}},
-          model.dof_armature[joint]};
+          model.dof_armature[joint],
+          tableUnder(model, data, joint, contact)};
 }
 
 /// From a solref and a solimp, as MuJoCo reads them.
@@ -147,7 +169,7 @@ std::vector<Limb> Plant::limbs() {
          .driven = driven < joints_.size() ? std::optional(driven) : std::nullopt,
          .coordinate = static_cast<std::size_t>(places_.empty() ? joint : places_[joint]),
          .terms = termsOfModelJoint(joint, driven < joints_.size() ? friction_.limit(driven) : 0.0),
-         .link = linkOf(model, *data_, joint),
+         .link = linkOf(model, *data_, joint, table_),
          .position = pose[joint],
          .velocity = data_->qvel[joint]});
     addJointConstraints(model, joint, places.back(), limb);

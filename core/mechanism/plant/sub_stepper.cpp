@@ -257,9 +257,7 @@ void SubStepper::evaluate(int ticks) {
   mj_fwdPosition(model, data);
   step.fastestRate = slowConstraints(*model, *data, tick * maxTicks_);
   mj_fwdVelocity(model, data);
-  if (!plant_.keptActuators_.empty() || model->flg_gravcomp) {
-    mj_fwdActuation(model, data);
-  }
+  plant_.addOwnForces();
   mj_fwdAcceleration(model, data);
   mj_fwdConstraint(model, data);
   step.solved = Vector::Map(data->qacc, model->nv);

@@ -7,6 +7,7 @@
 
 #include "core/base/figures.h"
 #include "core/base/text.h"
+#include "core/mechanism/mounting_parameters.h"
 #include "core/study/identify/trials.h"
 
 namespace twinbench {
@@ -48,6 +49,13 @@ std::string describeStop(const VariedParameter& stop, double value, const Experi
   return fmt::format("{} stops {} {} its model's {} limit.", ownerOf(stop),
                      formatQuantity(std::abs(shortfall), stop.unit, accountDigits),
                      shortfall > 0 ? "before" : "beyond", isLower ? "lower" : "upper");
+}
+
+std::string describeTable(const Experiment& fitted) {
+  const auto [height, stiffness, friction] = tableIn(fitted.bodyValues);
+  return fmt::format("{} presses on a table at a height of {}, as on a spring of {} with a friction of {}.",
+                     fitted.fittings.tool.value_or(Tool()).frame, formatFigure(height, "m"),
+                     roughly(stiffness, "N/m"), roughly(friction, ""));
 }
 
 std::string describeMoments(const Effects& effects, const Candidate& candidate, Unknown members) {
@@ -127,6 +135,8 @@ std::vector<std::string> accountOf(const Effects& effects, const Candidate& cand
       stops.back().insert(stops.back().size() - 1,
                           ", on a spring of " + formatQuantity(first.valueAt(candidate.x[members.front()]),
                                                                first.parameter.unit, accountDigits + 1));
+    } else if (first.parameter.path.starts_with("table.")) {
+      addUnique(stops, {describeTable(withVariant(before, effects.variantOf(candidate, before)))});
     } else if (!first.parameter.path.ends_with(".stop_damping")) {
       addValues(effects, candidate, members, others);
     }

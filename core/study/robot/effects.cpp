@@ -86,6 +86,15 @@ Candidate Effects::coarsened(Candidate candidate, std::size_t effect, Sharing le
   return candidate;
 }
 
+Candidate Effects::without(Candidate candidate, std::size_t effect) const {
+  for (std::size_t other = 0; other < effects.size(); ++other) {
+    if (other == effect || effects[other].comesWith == std::vector{effect}) {
+      candidate = coarsened(std::move(candidate), other, Sharing::Off);
+    }
+  }
+  return candidate;
+}
+
 Candidate Effects::withTrial(const Candidate& candidate, std::size_t effect, double x) const {
   Candidate tried = refined(candidate, effect, effects[effect].first);
   for (std::size_t i = 0; i < tried.x.size(); ++i) {

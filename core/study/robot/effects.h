@@ -37,7 +37,9 @@ struct Explanation {
   bool needsShortStep = false;         ///< It is too stiff for the search's long step.
   std::vector<std::size_t> comesWith;  ///< It is switched on with any of these effects, and only so.
   double deviationWithinGroup = 0.5;   ///< Of x, once values that were fitted together are told apart.
-  bool isTold = true;                  ///< It gets a sentence in the account.
+  bool isEvent =
+      false;           ///< It is kept only if it explains spans that stand out, and never for a slight gain.
+  bool isTold = true;  ///< It gets a sentence in the account.
 
   /// Whether it is chosen by its derivative, and may be left out again.
   [[nodiscard]] bool isOptional() const { return !isBasic && trials.empty() && comesWith.empty(); }
@@ -66,6 +68,8 @@ struct Effects {
   [[nodiscard]] Candidate refined(Candidate candidate, std::size_t effect, Sharing level) const;
   /// With the effect at a coarser level, and each of its groups at its mean.
   [[nodiscard]] Candidate coarsened(Candidate candidate, std::size_t effect, Sharing level) const;
+  /// With the effect switched off, and those that come with it.
+  [[nodiscard]] Candidate without(Candidate candidate, std::size_t effect) const;
   /// With the effect switched on, and each of its values at `x`.
   [[nodiscard]] Candidate withTrial(const Candidate& candidate, std::size_t effect, double x) const;
   /// With each link's inertia at the nearest that a solid can have.

@@ -8,6 +8,7 @@
 #include "core/actuator/gain_forms.h"
 #include "core/actuator/parameter_set.h"
 #include "core/mechanism/body_parameters.h"
+#include "core/mechanism/mounting_parameters.h"
 #include "core/simulation/setup.h"
 
 namespace twinbench {
@@ -40,6 +41,7 @@ constexpr double confoundedFraction = 0.01;
 constexpr double maxStopDistance = 0.25;  // rad or m
 constexpr double maxLimitFactor = 1.2;
 constexpr double stopOverGain = 15;  // A stop's stiffness, over the servo's.
+constexpr double tableOverGain = 5;  // A table's, with the give of the links, over the servos'.
 
 /// Where a value's prior lies. With no `start`, it is the experiment's own value.
 struct Prior {
@@ -57,13 +59,16 @@ class EffectLister {
   EffectLister(const RobotProblem& problem, const std::vector<JointSurvey>& joints)
       : problem_(problem), first_(problem.logs.fit.front()), joints_(joints) {}
 
-  Effects list() {
+  Effects list(const std::optional<ToolSurvey>& tool) {
     addBasics();
     addDrives();
     addServoMotors();
     addLinks();
     for (const JointSurvey& joint : joints_) {
       addStops(joint);
+    }
+    if (tool) {
+      addTable(*tool);
     }
     return std::move(all_);
   }
@@ -402,6 +407,29 @@ class EffectLister {
     }
   }
 
+  /// A table is tried a little above the lowest that the tool has been. One whose height is stated has the
+  /// rest fitted, if the tool reaches it.
+  void addTable(const ToolSurvey& tool) {
+    const JointSurvey* joint = &joints_[tool.joint];
+    const TableValues given = tableIn(first_.bodyValues);
+    Explanation rest{.name = "the table", .first = Sharing::Each};
+    if (!problem_.stated.contains(tableHeightPath)) {
+      rest.comesWith = {all_.effects.size()};
+      all_.effects.push_back({.name = "the table's height",
+                              .first = Sharing::Each,
+                              .trials = {0, 0.5, 1, 2, 4},
+                              .isEvent = true});
+      add(joint, tableHeightPath, {tool.lag / tableOverGain, false, tool.lowest});
+    } else if (tool.lowest < given.height) {
+      rest.isBasic = true;
+    } else {
+      return;
+    }
+    all_.effects.push_back(rest);
+    add(joint, "table.stiffness", {unknownSpread, true, tableOverGain * tool.stiffness});
+    add(joint, "table.friction", {given.friction});
+  }
+
   const RobotProblem& problem_;
   const Experiment& first_;
   const std::vector<JointSurvey>& joints_;
@@ -410,8 +438,9 @@ class EffectLister {
 
 }  // namespace
 
-Effects explanationsFor(const RobotProblem& problem, const std::vector<JointSurvey>& joints) {
-  return EffectLister(problem, joints).list();
+Effects explanationsFor(const RobotProblem& problem, const std::vector<JointSurvey>& joints,
+                        const std::optional<ToolSurvey>& tool) {
+  return EffectLister(problem, joints).list(tool);
 }
 
 }  // namespace twinbench

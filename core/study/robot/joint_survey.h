@@ -4,6 +4,12 @@
 
 namespace twinbench {
 
+/// A time in one of the fitting logs.
+struct Moment {
+  std::size_t log = 0;
+  double time = 0.0;
+};
+
 /// How a joint moves in the fitting logs.
 struct JointMotion {
   double period = 0.0;  ///< s between samples.

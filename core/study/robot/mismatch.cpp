@@ -191,6 +191,20 @@ Eigen::ArrayXd Mismatch::jointErrorsOf(const StretchErrors& errors) const {
   return sums;
 }
 
+bool Mismatch::explainsOutliers(const StretchErrors& before, const StretchErrors& after,
+                                double fraction) const {
+  constexpr std::ptrdiff_t minWindows = 4;
+  std::ptrdiff_t count = 0;
+  for (std::size_t stretch = 0; stretch < std::min(before.size(), after.size()); ++stretch) {
+    count += std::ranges::count_if(data_.stretches[stretch].windows, [&](const SampleWindow& window) {
+      return errorsIn(window, before[stretch]).norm() >
+             std::max(fraction * outlier_ * jointScales_[window.joint] * std::sqrt(window.count),
+                      2 * errorsIn(window, after[stretch]).norm());
+    });
+  }
+  return count >= minWindows;
+}
+
 double Mismatch::rmseOf(const StretchErrors& errors) const {
   double squares = 0.0;
   double samples = 0.0;

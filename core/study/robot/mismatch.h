@@ -31,6 +31,10 @@ class Mismatch {
   [[nodiscard]] Eigen::ArrayXd costsOf(const StretchErrors& errors) const;
   /// For each joint, its sum of absolute errors; infinite if a run failed.
   [[nodiscard]] Eigen::ArrayXd jointErrorsOf(const StretchErrors& errors) const;
+  /// Whether several windows are further off than `fraction`·c in `before`, and less than half as far in
+  /// `after`.
+  [[nodiscard]] bool explainsOutliers(const StretchErrors& before, const StretchErrors& after,
+                                      double fraction) const;
   [[nodiscard]] double rmseOf(const StretchErrors& errors) const;
 
   /// For each block, by forward differences. Unknowns of different limbs are moved in the same run.

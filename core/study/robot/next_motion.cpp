@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "core/study/robot/posterior.h"
+#include "core/study/robot/tool_survey.h"
 
 namespace twinbench {
 namespace {
@@ -51,6 +52,16 @@ Segments waveFor(const JointSurvey& joint, std::size_t index, double start, doub
   return wave;
 }
 
+bool goesBelow(const Experiment& log, double floor) {
+  if (!log.fittings.tool) {
+    return false;
+  }
+  ToolPlaces places(log);
+  const std::vector<Series> positions = measuredPositionsOf(log);
+  return std::ranges::any_of(positions.front().time,
+                             [&](double time) { return places.at(positions, time).z < floor; });
+}
+
 class BandTrial {
  public:
   BandTrial(const Mismatch& fitted, const Effects& effects, const Candidate& candidate,
@@ -62,8 +73,10 @@ class BandTrial {
         joints_(joints),
         rate_(rate) {}
 
-  /// Nothing if the twin fails on it.
-  [[nodiscard]] std::optional<Band> bandFrom(double start) const {
+  /// Nothing if the twin fails on it, or if even small waves take its tool below `floor`.
+  [[nodiscard]] std::optional<Band> bandFrom(double start, double floor) const {
+    constexpr double shrinking = 0.8;
+    constexpr int maxShrinkings = 6;
     Band band;
     for (const JointSurvey& joint : joints_) {
       band.waves.push_back(waveFor(joint, band.waves.size(), start, rate_));
@@ -76,6 +89,12 @@ class BandTrial {
           std::min(1.0, 2 * reachOf(joints_[i]) / (high - low + timeTolerance));
     }
     log = log ? logOf(band.waves) : log;
+    for (int tries = 0; log && goesBelow(*log, floor); ++tries) {
+      for (Segments& wave : band.waves) {
+        wave.segments.front().amplitude *= shrinking;
+      }
+      log = tries < maxShrinkings ? logOf(band.waves) : std::nullopt;
+    }
     if (!log) {
       return std::nullopt;
     }
@@ -135,13 +154,13 @@ Eigen::ArrayXd variancesOf(const Eigen::MatrixXd& hessian) {
 
 std::optional<NextMotion> proposeMotion(Mismatch& mismatch, const Effects& effects,
                                         const Candidate& candidate, const Experiment& twin,
-                                        const std::vector<JointSurvey>& joints) {
+                                        const std::vector<JointSurvey>& joints, double floor) {
   NextMotion motion{.rate = std::max(std::round(1 / joints.front().period), 1.0)};
   const BandTrial trial(mismatch, effects, candidate, twin, joints, motion.rate);
   std::vector<Band> bands;
   for (const double start : bandStarts) {
     if (std::optional<Band> band =
-            4 * start * minSamplesPerCycle <= motion.rate ? trial.bandFrom(start) : std::nullopt) {
+            4 * start * minSamplesPerCycle <= motion.rate ? trial.bandFrom(start, floor) : std::nullopt) {
       bands.push_back(std::move(*band));
     }
   }

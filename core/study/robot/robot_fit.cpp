@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <utility>
+#include "core/mechanism/mounting_parameters.h"
 #include "core/study/identify/shortcuts.h"
 #include "core/study/identify/trials.h"
 #include "core/study/robot/account.h"
@@ -25,7 +26,7 @@ constexpr int pruningIterations = 4;
 constexpr int confirmingIterations = 2;
 constexpr int maxRounds = 3;
 constexpr double maxRiseForSimpler = 1.05;  // Of the cost.
-constexpr double fitStages = maxRounds + 9;
+constexpr double fitStages = maxRounds + 12;
 
 /// Puts the first guess into the fitting logs. The fit goes on to replace each of its values.
 void guess(RobotProblem& problem, const std::vector<JointMotion>& motions) {
@@ -42,7 +43,8 @@ class RobotFitter {
       : proceed_(proceed),
         problem_(problem),
         joints_(surveyJoints(problem_.logs.fit.front(), motions)),
-        effects_(explanationsFor(problem_, joints_)),
+        tool_(surveyTool(problem_.logs.fit, joints_)),
+        effects_(explanationsFor(problem_, joints_, tool_)),
         best_(effects_.start()),
         mismatch_(mismatchFor(best_)) {}
 
@@ -50,11 +52,15 @@ class RobotFitter {
     enter("Fitting armature, friction and delay");
     best_ = lowered(best_, basicIterations);
     searchOn(mismatchFor(best_));
+    tryTable();
     if (enter("Telling the joints apart")) {
       refine(true);
     }
     for (int round = 0;
          round < maxRounds && enter("Trying what else could explain the rest") && refine(false); ++round) {
+    }
+    if (tryTable() && enter("Trying what else could explain the rest")) {
+      refine(false);
     }
     if (enter("Leaving out what is not needed")) {
       prune();
@@ -93,9 +99,11 @@ class RobotFitter {
 
   std::optional<NextMotion> nextMotion(const std::vector<Estimate>& estimates) {
     const Experiment& first = problem_.logs.fit.front();
-    std::optional<NextMotion> motion = enter("Proposing the next motion")
-                                           ? proposeMotion(mismatch_, effects_, best_, first, joints_)
-                                           : std::nullopt;
+    const double table = tableIn(withVariant(first, effects_.variantOf(best_, first)).bodyValues).height;
+    std::optional<NextMotion> motion =
+        enter("Proposing the next motion")
+            ? proposeMotion(mismatch_, effects_, best_, first, joints_, std::max(lowestTool(), table))
+            : std::nullopt;
     // No log narrows a delay below the firmware's period.
     for (const Estimate& estimate : estimates) {
       const double period = 1 / valueIn(first, {estimate.parameter.joint, "drive.rate"}).value_or(unlimited);
@@ -109,16 +117,44 @@ class RobotFitter {
     return motion && !motion->narrowing.empty() ? motion : std::nullopt;
   }
 
+  /// Its height in the fitting logs; −∞ if the robot has none.
+  [[nodiscard]] double lowestTool() const { return tool_ ? tool_->lowest : -unlimited; }
+
  private:
   /// The candidate's values decide how long a step is stable.
   [[nodiscard]] Mismatch mismatchFor(const Candidate& candidate) const {
     const Experiment& first = problem_.logs.fit.front();
     const double step = searchStepFor(withVariant(first, effects_.variantOf(candidate, first)));
-    return {searchDataOf(problem_.logs.fit, step), joints_, problem_.logs.options.threads};
+    return {searchDataOf(problem_.logs.fit, step, tool_ ? tool_->dips : std::vector<Moment>()), joints_,
+            problem_.logs.options.threads};
   }
 
   void searchOn(Mismatch mismatch) {
     earlierEvaluations_ += std::exchange(mismatch_, std::move(mismatch)).evaluations();
+  }
+
+  /// Returns whether it has found one. A false table would spoil every motion that goes lower than these, so
+  /// it must explain spans that stand out.
+  bool tryTable() {
+    if (!tool_ || !enter("Looking for a table")) {
+      return false;
+    }
+    Candidate wider = tryEffects(mismatch_, effects_, best_, Trials::Events);
+    if (wider.levels == best_.levels) {
+      return false;
+    }
+    wider = lowered(wider, basicIterations);
+    const auto table = static_cast<std::size_t>(
+        std::ranges::find(effects_.effects, true, &Explanation::isEvent) - effects_.effects.begin());
+    const std::vector<StretchErrors> errors =
+        mismatch_.errorsOf(effects_, {effects_.without(wider, table), wider});
+    if (!isImprovement(costs_, mismatch_.costsOf(errors.back()))) {
+      return false;
+    }
+    mismatch_.rescale(errors.back());
+    const bool explains = mismatch_.explainsOutliers(errors.front(), errors.back(), 1);
+    best_ = explains ? wider : best_;
+    return explains;
   }
 
   void tryAtShortStep() {
@@ -197,20 +233,24 @@ class RobotFitter {
   void prune() {
     double cost = costs_.sum();
     for (std::size_t effect = effects_.effects.size(); effect-- > 0;) {
-      if (best_.levels[effect] == Sharing::Off || !effects_.effects[effect].isOptional() || isStopped_) {
+      const Explanation& own = effects_.effects[effect];
+      if (best_.levels[effect] == Sharing::Off || !(own.isOptional() || own.isEvent) || isStopped_) {
         continue;
       }
-      Candidate simpler = effects_.coarsened(best_, effect, Sharing::Off);
+      Candidate simpler = effects_.without(best_, effect);
       if (std::isinf(costsOf(simpler).sum())) {
         continue;
       }
       simpler = lowered(simpler, pruningIterations);
       const auto saved =
           static_cast<double>(effects_.unknownsOf(best_).size() - effects_.unknownsOf(simpler).size());
-      if (const double own = costsOf(simpler).sum();
-          std::log(own / cost) < saved * priceOfUnknown(mismatch_)) {
+      const StretchErrors errors = mismatch_.errorsOf(effects_, {simpler}).front();
+      if (const double raised = mismatch_.costsOf(errors).sum();
+          std::log(raised / cost) < saved * priceOfUnknown(mismatch_) ||
+          (own.isEvent &&
+           !mismatch_.explainsOutliers(errors, mismatch_.errorsOf(effects_, {best_}).front(), 1))) {
         best_ = simpler;
-        cost = own;
+        cost = raised;
       }
     }
   }
@@ -227,6 +267,7 @@ class RobotFitter {
   const std::function<bool(const FitProgress&)>& proceed_;
   const RobotProblem& problem_;  ///< Only its fitting data is read.
   std::vector<JointSurvey> joints_;
+  std::optional<ToolSurvey> tool_;
   Effects effects_;
   Candidate best_;
   Mismatch mismatch_;
@@ -242,6 +283,9 @@ RobotIdentification identifyRobot(RobotProblem problem,
                                   const std::function<bool(const FitProgress&)>& proceed) {
   const auto began = std::chrono::steady_clock::now();
   problem.logs.fit.front() = withSignals(std::move(problem.logs.fit.front()));
+  const std::optional<Tool> tool = armToolOf(problem.logs.fit.front());
+  problem.logs =
+      withEachExperiment(std::move(problem.logs), [&](Experiment& log) { log.fittings.tool = tool; });
   const std::vector<Trial> before = scoreTrials(problem.logs, {});
   const Experiment given = problem.logs.fit.front();
   const std::vector<JointMotion> motions = surveyMotions(problem.logs.fit);
@@ -272,7 +316,7 @@ RobotIdentification identifyRobot(RobotProblem problem,
     }
     addUnique(result.warnings, worsenedBy(result));
   }
-  addUnique(result.warnings, unexplainedSpans(fitted, result));
+  addUnique(result.warnings, unexplainedSpans(fitted, result, fitter.lowestTool()));
   addUnique(result.warnings, oddLogs(result));
   if (result.stoppedEarly) {
     result.warnings.push_back(

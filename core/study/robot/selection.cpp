@@ -12,6 +12,7 @@ namespace {
 
 constexpr Eigen::Index folds = 4;
 constexpr double minSelectionGain = 0.01;
+constexpr double leniency = 1.0 / 3;  // Of c, which an event that is not yet explained may have inflated.
 
 using FoldCosts = Eigen::Array<double, folds, 1>;
 
@@ -24,9 +25,10 @@ FoldCosts byFold(const Eigen::ArrayXd& costs) {
 }
 
 bool isAmong(Trials which, const Explanation& effect) {
-  return which == Trials::Stiff
-             ? effect.needsShortStep
-             : !effect.needsShortStep && (which == Trials::All || effect.first == Sharing::Each);
+  if (effect.needsShortStep || effect.isEvent) {
+    return which == (effect.isEvent ? Trials::Events : Trials::Stiff);
+  }
+  return which == Trials::All || (which == Trials::OfOneJoint && effect.first == Sharing::Each);
 }
 
 class CrossValidation {
@@ -216,7 +218,9 @@ Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candi
   for (std::size_t i = 0; i < trials.size(); ++i) {
     const auto [effect, x] = trials[i];
     if (const Eigen::ArrayXd after = mismatch.costsOf(errors[i + 1]);
-        isImprovement(before, after) && after.sum() < lowest[effect]) {
+        after.sum() < lowest[effect] &&
+        (which == Trials::Events ? mismatch.explainsOutliers(errors.front(), errors[i + 1], leniency)
+                                 : isImprovement(before, after))) {
       lowest[effect] = after.sum();
       candidate.levels[effect] = Sharing::Off;
       candidate = effects.withTrial(candidate, effect, x);

@@ -10,8 +10,9 @@ namespace twinbench {
 
 enum class Trials {
   OfOneJoint,  ///< End stops, which no basic value can stand in for.
-  All,         ///< All but the stiff ones.
+  All,         ///< All but the last two kinds.
   Stiff,       ///< Those that need a short step.
+  Events,  ///< A table. It need only explain spans that stand out, since other values may have bent to it.
 };
 
 /// Runs each effect that no derivative shows, and switches on those that help, at their best trial values.

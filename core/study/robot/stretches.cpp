@@ -54,7 +54,8 @@ Experiment excerptOf(const Experiment& log, const LogSpan& span) {
   return excerpt;
 }
 
-std::vector<LogSpan> spansOf(const std::vector<Experiment>& logs, double step) {
+std::vector<LogSpan> spansOf(const std::vector<Experiment>& logs, double step,
+                             const std::vector<Moment>& wanted) {
   const double budget = maxJointSteps * step / static_cast<double>(logs.front().joints.size());  // s
   double total = 0.0;
   for (const Experiment& log : logs) {
@@ -76,9 +77,14 @@ std::vector<LogSpan> spansOf(const std::vector<Experiment>& logs, double step) {
   const auto count = static_cast<double>(all.size());
   const double kept = std::min({count, std::ceil(count * budget / total), maxStretches});
   std::vector<LogSpan> spans;
-  spans.reserve(static_cast<std::size_t>(kept));
-  for (int i = 0; i < kept; ++i) {
-    spans.push_back(all[static_cast<std::size_t>((i + 0.5) * count / kept)]);
+  for (std::size_t i = 0, spread = 0; i < all.size(); ++i) {
+    const bool isDue = i == static_cast<std::size_t>((static_cast<double>(spread) + 0.5) * count / kept);
+    spread += isDue ? 1 : 0;
+    if (isDue || std::ranges::any_of(wanted, [&](const Moment& moment) {
+          return moment.log == all[i].log && all[i].from < moment.time && moment.time <= all[i].to;
+        })) {
+      spans.push_back(all[i]);
+    }
   }
   return spans;
 }
@@ -110,8 +116,8 @@ void addWindows(const LogSpan& span, double blockLength, Stretch& stretch, Searc
 
 }  // namespace
 
-SearchData searchDataOf(const std::vector<Experiment>& logs, double step) {
-  const std::vector<LogSpan> spans = spansOf(logs, step);
+SearchData searchDataOf(const std::vector<Experiment>& logs, double step, const std::vector<Moment>& wanted) {
+  const std::vector<LogSpan> spans = spansOf(logs, step, wanted);
   double total = 0.0;
   for (const LogSpan& span : spans) {
     total += span.to - span.from;

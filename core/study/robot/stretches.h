@@ -28,7 +28,9 @@ struct SearchData {
   std::size_t windows = 0;
 };
 
-/// All of the logs, or evenly spread parts of them if a run at this step would take too long.
-SearchData searchDataOf(const std::vector<Experiment>& logs, double step);
+/// All of the logs, or evenly spread parts of them if a run at this step would take too long. Those parts
+/// that have the `wanted` moments are added.
+SearchData searchDataOf(const std::vector<Experiment>& logs, double step,
+                        const std::vector<Moment>& wanted = {});
 
 }  // namespace twinbench

@@ -8,9 +8,8 @@
 
 #include "core/base/figures.h"
 #include "core/base/statistics.h"
-#include "core/mechanism/kinematics.h"
-#include "core/robot/anatomy.h"
 #include "core/study/identify/trials.h"
+#include "core/study/robot/tool_survey.h"
 
 namespace twinbench {
 namespace {
@@ -79,38 +78,35 @@ std::vector<OffSpan> offSpansOf(const Identification& result, double limit) {
 }
 
 /// Empty unless the real tool lies well above the twin's at the span's peak.
-std::string describeRest(const OffSpan& span, const FitProblem& problem, const Identification& result) {
+std::string describeRest(const OffSpan& span, const FitProblem& problem, const Identification& result, double floor) {
+  constexpr double minDuration = 0.5;  // s
   constexpr double minSinking = 0.005;  // m
   constexpr double minVertical = 0.3;   // Of the distance between the two.
   const std::vector<Experiment>& logs = span.worst->validates ? problem.validate : problem.fit;
   const Experiment log = withSignals(*std::ranges::find(logs, span.worst->experiment, &Experiment::name));
-  const std::string frame = guessToolFrame(*log.mechanism);
-  if (frame.empty()) {
+  if (!log.fittings.tool || span.to - span.from < minDuration) {
     return {};
   }
-  std::map<std::string, double> real;
-  std::map<std::string, double> twin;
-  for (const Residuals& each : result.residuals) {
-    const std::string joint = each.channel.substr(0, each.channel.rfind('.'));
-    if (each.experiment == log.name && !each.time.empty()) {
-      const Series position =
-          log.joints[log.jointIndex(joint)].measured.series[Quantity::Position].withoutMissing();
-      real[joint] = interpolate(position.time, position.value, span.peakTime);
-      twin[joint] = real[joint] + interpolate(each.time, each.error, span.peakTime);
-    }
+  const std::vector<Series> real = measuredPositionsOf(log);
+  ToolPlaces places(log);
+  const Vector3 held = places.at(real, span.peakTime);
+  const Vector3 gap = held - places.at([&](std::size_t joint) {
+    const auto own = std::ranges::find_if(result.residuals, [&](const Residuals& each) {
+      return each.experiment == log.name && each.channel == log.joints[joint].name + ".position";
+    });
+    return own == result.residuals.end() || own->time.empty()
+               ? log.joints[joint].initialPosition
+               : interpolate(real[joint].time, real[joint].value, span.peakTime) +
+                     interpolate(own->time, own->error, span.peakTime);
+  });
+  if (gap.z <= std::max(minSinking, minVertical * gap.norm())) {
+    return {};
   }
-  Kinematics kinematics(*log.mechanism, {frame});
-  const auto toolIn = [&](const std::map<std::string, double>& pose) {
-    kinematics.place(startingPose(*log.mechanism, log.fittings, pose));
-    return kinematics.tool().position;
-  };
-  const Vector3 held = toolIn(real);
-  const Vector3 gap = held - toolIn(twin);
-  return gap.z > std::max(minSinking, minVertical * gap.norm())
-             ? fmt::format(
-                   "There {} stays {} above the twin's, at a height of {}, as if it rested on something.",
-                   frame, formatFigure(gap.z, "m"), formatFigure(held.z, "m"))
-             : "";
+  return fmt::format("There {} stays {} above the twin's, at a height of {}, as if it rested on something.{}",
+                     log.fittings.tool->frame, formatFigure(gap.z, "m"), formatFigure(held.z, "m"),
+                     span.worst->validates && held.z - gap.z < floor
+                         ? " No fitted log goes so low. For a table, fit one that does, or state table.height."
+                         : "");
 }
 
 /// Of the validation's samples that lie in no span.
@@ -139,7 +135,7 @@ double rmseOutside(const std::vector<OffSpan>& spans, const Identification& resu
 
 }  // namespace
 
-Warnings unexplainedSpans(const FitProblem& problem, const Identification& result) {
+Warnings unexplainedSpans(const FitProblem& problem, const Identification& result, double floor) {
   constexpr double usualFraction = 0.9;  // Of the samples, whose error is below the usual one.
   constexpr double minFactor = 4;        // Over the usual error.
   constexpr std::size_t maxNamed = 5;
@@ -159,7 +155,7 @@ Warnings unexplainedSpans(const FitProblem& problem, const Identification& resul
       return span.from <= time && time <= span.to &&
              error * interpolate(own.time, own.error, span.peakTime) < -span.peak * span.peak / 4;
     });
-    const std::string rest = swings ? "" : describeRest(span, problem, result);
+    const std::string rest = swings ? "" : describeRest(span, problem, result, floor);
     warnings.push_back(Finding::warning(
         "unexplained-span", own.channel,
         fmt::format(

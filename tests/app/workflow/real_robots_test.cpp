@@ -1,10 +1,12 @@
 #include "tests/benchmarks/real_robots.h"
 #include "app/workflow/project/examples.h"
+#include "app/workflow/robot/next_experiment.h"
 #include "core/base/text.h"
 #include "storage/file/files.h"
 #include "storage/project/project.h"
 #include "storage/resolve/resolve.h"
 #include "tests/support/checks.h"
+#include "tests/support/rig.h"
 #include "tests/support/scratch.h"
 
 namespace twinbench::test {
@@ -28,6 +30,18 @@ class RealRobotsTest : public QObject {
       QCOMPARE(join(fit.result.warnings).find("as if it rested") != std::string::npos,
                !robot.request.validate.empty());
     }
+  }
+
+  void theSo101sTableIsFoundInOneLogAndPredictsTheOthers() {
+    RobotRequest request = bench::realRobots(sourcePath("projects")).back().request;
+    request.logs.push_back(request.validate.front());
+    request.validate.erase(request.validate.begin());
+    const RobotStudy study = mapRobot(request);
+    const RobotFit fit = fitRobot(study);
+    CHECK_NEAR(fit.result.validate[Quantity::Position].value_or(1), 0, 0.011);
+    const double table = fittedBodyValues(fit.setup, fit.result).at("table.height");
+    CHECK_NEAR(table, -0.04, 0.006);  // The real tool stops between -34 and -49 mm.
+    QVERIFY(std::ranges::min(simulate(nextExperimentOf(study, fit))["tool.z"]) > table - 1e-3);
   }
 
   void theCataloguesEntriesCarryOverWithNoFit() {

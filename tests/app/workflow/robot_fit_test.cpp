@@ -134,6 +134,31 @@ class RobotFitTest : public QObject {
     CHECK_CONTAINS(join(fit.result.robot.value_or(RobotAnswer()).account),
                    "Extra mass at the arm's end: 0.5 kg on calf1.");
     QCOMPARE(findingsOf(fit, "stands-in"), "");
+    QCOMPARE(estimateOf(fit, "table.height"), nullptr);
+  }
+
+  /// The arm hangs, and its last joint swings through a height of -0.8 m.
+  void aTableIsFoundUnderAnArm() {
+    const LegsLog log{.duration = 20,
+                      .stiffness = 12,
+                      .damping = 1,
+                      .truth = {"table.height=-0.78", "table.stiffness=1500", "table.friction=0.2"},
+                      .isChain = true};
+    const RobotFit fit = fitted({log});
+    CHECK_NEAR(valueOf(fit, "table.height"), -0.78, 5e-4);
+    CHECK_NEAR(valueOf(fit, "table.stiffness"), 1500, 150);
+    CHECK_NEAR(valueOf(fit, "table.friction"), 0.2, 0.02);
+    CHECK_NEAR(validationOf(fit), 5e-4, 5e-4);
+    CHECK_CONTAINS(join(fit.result.robot.value_or(RobotAnswer()).account),
+                   "calf1 presses on a table at a height of -780 mm");
+    // Its study can be run again, and so has the tool.
+    QVERIFY(simulate(withResult(fit.setup.fit.front(), fit.setup, fit.result)).outcome.failure.empty());
+    QVERIFY(fit.setup.validate.front().spec.fittings.tool.has_value());
+
+    const RobotFit stated = fitted({log}, {.assignments = {"table.height=-0.78"}});
+    QCOMPARE(estimateOf(stated, "table.height"), nullptr);
+    CHECK_NEAR(valueOf(stated, "table.stiffness"), 1500, 150);
+    QCOMPARE(estimateOf(fitted({log}, {.assignments = {"table.height=-inf"}}), "table.stiffness"), nullptr);
   }
 
   void stictionIsFound() {

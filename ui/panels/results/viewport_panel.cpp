@@ -7,6 +7,7 @@
 #include <QEvent>
 #include "app/workflow/experiment/trajectories.h"
 #include "core/base/text.h"
+#include "core/mechanism/mounting_parameters.h"
 #include "storage/file/files.h"
 #include "storage/file/output_guard.h"
 #include "ui/document/workspace.h"
@@ -107,7 +108,8 @@ void ViewportPanel::showMechanism() {
 
 void ViewportPanel::takePoses(const ExperimentPtr& experiment) {
   if (experiment) {
-    viewport_->setPoses(posesThrough(experiment->resolved), experiment->resolved.fittings.contacts);
+    viewport_->setPoses(posesThrough(experiment->resolved), experiment->resolved.fittings.contacts,
+                        tableIn(experiment->resolved.bodyValues).height);
     // A closed loop would come apart.
     const bool isPosable = experiment->resolved.mechanism->loops().empty() && !workspace_.live.isShown();
     viewport_->setPosable(isPosable ? namesOf(experiment->resolved.joints) : std::vector<std::string>());
