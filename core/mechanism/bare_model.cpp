@@ -8,14 +8,13 @@
 #include "core/mechanism/model_source.h"
 
 namespace twinbench {
+namespace {
 
-std::shared_ptr<const Mechanism> withoutMeshes(const std::shared_ptr<const Mechanism>& mechanism) {
+/// Null if something else needs the meshes.
+std::shared_ptr<const Mechanism> compileBare(const Mechanism& mechanism) {
   constexpr double radius = 1e-3;  // m
-  const mjModel& model = mechanism->model();
-  if (model.nmesh == 0 || model.opt.density > 0 || model.opt.viscosity > 0) {
-    return mechanism;
-  }
-  SpecHandle spec = mechanism->source().copySpec();
+  const mjModel& model = mechanism.model();
+  SpecHandle spec = mechanism.source().copySpec();
   spec->compiler.inertiafromgeom = mjINERTIAFROMGEOM_FALSE;
   for (int id = 1; id < model.nbody; ++id) {
     mjsBody& body = *mjs_asBody(elementOf(*spec, model, mjOBJ_BODY, id));
@@ -38,10 +37,21 @@ std::shared_ptr<const Mechanism> withoutMeshes(const std::shared_ptr<const Mecha
     mjs_delete(spec.get(), mesh);
   }
   try {
-    return std::make_shared<const Mechanism>(mechanism->source().compile(std::move(spec)));
+    return std::make_shared<const Mechanism>(mechanism.source().compile(std::move(spec)));
   } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<const Mechanism> withoutMeshes(const std::shared_ptr<const Mechanism>& mechanism) {
+  const mjModel& model = mechanism->model();
+  if (model.nmesh == 0 || model.opt.density > 0 || model.opt.viscosity > 0) {
     return mechanism;
   }
+  const auto bare = mechanism->source().bareVariant([&] { return compileBare(*mechanism); });
+  return bare ? bare : mechanism;
 }
 
 }  // namespace twinbench

@@ -61,6 +61,12 @@ std::shared_ptr<const Mechanism> ModelSource::variantWithout(
   return variants_.front().second;
 }
 
+std::shared_ptr<const Mechanism> ModelSource::bareVariant(
+    const std::function<std::shared_ptr<const Mechanism>()>& make) const {
+  std::call_once(hasBare_, [&] { bare_ = make(); });
+  return bare_;
+}
+
 std::vector<mjsElement*> elementsOf(mjSpec& spec, int type) {
   std::vector<mjsElement*> elements;
   for (mjsElement* element = mjs_firstElement(&spec, static_cast<mjtObj>(type)); element != nullptr;

@@ -50,12 +50,17 @@ class ModelSource {
   /// Compiling takes far longer than a short run, so the last few results of `make` are kept.
   std::shared_ptr<const Mechanism> variantWithout(const JointPoses& joints,
                                                   const std::function<CompiledModel()>& make) const;
+  /// The first result of `make`, which is kept likewise.
+  std::shared_ptr<const Mechanism> bareVariant(
+      const std::function<std::shared_ptr<const Mechanism>()>& make) const;
 
  private:
   std::shared_ptr<ModelFiles> files_;
   SpecHandle spec_;
   mutable std::mutex variantsMutex_;
   mutable std::vector<std::pair<JointPoses, std::shared_ptr<const Mechanism>>> variants_;
+  mutable std::once_flag hasBare_;
+  mutable std::shared_ptr<const Mechanism> bare_;
 };
 
 /// The spec's elements of one type, which is an mjtObj, in their order.

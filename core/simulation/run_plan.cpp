@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include "core/actuator/servo/timing.h"
+#include "core/mechanism/bare_model.h"
 
 namespace twinbench {
 namespace {
@@ -11,10 +12,12 @@ namespace {
 constexpr double minDampingRatio = 0.05;  // Of a servo that damps an engine's errors. A heuristic.
 constexpr double maxStepExcess = 2;  // Over `longestStepFor`, which is about half of what would be unstable.
 
-Experiment withoutSignals(const Experiment& experiment) {
-  Experiment values{.mechanism = experiment.mechanism,
-                    .bodyValues = experiment.bodyValues,
-                    .fittings = experiment.fittings};
+/// Limbs touch nothing, so their plants need no copy of the meshes.
+Experiment withoutSignals(const Experiment& experiment, EngineKind engine) {
+  Experiment values{
+      .mechanism = stepsLimbs(engine) ? withoutMeshes(experiment.mechanism) : experiment.mechanism,
+      .bodyValues = experiment.bodyValues,
+      .fittings = experiment.fittings};
   for (const JointSetup& joint : experiment.joints) {
     values.joints.push_back(
         {joint.name, joint.actuatorKind, joint.parameters, joint.initialPosition, joint.initialVelocity});
@@ -71,7 +74,7 @@ RunPlan::RunPlan(const Experiment& planned, EngineKind engine, VectorPath vector
       choice(chooseEngine(planned, engine)),
       path(vectorPath),
       sheet(planned, clock),
-      values(withoutSignals(planned)),
+      values(withoutSignals(planned, choice.kind)),
       actuators(actuatorsOf(planned)) {}
 
 ActuatorParameters fittedActuator(const std::string& joint, const ActuatorParameters& actuator,

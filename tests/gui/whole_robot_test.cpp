@@ -179,6 +179,24 @@ class WholeRobotTest : public QObject {
     QCOMPARE(valueOf("mass"), 0.6);
   }
 
+  void aTypedTableIsDrawnAndBringsATool() {
+    Scratch home;
+    Workbench bench(hangingLegs(home));
+    bench.type("filter", "table");
+    const auto showsWood = [&] {
+      const QImage picture = bench.find<Viewport>().picture();
+      const QColor colour = picture.pixelColor(picture.width() / 3, 2 * picture.height() / 3);
+      return colour.red() > colour.blue() + 30;
+    };
+    QVERIFY(!showsWood());
+    bench.type("table.height", "780 mm");
+    bench.photograph("table");
+    QVERIFY(bench.workspace.document.experiment()->resolved.fittings.tool.has_value());
+    QVERIFY(showsWood());
+    bench.trigger("undo");
+    QVERIFY(!showsWood());
+  }
+
   void aNewExperimentOnThisRobotIsPosedByDragging() {
     Scratch home;
     Workbench bench(hangingLegs(home));

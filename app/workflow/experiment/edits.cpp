@@ -70,6 +70,10 @@ ParameterState stateOf(const ExperimentBundle& bundle, const JointSpec& joint, c
   }
   ParameterState state{
       .info = &info, .baseValue = info.defaultValue, .source = {Origin::Unstated, "from the model"}};
+  if (info.path.starts_with("table.")) {
+    const bool isInUse = info.path != tableHeightPath && bundle.spec.bodyValues.contains(tableHeightPath);
+    state.source = {isInUse ? Origin::Assumed : Origin::Unstated, "the default"};
+  }
   if (set != nullptr) {
     state.baseValue = set->values.contains(info.path) ? set->values.at(info.path) : info.defaultValue;
     state.source = set->sourceOf(info.path);

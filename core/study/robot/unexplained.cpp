@@ -78,8 +78,9 @@ std::vector<OffSpan> offSpansOf(const Identification& result, double limit) {
 }
 
 /// Empty unless the real tool lies well above the twin's at the span's peak.
-std::string describeRest(const OffSpan& span, const FitProblem& problem, const Identification& result, double floor) {
-  constexpr double minDuration = 0.5;  // s
+std::string describeRest(const OffSpan& span, const FitProblem& problem, const Identification& result,
+                         double floor) {
+  constexpr double minDuration = 0.5;   // s
   constexpr double minSinking = 0.005;  // m
   constexpr double minVertical = 0.3;   // Of the distance between the two.
   const std::vector<Experiment>& logs = span.worst->validates ? problem.validate : problem.fit;
@@ -102,11 +103,12 @@ std::string describeRest(const OffSpan& span, const FitProblem& problem, const I
   if (gap.z <= std::max(minSinking, minVertical * gap.norm())) {
     return {};
   }
-  return fmt::format("There {} stays {} above the twin's, at a height of {}, as if it rested on something.{}",
-                     log.fittings.tool->frame, formatFigure(gap.z, "m"), formatFigure(held.z, "m"),
-                     span.worst->validates && held.z - gap.z < floor
-                         ? " No fitted log goes so low. For a table, fit one that does, or state table.height."
-                         : "");
+  return fmt::format(
+      "There {} stays {} above the twin's, at a height of {}, as if it rested on something.{}",
+      log.fittings.tool->frame, formatFigure(gap.z, "m"), formatFigure(held.z, "m"),
+      span.worst->validates && held.z - gap.z < floor
+          ? " No fitted log goes so low. For a table, fit one that does, or state table.height."
+          : "");
 }
 
 /// Of the validation's samples that lie in no span.

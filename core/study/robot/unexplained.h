@@ -7,7 +7,8 @@
 namespace twinbench {
 
 /// The spans, in any log, where the twin is far further off than it usually is. Only the worst are named. One
-/// in which the twin's tool sinks below the real one is called a rest. `floor` is the lowest that the tool went in the fitting logs.
+/// in which the twin's tool sinks below the real one is called a rest. `floor` is the lowest that the tool
+/// went in the fitting logs.
 Warnings unexplainedSpans(const FitProblem& problem, const Identification& result, double floor);
 
 /// The logs whose error is several times that of the rest.
