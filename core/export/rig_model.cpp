@@ -178,7 +178,7 @@ void addStart(pugi::xml_node root, const Plant& plant, Warnings& warnings) {
 }  // namespace
 
 RigModel RigModel::of(const Experiment& experiment) {
-  const Plant plant = makeRunPlant(experiment, Clock::of(experiment).step());
+  const Plant plant = makeExportedPlant(experiment, Clock::of(experiment).step());
   const mjModel& model = plant.model();
   const ModelSource& source = plant.moving().source();
   const SpecHandle spec = source.copySpec();

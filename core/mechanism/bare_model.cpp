@@ -15,6 +15,7 @@ std::shared_ptr<const Mechanism> compileBare(const Mechanism& mechanism) {
   constexpr double radius = 1e-3;  // m
   const mjModel& model = mechanism.model();
   SpecHandle spec = mechanism.source().copySpec();
+  spec->stat.extent = model.stat.extent;
   spec->compiler.inertiafromgeom = mjINERTIAFROMGEOM_FALSE;
   for (int id = 1; id < model.nbody; ++id) {
     mjsBody& body = *mjs_asBody(elementOf(*spec, model, mjOBJ_BODY, id));

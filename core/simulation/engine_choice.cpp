@@ -47,7 +47,7 @@ EngineChoice chooseEngine(const Experiment& experiment, EngineKind wanted) {
     return {wanted, "it was asked for"};
   }
   const auto moving =
-      withoutLockedJoints(*experiment.mechanism, experiment.fittings, startingPose(experiment));
+      withoutLockedJoints(simulatedMechanismOf(experiment), experiment.fittings, startingPose(experiment));
   const bool lone = moving->joints().size() == 1 && experiment.joints.size() == 1;
   Obstacle obstacle = wanted == EngineKind::SubStep ? obstacleToLongSteps(experiment, *moving)
                                                     : obstacleToLimbs(experiment, *moving);

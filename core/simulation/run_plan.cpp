@@ -98,8 +98,8 @@ void RunPreparer::fitPlant(const Experiment& values, const std::vector<DrivenJoi
     }
     return;
   }
-  plant_ = std::make_shared<Plant>(*values.mechanism, values.bodyValues, joints, plan_.clock.step(),
-                                   values.fittings);
+  plant_ = std::make_shared<Plant>(simulatedMechanismOf(values), values.bodyValues, joints,
+                                   plan_.clock.step(), values.fittings);
   joints_ = joints;
   bodyValues_ = values.bodyValues;
   inertias_ = plant_->apparentInertias();

@@ -1,11 +1,13 @@
 #include "core/simulation/setup.h"
+#include "core/mechanism/bare_model.h"
 
 namespace twinbench {
 namespace {
 
-Plant plantWith(const Experiment& experiment, double step, ShaftLoad (*loadOf)(const ActuatorParameters&)) {
-  return {*experiment.mechanism, experiment.bodyValues,
-          drivenJointsOf(experiment, actuatorsOf(experiment), loadOf), step, experiment.fittings};
+Plant plantWith(const Mechanism& mechanism, const Experiment& experiment, double step,
+                ShaftLoad (*loadOf)(const ActuatorParameters&)) {
+  return {mechanism, experiment.bodyValues, drivenJointsOf(experiment, actuatorsOf(experiment), loadOf), step,
+          experiment.fittings};
 }
 
 }  // namespace
@@ -53,12 +55,20 @@ std::vector<DrivenJoint> drivenJointsOf(const Experiment& experiment,
   return joints;
 }
 
+const Mechanism& simulatedMechanismOf(const Experiment& experiment) {
+  return experiment.fittings.contacts ? *experiment.mechanism : *withoutMeshes(experiment.mechanism);
+}
+
 Plant makePlant(const Experiment& experiment, double step) {
-  return plantWith(experiment, step, shaftLoadOf);
+  return plantWith(simulatedMechanismOf(experiment), experiment, step, shaftLoadOf);
 }
 
 Plant makeRunPlant(const Experiment& experiment, double step) {
-  return plantWith(experiment, step, engineLoadOf);
+  return plantWith(simulatedMechanismOf(experiment), experiment, step, engineLoadOf);
+}
+
+Plant makeExportedPlant(const Experiment& experiment, double step) {
+  return plantWith(*experiment.mechanism, experiment, step, engineLoadOf);
 }
 
 Warnings setUpWarnings(const Experiment& experiment) {

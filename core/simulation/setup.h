@@ -22,11 +22,16 @@ std::vector<DrivenJoint> drivenJointsOf(const Experiment& experiment,
                                         std::span<const ActuatorParameters> actuators,
                                         ShaftLoad (*loadOf)(const ActuatorParameters&));
 
-/// The experiment's mechanism, in its initial state and with its actuators' inertia and friction, as if every
+/// The experiment's own, or with contacts off, that without its meshes. It lives as long as the own one.
+const Mechanism& simulatedMechanismOf(const Experiment& experiment);
+
+/// That mechanism, in its initial state and with its actuators' inertia and friction, as if every
 /// drivetrain were rigid.
 Plant makePlant(const Experiment& experiment, double step);
 /// The plant for a run: as `makePlant`, but with `engineLoadOf` each actuator.
 Plant makeRunPlant(const Experiment& experiment, double step);
+/// The same, but always with its meshes.
+Plant makeExportedPlant(const Experiment& experiment, double step);
 
 /// What any run of the experiment would say of its model and its actuators' values.
 Warnings setUpWarnings(const Experiment& experiment);

@@ -128,7 +128,7 @@ class Resolver {
       locateErrors("tolerance on " + tolerance.metric, [&] { return unitOf(tolerance, experiment_); });
     }
     static_cast<void>(Clock::of(experiment_));
-    checkBodyValues(experiment_.mechanism->model(), experiment_.bodyValues);
+    checkBodyValues(simulatedMechanismOf(experiment_).model(), experiment_.bodyValues);
     checkTable(experiment_);
     addUnique(experiment_.warnings, gravityWarnings(experiment_));
     addUnique(experiment_.warnings, rangeWarnings(experiment_));

@@ -29,7 +29,7 @@ std::vector<std::vector<double>> commandsOf(const LegsLog& log, std::mt19937& ra
       const double phase = 2 * std::numbers::pi * uniform(random);
       for (std::size_t row = 0; row < command.size(); ++row) {
         const double time = static_cast<double>(row) / logRate;
-        command[row] += amplitude * std::min(time, 1.0) * std::sin(rate * time + phase);
+        command[row] += log.amplitude * amplitude * std::min(time, 1.0) * std::sin(rate * time + phase);
       }
     }
   }

@@ -25,6 +25,7 @@ struct LegsLog {
   /// Changes what is logged of a joint's position at a time.
   std::function<double(std::size_t joint, double time, double position)> alter;
   bool isChain = false;
+  double amplitude = 1;  ///< A factor on the commands.
 
   /// With the columns time, kp, kd, q0_des, q0, q1_des and so on.
   [[nodiscard]] std::string text() const;

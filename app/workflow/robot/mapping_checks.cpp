@@ -19,8 +19,12 @@ constexpr double maxScaleFactor = 5;
 constexpr double maxZeroOffset = 0.5;     // rad or m
 constexpr double maxErrorOverOthers = 3;  // Of the error from its own command, over that from another's.
 constexpr double maxTrackingError = 1.2;  // rad
+constexpr double maxDeadBand =
+    0.15;  // rad or m from its command, at which friction or a table may hold a joint.
 constexpr double copyTolerance = 1e-5;
 constexpr double limitMargin = 0.1;  // Of the joint's range.
+constexpr std::string_view stuckClause =
+    "so friction holds it, or one of the two has the wrong unit or scale";
 
 std::string doubtFromCommands(std::size_t joint, const std::vector<JointInfo>& joints,
                               const std::vector<Series>& commands, const Series& position) {
@@ -41,13 +45,13 @@ std::string doubtFromCommands(std::size_t joint, const std::vector<JointInfo>& j
   if (moves && own.error() < copyTolerance * own.commandDeviation) {
     return "is a copy of its command, and so no measurement";
   }
-  if ((moves && scale < 1 / maxScaleFactor) ||
-      (scale > maxScaleFactor && own.correlation() > clearCorrelation &&
-       own.positionDeviation > minCommandMotion)) {
-    return fmt::format(
-        "moves {:.3g} times as far as its command, so it is stuck, or one of the two has the wrong unit or "
-        "scale",
-        scale);
+  const bool isSmall = moves && scale < 1 / maxScaleFactor;
+  if (isSmall || (scale > maxScaleFactor && own.correlation() > clearCorrelation &&
+                  own.positionDeviation > minCommandMotion)) {
+    return fmt::format("moves {:.3g} times as far as its command, {}", scale,
+                       isSmall && own.error() < maxDeadBand
+                           ? stuckClause
+                           : "so it is stuck, or one of the two has the wrong unit or scale");
   }
   if (std::abs(own.offset) > std::max(maxZeroOffset, own.positionDeviation)) {
     return fmt::format("stays {} from its command, so the two have different zeros",
@@ -113,6 +117,10 @@ double Tracking::error() const {
 
 double Tracking::correlation() const {
   return covariance == 0 ? 0.0 : covariance / (commandDeviation * positionDeviation);
+}
+
+bool mayBeSticking(const Finding& doubt) {
+  return doubt.text.find(stuckClause) != std::string::npos;
 }
 
 Warnings checkMapping(const std::vector<JointInfo>& joints, const std::vector<std::string>& channels,

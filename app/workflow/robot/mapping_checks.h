@@ -26,4 +26,7 @@ struct Tracking {
 Warnings checkMapping(const std::vector<JointInfo>& joints, const std::vector<std::string>& channels,
                       const std::vector<Series>& commands, const std::vector<Series>& positions);
 
+/// Whether the doubt is only that a joint ignored small commands, as friction can make it.
+bool mayBeSticking(const Finding& doubt);
+
 }  // namespace twinbench

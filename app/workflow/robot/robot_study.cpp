@@ -10,11 +10,11 @@
 #include "app/workflow/experiment/recording_edits.h"
 #include "app/workflow/experiment/robots.h"
 #include "app/workflow/robot/corrections.h"
+#include "app/workflow/robot/mapping_checks.h"
 #include "core/actuator/gain_forms.h"
 #include "core/base/figures.h"
 #include "core/base/parallel.h"
 #include "core/base/text.h"
-#include "core/mechanism/bare_model.h"
 #include "core/mechanism/body_parameters.h"
 #include "core/mechanism/mounting_parameters.h"
 #include "core/robot/anatomy.h"
@@ -97,6 +97,21 @@ std::vector<std::string> entriesOf(const std::string& folder) {
   return folders.empty() ? files : folders;
 }
 
+/// A joint may stick throughout a short log. Its match stands if most logs bear it out.
+void excuseSticking(std::vector<MappedLog>& logs) {
+  std::map<std::string, std::size_t> doubting;
+  for (const MappedLog& log : logs) {
+    for (const Finding& doubt : log.mapping.doubts) {
+      ++doubting[doubt.subject];
+    }
+  }
+  for (MappedLog& log : logs) {
+    std::erase_if(log.mapping.doubts, [&](const Finding& doubt) {
+      return mayBeSticking(doubt) && 2 * doubting[doubt.subject] < logs.size();
+    });
+  }
+}
+
 class RobotMapper {
  public:
   explicit RobotMapper(const RobotRequest& request)
@@ -124,6 +139,7 @@ class RobotMapper {
       }
       return log;
     });
+    excuseSticking(study.logs);
     std::vector<std::string> names;
     for (MappedLog& log : study.logs) {
       log.validates = names.size() >= fitted;
@@ -308,16 +324,12 @@ RobotFit fitRobot(const RobotStudy& study, unsigned threads,
   setup.name = "Fit of " + stemOf(study.logs.front().bundle.spec.model);
   setup.options = {.compares = false, .threads = threads};
   setup.options.robust = true;  // As the record of the fit has it.
-  // Each run copies the model, and none has contacts.
-  const auto bare = std::make_shared<LoadedModel>(*study.logs.front().bundle.model);
-  bare->mechanism = withoutMeshes(bare->mechanism);
   const bool hasValidation = study.logs.back().validates;
   const std::vector<double> ends =
       inParallel(hasValidation ? 0 : study.logs.size(), threads, [&](std::size_t i) {
         return locateErrors(study.logs[i].path, [&] { return resolve(study.logs[i].bundle).end; });
       });
   for (MappedLog log : study.logs) {
-    log.bundle.model = bare;
     // Once it is fitted, it is neither generic nor assumed.
     if (const auto generic = log.bundle.parameterSets.find(defaultActuator);
         generic != log.bundle.parameterSets.end()) {

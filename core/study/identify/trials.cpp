@@ -88,8 +88,10 @@ Residuals residualsOf(const JointSetup& joint, ChannelId id, const Trace& trace,
   return heading;
 }
 
-/// A twin that misses the very data that it was fitted to by more than the command does has no meaning.
-Warnings findingsOf(const Trial& trial, const FitOptions& options) {
+/// A twin that misses the very data that it was fitted to by more than the command does has no meaning. A
+/// joint that hardly moves in one log says nothing, so an error must also be half of the command's `usual`
+/// one.
+Warnings findingsOf(const Trial& trial, const FitOptions& options, const Pooled& usual) {
   /// The twin's RMSE over that of the command as prediction. A heuristic.
   constexpr double maxErrorOverCommand = 1.5;
   Warnings findings;
@@ -101,7 +103,8 @@ Warnings findingsOf(const Trial& trial, const FitOptions& options) {
       if (idOf(score.channel) == quantity && score.referenceRmse > 0) {
         twin = std::hypot(twin, score.error.rmse);
         command = std::hypot(command, score.referenceRmse);
-        if (score.error.rmse > maxErrorOverCommand * score.referenceRmse) {
+        if (score.error.rmse >
+            std::max(maxErrorOverCommand * score.referenceRmse, usual[quantity].value_or(0) / 2)) {
           channels.push_back(score.channel);
         }
       }
@@ -143,9 +146,7 @@ Identification runTrial(Experiment& experiment, bool validates, const FitProblem
   }
   result.trials.push_back({experiment.name, validates, outcome.scores});
   Warnings findings = beyond(experiment.with({}), outcome.warnings);
-  if (outcome.failure.empty()) {
-    addUnique(findings, findingsOf(result.trials.front(), problem.options));
-  } else {
+  if (!outcome.failure.empty()) {
     findings.push_back(Finding::error("fit-diverges", "", "The fitted twin fails: " + outcome.failure));
   }
   result.warnings = experiment.with(findings);
@@ -211,6 +212,15 @@ Pooled pool(const std::vector<Trial>& trials, bool validates) {
   return errors;
 }
 
+std::vector<Trial> asCommanded(std::vector<Trial> trials) {
+  for (Trial& trial : trials) {
+    for (Score& score : trial.scores) {
+      score.error.rmse = score.referenceRmse;
+    }
+  }
+  return trials;
+}
+
 std::vector<Trial> scoreTrials(const FitProblem& problem, const std::vector<double>& values) {
   return forEachFitted<Trial>(problem, values, [](const Experiment& experiment, bool validates) {
     return Trial{experiment.name, validates,
@@ -236,6 +246,12 @@ void addTrials(const FitProblem& problem, Identification& result) {
     for (const Coverage& coverage : part.coverage) {
       merge(coverage, result.coverage);
     }
+  }
+  const Pooled usual = pool(asCommanded(result.trials), false);
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    const Experiment& experiment =
+        i < problem.fit.size() ? problem.fit[i] : problem.validate[i - problem.fit.size()];
+    addUnique(findings[i].second, experiment.with(findingsOf(result.trials[i], problem.options, usual)));
   }
   addUnique(result.warnings, pooled(findings));
   result.fit = pool(result.trials, false);

@@ -9,6 +9,9 @@ namespace twinbench {
 /// The RMSE over all samples of the fit's trials, or of the validation's. There is none if any diverged.
 Pooled pool(const std::vector<Trial>& trials, bool validates);
 
+/// With the command taken as each prediction.
+std::vector<Trial> asCommanded(std::vector<Trial> trials);
+
 /// The problem's experiments with these values, those of the fit first.
 std::vector<Trial> scoreTrials(const FitProblem& problem, const std::vector<double>& values);
 

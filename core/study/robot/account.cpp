@@ -149,18 +149,15 @@ std::vector<JointError> jointErrorsOf(const Experiment& any, const std::vector<T
                                       const std::vector<Trial>& after) {
   std::vector<JointError> errors;
   for (const JointSetup& joint : any.joints) {
-    const auto rmseOf = [&](std::vector<Trial> trials, bool ofCommand) {
+    const auto rmseOf = [&](std::vector<Trial> trials) {
       for (Trial& trial : trials) {
         std::erase_if(trial.scores,
                       [&](const Score& score) { return score.channel != joint.name + ".position"; });
-        for (Score& score : trial.scores) {
-          score.error.rmse = ofCommand ? score.referenceRmse : score.error.rmse;
-        }
       }
       return pool(trials, true)[Quantity::Position].value_or(unlimited);
     };
     errors.push_back({joint.name, std::string(unit::position.on(any.mechanism->joint(joint.name).motion)),
-                      rmseOf(after, true), rmseOf(before, false), rmseOf(after, false)});
+                      rmseOf(asCommanded(after)), rmseOf(before), rmseOf(after)});
   }
   std::ranges::stable_sort(errors, std::greater(), &JointError::after);
   return errors;

@@ -222,6 +222,29 @@ class RobotFitTest : public QObject {
     QCOMPARE(findingsOf(fit, "odd-log").find("log3"), std::string::npos);
   }
 
+  /// In the last log the commands are within the dry friction's dead band, of 0.8/8 rad.
+  void aLogInWhichTheJointsStickIsNoFaultAmongOthers() {
+    const LegsLog usual{.duration = 6, .truth = {"friction.coulomb=0.8"}};
+    LegsLog still = usual;
+    still.amplitude = 0.05;
+    CHECK_CONTAINS(messageOf([&] { return fitted({still}); }), "so friction holds it");
+    const RobotFit fit = fitted({usual, usual, still});
+    CHECK_NEAR(valueOf(fit, "friction.coulomb", "leg0_hip"), 0.8, 0.01);
+    QCOMPARE(firstError(fit.result.warnings), nullptr);
+  }
+
+  /// In the last log nothing is commanded, and the first reading is 10 mrad off, where friction keeps the
+  /// twin.
+  void aLogAtRestIsNotHeldAgainstTheTwin() {
+    const auto offAtFirst = [](std::size_t /*joint*/, double time, double /*position*/) {
+      return time == 0 ? 0.01 : 0;
+    };
+    const RobotFit fit = fitted({{.duration = 6}, {.duration = 6, .alter = offAtFirst, .amplitude = 0}});
+    QVERIFY(fit.result.trials.at(1).scores.at(0).error.rmse >
+            2 * fit.result.trials.at(1).scores.at(0).referenceRmse);
+    QCOMPARE(findingsOf(fit, "worse-than-command"), "");
+  }
+
   void theValidationDataChoosesNothing() {
     const LegsLog spoiled{.alter = [](std::size_t /*joint*/, double time, double position) {
       return time > 6.1 ? 0.9 * position + 0.02 : position;
