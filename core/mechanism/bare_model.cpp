@@ -38,6 +38,7 @@ std::shared_ptr<const Mechanism> compileBare(const Mechanism& mechanism) {
     mjs_delete(spec.get(), mesh);
   }
   try {
+    spec = mechanism.source().copyOf(*spec);  // A spec keeps what is deleted from it, and a copy does not.
     return std::make_shared<const Mechanism>(mechanism.source().compile(std::move(spec)));
   } catch (const InputError&) {
     return nullptr;

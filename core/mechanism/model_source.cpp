@@ -30,8 +30,8 @@ ModelSource::ModelSource(std::shared_ptr<ModelFiles> files, SpecHandle spec, con
   }
 }
 
-SpecHandle ModelSource::copySpec() const {
-  return files_->copy(*spec_);
+SpecHandle ModelSource::copyOf(const mjSpec& spec) const {
+  return files_->copy(spec);
 }
 
 ModelHandle ModelSource::compile(mjSpec& spec) const {

@@ -39,7 +39,9 @@ class ModelSource {
   /// `model` was just compiled from `spec`.
   ModelSource(std::shared_ptr<ModelFiles> files, SpecHandle spec, const mjModel_& model);
 
-  [[nodiscard]] SpecHandle copySpec() const;
+  [[nodiscard]] SpecHandle copySpec() const { return copyOf(*spec_); }
+  /// A copy of a copy. Throws InputError.
+  [[nodiscard]] SpecHandle copyOf(const mjSpec_& spec) const;
   /// Compiles a copy of the spec. Throws InputError.
   [[nodiscard]] ModelHandle compile(mjSpec_& spec) const;
   /// Compiles a copy of the spec, which the result keeps as its source. Throws InputError.

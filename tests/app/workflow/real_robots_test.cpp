@@ -23,22 +23,22 @@ class RealRobotsTest : public QObject {
   }
 
   void eachTwinPredictsWhatItNeverSaw() {
-    for (const bench::RealRobot& robot : bench::realRobots(sourcePath("projects"))) {
+    const std::vector<bench::RealRobot> robots = bench::realRobots(sourcePath("projects"));
+    for (const bench::RealRobot& robot : std::span(robots).first(3)) {
       const RobotFit fit = fitRobot(mapRobot(robot.request));
       CHECK_NEAR(fit.result.validate[Quantity::Position].value_or(1), 0, robot.maxError);
       // The SO-101's gripper touches the table in the validation, and the Go2s hang in the air.
-      QCOMPARE(join(fit.result.warnings).find("as if it rested") != std::string::npos,
+      QCOMPARE(join(fit.result.warnings).find("state table.height") != std::string::npos,
                !robot.request.validate.empty());
+      QVERIFY(!fittedBodyValues(fit.setup, fit.result).contains("table.height"));
     }
   }
 
   void theSo101sTableIsFoundInOneLogAndPredictsTheOthers() {
-    RobotRequest request = bench::realRobots(sourcePath("projects")).back().request;
-    request.logs.push_back(request.validate.front());
-    request.validate.erase(request.validate.begin());
-    const RobotStudy study = mapRobot(request);
+    const bench::RealRobot robot = bench::realRobots(sourcePath("projects")).back();
+    const RobotStudy study = mapRobot(robot.request);
     const RobotFit fit = fitRobot(study);
-    CHECK_NEAR(fit.result.validate[Quantity::Position].value_or(1), 0, 0.011);
+    CHECK_NEAR(fit.result.validate[Quantity::Position].value_or(1), 0, robot.maxError);
     const double table = fittedBodyValues(fit.setup, fit.result).at("table.height");
     CHECK_NEAR(table, -0.04, 0.006);  // The real tool stops between -34 and -49 mm.
     QVERIFY(std::ranges::min(simulate(nextExperimentOf(study, fit))["tool.z"]) > table - 1e-3);
@@ -60,6 +60,22 @@ class RealRobotsTest : public QObject {
     }
   }
 
+  /// The chirp was logged with LeRobot's ramp, and the random steps as if with none.
+  void feetechsRampIsThatOfTheChirp() {
+    const auto errorOf = [](std::size_t log, const std::string& acceleration) {
+      RobotRequest request = bench::realRobots(sourcePath("projects"))[2].request;
+      request.logs = {request.logs.at(log)};
+      request.validate.clear();
+      request.actuators = {"sts3215-12v"};
+      request.assignments = {"register.p=16", "register.d=32", "control.delay=5ms",
+                             "register.acceleration=" + acceleration};
+      const Trial trial{.scores = simulate(mapRobot(request).logs.front().bundle).outcome.scores};
+      return pool({trial}, false)[Quantity::Position].value_or(1);
+    };
+    QVERIFY(errorOf(0, "254") < 0.6 * errorOf(0, "0"));
+    QVERIFY(errorOf(1, "0") < 0.6 * errorOf(1, "254"));
+  }
+
   void anotherExplanationIsNamed() {
     const RobotFit fit = fitRobot(mapRobot(bench::realRobots(sourcePath("projects")).front().request));
     CHECK_CONTAINS(join(fit.result.warnings), "centres of mass is explained nearly as well by");
@@ -78,4 +94,5 @@ class RealRobotsTest : public QObject {
 }  // namespace twinbench::test
 
 TWINBENCH_TEST(twinbench::test::RealRobotsTest)
+#include "core/study/identify/trials.h"
 #include "real_robots_test.moc"
