@@ -22,14 +22,18 @@ namespace {
 /// each row must count. The header is the first row that has a known group of parameters in it.
 std::vector<CsvRow> readRows(std::string_view text) {
   std::size_t start = std::string_view::npos;
+  const auto lookFor = [&](std::string_view group) {
+    // At the end of a sentence, it is only a word.
+    for (auto at = text.find(group); at < start; at = text.find(group, at + 1)) {
+      start = text.find_first_of(" \t\r\n,;|\"", at) == at + group.size() ? start : at;
+    }
+  };
   for (const std::string& kind : actuatorKinds()) {
     for (const ParameterInfo& info : parametersOf(kind)) {
-      start = std::min(start, text.find(info.path.substr(0, info.path.find('.') + 1)));
+      lookFor(std::string_view(info.path).substr(0, info.path.find('.') + 1));
     }
   }
-  for (const std::string_view group : mechanismGroups) {
-    start = std::min(start, text.find(group));
-  }
+  std::ranges::for_each(mechanismGroups, lookFor);
   const std::string_view above =
       text.substr(0, start == std::string_view::npos ? 0 : text.rfind('\n', start) + 1);
   const std::string_view header = text.substr(above.size(), text.find('\n', above.size()) - above.size());

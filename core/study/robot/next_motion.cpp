@@ -53,13 +53,14 @@ Segments waveFor(const JointSurvey& joint, std::size_t index, double start, doub
 }
 
 bool goesBelow(const Experiment& log, double floor) {
+  constexpr double tolerance = 5e-4;  // m, for an arm that hangs and swings through its lowest.
   if (!log.fittings.tool) {
     return false;
   }
   ToolPlaces places(log);
   const std::vector<Series> positions = measuredPositionsOf(log);
   return std::ranges::any_of(positions.front().time,
-                             [&](double time) { return places.at(positions, time).z < floor; });
+                             [&](double time) { return places.at(positions, time).z < floor - tolerance; });
 }
 
 class BandTrial {

@@ -128,7 +128,8 @@ std::optional<ToolSurvey> surveyTool(const std::vector<Experiment>& logs,
   const auto carrier = std::ranges::find_if(
       joints, [&](const JointSurvey& joint) { return places.kinematics().movesTool(joint.info); });
   survey.joint = static_cast<std::size_t>(carrier - joints.begin());
-  return carrier == joints.end() ? std::nullopt : std::optional(survey);
+  const bool rises = passes.back().height - passes.front().height > minLag;
+  return carrier == joints.end() || !rises ? std::nullopt : std::optional(survey);
 }
 
 }  // namespace twinbench

@@ -20,7 +20,7 @@ struct ToolSurvey {
 /// or most of them do, and two at least.
 std::optional<Tool> armToolOf(const Experiment& log);
 
-/// Nothing if the logs have no tool.
+/// Nothing if the logs have no tool, or its height never changes.
 std::optional<ToolSurvey> surveyTool(const std::vector<Experiment>& logs,
                                      const std::vector<JointSurvey>& joints);
 

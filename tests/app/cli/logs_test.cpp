@@ -181,12 +181,13 @@ class LogsTest : public QObject {
     bench.writeLog("1.csv", 0.5, 0.4);
     bench.writeExperiment("file = '1.csv', position = 'q'");
     bench.write("b.csv",
-                "body.arm.mass,body.arm.com_x,Notes\ng,mm,\n500,400,the true one\nNow a heavier "
+                "Loads for this table.\nbody.arm.mass,body.arm.com_x,Notes\ng,mm,\n500,400,the true one\nNow "
+                "a heavier "
                 "one\n900,400,try 2\n");
     const QJsonValue report = bench.json({"batch", "a.toml", "b.csv"});
     QCOMPARE(report["results"].toArray().size(), 2);
     CHECK_NEAR(report["results"][1]["values"]["body.arm.mass"].toDouble(), 0.9, 1e-15);
-    CHECK_CONTAINS(report["warnings"][0].toString().toStdString(), "line 4: has words and no number");
+    CHECK_CONTAINS(report["warnings"][0].toString().toStdString(), "line 5: has words and no number");
     bench.write("b.csv", "body.arm.mass,kp\n1,2\n");
     QCOMPARE(bench.cli({"batch", "a.toml", "b.csv"}).status, 2);
   }

@@ -2,6 +2,7 @@
 #include "app/workflow/project/examples.h"
 #include "app/workflow/robot/next_experiment.h"
 #include "core/base/text.h"
+#include "core/study/identify/trials.h"
 #include "storage/file/files.h"
 #include "storage/project/project.h"
 #include "storage/resolve/resolve.h"
@@ -94,5 +95,4 @@ class RealRobotsTest : public QObject {
 }  // namespace twinbench::test
 
 TWINBENCH_TEST(twinbench::test::RealRobotsTest)
-#include "core/study/identify/trials.h"
 #include "real_robots_test.moc"

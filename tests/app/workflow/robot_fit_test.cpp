@@ -135,6 +135,7 @@ class RobotFitTest : public QObject {
                    "Extra mass at the arm's end: 0.5 kg on calf1.");
     QCOMPARE(findingsOf(fit, "stands-in"), "");
     QCOMPARE(estimateOf(fit, "table.height"), nullptr);
+    QVERIFY(fit.next.has_value());
   }
 
   /// The arm hangs, and its last joint swings through a height of -0.8 m.
