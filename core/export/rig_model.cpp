@@ -14,10 +14,6 @@
 #include "core/simulation/clock.h"
 #include "core/simulation/setup.h"
 
-// MuJoCo exports this for its own tests. Without it, saved numbers have six digits, and a closed loop no
-// longer closes.
-extern "C" void _mjPRIVATE__set_xml_precision(int digits);  // NOLINT(readability-identifier-naming)
-
 namespace twinbench {
 namespace {
 
@@ -50,33 +46,30 @@ void copyBack(mjModel& model, const ModelSource& source, mjSpec& spec) {
   }
 }
 
-std::string savedText(mjSpec& spec) {
-  spec.compiler.saveinertial = 1;
-  std::array<char, 1024> message{};
-  std::string text(1 << 16, '\0');
-  const auto save = [&] {
-    return mj_saveXMLString(&spec, text.data(), static_cast<int>(text.size()), message.data(),
-                            message.size());
-  };
-  _mjPRIVATE__set_xml_precision(15);
-  int wanted = save();
-  if (wanted > 0) {
-    text.resize(wanted + 1);
-    wanted = save();
+/// The rig is saved without its meshes, each copy of which may take hundreds of megabytes. This puts back the
+/// shapes of the model that has them.
+void restoreShapes(pugi::xml_node root, const ModelSource& source) {
+  pugi::xml_document whole;
+  whole.load_string(source.textOf(source.spec()).c_str());
+  const pugi::xml_node original = whole.document_element();
+  for (const char* section : {"statistic", "asset"}) {
+    root.remove_child(section);
+    root.insert_copy_before(original.child(section), root.child("worldbody"));
   }
-  if (wanted != 0) {
-    throw InputError(fmt::format("MuJoCo cannot write this model out: {}", message.data()));
+  const pugi::xpath_node_set shapes = original.select_nodes("worldbody//geom");
+  std::size_t next = 0;
+  for (const pugi::xpath_node& standIn : root.select_nodes("worldbody//geom")) {
+    standIn.parent().insert_copy_before(shapes[next++].node(), standIn.node());
+    standIn.parent().remove_child(standIn.node());
   }
-  text.resize(text.find('\0'));
-  return text;
 }
 
 /// The files go under "assets", and the section that names them into a file of its own, which both models
 /// include.
-FolderFiles takeAssets(pugi::xml_node root, mjSpec& spec, const ModelSource& source) {
+FolderFiles takeAssets(pugi::xml_node root, const ModelSource& source) {
   FolderFiles files;
   for (const mjtObj type : {mjOBJ_TEXTURE, mjOBJ_MESH, mjOBJ_HFIELD, mjOBJ_SKIN}) {
-    const std::vector<mjsElement*> assets = elementsOf(spec, type);
+    const std::vector<mjsElement*> assets = elementsOf(source.spec(), type);
     auto asset = assets.begin();
     for (const pugi::xpath_node& node :
          root.select_nodes(fmt::format("asset/{0} | deformable/{0}", mju_type2Str(type)).c_str())) {
@@ -184,9 +177,11 @@ RigModel RigModel::of(const Experiment& experiment) {
   const SpecHandle spec = source.copySpec();
   copyBack(*exportedModel(plant), source, *spec);
   pugi::xml_document document;
-  document.load_string(savedText(*spec).c_str());
+  spec->compiler.saveinertial = 1;
+  document.load_string(source.textOf(*spec).c_str());
   const pugi::xml_node root = document.document_element();
-  RigModel rig{.files = takeAssets(root, *spec, source),
+  restoreShapes(root, experiment.mechanism->source());
+  RigModel rig{.files = takeAssets(root, experiment.mechanism->source()),
                .actuatorGroup = std::countr_one(static_cast<unsigned>(model.opt.disableactuator))};
   // The twins need actuation, so the actuators of a model that disables it must go.
   const std::vector<int> kept =

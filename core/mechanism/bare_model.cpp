@@ -2,6 +2,7 @@
 
 #include <mujoco/mujoco.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/error.h"
@@ -9,6 +10,12 @@
 
 namespace twinbench {
 namespace {
+
+/// MuJoCo moves the frame of a free body with `align` to its centre of mass, and its shapes to match.
+bool hasSameFrames(const mjModel& one, const mjModel& other) {
+  return one.nbody == other.nbody && std::equal(one.body_pos, one.body_pos + 3 * one.nbody, other.body_pos) &&
+         std::equal(one.body_quat, one.body_quat + 4 * one.nbody, other.body_quat);
+}
 
 /// Null if something else needs the meshes.
 std::shared_ptr<const Mechanism> compileBare(const Mechanism& mechanism) {
@@ -39,7 +46,8 @@ std::shared_ptr<const Mechanism> compileBare(const Mechanism& mechanism) {
   }
   try {
     spec = mechanism.source().copyOf(*spec);  // A spec keeps what is deleted from it, and a copy does not.
-    return std::make_shared<const Mechanism>(mechanism.source().compile(std::move(spec)));
+    auto bare = std::make_shared<const Mechanism>(mechanism.source().compile(std::move(spec)));
+    return hasSameFrames(bare->model(), model) ? bare : nullptr;
   } catch (const InputError&) {
     return nullptr;
   }

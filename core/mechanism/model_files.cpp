@@ -5,6 +5,10 @@
 
 #include "core/base/text.h"
 
+// MuJoCo exports this for its own tests. Without it, saved numbers have six digits, and a closed loop no
+// longer closes.
+extern "C" void _mjPRIVATE__set_xml_precision(int digits);  // NOLINT(readability-identifier-naming)
+
 namespace twinbench {
 namespace {
 
@@ -66,6 +70,27 @@ ModelHandle ModelFiles::compile(mjSpec& spec) {
     throw InputError(tidyMessage(mjs_getError(&spec)));
   }
   return model;
+}
+
+std::string ModelFiles::save(const mjSpec& spec) {
+  const std::lock_guard lock(compilerMutex_);
+  std::array<char, 1024> message{};
+  std::string text(1 << 16, '\0');
+  const auto write = [&] {
+    return mj_saveXMLString(&spec, text.data(), static_cast<int>(text.size()), message.data(),
+                            message.size());
+  };
+  _mjPRIVATE__set_xml_precision(15);
+  int wanted = write();
+  if (wanted > 0) {
+    text.resize(wanted + 1);
+    wanted = write();
+  }
+  if (wanted != 0) {
+    throw InputError("MuJoCo cannot write this model out: " + tidyMessage(message.data()));
+  }
+  text.resize(text.find('\0'));
+  return text;
 }
 
 Bytes ModelFiles::known(const std::string& path) const {

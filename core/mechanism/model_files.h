@@ -20,10 +20,11 @@ class ModelFiles {
   ModelFiles(const ModelFiles&) = delete;
   ModelFiles& operator=(const ModelFiles&) = delete;
 
-  /// `parse`, `copy` and `compile` throw InputError, or what the reader threw.
+  /// These throw InputError, or what the reader threw.
   SpecHandle parse(const std::string& name);
   SpecHandle copy(const mjSpec& spec);
   ModelHandle compile(mjSpec& spec);
+  std::string save(const mjSpec& spec);
 
   /// From now on there are only the files that were read.
   void dropReader() { read_ = nullptr; }

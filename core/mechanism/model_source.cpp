@@ -44,6 +44,10 @@ CompiledModel ModelSource::compile(SpecHandle spec) const {
   return compiled;
 }
 
+std::string ModelSource::textOf(const mjSpec& spec) const {
+  return files_->save(spec);
+}
+
 std::shared_ptr<const std::string> ModelSource::file(const std::string& path) const {
   return files_->known(path);
 }
@@ -67,7 +71,7 @@ std::shared_ptr<const Mechanism> ModelSource::bareVariant(
   return bare_;
 }
 
-std::vector<mjsElement*> elementsOf(mjSpec& spec, int type) {
+std::vector<mjsElement*> elementsOf(const mjSpec& spec, int type) {
   std::vector<mjsElement*> elements;
   for (mjsElement* element = mjs_firstElement(&spec, static_cast<mjtObj>(type)); element != nullptr;
        element = mjs_nextElement(&spec, element)) {

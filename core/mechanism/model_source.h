@@ -39,6 +39,7 @@ class ModelSource {
   /// `model` was just compiled from `spec`.
   ModelSource(std::shared_ptr<ModelFiles> files, SpecHandle spec, const mjModel_& model);
 
+  [[nodiscard]] const mjSpec_& spec() const { return *spec_; }
   [[nodiscard]] SpecHandle copySpec() const { return copyOf(*spec_); }
   /// A copy of a copy. Throws InputError.
   [[nodiscard]] SpecHandle copyOf(const mjSpec_& spec) const;
@@ -46,6 +47,8 @@ class ModelSource {
   [[nodiscard]] ModelHandle compile(mjSpec_& spec) const;
   /// Compiles a copy of the spec, which the result keeps as its source. Throws InputError.
   [[nodiscard]] CompiledModel compile(SpecHandle spec) const;
+  /// The spec, or a compiled copy of it, as MJCF. Throws InputError.
+  [[nodiscard]] std::string textOf(const mjSpec_& spec) const;
   /// A file that was read, by its normal path; null for any other.
   [[nodiscard]] std::shared_ptr<const std::string> file(const std::string& path) const;
 
@@ -66,7 +69,7 @@ class ModelSource {
 };
 
 /// The spec's elements of one type, which is an mjtObj, in their order.
-std::vector<mjsElement_*> elementsOf(mjSpec_& spec, int type);
+std::vector<mjsElement_*> elementsOf(const mjSpec_& spec, int type);
 
 /// The body or joint that has this index in `model`, which a source's spec gave. `spec` is a copy of that.
 mjsElement_* elementOf(mjSpec_& spec, const mjModel_& model, int type, int id);

@@ -68,7 +68,7 @@ Plant makeRunPlant(const Experiment& experiment, double step) {
 }
 
 Plant makeExportedPlant(const Experiment& experiment, double step) {
-  return plantWith(*experiment.mechanism, experiment, step, engineLoadOf);
+  return plantWith(*withoutMeshes(experiment.mechanism), experiment, step, engineLoadOf);
 }
 
 Warnings setUpWarnings(const Experiment& experiment) {

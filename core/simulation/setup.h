@@ -30,7 +30,7 @@ const Mechanism& simulatedMechanismOf(const Experiment& experiment);
 Plant makePlant(const Experiment& experiment, double step);
 /// The plant for a run: as `makePlant`, but with `engineLoadOf` each actuator.
 Plant makeRunPlant(const Experiment& experiment, double step);
-/// The same, but always with its meshes.
+/// The same, but without its meshes even if contacts are on, so it is not for stepping.
 Plant makeExportedPlant(const Experiment& experiment, double step);
 
 /// What any run of the experiment would say of its model and its actuators' values.
