@@ -16,6 +16,7 @@ struct JointOrder {
   std::vector<std::string> listed;
   std::vector<std::string> all;
   bool isStated = false;  ///< The user has listed them.
+  std::vector<std::string> withoutFingers;
 };
 
 /// Every family among these names. Numbers count only if there is one for each listed joint and no more, or

@@ -6,7 +6,9 @@
 #include <cmath>
 
 #include "app/workflow/experiment/mappings.h"
+#include "app/workflow/robot/channel_words.h"
 #include "app/workflow/robot/corrections.h"
+#include "app/workflow/robot/logged_joints.h"
 #include "app/workflow/robot/mapping_checks.h"
 #include "core/analysis/log_start.h"
 #include "core/base/text.h"
@@ -19,57 +21,6 @@ namespace twinbench {
 namespace {
 
 constexpr std::size_t maxFamiliesTried = 12;
-
-/// The words of a name or a pattern, in lower case and with a space on both sides of each.
-std::string wordsOf(std::string_view name) {
-  std::string words = " ";
-  for (std::size_t i = 0; i < name.size(); ++i) {
-    const auto letter = static_cast<unsigned char>(name[i]);
-    if (i > 0 && std::isupper(letter) != 0 && std::islower(static_cast<unsigned char>(name[i - 1])) != 0) {
-      words += ' ';
-    }
-    words += std::isalpha(letter) != 0 ? static_cast<char>(std::tolower(letter)) : ' ';
-  }
-  return words + ' ';
-}
-
-bool hasAny(std::string_view name, std::initializer_list<std::string_view> pieces) {
-  const std::string words = wordsOf(name);
-  return std::ranges::any_of(pieces,
-                             [&](std::string_view piece) { return words.find(piece) != std::string::npos; });
-}
-
-bool namesCommand(std::string_view name) {
-  return hasAny(name, {" des", "des ", "cmd", "command", " ref", "ref ", "target", "goal", "setpoint", " sp ",
-                       " control ", " ctrl ", "action", " ff ", "feedforward", "feed forward"});
-}
-
-bool namesEnable(std::string_view name) {
-  return hasAny(name, {"enable"});
-}
-
-bool namesStiffness(std::string_view name) {
-  return hasAny(name, {" kp ", " kps ", "stiffness", " p gain"});
-}
-
-bool namesDamping(std::string_view name) {
-  return hasAny(name, {" kd ", " kds ", "damping", " d gain"});
-}
-
-/// Nothing for what is none of the three, such as a current or a gain.
-std::optional<Quantity> quantityNamed(std::string_view name) {
-  if (namesStiffness(name) || namesDamping(name) ||
-      hasAny(name, {"acc", " ddq ", " qdd ", "current", "volt", "temp", " err", " mode ", "enable", " load ",
-                    " pwm ", " time"})) {
-    return std::nullopt;
-  }
-  if (hasAny(name, {"vel", "speed", "omega", " qd ", " dq "})) {
-    return Quantity::Velocity;
-  }
-  return hasAny(name, {"torque", "tau", "effort", "force", "moment", " ff ", "feedforward"})
-             ? Quantity::Torque
-             : Quantity::Position;
-}
 
 /// Nothing unless the first two steps agree, and are each well above the noise.
 std::optional<double> initialVelocityOf(const Series& position) {
@@ -92,6 +43,16 @@ std::vector<JointInfo> listedJointsOf(const Mechanism& mechanism, const JointOrd
   return joints;
 }
 
+std::vector<std::string> signalNamesOf(const Recording& recording) {
+  std::vector<std::string> names;
+  for (const RecordedChannel* channel : channelsOf(recording)) {
+    if (channel->labels.empty() && !mayBeClock(*channel)) {
+      names.push_back(channel->name);
+    }
+  }
+  return names;
+}
+
 class LogMapper {
  public:
   LogMapper(const Recording& recording, const std::string& file, const Mechanism& mechanism,
@@ -100,14 +61,8 @@ class LogMapper {
         request_(request),
         clock_(request.clock),
         joints_(listedJointsOf(mechanism, request.joints)),
-        corrections_(request.corrections, joints_) {
-    std::vector<std::string> names;
-    for (const RecordedChannel* channel : channelsOf(recording)) {
-      if (channel->labels.empty() && !mayBeClock(*channel)) {
-        names.push_back(channel->name);
-      }
-    }
-    families_ = familiesIn(names, request.joints);
+        corrections_(request.corrections, joints_),
+        families_(familiesIn(signalNamesOf(recording), request.joints)) {
     if (!clock_.time && !clock_.rate) {
       clock_ = guessClock(recording, *partsOf(recording).front(), file);
       clock_.where = request.clock.where;
@@ -319,7 +274,18 @@ class LogMapper {
 
 LogMapping mapLog(const Recording& recording, const std::string& file, const Mechanism& mechanism,
                   const MappingRequest& request) {
-  return LogMapper(recording, file, mechanism, request).map();
+  MappingRequest narrowed = request;
+  narrowed.joints = loggedJoints(recording, signalNamesOf(recording), mechanism, request);
+  LogMapping mapping = LogMapper(recording, file, mechanism, narrowed).map();
+  std::ranges::copy_if(
+      request.joints.listed, std::back_inserter(mapping.unlogged),
+      [&](const std::string& joint) { return std::ranges::count(narrowed.joints.listed, joint) == 0; });
+  if (!mapping.unlogged.empty()) {
+    mapping.doubts.push_back(Finding::note(
+        "not-logged", "joints",
+        "these joints lack a commanded or a measured position, and are locked: " + join(mapping.unlogged)));
+  }
+  return mapping;
 }
 
 }  // namespace twinbench

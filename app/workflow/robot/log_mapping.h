@@ -36,7 +36,8 @@ struct LogMapping {
   std::string commanded;  ///< The two patterns.
   std::string measured;
   std::vector<JointMapping> joints;
-  Warnings doubts;  ///< With an error among them, the mapping must not be used.
+  std::vector<std::string> unlogged;  ///< Joints that could be driven, and that the log leaves out.
+  Warnings doubts;                    ///< With an error among them, the mapping must not be used.
 };
 
 /// Names and units say which families may be positions, and which are commands. Of those, the pair whose data

@@ -33,7 +33,7 @@ ExperimentBundle hungRobot(const RobotRequest& request, JointOrder& order) {
   ExperimentBundle bundle = loadRobot(request.model, request.packagePaths);
   const Mechanism& mechanism = *bundle.model->mechanism;
   const Anatomy anatomy = anatomyOf(mechanism, guessToolFrame(mechanism));
-  order = {request.joints, namesOf(mechanism.joints()), !request.joints.empty()};
+  order = {request.joints, namesOf(mechanism.joints()), !request.joints.empty(), anatomy.driven};
   if (!order.isStated) {
     std::ranges::copy_if(order.all, std::back_inserter(order.listed), [&](const std::string& joint) {
       return mechanism.mimicOf(joint) == nullptr && std::ranges::count(anatomy.passive, joint) == 0;
@@ -112,6 +112,19 @@ void excuseSticking(std::vector<MappedLog>& logs) {
   }
 }
 
+void requireSameJoints(const std::vector<MappedLog>& logs) {
+  const auto fullest =
+      std::ranges::min_element(logs, {}, [](const MappedLog& log) { return log.mapping.unlogged.size(); });
+  for (const MappedLog& log : logs) {
+    for (const std::string& joint : log.mapping.unlogged) {
+      if (std::ranges::count(fullest->mapping.unlogged, joint) == 0) {
+        throw InputError(fmt::format("{}: lacks {}, which {} has. List the joints to fit with --joints",
+                                     log.path, joint, fullest->path));
+      }
+    }
+  }
+}
+
 class RobotMapper {
  public:
   explicit RobotMapper(const RobotRequest& request)
@@ -139,6 +152,7 @@ class RobotMapper {
       }
       return log;
     });
+    requireSameJoints(study.logs);
     excuseSticking(study.logs);
     std::vector<std::string> names;
     for (MappedLog& log : study.logs) {
@@ -215,6 +229,9 @@ class RobotMapper {
     bundle.spec.name = stemOf(name.string());
     locateErrors(path, [&] {
       log.mapping = mapLog(loaded->recording(), name.filename().string(), *bundle.model->mechanism, mapping_);
+      for (const std::string& joint : log.mapping.unlogged) {
+        assignRole(bundle, joint, "locked");
+      }
       for (JointMapping& mapping : log.mapping.joints) {
         const std::size_t joint = bundle.jointIndex(mapping.joint);
         mapping.commanded.file = mapping.measured.file =
@@ -250,8 +267,8 @@ class RobotMapper {
     }
     for (const auto& [path, gain] : {std::pair{"control.stiffness", &JointMapping::stiffness},
                                      {"control.damping", &JointMapping::damping}}) {
-      for (std::size_t joint = 0; joint < mapping_.joints.listed.size(); ++joint) {
-        const std::string& listed = mapping_.joints.listed[joint];
+      for (std::size_t joint = 0; joint < study.logs.front().mapping.joints.size(); ++joint) {
+        const std::string& listed = study.logs.front().mapping.joints[joint].joint;
         const std::string sent =
             sentGainPath(robot_.setOf(robot_.spec.joints[robot_.jointIndex(listed)]).kind, path);
         const std::string name = fmt::format("{}:{}", listed, sent);

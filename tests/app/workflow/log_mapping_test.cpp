@@ -75,6 +75,35 @@ class LogMappingTest : public QObject {
     QCOMPARE(channelsOf(stated, 1), "leg1_knee|a2|b2|set to 9|kd = 0.3");
   }
 
+  void jointsThatTheLogLeavesOutAreLocked() {
+    const std::string whole = renamed("{2}/cmd", "{2}/pos");
+    const auto without = [&](const std::string& channel) {
+      return std::string(whole).replace(whole.find(channel), channel.size(), "spare");
+    };
+    for (const RobotRequest& request :
+         {RobotRequest(), {.commanded = "{joint}/cmd", .measured = "{joint}/pos"}}) {
+      const RobotStudy study = mapped(without("leg0_knee/cmd"), request);
+      QCOMPARE(channelsOf(study, 1), "leg1_hip|leg1_hip/cmd|leg1_hip/pos|kp = 8|kd = 0.3");
+      QVERIFY(resolve(study.logs.front().bundle).fittings.locks("leg0_knee"));
+      CHECK_CONTAINS(join(study.doubts), "are locked: leg0_knee");
+      QCOMPARE(study.logged.size(), 6);
+    }
+    CHECK_CONTAINS(refusalOf(without("leg0_hip/pos")), "leg0_hip, which carries leg0_knee");
+    Scratch scratch;
+    CHECK_CONTAINS(refusalOf(whole, {.validate = {scratch.write("short.csv", without("leg1_knee/pos"))}}),
+                   "short.csv: lacks leg1_knee");
+  }
+
+  void numbersNeedNotCountAnArmsFingers() {
+    Scratch scratch;
+    std::string model = legsModel(2, true);
+    model.insert(model.find("</body>"), "<body><joint name='finger'/><geom size='0.01'/></body>");
+    const RobotStudy study = mapRobot({.model = scratch.write("arm.xml", model),
+                                       .logs = {scratch.write("log.csv", renamed("q{0}_des", "q{0}"))}});
+    QCOMPARE(channelsOf(study, 3), "leg1_knee|q3_des|q3|kp = 8|kd = 0.3");
+    CHECK_CONTAINS(join(study.doubts), "are locked: finger");
+  }
+
   void aMatchThatTheDataDeniesIsRefused() {
     using Alter = std::function<double(double)>;
     for (const auto& [alter, cause] : {std::pair<Alter, const char*>{std::negate(), "the wrong sign"},
