@@ -1,3 +1,8 @@
+#include <mujoco/mujoco.h>
+
+#include <boost/algorithm/string/erase.hpp>
+
+#include "core/mechanism/mujoco_handles.h"
 #include "storage/file/files.h"
 #include "tests/support/checks.h"
 #include "tests/support/cli_folder.h"
@@ -174,6 +179,43 @@ class TwinExportTest : public QObject {
     QCOMPARE(desk.json({"inspect", "twin/mujoco/plain.xml"})["joints"].toObject().keys(),
              (QStringList{"fan", "hinge"}));
     CHECK_CONTAINS(desk.read("twin/README.md"), "gravcomp is left out");
+  }
+
+  void theExportHasTheModelsShapes() {
+    Desk desk;
+    desk.write("wedge.obj", "v 0 0 0\nv .3 0 0\nv 0 .1 0\nv 0 0 .1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    desk.write(
+        "model.xml",
+        R"(<mujoco><default><default class="skin"><geom type="mesh" mesh="wedge" contype="0"/></default></default>
+        <asset><mesh file="wedge.obj" scale="1 2 1"/></asset><worldbody><geom class="skin" pos="0 0 -1"/>
+        <body><joint name="hinge" axis="0 1 0"/><geom class="skin" pos="0.1 0 0" euler="0 20 0"/>
+          <geom type="capsule" mesh="wedge"/><frame name="f" pos="0 0.2 0"><geom class="skin"/></frame>
+          <body pos="0.3 0 0"><joint name="idle"/><geom size="0.02"/></body></body>
+        <body pos="0 1 0"><freejoint align="true"/><geom class="skin" pos="0.1 0 0"/></body></worldbody></mujoco>)");
+    desk.write("test.toml",
+               "mechanism.model = 'model.xml'\nsimulation.duration = 0.1\njoint = [{ name = 'hinge', "
+               "actuator = 'ideal-pd', reference = " +
+                   steps("0.2") + " }, { name = 'idle', state = 'locked' }]");
+    const auto shapesOf = [&](const std::string& file) {
+      const ModelHandle model(mj_loadXML(desk.path(file).c_str(), nullptr, nullptr, 0));
+      const DataHandle data(mj_makeData(model.get()));
+      mj_kinematics(model.get(), data.get());
+      std::vector<double> figures(data->geom_xpos, data->geom_xpos + 3 * model->ngeom);
+      figures.insert(figures.end(), data->geom_xmat, data->geom_xmat + 9 * model->ngeom);
+      figures.insert(figures.end(), model->geom_size, model->geom_size + 3 * model->ngeom);
+      figures.insert(figures.end(), model->geom_type, model->geom_type + model->ngeom);
+      return figures;
+    };
+    for (const char* folder : {"aligned", "plain"}) {
+      QCOMPARE(desk.json({"export-twin", "test.toml", "--out", folder})["error"].toString(), "");
+      const std::vector<double> wanted = shapesOf("model.xml");
+      const std::vector<double> exported = shapesOf(folder + std::string("/mujoco/plain.xml"));
+      QCOMPARE(exported.size(), wanted.size());
+      for (std::size_t i = 0; i < wanted.size(); ++i) {
+        CHECK_NEAR(exported[i], wanted[i], 1e-6);
+      }
+      desk.write("model.xml", boost::erase_first_copy(desk.read("model.xml"), R"( align="true")"));
+    }
   }
 
   void theFindingsOfTheExperimentAndItsRunAreCarried() {
