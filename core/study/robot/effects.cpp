@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+
 #include "core/mechanism/body_parameters.h"
 
 namespace twinbench {
@@ -27,8 +28,7 @@ std::pair<double, double> Adjustable::bounds() const {
 }
 
 Candidate Effects::start() const {
-  const std::vector<double> zeros(adjustables.size());
-  Candidate candidate{.x = zeros, .centre = zeros, .deviation = std::vector(zeros.size(), 1.0)};
+  Candidate candidate{.x = std::vector<double>(adjustables.size())};
   for (const Explanation& effect : effects) {
     candidate.levels.push_back(effect.isBasic ? effect.first : Sharing::Off);
   }
@@ -44,7 +44,7 @@ std::vector<Unknown> Effects::unknownsOf(const Candidate& candidate) const {
     if (level == Sharing::Each) {
       unknowns.push_back({i});
     } else if (level != Sharing::Off) {
-      const std::string& group = value.groups.at(level == Sharing::Shared ? 0 : 1);
+      const std::string& group = value.groupAt(level);
       const std::size_t place = places.try_emplace({value.effect, group}, unknowns.size()).first->second;
       unknowns.resize(std::max(unknowns.size(), place + 1));
       unknowns[place].push_back(i);
@@ -53,24 +53,12 @@ std::vector<Unknown> Effects::unknownsOf(const Candidate& candidate) const {
   return unknowns;
 }
 
-Candidate Effects::refined(Candidate candidate, std::size_t effect, Sharing level) const {
-  for (std::size_t i = 0; i < adjustables.size() && candidate.levels[effect] != Sharing::Off; ++i) {
-    if (adjustables[i].effect == effect) {
-      candidate.centre[i] = candidate.x[i];
-      candidate.deviation[i] = effects[effect].deviationWithinGroup;
-    }
-  }
-  candidate.levels[effect] = level;
-  return candidate;
-}
-
 Candidate Effects::coarsened(Candidate candidate, std::size_t effect, Sharing level) const {
   const std::vector<double> before = candidate.x;
   candidate.levels[effect] = level;
   for (std::size_t i = 0; i < adjustables.size(); ++i) {
     if (adjustables[i].effect == effect) {
-      candidate.x[i] = candidate.centre[i] = 0;
-      candidate.deviation[i] = 1;
+      candidate.x[i] = 0;
     }
   }
   for (const Unknown& members : unknownsOf(candidate)) {
@@ -96,7 +84,8 @@ Candidate Effects::without(Candidate candidate, std::size_t effect) const {
 }
 
 Candidate Effects::withTrial(const Candidate& candidate, std::size_t effect, double x) const {
-  Candidate tried = refined(candidate, effect, effects[effect].first);
+  Candidate tried = candidate;
+  tried.levels[effect] = effects[effect].first;
   for (std::size_t i = 0; i < tried.x.size(); ++i) {
     tried.x[i] = adjustables[i].effect == effect ? x : tried.x[i];
   }

@@ -24,6 +24,10 @@ struct Adjustable {
 
   [[nodiscard]] double valueAt(double x) const;
   [[nodiscard]] double xOf(double value) const;
+  /// `level` is `Shared` or `ByKind`.
+  [[nodiscard]] const std::string& groupAt(Sharing level) const {
+    return groups.at(level == Sharing::Shared ? 0 : 1);
+  }
   /// The lowest and the highest x.
   [[nodiscard]] std::pair<double, double> bounds() const;
 };
@@ -36,7 +40,7 @@ struct Explanation {
   std::vector<double> trials;
   bool needsShortStep = false;         ///< It is too stiff for the search's long step.
   std::vector<std::size_t> comesWith;  ///< It is switched on with any of these effects, and only so.
-  double deviationWithinGroup = 0.5;   ///< Of x, once values that were fitted together are told apart.
+  double deviationWithinGroup = 0.5;   ///< Of x, which each level finer than the first adds.
   bool isEvent =
       false;           ///< It is kept only if it explains spans that stand out, and never for a slight gain.
   bool isTold = true;  ///< It gets a sentence in the account.
@@ -48,9 +52,7 @@ struct Explanation {
 /// A twin's values, and which of them are fitted.
 struct Candidate {
   std::vector<Sharing> levels;  ///< For each effect.
-  std::vector<double> x;        ///< For each adjustable, as are the prior's centre and standard deviation.
-  std::vector<double> centre;
-  std::vector<double> deviation;
+  std::vector<double> x;        ///< For each adjustable.
 };
 
 /// Adjustables, by their indices, that have one x.
@@ -64,8 +66,6 @@ struct Effects {
   /// Every x at zero, and the basic effects at their first level.
   [[nodiscard]] Candidate start() const;
   [[nodiscard]] std::vector<Unknown> unknownsOf(const Candidate& candidate) const;
-  /// With the effect at a finer level. Values that were fitted together are expected to stay near each other.
-  [[nodiscard]] Candidate refined(Candidate candidate, std::size_t effect, Sharing level) const;
   /// With the effect at a coarser level, and each of its groups at its mean.
   [[nodiscard]] Candidate coarsened(Candidate candidate, std::size_t effect, Sharing level) const;
   /// With the effect switched off, and those that come with it.

@@ -250,11 +250,15 @@ class EffectLister {
     addOnJoints({"the stall torque"}, "motor.stall_torque", [](const JointSurvey& /*any*/) {
       return Prior{ratedSpread, true};
     });
-    addOnJoints({"the no-load speed"}, "motor.no_load_speed", [](const JointSurvey& /*any*/) {
-      return Prior{ratedSpread, true};
+    addOnJoints({"the no-load speed"}, "motor.no_load_speed", [](const JointSurvey& joint) {
+      return joint.outrunsModel() ? std::nullopt : std::optional(Prior{ratedSpread, true});
     });
+    addOnJoints({.name = "the no-load speed of joints that outrun their model's limit", .isBasic = true},
+                "motor.no_load_speed", [](const JointSurvey& joint) {
+                  return joint.outrunsModel() ? std::optional(Prior{unknownSpread, true}) : std::nullopt;
+                });
     // Limits that the twin lacks are tried about the most that was seen.
-    addLimit("a torque-speed line", "motor.no_load_speed", &JointSurvey::topSpeed, 2.5);
+    addLimit("a torque-speed line", "motor.no_load_speed", &JointSurvey::topSpeed, noLoadOverTopSpeed);
     addLimit("a speed limit", "limit.speed", &JointSurvey::topSpeed, 1.3);
     addLimit("an acceleration limit", "limit.acceleration", &JointSurvey::topAcceleration, 1.3);
     addOnJoints(

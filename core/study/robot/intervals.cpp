@@ -1,10 +1,11 @@
 #include "core/study/robot/intervals.h"
 
+#include <fmt/core.h>
+
 #include <Eigen/Cholesky>
 #include <algorithm>
 #include <numeric>
 
-#include <fmt/core.h>
 #include "core/base/text.h"
 #include "core/load/gravity_load.h"
 #include "core/study/identify/jackknife.h"
@@ -24,7 +25,7 @@ Uncertainty uncertaintyOf(Mismatch& mismatch, const Effects& effects, const Cand
                           const std::vector<Unknown>& unknowns) {
   const Eigen::Index size = std::ssize(unknowns);
   const std::vector<Quadratic> blocks = mismatch.linearise(effects, candidate, unknowns);
-  const Quadratic prior = priorOf(candidate, unknowns);
+  const Quadratic prior = priorOf(effects, candidate, unknowns);
   const Quadratic whole = std::accumulate(blocks.begin(), blocks.end(), prior);
   const Eigen::MatrixXd inverse =
       whole.topLeftCorner(size, size).llt().solve(Eigen::MatrixXd::Identity(size, size));
@@ -74,6 +75,7 @@ std::vector<Estimate> robotEstimatesOf(Mismatch& mismatch, const Effects& effect
   const std::vector<Unknown> unknowns = effects.unknownsOf(candidate);
   const auto [open, spread] = uncertaintyOf(mismatch, effects, candidate, unknowns);
   const Eigen::MatrixXd covariance = open + spread;
+  const Quadratic prior = priorOf(effects, candidate, unknowns);
   std::vector<Estimate> estimates;
   std::vector<std::pair<Eigen::Index, double>> slopes;  // Each one's unknown, and its range's fraction per x.
   for (Eigen::Index unknown = 0; unknown < covariance.rows(); ++unknown) {
@@ -86,9 +88,9 @@ std::vector<Estimate> robotEstimatesOf(Mismatch& mismatch, const Effects& effect
                          });
     for (const std::size_t i : std::span(members).first(isOnAll ? 1 : members.size())) {
       const Adjustable& value = effects.adjustables[i];
-      Estimate& estimate =
-          estimates.emplace_back(estimateAt(value, candidate.x[i], std::sqrt(covariance(unknown, unknown)),
-                                            candidate.deviation[i], std::sqrt(open(unknown, unknown))));
+      Estimate& estimate = estimates.emplace_back(
+          estimateAt(value, candidate.x[i], std::sqrt(covariance(unknown, unknown)),
+                     1 / std::sqrt(prior(unknown, unknown)), std::sqrt(open(unknown, unknown))));
       VariedParameter& parameter = estimate.parameter;
       estimate.start = parameter.scales ? 1.0 : valueIn(before, parameter).value_or(0);
       parameter.joint = isOnAll ? "" : parameter.joint;

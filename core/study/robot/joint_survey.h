@@ -4,6 +4,9 @@
 
 namespace twinbench {
 
+/// Where a no-load speed that is not known is first tried. A heuristic.
+inline constexpr double noLoadOverTopSpeed = 2.5;
+
 /// A time in one of the fitting logs.
 struct Moment {
   std::size_t log = 0;
@@ -36,6 +39,8 @@ struct JointSurvey : JointMotion {
   double stiffness = 0.0;    ///< The gain, or a guess from the effort limit.
   double stallTorque = unlimited;
 
+  /// Then the model's speed limit, which `generic-joint` takes for its no-load speed, is not that.
+  [[nodiscard]] bool outrunsModel() const { return topSpeed > info.maxSpeed; }
   /// What the drive typically exerts.
   [[nodiscard]] double torque() const { return std::min(stiffness * lag, stallTorque); }
 };

@@ -170,8 +170,9 @@ std::optional<NextMotion> proposeMotion(Mismatch& mismatch, const Effects& effec
     return std::nullopt;
   }
   const std::vector<Quadratic> blocks = mismatch.linearise(effects, candidate, unknowns);
-  Eigen::MatrixXd hessian = std::accumulate(blocks.begin(), blocks.end(), priorOf(candidate, unknowns))
-                                .topLeftCorner(std::ssize(unknowns), std::ssize(unknowns));
+  Eigen::MatrixXd hessian =
+      std::accumulate(blocks.begin(), blocks.end(), priorOf(effects, candidate, unknowns))
+          .topLeftCorner(std::ssize(unknowns), std::ssize(unknowns));
   const Eigen::ArrayXd before = variancesOf(hessian);
   for (std::size_t i = 0; i < joints.size(); ++i) {
     const double home = std::clamp(twin.joints[i].initialPosition, joints[i].info.low, joints[i].info.high);

@@ -1,20 +1,49 @@
 #include "core/study/robot/posterior.h"
 
+#include <Eigen/Cholesky>
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 namespace twinbench {
 
-Quadratic priorOf(const Candidate& candidate, const std::vector<Unknown>& unknowns) {
+Quadratic priorOf(const Effects& effects, const Candidate& candidate, const std::vector<Unknown>& unknowns) {
   const Eigen::Index size = std::ssize(unknowns);
-  Quadratic prior = Quadratic::Zero(size + 1, size + 1);
+  const auto firstOf = [&](Eigen::Index unknown) {
+    return unknowns[static_cast<std::size_t>(unknown)].front();
+  };
+  Eigen::VectorXd x(size);
+  std::map<std::pair<std::size_t, std::string_view>, std::vector<Eigen::Index>> families;
   for (Eigen::Index i = 0; i < size; ++i) {
-    const std::size_t first = unknowns[static_cast<std::size_t>(i)].front();
-    const double offset = candidate.x[first] - candidate.centre[first];
-    prior(i, i) = std::pow(candidate.deviation[first], -2);
-    prior(i, size) = prior(size, i) = prior(i, i) * offset;
-    prior(size, size) += prior(i, i) * offset * offset;
+    x[i] = candidate.x[firstOf(i)];
+    const Adjustable& value = effects.adjustables[firstOf(i)];
+    if (const Sharing first = effects.effects[value.effect].first; candidate.levels[value.effect] > first) {
+      families[{value.effect, value.groupAt(first)}].push_back(i);
+    }
   }
+  Eigen::MatrixXd precision = Eigen::MatrixXd::Identity(size, size);
+  for (const auto& [family, members] : families) {
+    const Explanation& effect = effects.effects[family.first];
+    const auto covarianceOf = [&, &members = members, level = candidate.levels[family.first]](
+                                  Eigen::Index row, Eigen::Index column) {
+      const auto kindOf = [&](Eigen::Index member) -> const std::string& {
+        return effects.adjustables[firstOf(members[static_cast<std::size_t>(member)])].groupAt(
+            Sharing::ByKind);
+      };
+      const int parts = (effect.first == Sharing::Shared && kindOf(row) == kindOf(column) ? 1 : 0) +
+                        (level == Sharing::Each && row == column ? 1 : 0);
+      return 1 + parts * std::pow(effect.deviationWithinGroup, 2);
+    };
+    const Eigen::Index count = std::ssize(members);
+    const Eigen::MatrixXd covariance = Eigen::MatrixXd::NullaryExpr(count, count, covarianceOf);
+    const Eigen::MatrixXd inverse = covariance.llt().solve(Eigen::MatrixXd::Identity(count, count));
+    precision(members, members) = inverse;
+  }
+  const Eigen::VectorXd slope = precision * x;
+  Quadratic prior(size + 1, size + 1);
+  prior.topLeftCorner(size, size) = precision;
+  prior.col(size) << slope, x.dot(slope);
+  prior.row(size).head(size) = slope.transpose();
   return prior;
 }
 
@@ -46,12 +75,12 @@ Candidate minimise(Mismatch& mismatch, const Effects& effects, const Candidate& 
     problem.high[i] = high - start.x[first];
   }
   problem.costAt = [&](const Eigen::VectorXd& steps) {
-    return priorOf(at(steps), unknowns)(none.size(), none.size()) +
+    return priorOf(effects, at(steps), unknowns)(none.size(), none.size()) +
            mismatch.costsOf(mismatch.errorsOf(effects, {at(steps)}).front()).sum();
   };
   problem.modelAt = [&](const Eigen::VectorXd& steps) {
     const std::vector<Quadratic> blocks = mismatch.linearise(effects, at(steps), unknowns);
-    return std::accumulate(blocks.begin(), blocks.end(), priorOf(at(steps), unknowns));
+    return std::accumulate(blocks.begin(), blocks.end(), priorOf(effects, at(steps), unknowns));
   };
   const auto goesOn = [&](const Eigen::VectorXd& best) { return proceed(at(best)); };
   return at(descend(problem, {maxIterations, minGain, firstDamping, 0, false, goesOn}).best);

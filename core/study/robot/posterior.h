@@ -4,8 +4,10 @@
 
 namespace twinbench {
 
-/// Σ ((x − centre)/deviation)² over the unknowns, near the candidate.
-Quadratic priorOf(const Candidate& candidate, const std::vector<Unknown>& unknowns);
+/// xᵀ·C⁻¹·x over the unknowns, near the candidate. Each x is a sum of independent parts: one of variance 1
+/// for its group at the effect's first level, and a smaller one at each finer level. So values that are told
+/// apart are expected near each other, and the data may still move them all together.
+Quadratic priorOf(const Effects& effects, const Candidate& candidate, const std::vector<Unknown>& unknowns);
 
 /// The candidate with each unknown's x moved by its step, as far as its bounds allow.
 Candidate stepped(const Effects& effects, Candidate candidate, const std::vector<Unknown>& unknowns,

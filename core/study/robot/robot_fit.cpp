@@ -1,9 +1,9 @@
 #include "core/study/robot/robot_fit.h"
 
 #include <chrono>
-
 #include <cmath>
 #include <utility>
+
 #include "core/mechanism/mounting_parameters.h"
 #include "core/study/identify/shortcuts.h"
 #include "core/study/identify/trials.h"
@@ -26,7 +26,8 @@ constexpr int pruningIterations = 4;
 constexpr int confirmingIterations = 2;
 constexpr int maxRounds = 3;
 constexpr double maxRiseForSimpler = 1.05;  // Of the cost.
-constexpr double fitStages = maxRounds + 12;
+constexpr double maxCostOfOtherStart = 0.8;
+constexpr double fitStages = maxRounds + 13;
 
 /// Puts the first guess into the fitting logs. The fit goes on to replace each of its values.
 void guess(RobotProblem& problem, const std::vector<JointMotion>& motions) {
@@ -56,6 +57,7 @@ class RobotFitter {
     if (enter("Telling the joints apart")) {
       refine(true);
     }
+    tryShorterDelay();
     for (int round = 0;
          round < maxRounds && enter("Trying what else could explain the rest") && refine(false); ++round) {
     }
@@ -155,6 +157,16 @@ class RobotFitter {
     const bool explains = mismatch_.explainsOutliers(errors.front(), errors.back(), 1);
     best_ = explains ? wider : best_;
     return explains;
+  }
+
+  /// A delay and a damping gain that is not known make nearly the same lag, and held commands give the cost
+  /// a dip at each of their periods. So the search may not cross from the one to the other by itself.
+  void tryShorterDelay() {
+    const Candidate shorter = withDelayAsDamping(effects_, best_, problem_.logs.fit.front());
+    if (shorter.x != best_.x && enter("Telling delay from damping")) {
+      const Candidate fitted = lowered(shorter, roundIterations);
+      best_ = costsOf(fitted).sum() < maxCostOfOtherStart * costs_.sum() ? fitted : best_;
+    }
   }
 
   void tryAtShortStep() {

@@ -2,9 +2,9 @@
 
 #include <Eigen/Cholesky>
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
-#include <cmath>
 #include "core/study/robot/posterior.h"
 
 namespace twinbench {
@@ -56,7 +56,7 @@ class CrossValidation {
   [[nodiscard]] FoldCosts costsOf(const Candidate& candidate) const {
     const std::vector<Unknown> unknowns = effects_.unknownsOf(candidate);
     std::vector<Quadratic> parts;
-    Quadratic whole = priorOf(candidate, unknowns);
+    Quadratic whole = priorOf(effects_, candidate, unknowns);
     for (const Quadratic& fold : folds_) {
       whole += parts.emplace_back(
           summedColumns(summedColumns(fold, candidate, unknowns).transpose(), candidate, unknowns));
@@ -128,7 +128,8 @@ std::vector<Candidate> refinementsOf(const Effects& effects, const Candidate& ca
     std::size_t count = present;
     for (const Sharing level : {Sharing::Shared, Sharing::ByKind, Sharing::Each}) {
       if (isOpen[effect] && level > candidate.levels[effect] && level >= effects.effects[effect].first) {
-        Candidate finer = effects.refined(candidate, effect, level);
+        Candidate finer = candidate;
+        finer.levels[effect] = level;
         if (const std::size_t own = effects.unknownsOf(finer).size(); std::exchange(count, own) < own) {
           all.push_back(std::move(finer));
         }
@@ -188,7 +189,8 @@ std::vector<bool> openEffectsOf(const Effects& effects, const Candidate& candida
 }  // namespace
 
 double priceOfUnknown(const Mismatch& mismatch) {
-  return 1 / static_cast<double>(mismatch.data().windows);
+  constexpr double windowsPerUnknown = 0.5;  // A heuristic.
+  return windowsPerUnknown / static_cast<double>(mismatch.data().windows);
 }
 
 bool isImprovement(const Eigen::ArrayXd& before, const Eigen::ArrayXd& after) {
@@ -222,7 +224,6 @@ Candidate tryEffects(Mismatch& mismatch, const Effects& effects, Candidate candi
         (which == Trials::Events ? mismatch.explainsOutliers(errors.front(), errors[i + 1], leniency)
                                  : isImprovement(before, after))) {
       lowest[effect] = after.sum();
-      candidate.levels[effect] = Sharing::Off;
       candidate = effects.withTrial(candidate, effect, x);
     }
   }

@@ -22,6 +22,16 @@ RobotFit fitted(const std::vector<LegsLog>& logs, RobotRequest request = {}, uns
   return fitRobot(mapRobot(request), threads);
 }
 
+RobotFit fittedWithoutGains(const LegsLog& log, const std::string& model = legsModel(),
+                            const std::vector<std::string>& assignments = {}) {
+  Scratch scratch;
+  std::string text = log.text();
+  text.replace(text.find("kp,kd"), 5, "aa,bb");
+  return fitRobot(mapRobot({.model = scratch.write("legs.xml", model),
+                            .logs = {scratch.write("log.csv", text)},
+                            .assignments = assignments}));
+}
+
 /// A joint's own estimate, or the one that all share. Null if the path was not fitted.
 const Estimate* estimateOf(const RobotFit& fit, const std::string& path, const std::string& joint = "") {
   const auto found = std::ranges::find_if(fit.result.estimates, [&](const Estimate& each) {
@@ -256,16 +266,51 @@ class RobotFitTest : public QObject {
   }
 
   void aStatedValueStaysAndGainsThatAreNotLoggedAreFitted() {
-    Scratch scratch;
-    std::string log = LegsLog().text();
-    log.replace(log.find("kp,kd"), 5, "aa,bb");
-    const RobotFit fit = fitRobot(mapRobot({.model = scratch.write("legs.xml", legsModel()),
-                                            .logs = {scratch.write("log.csv", log)},
-                                            .assignments = {"*:motor.inertia=0.004"}}));
+    const RobotFit fit = fittedWithoutGains({}, legsModel(), {"*:motor.inertia=0.004"});
     QCOMPARE(estimateOf(fit, "motor.inertia", "leg0_hip"), nullptr);
     CHECK_NEAR(valueOf(fit, "control.stiffness", "leg0_hip"), 8, 0.2);
     CHECK_NEAR(valueOf(fit, "control.damping", "leg0_hip"), 0.3 + 0.03, 0.02);
     QCOMPARE(estimateOf(fit, "control.damping", "leg0_hip")->finding, Estimate::Finding::Confounded);
+  }
+
+  void aPlaceholderForTheEffortLimitMisleadsNothing() {
+    std::string model = legsModel();
+    model.replace(model.find("-10 10"), 6, "-1e4 1e4");
+    const RobotFit fit = fittedWithoutGains({}, model);
+    CHECK_NEAR(valueOf(fit, "control.stiffness", "leg0_hip"), 8, 0.3);
+    CHECK_NEAR(validationOf(fit), 5e-4, 1e-4);
+  }
+
+  void aStiffServosDampingIsNotTakenForDelay() {
+    const RobotFit fit =
+        fittedWithoutGains({.noise = 1e-4, .stiffness = 60, .damping = 1.8, .amplitude = 0.4});
+    CHECK_NEAR(valueOf(fit, "control.delay", "leg0_hip"), 0.006, 1e-3);
+    CHECK_NEAR(validationOf(fit), 1e-4, 5e-5);
+  }
+
+  /// On links this light, most armatures that are guessed need a step below 2 ms.
+  void lightLinksAreFittedAsHeavyOnesAre() {
+    LegsLog log{.duration = 6, .noise = 2e-4, .stiffness = 0.8, .damping = 0.02};
+    log.truth = {"motor.inertia=4e-5", "friction.coulomb=0.005", "friction.viscous=0.002"};
+    for (const char* link : {"thigh0", "calf0", "thigh1", "calf1"}) {
+      for (const char* value : {"mass=6e-4", "inertia_x=2e-6", "inertia_y=2e-6", "inertia_z=2e-7"}) {
+        log.truth.push_back(fmt::format("body.{}.{}", link, value));
+      }
+    }
+    const RobotFit fit = fitted({log}, {.assignments = {log.truth.begin() + 3, log.truth.end()}});
+    CHECK_NEAR(valueOf(fit, "control.delay", "leg0_hip"), 0.006, 1e-3);
+    CHECK_NEAR(validationOf(fit), 2e-4, 1e-4);
+  }
+
+  void aModelsSpeedLimitThatTheLogsExceedIsNotKept() {
+    std::string model = legsModel();
+    model.insert(model.find("<worldbody>"),
+                 "<custom><numeric name='ratings: leg0_hip' data='10 1'/></custom>");
+    Scratch scratch;
+    const RobotFit fit = fitRobot(mapRobot(
+        {.model = scratch.write("legs.xml", model), .logs = {scratch.write("log.csv", LegsLog().text())}}));
+    CHECK_CONTAINS(join(fit.result.robot.value_or(RobotAnswer()).account), "outrun their model's limit");
+    CHECK_NEAR(validationOf(fit), 5e-4, 2e-4);
   }
 
   /// 36 joints, each with an armature, a dry friction and a viscous one of its own.
