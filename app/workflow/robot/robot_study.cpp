@@ -157,6 +157,9 @@ class RobotMapper {
     std::vector<std::string> names;
     for (MappedLog& log : study.logs) {
       log.validates = names.size() >= fitted;
+      // All lack the same joints, so the first speaks for them.
+      std::erase_if(log.mapping.doubts,
+                    [&](const Finding& each) { return each.code == "not-logged" && !names.empty(); });
       log.bundle.spec.name = names.emplace_back(unusedName(log.bundle.spec.name, names));
       addUnique(study.doubts, foundIn(log.bundle.spec.name, log.mapping.doubts));
     }

@@ -40,7 +40,7 @@ struct Explanation {
   std::vector<double> trials;
   bool needsShortStep = false;         ///< It is too stiff for the search's long step.
   std::vector<std::size_t> comesWith;  ///< It is switched on with any of these effects, and only so.
-  double deviationWithinGroup = 0.5;   ///< Of x, which each level finer than the first adds.
+  double deviationWithinGroup = 0.5;   ///< Of x, between like joints that are told apart.
   bool isEvent =
       false;           ///< It is kept only if it explains spans that stand out, and never for a slight gain.
   bool isTold = true;  ///< It gets a sentence in the account.

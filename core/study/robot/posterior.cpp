@@ -6,6 +6,19 @@
 #include <numeric>
 
 namespace twinbench {
+namespace {
+
+/// Of the x of two unknowns that are in one group at their effect's first level.
+double covarianceOf(const Explanation& effect, Sharing level, const Adjustable& one,
+                    const Adjustable& other) {
+  constexpr double kindOverEach = 0.5;  // Of their variances. A heuristic.
+  const bool sharesKind =
+      effect.first == Sharing::Shared && one.groupAt(Sharing::ByKind) == other.groupAt(Sharing::ByKind);
+  const double parts = (sharesKind ? kindOverEach : 0) + (level == Sharing::Each && &one == &other ? 1 : 0);
+  return 1 + parts * std::pow(effect.deviationWithinGroup, 2);
+}
+
+}  // namespace
 
 Quadratic priorOf(const Effects& effects, const Candidate& candidate, const std::vector<Unknown>& unknowns) {
   const Eigen::Index size = std::ssize(unknowns);
@@ -23,19 +36,15 @@ Quadratic priorOf(const Effects& effects, const Candidate& candidate, const std:
   }
   Eigen::MatrixXd precision = Eigen::MatrixXd::Identity(size, size);
   for (const auto& [family, members] : families) {
-    const Explanation& effect = effects.effects[family.first];
-    const auto covarianceOf = [&, &members = members, level = candidate.levels[family.first]](
-                                  Eigen::Index row, Eigen::Index column) {
-      const auto kindOf = [&](Eigen::Index member) -> const std::string& {
-        return effects.adjustables[firstOf(members[static_cast<std::size_t>(member)])].groupAt(
-            Sharing::ByKind);
-      };
-      const int parts = (effect.first == Sharing::Shared && kindOf(row) == kindOf(column) ? 1 : 0) +
-                        (level == Sharing::Each && row == column ? 1 : 0);
-      return 1 + parts * std::pow(effect.deviationWithinGroup, 2);
-    };
     const Eigen::Index count = std::ssize(members);
-    const Eigen::MatrixXd covariance = Eigen::MatrixXd::NullaryExpr(count, count, covarianceOf);
+    Eigen::MatrixXd covariance(count, count);
+    double* entry = covariance.data();
+    for (const Eigen::Index one : members) {
+      for (const Eigen::Index other : members) {
+        *entry++ = covarianceOf(effects.effects[family.first], candidate.levels[family.first],
+                                effects.adjustables[firstOf(one)], effects.adjustables[firstOf(other)]);
+      }
+    }
     const Eigen::MatrixXd inverse = covariance.llt().solve(Eigen::MatrixXd::Identity(count, count));
     precision(members, members) = inverse;
   }

@@ -26,7 +26,7 @@ constexpr int pruningIterations = 4;
 constexpr int confirmingIterations = 2;
 constexpr int maxRounds = 3;
 constexpr double maxRiseForSimpler = 1.05;  // Of the cost.
-constexpr double maxCostOfOtherStart = 0.8;
+constexpr double maxCostLeft = 0.8;         // By a second search, if it is to replace the first.
 constexpr double fitStages = maxRounds + 13;
 
 /// Puts the first guess into the fitting logs. The fit goes on to replace each of its values.
@@ -52,6 +52,7 @@ class RobotFitter {
   void fit() {
     enter("Fitting armature, friction and delay");
     best_ = lowered(best_, basicIterations);
+    followToShorterSteps();
     searchOn(mismatchFor(best_));
     tryTable();
     if (enter("Telling the joints apart")) {
@@ -124,15 +125,36 @@ class RobotFitter {
 
  private:
   /// The candidate's values decide how long a step is stable.
-  [[nodiscard]] Mismatch mismatchFor(const Candidate& candidate) const {
+  [[nodiscard]] double stepFor(const Candidate& candidate) const {
     const Experiment& first = problem_.logs.fit.front();
-    const double step = searchStepFor(withVariant(first, effects_.variantOf(candidate, first)));
-    return {searchDataOf(problem_.logs.fit, step, tool_ ? tool_->dips : std::vector<Moment>()), joints_,
-            problem_.logs.options.threads};
+    return searchStepFor(withVariant(first, effects_.variantOf(candidate, first)));
+  }
+
+  [[nodiscard]] Mismatch mismatchFor(const Candidate& candidate) const {
+    return {searchDataOf(problem_.logs.fit, stepFor(candidate), tool_ ? tool_->dips : std::vector<Moment>()),
+            joints_, problem_.logs.options.threads};
   }
 
   void searchOn(Mismatch mismatch) {
     earlierEvaluations_ += std::exchange(mismatch_, std::move(mismatch)).evaluations();
+  }
+
+  /// Values that are too stiff for the step do not run, so a search may have ended only for that. A shorter
+  /// step slows all that follows, and so must pay.
+  void followToShorterSteps() {
+    while (mayShorten_ && !isStopped_ && !mismatch_.failure().empty() &&
+           stepFor(best_) < mismatch_.data().stretches.front().experiment.maxTimeStep) {
+      Mismatch longer = std::exchange(mismatch_, mismatchFor(best_));
+      measure();
+      const Candidate further = lowered(best_, roundIterations);
+      mayShorten_ = costsOf(further).sum() < maxCostLeft * costs_.sum();
+      if (mayShorten_) {
+        earlierEvaluations_ += longer.evaluations();
+        best_ = further;
+      } else {
+        searchOn(std::move(longer));
+      }
+    }
   }
 
   /// Returns whether it has found one. A false table would spoil every motion that goes lower than these, so
@@ -165,7 +187,7 @@ class RobotFitter {
     const Candidate shorter = withDelayAsDamping(effects_, best_, problem_.logs.fit.front());
     if (shorter.x != best_.x && enter("Telling delay from damping")) {
       const Candidate fitted = lowered(shorter, roundIterations);
-      best_ = costsOf(fitted).sum() < maxCostOfOtherStart * costs_.sum() ? fitted : best_;
+      best_ = costsOf(fitted).sum() < maxCostLeft * costs_.sum() ? fitted : best_;
     }
   }
 
@@ -188,13 +210,18 @@ class RobotFitter {
   bool enter(const std::string& stage) {
     progress_.stage = stage;
     progress_.fraction += 1 / fitStages;
+    measure();
+    return goesOn(best_);
+  }
+
+  /// Makes the best the yardstick of the cost.
+  void measure() {
     // Or else the search's own error of integration would pass for an effect.
     mismatch_.correctTo(problem_.logs.fit.front().maxTimeStep, effects_, best_);
     const StretchErrors errors = mismatch_.errorsOf(effects_, {best_}).front();
     mismatch_.rescale(errors);
     costs_ = mismatch_.costsOf(errors);
     progress_.fit[Quantity::Position] = mismatch_.rmseOf(errors);
-    return goesOn(best_);
   }
 
   bool goesOn(const Candidate& best) {
@@ -237,6 +264,7 @@ class RobotFitter {
       return false;
     }
     best_ = wider;
+    followToShorterSteps();
     return true;
   }
 
@@ -286,6 +314,7 @@ class RobotFitter {
   Eigen::ArrayXd costs_;  ///< Of the best, when the stage began.
   FitProgress progress_;
   std::int64_t earlierEvaluations_ = 0;
+  bool mayShorten_ = true;
   bool isStopped_ = false;
 };
 

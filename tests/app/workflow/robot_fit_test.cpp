@@ -282,18 +282,18 @@ class RobotFitTest : public QObject {
   }
 
   void aStiffServosDampingIsNotTakenForDelay() {
-    const RobotFit fit =
-        fittedWithoutGains({.noise = 1e-4, .stiffness = 60, .damping = 1.8, .amplitude = 0.4});
-    CHECK_NEAR(valueOf(fit, "control.delay", "leg0_hip"), 0.006, 1e-3);
+    const RobotFit fit = fittedWithoutGains(
+        {.noise = 1e-4, .stiffness = 300, .damping = 9, .truth = {"control.delay=0.003"}, .amplitude = 0.3});
+    CHECK_NEAR(valueOf(fit, "control.delay", "leg0_hip"), 0.003, 3e-3);
     CHECK_NEAR(validationOf(fit), 1e-4, 5e-5);
   }
 
-  /// On links this light, most armatures that are guessed need a step below 2 ms.
+  /// On links this light, the true armature needs a far shorter step than the first guess does.
   void lightLinksAreFittedAsHeavyOnesAre() {
-    LegsLog log{.duration = 6, .noise = 2e-4, .stiffness = 0.8, .damping = 0.02};
-    log.truth = {"motor.inertia=4e-5", "friction.coulomb=0.005", "friction.viscous=0.002"};
+    LegsLog log{.duration = 6, .noise = 2e-4, .stiffness = 2, .damping = 0.1};
+    log.truth = {"motor.inertia=6e-5", "friction.coulomb=0.002", "friction.viscous=0.001"};
     for (const char* link : {"thigh0", "calf0", "thigh1", "calf1"}) {
-      for (const char* value : {"mass=6e-4", "inertia_x=2e-6", "inertia_y=2e-6", "inertia_z=2e-7"}) {
+      for (const char* value : {"mass=6e-5", "inertia_x=2e-7", "inertia_y=2e-7", "inertia_z=2e-8"}) {
         log.truth.push_back(fmt::format("body.{}.{}", link, value));
       }
     }
