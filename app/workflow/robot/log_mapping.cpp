@@ -98,7 +98,9 @@ class LogMapper {
         }
       }
     }
-    mapping.doubts = checkMapping(joints_, measured.family.members, commanded.series, measured.series);
+    MappingCheck check = checkMapping(joints_, measured.family.members, commanded.series, measured.series);
+    mapping.doubts = std::move(check.doubts);
+    mapping.excusable = std::move(check.excusable);
     if (clock_.rate != request_.clock.rate || clock_.time != request_.clock.time) {
       mapping.doubts.push_back(Finding::note(
           "unit-inferred", "time",

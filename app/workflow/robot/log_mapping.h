@@ -37,6 +37,7 @@ struct LogMapping {
   std::string measured;
   std::vector<JointMapping> joints;
   std::vector<std::string> unlogged;  ///< Joints that could be driven, and that the log leaves out.
+  std::set<std::string> excusable;    ///< As in `MappingCheck`.
   Warnings doubts;                    ///< With an error among them, the mapping must not be used.
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -23,42 +24,56 @@ constexpr double maxDeadBand =
     0.15;  // rad or m from its command, at which friction or a table may hold a joint.
 constexpr double copyTolerance = 1e-5;
 constexpr double limitMargin = 0.1;  // Of the joint's range.
-constexpr std::string_view stuckClause =
-    "so friction holds it, or one of the two has the wrong unit or scale";
 
-std::string doubtFromCommands(std::size_t joint, const std::vector<JointInfo>& joints,
-                              const std::vector<Series>& commands, const Series& position) {
+struct Doubt {
+  std::string text;
+  bool isExcusable = false;
+};
+
+/// Whether a servo's usual lag may be a quarter of its period or more, so that the joint hardly resembles it.
+bool isFast(const Series& command) {
+  return std::ranges::any_of(std::array{0.025, 0.05, 0.1, 0.2},  // s
+                             [&](double lag) { return Tracking(command, command, lag).correlation() < 0; });
+}
+
+Doubt doubtFromCommands(std::size_t joint, const std::vector<JointInfo>& joints,
+                        const std::vector<Series>& commands, const Series& position) {
   const Tracking own(commands[joint], position);
   const bool moves = own.commandDeviation > minCommandMotion;
   const double scale = own.positionDeviation / own.commandDeviation;
+  const bool isNear = own.error() < maxDeadBand;
+  const auto isExcusable = [&] { return isNear || isFast(commands[joint]); };
   for (std::size_t other = 0; other < joints.size(); ++other) {
-    if (own.error() > minCommandMotion &&
-        own.error() > maxErrorOverOthers * Tracking(commands[other], position).error() &&
-        own.correlation() < clearCorrelation) {
-      return fmt::format("follows the command of {} and not its own, so the order is wrong",
-                         joints[other].name);
+    // A joint that sags a little may rest at another's command by chance.
+    const Tracking crossed(commands[other], position);
+    if (own.error() > minCommandMotion && own.error() > maxErrorOverOthers * crossed.error() &&
+        (!isNear || crossed.correlation() > clearCorrelation) && own.correlation() < clearCorrelation) {
+      return {
+          fmt::format("follows the command of {} and not its own, so the order is wrong", joints[other].name),
+          isExcusable()};
     }
   }
   if (moves && own.correlation() < -clearCorrelation) {
-    return "moves against its command, so one of the two has the wrong sign";
+    return {"moves against its command, so one of the two has the wrong sign", isExcusable()};
   }
   if (moves && own.error() < copyTolerance * own.commandDeviation) {
-    return "is a copy of its command, and so no measurement";
+    return {"is a copy of its command, and so no measurement"};
   }
   const bool isSmall = moves && scale < 1 / maxScaleFactor;
   if (isSmall || (scale > maxScaleFactor && own.correlation() > clearCorrelation &&
                   own.positionDeviation > minCommandMotion)) {
-    return fmt::format("moves {:.3g} times as far as its command, {}", scale,
-                       isSmall && own.error() < maxDeadBand
-                           ? stuckClause
-                           : "so it is stuck, or one of the two has the wrong unit or scale");
+    return {
+        fmt::format(
+            "moves {:.3g} times as far as its command, so {}, or one of the two has the wrong unit or scale",
+            scale, isSmall && isNear ? "friction holds it" : "it is stuck"),
+        isSmall && isExcusable()};
   }
   if (std::abs(own.offset) > std::max(maxZeroOffset, own.positionDeviation)) {
-    return fmt::format("stays {} from its command, so the two have different zeros",
-                       formatQuantity(own.offset, unit::position.on(joints[joint].motion), 3));
+    return {fmt::format("stays {} from its command, so the two have different zeros",
+                        formatQuantity(own.offset, unit::position.on(joints[joint].motion), 3))};
   }
   if (joints[joint].motion == Motion::Rotary && own.error() > maxTrackingError) {
-    return fmt::format("is {:.3g} rad from its command, as an RMS, so both may be in degrees", own.error());
+    return {fmt::format("is {:.3g} rad from its command, as an RMS, so both may be in degrees", own.error())};
   }
   return {};
 }
@@ -119,24 +134,25 @@ double Tracking::correlation() const {
   return covariance == 0 ? 0.0 : covariance / (commandDeviation * positionDeviation);
 }
 
-bool mayBeSticking(const Finding& doubt) {
-  return doubt.text.find(stuckClause) != std::string::npos;
-}
-
-Warnings checkMapping(const std::vector<JointInfo>& joints, const std::vector<std::string>& channels,
-                      const std::vector<Series>& commands, const std::vector<Series>& positions) {
-  Warnings doubts;
+MappingCheck checkMapping(const std::vector<JointInfo>& joints, const std::vector<std::string>& channels,
+                          const std::vector<Series>& commands, const std::vector<Series>& positions) {
+  MappingCheck check;
   for (std::size_t joint = 0; joint < joints.size(); ++joint) {
-    std::string doubt = doubtFromCommands(joint, joints, commands, positions[joint]);
-    doubt =
-        doubt.empty() && !positions[joint].empty() ? doubtFromLimits(joints[joint], positions[joint]) : doubt;
-    if (!doubt.empty()) {
-      doubts.push_back(Finding::error(
-          "doubtful-mapping", joints[joint].name,
-          fmt::format("{}, as {}, {}.", inQuotes(channels[joint]), joints[joint].name, doubt)));
+    const std::string& name = joints[joint].name;
+    Doubt doubt = doubtFromCommands(joint, joints, commands, positions[joint]);
+    if (doubt.text.empty() && !positions[joint].empty()) {
+      doubt.text = doubtFromLimits(joints[joint], positions[joint]);
+    }
+    if (!doubt.text.empty()) {
+      check.doubts.push_back(
+          Finding::error("doubtful-mapping", name,
+                         fmt::format("{}, as {}, {}.", inQuotes(channels[joint]), name, doubt.text)));
+    }
+    if (doubt.isExcusable) {
+      check.excusable.insert(name);
     }
   }
-  return doubts;
+  return check;
 }
 
 }  // namespace twinbench

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/base/finding.h"
 #include "core/base/series.h"
 #include "core/mechanism/mechanism.h"
@@ -21,12 +23,16 @@ struct Tracking {
   [[nodiscard]] double correlation() const;
 };
 
-/// Checks each joint's order, sign, scale and zero by the data: against its command, the other joints'
-/// commands and the model's limits. Each doubt is an error with the code "doubtful-mapping".
-Warnings checkMapping(const std::vector<JointInfo>& joints, const std::vector<std::string>& channels,
-                      const std::vector<Series>& commands, const std::vector<Series>& positions);
+struct MappingCheck {
+  Warnings doubts;  ///< Each is an error with the code "doubtful-mapping".
+  /// Joints whose doubt a right match could cause too: friction or a table held them, or their commands
+  /// outran them.
+  std::set<std::string> excusable;
+};
 
-/// Whether the doubt is only that a joint ignored small commands, as friction can make it.
-bool mayBeSticking(const Finding& doubt);
+/// Checks each joint's order, sign, scale and zero by the data: against its command, the other joints'
+/// commands and the model's limits.
+MappingCheck checkMapping(const std::vector<JointInfo>& joints, const std::vector<std::string>& channels,
+                          const std::vector<Series>& commands, const std::vector<Series>& positions);
 
 }  // namespace twinbench

@@ -10,7 +10,6 @@
 #include "app/workflow/experiment/recording_edits.h"
 #include "app/workflow/experiment/robots.h"
 #include "app/workflow/robot/corrections.h"
-#include "app/workflow/robot/mapping_checks.h"
 #include "core/actuator/gain_forms.h"
 #include "core/base/figures.h"
 #include "core/base/parallel.h"
@@ -97,8 +96,8 @@ std::vector<std::string> entriesOf(const std::string& folder) {
   return folders.empty() ? files : folders;
 }
 
-/// A joint may stick throughout a short log. Its match stands if most logs bear it out.
-void excuseSticking(std::vector<MappedLog>& logs) {
+/// A joint may stick, or be outrun, throughout a short log. Its match stands if most logs bear it out.
+void excuseRareDoubts(std::vector<MappedLog>& logs) {
   std::map<std::string, std::size_t> doubting;
   for (const MappedLog& log : logs) {
     for (const Finding& doubt : log.mapping.doubts) {
@@ -107,7 +106,7 @@ void excuseSticking(std::vector<MappedLog>& logs) {
   }
   for (MappedLog& log : logs) {
     std::erase_if(log.mapping.doubts, [&](const Finding& doubt) {
-      return mayBeSticking(doubt) && 2 * doubting[doubt.subject] < logs.size();
+      return log.mapping.excusable.contains(doubt.subject) && 2 * doubting[doubt.subject] < logs.size();
     });
   }
 }
@@ -153,7 +152,7 @@ class RobotMapper {
       return log;
     });
     requireSameJoints(study.logs);
-    excuseSticking(study.logs);
+    excuseRareDoubts(study.logs);
     std::vector<std::string> names;
     for (MappedLog& log : study.logs) {
       log.validates = names.size() >= fitted;
@@ -317,6 +316,60 @@ std::string textOf(const std::optional<LoggedGain>& gain, const ExperimentBundle
   return gain || spec.overrides.contains(path) ? fmt::format("set to {:g}", own->second) : "not logged";
 }
 
+/// Deals the logs, or their halves, to the setup's fit and validation, and resolves them.
+FitProblem divide(const std::vector<MappedLog>& logs, StudySetup& setup) {
+  setup.fit.clear();
+  setup.validate.clear();
+  setup.excerpts.clear();
+  const bool hasValidation = logs.back().validates;
+  const std::vector<double> ends = inParallel(
+      hasValidation ? 0 : logs.size(), setup.options.threads,
+      [&](std::size_t i) { return locateErrors(logs[i].path, [&] { return resolve(logs[i].bundle).end; }); });
+  for (MappedLog log : logs) {
+    // Once it is fitted, it is neither generic nor assumed.
+    if (const auto generic = log.bundle.parameterSets.find(defaultActuator);
+        generic != log.bundle.parameterSets.end()) {
+      generic->second.name = stemOf(log.bundle.spec.model) + " joint";
+      generic->second.notes.clear();
+    }
+    if (hasValidation) {
+      (log.validates ? setup.validate : setup.fit).push_back(log.bundle);
+      continue;
+    }
+    const double end = ends[setup.fit.size()];
+    // A sample at the middle belongs to the first half alone.
+    constexpr double gap = 1e-6;  // s
+    setup.fit.push_back(setup.cut({log.bundle, TimeWindow{.to = end / 2}}, end));
+    setup.validate.push_back(setup.cut({log.bundle, TimeWindow{.from = end / 2 + gap}}, end));
+  }
+  return {resolveAll(setup.fit, Signals::Shelved),
+          resolveAll(setup.validate, Signals::Shelved),
+          {},
+          setup.options};
+}
+
+/// A joint that a table holds back for a short log looks as if it had the wrong unit. The mapping has passed
+/// its own check, so this is only a warning if few logs show it. Returns whether any does.
+bool acceptRareScales(const FitProblem& problem, std::vector<MappedLog>& logs) {
+  constexpr std::size_t rarerThanOneIn = 4;
+  const std::string code = "wrong-scale";
+  std::set<std::size_t> doubted;
+  for (std::size_t i = 0; i < problem.fit.size() + problem.validate.size(); ++i) {
+    const Finding* error = firstError(
+        (i < problem.fit.size() ? problem.fit[i] : problem.validate[i - problem.fit.size()]).warnings);
+    if (error != nullptr && error->code == code) {
+      doubted.insert(i % logs.size());
+    }
+  }
+  if (rarerThanOneIn * doubted.size() >= logs.size()) {
+    return false;
+  }
+  for (const std::size_t log : doubted) {
+    logs[log].bundle.spec.accepted.push_back(code);
+  }
+  return !doubted.empty();
+}
+
 }  // namespace
 
 RobotStudy mapRobot(const RobotRequest& request) {
@@ -344,35 +397,10 @@ RobotFit fitRobot(const RobotStudy& study, unsigned threads,
   setup.name = "Fit of " + stemOf(study.logs.front().bundle.spec.model);
   setup.options = {.compares = false, .threads = threads};
   setup.options.robust = true;  // As the record of the fit has it.
-  const bool hasValidation = study.logs.back().validates;
-  const std::vector<double> ends =
-      inParallel(hasValidation ? 0 : study.logs.size(), threads, [&](std::size_t i) {
-        return locateErrors(study.logs[i].path, [&] { return resolve(study.logs[i].bundle).end; });
-      });
-  for (MappedLog log : study.logs) {
-    // Once it is fitted, it is neither generic nor assumed.
-    if (const auto generic = log.bundle.parameterSets.find(defaultActuator);
-        generic != log.bundle.parameterSets.end()) {
-      generic->second.name = stemOf(log.bundle.spec.model) + " joint";
-      generic->second.notes.clear();
-    }
-    if (hasValidation) {
-      (log.validates ? setup.validate : setup.fit).push_back(log.bundle);
-      continue;
-    }
-    const double end = ends[setup.fit.size()];
-    // A sample at the middle belongs to the first half alone.
-    constexpr double gap = 1e-6;  // s
-    setup.fit.push_back(setup.cut({log.bundle, TimeWindow{.to = end / 2}}, end));
-    setup.validate.push_back(setup.cut({log.bundle, TimeWindow{.from = end / 2 + gap}}, end));
+  RobotProblem problem{divide(study.logs, setup), study.stated, study.logged, !study.request.isPhysicsOnly};
+  if (std::vector<MappedLog> logs = study.logs; acceptRareScales(problem.logs, logs)) {
+    problem.logs = divide(logs, setup);
   }
-  RobotProblem problem{{resolveAll(setup.fit, Signals::Shelved),
-                        resolveAll(setup.validate, Signals::Shelved),
-                        {},
-                        setup.options},
-                       study.stated,
-                       study.logged,
-                       !study.request.isPhysicsOnly};
   problem.logs = withEachExperiment(std::move(problem.logs), [](Experiment& each) {
     if (const Finding* error = firstError(each.warnings)) {
       throw InputError(each.name + ": " + error->text);

@@ -123,6 +123,31 @@ class LogMappingTest : public QObject {
     CHECK_CONTAINS(refusalOf(swapped), "as leg1_hip, follows the command of leg0_hip and not its own");
   }
 
+  /// A lag of 0.1 s at 5 Hz looks like a wrong sign. At 0.5 Hz nothing but a wrong sign does.
+  void aLogTooFastToFollowIsNoFaultAmongOthers() {
+    const auto opposed = [](double frequency) {
+      std::string log = "time,kp,kd,q0_des,q0,q1_des,q1,q2_des,q2,q3_des,q3";
+      for (int row = 0; row < 400; ++row) {
+        const double command = 0.2 * std::sin(2 * std::numbers::pi * frequency * row / 100);
+        log += fmt::format("\n{},8,0.3,{},{},1e-3,0,1e-3,0,1e-3,0", row / 100.0, command, -0.6 * command);
+      }
+      return log;
+    };
+    Scratch scratch;
+    const std::string usual = scratch.write("usual.csv", renamed("q{0}_des", "q{0}"));
+    CHECK_CONTAINS(refusalOf(opposed(5)), "as leg0_hip");
+    QCOMPARE(join(mapped(opposed(5), {.validate = {usual, usual}}).doubts), "");
+    CHECK_CONTAINS(refusalOf(opposed(0.5), {.validate = {usual, usual}}), "as leg0_hip");
+  }
+
+  void aJointThatSagsToAnothersCommandIsNotTakenForIt() {
+    std::string log = "time,q0_des,q0,q1_des,q1,q2_des,q2,q3_des,q3";
+    for (int row = 0; row < 100; ++row) {
+      log += fmt::format("\n{},0.04,1e-3,0,2e-3,{},{},0,0", row / 100.0, row / 200.0, (row - 2) / 200.0);
+    }
+    QCOMPARE(join(mapped(log).doubts), "");
+  }
+
   void aSignAUnitAndAZeroCanBeCorrected() {
     const std::string log = LegsLog{
         .duration = 4, .alter = [](std::size_t joint, double /*time*/, double position) {

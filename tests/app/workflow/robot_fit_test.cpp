@@ -244,6 +244,24 @@ class RobotFitTest : public QObject {
     QCOMPARE(firstError(fit.result.warnings), nullptr);
   }
 
+  /// In the last log a joint is held to a sixth of its small motion, which is what revolutions would look
+  /// like.
+  void aJointThatIsHeldBackInOneLogOfManyIsNoFault() {
+    std::vector<LegsLog> logs(5, {.duration = 3});
+    logs.back().amplitude = 0.2;
+    logs.back().stiffness = 60;
+    logs.back().damping = 1;
+    logs.back().alter = [](std::size_t joint, double /*time*/, double position) {
+      return joint == 0 ? position / 6.3 : position;
+    };
+    const RobotFit fit = fitted(logs);
+    CHECK_CONTAINS(findingsOf(fit, "wrong-scale"), "log4");
+    QCOMPARE(firstError(fit.result.warnings), nullptr);
+    CHECK_NEAR(valueOf(fit, "friction.coulomb", "leg0_hip"), 0.15, 0.01);
+    logs.erase(logs.begin());
+    CHECK_CONTAINS(messageOf([&] { return fitted(logs); }), "mixing up revolutions");
+  }
+
   /// In the last log nothing is commanded, and the first reading is 10 mrad off, where friction keeps the
   /// twin.
   void aLogAtRestIsNotHeldAgainstTheTwin() {
