@@ -1,15 +1,15 @@
 #pragma once
 
-// From a robot's model and its logs to a fitted twin, the same for the window and the command line. Each
-// function throws InputError or WorkError.
+// From a robot's model and its logs to an experiment on each, the same for the window and the command line.
+// Each function throws InputError or WorkError.
 
-#include "app/workflow/identify/study_setup.h"
 #include "app/workflow/robot/log_mapping.h"
-#include "core/study/robot/robot_fit.h"
+#include "core/base/table.h"
 
 namespace twinbench {
 
 inline constexpr std::size_t maxRobotLogs = 1000;
+inline constexpr const char* defaultActuator = "generic-joint";
 
 struct RobotRequest {
   std::string model;
@@ -50,15 +50,6 @@ RobotStudy mapRobot(const RobotRequest& request);
 
 /// Throws if a mapping is in doubt.
 void requireSoundMapping(const RobotStudy& study);
-
-struct RobotFit {
-  StudySetup setup;  ///< With the parameters that were chosen.
-  Identification result;
-  std::optional<NextMotion> next;
-};
-
-RobotFit fitRobot(const RobotStudy& study, unsigned threads = 0,
-                  const std::function<bool(const FitProgress&)>& proceed = {});
 
 /// A row for each joint.
 Table mappingTable(const MappedLog& log);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workflow/robot/robot_study.h"
+#include "app/workflow/robot/robot_fitting.h"
 #include "storage/file/new_folder.h"
 
 namespace twinbench {
