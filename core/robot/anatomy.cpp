@@ -263,6 +263,12 @@ Anatomy anatomyOf(const Mechanism& mechanism, const std::string& tool) {
   return anatomy;
 }
 
+bool carries(const Mechanism& mechanism, const std::string& carrier, const std::string& joint) {
+  const mjModel& model = mechanism.model();
+  return isAtOrBelow(model, model.jnt_bodyid[mechanism.joint(joint).id],
+                     model.jnt_bodyid[mechanism.joint(carrier).id]);
+}
+
 std::vector<std::string> homeKeyframes(const Mechanism& mechanism) {
   const std::vector<std::string> all = mechanism.keyframes();
   if (std::ranges::count(all, "home") > 0) {

@@ -24,6 +24,9 @@ struct Anatomy {
 /// Throws InputError if there is no frame `tool`, or no joint moves it.
 Anatomy anatomyOf(const Mechanism& mechanism, const std::string& tool);
 
+/// Whether `carrier` lies between the base and `joint`.
+bool carries(const Mechanism& mechanism, const std::string& carrier, const std::string& joint);
+
 /// The keyframes to start from: "home", or else that of each attached model, such as "left/home". A robot
 /// with a free base and none of these gets "stand", or its only one.
 std::vector<std::string> homeKeyframes(const Mechanism& mechanism);

@@ -1,12 +1,11 @@
 #include "app/workflow/robot/logged_joints.h"
 
 #include <fmt/core.h>
-#include <mujoco/mujoco.h>
 
 #include <algorithm>
 
 #include "app/workflow/robot/channel_words.h"
-#include "core/mechanism/structure.h"
+#include "core/robot/anatomy.h"
 
 namespace twinbench {
 namespace {
@@ -39,12 +38,9 @@ Provision provisionOf(const Recording& recording, const std::vector<std::string>
 }
 
 void requireCarriers(const Mechanism& mechanism, const JointOrder& wanted, const JointOrder& logged) {
-  const mjModel& model = mechanism.model();
   for (const std::string& joint : logged.listed) {
-    const std::vector<int> carriers = jointsBetween(model, {model.jnt_bodyid[mechanism.joint(joint).id], 0});
     for (const std::string& other : wanted.listed) {
-      if (std::ranges::count(logged.listed, other) == 0 &&
-          std::ranges::count(carriers, mechanism.joint(other).id) > 0) {
+      if (std::ranges::count(logged.listed, other) == 0 && carries(mechanism, other, joint)) {
         throw InputError(fmt::format(
             "lacks the commanded or the measured position of {}, which carries {}. If it stood still, as the "
             "model has it, list the other joints with --joints",
