@@ -74,10 +74,14 @@ void Drives::save(std::size_t rig) {
   }
 }
 
-void Drives::setCommand(std::size_t slot, const Command<double>& command) {
-  const auto& [drive, bank, pack, lane] = lanes_[slot];
-  bank->blocks.put(pack * bank->blockSize, lane, command);
-  bank->require(pack, stagesOf(command));
+void Drives::setCommand(std::span<const std::size_t> slots, const Command<double>& command) {
+  const auto numbers = std::bit_cast<std::array<double, numbersIn<Command<double>>>>(command);
+  const Stages needed = stagesOf(command);
+  for (const std::size_t slot : slots) {
+    const auto& [drive, bank, pack, lane] = lanes_[slot];
+    bank->blocks.putAll(pack * bank->blockSize, lane, numbers);
+    bank->require(pack, needed);
+  }
 }
 
 void Drives::seek(std::int64_t tick) {

@@ -30,6 +30,7 @@ class LaneBuffer {
 
   /// Each of these reaches one lane of the numbers from `first` on.
   void putAll(std::size_t first, std::size_t lane, std::span<const double> values) {
+#pragma GCC unroll 8
     for (std::size_t i = 0; i < values.size(); ++i) {
       data()[(first + i) * width_ + lane] = values[i];
     }

@@ -85,6 +85,7 @@ void Simulation::addFeeds() {
                                  {experiment.seed, static_cast<std::uint32_t>(joint)}, drive.isAveraged())});
       }
       feed->runs.push_back(run);
+      feed->slots.push_back(engine_.slotOf(run, joint));
     }
   }
 }
@@ -93,10 +94,7 @@ void Simulation::feed() {
   nextCommand_ = clock().last + 1;
   for (Feed& each : feeds_) {
     if (each.stream.nextChange() <= tick_) {
-      const Command<double>& command = each.stream.at(tick_);
-      for (const std::size_t run : each.runs) {
-        engine_.drives().setCommand(engine_.slotOf(run, each.joint), command);
-      }
+      engine_.drives().setCommand(each.slots, each.stream.at(tick_));
     }
     nextCommand_ = std::min(nextCommand_, each.stream.nextChange());
   }

@@ -12,6 +12,8 @@ struct Override {
   std::string joint;  ///< Not looked at for a body's parameter.
   std::string path;
   double value = 0.0;
+
+  bool operator==(const Override&) const = default;
 };
 
 /// An override may also have one of these paths, for the joint's state at the start.

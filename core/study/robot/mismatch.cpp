@@ -76,6 +76,7 @@ Mismatch Mismatch::on(SearchData data) const {
 }
 
 void Mismatch::change(const std::function<Variant(const Experiment&)>& variantOf) {
+  recent_.clear();
   for (Stretch& stretch : data_.stretches) {
     const Variant variant = variantOf(stretch.experiment);
     stretch.experiment = withVariant(std::move(stretch.experiment), variant);
@@ -83,7 +84,7 @@ void Mismatch::change(const std::function<Variant(const Experiment&)>& variantOf
 }
 
 void Mismatch::runEach(std::size_t count, const VariantOf& variantOf,
-                       const std::function<void(std::size_t, std::vector<BatchResult>&)>& take) {
+                       const std::function<void(std::size_t, std::vector<BatchResult>&, unsigned)>& take) {
   // Threads share out the stretches if there are enough, since that leaves each run's lanes full.
   const bool byStretch = count == 1 || data_.stretches.size() >= 2 * std::size_t{threads_};
   std::vector<std::string> failures(data_.stretches.size());
@@ -93,15 +94,13 @@ void Mismatch::runEach(std::size_t count, const VariantOf& variantOf,
     for (std::size_t i = 0; i < count; ++i) {
       variants[i] = variantOf(i, experiment);
     }
+    const unsigned threads = byStretch ? 1 : threads_;
     std::vector<BatchResult> results =
-        runBatch(experiment, variants, {.threads = byStretch ? 1 : threads_, .keepsErrors = true});
-    for (BatchResult& result : results) {
+        runBatch(experiment, variants, {.threads = threads, .keepsErrors = true});
+    for (const BatchResult& result : results) {
       failures[stretch] = failures[stretch].empty() ? result.failure : failures[stretch];
-      if (!corrections_.empty() && !result.errors.empty()) {
-        std::ranges::transform(result.errors, corrections_[stretch], result.errors.begin(), std::plus());
-      }
     }
-    take(stretch, results);
+    take(stretch, results, threads);
   });
   for (const std::string& failure : failures) {
     failure_ = failure_.empty() ? failure : failure_;
@@ -109,18 +108,52 @@ void Mismatch::runEach(std::size_t count, const VariantOf& variantOf,
   evaluations_ += static_cast<std::int64_t>(count);
 }
 
-std::vector<StretchErrors> Mismatch::errorsOf(std::size_t count, const VariantOf& variantOf) {
+std::vector<StretchErrors> Mismatch::uncorrectedErrorsOf(std::size_t count, const VariantOf& variantOf) {
   std::vector<StretchErrors> all(count, StretchErrors(data_.stretches.size()));
-  runEach(count, variantOf, [&](std::size_t stretch, std::vector<BatchResult>& results) {
-    for (std::size_t i = 0; i < count; ++i) {
-      all[i][stretch] = std::move(results[i].errors);
-    }
-  });
+  runEach(count, variantOf,
+          [&](std::size_t stretch, std::vector<BatchResult>& results, unsigned /*threads*/) {
+            for (std::size_t i = 0; i < count; ++i) {
+              all[i][stretch] = std::move(results[i].errors);
+            }
+          });
   for (StretchErrors& errors : all) {
     for (std::size_t i = 0; i < errors.size(); ++i) {
       if (errors[i].empty() && !data_.stretches[i].windows.empty()) {
         errors.clear();
       }
+    }
+  }
+  return all;
+}
+
+StretchErrors Mismatch::recalledOrRun(const VariantOf& variantOf) {
+  constexpr std::size_t maxRecalled = 4;
+  LoneRun run{.step = data_.stretches.front().experiment.maxTimeStep};
+  for (const Stretch& stretch : data_.stretches) {
+    run.variants.push_back(variantOf(0, stretch.experiment));
+  }
+  for (const LoneRun& earlier : recent_) {
+    if (earlier.step == run.step && earlier.variants == run.variants) {
+      return earlier.errors;
+    }
+  }
+  run.errors = std::move(uncorrectedErrorsOf(1, variantOf).front());
+  recent_.resize(std::min(recent_.size(), maxRecalled - 1));
+  return recent_.emplace_front(std::move(run)).errors;
+}
+
+void Mismatch::correct(std::size_t stretch, std::vector<double>& errors) const {
+  if (!corrections_.empty()) {
+    std::ranges::transform(errors, corrections_[stretch], errors.begin(), std::plus());
+  }
+}
+
+std::vector<StretchErrors> Mismatch::errorsOf(std::size_t count, const VariantOf& variantOf) {
+  std::vector<StretchErrors> all = count == 1 ? std::vector<StretchErrors>{recalledOrRun(variantOf)}
+                                              : uncorrectedErrorsOf(count, variantOf);
+  for (StretchErrors& errors : all) {
+    for (std::size_t stretch = 0; stretch < errors.size(); ++stretch) {
+      correct(stretch, errors[stretch]);
     }
   }
   return all;
@@ -246,14 +279,21 @@ std::vector<Quadratic> Mismatch::linearise(const Effects& effects, const Candida
   const auto variantOf = [&](std::size_t run, const Experiment& experiment) {
     return effects.variantOf(differences.runs[run], experiment);
   };
-  runEach(differences.runs.size(), variantOf, [&](std::size_t stretch, std::vector<BatchResult>& results) {
-    if (!results.front().failure.empty()) {
-      throw WorkError("the fit's best twin fails: " + results.front().failure);
-    }
-    for (const SampleWindow& window : data_.stretches[stretch].windows) {
-      addWindow(window, differences, results, blocks[window.block]);
-    }
-  });
+  runEach(differences.runs.size(), variantOf,
+          [&](std::size_t stretch, std::vector<BatchResult>& results, unsigned threads) {
+            if (!results.front().failure.empty()) {
+              throw WorkError("the fit's best twin fails: " + results.front().failure);
+            }
+            for (BatchResult& result : results) {
+              correct(stretch, result.errors);
+            }
+            forEachInParallel(blocks.size(), threads, [&](std::size_t block) {
+              for (const SampleWindow& window : std::ranges::equal_range(data_.stretches[stretch].windows,
+                                                                         block, {}, &SampleWindow::block)) {
+                addWindow(window, differences, results, blocks[block]);
+              }
+            });
+          });
   return blocks;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "core/study/identify/least_squares.h"
 #include "core/study/robot/effects.h"
 #include "core/study/robot/stretches.h"
@@ -54,6 +56,7 @@ class Mismatch {
 
   [[nodiscard]] const SearchData& data() const { return data_; }
   [[nodiscard]] std::int64_t evaluations() const { return evaluations_; }
+  [[nodiscard]] unsigned threads() const { return threads_; }
   /// The reason for the first failure of a run.
   [[nodiscard]] const std::string& failure() const { return failure_; }
 
@@ -61,9 +64,20 @@ class Mismatch {
   struct Differences;
   using VariantOf = std::function<Variant(std::size_t, const Experiment&)>;
 
-  /// Calls `take` with each stretch's index and results, on any thread.
+  /// A search often asks again for a candidate that it has just run.
+  struct LoneRun {
+    double step = 0.0;
+    std::vector<Variant> variants;  ///< For each stretch.
+    StretchErrors errors;           ///< Not corrected.
+  };
+
+  /// Calls `take` on any thread, with each stretch's index, its results, and the threads that are its own.
+  /// Errors are not corrected.
   void runEach(std::size_t count, const VariantOf& variantOf,
-               const std::function<void(std::size_t, std::vector<BatchResult>&)>& take);
+               const std::function<void(std::size_t, std::vector<BatchResult>&, unsigned)>& take);
+  [[nodiscard]] std::vector<StretchErrors> uncorrectedErrorsOf(std::size_t count, const VariantOf& variantOf);
+  [[nodiscard]] StretchErrors recalledOrRun(const VariantOf& variantOf);
+  void correct(std::size_t stretch, std::vector<double>& errors) const;
   [[nodiscard]] double lossOf(const SampleWindow& window, double squares) const;
   void addWindow(const SampleWindow& window, const Differences& differences,
                  const std::vector<BatchResult>& results, Quadratic& quadratic) const;
@@ -74,6 +88,7 @@ class Mismatch {
   std::vector<double> jointScales_;  ///< What each joint's errors are divided by.
   StretchErrors corrections_;
   Candidate correctedAt_;
+  std::deque<LoneRun> recent_;
   double outlier_ = 1.0;  ///< c
   double weight_ = 1.0;   ///< k
   std::int64_t evaluations_ = 0;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/base/parallel.h"
 #include "core/study/robot/posterior.h"
 #include "core/study/robot/tool_survey.h"
 
@@ -159,9 +160,11 @@ std::optional<NextMotion> proposeMotion(Mismatch& mismatch, const Effects& effec
   NextMotion motion{.rate = std::max(std::round(1 / joints.front().period), 1.0)};
   const BandTrial trial(mismatch, effects, candidate, twin, joints, motion.rate);
   std::vector<Band> bands;
-  for (const double start : bandStarts) {
-    if (std::optional<Band> band =
-            4 * start * minSamplesPerCycle <= motion.rate ? trial.bandFrom(start, floor) : std::nullopt) {
+  for (std::optional<Band>& band : inParallel(bandStarts.size(), mismatch.threads(), [&](std::size_t i) {
+         const double start = bandStarts.at(i);
+         return 4 * start * minSamplesPerCycle <= motion.rate ? trial.bandFrom(start, floor) : std::nullopt;
+       })) {
+    if (band) {
       bands.push_back(std::move(*band));
     }
   }

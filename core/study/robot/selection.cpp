@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "core/base/parallel.h"
 #include "core/study/robot/posterior.h"
 
 namespace twinbench {
@@ -36,7 +37,10 @@ class CrossValidation {
   /// `isOpen` says which effects may be fitted.
   CrossValidation(Mismatch& mismatch, const Effects& effects, const Candidate& candidate,
                   const std::vector<bool>& isOpen)
-      : effects_(effects), origin_(candidate.x), places_(effects.adjustables.size()) {
+      : effects_(effects),
+        origin_(candidate.x),
+        places_(effects.adjustables.size()),
+        threads_(mismatch.threads()) {
     std::vector<Unknown> singles;
     for (std::size_t i = 0; i < effects.adjustables.size(); ++i) {
       if (isOpen[effects.adjustables[i].effect]) {
@@ -68,6 +72,10 @@ class CrossValidation {
       costs[fold] = step.dot(part * step);
     }
     return costs;
+  }
+
+  [[nodiscard]] std::vector<FoldCosts> costsOf(const std::vector<Candidate>& candidates) const {
+    return inParallel(candidates.size(), threads_, [&](std::size_t i) { return costsOf(candidates[i]); });
   }
 
  private:
@@ -117,6 +125,7 @@ class CrossValidation {
   std::vector<double> origin_;        ///< The x about which it is linearised.
   std::vector<Eigen::Index> places_;  ///< Each adjustable's in the folds.
   std::vector<Quadratic> folds_;
+  unsigned threads_;
 };
 
 /// The candidate with one effect at one finer level, in each way that adds an unknown.
@@ -163,8 +172,8 @@ bool takeBest(const CrossValidation& validation, const Effects& effects, double 
   const FoldCosts before = validation.costsOf(candidate);
   const auto present = static_cast<double>(effects.unknownsOf(candidate).size());
   double bestGain = 0.0;
-  for (Candidate& other : alternatives) {
-    const FoldCosts after = validation.costsOf(other);
+  for (std::size_t i = 0; const FoldCosts& after : validation.costsOf(alternatives)) {
+    Candidate& other = alternatives[i++];
     const double added = static_cast<double>(effects.unknownsOf(other).size()) - present;
     if (const double gain = std::log(before.sum() / after.sum()) - price * added;
         gain > bestGain && (added < 0 || isImprovement(before, after))) {

@@ -28,8 +28,20 @@ Series partOf(const Series& series, double from, double to) {
           {series.value.begin() + first, series.value.begin() + last}};
 }
 
-Experiment excerptOf(const Experiment& log, const LogSpan& span) {
+/// A run knows nothing between its steps, so one sample for each is enough.
+Series thinnedTo(double step, const Series& series) {
+  const double steps = series.empty() ? 0.0 : (series.time.back() - series.time.front()) / step;
+  const auto stride = static_cast<std::size_t>(static_cast<double>(series.size()) / std::max(steps, 1.0));
+  Series thinned;
+  for (std::size_t i = 0; i < series.size(); i += std::max<std::size_t>(stride, 1)) {
+    thinned.append(series.time[i], series.value[i]);
+  }
+  return thinned;
+}
+
+Experiment excerptOf(const Experiment& log, const LogSpan& span, double step) {
   Experiment excerpt = withSignals(log);
+  excerpt.maxTimeStep = step;
   excerpt.start = std::max(log.start, span.from - leadIn);
   excerpt.end = span.to;
   excerpt.windows.clear();
@@ -44,7 +56,7 @@ Experiment excerptOf(const Experiment& log, const LogSpan& span) {
       joint.initialVelocity = (at(earlier + 2 * interval) - at(earlier)) / (2 * interval);
     }
     joint.measured.series = {};
-    joint.measured.series[Quantity::Position] = partOf(position, span.from, span.to);
+    joint.measured.series[Quantity::Position] = thinnedTo(step, partOf(position, span.from, span.to));
     for (Series& sent : joint.reference.series.values) {
       const std::size_t held = samplesUpTo(sent.time, excerpt.start - leadIn);
       sent = held > 0 ? partOf(sent, sent.time[held - 1], span.to) : sent;
@@ -123,8 +135,7 @@ SearchData searchDataOf(const std::vector<Experiment>& logs, double step, const 
   }
   SearchData data;
   for (const LogSpan& span : spans) {
-    Stretch& stretch = data.stretches.emplace_back(Stretch{excerptOf(logs[span.log], span)});
-    stretch.experiment.maxTimeStep = step;
+    Stretch& stretch = data.stretches.emplace_back(Stretch{excerptOf(logs[span.log], span, step)});
     addWindows(span, total / wantedBlocks, stretch, data);
   }
   return data;

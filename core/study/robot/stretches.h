@@ -29,7 +29,8 @@ struct SearchData {
 };
 
 /// All of the logs, or evenly spread parts of them if a run at this step would take too long. Those parts
-/// that have the `wanted` moments are added.
+/// that have the `wanted` moments are added. Positions that were logged faster than the step are thinned to
+/// it.
 SearchData searchDataOf(const std::vector<Experiment>& logs, double step,
                         const std::vector<Moment>& wanted = {});
 
