@@ -7,6 +7,8 @@ namespace twinbench {
 
 Series Series::withoutMissing() const {
   Series present;
+  present.time.reserve(size());
+  present.value.reserve(size());
   for (std::size_t i = 0; i < size(); ++i) {
     if (!std::isnan(value[i])) {
       present.append(time[i], value[i]);

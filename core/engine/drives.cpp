@@ -74,10 +74,10 @@ void Drives::save(std::size_t rig) {
   }
 }
 
-void Drives::setCommand(std::span<const std::size_t> slots, const Command<double>& command) {
+void Drives::setCommand(std::span<const std::size_t> receivers, const Command<double>& command) {
   const auto numbers = std::bit_cast<std::array<double, numbersIn<Command<double>>>>(command);
   const Stages needed = stagesOf(command);
-  for (const std::size_t slot : slots) {
+  for (const std::size_t slot : receivers) {
     const auto& [drive, bank, pack, lane] = lanes_[slot];
     bank->blocks.putAll(pack * bank->blockSize, lane, numbers);
     bank->require(pack, needed);

@@ -20,7 +20,7 @@ class Drives {
   void save(std::size_t rig);
 
   void setCommand(std::size_t slot, const Command<double>& command) { setCommand({&slot, 1}, command); }
-  void setCommand(std::span<const std::size_t> slots, const Command<double>& command);
+  void setCommand(std::span<const std::size_t> receivers, const Command<double>& command);
 
   /// The next tick's number, counted from the run's first. A firmware is due at multiples of its period.
   void seek(std::int64_t tick);

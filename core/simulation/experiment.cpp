@@ -44,6 +44,16 @@ Experiment withSignals(Experiment experiment) {
   return experiment;
 }
 
+Experiment withoutSignals(Experiment experiment) {
+  for (JointSetup& joint : experiment.joints) {
+    joint.reference.series = {};
+    for (const ChannelId id : joint.measured.recorded()) {
+      joint.measured.series[id] = Series();
+    }
+  }
+  return experiment;
+}
+
 bool hasLoadCells(const Experiment& experiment) {
   return std::any_of(experiment.joints.begin(), experiment.joints.end(), [&](const JointSetup& joint) {
     return experiment.mechanism->loadCellOf(joint.name).has_value();

@@ -86,6 +86,8 @@ struct Experiment {
 
 /// With any shelved signals in their places.
 Experiment withSignals(Experiment experiment);
+/// With none of the signals that can be shelved.
+Experiment withoutSignals(Experiment experiment);
 
 /// Whether any driven joint has a load cell.
 bool hasLoadCells(const Experiment& experiment);

@@ -85,7 +85,7 @@ void Simulation::addFeeds() {
                                  {experiment.seed, static_cast<std::uint32_t>(joint)}, drive.isAveraged())});
       }
       feed->runs.push_back(run);
-      feed->slots.push_back(engine_.slotOf(run, joint));
+      feed->driveSlots.push_back(engine_.slotOf(run, joint));
     }
   }
 }
@@ -94,7 +94,7 @@ void Simulation::feed() {
   nextCommand_ = clock().last + 1;
   for (Feed& each : feeds_) {
     if (each.stream.nextChange() <= tick_) {
-      engine_.drives().setCommand(each.slots, each.stream.at(tick_));
+      engine_.drives().setCommand(each.driveSlots, each.stream.at(tick_));
     }
     nextCommand_ = std::min(nextCommand_, each.stream.nextChange());
   }

@@ -66,7 +66,7 @@ class Simulation {
     CommandBus bus;
     CommandStream stream;
     std::vector<std::size_t> runs;
-    std::vector<std::size_t> slots;  ///< The joint's in those runs.
+    std::vector<std::size_t> driveSlots;  ///< The joint's in those runs.
   };
 
   struct Failure {

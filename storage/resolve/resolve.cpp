@@ -31,6 +31,8 @@ Series within(const Series& series, const TimeWindow& window) {
       kept.append(series.time[i], series.value[i]);
     }
   }
+  kept.time.shrink_to_fit();
+  kept.value.shrink_to_fit();
   return kept;
 }
 
@@ -305,12 +307,7 @@ Experiment resolveShelved(const ExperimentBundle& bundle) {
       !std::ranges::all_of(bundle.spec.joints, isRecorded)) {
     return experiment;
   }
-  for (JointSetup& joint : experiment.joints) {
-    joint.reference.series = {};
-    for (const ChannelId id : joint.measured.recorded()) {
-      joint.measured.series[id] = Series();
-    }
-  }
+  experiment = withoutSignals(std::move(experiment));
   experiment.shelvedJoints = [&bundle] {
     const auto held = borrowRecordings(bundle);
     return Resolver(bundle).joints();

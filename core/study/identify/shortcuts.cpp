@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <ranges>
 
 #include "core/actuator/actuator.h"
 #include "core/actuator/servo/timing.h"
@@ -20,9 +22,12 @@ double searchStepFor(const Experiment& experiment) {
     longest = std::min(longest, maxExcess * longestStepFor(actuatorOf(experiment.joints[i]), inertias[i]));
     const Measurement& measured = experiment.joints[i].measured;
     for (const ChannelId id : measured.recorded()) {
-      if (const Series series = measured.series[id].withoutMissing(); series.size() > 1) {
-        const double period =
-            (series.time.back() - series.time.front()) / static_cast<double>(series.size() - 1);
+      const Series& series = measured.series[id];
+      auto present =
+          std::views::iota(std::size_t{0}, series.size()) |
+          std::views::filter([&](std::size_t sample) { return !std::isnan(series.value[sample]); });
+      if (const auto intervals = static_cast<double>(std::ranges::distance(present) - 1); intervals > 0) {
+        const double period = (series.time[present.back()] - series.time[present.front()]) / intervals;
         longest = std::min(longest, std::max(margin * period / 2, steps[2]));
       }
     }

@@ -133,9 +133,11 @@ class Guesser {
   [[nodiscard]] Mismatch mismatchFor(const std::vector<Variant>& variants) const {
     constexpr double mayFail = 0.4;
     std::vector<double> steps;
-    std::ranges::transform(variants, std::back_inserter(steps), [&](const Variant& variant) {
-      return std::min(searchStepFor(withVariant(problem_.logs.fit.front(), variant)), maxGuessStep);
-    });
+    steps.reserve(variants.size());
+    for (Experiment log = problem_.logs.fit.front(); const Variant& variant : variants) {
+      log = withVariant(std::move(log), variant);
+      steps.push_back(std::min(searchStepFor(log), maxGuessStep));
+    }
     std::ranges::sort(steps);
     SearchData data = searchDataOf(
         problem_.logs.fit, steps[static_cast<std::size_t>(mayFail * static_cast<double>(steps.size()))]);

@@ -325,10 +325,12 @@ RobotIdentification identifyRobot(RobotProblem problem,
   const auto began = std::chrono::steady_clock::now();
   problem.logs.fit.front() = withSignals(std::move(problem.logs.fit.front()));
   const std::optional<Tool> tool = armToolOf(problem.logs.fit.front());
-  problem.logs =
-      withEachExperiment(std::move(problem.logs), [&](Experiment& log) { log.fittings.tool = tool; });
+  problem.logs = withEachExperiment(std::move(problem.logs), [&](Experiment& log) {
+    log.fittings.tool = tool;
+    trimCommands(log);
+  });
   const std::vector<Trial> before = scoreTrials(problem.logs, {});
-  const Experiment given = problem.logs.fit.front();
+  const Experiment given = withoutSignals(problem.logs.fit.front());
   const std::vector<JointMotion> motions = surveyMotions(problem.logs.fit);
   guess(problem, motions);
   RobotFitter fitter(problem, motions, proceed);

@@ -14,6 +14,7 @@ constexpr double maxStretches = 48;
 constexpr double leadIn = 0.5;        // s, in which a servo forgets a slightly wrong start.
 constexpr double windowLength = 0.5;  // s
 constexpr double wantedBlocks = 20;
+constexpr double stepsPerSample = 2;  // A run shows nothing finer, and each sample takes memory in every run.
 
 struct LogSpan {
   std::size_t log = 0;
@@ -28,10 +29,10 @@ Series partOf(const Series& series, double from, double to) {
           {series.value.begin() + first, series.value.begin() + last}};
 }
 
-/// A run knows nothing between its steps, so one sample for each is enough.
-Series thinnedTo(double step, const Series& series) {
-  const double steps = series.empty() ? 0.0 : (series.time.back() - series.time.front()) / step;
-  const auto stride = static_cast<std::size_t>(static_cast<double>(series.size()) / std::max(steps, 1.0));
+/// Every so many samples, so that they are at most `period` apart on average.
+Series thinnedTo(double period, const Series& series) {
+  const double wanted = series.empty() ? 0.0 : (series.time.back() - series.time.front()) / period;
+  const auto stride = static_cast<std::size_t>(static_cast<double>(series.size()) / std::max(wanted, 1.0));
   Series thinned;
   for (std::size_t i = 0; i < series.size(); i += std::max<std::size_t>(stride, 1)) {
     thinned.append(series.time[i], series.value[i]);
@@ -56,12 +57,10 @@ Experiment excerptOf(const Experiment& log, const LogSpan& span, double step) {
       joint.initialVelocity = (at(earlier + 2 * interval) - at(earlier)) / (2 * interval);
     }
     joint.measured.series = {};
-    joint.measured.series[Quantity::Position] = thinnedTo(step, partOf(position, span.from, span.to));
-    for (Series& sent : joint.reference.series.values) {
-      const std::size_t held = samplesUpTo(sent.time, excerpt.start - leadIn);
-      sent = held > 0 ? partOf(sent, sent.time[held - 1], span.to) : sent;
-    }
+    joint.measured.series[Quantity::Position] =
+        thinnedTo(stepsPerSample * step, partOf(position, span.from, span.to));
   }
+  trimCommands(excerpt);
   return excerpt;
 }
 
@@ -126,6 +125,19 @@ void addWindows(const LogSpan& span, double blockLength, Stretch& stretch, Searc
 }
 
 }  // namespace
+
+void trimCommands(Experiment& log) {
+  for (JointSetup& joint : log.joints) {
+    // A fit may lengthen the delay, though not by a second.
+    const double margin = 1 + valueIn(log, {joint.name, "control.delay"}).value_or(0);
+    for (Series& sent : joint.reference.series.values) {
+      if (!sent.empty()) {
+        const std::size_t held = std::max<std::size_t>(samplesUpTo(sent.time, log.start - margin), 1);
+        sent = partOf(sent, sent.time[held - 1], std::max(log.end + margin, sent.time.front()));
+      }
+    }
+  }
+}
 
 SearchData searchDataOf(const std::vector<Experiment>& logs, double step, const std::vector<Moment>& wanted) {
   const std::vector<LogSpan> spans = spansOf(logs, step, wanted);

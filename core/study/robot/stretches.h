@@ -28,6 +28,9 @@ struct SearchData {
   std::size_t windows = 0;
 };
 
+/// Drops the commands that a run never plays. Each half of a log comes with those of the whole.
+void trimCommands(Experiment& log);
+
 /// All of the logs, or evenly spread parts of them if a run at this step would take too long. Those parts
 /// that have the `wanted` moments are added. Positions that were logged faster than the step are thinned to
 /// it.
