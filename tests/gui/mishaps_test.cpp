@@ -121,12 +121,12 @@ class MishapsTest : public QObject {
     QVERIFY(!bench.window.close());
     CHECK_CONTAINS(bench.find<QMessageBox>().text().toStdString(), "A run is under way");
     bench.click("work.keep");
-    bench.window.open(other.c_str());
+    bench.window.open({other.c_str()});
     bench.click("work.keep");
     QTest::qWait(50);
     QVERIFY(bench.window.isVisible() && bench.workspace.runner.isRunning() &&
             !bench.workspace.document.isOpening());
-    bench.window.open(other.c_str());
+    bench.window.open({other.c_str()});
     bench.click("work.stop");
     QVERIFY(QTest::qWaitFor([&] { return !bench.workspace.runner.isRunning(); }, patience()));
     QCOMPARE(bench.workspace.document.project()->path(), other);

@@ -16,6 +16,16 @@ class RobotFitWindowTest : public QObject {
   Q_OBJECT
 
  private slots:
+  void aRobotAndLogAsArgumentsAreMapped() {
+    Scratch home;
+    useHome(home);
+    Workbench bench;
+    bench.window.open(
+        {home.write("legs.xml", legsModel()).c_str(), home.write("swing.csv", LegsLog().text()).c_str()});
+    bench.settle();
+    CHECK_CONTAINS(bench.rows("robot.mapping"), "leg1_knee|q3_des|q3");
+  }
+
   void aDroppedRobotAndLogAreMappedFittedAndStored() {
     Scratch home;
     useHome(home);

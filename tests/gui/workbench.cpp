@@ -48,7 +48,7 @@ void useHome(const Scratch& scratch) {
 Workbench::Workbench(const std::string& file) {
   window.show();
   activate();
-  window.open(file.c_str());
+  window.open({file.c_str()});
   settle();
 }
 

@@ -32,8 +32,9 @@ int main(int argc, char** argv) {
   parser.setApplicationDescription("A workbench for digital twins of robot actuators.");
   parser.addHelpOption();
   parser.addVersionOption();
-  parser.addPositionalArgument("FILE", "A project or an experiment. The default is the last project.",
-                               "[FILE]");
+  parser.addPositionalArgument(
+      "FILE", "A project, an experiment, a log, or a robot and its logs. The default is the last project.",
+      "[FILE...]");
   parser.process(application);
   if (hasNoDisplay) {
     std::cerr << "error: there is no display for the window. Set DISPLAY, or use twinbench-cli.\n";
@@ -44,6 +45,6 @@ int main(int argc, char** argv) {
   twinbench::Workspace workspace;
   twinbench::MainWindow window(workspace);
   window.show();
-  window.open(parser.positionalArguments().value(0));
+  window.open(parser.positionalArguments());
   return QApplication::exec();
 }

@@ -141,11 +141,13 @@ MainWindow::MainWindow(Workspace& workspace)
   centre_->splitter().restoreState(settings.value("splitter").toByteArray());
 }
 
-void MainWindow::open(const QString& path) {
-  if (path.isEmpty()) {
+void MainWindow::open(const QStringList& files) {
+  if (files.size() > 1) {
+    files_->fitRobot(files);
+  } else if (files.value(0).isEmpty()) {
     centre_->showStartPage(!files_->openLastOrExample());
   } else {
-    files_->open(path);
+    files_->open(files.front());
   }
 }
 
@@ -372,11 +374,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  if (const QStringList files = localFilesIn(*event->mimeData()); files.size() == 1) {
-    files_->open(files.front());
-  } else {
-    files_->fitRobot(files);
-  }
+  open(localFilesIn(*event->mimeData()));
   event->acceptProposedAction();
 }
 

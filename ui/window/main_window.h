@@ -19,8 +19,8 @@ class MainWindow : public QMainWindow {
   /// `workspace` must outlive the window.
   explicit MainWindow(Workspace& workspace);
 
-  /// Opens a project, an experiment or a recording; with no path, the last project or else an example.
-  void open(const QString& path = {});
+  /// Opens one file, or a robot with its logs; with none, the last project or else an example.
+  void open(const QStringList& files);
 
  protected:
   void closeEvent(QCloseEvent* event) override;
