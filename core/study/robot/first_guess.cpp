@@ -173,7 +173,7 @@ Variant firstGuess(const RobotProblem& problem, const std::vector<JointSurvey>& 
   };
   guesses = {best};
   while (guesses.size() < scalings && std::ranges::any_of(best, lacksGain)) {
-    for (Size& size : guesses.emplace_back(Guess(guesses.back()))) {
+    for (Size& size : guesses.emplace_back(guesses.back())) {
       size.stiffness /= lacksGain(size) ? 2 : 1;
     }
   }
