@@ -32,8 +32,7 @@ struct SearchData {
 void trimCommands(Experiment& log);
 
 /// All of the logs, or evenly spread parts of them if a run at this step would take too long. Those parts
-/// that have the `wanted` moments are added. Positions that were logged faster than the step are thinned to
-/// it.
+/// that have the `wanted` moments are added. A fast log is thinned to a position for every two steps.
 SearchData searchDataOf(const std::vector<Experiment>& logs, double step,
                         const std::vector<Moment>& wanted = {});
 
